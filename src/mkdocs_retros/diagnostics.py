@@ -1,0 +1,63 @@
+"""The stable codes of everything that can be wrong with a file."""
+
+from mkdocs_retros.model import Diagnostic, Severity
+
+CODES: dict[str, Severity] = {
+    "unreadable": "error",
+    "outside-root": "error",
+    "too-large": "error",
+    "binary-file": "error",
+    "runaway-yaml": "error",
+    "bad-yaml": "error",
+    "parse-failed": "error",
+    "bad-front-matter": "warning",
+    "bad-meta": "warning",
+    "bad-encoding": "warning",
+    "bad-issue": "warning",
+    "bad-date": "warning",
+    "ambiguous-date": "warning",
+    "unclosed-block": "warning",
+    "unknown-label": "warning",
+    "missing-link": "warning",
+    "unsafe-image": "warning",
+    "issue-collision": "warning",
+    "dependency-cycle": "warning",
+    "unknown-dependency": "warning",
+    "guessed-encoding": "note",
+    "date-mismatch": "note",
+    "nothing-recognised": "note",
+    "not-collected": "note",
+    "wide-range": "note",
+}
+
+
+def diagnose(path: str, line: int, code: str, message: str) -> Diagnostic:
+    return Diagnostic(path, max(line, 1), CODES[code], code, " ".join(message.split()))
+
+
+def quoted(text: str, most: int = 60) -> str:
+    """An author's words, made short and safe to print inside a one-line message."""
+    short = text if len(text) <= most else text[: most - 1] + "…"
+    return '"' + "".join(char if char.isprintable() else " " for char in short) + '"'
+
+
+class Refused(Exception):
+    """A file cannot be read at all."""
+
+    def __init__(self, code: str, message: str, line: int = 1) -> None:
+        super().__init__(message)
+        self.code, self.line = code, line
+
+    def at(self, path: str) -> Diagnostic:
+        return diagnose(path, self.line, self.code, str(self))
+
+
+class Report:
+    """Gathers the doubts about one file while it is read."""
+
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.found: list[Diagnostic] = []
+
+    def add(self, line: int, code: str, message: str) -> None:
+        self.found.append(diagnose(self.path, line, code, message))

@@ -1,0 +1,274 @@
+"""The options, validated once for the plugin, the command and `load()`."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import pathspec
+
+from mkdocs_retros.diagnostics import CODES
+
+ROLES = ("win", "friction", "action", "change")
+SEARCH_MODES = ("retros", "full", "off")
+
+# "#0072b2", "teal"
+COLOUR = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|[a-z]{3,20}")
+# "retros", "team/retros"
+PREFIX = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
+# the " & " of "Docs & tests"
+NOT_WORD = re.compile(r"[\W_]+")
+
+
+class SettingsError(ValueError):
+    """The root or an option is wrong. The message says which, and what would be right."""
+
+
+@dataclass(frozen=True)
+class Label:
+    name: str
+    description: str = ""
+    colour: str | None = None
+    aliases: tuple[str, ...] = ()
+    match: str | None = None
+
+
+@dataclass(frozen=True)
+class Tracker:
+    name: str
+    url: str
+    paths: tuple[str, ...] = ()
+    until: str | None = None
+
+
+@dataclass(frozen=True)
+class PinnedTheme:
+    id: str
+    name: str
+    match: str
+
+
+# Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
+DEFAULT_LABELS = (
+    Label("missing-context", "Did not look at what already existed.", "#0072b2"),
+    Label("premature-convergence", "Took the first idea without weighing others.", "#e69f00"),
+    Label("wrong-abstraction", "Worked at the wrong level.", "#009e73"),
+    Label("scope-drift", "Did more than was asked, or something else.", "#cc79a7"),
+    Label("rabbit-hole", "Chased symptoms instead of the cause.", "#56b4e9"),
+    Label("instruction-violation", "Broke a stated rule.", "#d55e00"),
+    Label("other", "Fits none of the other labels.", "#8d84ad"),
+)
+
+
+@dataclass(frozen=True)
+class Host:
+    """What the surrounding MkDocs project says, beyond our own options."""
+
+    folder: Path | None = None
+    site_name: str | None = None
+    site_url: str | None = None
+    repo_url: str | None = None
+    edit_uri: str | None = None
+    docs_dir: Path | None = None
+    site_dir: Path | None = None
+    custom_dir: Path | None = None
+    withheld: Callable[[str], bool] | None = None  # `exclude_docs` and `draft_docs`, given a path in `docs_dir`
+
+
+@dataclass(frozen=True)
+class Settings:
+    root: Path
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    prefix: str = "retros"
+    title: str = "Retros"
+    issue_url: str | None = None
+    trackers: tuple[Tracker, ...] = ()
+    labels: tuple[Label, ...] = DEFAULT_LABELS
+    headings: tuple[tuple[str, str], ...] = ()  # role and heading
+    themes: tuple[PinnedTheme, ...] = ()
+    ignore: tuple[str, ...] = ()
+    search: str = "retros"
+    git: bool = True
+    cache: bool = True
+    host: Host = Host()
+
+
+def slug(text: str, most: int = 60) -> str:
+    """Lower-case words joined by hyphens: safe as a label, a file name or part of a URL."""
+    words = NOT_WORD.sub("-", text.lower()).strip("-")
+    return words.encode()[:most].decode(errors="ignore").strip("-")
+
+
+def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
+    return pathspec.GitIgnoreSpec.from_lines(globs).match_file
+
+
+def validate(options: Mapping[str, Any], folder: Path, host: Host) -> Settings:
+    """Turn options as written in `mkdocs.yml` into settings. `root` is relative to `folder`."""
+    given = {key: value for key, value in _mapping(options, "retros", ("root", *READERS)).items() if value is not None}
+    root = (folder / _text(given.pop("root", "."), "root")).resolve()
+    if not root.is_dir():
+        raise SettingsError(f"root: {root} is not a folder")
+    return Settings(root=root, host=host, **{key: READERS[key](value, key) for key, value in given.items()})
+
+
+def _one_of(value: object, where: str, allowed: Iterable[str]) -> str:
+    choices = list(allowed)
+    if value in choices:
+        return str(value)
+    near = difflib.get_close_matches(str(value), choices, n=1)
+    advice = f"did you mean '{near[0]}'?" if near else f"expected one of {', '.join(choices)}"
+    raise SettingsError(f"{where}: '{value}' is not known; {advice}")
+
+
+def _mapping(value: object, where: str, keys: Iterable[str] | None = None) -> dict[str, Any]:
+    if not isinstance(value, Mapping):
+        raise SettingsError(f"{where}: expected a mapping of 'key: value', got {value!r}")
+    return {str(key) if keys is None else _one_of(key, where, keys): item for key, item in value.items()}
+
+
+def _text(value: object, where: str) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise SettingsError(f"{where}: expected text, got {value!r}")
+    return value.strip()
+
+
+def _texts(value: object, where: str) -> tuple[str, ...]:
+    return tuple(_text(item, where) for item in (value if isinstance(value, list | tuple) else [value]))
+
+
+def _globs(value: object, where: str) -> tuple[str, ...]:
+    globs = tuple(line.strip().removeprefix("./") for text in _texts(value, where) for line in text.splitlines())
+    try:
+        matcher(globs)
+    except (ValueError, re.error) as error:
+        raise SettingsError(f"{where}: {error}") from None
+    return globs
+
+
+def _switch(value: object, where: str) -> bool:
+    if not isinstance(value, bool):
+        raise SettingsError(f"{where}: expected true or false, got {value!r}")
+    return value
+
+
+def _pattern(value: object, where: str) -> str:
+    pattern = "|".join(_texts(value, where))
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise SettingsError(f"{where}: '{pattern}' is not a regular expression: {error}") from None
+    return pattern
+
+
+def _prefix(value: object, where: str) -> str:
+    prefix = _text(value, where).strip("/")
+    if not PREFIX.fullmatch(prefix):
+        raise SettingsError(f"{where}: expected a folder inside the site, such as 'retros', got {value!r}")
+    return prefix
+
+
+def _issue_url(value: object, where: str) -> str:
+    url = _text(value, where)
+    if "{issue}" not in url or not url.startswith(("https://", "http://")):
+        raise SettingsError(f"{where}: expected an http(s) URL with {{issue}} in it, got {url!r}")
+    return url
+
+
+def _named(value: object, where: str, keys: tuple[str, ...], short: str) -> list[tuple[str, str, dict[str, Any]]]:
+    """Entries keyed by name, or listed with a `name` each. A bare value stands for the key `short`."""
+    if isinstance(value, list):
+        listed = [_mapping(entry, where) for entry in value]
+        pairs = [(_text(entry.pop("name", None), f"{where}: name"), entry) for entry in listed]
+    else:
+        pairs = list(_mapping(value, where).items())
+    entries, seen = [], {""}
+    for name, entry in pairs:
+        here = f"{where}.{name}"
+        if slug(name) in seen:
+            raise SettingsError(f"{here}: each name must have letters or digits, and differ from the others")
+        seen.add(slug(name))
+        entries.append((name, here, _mapping({short: entry} if isinstance(entry, str) else entry or {}, here, keys)))
+    return entries
+
+
+def _trackers(value: object, where: str) -> tuple[Tracker, ...]:
+    trackers = []
+    for name, here, entry in _named(value, where, ("url", "paths", "until"), "url"):
+        try:
+            until = date.fromisoformat(str(entry["until"])).isoformat() if entry.get("until") else None
+        except ValueError:
+            raise SettingsError(f"{here}.until: expected a date such as 2026-05-16, got {entry['until']!r}") from None
+        paths = _globs(entry.get("paths", []), f"{here}.paths")
+        trackers.append(Tracker(name, _issue_url(entry.get("url"), f"{here}.url"), paths, until))
+    return tuple(trackers)
+
+
+def _labels(value: object, where: str) -> tuple[Label, ...]:
+    labels = {label.name: label for label in DEFAULT_LABELS}
+    keys = ("description", "aliases", "colour", "color", "match")
+    for name, here, entry in _named(value, where, keys, "description"):
+        label = labels.get(slug(name), Label(slug(name)))
+        colour = entry.get("colour", entry.get("color", label.colour))
+        if (colour or entry.keys() & {"colour", "color"}) and not COLOUR.fullmatch(str(colour)):
+            raise SettingsError(f"{here}.colour: expected a quoted colour such as '#0072b2', got {colour!r}")
+        labels[label.name] = replace(
+            label,
+            colour=colour,
+            description=_text(entry["description"], here) if "description" in entry else label.description,
+            aliases=tuple(map(slug, _texts(entry.get("aliases", []), f"{here}.aliases"))),
+            match=_pattern(entry["match"], f"{here}.match") if "match" in entry else None,
+        )
+    return tuple(sorted(labels.values(), key=lambda label: label.name == "other"))
+
+
+def _headings(value: object, where: str) -> tuple[tuple[str, str], ...]:
+    return tuple(
+        (_one_of(role.removesuffix("s"), where, ROLES), heading)
+        for role, headings in _mapping(value, where).items()
+        for heading in _texts(headings, f"{where}.{role}")
+    )
+
+
+def _themes(value: object, where: str) -> tuple[PinnedTheme, ...]:
+    themes = tuple(
+        PinnedTheme(slug(_text(entry.get("id", name), here)), name, _pattern(entry.get("match"), f"{here}.match"))
+        for name, here, entry in _named(value, where, ("id", "match"), "match")
+    )
+    if len({theme.id for theme in themes} - {""}) < len(themes):
+        raise SettingsError(f"{where}: each id must have letters or digits, and differ from the others")
+    return themes
+
+
+def _ignore(value: object, where: str) -> tuple[str, ...]:
+    rules = _texts(value, where)
+    for rule in rules:
+        code, _, glob = rule.partition(":")
+        _one_of(code, where, CODES)
+        _globs(glob or [], where)
+    return rules
+
+
+def _search(value: object, where: str) -> str:
+    return _one_of("off" if value is False else value, where, SEARCH_MODES)  # YAML reads a bare `off` as false
+
+
+READERS: dict[str, Callable[[object, str], Any]] = {
+    "include": _globs,
+    "exclude": _globs,
+    "prefix": _prefix,
+    "title": _text,
+    "issue_url": _issue_url,
+    "trackers": _trackers,
+    "labels": _labels,
+    "headings": _headings,
+    "themes": _themes,
+    "ignore": _ignore,
+    "search": _search,
+    "git": _switch,
+    "cache": _switch,
+}
