@@ -103,6 +103,7 @@ class Stage:
 
     name: str
     line: int
+    remark: str | None = None  # what follows the time in the heading, such as "PAUSED"
     stated_at: str | None = None
     at: str | None = None
     at_source: Literal["stated", "git"] | None = None

@@ -1,0 +1,1 @@
+"""From a corpus to figures: trends, themes, the history of rule changes, progress and the digest."""

@@ -1,0 +1,86 @@
+"""The things that are counted: reviews, and the friction items in them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from mkdocs_retros.model import Document, Entry, Friction
+
+E = TypeVar("E", bound=Entry, covariant=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """One retro, as a denominator. In a file of milestone retros, each milestone is one."""
+
+    document: Document
+    stage: int | None
+    date: str | None
+    time: str | None  # only when it can be trusted
+    counted: bool  # has a section for wins or friction: one that is still in planning would only dilute the rate
+
+    @property
+    def order(self) -> tuple[str, str, str, int]:
+        return self.date or "", self.time or "", self.document.path, self.stage or 0
+
+    def is_after(self, other: "Review") -> bool:
+        """Known to be later. Of two retros on one day, neither is, unless both have exact times."""
+        if self.time and other.time:
+            return self.time > other.time
+        return bool(self.date and other.date and self.date > other.date)
+
+
+@dataclass(frozen=True, eq=False)
+class Noted(Generic[E]):
+    """An entry, and the retro that it was written in."""
+
+    entry: E
+    review: Review
+
+    @property
+    def document(self) -> Document:
+        return self.review.document
+
+    @property
+    def date(self) -> str | None:
+        return self.review.date
+
+    @property
+    def citation(self) -> str:
+        return f"{self.document.path}:{self.entry.line}"
+
+
+Item = Noted[Friction]
+
+
+class Ledger:
+    """Every entry of every retro, oldest first."""
+
+    def __init__(self, documents: tuple[Document, ...]) -> None:
+        self.retros = [document for document in documents if document.kind == "retro"]
+        every = sorted((review for retro in self.retros for review in _reviews(retro)), key=lambda review: review.order)
+        self.all_reviews = every
+        self.reviews = [review for review in every if review.counted]
+        self.wins = [noted for review in every for noted in _noted(review, review.document.wins)]
+        self.changes = [noted for review in every for noted in _noted(review, review.document.changes)]
+        self.actions = [noted for review in every for noted in _noted(review, review.document.actions)]
+        self.lenses = [noted for review in every for noted in _noted(review, review.document.lenses)]
+        self.all_items = [noted for review in every for noted in _noted(review, review.document.frictions)]
+        # User-side entries are often praise, so they stay out of every rate.
+        self.items = [item for item in self.all_items if item.entry.side != "user"]
+
+
+def _reviews(retro: Document) -> Iterator[Review]:
+    if retro.serial:
+        for index, stage in enumerate(retro.stages):
+            date = stage.at[:10] if stage.at else None
+            yield Review(retro, index, date, stage.at if stage.precision == "exact" else None, stage.reviewed)
+        return
+    last = max(retro.stages, key=lambda stage: stage.at or "")
+    exact = last.precision == "exact" and (last.at or "")[:10] == retro.date
+    counted = bool(retro.frictions) or any(stage.reviewed for stage in retro.stages)
+    yield Review(retro, None, retro.date, last.at if exact else None, counted)
+
+
+def _noted(review: Review, entries: tuple[E, ...]) -> list[Noted[E]]:
+    return [Noted(entry, review) for entry in entries if review.stage in (None, entry.stage)]

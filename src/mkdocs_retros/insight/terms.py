@@ -1,0 +1,112 @@
+"""An item's wording as a TF-IDF vector."""
+
+import math
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from mkdocs_retros.model import Friction
+
+Vector = dict[str, float]
+
+LONGEST_TEXT = 1500
+_CJK = r"\u3040-\u30ff\u3400-\u9fff"
+# a word or code term ("vi.fn", "MD053", "oldText2"), a run of Japanese or Chinese, or what breaks a phrase
+TOKEN = re.compile(rf"(?P<cjk>[{_CJK}]+)|(?P<word>[^\W\d_{_CJK}][^\W{_CJK}]*(?:\.[^\W\d][^\W{_CJK}]*)*)|[^\w\s'’-]|\d\w*")
+# "Impact: …" to the end of its sentence, "(user-caught)", a URL, a commit, and the evidence that a generator lists
+NOT_THE_SUBJECT = re.compile(r"\b(?:Impact|Evidence):.*?(?:\.(?= )|$)|(?i:\b\w+-(?:caught|identified))|https?://\S+|\b(?=\w*\d)[0-9a-f]{7,40}\b")
+# the ending of "fixtures", "mocked" or "typing"
+ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ations?|ings?|ed|es|(?<!s)s|e|y|ly)$")
+# the count on "oldText2" or "WP03", which does not make it another word; "MD053" is a name
+COUNTER = re.compile(r"(?<=[a-z]{2})\d\d?[a-z]?$")
+# the particles that part the words of Japanese
+HIRAGANA = re.compile(r"[\u3040-\u309f]+")
+
+
+@dataclass(frozen=True)
+class Word:
+    stem: str
+    written: str
+    joined: bool  # follows the word before it with only a space or a hyphen between
+
+
+@cache
+def _stopwords() -> frozenset[str]:
+    lists = tomllib.loads(files(__package__).joinpath("stopwords.toml").read_text("utf-8"))
+    return frozenset(lists["grammar"].split()) | {f"{_stem(word)}*" for word in lists["account"].split()}
+
+
+def _stem(word: str) -> str:
+    if not word.isalpha():
+        return COUNTER.sub("", word)
+    stem = ENDING.sub("", word)
+    return stem[:-1] if len(stem) > 3 and stem[-1] == stem[-2] and stem[-1] not in "ls" else stem
+
+
+@lru_cache(maxsize=100_000)
+def stem_of(written: str) -> str | None:
+    """None for a word that says nothing."""
+    word = written.lower()
+    stem = _stem(word)
+    return None if len(word) < 2 or word in _stopwords() or f"{stem}*" in _stopwords() else stem
+
+
+def subject_of(item: Friction) -> str:
+    """An item without its impact and catcher, which are alike in unlike items."""
+    return NOT_THE_SUBJECT.sub(" ; ", item.text[:LONGEST_TEXT])
+
+
+@lru_cache(maxsize=30_000)
+def words_of(text: str) -> tuple[Word, ...]:
+    words, joined = [], False
+    for token in TOKEN.finditer(text[:LONGEST_TEXT]):
+        if token["cjk"]:
+            # With no spaces to go by, each pair of characters is a word.
+            for run in HIRAGANA.split(token["cjk"]):
+                words += [Word(run[i : i + 2], run[i : i + 2], i > 0) for i in range(len(run) - 1)]
+        stem = stem_of(token["word"]) if token["word"] else None
+        if stem:
+            words.append(Word(stem, token["word"], joined))
+        joined = stem is not None
+    return tuple(words)
+
+
+class Space:
+    """The weight of each word among a set of texts."""
+
+    def __init__(self, texts: Iterable[Sequence[Word]]) -> None:
+        self.size = 0
+        self.frequency: Counter[str] = Counter()
+        for words in texts:
+            self.size += 1
+            self.frequency.update(dict.fromkeys((word.stem for word in words), 1))
+        self._rarity = {stem: math.log((1 + self.size) / count) for stem, count in self.frequency.items()}
+
+    def rarity(self, stem: str) -> float:
+        return self._rarity.get(stem) or math.log(1 + self.size)
+
+    def vector(self, words: Sequence[Word]) -> Vector:
+        counts = Counter(word.stem for word in words)
+        return unit({stem: (1 + math.log(count)) * self.rarity(stem) for stem, count in counts.items()})
+
+
+def unit(vector: Mapping[str, float]) -> Vector:
+    length = math.sqrt(sum(weight * weight for weight in vector.values())) or 1.0
+    return {stem: weight / length for stem, weight in vector.items()}
+
+
+def dot(a: Mapping[str, float], b: Mapping[str, float]) -> float:
+    # `fsum` is exact, so the order of the set, which differs from run to run, cannot change the result.
+    return math.fsum([a[stem] * b[stem] for stem in a.keys() & b.keys()])
+
+
+def total(vectors: Iterable[Mapping[str, float]]) -> Vector:
+    sums: Vector = {}
+    for vector in vectors:
+        for stem, weight in vector.items():
+            sums[stem] = sums.get(stem, 0.0) + weight
+    return sums

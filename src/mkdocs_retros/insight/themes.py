@@ -1,0 +1,155 @@
+"""Recurring themes: friction items grouped by what they are about, with the changes that were made for each."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from mkdocs_retros.insight import fixes, naming
+from mkdocs_retros.insight.clusters import cluster
+from mkdocs_retros.insight.fixes import Fix, Outcome
+from mkdocs_retros.insight.ledger import Item, Ledger
+from mkdocs_retros.insight.terms import Space, Vector, dot, subject_of, total, unit, words_of
+from mkdocs_retros.settings import PinnedTheme, slug
+
+# The mean cosine at which two groups become one.
+LIKENESS = 0.12
+FEWEST_RETROS = 3
+# A suggestion must have a phrase that is this telling; without one, its items only sound alike.
+LEAST_NAME_SCORE = 0.42
+LONGEST_SENTENCE = 260
+MOST_SENTENCES_WEIGHED = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Theme:
+    id: str
+    name: str
+    pinned: bool
+    pattern: str
+    sentence: str  # the most typical one
+    typical: Item | None
+    items: list[Item]  # oldest first
+    fixes: list[Fix]
+    outcome: Outcome
+
+    @property
+    def retros(self) -> int:
+        return len({item.review for item in self.items})
+
+
+@dataclass(frozen=True)
+class _Group:
+    name: str
+    pattern: str
+    members: tuple[int, ...]
+    id: str | None = None  # of a pinned theme
+
+
+class Themes:
+    def __init__(self, ledger: Ledger, pinned: tuple[PinnedTheme, ...]) -> None:
+        self._ledger, items = ledger, ledger.items
+        self._subjects = tuple(subject_of(item.entry) for item in items)
+        self.space, self._vectors = _weigh(self._subjects)
+        self._fixes = {fix: fixes.fix_vector(fix, self.space) for fix in ledger.changes if fixes.is_fix(fix.entry)}
+        self.answers = fixes.answered_items(self._fixes, dict(zip(items, self._vectors, strict=True)))
+
+        groups = [_Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in pinned]
+        taken = frozenset(index for group in groups for index in group.members)
+        numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
+        groups += _suggest(self._subjects, tuple(numbers[item.review] for item in items), taken)
+        # An occurrence counts half as much for each quarter of the retros that has been written since.
+        half_life = max(len(numbers) / 4, 5)
+        heat = {review: 0.5 ** ((len(numbers) - number) / half_life) for review, number in numbers.items()}
+        groups.sort(key=lambda group: (-sum(sorted(heat[r] for r in {items[i].review for i in group.members})), group.name))
+
+        self.ranked = list(self._themes(groups))
+        self.of_item: defaultdict[Item, list[Theme]] = defaultdict(list)
+        self.of_fix: defaultdict[Fix, list[Theme]] = defaultdict(list)
+        for theme in self.ranked:
+            for item in theme.items:
+                self.of_item[item].append(theme)
+            for fix in theme.fixes:
+                self.of_fix[fix].append(theme)
+
+    def _matching(self, pin: PinnedTheme) -> tuple[int, ...]:
+        pattern = re.compile(pin.match, re.IGNORECASE)
+        return tuple(index for index, item in enumerate(self._ledger.items) if pattern.search(item.entry.text))
+
+    def _themes(self, groups: list[_Group]) -> Iterator[Theme]:
+        items = self._ledger.items
+        centres = [unit(total(self._vectors[index] for index in group.members)) for group in groups]
+        tied = self._tie(groups, centres)
+        ids = Counter(group.id for group in groups if group.id)
+        for number, (group, centre) in enumerate(zip(groups, centres, strict=True)):
+            id = group.id or slug(group.name) or "theme"
+            ids[id] += group.id is None
+            members = [items[index] for index in group.members]
+            sentence, typical = self._typical(group, centre)
+            yield Theme(
+                id=id if group.id or ids[id] == 1 else f"{id}_{ids[id]}",
+                name=group.name,
+                pinned=group.id is not None,
+                pattern=group.pattern,
+                sentence=sentence,
+                typical=typical,
+                items=members,
+                fixes=tied[number],
+                outcome=fixes.outcome(members, tied[number], self._ledger.reviews),
+            )
+
+    def _tie(self, groups: list[_Group], centres: list[Vector]) -> defaultdict[int, list[Fix]]:
+        """A change is for a theme when it answers one of its items, or is worded very much like all of them."""
+        holding, telling = defaultdict(list), defaultdict(list)
+        for number, group in enumerate(groups):
+            for index in group.members:
+                holding[self._ledger.items[index]].append(number)
+            for stem in sorted(centres[number], key=centres[number].__getitem__)[-2:]:
+                telling[stem].append(number)
+        pins = {number: re.compile(group.pattern, re.IGNORECASE) for number, group in enumerate(groups) if group.id}
+        tied = defaultdict(list)
+        for fix, vector in self._fixes.items():
+            least = {number: fixes.BY_WORDING_ALONE for stem in vector for number in telling.get(stem, ())}
+            least |= {number: fixes.WITH_AN_ITEM for item in self.answers[fix] for number in holding[item]}
+            least |= {number: 0.0 for number, pattern in pins.items() if pattern.search(fix.entry.text)}
+            for number, enough in least.items():
+                if dot(vector, centres[number]) >= enough:
+                    tied[number].append(fix)
+        return tied
+
+    def _typical(self, group: _Group, centre: Vector) -> tuple[str, Item | None]:
+        """The opening sentence that is nearest to the middle of the group."""
+        nearest = sorted(group.members, key=lambda index: -dot(self._vectors[index], centre))[:MOST_SENTENCES_WEIGHED]
+        items = [self._ledger.items[index] for index in nearest]
+        sentences = [(naming.SENTENCE_BREAK.split(item.entry.text, maxsplit=1)[0], item) for item in items]
+
+        def worth(sentence: str) -> float:
+            return dot(self.space.vector(words_of(sentence)), centre) * (0.7 if len(sentence) > LONGEST_SENTENCE else 1)
+
+        return max(sentences, key=lambda pair: worth(pair[0])) if sentences else ("", None)
+
+
+# Under `mkdocs serve` most edits leave the friction items as they were, so the last answers are kept.
+@lru_cache(maxsize=1)
+def _weigh(subjects: tuple[str, ...]) -> tuple[Space, list[Vector]]:
+    words = [words_of(subject) for subject in subjects]
+    space = Space(words)
+    return space, [space.vector(some) for some in words]
+
+
+@lru_cache(maxsize=1)
+def _suggest(subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozenset[int]) -> list[_Group]:
+    _, vectors = _weigh(subjects)
+    holders = defaultdict(set)
+    for index, vector in enumerate(vectors):
+        for stem in vector:
+            holders[stem].add(index)
+    groups = []
+    for members in cluster([{} if index in taken else vector for index, vector in enumerate(vectors)], LIKENESS):
+        if len({retro_of[index] for index in members}) < FEWEST_RETROS:
+            continue
+        phrases = naming.shared_phrases({index: words_of(subjects[index]) for index in members}, holders)
+        if phrases and phrases[0].score >= LEAST_NAME_SCORE:
+            groups.append(_Group(naming.name_from(naming.key_phrases(phrases)), naming.pattern_from(phrases), tuple(members)))
+    return groups

@@ -1,0 +1,1 @@
+"""From documents to a corpus: times, issues, references and backlinks."""

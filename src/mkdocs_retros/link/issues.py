@@ -1,0 +1,115 @@
+"""Documents joined into issues. An issue is a tracker and a number, or a mission's folder."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from mkdocs_retros.diagnostics import diagnose, quoted
+from mkdocs_retros.link.trackers import Trackers
+from mkdocs_retros.model import Diagnostic, Document, Issue
+from mkdocs_retros.settings import slug
+from mkdocs_retros.link.titles import subject
+
+STORY_ORDER = {"roadmap": 0, "plan": 1, "retro": 2}
+
+
+@dataclass(frozen=True)
+class Joined:
+    issues: list[Issue]
+    tracker_of: dict[str, str | None]  # by document
+    diagnostics: list[Diagnostic]
+
+
+def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
+    # A plan seldom has a date, so it borrows that of the retro of the same name.
+    dates = {(d.issue, _name(d)): d.date for d in documents if d.date and d.kind == "retro"}
+    tracker_of = {d.path: trackers.of(d, dates.get((d.issue, _name(d))) or d.date if d.issue else d.date) for d in documents}
+    numbered: defaultdict[str, defaultdict[str | None, list[Document]]] = defaultdict(lambda: defaultdict(list))
+    missions = defaultdict(list)
+    for document in documents:
+        urls = dict(document.body.issue_urls) if document.issues else {}
+        for number in document.issues:
+            explicit = trackers.issue_at(urls[number]) if number in urls else None
+            numbered[number][explicit[0] if explicit else tracker_of[document.path]].append(document)
+        if document.mission:
+            missions[document.mission.folder].append(document)
+
+    joined = Joined([], tracker_of, [])
+    for number, by_tracker in numbered.items():
+        groups = [(name, group) for name, all in by_tracker.items() for group in ([all] if name else _apart(all))]
+        unsettled = [group for name, group in groups if name is None]
+        for name, group in groups:
+            # When two issues claim a number in one tracker, at most one of them is really there.
+            guess = None if name is None and len(unsettled) > 1 else trackers.url(name, number)
+            own = (url for document in group for n, url in document.body.issue_urls if n == number and url.startswith("http"))
+            key = number if len(groups) == 1 else f"{number}-{_distinction(name, group, len(unsettled))}"
+            joined.issues.append(replace(_issue(key, number, group), tracker=name, tracker_url=next(own, guess)))
+        joined.diagnostics.extend(_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:])
+    joined.issues.extend(_issue(_mission_key(folder), None, group) for folder, group in missions.items())
+    return replace(joined, issues=list(_with_unique_keys(joined.issues)))
+
+
+def _name(document: Document) -> str:
+    return posixpath.splitext(posixpath.basename(document.path))[0].lower()
+
+
+def _apart(documents: list[Document]) -> list[list[Document]]:
+    """Documents with one number are one issue, unless both their `issue_title` and their file name differ."""
+    groups: list[tuple[set[str], list[Document]]] = []
+    for document in documents:
+        # A retro of several issues has a title for all of them, which says nothing of each.
+        if document.issue_title and len(document.issues) == 1:
+            marks = {f"name {_name(document)}", f"title {slug(document.issue_title, 400)}"}
+            same = [group for group in groups if group[0] & marks]
+            groups = [group for group in groups if not group[0] & marks]
+            groups.append((marks.union(*(known for known, _ in same)), [*(d for _, group in same for d in group), document]))
+    if len(groups) < 2:
+        return [documents]
+    for document in documents:
+        if not (document.issue_title and len(document.issues) == 1):
+            nearest = max(groups, key=lambda g: (f"name {_name(document)}" in g[0], g[1][0].package == document.package))
+            nearest[1].append(document)
+    return sorted((group for _, group in groups), key=lambda group: min(document.path for document in group))
+
+
+def _distinction(tracker: str | None, group: list[Document], unsettled: int) -> str:
+    if tracker or unsettled == 1:
+        return slug(tracker or "main")
+    return slug(_name(group[0]).lstrip("0123456789-")) or slug(group[0].issue_title or "") or "issue"
+
+
+def _mission_key(folder: str) -> str:
+    key = slug(posixpath.basename(folder), 100)
+    return key if any(char.isalpha() for char in key) else f"mission-{key}"
+
+
+def _issue(key: str, number: str | None, group: list[Document]) -> Issue:
+    story = sorted(group, key=lambda document: (STORY_ORDER[document.kind], document.date or "", document.path))
+    own = sorted(story, key=lambda document: (len(document.issues) > 1, document.kind == "roadmap"))
+    named = (d.issue_title or (d.mission and d.mission.name) for d in own if len(d.issues) == len(own[0].issues))
+    dates = [d.date for d in story if d.date and d.kind == "retro"] or [d.date for d in story if d.date]
+    return Issue(
+        key=key,
+        number=number,
+        title=next(filter(None, named), None) or subject(own[0].title),
+        documents=tuple(document.path for document in story),
+        package=next((document.package for document in reversed(story) if document.package), None),
+        date=max(dates, default=None),
+    )
+
+
+def _collision(number: str, document: Document, first: Document) -> Diagnostic:
+    cause = (
+        f"#{number} is {quoted(document.issue_title or '', 50)} here, and another issue in {first.path};"
+        " they are kept apart, and the `trackers` option can say where each belongs"
+    )
+    return diagnose(document.path, 1, "issue-collision", cause)
+
+
+def _with_unique_keys(issues: list[Issue]) -> Iterable[Issue]:
+    seen: defaultdict[str, int] = defaultdict(int)
+    for issue in issues:
+        seen[issue.key.lower()] += 1
+        count = seen[issue.key.lower()]
+        yield issue if count == 1 else replace(issue, key=f"{issue.key}_{count}")

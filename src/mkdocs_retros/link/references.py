@@ -1,0 +1,124 @@
+"""Where each reference in a document leads."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Literal
+from urllib.parse import unquote
+
+from mkdocs_retros.collect.images import IMAGE_ENDINGS
+from mkdocs_retros.collect.tree import Tree
+from mkdocs_retros.diagnostics import Refused, diagnose, quoted
+from mkdocs_retros.link.issues import Joined
+from mkdocs_retros.link.trackers import Trackers
+from mkdocs_retros.model import Diagnostic, Document, Issue, Reference
+
+EXTERNAL = ("http:", "https:", "mailto:", "tel:", "//")
+
+
+@dataclass(frozen=True)
+class Target:
+    """`value` is an issue's key, an ambiguous number, a path or a URL, as `kind` says."""
+
+    kind: Literal["issue", "choice", "document", "image", "file", "url"]
+    value: str
+    anchor: str = ""
+
+
+class Resolver:
+    def __init__(
+        self,
+        documents: Mapping[str, Document],
+        joined: Joined,
+        trackers: Trackers,
+        tree: Tree,
+        read_image: Callable[[str], bytes],
+    ) -> None:
+        self._documents, self._joined, self._trackers, self._tree, self._read_image = documents, joined, trackers, tree, read_image
+        self.images: dict[str, bytes] = {}
+        self.diagnostics: list[Diagnostic] = []
+        self.by_number: defaultdict[str, list[Issue]] = defaultdict(list)
+        for issue in joined.issues:
+            if issue.number:
+                self.by_number[issue.number].append(issue)
+        self._projects = {number.partition("-")[0] for number in self.by_number if not number.isdecimal()}
+        self._by_name: defaultdict[tuple[str | None, str], list[str]] = defaultdict(list)
+        for path, document in documents.items():
+            self._by_name[document.package, posixpath.basename(path)].append(path)
+        self._names = {path.rpartition("/")[2] for path in tree.files}
+
+    def resolve(self, document: Document, reference: Reference) -> Target | None:
+        """None leaves the reference as plain text."""
+        kind, target = reference.kind, reference.target
+        if kind == "code":
+            return self._named_file(document, target) if target.rpartition("/")[2] in self._names else None
+        if kind in ("issue", "key"):
+            return self.issue(document, target)
+        if target.lower().startswith(EXTERNAL):
+            # A link to one comment is more exact than our page for the issue.
+            named = self._trackers.issue_at(target) if kind == "link" and "#" not in target else None
+            return (named and self._ours(document, *named)) or Target("url", target)
+        try:
+            return self._relative(document, reference)
+        except Refused as refusal:
+            code = "unsafe-image" if refusal.code == "unsafe-image" else "missing-link"
+            self.diagnostics.append(diagnose(document.path, reference.line, code, f"{quoted(unquote(target), 100)} {refusal}"))
+            return None
+
+    def issue(self, document: Document, number: str) -> Target | None:
+        if not number.isdecimal() and number.partition("-")[0] not in self._projects:
+            return None  # "FR-013" and "UTF-8" look like keys, and are no issues
+        url = next((url for defined, url in document.body.issue_urls if defined == number and url.startswith("http")), None)
+        named = self._trackers.issue_at(url) if url else None
+        if url and not named and number not in document.issues:
+            return Target("url", url)
+        tracker = named[0] if named else self._joined.tracker_of[document.path]
+        url = url or self._trackers.url(tracker, number)
+        return self._ours(document, tracker, number) or (Target("url", url) if url else None)
+
+    def _ours(self, document: Document, tracker: str | None, number: str) -> Target | None:
+        # A key such as PAY-12 names its own tracker.
+        issues = [i for i in self.by_number.get(number, ()) if i.tracker == tracker or not number.isdecimal()]
+        if len(issues) > 1:
+            own = [issue for issue in issues if document.path in issue.documents]
+            issues = own or [issue for issue in issues if issue.package == document.package] or issues
+        if not issues:
+            return None
+        return Target("issue", issues[0].key) if len(issues) == 1 else Target("choice", number)
+
+    def _named_file(self, document: Document, name: str) -> Target | None:
+        """A code span's path may start at the document's folder, at its package or at the root."""
+        folder = posixpath.dirname(document.path)
+        package = folder[: max(f"/{folder}/".rfind("/docs/"), 0)]
+        paths = [posixpath.normpath(posixpath.join(base, name)) for base in dict.fromkeys((folder, package, ""))]
+        same_name = self._by_name.get((document.package, name), ())
+        path = next((path for path in paths if path in self._tree.files), same_name[0] if len(same_name) == 1 else None)
+        if path is None or path == document.path:
+            return None
+        return Target("document" if path in self._documents else "file", path)
+
+    def _relative(self, document: Document, reference: Reference) -> Target | None:
+        written, _, anchor = (unquote(part) for part in reference.target.partition("#"))
+        written = written.partition("?")[0].replace("\\", "/")
+        base = "" if written.startswith("/") else posixpath.dirname(document.path)
+        path = posixpath.normpath(posixpath.join(base, written.lstrip("/"))) if written else document.path
+        if path in self._tree.withheld:
+            return None
+        if path == ".." or path.startswith("../"):
+            raise Refused("missing-link", "is outside the root")
+        if path not in self._tree.files and path not in self._tree.folders and path != ".":
+            raise Refused("missing-link", "does not exist")
+        if path.lower().endswith(IMAGE_ENDINGS):
+            if path not in self.images:
+                self.images[path] = self._read_image(path)
+            return Target("image", path)
+        if reference.kind == "image":
+            raise Refused("missing-link", "is not an image")
+        if path not in self._documents:
+            return Target("file", path, anchor)
+        anchors = self._documents[path].body.anchors
+        found = next((name for name in (anchor, anchor.lower()) if name in anchors), "")
+        if anchor and not found and not written:
+            raise Refused("missing-link", "is not a heading of this file")
+        return Target("document", path, found)

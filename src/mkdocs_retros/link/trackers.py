@@ -1,0 +1,66 @@
+"""Which tracker a document, or a URL, belongs to. None stands for the repository's own."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from mkdocs_retros.link.repository import Repository
+from mkdocs_retros.model import Document
+from mkdocs_retros.settings import Settings, matcher
+
+# "https://github.com/acme/shop/issues/12", "https://acme.atlassian.net/browse/PAY-12"
+ISSUE_URL = re.compile(r"(https?://[^\s{}]+/(?:issues?|browse|work_items)/)(?:\d+|[A-Z][A-Z0-9]+-\d+)/?")
+# a tracker that knows keys and no bare numbers
+KEYS_ONLY = re.compile(r"/browse/|linear\.app|youtrack")
+
+
+def _canonical(url: str) -> str:
+    """One spelling for all that a tracker answers to."""
+    plain = url.lower().partition("://")[2].removeprefix("www.").partition("#")[0].rstrip("/")
+    return plain.replace("/-/", "/").replace("/work_items/", "/issues/")
+
+
+class Trackers:
+    def __init__(self, settings: Settings, repository: Repository | None, documents: Sequence[Document]) -> None:
+        self._repository = repository.issue_url if repository else None
+        defined = Counter(
+            found[1] + "{issue}"
+            for document in documents
+            for _, url in document.body.issue_urls
+            if (found := ISSUE_URL.fullmatch(url))
+        )
+        self._templates: dict[str | None, str | None] = {tracker.name: tracker.url for tracker in settings.trackers}
+        self._templates[None] = settings.issue_url or self._repository
+        self._forms = [(name, form) for name, template in self._templates.items() if (form := _form(template))]
+        if self._templates[None] is None:
+            self._templates[None] = next((url for url, _ in defined.most_common() if not self.issue_at(url.format(issue=1))), None)
+            self._forms += [(None, form)] if (form := _form(self._templates[None])) else []
+        self._scopes = [(tracker, matcher(tracker.paths)) for tracker in settings.trackers]
+
+    def of(self, document: Document, date: str | None) -> str | None:
+        """The tracker that a document's bare numbers refer to."""
+        for tracker, covers in self._scopes:
+            in_scope = covers(document.path) if tracker.paths else bool(tracker.until and date)
+            if in_scope and not (tracker.until and date and date > tracker.until):
+                return tracker.name
+        return None
+
+    def issue_at(self, url: str) -> tuple[str | None, str] | None:
+        """The tracker and the issue that a URL names."""
+        canonical = _canonical(url)
+        return next(((name, found[1].upper()) for name, form in self._forms if (found := form.fullmatch(canonical))), None)
+
+    def url(self, tracker: str | None, issue: str) -> str | None:
+        template = self._templates[tracker]
+        if issue.isdecimal() and template and KEYS_ONLY.search(template):
+            template = self._repository
+        elif not issue.isdecimal() and template and re.search("github|gitlab", template):
+            template = next((other for other in self._templates.values() if other and KEYS_ONLY.search(other)), None)
+        return template and template.replace("{issue}", issue)
+
+
+def _form(template: str | None) -> re.Pattern[str] | None:
+    if template is None:
+        return None
+    before, _, after = _canonical(template).partition("{issue}")
+    return re.compile(rf"{re.escape(before)}(\d+|[a-z][a-z0-9]+-\d+){re.escape(after)}(?:\?.*)?")

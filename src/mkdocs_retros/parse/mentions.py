@@ -1,0 +1,68 @@
+"""Issue numbers and keys in running text, and which of them are not ours."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+WIDEST_RANGE = 50
+
+# "#337", "[#337]", "PAY-12"; not "pi#4751", "other/repo#3", "&#39;", "#3b82f6" or "#1.2"
+MENTION = re.compile(
+    r"(?<![\w&#])(?:\[#(?P<boxed>\d{1,9})\]|#(?P<number>[1-9]\d{0,8})(?![^\W_]|\.\d))"
+    r"|(?<![\w/.-])(?P<key>[A-Z][A-Z0-9]{1,9}-[1-9]\d{0,6})(?![\w-])",
+    re.ASCII,
+)
+_COUNTED = """finding friction item point step rule option question problem observation lesson attempt try round
+iteration sprint week meeting case example test risk goal priority criterion requirement invariant decision proposal
+phase stage task line row no number warn warning smell concern comment turn entry message principle approach gap
+constraint action retro retrospective run build"""
+# what stands before a number that is not one of our issues: "finding #2", "upstream #71", "upstream PR #4"
+NOT_OURS = re.compile(
+    rf"(?i)(?<![\w-])(?:(?P<counted>{'|'.join(_COUNTED.split())})s?"
+    r"|upstream(?:'s)?(?: (?:issue|pr|pull request|bug|fix)s?)?|(?:the|our|my)(?= #?$)(?P<rank>))\s[(\[]?$"
+)
+# what stands between the members of "#1, #2 and #3"
+AND = re.compile(r",? ?(?:and |or |& )?|/")
+# what stands between the ends of "#334–#342"
+THROUGH = re.compile(r" ?(?:–|\.\.\.?|…) ?|-| through ")
+# Counted things have small numbers: "step #2" is an ordinal, and "step #337" is an issue.
+LARGEST_ORDINAL = 30
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    kind: Literal["issue", "key"]
+    id: str
+    between: range = range(0)  # the numbers that a range ending here passes over
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    previous, previous_ours = None, True
+    for found in MENTION.finditer(text):
+        if found["key"]:
+            yield Mention(found.start(), found.end(), "key", found["key"])
+            continue
+        number = int(found["boxed"] or found["number"])
+        gap = text[previous.end() : found.start()] if previous and found.start() - previous.end() < 12 else None
+        in_range = gap is not None and THROUGH.fullmatch(gap)
+        listed = in_range or (gap is not None and AND.fullmatch(gap))
+        ours = previous_ours if listed else _is_ours(text[max(found.start() - 40, 0) : found.start()], number)
+        if ours:
+            first = int(previous["boxed"] or previous["number"]) if previous and in_range else number
+            yield Mention(found.start(), found.end(), "issue", str(number), range(first + 1, number))
+        previous, previous_ours = found, ours
+
+
+def _is_ours(before: str, number: int) -> bool:
+    if not (found := NOT_OURS.search(before)):
+        return True
+    if found["rank"] is not None:
+        return number > 1  # "the #1 cause"
+    return bool(found["counted"]) and number > LARGEST_ORDINAL
+
+
+def issue_numbers(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(mention.id for mention in mentions(text) if mention.kind == "issue"))

@@ -1,0 +1,36 @@
+"""Entries that say nothing: "None material.", and the placeholders of a template."""
+
+import re
+
+from mkdocs_retros.parse.vocabulary import Vocabulary
+
+_END = r"\s*(?:$|[.,;:!(—–]|-\s)"
+_QUALIFIED = (
+    r"(?:\s(?:material|notable|noteworthy|significant|substantive|major|much|really|else|further|here|yet|so far"
+    r"|observed|identified|noted|found|reported|encountered|recorded|of (?:note|substance)|in particular"
+    r"|to (?:report|note|add|flag)|worth \w+|this \w+|were|was))"
+)
+# "None material.", "Nothing notable", "No user-side friction observed", "No issues.";
+# not "None of the tests ran", "Nothing was documented" or "No issues were filed for it"
+NOTHING = re.compile(
+    r"(?i)\W{0,3}(?:(?:essentially|almost|virtually|basically)\s)?(?:"
+    r"none\b(?!\s(?:of\s(?!substance|note|consequence|significance)|is\b|was\s(?!observed|found|noted)|values?\b|checks?\b))"
+    rf"|nothing{_QUALIFIED}{{0,3}}{_END}|nothing\s(?:went wrong|of note|notable|material|significant|major)\b"
+    r"|(?:no|zero)\s(?:[\w-]{1,20}\s){0,3}frictions?\b(?!\s(?:log|label|section))"
+    r"|no\s(?:(?:major|significant|real|notable|new|other|further|open|meaningful)\s)?"
+    rf"(?:issues?|problems?|blockers?|actions?|action items?|follow-?ups?|complaints|concerns){_QUALIFIED}{{0,3}}{_END}"
+    rf"|not applicable{_END})"
+)
+# "<what went well>", "[Item 1]", "{{ win }}", "...", "TBD", "Item 2"
+PLACEHOLDER = re.compile(r"(?i)<[^<>]{1,200}>|\[[^\[\]]{1,200}\]|\{.{1,200}\}|[\W_]{0,9}|tb[dc]|todo|xxx+|item \d")
+# where "特になし（…）" or "Nada. Todo bien" stops being the answer
+REMARK = re.compile(r"[.。(（,、;:—–]")
+
+
+def is_placeholder(text: str) -> bool:
+    return bool(PLACEHOLDER.fullmatch(text))
+
+
+def says_nothing(text: str, words: Vocabulary) -> bool:
+    opening = " ".join(text[:200].split())
+    return bool(NOTHING.match(opening)) or words.means(REMARK.split(opening)[0], "nothing")

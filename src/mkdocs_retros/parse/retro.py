@@ -1,0 +1,254 @@
+"""A retro's outline, sorted into stages and their wins, friction, changes, actions and lenses."""
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from mkdocs_retros.diagnostics import quoted
+from mkdocs_retros.model import Action, Change, Friction, Lens, Passage, Side, Stage, Win
+from mkdocs_retros.parse import actions, friction
+from mkdocs_retros.parse.changes import read_change
+from mkdocs_retros.parse.entries import Item, entries, has_own_meaning, is_blank
+from mkdocs_retros.parse.labels import Lead, Taxonomy
+from mkdocs_retros.parse.lenses import read_lens
+from mkdocs_retros.parse.mentions import issue_numbers
+from mkdocs_retros.parse.outline import LISTS, Block, Outline, Section
+from mkdocs_retros.parse.prose import between, flat
+from mkdocs_retros.parse.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
+
+# "What caused friction (user side)", "User-side friction", "Friction: human"
+USER_SIDE = re.compile(r"(?i)\b(?:user|human|operator)(?:[- ]side\b|\)|$)")
+# "Went well: the deploy was quick", with the entry on the heading's own line
+RUN_IN = re.compile(r"([^:：\n]{2,40})[:：][ \n]?")
+# the number before a sub-heading that is an entry: "3. "
+ENTRY_NUMBER = re.compile(r"\d{1,3}[.)] ")
+
+
+@dataclass
+class Findings:
+    stages: list[Stage] = field(default_factory=list)
+    wins: list[Win] = field(default_factory=list)
+    frictions: list[Friction] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    lenses: list[Lens] = field(default_factory=list)
+    staged: bool = False
+    roles: set[str] = field(default_factory=set)  # of the sections seen, with entries or without
+    answered: bool = False  # some section has an entry, if only "None."
+
+    @property
+    def recognised(self) -> bool:
+        return bool(self.roles or self.frictions or any(stage.heading for stage in self.stages))
+
+
+@dataclass(frozen=True)
+class _Listed:
+    role: str
+    item: Item
+    side: Side
+    skip: int = 0
+
+
+class RetroReader:
+    def __init__(self, outline: Outline, title: Section | None, labels: Taxonomy, *, any_label: bool = False) -> None:
+        self.outline, self.title, self.labels, self.any_label = outline, title, labels, any_label
+        self.found = Findings(staged=is_staged(outline))
+        self.headings = stage_headings(outline, title)
+        self._stage_lines = [heading.section.line for heading in self.headings]
+        self._stage_sections = {heading.section for heading in self.headings}
+        self._reviewed: set[int] = set()
+        self._prose_sections: defaultdict[int, list[Section]] = defaultdict(list)
+
+    def read(self) -> Findings:
+        for listed in sorted(self._listed(self.outline.root), key=lambda listed: listed.item.line):
+            self._add(listed)
+        self.found.stages = [self._stage(index, heading) for index, heading in enumerate(self.headings or [None])]
+        return self.found
+
+    @property
+    def _side(self) -> Side:
+        return "agent" if self.found.staged else "team"
+
+    def _stage_at(self, line: int) -> int:
+        return max(bisect_right(self._stage_lines, line) - 1, 0)
+
+    def _saw(self, role: str, line: int) -> None:
+        self.found.roles.add(role)
+        if role in REVIEW_ROLES:
+            self._reviewed.add(self._stage_at(line))
+
+    def _listed(self, section: Section, side: Side | None = None) -> Iterator[_Listed]:
+        is_frame = section is self.title or section in self._stage_sections
+        role = None if is_frame else section.role
+        if role is None or role not in ENTRY_ROLES:
+            self._prose_sections[self._stage_at(section.line)].append(section)
+            yield from self._outside_sections(section)
+            for child in section.children:
+                yield from self._listed(child)
+            return
+        self._saw(role, section.line)
+        side = "user" if USER_SIDE.search(section.title) and self.found.staged else side or self._side
+        user_parts = [c for c in section.children if role == "friction" and self.found.staged and USER_SIDE.search(c.title)]
+        user_lines = {block.line for part in user_parts for top in part.content() for block in top.walk()}
+        for item in entries(self.outline, section, self._is_labelled):
+            yield _Listed(role, item, "user" if item.line in user_lines else side)
+        for child in section.children:
+            if has_own_meaning(child):
+                yield from self._listed(child, side if child.role == role else None)
+
+    def _outside_sections(self, section: Section) -> Iterator[_Listed]:
+        """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's column."""
+        for block in section.blocks:
+            if block.kind == "table" and not self.found.staged:
+                yield from self._board(block)
+            for part in block.children if block.kind in LISTS else [block] if block.kind == "paragraph" else []:
+                item = Item.of(self.outline, part)
+                if self._is_labelled(item):
+                    self._saw("friction", item.line)
+                    yield _Listed("friction", item, self._side)
+                elif not self.found.staged and section.role != "other":
+                    yield from self._run_in(item)
+
+    def _run_in(self, item: Item) -> Iterator[_Listed]:
+        found = RUN_IN.match(item.opening)
+        name = found[1] if found else item.opening
+        meaning = self.outline.words.meaning(name)
+        if not (meaning and meaning.whole and meaning.role in ENTRY_ROLES):
+            return
+        nested = [child for block in item.blocks[1:] if block.kind in LISTS for child in block.children]
+        rest = item.opening[found.end() :] if found else ""
+        if nested and not rest:
+            self._saw(meaning.role, item.line)
+            yield from (_Listed(meaning.role, Item.of(self.outline, child), self._side) for child in nested)
+        # One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts.
+        elif found and rest and (" " in name.strip() or name.strip().lower() in ("keep", "try", "liked", "lacked")):
+            self._saw(meaning.role, item.line)
+            yield _Listed(meaning.role, item, self._side, found.end())
+
+    def _board(self, table: Block) -> Iterator[_Listed]:
+        """A table with a column each for wins, friction and actions."""
+        header, *rows = (block for block in table.walk() if block.kind == "tr")
+        meanings = [self.outline.words.meaning(flat(cell.text)) for cell in header.children]
+        roles = [meaning.role if meaning and meaning.whole else None for meaning in meanings]
+        if "win" not in roles or not {"friction", "action"} & set(roles):
+            return
+        for row in rows:
+            for role, cell in zip(roles, row.children, strict=False):
+                if role and role in ENTRY_ROLES:
+                    self._saw(role, row.line)
+                    yield _Listed(role, Item(self.outline, row.line, cell.token, cell.lead, [cell]), self._side)
+
+    def _is_labelled(self, item: Item) -> bool:
+        lead = self.labels.lead(item, unknown=False)
+        return bool(lead and lead.sure)
+
+    def _add(self, listed: _Listed) -> None:
+        item, role, found = listed.item, listed.role, self.found
+        if role != "change" and role != "lens" and self._is_labelled(item):
+            role = "friction"
+        if is_blank(item) or (listed.skip and self.outline.words.means(item.text[listed.skip :], "nothing")):
+            found.answered |= any(char.isalpha() for char in item.text[:3])
+            return
+        found.answered = True
+        if role == "friction":
+            found.frictions.append(self._friction(listed))
+        elif role == "win":
+            found.wins.append(Win(**self._entry(item, "win", len(found.wins), listed.skip)))
+        elif role == "change":
+            targets, made = read_change(item.text)
+            entry = self._entry(item, "change", len(found.changes), listed.skip)
+            found.changes.append(Change(**entry, targets=targets, made=made))
+        elif role == "action":
+            entry = self._entry(item, "action", len(found.actions), listed.skip)
+            owner, done = actions.owner(item), actions.done(item)
+            found.actions.append(Action(**entry, owner=owner, done=done, issues=issue_numbers(item.text)))
+        else:
+            names, start, notable = read_lens(item.text)
+            entry = self._entry(item, "lens", len(found.lenses), min(start, len(item.opening)))
+            found.lenses.append(Lens(**entry, names=names, notable=notable))
+
+    def _entry(self, item: Item, kind: str, before: int, skip: int) -> dict[str, Any]:
+        if not skip and (number := ENTRY_NUMBER.match(item.opening)):
+            skip = number.end()
+        return {
+            "line": item.line,
+            "text": flat(item.text[skip:]),
+            "html": item.html(skip),
+            "anchor": item.anchor(f"{kind}-{before + 1}"),
+            "stage": self._stage_at(item.line),
+        }
+
+    def _friction(self, listed: _Listed) -> Friction:
+        item = listed.item
+        lead = self.labels.lead(item, unknown=self.found.staged and listed.side != "user")
+        if self.any_label and item.lead and item.lead.children and item.lead.children[0].type == "code_inline":
+            name = item.lead.children[0].content
+            lead = Lead((name,), ((0, len(name)),), len(name) + len(" — "), sure=True)
+        elif lead:
+            self._report_unknown(lead, item.line)
+        end = lead.end if lead else listed.skip
+        inferred = () if lead or listed.side == "user" else self.labels.inferred(flat(item.text))
+        entry = self._entry(item, "friction", len(self.found.frictions), end)
+        self._mark_in_page(item, lead, inferred)
+        return Friction(
+            **entry,
+            labels=lead.labels if lead else inferred,
+            inferred=bool(inferred),
+            side=listed.side,
+            caught_by=None if listed.side == "user" else friction.catcher(item.text[:end], item.text[end:]),
+            impact=friction.impact(item.text[end:]),
+        )
+
+    def _report_unknown(self, lead: Lead, line: int) -> None:
+        for label in lead.labels:
+            if label not in self.labels.names:
+                near = self.labels.suggestion(label)
+                advice = f"did you mean {quoted(near)}?" if near else "it is kept; declare it under the `labels` option"
+                self.outline.report.add(line, "unknown-label", f"{quoted(label)} is not a known label; {advice}")
+
+    def _mark_in_page(self, item: Item, lead: Lead | None, inferred: tuple[str, ...]) -> None:
+        """On the document's own page, labels become chips and the item ends with a place for its theme."""
+        if item.lead is None:
+            return
+        prose, children = self.outline.prose, item.lead.children or []
+        out, position = [f'<span data-label="~{escape(label)}"></span> ' for label in inferred], 0
+        for label, (start, end) in zip(lead.labels, lead.spans, strict=False) if lead else ():
+            out += [prose.inline(between(children, position, start), item.line), f'<span data-label="{escape(label)}"></span>']
+            position = end
+        out.append(prose.inline(between(children, position), item.line))
+        is_heading = item.blocks[0].kind == "heading"
+        item.lead.meta["in_page"] = "".join(out) + ("" if is_heading else f'<span data-item="{len(self.found.frictions)}"></span>')
+
+    def _stage(self, index: int, heading: StageHeading | None) -> Stage:
+        summary, observations, notes = None, [], []
+        for section in self._prose_sections[index]:
+            blocks = [block for block in section.blocks if block.kind != "hr"]
+            text = flat(" ".join(block.text for block in blocks))
+            if not text or section is self.title or section.level == 0 or (heading and section.line < heading.section.line):
+                continue
+            if section.role == "summary" and summary is None:
+                summary = Passage(section.title, text, self.outline.html(blocks))
+                continue
+            if section.role == "observations":
+                observations += [flat(part.text) for b in blocks for part in (b.children if b.kind in LISTS else [b])]
+            notes.append(Passage(section.title, text, self.outline.html(blocks)))
+        shared: dict[str, Any] = {"summary": summary, "observations": tuple(observations), "notes": tuple(notes)}
+        if heading is None:
+            line = self.title.line if self.title else 1
+            return Stage(name="Retrospective", line=line, reviewed=index in self._reviewed, **shared)
+        section = heading.section
+        return Stage(
+            name=heading.name,
+            line=section.line,
+            remark=heading.remark,
+            stated_at=heading.stated_at,
+            reviewed=index in self._reviewed,
+            anchor=section.anchor,
+            heading=self.outline.source[section.line - 1],
+            **shared,
+        )

@@ -1,0 +1,85 @@
+"""What a heading means, looked up in `vocabulary.toml` and the user's `headings`."""
+
+import re
+import tomllib
+import unicodedata
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+
+from mkdocs_retros.settings import NOT_WORD
+
+SECTION_ROLES = ("win", "friction", "action", "change", "summary", "observations", "lens", "other")
+ENTRY_ROLES = ("win", "friction", "action", "change", "lens")
+LONGEST_HEADING = 140
+
+# ":white_check_mark:"
+SHORTCODE = re.compile(r":[a-z0-9_+-]{2,30}:")
+# the "n't" of "didn't", however it is typed
+CONTRACTED_NOT = re.compile(r"\b(did|does|do|was|is|has|have|were|are|could)n['’`]?t\b")
+# the "3 1 " of "3.1 Problems", "ii ", "一 "
+NUMBERING = re.compile(r"^(?:(?:\d{1,3}|[ivx]{1,4}|[一二三四五六七八九十]) ){1,3}")
+# the breaks in "Keep (what helped)", "Sad / Mad", "Problem: slow CI", "Wins & highlights"
+PART_BREAK = re.compile(r"[()（）\[\]【】/|?？:：&,、—–]| - | and ")
+# Japanese, Chinese and Korean, in which a phrase need not stand between spaces
+UNSPACED = re.compile(r"[\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+# the accent of a decomposed "é"
+ACCENT = re.compile(r"[\u0300-\u036f\ufe0f\u20e3]")
+
+
+@lru_cache(maxsize=8192)
+def normal(text: str) -> str:
+    bare = unicodedata.normalize("NFC", ACCENT.sub("", unicodedata.normalize("NFKD", text))).casefold()
+    words = NOT_WORD.sub(" ", CONTRACTED_NOT.sub(r"\1 not", SHORTCODE.sub(" ", bare))).strip()
+    return NUMBERING.sub("", words)
+
+
+@dataclass(frozen=True)
+class Meaning:
+    role: str
+    whole: bool  # the heading is the phrase, give or take a remark in brackets
+
+
+class Vocabulary:
+    def __init__(self, extra: tuple[tuple[str, str], ...]) -> None:
+        data = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+        self._words = {name: frozenset(map(normal, table["is"])) for name, table in data.items()}
+        self._phrases = {normal(phrase): role for role in SECTION_ROLES for phrase in data[role].get("has", ())}
+        self._exact = {word: role for role in SECTION_ROLES for word in self._words[role]} | self._phrases
+        self._exact |= {normal(heading) or heading: role for role, heading in extra}
+        self._phrases |= {normal(heading): role for role, heading in extra if " " in normal(heading)}
+        self._needles = [
+            (phrase if UNSPACED.search(phrase) else f" {phrase} ", role)
+            for phrase, role in sorted(self._phrases.items(), key=lambda pair: -len(pair[0]))
+        ]
+        self.meaning = lru_cache(maxsize=8192)(self._meaning)
+
+    def means(self, text: str, name: str) -> bool:
+        """Whether all of `text` is one of the words listed under `name`."""
+        return len(text) <= LONGEST_HEADING and normal(text) in self._words[name]
+
+    def _meaning(self, heading: str) -> Meaning | None:
+        if len(heading) > LONGEST_HEADING:
+            return None
+        whole = normal(heading)
+        for text in (whole, heading.strip(), normal(heading.replace("（", "(").partition("(")[0])):
+            if text in self._exact and not (text != whole and self._phrase_in(whole) == "other"):
+                return Meaning(self._exact[text], whole=True)
+        parts = [part for part in map(normal, PART_BREAK.split(SHORTCODE.sub(" ", heading))) if part]
+        role = self._phrase_in(whole) or (self._exact.get(parts[0]) if parts else None)
+        return Meaning(role, whole=all(part in self._exact for part in parts)) if role else None
+
+    def _phrase_in(self, words: str) -> str | None:
+        padded = f" {words} "
+        found = [(needle, role) for needle, role in self._needles if needle in padded]
+        if not found:
+            return None
+        # "What did not work well" holds a longer phrase that means the opposite.
+        if found[0][1] == "win" and " not " in padded:
+            return next((role for _, role in found if role != "win"), None)
+        return found[0][1]
+
+
+@cache
+def vocabulary(extra: tuple[tuple[str, str], ...] = ()) -> Vocabulary:
+    return Vocabulary(extra)

@@ -1,0 +1,83 @@
+"""Parsing on every core.
+
+Workers are fresh interpreters that run this module. Unlike `multiprocessing`, that neither forks a process with threads
+nor imports the caller's `__main__` again, so it behaves the same on every system. What a worker cannot do is done here.
+"""
+
+import gc
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.parse.result import Parsed, Rules
+
+# Starting a worker costs about as much as parsing this many bytes.
+BYTES_PER_WORKER = 300_000
+MOST_WORKERS = 16
+
+
+def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], None]) -> dict[str, Parsed]:
+    """Each source's result by its path. `advance` is called once for each."""
+    results: dict[str, Parsed] = {}
+
+    def keep(source: Source, parsed: Parsed) -> None:
+        results[source.path] = parsed
+        advance()
+
+    count = _worker_count(sources)
+    if count > 1:
+        by_size = sorted(sources, key=lambda source: -len(source.data))
+        try:
+            with ThreadPoolExecutor(count) as threads:
+                list(threads.map(lambda first: _delegate(by_size[first::count], rules, keep), range(count)))
+        except RuntimeError:  # no threads to be had
+            pass
+    for source in sources:
+        if source.path not in results:
+            keep(source, _parse(source, rules))
+    return results
+
+
+def _parse(source: Source, rules: Rules) -> Parsed:
+    from mkdocs_retros.parse.document import parse  # a run that finds everything in the cache never needs the parser
+
+    return parse(source, rules)
+
+
+def _worker_count(sources: Sequence[Source]) -> int:
+    if (asked := os.environ.get("RETROS_WORKERS", "")).isdecimal():
+        return min(int(asked), len(sources), MOST_WORKERS)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, sum(len(source.data) for source in sources) // BYTES_PER_WORKER, len(sources), MOST_WORKERS)
+
+
+def _delegate(share: Sequence[Source], rules: Rules, keep: Callable[[Source, Parsed], None]) -> None:
+    # With -P the current folder, which is someone's repository, is not searched for modules.
+    command = [sys.executable or "python", "-P", "-m", __name__]
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    pipe = subprocess.PIPE
+    try:
+        with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=environment) as worker:
+            if worker.stdin and worker.stdout:
+                pickle.dump((rules, share), worker.stdin)
+                worker.stdin.close()
+                for source in share:
+                    keep(source, pickle.load(worker.stdout))
+    except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+        return
+
+
+def _work() -> None:
+    gc.set_threshold(100_000)  # a document's tokens are many, and live until it is done
+    rules, share = pickle.load(sys.stdin.buffer)
+    for source in share:
+        pickle.dump(_parse(source, rules), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
+        sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    _work()
