@@ -19,6 +19,12 @@ _CJK = r"\u3040-\u30ff\u3400-\u9fff"
 TOKEN = re.compile(rf"(?P<cjk>[{_CJK}]+)|(?P<word>[^\W\d_{_CJK}][^\W{_CJK}]*(?:\.[^\W\d][^\W{_CJK}]*)*)|[^\w\s'’-]|\d\w*")
 # "Impact: …" to the end of its sentence, "(user-caught)", a URL, a commit, and the evidence that a generator lists
 NOT_THE_SUBJECT = re.compile(r"\b(?:Impact|Evidence):.*?(?:\.(?= )|$)|(?i:\b\w+-(?:caught|identified))|https?://\S+|\b(?=\w*\d)[0-9a-f]{7,40}\b")
+# the folders of "packages/shop/src/queue.ts", which are the same in every path of a package
+FOLDERS = re.compile(r"(?<![\w.@/…-])[\w.@…-]{0,60}+/(?:[\w.@…-]{1,60}+/)+")
+# the joints of "vi.mock" and "make_mock"
+CODE_JOINT = re.compile(r"[._]")
+# "index.ts", whose parts say nothing
+FILE_NAME = re.compile(r"\.(?:md|[jt]sx?|py|json|ya?ml|rs|go)$")
 # the ending of "fixtures", "mocked" or "typing"
 ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ations?|ings?|ed|es|(?<!s)s|e|y|ly)$")
 # the count on "oldText2" or "WP03", which does not make it another word; "MD053" is a name
@@ -31,13 +37,19 @@ HIRAGANA = re.compile(r"[\u3040-\u309f]+")
 class Word:
     stem: str
     written: str
-    joined: bool  # follows the word before it with only a space or a hyphen between
+    joint: str | None  # the space or hyphen that joins it to the word before, when they are in one phrase
+    terms: tuple[str, ...] = ()  # what it counts as: itself, and for "vi.mock" also "mock"
+
+    @property
+    def weak(self) -> bool:
+        """Says nothing alone, but may stand in a name: the "calls" of "Edit calls"."""
+        return self.stem not in self.terms
 
 
 @cache
-def _stopwords() -> frozenset[str]:
+def _stopwords() -> tuple[frozenset[str], frozenset[str]]:
     lists = tomllib.loads(files(__package__).joinpath("stopwords.toml").read_text("utf-8"))
-    return frozenset(lists["grammar"].split()) | {f"{_stem(word)}*" for word in lists["account"].split()}
+    return frozenset(lists["grammar"].split()), frozenset(map(_stem, lists["account"].split()))
 
 
 def _stem(word: str) -> str:
@@ -48,11 +60,14 @@ def _stem(word: str) -> str:
 
 
 @lru_cache(maxsize=100_000)
-def stem_of(written: str) -> str | None:
-    """None for a word that says nothing."""
-    word = written.lower()
-    stem = _stem(word)
-    return None if len(word) < 2 or word in _stopwords() or f"{stem}*" in _stopwords() else stem
+def _word(written: str, joint: str | None) -> Word | None:
+    grammar, account = _stopwords()
+    stem = _stem(written.lower())
+    if len(written) < 2 or written.lower() in grammar:
+        return None
+    parts = [] if FILE_NAME.search(written) else CODE_JOINT.split(written)
+    inner = (_stem(part.lower()) for part in parts if len(part) > 1 and part.lower() not in grammar)
+    return Word(stem, written, joint, tuple(term for term in dict.fromkeys((stem, *inner)) if term not in account))
 
 
 def subject_of(item: Friction) -> str:
@@ -62,16 +77,17 @@ def subject_of(item: Friction) -> str:
 
 @lru_cache(maxsize=30_000)
 def words_of(text: str) -> tuple[Word, ...]:
-    words, joined = [], False
-    for token in TOKEN.finditer(text[:LONGEST_TEXT]):
+    words, last_end = [], None
+    text = FOLDERS.sub(" ; ", text[:LONGEST_TEXT])
+    for token in TOKEN.finditer(text):
         if token["cjk"]:
             # With no spaces to go by, each pair of characters is a word.
             for run in HIRAGANA.split(token["cjk"]):
-                words += [Word(run[i : i + 2], run[i : i + 2], i > 0) for i in range(len(run) - 1)]
-        stem = stem_of(token["word"]) if token["word"] else None
-        if stem:
-            words.append(Word(stem, token["word"], joined))
-        joined = stem is not None
+                words += [Word(run[i : i + 2], run[i : i + 2], "" if i else None, (run[i : i + 2],)) for i in range(len(run) - 1)]
+        joint = None if last_end is None else text[last_end : token.start()]
+        word = _word(token["word"], joint if joint in (" ", "-") else None) if token["word"] else None
+        words += [word] if word else []
+        last_end = token.end() if word else None
     return tuple(words)
 
 
@@ -83,15 +99,13 @@ class Space:
         self.frequency: Counter[str] = Counter()
         for words in texts:
             self.size += 1
-            self.frequency.update(dict.fromkeys((word.stem for word in words), 1))
+            self.frequency.update(dict.fromkeys((term for word in words for term in word.terms), 1))
         self._rarity = {stem: math.log((1 + self.size) / count) for stem, count in self.frequency.items()}
-
-    def rarity(self, stem: str) -> float:
-        return self._rarity.get(stem) or math.log(1 + self.size)
+        self._unseen = math.log(1 + self.size)
 
     def vector(self, words: Sequence[Word]) -> Vector:
-        counts = Counter(word.stem for word in words)
-        return unit({stem: (1 + math.log(count)) * self.rarity(stem) for stem, count in counts.items()})
+        counts = Counter(term for word in words for term in word.terms)
+        return unit({stem: (1 + math.log(n)) * self._rarity.get(stem, self._unseen) for stem, n in counts.items()})
 
 
 def unit(vector: Mapping[str, float]) -> Vector:

@@ -1,6 +1,7 @@
 """Recurring themes: friction items grouped by what they are about, with the changes that were made for each."""
 
 import re
+import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,8 +15,10 @@ from mkdocs_retros.insight.terms import Space, Vector, dot, subject_of, total, u
 from mkdocs_retros.settings import PinnedTheme, slug
 
 # The mean cosine at which two groups become one.
-LIKENESS = 0.12
+LIKENESS = 0.13
 FEWEST_RETROS = 3
+# A core word is in this share of a group's items.
+CORE_SHARE, FEWEST_CORE_WORDS = 0.35, 2
 # A suggestion must have a phrase that is this telling; without one, its items only sound alike.
 LEAST_NAME_SCORE = 0.42
 LONGEST_SENTENCE = 260
@@ -58,7 +61,8 @@ class Themes:
         groups = [_Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in pinned]
         taken = frozenset(index for group in groups for index in group.members)
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
-        groups += _suggest(self._subjects, tuple(numbers[item.review] for item in items), taken)
+        places = frozenset(retro.package for retro in ledger.retros if retro.package)
+        groups += _suggest(self._subjects, tuple(numbers[item.review] for item in items), taken, places)
         # An occurrence counts half as much for each quarter of the retros that has been written since.
         half_life = max(len(numbers) / 4, 5)
         heat = {review: 0.5 ** ((len(numbers) - number) / half_life) for review, number in numbers.items()}
@@ -89,7 +93,7 @@ class Themes:
             sentence, typical = self._typical(group, centre)
             yield Theme(
                 id=id if group.id or ids[id] == 1 else f"{id}_{ids[id]}",
-                name=group.name,
+                name=group.name if group.id else naming.capitalised(group.name, "".join(item.entry.html for item in members)),
                 pinned=group.id is not None,
                 pattern=group.pattern,
                 sentence=sentence,
@@ -138,8 +142,18 @@ def _weigh(subjects: tuple[str, ...]) -> tuple[Space, list[Vector]]:
     return space, [space.vector(some) for some in words]
 
 
+def _coherent(members: list[int], vectors: list[Vector]) -> list[int]:
+    """The items that share the group's core words. A group with one such word, or none, only sounds alike."""
+    counts = Counter(stem for index in members for stem in vectors[index])
+    core = {stem for stem, count in counts.items() if count >= max(FEWEST_RETROS, CORE_SHARE * len(members))}
+    shared = {index: len(core & vectors[index].keys()) for index in members}
+    # Three items share two words by chance often enough.
+    least = max(FEWEST_CORE_WORDS + (len(members) <= FEWEST_RETROS), statistics.median(shared.values()) / 2)
+    return [index for index in members if shared[index] >= least]
+
+
 @lru_cache(maxsize=1)
-def _suggest(subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozenset[int]) -> list[_Group]:
+def _suggest(subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozenset[int], places: frozenset[str]) -> list[_Group]:
     _, vectors = _weigh(subjects)
     holders = defaultdict(set)
     for index, vector in enumerate(vectors):
@@ -147,9 +161,10 @@ def _suggest(subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozen
             holders[stem].add(index)
     groups = []
     for members in cluster([{} if index in taken else vector for index, vector in enumerate(vectors)], LIKENESS):
+        members = _coherent(members, vectors) if len(members) >= FEWEST_RETROS else []
         if len({retro_of[index] for index in members}) < FEWEST_RETROS:
             continue
         phrases = naming.shared_phrases({index: words_of(subjects[index]) for index in members}, holders)
         if phrases and phrases[0].score >= LEAST_NAME_SCORE:
-            groups.append(_Group(naming.name_from(naming.key_phrases(phrases)), naming.pattern_from(phrases), tuple(members)))
+            groups.append(_Group(naming.name_from(naming.key_phrases(phrases, places)), naming.pattern_from(phrases, frozenset(members)), tuple(members)))
     return groups

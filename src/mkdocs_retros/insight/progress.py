@@ -1,0 +1,68 @@
+"""Where a roadmap stands: what is done, what can start, what is blocked, and its longest chain."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from mkdocs_retros.model import Document, Step
+
+FINISHED = ("done", "dropped")
+
+
+class Progress:
+    def __init__(self, document: Document, *, closed: bool = False) -> None:
+        """A `closed` piece of work is over, whatever its plan does or does not mark."""
+        self.document, self.closed = document, closed
+        self.steps = {step.id: step for step in document.steps}
+        self.counts = Counter(step.status for step in document.steps)
+        self.total = len(self.steps) - self.counts["dropped"]
+        waiting = [] if closed else [step for step in document.steps if step.status in (None, "open")]
+        self.active = [step for step in document.steps if step.status == "in-progress"]
+        self.ready = [step for step in waiting if not self.blockers(step)]
+        self.blocked = [step for step in waiting if self.blockers(step)]
+
+    @property
+    def is_open(self) -> bool:
+        return not self.closed and self.counts["done"] < self.total
+
+    def needs(self, step: Step) -> list[Step]:
+        return [self.steps[id] for id in step.depends_on]
+
+    def blockers(self, step: Step) -> list[Step]:
+        return [needed for needed in self.needs(step) if needed.status not in FINISHED]
+
+    @cached_property
+    def unblocks(self) -> Mapping[str, list[Step]]:
+        waiting = defaultdict(list)
+        for step in self.document.steps:
+            for id in step.depends_on:
+                waiting[id].append(step)
+        return waiting
+
+    @cached_property
+    def longest_chain(self) -> list[str]:
+        needs = acyclic({step.id: step.depends_on for step in self.document.steps})
+        length: dict[str, int] = {}
+        for id, needed in needs.items():
+            length[id] = 1 + max((length[other] for other in needed), default=0)
+        chain = [max(self.steps, key=length.__getitem__)]
+        while needs[chain[-1]]:
+            chain.append(max(needs[chain[-1]], key=length.__getitem__))
+        return chain[::-1] if len(chain) > 1 else []
+
+
+def acyclic(needs: Mapping[str, Iterable[str]]) -> dict[str, Sequence[str]]:
+    """The same graph with each step after all that it needs, less any edge that closes a cycle."""
+    ordered: dict[str, Sequence[str]] = {}
+    seen: set[str] = set()
+    for first in needs:
+        stack = [] if first in seen else [(first, iter(needs[first]))]
+        seen.add(first)
+        while stack:
+            id, rest = stack[-1]
+            if (needed := next((other for other in rest if other not in seen), None)) is None:
+                ordered[id] = [other for other in needs[stack.pop()[0]] if other in ordered]
+            else:
+                seen.add(needed)
+                stack.append((needed, iter(needs[needed])))
+    return ordered

@@ -1,0 +1,83 @@
+"""Where each page lives. A page's key is its place under the prefix: "", "issues/" or "issues/337"."""
+
+import hashlib
+import posixpath
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from urllib.parse import quote
+
+# Stands for the way up to the site's root, until a piece of HTML is placed on a page.
+ROOT = "\x01"
+# the " (" of "notes (old)"
+UNSAFE = re.compile(r"[^\w.-]+")
+LONGEST_SEGMENT = 120
+# MkDocs gives the first two a folder's own URL, paging uses the third, and Windows cannot create the rest.
+RESERVED = {"index", "readme", "page", "con", "prn", "aux", "nul"}
+
+
+@dataclass(frozen=True)
+class Addresses:
+    """What a host says about its site."""
+
+    prefix: str
+    directory_urls: bool = True
+    taken: frozenset[str] = frozenset()  # URLs of the site's own pages, which ours must not replace
+    own_files: Mapping[str, str] = field(default_factory=dict)  # URLs of the site's own files, by path from the root
+
+    def source(self, key: str) -> str:
+        """The path of the Markdown file that a page stands for."""
+        stem = f"{self.prefix}/{key}" + ("index" if not key or key.endswith("/") else "")
+        while self._url(stem) in self.taken:
+            stem = stem.removesuffix("index") + ("overview" if stem.endswith("/index") else "_")
+        return f"{stem}.md"
+
+    def url(self, key: str) -> str:
+        return self._url(self.source(key).removesuffix(".md"))
+
+    def asset(self, name: str) -> str:
+        return f"{self.prefix}/{name}"
+
+    def _url(self, stem: str) -> str:
+        if not self.directory_urls:
+            return quote(f"{stem}.html")
+        return quote(stem.removesuffix("index") if stem.endswith("/index") else f"{stem}/")
+
+
+def placed(html: str, url: str) -> str:
+    """HTML with its links made relative to the page at `url`."""
+    return html.replace(ROOT, "../" * url.count("/"))
+
+
+def segment(name: str) -> str:
+    """A name as one safe part of a URL. GitHub Pages leaves out whatever starts with a dot."""
+    safe = UNSAFE.sub("-", unicodedata.normalize("NFC", name)).rstrip(".-").lstrip("-")
+    safe = f"dot-{safe.lstrip('.')}" if safe.startswith(".") else safe
+    safe = safe.encode()[:LONGEST_SEGMENT].decode(errors="ignore") or "file"
+    return f"{safe}_" if safe.lower() in RESERVED else safe
+
+
+def document_slug(path: str) -> str:
+    folder, name = posixpath.split(path)
+    return "/".join(map(segment, [*filter(None, folder.split("/")), name.removesuffix(".md").replace(".", "-")]))
+
+
+def image_slug(path: str) -> str:
+    stem, ending = posixpath.splitext(path)
+    return "/".join(map(segment, stem.split("/"))) + ending.lower()
+
+
+def unique(names: Iterable[str], slug: Callable[[str], str]) -> dict[str, str]:
+    """A slug for each name. Where two would meet, even on a disk that ignores case, a mark of its own parts them."""
+    slugs = {name: slug(name) for name in names}
+    claims = Counter(text.lower() for text in slugs.values())
+    seen = set()
+    # The name that needed no change keeps its URL.
+    for name in sorted((n for n in slugs if claims[slugs[n].lower()] > 1), key=lambda n: (not n.startswith(slugs[n]), n)):
+        if slugs[name].lower() in seen:
+            stem, ending = posixpath.splitext(slugs[name])
+            slugs[name] = f"{stem}-{hashlib.sha256(name.encode()).hexdigest()[:6]}{ending}"
+        seen.add(slugs[name].lower())
+    return slugs

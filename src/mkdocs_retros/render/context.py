@@ -1,0 +1,149 @@
+"""Everything that a page may need, and the templates that it is written with."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from html import unescape
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from markupsafe import Markup
+
+from mkdocs_retros.insight.ledger import Item, Ledger, Noted
+from mkdocs_retros.insight.progress import Progress
+from mkdocs_retros.insight.themes import Theme, Themes
+from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.web import Web
+from mkdocs_retros.model import Document, Entry, Heading, Issue
+from mkdocs_retros.render import prose
+from mkdocs_retros.render.addresses import Addresses
+from mkdocs_retros.render.links import Links
+from mkdocs_retros.render.output import Page, Searchable
+from mkdocs_retros.render.palette import swatches
+from mkdocs_retros.render.templating import environment, number
+
+T = TypeVar("T")
+
+# '<h2 id="trend">Trend</h2>'
+HEADING = re.compile(r'<h2 id="([^"]+)"[^>]*>(.*?)</h2>', re.DOTALL)
+TAG = re.compile(r"<[^>]*>")
+EARLIER_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Sheet(Generic[T]):
+    """One page of a long list."""
+
+    first_key: str
+    number: int
+    count: int
+    entries: Sequence[T]
+    total: int
+
+    def key(self, number: int | None = None) -> str:
+        number = number or self.number
+        return self.first_key if number == 1 else f"{self.first_key.rstrip('/')}/page/{number}"
+
+
+def sheets(key: str, entries: Sequence[T], size: int) -> Iterator[Sheet[T]]:
+    starts = range(0, max(len(entries), 1), size)
+    for number, start in enumerate(starts, 1):
+        yield Sheet(key, number, len(starts), entries[start : start + size], len(entries))
+
+
+def headings(html: str) -> tuple[Heading, ...]:
+    """Those that a template wrote, for the table of contents."""
+    return tuple(Heading(2, unescape(TAG.sub("", text)).strip(), id) for id, text in HEADING.findall(html))
+
+
+class Site:
+    def __init__(self, web: Web, addresses: Addresses, overrides: Sequence[Path], today: date) -> None:
+        self.web, self.today = web, today
+        self.links = Links(web, addresses)
+        self.ledger = Ledger(web.corpus.documents)
+        self.themes = Themes(self.ledger, web.settings.themes)
+        self.swatches = swatches(web.settings.labels, self.ledger.all_items)
+        self._templates = environment(overrides, site=self, link=self.links)
+        self._noted = {id(noted.entry): noted for noted in (*self.ledger.all_items, *self.ledger.changes)}
+
+    @cached_property
+    def parts(self) -> Any:
+        """The macros of `parts.html`."""
+        return self._templates.get_template("retros/parts.html").module
+
+    def macro(self, template: str, name: str) -> Callable[..., Markup]:
+        found: Callable[..., Markup] = getattr(self._templates.get_template(f"retros/{template}").module, name)
+        return found
+
+    def page(
+        self,
+        key: str,
+        title: str,
+        template: str,
+        *,
+        nav: str | None = None,
+        search: Searchable | None = None,
+        toc: bool = False,
+        **values: Any,
+    ) -> Page:
+        html = self._templates.get_template(f"retros/{template}").render(title=title, **values)
+        return Page(key, title, html, nav, headings(html) if toc else (), search=search)
+
+    def list_pages(
+        self, key: str, title: str, template: str, entries: Sequence[T], size: int, **values: Any
+    ) -> Iterator[Page]:
+        """As many pages as a list needs. Only the first is in the navigation and in search."""
+        for sheet in sheets(key, entries, size):
+            yield self.page(sheet.key(), title, template, sheet=sheet, **values)
+            values |= {"nav": None, "search": None}
+
+    def prose(self, html: str, document: Document) -> Markup:
+        return prose.with_impact_apart(prose.linked(html, document, self.web, self.links))
+
+    def noted(self, entry: Entry) -> Any:
+        """A friction item or a change, with its retro."""
+        return self._noted[id(entry)]
+
+    def issue_of(self, document: Document) -> Issue | None:
+        return next(iter(self.web.issues_of.get(document.path, ())), None)
+
+    def documents_of(self, issue: Issue) -> list[Document]:
+        return [self.web.documents[path] for path in issue.documents]
+
+    def friction_in(self, *documents: Document) -> list[Item]:
+        return [self.noted(item) for document in documents for item in document.frictions if item.side != "user"]
+
+    def is_reviewed(self, *documents: Document) -> bool:
+        return any(document.frictions or any(stage.reviewed for stage in document.stages) for document in documents)
+
+    def short_name(self, document: Document) -> str:
+        """How a retro is cited beside one of its entries."""
+        issue = self.issue_of(document)
+        return f"{number(issue)} {issue.title}".strip() if issue else subject(document.title)
+
+    def earlier(self, item: Item, theme: Theme) -> tuple[int, list[Item]]:
+        """How many items of a theme are in retros before this one, and the latest few."""
+        end = self._first_of_review[theme][item.review]
+        return end, theme.items[max(end - EARLIER_SHOWN, 0) : end][::-1]
+
+    @cached_property
+    def _first_of_review(self) -> dict[Theme, dict[object, int]]:
+        return {
+            theme: {item.review: index for index, item in reversed(list(enumerate(theme.items)))}
+            for theme in self.themes.ranked
+        }
+
+    @cached_property
+    def progress(self) -> dict[str, Progress]:
+        """By the path of each document that has steps."""
+
+        def is_closed(document: Document) -> bool:
+            issue = self.issue_of(document) if document.mission else None
+            return bool(issue and any(d.kind == "retro" or (d.mission and d.mission.accepted_at) for d in self.documents_of(issue)))
+
+        return {d.path: Progress(d, closed=is_closed(d)) for d in self.web.corpus.documents if d.steps}
+
+    def age(self, noted: Noted[Entry]) -> int | None:
+        return max((self.today - date.fromisoformat(noted.date)).days, 0) if noted.date else None

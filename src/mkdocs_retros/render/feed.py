@@ -1,0 +1,49 @@
+"""An Atom feed of the newest retros."""
+
+import uuid
+from typing import Any
+
+from mkdocs_retros.insight.ledger import Review
+from mkdocs_retros.insight.wording import count, shorten
+from mkdocs_retros.render.addresses import ROOT
+from mkdocs_retros.render.context import Site
+
+MOST_ENTRIES = 30
+
+
+def feed(site: Site) -> str:
+    host = site.web.settings.host
+    entries = [_entry(site, review) for review in reversed(site.ledger.all_reviews[-MOST_ENTRIES:]) if review.date]
+    xml = site.page(
+        "",
+        " · ".join(dict.fromkeys(filter(None, (host.site_name, site.web.settings.title)))),
+        "feed.xml",
+        id=_id(site, ""),
+        updated=max((entry["updated"] for entry in entries), default="1970-01-01T00:00:00Z"),
+        entries=entries,
+    ).html
+    # Feed readers want whole URLs, which only `site_url` can give.
+    up = "../" * (site.web.settings.prefix.count("/") + 1)
+    return xml.replace(ROOT, host.site_url.rstrip("/").replace("&", "&amp;") + "/" if host.site_url else up)
+
+
+def _id(site: Site, name: str) -> str:
+    """The same wherever the site is served from, so that a move does not show every retro as new."""
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"{site.web.settings.host.site_name}/{site.web.settings.prefix}/{name}").urn
+
+
+def _entry(site: Site, review: Review) -> dict[str, Any]:
+    document = review.document
+    stage = document.stages[-1 if review.stage is None else review.stage]
+    own = [item for item in site.friction_in(document) if item.review is review]
+    wins = sum(review.stage in (None, win.stage) for win in document.wins)
+    told = stage.summary or document.body.opening
+    tally = f"{count(wins, 'win')}, {count(len(own), 'friction item')}." if review.counted else ""
+    return {
+        "id": _id(site, document.path if review.stage is None else f"{document.path}#{stage.anchor}"),
+        "title": document.title if review.stage is None else f"{document.title}: {stage.name}",
+        "href": site.links.document(document, "" if review.stage is None else stage.anchor),
+        "updated": review.time or f"{review.date}T00:00:00Z",
+        "summary": f"{shorten(told.text, 500) if told else ''} {tally}".strip(),
+        "labels": sorted({label for item in own for label in item.entry.labels}),
+    }

@@ -1,0 +1,171 @@
+"""A layered layout of a roadmap's steps, from the top down."""
+
+import statistics
+import textwrap
+import unicodedata
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from mkdocs_retros.insight.progress import Progress, acyclic
+from mkdocs_retros.model import Step
+
+WIDTH, HEIGHT = 158, 68
+LANE, GAP_ACROSS, GAP_DOWN, MARGIN = 4, 14, 34, 4
+CHARACTERS_IN_A_LINE = 24
+MOST_STEPS, SWEEPS = 80, 6
+FEWEST_ACROSS = 4
+
+# A step's id, or for an arrow that passes a layer: its two ends and that layer.
+Place = str | tuple[str, str, int]
+
+
+@dataclass(frozen=True)
+class Node:
+    step: Step
+    x: float
+    y: float
+    lines: list[str]
+    on_chain: bool
+
+
+@dataclass(frozen=True)
+class Edge:
+    path: str
+    soft: bool
+    on_chain: bool
+
+
+@dataclass(frozen=True)
+class Graph:
+    width: float
+    height: float
+    nodes: list[Node]
+    edges: list[Edge]
+    loose_at: float | None  # where the steps with no arrows begin
+    node_width: int = WIDTH
+    node_height: int = HEIGHT
+
+
+def layout(progress: Progress) -> Graph | None:
+    """None when there is nothing to draw, or too much to read."""
+    steps = progress.steps
+    if len(steps) > MOST_STEPS:
+        return None
+    needs = _reduced(acyclic({id: (*step.depends_on, *step.better_after) for id, step in steps.items()}), steps)
+    arrows = [(source, target) for target, sources in needs.items() for source in sources]
+    if not arrows:
+        return None
+    depth = _depths(needs, arrows)
+    routes = {(a, b): [a, *((a, b, layer) for layer in range(depth[a] + 1, depth[b])), b] for a, b in arrows}
+    layers: list[list[Place]] = [[] for _ in range(max(depth.values()) + 1)]
+    for id in (id for id in steps if id in depth):
+        layers[depth[id]].append(id)
+    for route in routes.values():
+        for passing in route[1:-1]:
+            layers[int(passing[2])].append(passing)
+    centre = _centres(layers, [pair for route in routes.values() for pair in pairwise(route)])
+    top = {place: MARGIN + number * (HEIGHT + GAP_DOWN) for number, layer in enumerate(layers) for place in layer}
+
+    loose = [id for id in steps if id not in depth]
+    width = max(centre[place] + _width(place) / 2 for place in centre) + MARGIN
+    across = max(int((width + GAP_ACROSS) // (WIDTH + GAP_ACROSS)), min(FEWEST_ACROSS, len(loose)), 1)
+    loose_at = max(top.values()) + HEIGHT + GAP_DOWN + 8
+    for number, id in enumerate(loose):
+        centre[id] = MARGIN + WIDTH / 2 + number % across * (WIDTH + GAP_ACROSS)
+        top[id] = loose_at + number // across * (HEIGHT + GAP_ACROSS)
+
+    chain = progress.longest_chain
+    nodes = [Node(step, round(centre[id] - WIDTH / 2), top[id], _lines(step.title), id in chain) for id, step in steps.items()]
+    edges = [
+        Edge(_path(route, centre, top), a not in steps[b].depends_on, (a, b) in set(pairwise(chain)))
+        for (a, b), route in routes.items()
+    ]
+    width = max(width, *(node.x + WIDTH + MARGIN for node in nodes))
+    return Graph(round(width), max(top.values()) + HEIGHT + MARGIN, nodes, edges, loose_at if loose else None)
+
+
+def _reduced(needs: dict[str, Sequence[str]], steps: Mapping[str, Step]) -> dict[str, Sequence[str]]:
+    """Without the arrows that a longer way already implies. Only solid arrows imply a solid one."""
+    above: dict[str, set[str]] = {}
+    firmly_above: dict[str, set[str]] = {}
+    kept: dict[str, Sequence[str]] = {}
+    for id, sources in needs.items():
+        firm = [source for source in sources if source in steps[id].depends_on]
+        implied = set[str]().union(*(above[source] for source in sources))
+        firmly_implied = set[str]().union(*(firmly_above[source] for source in firm))
+        kept[id] = [source for source in sources if source not in (firmly_implied if source in firm else implied)]
+        above[id], firmly_above[id] = implied | set(sources), firmly_implied | set(firm)
+    return kept
+
+
+def _depths(needs: Mapping[str, Sequence[str]], arrows: list[tuple[str, str]]) -> dict[str, int]:
+    depth: dict[str, int] = {}
+    joined = {id for arrow in arrows for id in arrow}
+    for id in (id for id in needs if id in joined):
+        depth[id] = max((depth[source] + 1 for source in needs[id]), default=0)
+    # A step then sinks to just above the first that needs it, which keeps arrows short.
+    for id in reversed(list(depth)):
+        below = [depth[target] for source, target in arrows if source == id]
+        if len(below) >= len(needs[id]) and below:
+            depth[id] = min(below) - 1
+    return depth
+
+
+def _width(place: Place) -> int:
+    return WIDTH if isinstance(place, str) else LANE
+
+
+def _centres(layers: list[list[Place]], pairs: list[tuple[Place, Place]]) -> dict[Place, float]:
+    """Sweep down and up, moving each place to the mean of its neighbours while keeping a layer's places apart."""
+    up: defaultdict[Place, list[Place]] = defaultdict(list)
+    down: defaultdict[Place, list[Place]] = defaultdict(list)
+    for source, target in pairs:
+        up[target].append(source)
+        down[source].append(target)
+    centre: dict[Place, float] = {}
+    for layer in layers:
+        centre |= _spread(layer, dict.fromkeys(layer, 0.0))
+    for sweep in range(SWEEPS):
+        near, order = (up, layers[1:]) if sweep % 2 else (down, layers[-2::-1])
+        for layer in order:
+            wanted = {p: statistics.fmean(centre[n] for n in near[p]) if near[p] else centre[p] for p in layer}
+            layer.sort(key=wanted.__getitem__)
+            centre |= _spread(layer, wanted)
+    left = min(centre[place] - _width(place) / 2 for place in centre) - MARGIN
+    return {place: x - left for place, x in centre.items()}
+
+
+def _spread(layer: list[Place], wanted: Mapping[Place, float]) -> dict[Place, float]:
+    """The nearest positions to those wanted that keep the order: neighbours that would overlap move as one."""
+    offsets = [0.0]
+    for a, b in pairwise(layer):
+        offsets.append(offsets[-1] + (_width(a) + _width(b)) / 2 + GAP_ACROSS)
+    runs: list[list[float]] = []
+    for place, offset in zip(layer, offsets, strict=False):
+        runs.append([wanted[place] - offset])
+        while len(runs) > 1 and statistics.fmean(runs[-2]) > statistics.fmean(runs[-1]):
+            runs[-2:] = [runs[-2] + runs[-1]]
+    starts = [statistics.fmean(run) for run in runs for _ in run]
+    return {place: start + offset for place, start, offset in zip(layer, starts, offsets, strict=False)}
+
+
+def _path(route: Sequence[Place], centre: Mapping[Place, float], top: Mapping[Place, float]) -> str:
+    x, y = centre[route[0]], top[route[0]] + HEIGHT
+    parts = [f"M{x:.0f} {y:.0f}"]
+    for place in route[1:]:
+        last = place is route[-1]
+        # Arrows into one step arrive a little apart, each on the side that it comes from.
+        to = centre[place] + (max(min((x - centre[place]) / 5, 50), -50) if last else 0)
+        end = top[place] - (7 if last else 0)
+        middle = (y + end) / 2
+        parts.append(f"C{x:.0f} {middle:.0f} {to:.0f} {middle:.0f} {to:.0f} {end:.0f}" + ("v1" if last else f"v{HEIGHT}"))
+        x, y = to, end + HEIGHT
+    return "".join(parts)
+
+
+def _lines(title: str) -> list[str]:
+    wide = sum(unicodedata.east_asian_width(char) == "W" for char in title) > len(title) / 3
+    lines = textwrap.wrap(title, CHARACTERS_IN_A_LINE // (2 if wide else 1))
+    return lines if len(lines) <= 2 else [lines[0], lines[1][: CHARACTERS_IN_A_LINE - 1] + "…"]

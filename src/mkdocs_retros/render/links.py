@@ -1,0 +1,79 @@
+"""The link to each thing that has a page."""
+
+from collections.abc import Mapping
+from functools import cache
+from urllib.parse import quote, urlencode
+
+from mkdocs_retros.insight.ledger import Noted
+from mkdocs_retros.insight.themes import Theme
+from mkdocs_retros.link.references import Target
+from mkdocs_retros.link.web import Web
+from mkdocs_retros.model import Document, Entry, Issue
+from mkdocs_retros.render.addresses import ROOT, Addresses, document_slug, image_slug, segment, unique
+from mkdocs_retros.render.palette import UNLABELLED
+
+NO_PACKAGE = "-"
+
+
+class Links:
+    def __init__(self, web: Web, addresses: Addresses) -> None:
+        self._web, self.addresses = web, addresses
+        self._url = cache(addresses.url)
+        documents = web.documents.values()
+        self.document_keys = {path: f"files/{slug}" for path, slug in unique(web.documents, document_slug).items()}
+        self.image_names = {path: f"files/{slug}" for path, slug in unique(web.images, image_slug).items()}
+        packages = sorted({document.package for document in documents if document.package})
+        self.package_keys = {name: f"packages/{slug}" for name, slug in unique(packages, segment).items()}
+
+    @staticmethod
+    def key(family: str, name: str) -> str:
+        return f"{family}/{segment(name)}"
+
+    def page(self, key: str, anchor: str = "") -> str:
+        return ROOT + self._url(key) + (f"#{quote(anchor)}" if anchor else "")
+
+    def asset(self, name: str) -> str:
+        return ROOT + quote(self.addresses.asset(name))
+
+    def document(self, document: Document, anchor: str = "") -> str:
+        return self.page(self.document_keys[document.path], anchor)
+
+    def entry(self, noted: Noted[Entry]) -> str:
+        return self.document(noted.document, noted.entry.anchor)
+
+    def issue(self, issue: Issue, anchor: str = "") -> str:
+        return self.page(self.key("issues", issue.key), anchor)
+
+    def label(self, label: str) -> str:
+        return self.explore(label=label) if label == UNLABELLED else self.page(self.key("friction", label))
+
+    def package(self, name: str | None) -> str:
+        return self.page(self.package_keys[name]) if name else self.explore(package=NO_PACKAGE)
+
+    def theme(self, theme: Theme, anchor: str = "") -> str:
+        return self.page(self.key("themes", theme.id), anchor)
+
+    def explore(self, **filters: str | None) -> str:
+        """The explorer on the items behind a figure. Like every figure, it leaves out the user side unless told."""
+        return self._filtered("explore/", {"side": "counted"} | filters)
+
+    def documents(self, **filters: str | None) -> str:
+        return self._filtered("files/", filters)
+
+    def _filtered(self, key: str, filters: Mapping[str, str | None]) -> str:
+        # `from` is a keyword, so callers write `from_`.
+        return f"{self.page(key)}?{urlencode({name.rstrip('_'): value for name, value in filters.items() if value})}"
+
+    def target(self, target: Target) -> str | None:
+        if target.kind == "url":
+            return target.value
+        if target.kind in ("issue", "choice"):
+            return self.page(self.key("issues", target.value))
+        if target.kind == "document":
+            return self.page(self.document_keys[target.value], target.anchor)
+        if target.kind == "image":
+            return self.asset(self.image_names[target.value])
+        anchor = f"#{quote(target.anchor)}" if target.anchor else ""
+        if target.value in self.addresses.own_files:
+            return ROOT + self.addresses.own_files[target.value] + anchor
+        return self._web.repository.file_url(target.value) + anchor if self._web.repository else None

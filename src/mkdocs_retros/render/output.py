@@ -1,0 +1,33 @@
+"""What rendering gives a host."""
+
+from dataclasses import dataclass
+
+from mkdocs_retros.model import Heading
+
+
+@dataclass(frozen=True)
+class Searchable:
+    """What search should know of a page, which is far less than the page."""
+
+    title: str
+    text: str = ""
+    sections: tuple[tuple[str, str, str], ...] = ()  # anchor, title and text
+    boost: float = 1.0
+
+
+@dataclass(frozen=True)
+class Page:
+    key: str
+    title: str  # plain text
+    html: str  # links begin with `addresses.ROOT`
+    nav: str | None = None  # its name in the navigation, for the few pages that are there
+    toc: tuple[Heading, ...] = ()
+    anchors: frozenset[str] = frozenset()  # those that a site's own pages may link to
+    search: Searchable | None = None
+    document: str | None = None  # the path of the file that it shows
+
+
+@dataclass(frozen=True)
+class Asset:
+    name: str  # under the prefix
+    data: bytes

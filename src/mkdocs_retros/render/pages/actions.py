@@ -1,0 +1,16 @@
+"""Follow-ups: open, not stated, then done."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.listing import listing
+from mkdocs_retros.render.output import Asset, Page
+
+ORDER = {False: 0, None: 1, True: 2}
+
+
+def pages(site: Site) -> Iterator[Page | Asset]:
+    actions = sorted(reversed(site.ledger.actions), key=lambda action: ORDER[action.entry.done])
+    counts = Counter(action.entry.done for action in actions)
+    yield from listing(site, "actions/", "Actions", "actions.html", actions, nav="Actions" if actions else None, counts=counts)

@@ -1,0 +1,66 @@
+"""A page for each source file, and the list of them all."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from mkdocs_retros.link.web import natural
+from mkdocs_retros.model import Diagnostic, Document
+from mkdocs_retros.render import charts, prose
+from mkdocs_retros.render.context import Site, headings
+from mkdocs_retros.render.listing import listing
+from mkdocs_retros.render.output import Asset, Page, Searchable
+from mkdocs_retros.render.pages import roadmaps
+
+MOST_BACKLINKS = 60
+# These change what the page's own figures mean, so the reader is told on the spot.
+SHOWN_CODES = ("nothing-recognised", "unclosed-block", "dependency-cycle", "unknown-dependency", "ambiguous-date", "bad-date")
+
+
+def pages(site: Site) -> Iterator[Page | Asset]:
+    documents = site.web.corpus.documents
+    newest = sorted(documents, key=lambda document: (document.date or "", natural(document.path)), reverse=True)
+    kinds = Counter(document.kind for document in documents)
+    yield from listing(site, "files/", "Documents", "documents.html", newest, nav="Documents" if documents else None, kinds=kinds)
+    doubts = defaultdict(list)
+    for diagnostic in site.web.corpus.diagnostics:
+        if diagnostic.code in SHOWN_CODES:
+            doubts[diagnostic.path].append(diagnostic)
+    for document in documents:
+        yield _page(site, document, doubts[document.path])
+
+
+def _page(site: Site, document: Document, doubts: list[Diagnostic]) -> Page:
+    web, body = site.web, document.body
+
+    def fill(slot: str, value: str) -> str:
+        if slot == "label":
+            return str(site.parts.chip(value.lstrip("~"), inferred=value.startswith("~")))
+        return str(site.parts.recurrence(site.noted(document.frictions[int(value)])))
+
+    html = prose.with_slots(prose.linked(body.html, document, web, site.links), fill)
+    page = site.page(
+        site.links.document_keys[document.path],
+        document.roadmap_title or document.title,
+        "document.html",
+        search=_searchable(document, web.settings.search),
+        document=document,
+        body=html,
+        labels=charts.label_counts([item for item in site.friction_in(document) if item.entry.labels]).most_common(),
+        edit_url=web.repository and web.repository.edit_url(document.path),
+        doubts=doubts[:10],
+        backlinks=web.backlinks.get(document.path, ()),
+        most_backlinks=MOST_BACKLINKS,
+        subjects=[web.documents[path] for path, about in web.retros_about.items() if document.path in about],
+        **(roadmaps.panel(site, document) if document.steps else {}),
+    )
+    before, _, after = page.html.rpartition(html) if html.strip() else (page.html, "", "")
+    toc = (*headings(before), *body.headings, *headings(after))
+    return replace(page, toc=toc, anchors=body.anchors, document=document.path)
+
+
+def _searchable(document: Document, mode: str) -> Searchable:
+    title, sections = document.roadmap_title or document.title, document.body.sections
+    if mode == "full" or document.kind == "retro":
+        return Searchable(title, sections[0][2], sections[1:])
+    return Searchable(title, document.body.opening.text if document.body.opening else "")

@@ -1,0 +1,93 @@
+"""The list of issues, each issue's timeline, and a page to choose between issues that share a number."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import pairwise
+from typing import Literal
+
+from mkdocs_retros.insight.wording import count, shorten
+from mkdocs_retros.link.web import natural
+from mkdocs_retros.model import Document, Stage
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.listing import listing
+from mkdocs_retros.render.output import Asset, Page, Searchable
+from mkdocs_retros.render.templating import number
+
+MOST_MENTIONS = 60
+
+
+@dataclass
+class Event:
+    kind: Literal["document", "stage", "mark"]
+    document: Document
+    name: str
+    at: str | None = None
+    exact: bool = False
+    stage: Stage | None = None
+    index: int = 0
+    elapsed: str | None = None  # since the event before
+
+
+def pages(site: Site) -> Iterator[Page | Asset]:
+    web = site.web
+    newest = sorted(web.corpus.issues, key=lambda issue: (issue.date or "", natural(issue.key)), reverse=True)
+    title = "Issues" if not newest or any(issue.number for issue in newest) else "Missions"
+    yield from listing(site, "issues/", title, "issues.html", newest, nav=title if newest else None)
+    for issue in newest:
+        name = f"{number(issue)} {issue.title}".strip()
+        documents = site.documents_of(issue)
+        yield site.page(
+            site.links.key("issues", issue.key),
+            name,
+            "issue.html",
+            search=_searchable(name, issue.number),
+            toc=True,
+            issue=issue,
+            documents=documents,
+            purpose=next((d.mission.purpose for d in documents if d.mission), None),
+            events=_events(documents),
+            mentions=web.mentions.get(issue.key, ()),
+            most_mentions=MOST_MENTIONS,
+        )
+    for shared, issues in web.choices.items():
+        name = f"{number(issues[0])} is {len(issues)} different issues"
+        yield site.page(site.links.key("issues", shared), name, "choice.html", search=_searchable(name, shared, 2), issues=issues)
+
+
+def _searchable(name: str, id: str | None, more: float = 1) -> Searchable:
+    if id is None:
+        return Searchable(name, "Timeline", boost=3)
+    # Search matches by prefix, so "13" also finds 130 to 139. The shorter number has to weigh more.
+    boost = more * 3.0 ** max(5 - len(id.rpartition("-")[2]), 1)
+    return Searchable(f"{shorten(name, 90)} ( issue {id} )" if id.isdecimal() else name, "Timeline", boost=boost)
+
+
+def _events(documents: list[Document]) -> list[Event]:
+    """Plans first, then stages in their authors' order, with a mission's own times where they belong."""
+    events = [Event("document", d, d.kind.capitalize(), d.date) for d in documents if d.kind != "retro"]
+    for event in events:
+        event.name = "Tasks" if event.document.path.endswith("/tasks.md") else event.name
+    for retro in (document for document in documents if document.kind == "retro"):
+        events += [
+            Event("stage", retro, stage.name, stage.at, stage.precision == "exact", stage, index)
+            for index, stage in enumerate(retro.stages)
+        ]
+    if mission := documents[0].mission:
+        if mission.created_at:
+            events.insert(0, Event("mark", documents[0], "Mission created", mission.created_at, "T" in mission.created_at))
+        if accepted := mission.accepted_at:
+            place = next((n for n, event in enumerate(events) if event.stage and (event.at or "") > accepted), len(events))
+            events.insert(place, Event("mark", documents[0], "Mission accepted", accepted, "T" in accepted))
+    timed = [event for event in events if event.kind != "document"]
+    for before, event in pairwise(timed):
+        if before.exact and event.exact and before.at and event.at and event.at > before.at:
+            event.elapsed = f"{_elapsed(before.at, event.at)} elapsed since {before.name}"
+    return events
+
+
+def _elapsed(start: str, end: str) -> str:
+    minutes = round((datetime.fromisoformat(end) - datetime.fromisoformat(start)).total_seconds() / 60)
+    if minutes < 90:
+        return f"{minutes} min" if minutes else "Under a minute"
+    return f"{minutes // 60} h {minutes % 60} min" if minutes < 48 * 60 else count(round(minutes / (24 * 60)), "day")

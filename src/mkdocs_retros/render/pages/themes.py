@@ -1,0 +1,60 @@
+"""The recurring themes, and for each its occurrences and changes on one time axis."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+
+from mkdocs_retros.insight.themes import Theme
+from mkdocs_retros.render import charts
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.output import Page, Searchable
+
+THEMES_PER_PAGE, ENTRIES_PER_PAGE = 50, 80
+MOST_MARKS = 300
+
+
+def pages(site: Site) -> Iterator[Page]:
+    ranked = site.themes.ranked
+    dates = [review.date for review in site.ledger.all_reviews if review.date]
+
+    def axis(theme: Theme) -> charts.Axis | None:
+        if len(set(dates[:1] + dates[-1:])) < 2 or not any(item.date for item in theme.items):
+            return None
+        items, fixes = theme.items[-MOST_MARKS:], theme.fixes[-MOST_MARKS:]
+        return charts.time_axis((dates[0], dates[-1]), items, theme.outcome.returns, fixes, site.links.entry)
+
+    axes = {theme: axis(theme) for theme in ranked}
+    yield from site.list_pages(
+        "themes/",
+        "Recurring themes",
+        "themes.html",
+        ranked,
+        THEMES_PER_PAGE,
+        nav="Themes" if ranked else None,
+        axes=axes,
+        outcomes=Counter(theme.outcome.kind for theme in ranked),
+    )
+    for theme in ranked:
+        # Within one retro the friction comes first, and then the change made for it.
+        story = sorted([*theme.items, *theme.fixes], key=lambda noted: (noted.review.order, noted.entry.line))
+        yield from site.list_pages(
+            site.links.key("themes", theme.id),
+            theme.name,
+            "theme.html",
+            story,
+            ENTRIES_PER_PAGE,
+            search=Searchable(theme.name, f"Recurring theme. {theme.sentence}", boost=5),
+            theme=theme,
+            axis=axes[theme],
+            fixes=set(theme.fixes),
+            returns=set(theme.outcome.returns),
+            labels=charts.label_counts(theme.items).most_common(),
+            snippet=_snippet(theme),
+        )
+
+
+def _snippet(theme: Theme) -> str:
+    """YAML for `mkdocs.yml`, with the id that keeps this page's URL."""
+    pattern = theme.pattern.replace("'", "''")
+    name = json.dumps(theme.name, ensure_ascii=False)
+    return f"plugins:\n  - retros:\n      themes:\n        - name: {name}\n          id: \"{theme.id}\"\n          match: '{pattern}'"

@@ -1,0 +1,68 @@
+"""All work by week, newest first, with a page for each month."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from mkdocs_retros.insight.ledger import Item
+from mkdocs_retros.insight.wording import month
+from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.web import natural
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.output import Page
+from mkdocs_retros.render.templating import number
+
+ON_FIRST_PAGE, PER_PAGE = 60, 250
+UNDATED = "undated"
+
+
+@dataclass(frozen=True)
+class Happening:
+    """An issue, or a retro that belongs to none."""
+
+    date: str | None
+    number: str
+    title: str
+    href: str
+    place: str | None
+    wins: int
+    items: list[Item]
+    reviewed: bool
+
+    @property
+    def week(self) -> str:
+        day = date.fromisoformat(self.date) if self.date else None
+        return (day - timedelta(day.weekday())).isoformat() if day else ""
+
+
+def happenings(site: Site) -> list[Happening]:
+    found = []
+    for issue in site.web.corpus.issues:
+        documents = site.documents_of(issue)
+        wins, items = sum(len(document.wins) for document in documents), site.friction_in(*documents)
+        link = site.links.issue(issue)
+        found.append(Happening(issue.date, number(issue), issue.title, link, issue.package, wins, items, site.is_reviewed(*documents)))
+    for review in site.ledger.all_reviews:
+        document = review.document
+        if site.issue_of(document) is None:
+            stage = None if review.stage is None else document.stages[review.stage]
+            title = subject(document.title) + (f": {stage.name}" if stage else "")
+            wins = sum(review.stage in (None, win.stage) for win in document.wins)
+            items = [item for item in site.friction_in(document) if item.review is review]
+            link = site.links.document(document, stage.anchor if stage else "")
+            found.append(Happening(review.date, "", title, link, document.package, wins, items, review.counted))
+    return sorted(found, key=lambda happening: (happening.date or "", natural(happening.number)), reverse=True)
+
+
+def pages(site: Site) -> Iterator[Page]:
+    every = happenings(site)
+    by_month = defaultdict(list)
+    for happening in every:
+        by_month[happening.date[:7] if happening.date else UNDATED].append(happening)
+    months = [(key, "Undated" if key == UNDATED else month(key), len(group)) for key, group in by_month.items()]
+    shared = {"months": months, "total": len(every)}
+    nav = "Timeline" if every else None
+    yield from site.list_pages("timeline/", "Timeline", "timeline.html", every[:ON_FIRST_PAGE], PER_PAGE, nav=nav, **shared)
+    for key, name, _ in months:
+        yield from site.list_pages(f"timeline/{key}", f"Timeline: {name}", "timeline.html", by_month[key], PER_PAGE, current=key, **shared)

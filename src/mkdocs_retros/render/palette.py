@@ -1,0 +1,57 @@
+"""One colour and one pair of initials for each label, the same on every page."""
+
+import zlib
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.ledger import Item
+from mkdocs_retros.settings import Label
+
+UNLABELLED = "-"
+GREY = "#a9afb8"
+# Paul Tol's muted colours, for the labels that have none of their own.
+SPARE = ("#44aa99", "#882255", "#ddcc77", "#332288", "#cc6677", "#117733", "#88ccee", "#aa4499", "#999933")
+
+
+@dataclass(frozen=True)
+class Swatch:
+    id: str
+    name: str
+    colour: str
+    description: str = ""
+    initials: str = ""
+
+    @property
+    def ink(self) -> str:
+        """Black or white, whichever can be read on the colour."""
+        digits = self.colour.removeprefix("#") if self.colour.startswith("#") else "fff"
+        red, green, blue = bytes.fromhex(digits if len(digits) == 6 else "".join(digit * 2 for digit in digits))
+        light = 0.2126 * (red / 255) ** 2.2 + 0.7152 * (green / 255) ** 2.2 + 0.0722 * (blue / 255) ** 2.2
+        return "#000" if light > 0.18 else "#fff"
+
+
+def labels_of(item: Item) -> tuple[str, ...]:
+    return item.entry.labels or (UNLABELLED,)
+
+
+def swatches(declared: tuple[Label, ...], items: Iterable[Item]) -> dict[str, Swatch]:
+    """The labels in use: declared ones in their order, then the rest by name, then "no label"."""
+    used = Counter(label for item in items for label in labels_of(item))
+    known = {label.name: label for label in declared}
+    names = [*(name for name in known if name in used), *sorted(used.keys() - known.keys() - {UNLABELLED})]
+    free, found = list(SPARE), {}
+    for name in names:
+        label = known.get(name, Label(name))
+        colour = label.colour
+        if colour is None:
+            # Chosen by name, so that a new label seldom moves the colours of the others.
+            wanted = zlib.crc32(name.encode()) % len(SPARE)
+            colour = next((spare for spare in SPARE[wanted:] + SPARE[:wanted] if spare in free), SPARE[wanted])
+            free = [spare for spare in free if spare != colour]
+        words = name.replace("_", "-").split("-")
+        initials = words[0][:1] + words[-1][:1] if len(words) > 1 else name[:2]
+        found[name] = Swatch(name, name, colour, label.description, initials.upper())
+    if UNLABELLED in used:
+        found[UNLABELLED] = Swatch(UNLABELLED, "no label", GREY, "The author gave no label.")
+    return found

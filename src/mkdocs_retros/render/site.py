@@ -1,0 +1,51 @@
+"""The whole site: every family of pages, and the files that go with them."""
+
+import traceback
+from collections.abc import Iterator
+from importlib.resources import files
+
+import jinja2
+
+from mkdocs_retros.insight.digest import digest
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.data import as_json
+from mkdocs_retros.render.feed import feed
+from mkdocs_retros.render.output import Asset, Page
+from mkdocs_retros.render.pages import (
+    actions,
+    changes,
+    documents,
+    explore,
+    friction,
+    health,
+    issues,
+    lenses,
+    overview,
+    roadmaps,
+    themes,
+    timeline,
+)
+from mkdocs_retros.settings import SettingsError
+
+# In the order of the navigation.
+FAMILIES = (overview, issues, timeline, friction, themes, explore, changes, actions, lenses, roadmaps, documents, health)
+STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
+
+
+def render(site: Site) -> Iterator[Page | Asset]:
+    try:
+        for family in FAMILIES:
+            yield from family.pages(site)
+        yield Asset("feed.xml", feed(site).encode())
+    except jinja2.TemplateError as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith((".html", ".xml"))]
+        where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "a template"
+        raise SettingsError(f"{where}: {type(error).__name__}: {error.message}") from None
+    yield Asset("data.json", as_json(site).encode())
+    yield Asset("digest.md", digest(site.ledger, site.themes).encode())
+    for path, name in site.links.image_names.items():
+        yield Asset(name, site.web.images[path])
+    # Each is kept in parts, one for each job, and served as one file.
+    parts = sorted(files(__package__).joinpath("assets").iterdir(), key=lambda part: part.name)
+    for name in (STYLESHEET, SCRIPT):
+        yield Asset(name, b"\n".join(part.read_bytes() for part in parts if part.name.endswith(name[name.rfind(".") :])))
