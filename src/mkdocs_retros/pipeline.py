@@ -57,7 +57,9 @@ class Reader:
         keys = {source.path: digest(settings_key, source.data, repr(replace(source, data=b""))) for source in sources}
         missing = [source for source in sources if cache.get(keys[source.path]) is None]
         done = itertools.count(1)
-        for path, parsed in parse_all(missing, rules, lambda: self._progress("Reading", next(done), len(missing))).items():
+        for path, parsed in parse_all(
+            missing, rules, lambda: self._progress("Reading", next(done), len(missing))
+        ).items():
             cache.put(keys[path], parsed)
         return {path: cache.get(key) for path, key in keys.items()}
 

@@ -72,6 +72,7 @@ class Host:
     site_url: str | None = None
     repo_url: str | None = None
     edit_uri: str | None = None
+    directory_urls: bool = True
     docs_dir: Path | None = None
     site_dir: Path | None = None
     custom_dir: Path | None = None

@@ -17,15 +17,15 @@ HEAD_BYTES = 4096
 
 _RETRO = r"retros?|r[eé]trospe[ck]tiv(?:e|es|en|a|as)|post-?mortems?|incidents?|振り返り|ふりかえり|회고|复盘|回顾"
 _WORDS: dict[Kind, str] = {"retro": _RETRO, "roadmap": r"road-?maps?", "plan": r"plans?"}
+_FILE_WORDS: dict[Kind, str] = {**_WORDS, "retro": rf"{_RETRO}|^friction(?:-log)?$|lessons-learn(?:ed|t)"}
 # "retros", "sprint-retros", "incident-reports", but not "retro-games"
 FOLDER_NAMES = {
     kind: re.compile(rf"(?:.*-)?(?:{words})(?:-(?:reports?|reviews?|notes|docs|logs?|archive|\d+))?")
     for kind, words in _WORDS.items()
 }
 # "epic-1-retro", "retro-02", "sprint1retro", "05-01-plan"
-FILE_NAMES = {
-    kind: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])")
-    for kind, words in (_WORDS | {"retro": rf"{_RETRO}|^friction(?:-log)?$|lessons-learn(?:ed|t)"}).items()
+FILE_NAMES: dict[Kind, re.Pattern[str]] = {
+    kind: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for kind, words in _FILE_WORDS.items()
 }
 # the gaps of "Epic_1 Retro" and "SprintRetro"
 WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
@@ -142,7 +142,9 @@ def _mission(path: str, tree: Tree) -> str | None:
     if not folder or name not in ("plan.md", "tasks.md", "retrospective.md", *MISSION_RETROS):
         return None
     in_specs = posixpath.basename(posixpath.dirname(folder)).endswith("specs")
-    return folder if in_specs or any(f"{folder}/{mark}" in tree.files for mark in ("meta.json", *MISSION_RETROS)) else None
+    return (
+        folder if in_specs or any(f"{folder}/{mark}" in tree.files for mark in ("meta.json", *MISSION_RETROS)) else None
+    )
 
 
 def _meta(mission: str | None, tree: Tree) -> bytes | None:

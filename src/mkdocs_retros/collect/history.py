@@ -63,7 +63,9 @@ def read_history(root: Path, checkout: Checkout) -> dict[str, FileHistory]:
                 known.headings[heading] = commits[:count] if count < 0 else commits + [patch.commit] * count
     if log.returncode:
         return {}
-    return {path.removeprefix(checkout.prefix): file for path, file in files.items() if path.startswith(checkout.prefix)}
+    return {
+        path.removeprefix(checkout.prefix): file for path, file in files.items() if path.startswith(checkout.prefix)
+    }
 
 
 def _patches(lines: Iterable[bytes], checkout: Checkout) -> Iterator[_Patch]:

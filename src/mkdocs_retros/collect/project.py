@@ -19,7 +19,7 @@ class _Loader(yaml.SafeLoader):
 
 
 _Loader.add_constructor("!ENV", construct_env_tag)
-_Loader.add_multi_constructor("", lambda loader, tag, node: None)  # type: ignore[no-untyped-call]
+_Loader.add_multi_constructor("", lambda loader, tag, node: None)
 
 
 def config_file(folder: Path) -> Path | None:
@@ -32,7 +32,9 @@ def parse_config(text: str, file: Path, depth: int = 0) -> dict[str, Any]:
     try:
         config = yaml.load(text, _Loader) or {}
     except yaml.MarkedYAMLError as error:
-        raise SettingsError(f"{file}:{error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}") from None
+        raise SettingsError(
+            f"{file}:{error.problem_mark.line + 1 if error.problem_mark else 1}: {error.problem}"
+        ) from None
     except (yaml.YAMLError, ValueError, RecursionError) as error:
         raise SettingsError(f"{file}: {error}") from None
     if not isinstance(config, dict):
@@ -72,7 +74,9 @@ def project_settings(root: str | os.PathLike[str], **more: Sequence[str]) -> Set
     """Settings for `root`. From `more`, `include` replaces the option, and `exclude` and `ignore` add to theirs."""
     folder = Path(root).resolve()
     if not folder.is_dir():
-        raise SettingsError(f"{os.fspath(root)} is not a folder" if folder.exists() else f"{os.fspath(root)}: no such folder")
+        raise SettingsError(
+            f"{os.fspath(root)} is not a folder" if folder.exists() else f"{os.fspath(root)}: no such folder"
+        )
     file = config_file(folder)
     config = parse_config(config_text(file), file) if file else {}
     try:
@@ -103,6 +107,7 @@ def _host(config: dict[str, Any], folder: Path) -> Host:
         site_url=text(config, "site_url"),
         repo_url=text(config, "repo_url"),
         edit_uri=text(config, "edit_uri"),
+        directory_urls=config.get("use_directory_urls") is not False,
         docs_dir=(folder / (text(config, "docs_dir") or "docs")).resolve(),
         site_dir=(folder / (text(config, "site_dir") or "site")).resolve(),
         custom_dir=folder / custom_dir if custom_dir else None,

@@ -14,6 +14,8 @@ from mkdocs_retros.settings import Settings, matcher
 
 MOST_BYTES = 5 * 1024 * 1024
 EXPORT_MANIFEST = ".retros-export.json"
+# What gives away a virtual environment, an export or a built site, whatever its folder is called.
+GENERATED = ({"pyvenv.cfg"}, {EXPORT_MANIFEST}, {"404.html", "sitemap.xml", "search"})
 NEVER = {".git", ".hg", ".svn", ".jj"}
 DEPENDENCIES = {
     *("node_modules", "bower_components", "site-packages", "__pycache__", "Pods"),
@@ -97,7 +99,7 @@ def _walk(settings: Settings) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 entries = {entry.name: entry for entry in listing}
         except OSError:
             continue
-        if folder and ("pyvenv.cfg" in entries or EXPORT_MANIFEST in entries):
+        if folder and any(marks <= entries.keys() for marks in GENERATED):
             continue
         if by_git is None and ".gitignore" in entries:
             rules = [(folder, _gitignore(entries[".gitignore"])), *rules]
@@ -109,10 +111,11 @@ def _walk(settings: Settings) -> Iterator[tuple[str, os.DirEntry[str]]]:
             if not is_folder:
                 if not ignored or included(path):
                     yield path, entry
-            elif (settings.include or not ignored) and name not in NEVER and entry.path != site_dir:
-                if name in named or not _is_not_ours(name, folder):
-                    pending.append((marked, rules, ignored))
-                    yield path, entry
+                continue
+            foreign = name in NEVER or entry.path == site_dir or (name not in named and _is_not_ours(name, folder))
+            if not foreign and (settings.include or not ignored):
+                pending.append((marked, rules, ignored))
+                yield path, entry
 
 
 def _is_not_ours(name: str, parent: str) -> bool:

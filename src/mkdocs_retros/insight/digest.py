@@ -24,7 +24,9 @@ MARKUP = re.compile(r"[<\[\\]")
 COMMON_NAMES = ("index.", "main.", "mod.", "__init__.", "readme.", "skill.", "types.", "utils.")
 
 
-def digest(ledger: Ledger, themes: Themes, *, since: str | None = None, about: str | None = None, limit: int = DEFAULT_LIMIT) -> str:
+def digest(
+    ledger: Ledger, themes: Themes, *, since: str | None = None, about: str | None = None, limit: int = DEFAULT_LIMIT
+) -> str:
     def chosen(entries: Sequence[N]) -> list[N]:
         recent = [noted for noted in reversed(entries) if not since or (noted.date or "") >= since]
         return _about(about, recent) if about else recent
@@ -42,8 +44,12 @@ def digest(ledger: Ledger, themes: Themes, *, since: str | None = None, about: s
         "What keeps recurring": [_theme(theme, wanted) for theme in ranked],
         "What came back after a change": [_return(theme) for theme in returned],
         "What bit us" if about else "Latest friction": [_quote(item) for item in items] if about or not ranked else [],
-        "What we changed": [_quote(fix) for fix in chosen([c for c in ledger.changes if is_fix(c.entry)])] if about else [],
-        "Open actions": [_quote(action, "open" if action.entry.done is False else "status not stated") for action in actions],
+        "What we changed": [_quote(fix) for fix in chosen([c for c in ledger.changes if is_fix(c.entry)])]
+        if about
+        else [],
+        "Open actions": [
+            _quote(action, "open" if action.entry.done is False else "status not stated") for action in actions
+        ],
     }
     scope = (f" about {_plain(about)}" if about else "") + (f" since {since}" if since else "")
     lines = [f"# Lessons{scope}", "", f"From {count(len(items), 'friction item')}, out of {count(retros, 'retro')}."]
@@ -64,7 +70,12 @@ def _about(subject: str, entries: list[N]) -> list[N]:
         parts = subject.removeprefix("./").split("/")
         name = posixpath.basename(subject)
         # Authors write a path from wherever they stood, so any tail of it counts.
-        tails = ["/".join(parts[start:]) for start in range(len(parts) - (len(parts) > 1 and (not name or "." not in name or name.startswith(COMMON_NAMES))))]
+        tails = [
+            "/".join(parts[start:])
+            for start in range(
+                len(parts) - (len(parts) > 1 and (not name or "." not in name or name.startswith(COMMON_NAMES)))
+            )
+        ]
         named = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, tails))})" + (r"(?![\w-])" if name else ""))
         return [noted for noted in entries if named.search(noted.entry.text.lower())]
     words = words_of(subject)
@@ -101,5 +112,5 @@ def _theme(theme: Theme, wanted: set[Item]) -> str:
 
 
 def _return(theme: Theme) -> str:
-    latest = theme.fixes[-1]
-    return f"**{_plain(theme.name)}**. {verdict(theme)} Last seen at {_cite(theme.items[-1])}. Latest change: {_quote(latest)}"
+    last_seen, latest = _cite(theme.items[-1]), _quote(theme.fixes[-1])
+    return f"**{_plain(theme.name)}**. {verdict(theme)} Last seen at {last_seen}. Latest change: {latest}"

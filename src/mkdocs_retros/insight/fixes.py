@@ -15,7 +15,17 @@ SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
 # The least likeness between a change and a theme: when its retro has such an item, and when it has none.
 WITH_AN_ITEM, BY_WORDING_ALONE = 0.14, 0.36
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
-FILING = ("filed", "created #", "created issue", "opened", "closed", "recorded", "wrote this", "appended this", "created this")
+FILING = (
+    "filed",
+    "created #",
+    "created issue",
+    "opened",
+    "closed",
+    "recorded",
+    "wrote this",
+    "appended this",
+    "created this",
+)
 
 Fix = Noted[Change]
 

@@ -33,7 +33,9 @@ class Phrase:
 
     @property
     def score(self) -> float:
-        return self.coverage * math.sqrt(self.precision) * LENGTH_BONUS[len(self.stems)] * (1.2 if self.is_code else 1.0)
+        return (
+            self.coverage * math.sqrt(self.precision) * LENGTH_BONUS[len(self.stems)] * (1.2 if self.is_code else 1.0)
+        )
 
     @property
     def is_code(self) -> bool:
@@ -41,7 +43,7 @@ class Phrase:
 
 
 def shared_phrases(group: Mapping[int, Sequence[Word]], holders: Mapping[str, set[int]]) -> list[Phrase]:
-    """The phrases in two or more of a group's items, the most telling first. `holders` gives the items with each word."""
+    """The phrases in two or more of a group's items, the most telling first."""
     spellings: defaultdict[tuple[str, ...], dict[int, tuple[Word, ...]]] = defaultdict(dict)
     for index, words in group.items():
         found: dict[tuple[str, ...], tuple[Word, ...]] = {}
@@ -54,7 +56,9 @@ def shared_phrases(group: Mapping[int, Sequence[Word]], holders: Mapping[str, se
                     found.setdefault(stems[start:], run[start:])
         for stems, written in found.items():
             spellings[stems][index] = written
-    common = sorted((s for s in spellings if len(spellings[s]) > 1), key=lambda s: -len(spellings[s]) * LENGTH_BONUS[len(s)])
+    common = sorted(
+        (s for s in spellings if len(spellings[s]) > 1), key=lambda s: -len(spellings[s]) * LENGTH_BONUS[len(s)]
+    )
     phrases = []
     for stems in common[:MOST_CANDIDATES]:
         everywhere = set.intersection(*sorted((holders[stem] for stem in stems if stem in holders), key=len))
@@ -67,14 +71,18 @@ def shared_phrases(group: Mapping[int, Sequence[Word]], holders: Mapping[str, se
 
 def _written(words: Sequence[Word]) -> str:
     # Pairs of Japanese or Chinese characters overlap, and have no joint.
-    return words[0].written + "".join(word.joint + word.written if word.joint else word.written[1:] for word in words[1:])
+    return words[0].written + "".join(
+        word.joint + word.written if word.joint else word.written[1:] for word in words[1:]
+    )
 
 
 def key_phrases(phrases: Sequence[Phrase], packages: frozenset[str]) -> list[Phrase]:
     """Those that make the name. A package or a file says where the problem was and not what, so it comes last."""
 
     def rank(phrase: Phrase) -> tuple[bool, bool]:
-        is_place = FILE_NAME.search(phrase.written) or any(phrase.written in name for name in packages if "-" in phrase.written)
+        is_place = FILE_NAME.search(phrase.written) or any(
+            phrase.written in name for name in packages if "-" in phrase.written
+        )
         return phrase.coverage < LEAST_COVERAGE, bool(is_place) and phrase.coverage < 0.8
 
     chosen: list[Phrase] = []
@@ -95,7 +103,11 @@ def name_from(phrases: Sequence[Phrase]) -> str:
 def capitalised(name: str, html: str) -> str:
     """With a capital, unless the authors write its first word as code, like `git` or `pi-autoformat`."""
     first = name.split()[0].rstrip(":")
-    return name if not first.islower() or CODE_LIKE.search(first) or f"<code>{first}" in html else name[0].upper() + name[1:]
+    return (
+        name
+        if not first.islower() or CODE_LIKE.search(first) or f"<code>{first}" in html
+        else name[0].upper() + name[1:]
+    )
 
 
 def pattern_from(phrases: Sequence[Phrase], members: frozenset[int]) -> str:

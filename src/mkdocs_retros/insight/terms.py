@@ -16,9 +16,13 @@ Vector = dict[str, float]
 LONGEST_TEXT = 1500
 _CJK = r"\u3040-\u30ff\u3400-\u9fff"
 # a word or code term ("vi.fn", "MD053", "oldText2"), a run of Japanese or Chinese, or what breaks a phrase
-TOKEN = re.compile(rf"(?P<cjk>[{_CJK}]+)|(?P<word>[^\W\d_{_CJK}][^\W{_CJK}]*(?:\.[^\W\d][^\W{_CJK}]*)*)|[^\w\s'’-]|\d\w*")
+TOKEN = re.compile(
+    rf"(?P<cjk>[{_CJK}]+)|(?P<word>[^\W\d_{_CJK}][^\W{_CJK}]*(?:\.[^\W\d][^\W{_CJK}]*)*)|[^\w\s'’-]|\d\w*"
+)
 # "Impact: …" to the end of its sentence, "(user-caught)", a URL, a commit, and the evidence that a generator lists
-NOT_THE_SUBJECT = re.compile(r"\b(?:Impact|Evidence):.*?(?:\.(?= )|$)|(?i:\b\w+-(?:caught|identified))|https?://\S+|\b(?=\w*\d)[0-9a-f]{7,40}\b")
+NOT_THE_SUBJECT = re.compile(
+    r"\b(?:Impact|Evidence):.*?(?:\.(?= )|$)|(?i:\b\w+-(?:caught|identified))|https?://\S+|\b(?=\w*\d)[0-9a-f]{7,40}\b"
+)
 # the folders of "packages/shop/src/queue.ts", which are the same in every path of a package
 FOLDERS = re.compile(r"(?<![\w.@/…-])[\w.@…-]{0,60}+/(?:[\w.@…-]{1,60}+/)+")
 # the joints of "vi.mock" and "make_mock"
@@ -77,13 +81,17 @@ def subject_of(item: Friction) -> str:
 
 @lru_cache(maxsize=30_000)
 def words_of(text: str) -> tuple[Word, ...]:
-    words, last_end = [], None
+    words: list[Word] = []
+    last_end: int | None = None
     text = FOLDERS.sub(" ; ", text[:LONGEST_TEXT])
     for token in TOKEN.finditer(text):
         if token["cjk"]:
             # With no spaces to go by, each pair of characters is a word.
             for run in HIRAGANA.split(token["cjk"]):
-                words += [Word(run[i : i + 2], run[i : i + 2], "" if i else None, (run[i : i + 2],)) for i in range(len(run) - 1)]
+                words += [
+                    Word(run[i : i + 2], run[i : i + 2], "" if i else None, (run[i : i + 2],))
+                    for i in range(len(run) - 1)
+                ]
         joint = None if last_end is None else text[last_end : token.start()]
         word = _word(token["word"], joint if joint in (" ", "-") else None) if token["word"] else None
         words += [word] if word else []

@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -66,7 +66,9 @@ class Themes:
         # An occurrence counts half as much for each quarter of the retros that has been written since.
         half_life = max(len(numbers) / 4, 5)
         heat = {review: 0.5 ** ((len(numbers) - number) / half_life) for review, number in numbers.items()}
-        groups.sort(key=lambda group: (-sum(sorted(heat[r] for r in {items[i].review for i in group.members})), group.name))
+        groups.sort(
+            key=lambda group: (-sum(sorted(heat[r] for r in {items[i].review for i in group.members})), group.name)
+        )
 
         self.ranked = list(self._themes(groups))
         self.of_item: defaultdict[Item, list[Theme]] = defaultdict(list)
@@ -93,7 +95,9 @@ class Themes:
             sentence, typical = self._typical(group, centre)
             yield Theme(
                 id=id if group.id or ids[id] == 1 else f"{id}_{ids[id]}",
-                name=group.name if group.id else naming.capitalised(group.name, "".join(item.entry.html for item in members)),
+                name=group.name
+                if group.id
+                else naming.capitalised(group.name, "".join(item.entry.html for item in members)),
                 pinned=group.id is not None,
                 pattern=group.pattern,
                 sentence=sentence,
@@ -153,7 +157,9 @@ def _coherent(members: list[int], vectors: list[Vector]) -> list[int]:
 
 
 @lru_cache(maxsize=1)
-def _suggest(subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozenset[int], places: frozenset[str]) -> list[_Group]:
+def _suggest(
+    subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozenset[int], places: frozenset[str]
+) -> list[_Group]:
     _, vectors = _weigh(subjects)
     holders = defaultdict(set)
     for index, vector in enumerate(vectors):
@@ -166,5 +172,11 @@ def _suggest(subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozen
             continue
         phrases = naming.shared_phrases({index: words_of(subjects[index]) for index in members}, holders)
         if phrases and phrases[0].score >= LEAST_NAME_SCORE:
-            groups.append(_Group(naming.name_from(naming.key_phrases(phrases, places)), naming.pattern_from(phrases, frozenset(members)), tuple(members)))
+            groups.append(
+                _Group(
+                    naming.name_from(naming.key_phrases(phrases, places)),
+                    naming.pattern_from(phrases, frozenset(members)),
+                    tuple(members),
+                )
+            )
     return groups

@@ -61,7 +61,9 @@ def trend(reviews: Sequence[Review], items: Sequence[Item]) -> Trend:
 
 def _periods(first: date, last: date, unit: str) -> Iterator[Period]:
     months = MONTHS_IN.get(unit)
-    start = date(first.year, (first.month - 1) // months * months + 1, 1) if months else first - timedelta(first.weekday())
+    start = (
+        date(first.year, (first.month - 1) // months * months + 1, 1) if months else first - timedelta(first.weekday())
+    )
     while start <= last:
         month = start.month - 1 + (months or 0)
         following = date(start.year + month // 12, month % 12 + 1, 1) if months else start + timedelta(7)

@@ -31,14 +31,20 @@ def verdict(theme: Theme) -> str:
     """What followed the changes for a theme. It gives order in time, and never cause."""
     outcome, several = theme.outcome, len(theme.fixes) > 1
     change = f"the first of {len(theme.fixes)} changes" if several else "the change"
+    since = count(outcome.since_first, "retro")
     if outcome.kind == "no-change":
         return f"Recurring with no change: {count(len(theme.items), 'time')} in {count(theme.retros, 'retro')}."
     if outcome.kind == "undated":
         return f"{count(len(theme.fixes), 'change')} made, but the dates do not show whether it came back."
     if outcome.kind == "quiet":
-        since = count(outcome.since_first, "retro")
-        return f"Quiet for {since} since {change}." if outcome.since_first else f"No retro has been written since {change}."
-    returned = f"Came back {count(len(outcome.returns), 'time')}, in {outcome.return_retros} of the {count(outcome.since_first, 'retro')} after {change}."
+        return (
+            f"Quiet for {since} since {change}."
+            if outcome.since_first
+            else f"No retro has been written since {change}."
+        )
+    returned = (
+        f"Came back {count(len(outcome.returns), 'time')}, in {outcome.return_retros} of the {since} after {change}."
+    )
     if several and outcome.since_last and not outcome.returns_since_last:
         return f"{returned} Not seen in the {count(outcome.since_last, 'retro')} since the latest."
     return returned

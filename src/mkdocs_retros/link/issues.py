@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.diagnostics import diagnose, quoted
+from mkdocs_retros.link.titles import subject
 from mkdocs_retros.link.trackers import Trackers
 from mkdocs_retros.model import Diagnostic, Document, Issue
 from mkdocs_retros.settings import slug
-from mkdocs_retros.link.titles import subject
 
 STORY_ORDER = {"roadmap": 0, "plan": 1, "retro": 2}
 
@@ -24,7 +24,9 @@ class Joined:
 def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
     # A plan seldom has a date, so it borrows that of the retro of the same name.
     dates = {(d.issue, _name(d)): d.date for d in documents if d.date and d.kind == "retro"}
-    tracker_of = {d.path: trackers.of(d, dates.get((d.issue, _name(d))) or d.date if d.issue else d.date) for d in documents}
+    tracker_of = {
+        d.path: trackers.of(d, dates.get((d.issue, _name(d))) or d.date if d.issue else d.date) for d in documents
+    }
     numbered: defaultdict[str, defaultdict[str | None, list[Document]]] = defaultdict(lambda: defaultdict(list))
     missions = defaultdict(list)
     for document in documents:
@@ -42,7 +44,12 @@ def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
         for name, group in groups:
             # When two issues claim a number in one tracker, at most one of them is really there.
             guess = None if name is None and len(unsettled) > 1 else trackers.url(name, number)
-            own = (url for document in group for n, url in document.body.issue_urls if n == number and url.startswith("http"))
+            own = (
+                url
+                for document in group
+                for n, url in document.body.issue_urls
+                if n == number and url.startswith("http")
+            )
             key = number if len(groups) == 1 else f"{number}-{_distinction(name, group, len(unsettled))}"
             joined.issues.append(replace(_issue(key, number, group), tracker=name, tracker_url=next(own, guess)))
         joined.diagnostics.extend(_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:])
@@ -63,12 +70,16 @@ def _apart(documents: list[Document]) -> list[list[Document]]:
             marks = {f"name {_name(document)}", f"title {slug(document.issue_title, 400)}"}
             same = [group for group in groups if group[0] & marks]
             groups = [group for group in groups if not group[0] & marks]
-            groups.append((marks.union(*(known for known, _ in same)), [*(d for _, group in same for d in group), document]))
+            groups.append(
+                (marks.union(*(known for known, _ in same)), [*(d for _, group in same for d in group), document])
+            )
     if len(groups) < 2:
         return [documents]
     for document in documents:
         if not (document.issue_title and len(document.issues) == 1):
-            nearest = max(groups, key=lambda g: (f"name {_name(document)}" in g[0], g[1][0].package == document.package))
+            nearest = max(
+                groups, key=lambda g: (f"name {_name(document)}" in g[0], g[1][0].package == document.package)
+            )
             nearest[1].append(document)
     return sorted((group for _, group in groups), key=lambda group: min(document.path for document in group))
 

@@ -35,7 +35,13 @@ class Resolver:
         tree: Tree,
         read_image: Callable[[str], bytes],
     ) -> None:
-        self._documents, self._joined, self._trackers, self._tree, self._read_image = documents, joined, trackers, tree, read_image
+        self._documents, self._joined, self._trackers, self._tree, self._read_image = (
+            documents,
+            joined,
+            trackers,
+            tree,
+            read_image,
+        )
         self.images: dict[str, bytes] = {}
         self.diagnostics: list[Diagnostic] = []
         self.by_number: defaultdict[str, list[Issue]] = defaultdict(list)
@@ -63,13 +69,17 @@ class Resolver:
             return self._relative(document, reference)
         except Refused as refusal:
             code = "unsafe-image" if refusal.code == "unsafe-image" else "missing-link"
-            self.diagnostics.append(diagnose(document.path, reference.line, code, f"{quoted(unquote(target), 100)} {refusal}"))
+            self.diagnostics.append(
+                diagnose(document.path, reference.line, code, f"{quoted(unquote(target), 100)} {refusal}")
+            )
             return None
 
     def issue(self, document: Document, number: str) -> Target | None:
         if not number.isdecimal() and number.partition("-")[0] not in self._projects:
             return None  # "FR-013" and "UTF-8" look like keys, and are no issues
-        url = next((url for defined, url in document.body.issue_urls if defined == number and url.startswith("http")), None)
+        url = next(
+            (url for defined, url in document.body.issue_urls if defined == number and url.startswith("http")), None
+        )
         named = self._trackers.issue_at(url) if url else None
         if url and not named and number not in document.issues:
             return Target("url", url)

@@ -14,7 +14,9 @@ from mkdocs_retros.model import Diagnostic, Document, Issue, Step
 # "Final Retrospective", "Retro", "Final review"
 FINAL_STAGE = re.compile(r"(?i)\bretro|\bfinal\b")
 # "the commit was reverted", "Reverted the ADR", "closed as not planned"; not "one reverted commit"
-UNDONE = re.compile(r"(?i)\b(?:was|were|been|is|be|then|and|later|now|fully) reverted\b|(?:^|\. )reverted\b|\bnot[ _-]planned\b")
+UNDONE = re.compile(
+    r"(?i)\b(?:was|were|been|is|be|then|and|later|now|fully) reverted\b|(?:^|\. )reverted\b|\bnot[ _-]planned\b"
+)
 MOST_CYCLES_NAMED = 10
 
 
@@ -49,7 +51,9 @@ def cycles(document: Document) -> Iterator[Diagnostic]:
             cycle: list[str] = error.args[1]
         graph[cycle[1]].discard(cycle[0])
         chain = " → ".join(steps[id].name for id in cycle[:12])
-        yield diagnose(document.path, steps[cycle[0]].line, "dependency-cycle", f"these steps wait for each other: {chain}")
+        yield diagnose(
+            document.path, steps[cycle[0]].line, "dependency-cycle", f"these steps wait for each other: {chain}"
+        )
 
 
 def retros_about(documents: Sequence[Document], targets: Mapping[str, Mapping[str, Target]]) -> dict[str, list[str]]:
@@ -76,4 +80,7 @@ def _marks(document: Document) -> list[tuple[str | None, ...]]:
     folder, name = posixpath.split(document.path)
     stem = posixpath.splitext(name)[0].lower()
     marks: list[tuple[str | None, ...]] = [("phase", document.package, document.phase)] if document.phase else []
-    return [*marks, ("folder", folder) if stem in ("roadmap", "retrospective", "retro") else ("name", document.package, stem)]
+    return [
+        *marks,
+        ("folder", folder) if stem in ("roadmap", "retrospective", "retro") else ("name", document.package, stem),
+    ]

@@ -43,7 +43,9 @@ def _commits(document: Document, file: FileHistory | None) -> list[Commit | None
 def _timed(document: Document, file: FileHistory | None, useless: set[Commit]) -> Document:
     commits = [None if commit in useless else commit for commit in _commits(document, file)]
     shared = Counter(commits)
-    stages = tuple(_stage(stage, commit, shared[commit] == 1) for stage, commit in zip(document.stages, commits, strict=True))
+    stages = tuple(
+        _stage(stage, commit, shared[commit] == 1) for stage, commit in zip(document.stages, commits, strict=True)
+    )
     if document.date and not (document.serial and any(stage.stated_at for stage in stages)):
         return replace(document, stages=stages) if stages else document
     dated = [stage for stage in stages if stage.stated_at] or [stage for stage in stages if stage.at]
@@ -58,7 +60,11 @@ def _stage(stage: Stage, commit: Commit | None, alone: bool) -> Stage:
     """`alone` is false after a squash: one commit for several stages says only that all were written by then."""
     stated = stage.stated_at
     if stated is None:
-        return replace(stage, at=commit.at, at_source="git", precision="exact" if alone else "approximate") if commit else stage
+        return (
+            replace(stage, at=commit.at, at_source="git", precision="exact" if alone else "approximate")
+            if commit
+            else stage
+        )
     if "T" not in stated:
         return replace(stage, at=stated, at_source="stated", precision="day")
     if not stated.endswith(":00Z"):

@@ -33,7 +33,9 @@ class Trackers:
         self._templates[None] = settings.issue_url or self._repository
         self._forms = [(name, form) for name, template in self._templates.items() if (form := _form(template))]
         if self._templates[None] is None:
-            self._templates[None] = next((url for url, _ in defined.most_common() if not self.issue_at(url.format(issue=1))), None)
+            self._templates[None] = next(
+                (url for url, _ in defined.most_common() if not self.issue_at(url.format(issue=1))), None
+            )
             self._forms += [(None, form)] if (form := _form(self._templates[None])) else []
         self._scopes = [(tracker, matcher(tracker.paths)) for tracker in settings.trackers]
 
@@ -48,7 +50,9 @@ class Trackers:
     def issue_at(self, url: str) -> tuple[str | None, str] | None:
         """The tracker and the issue that a URL names."""
         canonical = _canonical(url)
-        return next(((name, found[1].upper()) for name, form in self._forms if (found := form.fullmatch(canonical))), None)
+        return next(
+            ((name, found[1].upper()) for name, form in self._forms if (found := form.fullmatch(canonical))), None
+        )
 
     def url(self, tracker: str | None, issue: str) -> str | None:
         template = self._templates[tracker]

@@ -64,7 +64,9 @@ def link(
     visible = replace(tree, files=tree.files - withheld, withheld=tree.withheld | withheld)
     resolver = Resolver(documents, joined, trackers, visible, read_image)
     targets = {
-        document.path: {ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))}
+        document.path: {
+            ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))
+        }
         for document in timed
     }
 

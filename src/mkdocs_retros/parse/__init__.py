@@ -1,1 +1,1 @@
-"""From a source to a document. Pure: the same bytes and rules give the same result, so it caches and runs in parallel."""
+"""From a source to a document. Pure, so that it caches and runs in parallel."""

@@ -11,10 +11,12 @@ FIELD = re.compile(r"(?:^|[(\[,;|—–.] ?|- )(\w[\w ]{0,14}) ?[:：] ?((?:[^\n
 # "@dana", and not the "@scope/package" of npm
 HANDLE = re.compile(r"(?<![\w`.])@[A-Za-z][\w-]{0,38}(?![\w/-])")
 # "Matt: figure out …", "[Dana] Write …", "… the runbook (Dana)"
-NAME = re.compile(r"^\[?([A-Z][a-zà-ÿ]{1,20}(?: [A-Z][a-zà-ÿ]{0,20})?)[\]:] |\(([A-Z][a-zà-ÿ]{1,20}(?: [A-Z][a-zà-ÿ]{0,20})?)\)\.?$")
+NAME = re.compile(
+    r"^\[?([A-Z][a-zà-ÿ]{1,20}(?: [A-Z][a-zà-ÿ]{0,20})?)[\]:] |\(([A-Z][a-zà-ÿ]{1,20}(?: [A-Z][a-zà-ÿ]{0,20})?)\)\.?$"
+)
 _NOT_NAMES = """action add alert all also backend bug build change check code communication correction deploy design
-docs documentation experiment fix follow frontend goal high idea improve infra issue later low medium mitigate monitoring
-next note ops optional prevent priority process proposal question refactor release review security short long task
+docs documentation experiment fix follow frontend goal high idea improve infra issue later low medium mitigate
+monitoring next note ops optional prevent priority process proposal question refactor release review security short long task
 technical test testing tests todo tooling try update urgent detect done open"""
 NOT_NAMES = frozenset(_NOT_NAMES.split())
 # "DONE: …", "… (done)", "… — fixed.", "TODO …"

@@ -68,7 +68,13 @@ def _place_anchors(token: Token) -> None:
 def _opening(outline: Outline) -> Passage | None:
     """The first paragraphs of prose, passing over a block of fields such as "Branch: … | Date: …"."""
     for section in outline.sections[:6]:
-        blocks = [b for b in section.blocks if b.kind == "paragraph" and len(b.text.split()) > 5 and b.text[:60].count(":") < 1 + b.text.startswith("Goal")]
+        blocks = [
+            b
+            for b in section.blocks
+            if b.kind == "paragraph"
+            and len(b.text.split()) > 5
+            and b.text[:60].count(":") < 1 + b.text.startswith("Goal")
+        ]
         if blocks:
             return Passage(section.title, flat(blocks[0].text)[:LONGEST_OPENING], outline.html(blocks[:1]))
     return None

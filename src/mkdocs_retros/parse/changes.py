@@ -24,7 +24,9 @@ _CHANGED = rf"(?:(?:{_VERBS})ed|wrote|rewrote|split|made|gave|put|set|add|update
 # "Added …", "Also tightened …"
 OPENS_WITH_CHANGE = re.compile(rf"(?i)(?:also |we |i |then )?{_CHANGED}\b")
 # what stands just before the file that was changed: "a rule to the root ", "Updated "
-LEADS_TO_TARGET = re.compile(rf"(?i)(?:\b(?:to|in|into|of|from|at|under|across|{_CHANGED}):?|file,)(?: (?:the|root|both|a|new|our))* $")
+LEADS_TO_TARGET = re.compile(
+    rf"(?i)(?:\b(?:to|in|into|of|from|at|under|across|{_CHANGED}):?|file,)(?: (?:the|root|both|a|new|our))* $"
+)
 # what stands between the files of one list: ", ", " and "
 LIST_JOINT = re.compile(r"(?i)(?:'s)?\s*(?:,|,? ?and|[+&/→])\s*(?:the |to |in )?")
 # "No prompt or AGENTS.md changes", "Did not add …", "Proposed …, declined"
@@ -34,13 +36,16 @@ OPENS_WITH_NO = re.compile(
 )
 # "AGENTS.md — no change", "Recorded (no rule change)", "was left unchanged"
 SAYS_UNCHANGED = re.compile(
-    r"(?i)\b(?:un(?:changed|touched|modified)|not (?:been )?(?:changed|updated|edited|modified|touched|applied|implemented"
+    r"(?i)\b(?:un(?:changed|touched|modified)|not (?:been )?(?:changed|updated|edited|modified|touched"
+    r"|applied|implemented"
     r"|fixed|made)|no (?:[\w./-]{1,40} ){0,4}?(?:changes?|edits?|updates?)|left as.is|declined)\b"
 )
 # a remark or a quotation, in which a file is only mentioned
 ASIDE = re.compile(r'\((?:[^()]|\([^()]{0,200}\)){0,400}\)|"[^"]{0,400}"|“[^”]{0,400}”')
 # where the statement of what was changed ends, and its explanation begins
-EXPLANATION = re.compile(r": | [—–-] |; |, (?:so|but|since|because|which|not)\b| (?:so|because|rather than|instead of) ")
+EXPLANATION = re.compile(
+    r": | [—–-] |; |, (?:so|but|since|because|which|not)\b| (?:so|because|rather than|instead of) "
+)
 
 
 def read_change(text: str) -> tuple[tuple[str, ...], bool]:
@@ -64,7 +69,10 @@ def _says_no(sentence: str) -> bool:
         return False
     head, *rest = EXPLANATION.split(sentence, maxsplit=2)
     about_a_file = PATH.match(head) and rest and not OPENS_WITH_CHANGE.match(rest[0])
-    return bool(SAYS_UNCHANGED.search(head) or (about_a_file and (SAYS_UNCHANGED.search(rest[0]) or OPENS_WITH_NO.match(rest[0]))))
+    return bool(
+        SAYS_UNCHANGED.search(head)
+        or (about_a_file and (SAYS_UNCHANGED.search(rest[0]) or OPENS_WITH_NO.match(rest[0])))
+    )
 
 
 def _targets(sentence: str) -> list[str]:
@@ -74,7 +82,9 @@ def _targets(sentence: str) -> list[str]:
         return []
     cut = EXPLANATION.search(sentence, paths[0].end())
     paths = [path for path in paths if not cut or path.start() < cut.start()]
-    led = (n for n, path in enumerate(paths) if path.start() == 0 or LEADS_TO_TARGET.search(sentence[: path.start()][-60:]))
+    led = (
+        n for n, path in enumerate(paths) if path.start() == 0 or LEADS_TO_TARGET.search(sentence[: path.start()][-60:])
+    )
     first = next(led, 0 if OPENS_WITH_CHANGE.match(sentence) else None)
     if first is None or (paths[0].start() and not OPENS_WITH_CHANGE.search(sentence[: paths[first].start()])):
         return []

@@ -67,12 +67,19 @@ class _Reading:
         source, matter = self.source, self.translation.matter
         declared = (matter.get("kind") or "").lower()
         if declared and declared not in kinds.DECLARED:
-            return self._left_out(f"its front matter says kind: {quoted(declared)}", matter.line("kind"))
+            self._left_out(f"its front matter says kind: {quoted(declared)}", matter.line("kind"))
+            return None
         kind = kinds.DECLARED.get(declared) or kinds.suggested_kind(source)
         lowered = self.translation.markdown.lower()
-        if not (kind or source.clues.included or (source.clues.architecture and ("roadmap" in lowered or "# phase" in lowered))):
+        if not (
+            kind
+            or source.clues.included
+            or (source.clues.architecture and ("roadmap" in lowered or "# phase" in lowered))
+        ):
             return None
-        outline = Outline(self.translation.markdown, self.translation.lines, vocabulary(self.rules.headings), self.report)
+        outline = Outline(
+            self.translation.markdown, self.translation.lines, vocabulary(self.rules.headings), self.report
+        )
         heading = identity.title_section(outline)
         by_name_only = not (declared or source.clues.folder == kind or source.mission)
         shapes = [] if kind == "retro" else self._shapes(outline, heading, kind)
@@ -85,11 +92,12 @@ class _Reading:
         if kind in ("retro", None):
             labels = taxonomy(self.rules.labels)
             found = RetroReader(outline, heading, labels, any_label=self.translation.own_labels).read()
+        beyond_doubt = declared or source.clues.included or (shapes and kind == "roadmap" and source.clues.architecture)
         if kind is None:
             kind = "roadmap" if shapes and not (found and found.roles & {"win", "friction"}) else "retro"
-        elif not (declared or source.clues.included or (shapes and kind == "roadmap" and source.clues.architecture)):
-            if reason := kinds.why_not(source, kind, outline, heading, matter, found):
-                return self._left_out(reason, 1)
+        elif not beyond_doubt and (reason := kinds.why_not(source, kind, outline, heading, matter, found)):
+            self._left_out(reason, 1)
+            return None
         title = identity.title_of(outline, heading, matter, source.path)
         stated = identity.stated_date(outline, heading, matter, title, source.path)
         issues, urls = identity.stated_issues(matter, self.report)
@@ -106,7 +114,11 @@ class _Reading:
     def _left_out(self, reason: str, line: int) -> None:
         # Prompts and READMEs are everywhere. Only where someone would look for the file's page is it worth a note.
         if self.source.clues.folder and reason != "it describes its folder":
-            self.report.add(line, "not-collected", f"left out: {reason}; `kind: {self.source.clues.folder}` in front matter overrules this")
+            self.report.add(
+                line,
+                "not-collected",
+                f"left out: {reason}; `kind: {self.source.clues.folder}` in front matter overrules this",
+            )
 
     def _shapes(self, outline: Outline, heading: Section | None, kind: Kind | None) -> list[Shape]:
         # The numbered steps of one issue's plan are its recipe, not work to be tracked.
@@ -123,21 +135,27 @@ class _Reading:
             package=source.package or matter.get("package"),
             issues=issues,
             issue_title=matter.get("issue_title"),
-            date=stated and stated.day,
+            date=stated.day if stated else None,
             date_source="stated" if stated else None,
             phase=identity.phase_of(phase and f"phase {phase}", title, source.path.rpartition("/")[2]),
             mission=None if issues else read_mission(source, self.report),
         )
 
-    def _with_findings(self, document: Document, outline: Outline, heading: Section | None, found: Findings, stated: Moment | None) -> Document:
+    def _with_findings(
+        self, document: Document, outline: Outline, heading: Section | None, found: Findings, stated: Moment | None
+    ) -> Document:
         stages = found.stages
         if not stages[0].heading:
-            stages = [replace(stages[0], stated_at=stated and stated.value)]
+            stages = [replace(stages[0], stated_at=stated.value if stated else None)]
         if not found.recognised:
             seen = [section.title for section in outline.sections[1:] if section is not heading]
             listed = ", ".join(quoted(title, 40) for title in list(dict.fromkeys(seen))[:MOST_HEADINGS_LISTED])
-            advice = f"headings seen: {listed}; name yours under the `headings` option" if seen else "it has no headings"
-            self.report.add(stages[0].line, "nothing-recognised", f"no wins, friction or actions were recognised; {advice}")
+            advice = (
+                f"headings seen: {listed}; name yours under the `headings` option" if seen else "it has no headings"
+            )
+            self.report.add(
+                stages[0].line, "nothing-recognised", f"no wins, friction or actions were recognised; {advice}"
+            )
         return replace(
             document,
             stages=tuple(stages),
@@ -159,5 +177,5 @@ def _with_steps(document: Document, outline: Outline, shapes: list[Shape], part:
         updates=tuple(updates),
         terms=tuple(read_terms(outline, {step.line for step in steps})),
         roadmap_title=part.title if part else None,
-        phase=identity.phase_of(part and part.title) or document.phase,
+        phase=identity.phase_of(part.title if part else None) or document.phase,
     )

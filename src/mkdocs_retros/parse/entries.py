@@ -34,11 +34,15 @@ class Item:
 
     @classmethod
     def of(cls, outline: Outline, block: Block) -> "Item":
-        return cls(outline, block.line, block.token, block.lead, [*block.children] if block.kind == "list_item" else [block])
+        return cls(
+            outline, block.line, block.token, block.lead, [*block.children] if block.kind == "list_item" else [block]
+        )
 
     @cached_property
     def text(self) -> str:
-        parts = [block.text for block in self.blocks] + [f"{name}: {value}" for name, value in self.cells.items() if value]
+        parts = [block.text for block in self.blocks] + [
+            f"{name}: {value}" for name, value in self.cells.items() if value
+        ]
         return "\n\n".join(filter(None, parts))
 
     @property

@@ -29,10 +29,15 @@ SENTENCES = (
         rf"(?:(?!not\b)[\w/@'-]{{1,30}} ){{0,3}}?(?:{_ANYONE})\b"
     ),
     # "the reviewer caught it", "markdownlint MD053 flagged it"
-    re.compile(rf"(?i)\b(?:{_ANYONE})(?: (?:hook|gate|run|check|subagent|[A-Z]{{1,3}}\d+|then|later))? (?:caught|spotted|flagged (?:it|this|the)|noticed)\b"),
+    re.compile(
+        rf"(?i)\b(?:{_ANYONE})(?: (?:hook|gate|run|check|subagent|[A-Z]{{1,3}}\d+|then|later))? (?:caught"
+        rf"|spotted|flagged (?:it|this|the)|noticed)\b"
+    ),
 )
 # what turns a statement round: "not user-caught", "would have been caught by", "was not flagged by"
-DENIED_BEFORE = re.compile(r"(?i)(?:\b(?:not|never|no|nor|than|without|have been|be|if(?: \w+)?)|n't)(?: (?:been|a|the|even))? \W{0,2}$")
+DENIED_BEFORE = re.compile(
+    r"(?i)(?:\b(?:not|never|no|nor|than|without|have been|be|if(?: \w+)?)|n't)(?: (?:been|a|the|even))? \W{0,2}$"
+)
 # "Self-identified? No", "Self-identified: no"
 DENIED_AFTER = re.compile(r"(?i)\s?[?:]\s?no\b| risk\b")
 # "Impact: one rewrite.", "Impact (compounding): …"

@@ -95,7 +95,9 @@ def _overlay(matter: FrontMatter, block: str, fence: str, first_line: int, repor
         line, cause = explain(error, first_line)
         language = "TOML" if fence == "+++" else "YAML"
         last_line = first_line + block.count("\n")
-        report.add(min(line, last_line), "bad-front-matter", f"not valid {language} ({cause}); it was read line by line")
+        report.add(
+            min(line, last_line), "bad-front-matter", f"not valid {language} ({cause}); it was read line by line"
+        )
         return
     for name, value in loaded.items() if isinstance(loaded, dict) else ():
         typed, parsed = matter.values.get(_key(name), []), texts(value)

@@ -25,7 +25,10 @@ ISSUE_VALUE = re.compile(
 VALUE_BREAK = re.compile(r"""[\s,;&\[\]"']+(?:and\s)?""")
 NO_ISSUE = {"none", "n/a", "na", "tbd", "-", "false", "0"}
 # a key where a title names its issue: "Retro: PAY-12 — …", "[PAY-12] …"
-TITLE_KEY = re.compile(r"(?:[^\W\d]{1,20} ?[:—–-]? ){0,2}\[?(?!(?:RFC|ADR|IC|WP|UTF|ISO|SHA|CVE|GPT|FY|SEV)-)([A-Z]{2,10}-[1-9]\d{0,6})(?![\w-])")
+TITLE_KEY = re.compile(
+    r"(?:[^\W\d]{1,20} ?[:—–-]? ){0,2}\[?(?!(?:RFC|ADR|IC|WP|UTF|ISO|SHA|CVE|GPT|FY"
+    r"|SEV)-)([A-Z]{2,10}-[1-9]\d{0,6})(?![\w-])"
+)
 # the word that makes "Retro #3" the third retro, unless it is an agent's retro of issue 3
 RETRO_WORD = re.compile(r"(?i)\bretro(?:spective)?(?= #)")
 # "0012-retry", and not "2026-03-02-retry" or "111624-sprint"

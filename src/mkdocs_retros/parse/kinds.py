@@ -12,16 +12,29 @@ from mkdocs_retros.parse.retro import Findings
 DECLARED: dict[str, Kind] = {"retro": "retro", "plan": "plan", "roadmap": "roadmap"}
 DECLARED |= dict.fromkeys(("retrospective", "postmortem", "post-mortem", "incident"), "retro")
 # "README", "index", "_template", "retro-template", but not "0012-fix-the-template"
-ABOUT_THE_FOLDER = re.compile(r"(?i)readme(?:\.\w+)?|_?index|agents|claude|contributing|changelog|licen[cs]e|requirements")
+ABOUT_THE_FOLDER = re.compile(
+    r"(?i)readme(?:\.\w+)?|_?index|agents|claude|contributing|changelog|licen[cs]e|requirements"
+)
 TEMPLATE_NAME = re.compile(r"(?i)[\W_0]*(?:[a-z]+[-_. ]){0,2}(?:template|tmpl|skeleton)(?:[-_. ][a-z]+){0,2}")
-PROMPT_FOLDERS = {"prompts", "commands", "skills", "agents", "workflows", "templates", "rules", "instructions", "issue_template"}
+PROMPT_FOLDERS = {
+    "prompts",
+    "commands",
+    "skills",
+    "agents",
+    "workflows",
+    "templates",
+    "rules",
+    "instructions",
+    "issue_template",
+}
 PROMPT_KEYS = {"allowed_tools", "argument_hint", "applyto", "alwaysapply", "globs"}
 # how a prompt begins: "You are …", "Write a retro for …"
 ORDERS = re.compile(
-    r"(?i)(?:you are|you will|your (?:task|job)|please|use this|copy this|fill in|write|run|review|conduct|create|generate"
+    r"(?i)(?:you are|you will|your (?:task|job)|please|use this|copy this|fill in|write|run|review|conduct"
+    r"|create|generate"
     r"|analy[sz]e|reflect|summari[sz]e|facilitate|produce|perform|draft|read)\b"
 )
-# what a template or prompt leaves to be filled in: "$ARGUMENTS", "[FEATURE]", "YYYY-MM-DD", "{{title}}", "<issue title>"
+# what a template or prompt leaves blank: "$ARGUMENTS", "[FEATURE]", "YYYY-MM-DD", "{{title}}", "<issue title>"
 BLANK = re.compile(r"\$ARGUMENTS|\$\d|\[[A-Z][A-Z _]{2,30}\]|YYYY|\{\{|\{[a-z_]{2,30}\}|<[A-Za-z][\w -]{0,30}>")
 # "Improvement roadmap — Phase 11"
 ROADMAP_HEADING = re.compile(r"(?i)\broad ?map\b|^phase \d")
@@ -29,7 +42,7 @@ FEWEST_WORDS = 25
 
 
 def suggested_kind(source: Source) -> Kind | None:
-    """What the path says. The folder wins, unless the file's whole name is that of another kind, as `plans/ROADMAP.md`."""
+    """What the path says. The folder wins, unless the file's whole name is that of another kind: `plans/ROADMAP.md`."""
     clues = source.clues
     if clues.name and (source.mission or FILE_NAMES[clues.name].fullmatch(_stem(source).lower())):
         return clues.name
@@ -43,13 +56,19 @@ def roadmap_heading(outline: Outline, title: Section | None, first_step: Section
     return next((section for section in named if "road" in section.title.lower() or section is title), None)
 
 
-def why_not(source: Source, kind: Kind, outline: Outline, title: Section | None, matter: FrontMatter, found: Findings | None) -> str | None:
+def why_not(
+    source: Source, kind: Kind, outline: Outline, title: Section | None, matter: FrontMatter, found: Findings | None
+) -> str | None:
     """Why a file whose path suggests `kind` is not one, or None when it is."""
     stem, text = _stem(source), " ".join(block.text for block in outline.blocks[:200] if block.kind != "heading")
     filled = bool(found and found.answered)
     if not outline.blocks:
         return "it is empty"
-    if ABOUT_THE_FOLDER.fullmatch(stem) and not filled and not (stem.lower() in ("readme", "index") and _has_own_folder(source)):
+    if (
+        ABOUT_THE_FOLDER.fullmatch(stem)
+        and not filled
+        and not (stem.lower() in ("readme", "index") and _has_own_folder(source))
+    ):
         return "it describes its folder"
     if TEMPLATE_NAME.fullmatch(stem) or (title and BLANK.search(title.title) and not (filled or matter.get("issue"))):
         return "it is a template"
@@ -59,7 +78,12 @@ def why_not(source: Source, kind: Kind, outline: Outline, title: Section | None,
         return None
     opening = next((block.text for block in outline.blocks if block.kind == "paragraph"), "")
     gives_orders = ORDERS.match(opening) and kind == "retro" and not (found and any(s.stated_at for s in found.stages))
-    if _in_prompt_folder(source) or PROMPT_KEYS & matter.values.keys() or "$ARGUMENTS" in text or (gives_orders and not filled):
+    if (
+        _in_prompt_folder(source)
+        or PROMPT_KEYS & matter.values.keys()
+        or "$ARGUMENTS" in text
+        or (gives_orders and not filled)
+    ):
         return "it is a prompt"
     named_so = FILE_NAMES[kind].search((title.title if title else matter.get("title") or stem).lower())
     if not filled and not source.mission and not (named_so and (kind != "retro" or len(text.split()) >= FEWEST_WORDS)):

@@ -58,7 +58,9 @@ class Taxonomy:
                 break
             boxed = text[start - 1 : start] == "[" and text[found.end() : found.end() + 1] == "]"
             name = self._joined.get(slug(found[0]).replace("-", ""))
-            if name is None and not self._looks_like_label(found[0], found[0] in in_code or boxed, unknown, bool(labels)):
+            if name is None and not self._looks_like_label(
+                found[0], found[0] in in_code or boxed, unknown, bool(labels)
+            ):
                 break
             if not labels:
                 marked = boxed or found[0] in in_code
@@ -73,7 +75,9 @@ class Taxonomy:
         if separator and (all_known or known_first or separator["dash"] or self.suggestion(labels[0])):
             # A bare "Other: …" is too common a phrase to count outside a friction section.
             sure = known_first and (marked or labels[0] != "other" or text.startswith("other"))
-            return Lead(tuple(dict.fromkeys(labels)), tuple(spans), separator.end(), sure and bool(separator["dash"] or marked))
+            return Lead(
+                tuple(dict.fromkeys(labels)), tuple(spans), separator.end(), sure and bool(separator["dash"] or marked)
+            )
         stands_alone = marked or (in_bold and len(tokens) > 1 and tokens[1].content.rstrip(".") == text[: spans[0][1]])
         if known_first and (stands_alone or position == len(text)):
             return Lead(tuple(dict.fromkeys(labels)), tuple(spans), _after(FULL_STOP, text, position), sure=False)

@@ -13,16 +13,21 @@ LENSES = {
 # the name in "Feedback-loop gap analysis — no gap"
 NAME = re.compile(r"[^—–:.\n]{3,90}?(?:\s[—–-]\s|[:.]\s)")
 # "no gap", "nothing notable", "n/a"
-OPENS_CLEAR = re.compile(r"(?i)(?:no|none|nothing|not (?:applicable|triggered|needed)|n/a|clean|healthy|good|fine|exemplary)\b")
+OPENS_CLEAR = re.compile(
+    r"(?i)(?:no|none|nothing|not (?:applicable|triggered|needed)|n/a|clean|healthy|good|fine|exemplary)\b"
+)
 # "verification ran incrementally …; no gap to flag", "appropriate for review"
 REASSURES = re.compile(
-    r"(?i)\bno (?:[\w/-]+ ){0,3}(?:gaps?|mismatch(?:es)?|rabbit.holes?|delays?|concerns?|subagents?)\b|\bnothing (?:notable|missed|to)"
-    r"|\bappropriate(?:ly)?\b|\bincremental(?:ly)?\b|\b(?:under|below|within) the (?:\S+ )?(?:threshold|flag)|\bwell[- ]matched"
+    r"(?i)\bno (?:[\w/-]+ ){0,3}(?:gaps?|mismatch(?:es)?|rabbit.holes?|delays?|concerns?|subagents?)\b"
+    r"|\bnothing (?:notable|missed|to)"
+    r"|\bappropriate(?:ly)?\b|\bincremental(?:ly)?\b|\b(?:under|below|within) the (?:\S+ )?(?:threshold|flag)"
+    r"|\bwell[- ]matched"
     r"|\bas (?:designed|intended)|\b(?:right|good|correct) (?:tools?|fit|match)|\bafter (?:each|every)\b"
 )
 # "but … would have caught it", "the one gap", "a mild mismatch"
 WORRIES = re.compile(
-    r"(?i)\b(?:would|could|should|might) (?:likely )?have (?:been )?(?:caught|surfaced|saved|avoided|prevented|found|run|shortened)"
+    r"(?i)\b(?:would|could|should|might) (?:likely )?have (?:been )?(?:caught|surfaced|saved|avoided"
+    r"|prevented|found|run|shortened)"
     r"|\bhowever\b|\b(?:one|only|a|the|minor|mild|real) (?:real |minor |mild |small )?(?:gap|mismatch)\b"
     r"|\b(?:over|above|exceed\w*|past) the (?:\S+ )?(?:threshold|flag)|\boverkill\b|\binappropriate"
 )

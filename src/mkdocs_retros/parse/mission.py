@@ -26,6 +26,6 @@ def read_mission(source: Source, report: Report) -> Mission | None:
 
     def time(key: str) -> str | None:
         moment = find_moment(text(key) or "")
-        return moment and moment.value
+        return moment.value if moment else None
 
     return Mission(source.mission, text("friendly_name"), text("purpose_tldr"), time("created_at"), time("accepted_at"))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 from markdown_it.token import Token
 
@@ -85,7 +86,7 @@ class Outline:
 
     def __init__(self, text: str, lines: list[int] | None, words: Vocabulary, report: Report) -> None:
         self.words, self.report = words, report
-        self.env = {"vocabulary": words, "translated": lines is not None}
+        self.env: dict[str, Any] = {"vocabulary": words, "translated": lines is not None}
         self.source = text.split("\n")
         tokens = parser().parse(text, self.env)
         self._check_closed(tokens)
@@ -109,7 +110,9 @@ class Outline:
         open_html = last.type == "html_block" and "\n\n#" in last.content and not last.content.rstrip().endswith(">")
         if open_html or (open_fence and "\n#" in last.content):
             what = "code block" if open_fence else "HTML block"
-            self.report.add(last.map[0] + 1, "unclosed-block", f"this {what} is never closed, so nothing below it is counted")
+            self.report.add(
+                last.map[0] + 1, "unclosed-block", f"this {what} is never closed, so nothing below it is counted"
+            )
 
     def _sections(self) -> Iterator[Section]:
         current = self.root

@@ -86,7 +86,7 @@ class Prose:
         return anchor
 
     def html(self, start: int, end: int, *, in_page: bool = False) -> str:
-        """The tokens from `start` up to `end`. Only the page itself carries anchors, so an excerpt can stand anywhere."""
+        """The tokens from `start` up to `end`. Only the page carries anchors, so an excerpt can stand anywhere."""
         renderer, out = parser().renderer, []
         rules, options = renderer.rules, parser().options  # type: ignore[attr-defined]
         for index in range(start, end):
@@ -143,7 +143,9 @@ class Prose:
                 out.append(f"<a {self._point('link', str(child.attrs['href']))}{_title(child)}>")
             elif kind == "image":
                 source = self._point("image", str(child.attrs["src"]))
-                out.append(f'<img {source} alt="{escape(child.content)}"{_title(child)}>' if source else escape(child.content))
+                out.append(
+                    f'<img {source} alt="{escape(child.content)}"{_title(child)}>' if source else escape(child.content)
+                )
             elif kind == "tag":
                 in_link = child.content.startswith("<a data-ref") or (in_link and child.content != "</a>")
                 out.append(child.content)
@@ -200,7 +202,9 @@ class Prose:
 
     def _note_range(self, mention: Mention) -> None:
         if len(mention.between) > WIDEST_RANGE:
-            cause = f"the range ending at #{mention.id} covers more than {WIDEST_RANGE} issues, so only its ends are linked"
+            cause = (
+                f"the range ending at #{mention.id} covers more than {WIDEST_RANGE} issues, so only its ends are linked"
+            )
             self.report.add(self._line, "wide-range", cause)
             return
         for number in mention.between:

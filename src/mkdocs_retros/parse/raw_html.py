@@ -25,7 +25,8 @@ ATTRIBUTE = re.compile(r"""([^\s=/"']++)(?:\s*+=\s*+(?:"([^"]*+)"|'([^']*+)'|([^
 # the "intro" of <a name="intro">; Material's own ids begin with an underscore
 ANCHOR_NAME = re.compile(r"[^\W_][\w.:-]{0,100}")
 
-# The second guard, which also closes what an author left open. It admits our own attributes, which the first never passes.
+# The second guard, which also closes what an author left open.
+# It admits our own attributes, which the first never passes.
 _CLEANER = nh3.Cleaner(
     tags={*TAGS, "input", "section"},
     attributes={"*": {*ATTRIBUTES, "class", "id", "data-ref", "data-label", "data-item", "href", "src", "type"}}
@@ -66,7 +67,9 @@ def _is_type_argument(tag: re.Match[str]) -> bool:
 
 
 def _opening(name: str, written: str, point: Pointer, anchors: set[str]) -> str:
-    given = {found[1].lower(): unescape(found[2] or found[3] or found[4] or "") for found in ATTRIBUTE.finditer(written)}
+    given = {
+        found[1].lower(): unescape(found[2] or found[3] or found[4] or "") for found in ATTRIBUTE.finditer(written)
+    }
     kept = [f'{key}="{escape(value)}"' for key, value in given.items() if key in ATTRIBUTES]
     if name == "img":
         kept = [point("image", given.get("src", "")), *kept, *([] if "alt" in given else ['alt=""'])]

@@ -93,7 +93,9 @@ class RetroReader:
             return
         self._saw(role, section.line)
         side = "user" if USER_SIDE.search(section.title) and self.found.staged else side or self._side
-        user_parts = [c for c in section.children if role == "friction" and self.found.staged and USER_SIDE.search(c.title)]
+        user_parts = [
+            c for c in section.children if role == "friction" and self.found.staged and USER_SIDE.search(c.title)
+        ]
         user_lines = {block.line for part in user_parts for top in part.content() for block in top.walk()}
         for item in entries(self.outline, section, self._is_labelled):
             yield _Listed(role, item, "user" if item.line in user_lines else side)
@@ -218,18 +220,28 @@ class RetroReader:
         prose, children = self.outline.prose, item.lead.children or []
         out, position = [f'<span data-label="~{escape(label)}"></span> ' for label in inferred], 0
         for label, (start, end) in zip(lead.labels, lead.spans, strict=False) if lead else ():
-            out += [prose.inline(between(children, position, start), item.line), f'<span data-label="{escape(label)}"></span>']
+            out += [
+                prose.inline(between(children, position, start), item.line),
+                f'<span data-label="{escape(label)}"></span>',
+            ]
             position = end
         out.append(prose.inline(between(children, position), item.line))
         is_heading = item.blocks[0].kind == "heading"
-        item.lead.meta["in_page"] = "".join(out) + ("" if is_heading else f'<span data-item="{len(self.found.frictions)}"></span>')
+        item.lead.meta["in_page"] = "".join(out) + (
+            "" if is_heading else f'<span data-item="{len(self.found.frictions)}"></span>'
+        )
 
     def _stage(self, index: int, heading: StageHeading | None) -> Stage:
         summary, observations, notes = None, [], []
         for section in self._prose_sections[index]:
             blocks = [block for block in section.blocks if block.kind != "hr"]
             text = flat(" ".join(block.text for block in blocks))
-            if not text or section is self.title or section.level == 0 or (heading and section.line < heading.section.line):
+            if (
+                not text
+                or section is self.title
+                or section.level == 0
+                or (heading and section.line < heading.section.line)
+            ):
                 continue
             if section.role == "summary" and summary is None:
                 summary = Passage(section.title, text, self.outline.html(blocks))

@@ -73,7 +73,9 @@ def _read(outline: Outline, section: Section) -> StageHeading:
             if not moment:
                 report.add(line, "bad-date", f"{quoted(found[1])} is not a date; write it as 2026-03-02T09:15:20Z")
             name, remark = title[: found.start()].strip(TRIM), title[found.end() :].strip(TRIM)
-            return StageHeading(section, name or "Stage", remark or None, moment and moment.checked(line, report))
+            return StageHeading(
+                section, name or "Stage", remark or None, moment.checked(line, report) if moment else None
+            )
     if moment := find_moment(title):
         name = title.replace(moment.written, "").strip(TRIM)
         return StageHeading(section, name or title, None, moment.checked(line, report))

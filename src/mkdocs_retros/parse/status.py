@@ -15,7 +15,7 @@ WORDS: tuple[tuple[Status, str], ...] = (
 )
 SYMBOLS: dict[Status, str] = {"dropped": "❌🚫⛔✗", "done": "✅✔✓☑", "in-progress": "🚧🔄🟡🔨", "open": "⬜☐🔲📋"}
 _ANY = "|".join(words for _, words in WORDS)
-# a word set apart at either end of a title: "… ✓ complete", "… — completed 2026-03-03", "(superseded by #591)", "[WIP] …"
+# a word set apart in a title: "… ✓ complete", "… — completed 2026-03-03", "(superseded by #591)", "[WIP] …"
 MARK = re.compile(
     rf"(?i)(?:^\[|^(?=\w+:)|[(\[✅✔✓→]\ufe0f? ?|(?:[—–]|--?| ·) )(?P<word>{_ANY})"
     r"(?=\s?(?:$|[)\].,;:(]|by\b|in\b|on\b|via\b|\d))"
@@ -31,15 +31,22 @@ STEP_IN_UPDATE = re.compile(
 )
 # what an update may say of a step
 VERDICT = re.compile(
-    rf"(?i)\b(?:(?P<done>{_DONE})|(?P<dropped>superseded|dropped|cancell?ed|abandoned)|(?P<started>started|in progress|underway)"
+    rf"(?i)\b(?:(?P<done>{_DONE})|(?P<dropped>superseded|dropped|cancell?ed|abandoned)|(?P<started>started"
+    rf"|in progress|underway)"
     r"|(?P<open>reverted|reopened))\b"
 )
 # what takes it back, or puts it in the future: "has not landed", "will be merged", "once PR 2 is merged"
-HEDGE = re.compile(r"(?i)\b(?:not|never|will|once|when|until|if|before|should|to be|can be|ready|almost|nearly|partly|partially|waiting|needs?)\b|n['’]t\b")
+HEDGE = re.compile(
+    r"(?i)\b(?:not|never|will|once|when|until|if|before|should|to be|can be|ready|almost|nearly|partly"
+    r"|partially|waiting|needs?)\b|n['’]t\b"
+)
 # where one statement in an update ends
 CLAUSE_END = re.compile(r"(?<=[.;!?])\s|\n|,? (?:but|while|so) ")
 # "all four candidates landed", "All PRs are merged"
-ALL_LANDED = re.compile(rf"(?i)\ball (?:the |of the )?(?:(?P<count>\w+) )?(?:(?P<noun>[\w-]+) )?(?:(?:have|are|were|now|been) ){{0,3}}(?:{_DONE})\b")
+ALL_LANDED = re.compile(
+    rf"(?i)\ball (?:the |of the )?(?:(?P<count>\w+) )?(?:(?P<noun>[\w-]+) )?(?:(?:have|are|were|now"
+    rf"|been) ){{0,3}}(?:{_DONE})\b"
+)
 COUNTS = "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 STEP_NOUNS = {"steps", "prs", "candidates", "tasks", "phases", "parts", "items", "slices"}
 VERDICTS: dict[str | None, Status] = {"done": "done", "dropped": "dropped", "started": "in-progress", "open": "open"}

@@ -14,7 +14,9 @@ from mkdocs_retros.parse.vocabulary import normal
 # "✅ Step 4: ", "Step 1 ✅ — ", "PR 2 — ", "IC-05 — ", "T001 "
 STEP_NAME = re.compile(rf"(?:\[[ xX]\] )?\W{{0,5}}?(?:{NAMED})(?!\w)(?P<after>[^\w(\[`'\"#]{{0,8}})")
 # a heading over a numbered list of steps: "Steps", "Implementation steps", "Dependency-ordered PR plan"
-STEPS_HEADING = re.compile(r"(?i)^(?!next)(?:[\w-]+ ){0,2}(?:steps|pr plan|tasks|work packages|roadmap|milestones|phases)\b(?! to)")
+STEPS_HEADING = re.compile(
+    r"(?i)^(?!next)(?:[\w-]+ ){0,2}(?:steps|pr plan|tasks|work packages|roadmap|milestones|phases)\b(?! to)"
+)
 # headings that say when, in a roadmap with no marks: "Now", "Next", "Q3 2026", "v2.0"
 HORIZON = re.compile(r"(?:now|next|later|future|upcoming|(?:short|near|mid|medium|long) term|q[1-4]|h[12]|v\d+)\b")
 MINOR_WORDS = ("phase", "milestone", "stage")
@@ -34,7 +36,9 @@ class Shape:
 
 def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -> list[Shape]:
     """The steps, in the first shape that the document has. With `formal_only`, only those with codes like `IC-05`."""
-    sections = [s for s in outline.sections if not any(is_discussion(up) for up in (s, *s.ancestors()) if up is not title)]
+    sections = [
+        s for s in outline.sections if not any(is_discussion(up) for up in (s, *s.ancestors()) if up is not title)
+    ]
     headed = [shape for section in sections if section is not title and (shape := _heading(outline, section))]
     boxes = list(_checkboxes(outline, sections))
     coded_boxes = [box for box in boxes if box.id and not box.word]
@@ -55,7 +59,9 @@ def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -
 
 def _named(item: Item, section: Section, *, needs_separator: bool) -> Shape:
     found = STEP_NAME.match(item.opening)
-    if not found or (needs_separator and not found["after"].strip() and found.end() < len(item.opening) and found["word"]):
+    if not found or (
+        needs_separator and not found["after"].strip() and found.end() < len(item.opening) and found["word"]
+    ):
         return Shape(item, section)
     word = "PR" if (found["word"] or "").upper() == "PR" else (found["word"] or "").capitalize()
     if word.endswith("s"):
@@ -80,7 +86,9 @@ def _list_items(outline: Outline, section: Section) -> Iterator[Item]:
 def _numbered(outline: Outline, sections: list[Section]) -> Iterator[Shape]:
     counts: dict[Section, int] = {}
     for section in sections:
-        home = next((s for s in (section, section.parent) if s and s.level > 1 and STEPS_HEADING.match(normal(s.title))), None)
+        home = next(
+            (s for s in (section, section.parent) if s and s.level > 1 and STEPS_HEADING.match(normal(s.title))), None
+        )
         for block in section.blocks if home else ():
             if home is None or block.kind not in LISTS:
                 continue

@@ -26,9 +26,14 @@ FIELD = re.compile(
 )
 DEPENDS_FIELD = re.compile(rf"(?i){_DEPENDS}")
 # "…; depends on Step 1)", "(depends on T012, T013)"
-DEPENDS_IN_PROSE = re.compile(r"(?i)(?:^|[(;,.—] ?)(?:depends on|blocked by) (?=steps? \d|pr ?\d|phase \d|t\d|ic-|wp|#\d)([^()\n]{1,200})", re.MULTILINE)
+DEPENDS_IN_PROSE = re.compile(
+    r"(?i)(?:^|[(;,.—] ?)(?:depends on|blocked by) (?=steps? \d|pr ?\d|phase \d|t\d|ic-|wp|#\d)([^()\n]{1,200})",
+    re.MULTILINE,
+)
 # "(#337)", "(#581 → superseded by #591)", "(PAY-12)"
-ISSUE_REMARK = re.compile(r"\(\[?(?:issues? )?(?:#\d|(?!FR-|NFR-|SC-|WP-|IC-|C-|US-|ADR-|RFC-)[A-Z]{2,10}-\d)[^()]{0,100}\)")
+ISSUE_REMARK = re.compile(
+    r"\(\[?(?:issues? )?(?:#\d|(?!FR-|NFR-|SC-|WP-|IC-|C-|US-|ADR-|RFC-)[A-Z]{2,10}-\d)[^()]{0,100}\)"
+)
 # the "[P] [US1] " of a spec-kit task
 TASK_TAGS = re.compile(r"(?:\[\w{1,6}\] ){1,4}")
 ALL_SYMBOLS = "".join(SYMBOLS.values()) + "\ufe0f"
@@ -39,7 +44,9 @@ def read_steps(outline: Outline, shapes: list[Shape], updates: list[Update]) -> 
     runs = list(_runs(shapes))
     diagrams = [b for b in outline.blocks if b.kind == "fence" and b.token.info.strip().lower().startswith("mermaid")]
     planned = any(
-        normal(section.title) in ("status", "current status") and section.blocks and said_status(section.blocks[0].text) == "open"
+        normal(section.title) in ("status", "current status")
+        and section.blocks
+        and said_status(section.blocks[0].text) == "open"
         for section in outline.sections
     )
     steps: list[Step] = []
@@ -50,7 +57,11 @@ def read_steps(outline: Outline, shapes: list[Shape], updates: list[Update]) -> 
         issues = {step.issues[0]: step.id for step in read if step.issues}
         names = StepNames([step.id for step in read], issues, run[0].word or "Step")
         read = _with_dependencies(outline, read, run, names, [d.text for d in diagrams if start <= d.line < end])
-        said = {id: status for update in updates for id, status in updated_statuses(update.text, names)} if number == 1 else {}
+        said = (
+            {id: status for update in updates for id, status in updated_statuses(update.text, names)}
+            if number == 1
+            else {}
+        )
         for step, shape in zip(read, run, strict=True):
             step = _updated(step, said.get(step.id))
             step = _in_later_run(step, number) if number > 1 else step
@@ -75,12 +86,19 @@ def _in_later_run(step: Step, run: int) -> Step:
     def renamed(*ids: str) -> tuple[str, ...]:
         return tuple(f"{id}-{run}" for id in ids)
 
-    return replace(step, id=renamed(step.id)[0], depends_on=renamed(*step.depends_on), better_after=renamed(*step.better_after))
+    return replace(
+        step, id=renamed(step.id)[0], depends_on=renamed(*step.depends_on), better_after=renamed(*step.better_after)
+    )
 
 
 def _updated(step: Step, said: Status | None) -> Step:
     """An update overrules a stale mark, but "started" does not reopen what is marked done, nor "all landed" revive."""
-    if said is None or said == step.status or step.status == "dropped" or (step.status, said) == ("done", "in-progress"):
+    if (
+        said is None
+        or said == step.status
+        or step.status == "dropped"
+        or (step.status, said) == ("done", "in-progress")
+    ):
         return step
     return replace(step, status=said, status_source="update")
 
@@ -92,7 +110,11 @@ def _step(shape: Shape, planned: bool) -> Step:
     fields = tuple(field for part in (item, shape.details) if part for field in _fields(part, len(first_line)))
     named = {normal(field.name): field.text for field in reversed(fields)}
     remark = ISSUE_REMARK.search(first_line) or ISSUE_REMARK.match(second_line)
-    about = remark[0].partition("→")[0].partition("superseded")[0] if remark else named.get("issue") or named.get("issues") or ""
+    about = (
+        remark[0].partition("→")[0].partition("superseded")[0]
+        if remark
+        else named.get("issue") or named.get("issues") or ""
+    )
     issues = tuple(dict.fromkeys(mention.id for mention in mentions(about))) or issue_numbers(first_line)
     marks = first_line + (f" {remark[0]}" if remark else "")
     status = marked_status(marks) or said_status(named.get("status", ""))
@@ -118,7 +140,9 @@ def _step(shape: Shape, planned: bool) -> Step:
 
 def _section_status(shape: Shape) -> Status | None:
     title = shape.section.title
-    return (said_status(title) if len(title.split()) <= 4 else marked_status(title)) if shape.section.level > 1 else None
+    return (
+        (said_status(title) if len(title.split()) <= 4 else marked_status(title)) if shape.section.level > 1 else None
+    )
 
 
 def _is_struck(item: Item) -> bool:
@@ -138,7 +162,9 @@ def _title(shape: Shape, first_line: str) -> str:
         title = title[: mark.start()]
     tags = TASK_TAGS.match(title)
     title = flat(title[tags.end() if tags else 0 :].strip(f" .:—–-{ALL_SYMBOLS}"))
-    return (title if len(title) <= LONGEST_TITLE else title[:LONGEST_TITLE].rpartition(" ")[0] + "…") or flat(first_line)
+    return (title if len(title) <= LONGEST_TITLE else title[:LONGEST_TITLE].rpartition(" ")[0] + "…") or flat(
+        first_line
+    )
 
 
 def _fields(item: Item, title_length: int) -> Iterator[Passage]:
@@ -152,7 +178,9 @@ def _fields(item: Item, title_length: int) -> Iterator[Passage]:
                 yield Passage(field["any"] or field["usual"], text, prose.excerpt(prose.inline(children, block.line)))
 
 
-def _with_dependencies(outline: Outline, steps: list[Step], shapes: list[Shape], names: StepNames, diagrams: list[str]) -> list[Step]:
+def _with_dependencies(
+    outline: Outline, steps: list[Step], shapes: list[Shape], names: StepNames, diagrams: list[str]
+) -> list[Step]:
     arrows: dict[tuple[str, bool], list[str]] = {}
     for diagram in diagrams:
         for source, target, solid in diagram_edges(diagram, names):

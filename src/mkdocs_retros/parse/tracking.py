@@ -80,7 +80,9 @@ def _under_heading(outline: Outline) -> Iterator[tuple[Item, str, str | None]]:
             if child.heading and (blocks := [block for block in child.content() if block.kind != "hr"]):
                 yield Item(outline, child.line, child.heading.token, None, blocks), child.title, _author(child.title)
         for block in [] if section.children else section.blocks:
-            for part in block.children if block.kind in LISTS else [block] * (block.kind in ("paragraph", "blockquote")):
+            for part in (
+                block.children if block.kind in LISTS else [block] * (block.kind in ("paragraph", "blockquote"))
+            ):
                 yield Item.of(outline, part), part.text[:60], _author(part.text[:60])
 
 

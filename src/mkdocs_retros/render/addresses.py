@@ -75,7 +75,9 @@ def unique(names: Iterable[str], slug: Callable[[str], str]) -> dict[str, str]:
     claims = Counter(text.lower() for text in slugs.values())
     seen = set()
     # The name that needed no change keeps its URL.
-    for name in sorted((n for n in slugs if claims[slugs[n].lower()] > 1), key=lambda n: (not n.startswith(slugs[n]), n)):
+    for name in sorted(
+        (n for n in slugs if claims[slugs[n].lower()] > 1), key=lambda n: (not n.startswith(slugs[n]), n)
+    ):
         if slugs[name].lower() in seen:
             stem, ending = posixpath.splitext(slugs[name])
             slugs[name] = f"{stem}-{hashlib.sha256(name.encode()).hexdigest()[:6]}{ending}"

@@ -89,10 +89,16 @@ def columns(trend: Trend, series: Sequence[Swatch], measure: Measure) -> Columns
                 y -= height
                 segments.append(Segment(swatch, number, round(y, 1), round(height, 1), href))
         short, name = _names(period, trend.unit)
-        made.append(Column(round((index + 0.5) * width, 2), short, name, len(period.reviews), rates[index], round(y, 1), segments))
+        made.append(
+            Column(
+                round((index + 0.5) * width, 2), short, name, len(period.reviews), rates[index], round(y, 1), segments
+            )
+        )
     ticks = [(round(HEIGHT - n * step * scale, 1), f"{n * step:g}") for n in range(steps + 1)]
     shown = {segment.swatch.id for column in made for segment in column.segments}
-    return Columns(trend.unit, trend.undated, [s for s in series if s.id in shown], round(min(width * 0.7, 12), 2), ticks, made)
+    return Columns(
+        trend.unit, trend.undated, [s for s in series if s.id in shown], round(min(width * 0.7, 12), 2), ticks, made
+    )
 
 
 def by_label(href: Callable[[Period, Swatch], str], *, shared: bool = True) -> Measure:
@@ -141,7 +147,9 @@ def time_axis(
                 x = place(date.fromisoformat(noted.date))
                 row = next((row for row, other in enumerate(taken) if x - other >= DOT_WIDTH), taken.index(min(taken)))
                 taken[row] = x
-                made.append(Mark(x, row, href(noted), f"{day(noted.date)}: {shorten(noted.entry.text, 110)}", noted in returned))
+                made.append(
+                    Mark(x, row, href(noted), f"{day(noted.date)}: {shorten(noted.entry.text, 110)}", noted in returned)
+                )
         return made
 
     return Axis([(place(when), name) for when, name in _ticks(first, last)], marks(items), marks(changes))
@@ -151,7 +159,9 @@ def _ticks(first: date, last: date) -> Iterator[tuple[date, str]]:
     days = (last - first).days
     if days < 100:
         gap = next(gap for gap in (1, 2, 7, 14, 21) if days / gap < MOST_TICKS)
-        yield from ((first + timedelta(n), day((first + timedelta(n)).isoformat(), year=False)) for n in range(0, days + 1, gap))
+        yield from (
+            (first + timedelta(n), day((first + timedelta(n)).isoformat(), year=False)) for n in range(0, days + 1, gap)
+        )
         return
     gap = next(gap for gap in (1, 2, 3, 6, 12, 24, 60, 120, 240) if days / 30.4 / gap < MOST_TICKS)
     for number in range(first.year * 12 + first.month - 1, last.year * 12 + last.month):

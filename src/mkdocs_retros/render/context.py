@@ -1,6 +1,7 @@
 """Everything that a page may need, and the templates that it is written with."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -49,8 +50,8 @@ class Sheet(Generic[T]):
 
 def sheets(key: str, entries: Sequence[T], size: int) -> Iterator[Sheet[T]]:
     starts = range(0, max(len(entries), 1), size)
-    for number, start in enumerate(starts, 1):
-        yield Sheet(key, number, len(starts), entries[start : start + size], len(entries))
+    for place, start in enumerate(starts, 1):
+        yield Sheet(key, place, len(starts), entries[start : start + size], len(entries))
 
 
 def headings(html: str) -> tuple[Heading, ...]:
@@ -115,6 +116,20 @@ class Site:
     def friction_in(self, *documents: Document) -> list[Item]:
         return [self.noted(item) for document in documents for item in document.frictions if item.side != "user"]
 
+    @staticmethod
+    def entries_of(document: Document, stage: int) -> list[list[Entry]]:
+        """A stage's wins, friction, changes, actions and lenses."""
+        kinds: tuple[Sequence[Entry], ...] = (
+            document.wins,
+            document.frictions,
+            document.changes,
+            document.actions,
+            document.lenses,
+        )
+        # Entries are in the order of their stages, so a file of thousands costs no more for each than a file of three.
+        ends = [[bisect_left(kind, at, key=lambda entry: entry.stage) for at in (stage, stage + 1)] for kind in kinds]
+        return [list(kind[start:end]) for kind, (start, end) in zip(kinds, ends, strict=True)]
+
     def is_reviewed(self, *documents: Document) -> bool:
         return any(document.frictions or any(stage.reviewed for stage in document.stages) for document in documents)
 
@@ -141,7 +156,10 @@ class Site:
 
         def is_closed(document: Document) -> bool:
             issue = self.issue_of(document) if document.mission else None
-            return bool(issue and any(d.kind == "retro" or (d.mission and d.mission.accepted_at) for d in self.documents_of(issue)))
+            return bool(
+                issue
+                and any(d.kind == "retro" or (d.mission and d.mission.accepted_at) for d in self.documents_of(issue))
+            )
 
         return {d.path: Progress(d, closed=is_closed(d)) for d in self.web.corpus.documents if d.steps}
 

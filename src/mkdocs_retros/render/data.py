@@ -25,7 +25,8 @@ def as_json(site: Site, *, indent: int | None = None) -> str:
         "schema_version": SCHEMA_VERSION,
         "documents": [_document(site, document) for document in corpus.documents],
         "issues": [
-            _pick(issue, "key number title tracker tracker_url package date documents") | {"url": _url(links.issue(issue))}
+            _pick(issue, "key number title tracker tracker_url package date documents")
+            | {"url": _url(links.issue(issue))}
             for issue in corpus.issues
         ],
         "themes": [_theme(site, theme) for theme in site.themes.ranked],
@@ -42,7 +43,14 @@ def as_csv(site: Site) -> str:
         for friction in document.frictions:
             item = site.noted(friction)
             cells = (
-                *(document.path, friction.line, _url(site.links.entry(item)), document.issue, document.package, item.date),
+                *(
+                    document.path,
+                    friction.line,
+                    _url(site.links.entry(item)),
+                    document.issue,
+                    document.package,
+                    item.date,
+                ),
                 *(document.stages[friction.stage].name, " ".join(friction.labels), str(friction.inferred).lower()),
                 *(friction.side, friction.caught_by, friction.impact),
                 *(" ".join(theme.id for theme in site.themes.of_item.get(item, ())), friction.text),
@@ -65,7 +73,8 @@ def _document(site: Site, document: Document) -> dict[str, Any]:
         return [_pick(entry, f"line text anchor {more}") for entry in getattr(document, name)]
 
     stages = [
-        _pick(stage, "name line stated_at at at_source precision observations") | {"summary": stage.summary and stage.summary.text}
+        _pick(stage, "name line stated_at at at_source precision observations")
+        | {"summary": stage.summary and stage.summary.text}
         for stage in document.stages
     ]
     return _pick(document, "path kind title package issue issues date date_source") | {

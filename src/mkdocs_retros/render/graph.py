@@ -58,7 +58,9 @@ def layout(progress: Progress) -> Graph | None:
     if not arrows:
         return None
     depth = _depths(needs, arrows)
-    routes = {(a, b): [a, *((a, b, layer) for layer in range(depth[a] + 1, depth[b])), b] for a, b in arrows}
+    routes: dict[tuple[str, str], list[Place]] = {
+        (a, b): [a, *((a, b, layer) for layer in range(depth[a] + 1, depth[b])), b] for a, b in arrows
+    }
     layers: list[list[Place]] = [[] for _ in range(max(depth.values()) + 1)]
     for id in (id for id in steps if id in depth):
         layers[depth[id]].append(id)
@@ -77,7 +79,10 @@ def layout(progress: Progress) -> Graph | None:
         top[id] = loose_at + number // across * (HEIGHT + GAP_ACROSS)
 
     chain = progress.longest_chain
-    nodes = [Node(step, round(centre[id] - WIDTH / 2), top[id], _lines(step.title), id in chain) for id, step in steps.items()]
+    nodes = [
+        Node(step, round(centre[id] - WIDTH / 2), top[id], _lines(step.title), id in chain)
+        for id, step in steps.items()
+    ]
     edges = [
         Edge(_path(route, centre, top), a not in steps[b].depends_on, (a, b) in set(pairwise(chain)))
         for (a, b), route in routes.items()
@@ -160,7 +165,9 @@ def _path(route: Sequence[Place], centre: Mapping[Place, float], top: Mapping[Pl
         to = centre[place] + (max(min((x - centre[place]) / 5, 50), -50) if last else 0)
         end = top[place] - (7 if last else 0)
         middle = (y + end) / 2
-        parts.append(f"C{x:.0f} {middle:.0f} {to:.0f} {middle:.0f} {to:.0f} {end:.0f}" + ("v1" if last else f"v{HEIGHT}"))
+        parts.append(
+            f"C{x:.0f} {middle:.0f} {to:.0f} {middle:.0f} {to:.0f} {end:.0f}" + ("v1" if last else f"v{HEIGHT}")
+        )
         x, y = to, end + HEIGHT
     return "".join(parts)
 

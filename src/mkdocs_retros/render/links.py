@@ -16,6 +16,8 @@ NO_PACKAGE = "-"
 
 
 class Links:
+    root = ROOT
+
     def __init__(self, web: Web, addresses: Addresses) -> None:
         self._web, self.addresses = web, addresses
         self._url = cache(addresses.url)

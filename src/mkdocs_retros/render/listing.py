@@ -16,8 +16,10 @@ def script(name: str, value: object) -> Asset:
     return Asset(name, f"retrosData(document.currentScript,{text});\n".encode())
 
 
-def listing(site: Site, key: str, title: str, template: str, entries: Sequence[object], **values: Any) -> Iterator[Page | Asset]:
-    """The macro of the template's name in `rows.html` draws one entry. When one page cannot hold all rows, the filter loads the rest."""
+def listing(
+    site: Site, key: str, title: str, template: str, entries: Sequence[object], **values: Any
+) -> Iterator[Page | Asset]:
+    """Each entry is drawn by the macro in `rows.html` that has the template's name."""
     row = site.macro("rows.html", template.removesuffix(".html"))
     rows = [row(entry) for entry in entries]
     everything = f"{key}rows.js" if len(rows) > ROWS_PER_PAGE else None

@@ -13,6 +13,7 @@ class Searchable:
     text: str = ""
     sections: tuple[tuple[str, str, str], ...] = ()  # anchor, title and text
     boost: float = 1.0
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

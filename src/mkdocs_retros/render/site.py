@@ -28,7 +28,20 @@ from mkdocs_retros.render.pages import (
 from mkdocs_retros.settings import SettingsError
 
 # In the order of the navigation.
-FAMILIES = (overview, issues, timeline, friction, themes, explore, changes, actions, lenses, roadmaps, documents, health)
+FAMILIES = (
+    overview,
+    issues,
+    timeline,
+    friction,
+    themes,
+    explore,
+    changes,
+    actions,
+    lenses,
+    roadmaps,
+    documents,
+    health,
+)
 STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
 
 
@@ -38,7 +51,9 @@ def render(site: Site) -> Iterator[Page | Asset]:
             yield from family.pages(site)
         yield Asset("feed.xml", feed(site).encode())
     except jinja2.TemplateError as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith((".html", ".xml"))]
+        frames = [
+            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith((".html", ".xml"))
+        ]
         where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "a template"
         raise SettingsError(f"{where}: {type(error).__name__}: {error.message}") from None
     yield Asset("data.json", as_json(site).encode())
@@ -48,4 +63,6 @@ def render(site: Site) -> Iterator[Page | Asset]:
     # Each is kept in parts, one for each job, and served as one file.
     parts = sorted(files(__package__).joinpath("assets").iterdir(), key=lambda part: part.name)
     for name in (STYLESHEET, SCRIPT):
-        yield Asset(name, b"\n".join(part.read_bytes() for part in parts if part.name.endswith(name[name.rfind(".") :])))
+        yield Asset(
+            name, b"\n".join(part.read_bytes() for part in parts if part.name.endswith(name[name.rfind(".") :]))
+        )

@@ -50,7 +50,11 @@ def _take_table(lines: list[str]) -> FrontMatter:
     first = next((n for n, line in enumerate(lines[:TOP_LINES]) if line.strip() and not PAGE_CHROME.fullmatch(line)), 0)
     last = next((n for n in range(first, len(lines)) if "\t" not in lines[n]), len(lines))
     rows = [line.split("\t") for line in lines[first:last]]
-    if len(rows) == 2 and all(map(KEY.fullmatch, rows[0])) and rows[1][0] not in ("issue_title", "title", "draft", "date"):
+    if (
+        len(rows) == 2
+        and all(map(KEY.fullmatch, rows[0]))
+        and rows[1][0] not in ("issue_title", "title", "draft", "date")
+    ):
         pairs = list(zip(*rows, strict=False))
     elif rows and all(len(row) == 2 and KEY.fullmatch(row[0]) for row in rows):
         pairs = [(row[0], row[1]) for row in rows]
@@ -75,9 +79,17 @@ class _Restorer:
             run = self.lines[number:end]
             if any(line.lstrip().startswith(TREE_DRAWING) for line in run) and not self.indents:
                 out += [f"    {line}" for line in run]
-            elif len(run) > 1 and number > 2 and all(0 < line.strip().count("\t") == run[0].count("\t") for line in run) and not BULLET.match(run[0]):
+            elif (
+                len(run) > 1
+                and number > 2
+                and all(0 < line.strip().count("\t") == run[0].count("\t") for line in run)
+                and not BULLET.match(run[0])
+            ):
                 # The blank line above makes room for the row of dashes, so each row keeps its line.
-                rows = ["| " + " | ".join(self.text(cell).replace("|", "\\|") for cell in line.split("\t")) + " |" for line in run]
+                rows = [
+                    "| " + " | ".join(self.text(cell).replace("|", "\\|") for cell in line.split("\t")) + " |"
+                    for line in run
+                ]
                 out[-1:] = [rows[0], "|" + " --- |" * (run[0].count("\t") + 1), *rows[1:]]
             else:
                 out += [self._line(n) for n in range(number, end)]
@@ -111,7 +123,11 @@ class _Restorer:
             self.in_comments = self.seen_steps
             return 0
         stands_alone = not before and (not after or bool(BULLET.match(after)))
-        if STAGE.match(line) or MILESTONE.match(line) or (stands_alone and self.titled and line.endswith(")") and find_moment(line[line.rfind("(") :])):
+        if (
+            STAGE.match(line)
+            or MILESTONE.match(line)
+            or (stands_alone and self.titled and line.endswith(")") and find_moment(line[line.rfind("(") :]))
+        ):
             self.in_stage = True
             return 2
         if _is_known(line, self.words) and not self.in_comments:
@@ -122,7 +138,12 @@ class _Restorer:
         if not self.titled:
             self.titled = True
             return int(not after or len(line) < LONGEST_HEADING)
-        if not stands_alone or self.in_comments or line.endswith((".", ",", ";", ":", "!", "。")) or len(line) > LONGEST_HEADING:
+        if (
+            not stands_alone
+            or self.in_comments
+            or line.endswith((".", ",", ";", ":", "!", "。"))
+            or len(line) > LONGEST_HEADING
+        ):
             return 0
         if (step := STEP_NAME.match(line)) and step["after"].strip():
             self.seen_steps = True

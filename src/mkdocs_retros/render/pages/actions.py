@@ -7,10 +7,12 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page
 
-ORDER = {False: 0, None: 1, True: 2}
+ORDER = (False, None, True)
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
-    actions = sorted(reversed(site.ledger.actions), key=lambda action: ORDER[action.entry.done])
+    actions = [action for done in ORDER for action in reversed(site.ledger.actions) if action.entry.done is done]
     counts = Counter(action.entry.done for action in actions)
-    yield from listing(site, "actions/", "Actions", "actions.html", actions, nav="Actions" if actions else None, counts=counts)
+    yield from listing(
+        site, "actions/", "Actions", "actions.html", actions, nav="Actions" if actions else None, counts=counts
+    )

@@ -31,6 +31,10 @@ def pages(site: Site) -> Iterator[Page]:
     )
     for file in files:
         search = Searchable(file.path, "History of the changes that retros made to this file")
-        yield from site.list_pages(keys[file.path], file.path, "changed-file.html", file.changes[::-1], CHANGES_PER_PAGE, search=search)
+        yield from site.list_pages(
+            keys[file.path], file.path, "changed-file.html", file.changes[::-1], CHANGES_PER_PAGE, search=search
+        )
     if unplaced:
-        yield from site.list_pages("changes/no-file", "Changes that name no file", "changed-file.html", unplaced, CHANGES_PER_PAGE)
+        yield from site.list_pages(
+            "changes/no-file", "Changes that name no file", "changed-file.html", unplaced, CHANGES_PER_PAGE
+        )

@@ -14,14 +14,23 @@ from mkdocs_retros.render.pages import roadmaps
 
 MOST_BACKLINKS = 60
 # These change what the page's own figures mean, so the reader is told on the spot.
-SHOWN_CODES = ("nothing-recognised", "unclosed-block", "dependency-cycle", "unknown-dependency", "ambiguous-date", "bad-date")
+SHOWN_CODES = (
+    "nothing-recognised",
+    "unclosed-block",
+    "dependency-cycle",
+    "unknown-dependency",
+    "ambiguous-date",
+    "bad-date",
+)
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
     documents = site.web.corpus.documents
     newest = sorted(documents, key=lambda document: (document.date or "", natural(document.path)), reverse=True)
     kinds = Counter(document.kind for document in documents)
-    yield from listing(site, "files/", "Documents", "documents.html", newest, nav="Documents" if documents else None, kinds=kinds)
+    yield from listing(
+        site, "files/", "Documents", "documents.html", newest, nav="Documents" if documents else None, kinds=kinds
+    )
     doubts = defaultdict(list)
     for diagnostic in site.web.corpus.diagnostics:
         if diagnostic.code in SHOWN_CODES:

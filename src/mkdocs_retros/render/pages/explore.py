@@ -29,10 +29,19 @@ def pages(site: Site) -> Iterator[Page | Asset]:
         "catchers": CATCHERS,
         "labels": {swatch.id: [swatch.name, swatch.colour] for swatch in site.swatches.values()},
         "themes": {theme.id: [theme.name, links.theme(theme).removeprefix(ROOT)] for theme in site.themes.ranked},
-        "retros": [[d.path, links.document(d).removeprefix(ROOT), site.short_name(d), d.issue, d.package or NO_PACKAGE] for d in documents],
+        "retros": [
+            [d.path, links.document(d).removeprefix(ROOT), site.short_name(d), d.issue, d.package or NO_PACKAGE]
+            for d in documents
+        ],
         "items": [
             [
-                *(retros[item.document.path], entry.line, entry.anchor, item.date, item.document.stages[entry.stage].name),
+                *(
+                    retros[item.document.path],
+                    entry.line,
+                    entry.anchor,
+                    item.date,
+                    item.document.stages[entry.stage].name,
+                ),
                 *(labels_of(item), entry.inferred, entry.side, entry.caught_by, entry.impact),
                 [theme.id for theme in site.themes.of_item.get(item, ())],
                 " ".join(unescape(TAG.sub("", BLOCK_TAG.sub(" ", CODE_TAG.sub("\x02", entry.html)))).split()),
@@ -50,7 +59,8 @@ def pages(site: Site) -> Iterator[Page | Asset]:
         search=Searchable("Explore", "Filter every friction item"),
         total=len(items),
         newest=items[:WITHOUT_SCRIPT],
-        packages=sorted({document.package or NO_PACKAGE for document in documents}),
+        packages=sorted({(d.package or NO_PACKAGE, d.package or "No package") for d in documents}),
+        themes=[*((theme.id, theme.name) for theme in site.themes.ranked), ("-", "In no theme")],
         sides={item.entry.side for item in items},
         has_catchers=any(item.entry.caught_by for item in items),
     )

@@ -41,7 +41,9 @@ def _counted(items: Sequence[Item]) -> list[Item]:
     return [item for item in items if item.entry.side != "user"]
 
 
-def label_trend(site: Site, reviews: Sequence[Review], items: Sequence[Item], package: str | None = None, only: str | None = None) -> charts.Columns | None:
+def label_trend(
+    site: Site, reviews: Sequence[Review], items: Sequence[Item], package: str | None = None, only: str | None = None
+) -> charts.Columns | None:
     measure = charts.by_label(
         lambda period, swatch: site.links.explore(label=swatch.id, package=package, from_=period.start, to=period.end),
         shared=only is None,

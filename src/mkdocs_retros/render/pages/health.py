@@ -17,12 +17,37 @@ def pages(site: Site) -> Iterator[Page]:
     stages = [stage for retro in retros for stage in retro.stages]
     # Each row: what is measured, how many have it, out of how many, and the link to those that lack it.
     coverage = [
-        ("Friction items with a label", sum(bool(i.entry.labels) for i in items), len(items), link.explore(label=UNLABELLED)),
-        ("Friction items that say who caught them", sum(bool(i.entry.caught_by) for i in items), len(items), link.explore(caught="-")),
-        ("Retros with wins or friction written up", sum(map(site.is_reviewed, retros)), len(retros), link.documents(show="unreviewed")),
+        (
+            "Friction items with a label",
+            sum(bool(i.entry.labels) for i in items),
+            len(items),
+            link.explore(label=UNLABELLED),
+        ),
+        (
+            "Friction items that say who caught them",
+            sum(bool(i.entry.caught_by) for i in items),
+            len(items),
+            link.explore(caught="-"),
+        ),
+        (
+            "Retros with wins or friction written up",
+            sum(map(site.is_reviewed, retros)),
+            len(retros),
+            link.documents(show="unreviewed"),
+        ),
         ("Retros with a date", sum(bool(retro.date) for retro in retros), len(retros), link.documents(show="undated")),
-        ("Retros linked to an issue", sum(r.path in web.issues_of for r in retros), len(retros), link.documents(show="unlinked")),
-        ("Stages with an exact time", sum(s.precision == "exact" for s in stages), len(stages), link.documents(show="inexact")),
+        (
+            "Retros linked to an issue",
+            sum(r.path in web.issues_of for r in retros),
+            len(retros),
+            link.documents(show="unlinked"),
+        ),
+        (
+            "Stages with an exact time",
+            sum(s.precision == "exact" for s in stages),
+            len(stages),
+            link.documents(show="inexact"),
+        ),
     ]
     worst: dict[str, int] = {}
     for diagnostic in web.corpus.diagnostics:
@@ -36,5 +61,8 @@ def pages(site: Site) -> Iterator[Page]:
         PER_PAGE,
         nav="Health" if web.documents or diagnostics else None,
         coverage=[row for row in coverage if row[2]],
-        codes=sorted(Counter((d.severity, d.code) for d in diagnostics).items(), key=lambda pair: (SEVERITIES.index(pair[0][0]), -pair[1])),
+        codes=sorted(
+            Counter((d.severity, d.code) for d in diagnostics).items(),
+            key=lambda pair: (SEVERITIES.index(pair[0][0]), -pair[1]),
+        ),
     )

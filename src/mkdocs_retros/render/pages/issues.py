@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import pairwise
 from typing import Literal
 
-from mkdocs_retros.insight.wording import count, shorten
+from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.web import natural
 from mkdocs_retros.model import Document, Stage
 from mkdocs_retros.render.context import Site
@@ -52,7 +52,9 @@ def pages(site: Site) -> Iterator[Page | Asset]:
         )
     for shared, issues in web.choices.items():
         name = f"{number(issues[0])} is {len(issues)} different issues"
-        yield site.page(site.links.key("issues", shared), name, "choice.html", search=_searchable(name, shared, 2), issues=issues)
+        yield site.page(
+            site.links.key("issues", shared), name, "choice.html", search=_searchable(name, shared, 2), issues=issues
+        )
 
 
 def _searchable(name: str, id: str | None, more: float = 1) -> Searchable:
@@ -60,7 +62,9 @@ def _searchable(name: str, id: str | None, more: float = 1) -> Searchable:
         return Searchable(name, "Timeline", boost=3)
     # Search matches by prefix, so "13" also finds 130 to 139. The shorter number has to weigh more.
     boost = more * 3.0 ** max(5 - len(id.rpartition("-")[2]), 1)
-    return Searchable(f"{shorten(name, 90)} ( issue {id} )" if id.isdecimal() else name, "Timeline", boost=boost)
+    # Its words are split at spaces alone, so "#13" and "13" are two words, and the page needs both.
+    title, tags = (f"Issue {name.removeprefix('#')}", (f"#{id}",)) if id.isdecimal() else (name, ())
+    return Searchable(title, "Timeline", boost=boost, tags=tags)
 
 
 def _events(documents: list[Document]) -> list[Event]:
@@ -75,9 +79,13 @@ def _events(documents: list[Document]) -> list[Event]:
         ]
     if mission := documents[0].mission:
         if mission.created_at:
-            events.insert(0, Event("mark", documents[0], "Mission created", mission.created_at, "T" in mission.created_at))
+            events.insert(
+                0, Event("mark", documents[0], "Mission created", mission.created_at, "T" in mission.created_at)
+            )
         if accepted := mission.accepted_at:
-            place = next((n for n, event in enumerate(events) if event.stage and (event.at or "") > accepted), len(events))
+            place = next(
+                (n for n, event in enumerate(events) if event.stage and (event.at or "") > accepted), len(events)
+            )
             events.insert(place, Event("mark", documents[0], "Mission accepted", accepted, "T" in accepted))
     timed = [event for event in events if event.kind != "document"]
     for before, event in pairwise(timed):

@@ -14,7 +14,10 @@ from mkdocs_retros.render.palette import Swatch
 from mkdocs_retros.render.templating import percent
 
 LATEST = 6
-WINS, FRICTION = Swatch("wins", "wins", "#009e73", initials="W"), Swatch("friction", "friction", "#d55e00", initials="F")
+WINS, FRICTION = (
+    Swatch("wins", "wins", "#009e73", initials="W"),
+    Swatch("friction", "friction", "#d55e00", initials="F"),
+)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,9 @@ def pages(site: Site) -> Iterator[Page]:
         labelled=labelled,
         other=growth_of_other(ledger.items),
         latest=timeline.happenings(site)[:LATEST],
-        open_actions=sorted((a for a in reversed(ledger.actions) if not a.entry.done), key=lambda a: a.entry.done is None),
+        open_actions=sorted(
+            (a for a in reversed(ledger.actions) if not a.entry.done), key=lambda a: a.entry.done is None
+        ),
         open_roadmaps=[progress for progress in roadmaps.in_order(site) if progress.is_open],
     )
 
@@ -63,13 +68,22 @@ def _figures(site: Site, period: Period) -> list[Figure]:
     listed = link.documents(**span, show="reviewed")
     figures = [
         Figure("Retros", str(retros), "with wins or friction written up", listed),
-        Figure("Friction per retro", f"{period.rate:.1f}", f"{count(len(items), 'item')} in {count(retros, 'retro')}", link.explore(**span)),
+        Figure(
+            "Friction per retro",
+            f"{period.rate:.1f}",
+            f"{count(len(items), 'item')} in {count(retros, 'retro')}",
+            link.explore(**span),
+        ),
     ]
     if any(item.entry.caught_by for item in site.ledger.items) and items:
         by_user, unstated = (sum(item.entry.caught_by == who for item in items) for who in ("user", None))
         basis = f"{by_user} of {count(len(items), 'item')}; {unstated} do not say"
-        figures.append(Figure("Caught by the user", percent(by_user, len(items)), basis, link.explore(caught="user", **span)))
-    figures.append(Figure("Wins per retro", f"{wins / retros:.1f}", f"{count(wins, 'win')} in {count(retros, 'retro')}", listed))
+        figures.append(
+            Figure("Caught by the user", percent(by_user, len(items)), basis, link.explore(caught="user", **span))
+        )
+    figures.append(
+        Figure("Wins per retro", f"{wins / retros:.1f}", f"{count(wins, 'win')} in {count(retros, 'retro')}", listed)
+    )
     return figures
 
 

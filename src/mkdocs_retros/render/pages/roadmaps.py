@@ -28,7 +28,12 @@ class Work:
 def in_order(site: Site) -> list[Progress]:
     def order(progress: Progress) -> tuple[Any, ...]:
         document = progress.document
-        return document.kind != "roadmap", document.package or "", natural(document.phase or ""), natural(document.title)
+        return (
+            document.kind != "roadmap",
+            document.package or "",
+            natural(document.phase or ""),
+            natural(document.title),
+        )
 
     return sorted(site.progress.values(), key=order)
 
@@ -36,8 +41,12 @@ def in_order(site: Site) -> list[Progress]:
 def work_on(site: Site, document: Document, step: Step) -> Work:
     targets = site.web.step_targets[document.path, step.id]
     ours = [site.web.issues[target.value] for _, target in targets if target and target.kind == "issue"]
-    documents = list({d.path: d for issue in ours for d in site.documents_of(issue) if d.path != document.path}.values())
-    cited = [(f"#{id}" if id.isdecimal() else id, target and site.links.target(target)) for id, target in targets]
+    documents = list(
+        {d.path: d for issue in ours for d in site.documents_of(issue) if d.path != document.path}.values()
+    )
+    cited = [
+        (f"#{id}" if id.isdecimal() else id, site.links.target(target) if target else None) for id, target in targets
+    ]
     return Work(cited, documents, site.friction_in(*documents), site.is_reviewed(*documents))
 
 
@@ -57,9 +66,13 @@ def panel(site: Site, document: Document) -> dict[str, Any]:
 def pages(site: Site) -> Iterator[Page]:
     every = in_order(site)
     friction = {
-        progress.document.path: len({item for step in progress.document.steps for item in work_on(site, progress.document, step).items})
+        progress.document.path: len(
+            {item for step in progress.document.steps for item in work_on(site, progress.document, step).items}
+        )
         for progress in every
     }
     stepless = [d for d in site.web.corpus.documents if d.kind == "roadmap" and not d.steps]
     nav = "Roadmaps" if every or stepless else None
-    yield from site.list_pages("roadmaps/", "Roadmaps", "roadmaps.html", every, PER_PAGE, nav=nav, friction=friction, stepless=stepless)
+    yield from site.list_pages(
+        "roadmaps/", "Roadmaps", "roadmaps.html", every, PER_PAGE, nav=nav, friction=friction, stepless=stepless
+    )

@@ -11,6 +11,13 @@ from mkdocs_retros.render.output import Page, Searchable
 
 THEMES_PER_PAGE, ENTRIES_PER_PAGE = 50, 80
 MOST_MARKS = 300
+SNIPPET = """\
+plugins:
+  - retros:
+      themes:
+        - name: {name}
+          id: "{id}"
+          match: '{pattern}'"""
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -57,4 +64,4 @@ def _snippet(theme: Theme) -> str:
     """YAML for `mkdocs.yml`, with the id that keeps this page's URL."""
     pattern = theme.pattern.replace("'", "''")
     name = json.dumps(theme.name, ensure_ascii=False)
-    return f"plugins:\n  - retros:\n      themes:\n        - name: {name}\n          id: \"{theme.id}\"\n          match: '{pattern}'"
+    return SNIPPET.format(name=name, id=theme.id, pattern=pattern)

@@ -42,7 +42,11 @@ def happenings(site: Site) -> list[Happening]:
         documents = site.documents_of(issue)
         wins, items = sum(len(document.wins) for document in documents), site.friction_in(*documents)
         link = site.links.issue(issue)
-        found.append(Happening(issue.date, number(issue), issue.title, link, issue.package, wins, items, site.is_reviewed(*documents)))
+        found.append(
+            Happening(
+                issue.date, number(issue), issue.title, link, issue.package, wins, items, site.is_reviewed(*documents)
+            )
+        )
     for review in site.ledger.all_reviews:
         document = review.document
         if site.issue_of(document) is None:
@@ -63,6 +67,10 @@ def pages(site: Site) -> Iterator[Page]:
     months = [(key, "Undated" if key == UNDATED else month(key), len(group)) for key, group in by_month.items()]
     shared = {"months": months, "total": len(every)}
     nav = "Timeline" if every else None
-    yield from site.list_pages("timeline/", "Timeline", "timeline.html", every[:ON_FIRST_PAGE], PER_PAGE, nav=nav, **shared)
+    yield from site.list_pages(
+        "timeline/", "Timeline", "timeline.html", every[:ON_FIRST_PAGE], PER_PAGE, nav=nav, **shared
+    )
     for key, name, _ in months:
-        yield from site.list_pages(f"timeline/{key}", f"Timeline: {name}", "timeline.html", by_month[key], PER_PAGE, current=key, **shared)
+        yield from site.list_pages(
+            f"timeline/{key}", f"Timeline: {name}", "timeline.html", by_month[key], PER_PAGE, current=key, **shared
+        )

@@ -1,0 +1,48 @@
+site_name: mkdocs-retros
+site_description: Learn from a repository's retros, plans and roadmaps.
+site_url: !ENV [SITE_URL, ""]
+repo_url: !ENV [REPO_URL, null]
+edit_uri: !ENV [EDIT_URI, ""]
+
+theme:
+  name: material
+  custom_dir: overrides
+  font: false
+  icon:
+    logo: material/history
+  features:
+    - content.code.copy
+    - navigation.instant
+    - navigation.tabs
+    - navigation.top
+    - search.highlight
+  palette:
+    - media: "(prefers-color-scheme: light)"
+      scheme: default
+      toggle: { icon: material/weather-night, name: Switch to dark mode }
+    - media: "(prefers-color-scheme: dark)"
+      scheme: slate
+      toggle: { icon: material/weather-sunny, name: Switch to light mode }
+
+plugins:
+  - search
+  - retros:
+      root: docs/example
+      prefix: demo
+      title: Demo
+      issue_url: https://example.com/tidepool/issues/{issue}
+      git: false # the example's dates are invented, and its commits are not
+
+markdown_extensions:
+  - admonition
+  - attr_list
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - toc:
+      permalink: true
+
+validation:
+  anchors: warn
+
+nav:
+  - Home: index.md

@@ -1,0 +1,133 @@
+"""`retros init`: add the plugin and a Pages workflow. It replaces nothing, so a second run changes nothing."""
+
+import os
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import yaml
+
+from mkdocs_retros.collect import git
+from mkdocs_retros.collect.project import config_file, config_text, project_settings
+from mkdocs_retros.hosts import common, theme
+from mkdocs_retros.hosts.config_edit import with_plugin
+from mkdocs_retros.hosts.workflow import install_source, workflow
+from mkdocs_retros.insight.wording import count
+from mkdocs_retros.link.web import Web
+from mkdocs_retros.settings import Settings
+
+# Where a new site keeps its own pages when `docs/` has other writing, which nobody has asked to publish.
+OWN_DOCS = "site-docs"
+# a workflow that already publishes to Pages
+DEPLOYS = re.compile(r"actions/deploy-pages|gh-deploy|actions-gh-pages|github-pages-deploy|mike deploy")
+# "https://github.com/acme/shop"
+ON_GITHUB = re.compile(r"https://github\.com/([^/]+)/([^/]+)")
+MOST_FOLDERS_NAMED = 6
+HOME_PAGE = """\
+# {name}
+
+What we learned from our retros.
+
+- [Overview](retros/index.md): what keeps hurting, and whether our fixes stuck
+- [Timeline](retros/timeline/index.md): all work, by week
+- [Friction](retros/friction/index.md): what hurt, by label and over time
+"""
+
+
+def adopt(root: Path, source: str | None, read: Callable[[Path], Web]) -> Iterator[str]:
+    """Does the work, and yields what to tell the user."""
+    settings = project_settings(root)
+    folder = root.resolve()
+    checkout = git.checkout(folder)
+    top = folder.joinpath(*[".."] * checkout.prefix.count("/")).resolve() if checkout else folder
+    source = install_source(source, folder, top)
+    web = read(root)
+    yield f"Found {common.summary(web)}."
+
+    config = config_file(folder)
+    if config is None:
+        config = folder / "mkdocs.yml"
+        for path, text in _new_site(web, settings, checkout):
+            yield _create(folder / path, text)
+    elif (edited := with_plugin(text := config_text(config), config)) != text:
+        config.write_bytes(edited.encode())
+        yield f"Added the plugin to {_shown(config)}."
+    else:
+        yield f"Kept {_shown(config)}: it has the plugin already."
+
+    workflows = top / ".github/workflows"
+    deploying = next(
+        (file for file in sorted(workflows.glob("*.y*ml")) if DEPLOYS.search(file.read_text("utf-8", "replace"))), None
+    )
+    if deploying:
+        yield f"Kept {_shown(deploying)}: it publishes to Pages already."
+    else:
+        yield _create(workflows / "retros-pages.yml", workflow(folder, config, checkout, source))
+    yield from _what_is_published(web, project_settings(root))
+    yield from _next_steps(web, source, deploying)
+
+
+def _shown(path: Path) -> str:
+    return os.path.relpath(path)
+
+
+def _create(path: Path, text: str) -> str:
+    if os.path.lexists(path):
+        return f"Kept {_shown(path)}."
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+    return f"Wrote {_shown(path)}."
+
+
+def _own_files(web: Web, docs: Path) -> list[Path]:
+    """The files in a docs folder that are not ours, and that MkDocs would publish all the same."""
+    ours = {web.settings.root / path for path in (*web.documents, *web.images, *web.withheld)}
+    return [file for file in docs.rglob("*") if file.is_file() and file not in ours and not file.name.startswith(".")]
+
+
+def _new_site(web: Web, settings: Settings, checkout: git.Checkout | None) -> Iterator[tuple[str, str]]:
+    docs = OWN_DOCS if _own_files(web, settings.root / "docs") else "docs"
+    remote, name = checkout and checkout.remote, theme.site_name(settings)
+    config: dict[str, object] = {"site_name": name}
+    if on_github := ON_GITHUB.fullmatch(remote or ""):
+        host = f"{on_github[1]}.github.io".lower()
+        config["site_url"] = f"https://{host}/" + ("" if on_github[2].lower() == host else f"{on_github[2]}/")
+    config |= {"repo_url": remote} if remote else {}
+    config |= {"docs_dir": docs} if docs != "docs" else {}
+    material = theme.material()
+    material["features"].append("navigation.sections")
+    config |= {"theme": material, "plugins": ["search", "retros"]}
+    yield "mkdocs.yml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
+    yield f"{docs}/index.md", HOME_PAGE.format(name=name)
+
+
+def _what_is_published(web: Web, settings: Settings) -> Iterator[str]:
+    folders = Counter(posixpath.dirname(path) or "." for path in web.documents)
+    yield "\nThe site will publish, in full:"
+    for folder, number in folders.most_common(MOST_FOLDERS_NAMED):
+        yield f"  {count(number, 'document')} in {folder}/"
+    if len(folders) > MOST_FOLDERS_NAMED:
+        yield f"  the documents in {count(len(folders) - MOST_FOLDERS_NAMED, 'more folder')}"
+    if settings.host.docs_dir and (own := _own_files(web, settings.host.docs_dir)):
+        yield f"  {count(len(own), 'other file')} in {_shown(settings.host.docs_dir)}/"
+    yield "A Pages site is usually public, even for a private repository."
+    yield "Keep a file out with `draft: true` or the `exclude` option."
+
+
+def _next_steps(web: Web, source: str | None, deploying: Path | None) -> Iterator[str]:
+    steps = [] if web.documents else ['Write the first retro: retros new 1 "The issue\'s title"']
+    steps.append("Look at the site: mkdocs serve")
+    if deploying and "mkdocs-retros" not in deploying.read_text("utf-8", "replace"):
+        steps.append(
+            f"In {_shown(deploying)}, check out with `fetch-depth: 0`, and pip install"
+            f" {source or 'mkdocs-retros from its git URL'}"
+        )
+    elif source is None:
+        steps.append(
+            "On GitHub, set the Actions variable RETROS_SOURCE to git+URL, with the URL of mkdocs-retros's repository"
+        )
+    steps += ["On GitHub, under Settings > Pages, set Source to GitHub Actions", "Commit and push"]
+    yield "\nNext:"
+    yield from (f"  {number}. {step}" for number, step in enumerate(steps, 1))

@@ -1,0 +1,72 @@
+"""What every host does on the way from settings to a site."""
+
+import gc
+import os
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from mkdocs_retros.insight.wording import count
+from mkdocs_retros.link.web import Web
+
+QUIET_SECONDS, REDRAW_SECONDS = 1.0, 0.1
+
+
+class Meter:
+    """A line of progress on a terminal, once a task has proved long. In CI and in a pipe it says nothing."""
+
+    def __init__(self, *, wanted: bool = True) -> None:
+        self._wanted = wanted and sys.stderr.isatty() and not os.environ.get("CI")
+        self._next: float | None = None
+        self._drawn = False
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if not self._wanted:
+            return
+        now = time.monotonic()
+        if done >= total:
+            sys.stderr.write("\r\033[K" * self._drawn)
+            self._next, self._drawn = None, False
+        elif self._next is None:
+            self._next = now + QUIET_SECONDS
+        elif now >= self._next:
+            sys.stderr.write(f"\r\033[K{task} {done:,} of {total:,}")
+            self._next, self._drawn = now + REDRAW_SECONDS, True
+        sys.stderr.flush()
+
+
+@contextmanager
+def few_collections() -> Iterator[None]:
+    """A build makes a great many objects that all stay alive, so looking for garbage among them is wasted time."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(200_000, *thresholds[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
+
+
+def today() -> date:
+    """Honours `SOURCE_DATE_EPOCH`, as MkDocs does, for builds that must be reproducible."""
+    epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
+    return (datetime.fromtimestamp(int(epoch), UTC) if epoch.isdecimal() else datetime.now(UTC)).date()
+
+
+def overrides(web: Web) -> list[Path]:
+    custom_dir = web.settings.host.custom_dir
+    return [custom_dir] if custom_dir else []
+
+
+def found(web: Web) -> str:
+    """ "229 retros, 240 plans, 11 roadmaps"."""
+    kinds = Counter(document.kind for document in web.corpus.documents)
+    return ", ".join(count(kinds[kind], kind) for kind in ("retro", "plan", "roadmap"))
+
+
+def summary(web: Web) -> str:
+    severities = Counter(diagnostic.severity for diagnostic in web.corpus.diagnostics)
+    return f"{found(web)}; " + ", ".join(count(severities[name], name) for name in ("error", "warning", "note"))

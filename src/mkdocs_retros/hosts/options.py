@@ -1,0 +1,77 @@
+"""The plugin's options as MkDocs sees them, and the settings that they give."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from mkdocs.config import base
+from mkdocs.config import config_options as c
+from mkdocs.config.defaults import MkDocsConfig
+
+from mkdocs_retros.collect.project import config_text, parse_config, project_settings
+from mkdocs_retros.settings import READERS, Host, Settings, SettingsError, validate
+
+# Under this key of `extra`, `retros serve` and `retros build` say which folder they were given.
+COMMAND_KEY = "retros_command"
+
+
+class Checked(base.BaseConfigOption[Any]):
+    """An option that `settings.py` checks, so that the plugin and the command accept the same values."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+
+    def run_validation(self, value: object) -> object:
+        try:
+            if value is not None:
+                READERS[self.name](value, self.name)
+        except SettingsError as error:
+            raise base.ValidationError(str(error).removeprefix(f"{self.name}: ")) from None
+        return value
+
+
+class RetrosConfig(base.Config):  # type: ignore[no-untyped-call]
+    root = c.Type(str, default=".")
+    include = Checked("include")
+    exclude = Checked("exclude")
+    prefix = Checked("prefix")
+    title = Checked("title")
+    issue_url = Checked("issue_url")
+    trackers = Checked("trackers")
+    labels = Checked("labels")
+    headings = Checked("headings")
+    themes = Checked("themes")
+    ignore = Checked("ignore")
+    search = Checked("search")
+    git = Checked("git")
+    cache = Checked("cache")
+
+
+def as_written(config: MkDocsConfig) -> dict[str, Any]:
+    """The configuration file's own values, without the defaults that MkDocs fills in."""
+    file = Path(config.config_file_path or "")
+    return parse_config(config_text(file), file) if file.is_file() else {}
+
+
+def settings_of(options: RetrosConfig, config: MkDocsConfig) -> Settings:
+    site_dir = Path(config.site_dir).resolve()
+    if command := config.extra.get(COMMAND_KEY):
+        settings = project_settings(command["root"], include=command["include"], exclude=command["exclude"])
+        return replace(settings, host=replace(settings.host, site_url=config.site_url))
+    folder = Path(config.config_file_path or "mkdocs.yml").resolve().parent
+    hidden = [spec for spec in (config.exclude_docs, config.draft_docs) if spec]
+    host = Host(
+        folder=folder,
+        site_name=config.site_name,
+        site_url=config.site_url,
+        repo_url=config.repo_url,
+        # MkDocs makes up an `edit_uri` on the branch "master", and git knows better.
+        edit_uri=config.edit_uri if "edit_uri" in as_written(config) else None,
+        docs_dir=Path(config.docs_dir).resolve(),
+        site_dir=site_dir,
+        custom_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
+        withheld=lambda path: any(spec.match_file(path) for spec in hidden),
+    )
+    # `enabled` is MkDocs's own, added to every plugin.
+    return validate({key: value for key, value in options.items() if key != "enabled"}, folder, host)

@@ -1,0 +1,139 @@
+"""The MkDocs plugin. It only delegates: each hook hands over to a small module."""
+
+import logging
+from contextlib import ExitStack
+from html import escape
+from typing import Any
+
+import jinja2
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from mkdocs_retros.hosts import common
+from mkdocs_retros.hosts.files import Merger
+from mkdocs_retros.hosts.navigation import add_section
+from mkdocs_retros.hosts.options import RetrosConfig, settings_of
+from mkdocs_retros.hosts.pages import RetroPage
+from mkdocs_retros.hosts.reuse import BLANK, Reuse
+from mkdocs_retros.hosts.watcher import Watcher
+from mkdocs_retros.link.web import Web
+from mkdocs_retros.pipeline import Reader
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
+from mkdocs_retros.settings import Settings, SettingsError
+
+log = get_plugin_logger("retros")
+
+
+class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
+    settings: Settings
+
+    def __init__(self) -> None:
+        self._meter = common.Meter(wanted=log.isEnabledFor(logging.INFO))
+        self._reader = Reader(self._meter)
+        self._watcher: Watcher | None = None
+        self._reuse: Reuse | None = None
+        self._pages: list[RetroPage] = []
+        self._written = 0
+        self._while_searched = ExitStack()
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
+        if command == "serve":
+            self._watcher, self._reuse = Watcher(), Reuse()
+
+    def on_config(self, config: MkDocsConfig) -> None:
+        try:
+            self.settings = settings_of(self.config, config)
+        except SettingsError as error:
+            raise PluginError(f"retros: {error}") from None
+        stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
+        if stylesheet not in config.extra_css:
+            config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
+            config.extra_javascript.append(script)
+
+    # Late, so that we see the pages of other plugins and leave their addresses alone.
+    @event_priority(-60)
+    def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
+        if self._watcher:
+            self._watcher.before_reading(self.settings, [config.docs_dir, config.config_file_path, *config.watch])
+        with common.few_collections():
+            web = self._reader.read(self.settings)
+            merger = Merger(web, files, config)
+            try:
+                self._pages = merger.add(render(Site(web, merger.addresses, common.overrides(web), common.today())))
+            except SettingsError as error:
+                raise PluginError(f"retros: {error}") from None
+        if self._watcher:
+            self._watcher.after_reading(web)
+        self._written = 0
+        _report(web)
+
+    # Late, after the plugins that build the navigation anew.
+    @event_priority(-60)
+    def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+        add_section(nav, self._pages, self.settings.title)
+        self._nav = nav
+
+    # Last, when every page's title and content are final.
+    @event_priority(-100)
+    def on_env(self, env: jinja2.Environment, *, config: MkDocsConfig, files: Files) -> None:
+        if self._reuse and env.loader:
+            env.loader = jinja2.ChoiceLoader([env.loader, jinja2.DictLoader({BLANK: ""})])
+            self._reuse.begin(config, files, self._nav)
+            for page in self._pages:
+                self._reuse.prepare(page)
+
+    # Search plugins read a page at priority 0, between these two.
+    @event_priority(1)
+    def _before_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        if isinstance(page, RetroPage):
+            self._while_searched.enter_context(page.as_searched(self.settings.search))
+
+    @event_priority(-1)
+    def _after_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        self._while_searched.close()
+
+    on_page_context = CombinedEvent(_before_search, _after_search)
+
+    # First, so that other plugins see a reused page as they would a fresh one.
+    @event_priority(100)
+    def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
+        if not isinstance(page, RetroPage):
+            return output
+        self._written += 1
+        self._meter("Writing page", self._written, len(self._pages))
+        output = self._reuse.output(page, output) if self._reuse else output
+        if page.ours.key == "":
+            # Not a bare rel="alternate", which Material takes for a translation of the site.
+            feed = escape("../" * page.url.count("/") + f"{self.settings.prefix}/feed.xml")
+            return output.replace(
+                "</head>", f'<link rel="alternate feed" type="application/atom+xml" href="{feed}"></head>', 1
+            )
+        return output
+
+    def on_serve(self, server: Any, *, config: MkDocsConfig, builder: Any) -> None:
+        def rebuild() -> None:
+            # As the server's own watcher does. It has no public way to ask, and MkDocs 1.x no longer changes.
+            with server._rebuild_cond:
+                server._want_rebuild = True
+                server._rebuild_cond.notify_all()
+
+        if self._watcher:
+            self._watcher.start(rebuild)
+
+    def on_shutdown(self) -> None:
+        if self._watcher:
+            self._watcher.stop()
+
+
+def _report(web: Web) -> None:
+    """An unreadable file fails `--strict`. A doubt never does, so that an old retro cannot block a deploy."""
+    for diagnostic in web.corpus.diagnostics:
+        if diagnostic.severity == "error":
+            log.warning(str(diagnostic))
+    log.info(common.summary(web) + ("; see the health page, or run `retros check`" if web.corpus.diagnostics else ""))

@@ -1,0 +1,60 @@
+"""Under `mkdocs serve`, a page that has not changed is not put through the theme again."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.structure import StructureItem
+from mkdocs.structure.files import Files
+from mkdocs.structure.nav import Navigation, Section
+
+from mkdocs_retros.hosts.options import as_written
+from mkdocs_retros.hosts.pages import RetroPage
+from mkdocs_retros.hosts.watcher import files_under, stamps
+
+# A template that gives nothing, for a page whose output is already known.
+BLANK = "retros/unchanged.html"
+
+
+class Reuse:
+    def __init__(self) -> None:
+        self._surroundings: object = None
+        self._last: dict[str, tuple[object, str]] = {}
+        self._next: dict[str, tuple[object, str]] = {}
+        self._inputs: dict[str, object] = {}
+
+    def begin(self, config: MkDocsConfig, files: Files, nav: Navigation) -> None:
+        """Forget everything if anything that around our pages differs: settings, theme, navigation or own files."""
+        own = [file.abs_src_path for file in files if file.src_dir == config.docs_dir and file.abs_src_path]
+        watched = files_under(filter(None, [config.theme.custom_dir, *config.watch]))
+        hooks = [hook.__file__ for hook in config["hooks"].values()]
+        surroundings = (
+            as_written(config),
+            stamps([config.config_file_path]),
+            list(_shape(nav.items)),
+            stamps(map(os.fspath, [*own, *watched, *hooks])),
+        )
+        self._last = self._next if surroundings == self._surroundings else {}
+        self._surroundings, self._next, self._inputs = surroundings, {}, {}
+
+    def prepare(self, page: RetroPage) -> None:
+        inputs = self._inputs[page.url] = (
+            page.content,
+            page.ours.toc,
+            page.title,
+            page.edit_url,
+            page.update_date,
+            dict(page.meta),
+        )
+        if self._last.get(page.url, (None,))[0] == inputs:
+            page.meta["template"] = BLANK
+
+    def output(self, page: RetroPage, rendered: str) -> str:
+        html = self._last[page.url][1] if page.meta.get("template") == BLANK else rendered
+        self._next[page.url] = (self._inputs.get(page.url), html)
+        return html
+
+
+def _shape(items: Sequence[StructureItem]) -> Iterator[object]:
+    for item in items:
+        yield item.title, list(_shape(item.children)) if isinstance(item, Section) else getattr(item, "url", None)

@@ -1,0 +1,82 @@
+// What the tables and the explorer share. Every page reads without script; it only adds filtering and sorting.
+window.retros = (() => {
+  "use strict";
+  const loaded = new Map();
+  const widgets = [];
+  let restore = () => {};
+
+  // Data arrives as a script, which a page opened from disk may load.
+  window.retrosData = (script, data) => script.deliver(data);
+  function load(url) {
+    const src = new URL(url, location.href).href;
+    if (!loaded.has(src)) {
+      loaded.set(src, new Promise((deliver, fail) => {
+        const onerror = () => { loaded.delete(src); fail(new Error(`Could not load ${src}`)); };
+        document.head.append(Object.assign(document.createElement("script"), { src, deliver, onerror }));
+      }));
+    }
+    return loaded.get(src);
+  }
+
+  // Keeps a form and the URL's query in step, and calls `apply` with the query whenever either changes.
+  function follow(form, apply) {
+    const fields = [...form.elements].filter((field) => field.name);
+    const path = location.pathname;
+    const query = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
+    function changed() {
+      const search = query().toString();
+      try {
+        history.replaceState(history.state, "", path + (search && `?${search}`));
+      } catch {
+        // Some browsers limit how often the URL may change, or refuse it for files; the filter works without.
+      }
+      apply(query());
+    }
+    restore = () => {
+      if (!form.isConnected || location.pathname !== path) return;
+      const wanted = new URLSearchParams(location.search);
+      for (const field of fields) {
+        const value = wanted.get(field.name) ?? "";
+        if (field.type === "checkbox") field.checked = wanted.getAll(field.name).includes(field.value);
+        else {
+          // An old link to a theme that is gone must show nothing, rather than everything.
+          if (field.options && ![...field.options].some((option) => option.value === value)) field.add(new Option(value, value));
+          field.value = value;
+        }
+      }
+      apply(query());
+    };
+    form.addEventListener("input", changed);
+    form.addEventListener("submit", (event) => event.preventDefault());
+    form.hidden = false;
+    restore();
+    return changed;
+  }
+
+  const words = (query) => (query.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  function inDates(date, query) {
+    const from = query.get("from"), to = query.get("to");
+    return !(from || to) || (Boolean(date) && (!from || date >= from) && (!to || date <= to));
+  }
+
+  function start() {
+    for (const [selector, setUp] of widgets) {
+      for (const element of document.querySelectorAll(`${selector}:not([data-ready])`)) {
+        element.dataset.ready = "";
+        setUp(element);
+      }
+    }
+  }
+  function begin() {
+    start();
+    // Under Material's instant navigation this script runs once, and each later page is announced here.
+    window.document$?.subscribe(start);
+    window.location$?.subscribe(() => setTimeout(restore));
+    addEventListener("popstate", () => restore());
+  }
+  if (document.readyState === "loading") addEventListener("DOMContentLoaded", begin);
+  else setTimeout(begin);
+
+  return { load, follow, words, plural, inDates, widget: (selector, setUp) => widgets.push([selector, setUp]) };
+})();
