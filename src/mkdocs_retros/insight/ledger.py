@@ -1,7 +1,8 @@
 """The things that are counted: reviews, and the friction items in them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Generic, TypeVar
 
 from mkdocs_retros.model import Document, Entry, Friction
@@ -51,6 +52,12 @@ class Noted(Generic[E]):
 
 
 Item = Noted[Friction]
+
+
+def newest_first(entries: Sequence[Noted[E]]) -> list[Noted[E]]:
+    """Retros from the latest back, with each one's entries still in their author's order."""
+    by_retro = [list(own) for _, own in groupby(entries, key=lambda noted: noted.review)]
+    return [noted for own in reversed(by_retro) for noted in own]
 
 
 class Ledger:

@@ -14,7 +14,7 @@ MOST_CANDIDATES = 60
 MOST_PHRASES, MOST_WORDS = 3, 6
 # A later phrase joins the name when it is nearly as telling as the first.
 WORTH_ADDING = 0.4
-LEAST_COVERAGE = 0.3
+LEAST_COVERAGE, NEARLY_ALL = 0.3, 0.8
 # what makes "MD053", "oldText" or "vi.fn" a code term
 CODE_LIKE = re.compile(r"[\d_.]|\w[A-Z]")
 # the gap in "link reference" or "link-reference"
@@ -62,7 +62,10 @@ def shared_phrases(group: Mapping[int, Sequence[Word]], holders: Mapping[str, se
     phrases = []
     for stems in common[:MOST_CANDIDATES]:
         everywhere = set.intersection(*sorted((holders[stem] for stem in stems if stem in holders), key=len))
-        spelling = Counter(map(_written, spellings[stems].values())).most_common(1)[0][0]
+        ways = Counter(map(_written, spellings[stems].values()))
+        spelling = ways.most_common(1)[0][0]
+        if len(ways) > 2 and all(any(char.isdigit() for char in way) for way in ways):
+            continue  # "WP01" is one of many, and no name for them all
         inside = sum(index in everywhere for index in group)
         finds = frozenset((everywhere - group.keys()) | spellings[stems].keys())
         phrases.append(Phrase(stems, spelling, len(spellings[stems]) / len(group), inside / len(everywhere), finds))
@@ -77,20 +80,27 @@ def _written(words: Sequence[Word]) -> str:
 
 
 def key_phrases(phrases: Sequence[Phrase], packages: frozenset[str]) -> list[Phrase]:
-    """Those that make the name. A package or a file says where the problem was and not what, so it comes last."""
+    """Those that make the name."""
 
-    def rank(phrase: Phrase) -> tuple[bool, bool]:
-        is_place = FILE_NAME.search(phrase.written) or any(
-            phrase.written in name for name in packages if "-" in phrase.written
+    def is_place(phrase: Phrase) -> bool:
+        """A package or a file says where the problem was, and not what it was."""
+        in_package_name = "-" in phrase.written and any(phrase.written in name for name in packages)
+        return in_package_name or (
+            bool(FILE_NAME.search(phrase.written)) and not (phrase is phrases[0] and phrase.coverage >= NEARLY_ALL)
         )
-        return phrase.coverage < LEAST_COVERAGE, bool(is_place) and phrase.coverage < 0.8
 
+    usable = [p for p in phrases if p.coverage >= LEAST_COVERAGE and not is_place(p)] or phrases
     chosen: list[Phrase] = []
-    for phrase in [phrase for phrase in phrases if rank(phrase) == (False, False)] or sorted(phrases, key=rank):
+    for phrase in usable:
         used = {stem for taken in chosen for stem in taken.stems}
         fits = len(chosen) < MOST_PHRASES and len(used) + len(phrase.stems) <= MOST_WORDS
         if not chosen or (fits and used.isdisjoint(phrase.stems) and phrase.score >= WORTH_ADDING * chosen[0].score):
             chosen.append(phrase)
+    if all(len(phrase.stems) == 1 for phrase in chosen):
+        # Rare words alone lack a subject, which is the word that nearly every item has.
+        subject = max(usable, key=lambda phrase: phrase.coverage)
+        if subject.coverage >= NEARLY_ALL:
+            return [subject, *(p for p in chosen if set(p.stems).isdisjoint(subject.stems))]
     # A phrase says more than a word, so it leads.
     return sorted(chosen, key=lambda phrase: len(phrase.stems) == 1)
 

@@ -14,6 +14,8 @@ from mkdocs_retros.model import Friction
 Vector = dict[str, float]
 
 LONGEST_TEXT = 1500
+# Among a handful of items, a word in three of them would look common. So rarity is judged as if there were more.
+UNSEEN_ITEMS = 50
 _CJK = r"\u3040-\u30ff\u3400-\u9fff"
 # a word or code term ("vi.fn", "MD053", "oldText2"), a run of Japanese or Chinese, or what breaks a phrase
 TOKEN = re.compile(
@@ -108,8 +110,8 @@ class Space:
         for words in texts:
             self.size += 1
             self.frequency.update(dict.fromkeys((term for word in words for term in word.terms), 1))
-        self._rarity = {stem: math.log((1 + self.size) / count) for stem, count in self.frequency.items()}
-        self._unseen = math.log(1 + self.size)
+        self._rarity = {stem: math.log((UNSEEN_ITEMS + self.size) / count) for stem, count in self.frequency.items()}
+        self._unseen = math.log(UNSEEN_ITEMS + self.size)
 
     def vector(self, words: Sequence[Word]) -> Vector:
         counts = Counter(term for word in words for term in word.terms)

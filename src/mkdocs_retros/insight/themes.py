@@ -1,26 +1,17 @@
 """Recurring themes: friction items grouped by what they are about, with the changes that were made for each."""
 
 import re
-import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 
 from mkdocs_retros.insight import fixes, naming
-from mkdocs_retros.insight.clusters import cluster
 from mkdocs_retros.insight.fixes import Fix, Outcome
 from mkdocs_retros.insight.ledger import Item, Ledger
-from mkdocs_retros.insight.terms import Space, Vector, dot, subject_of, total, unit, words_of
+from mkdocs_retros.insight.suggestions import Group, suggest, weigh
+from mkdocs_retros.insight.terms import Vector, dot, subject_of, total, unit, words_of
 from mkdocs_retros.settings import PinnedTheme, slug
 
-# The mean cosine at which two groups become one.
-LIKENESS = 0.13
-FEWEST_RETROS = 3
-# A core word is in this share of a group's items.
-CORE_SHARE, FEWEST_CORE_WORDS = 0.35, 2
-# A suggestion must have a phrase that is this telling; without one, its items only sound alike.
-LEAST_NAME_SCORE = 0.42
 LONGEST_SENTENCE = 260
 MOST_SENTENCES_WEIGHED = 12
 
@@ -42,27 +33,19 @@ class Theme:
         return len({item.review for item in self.items})
 
 
-@dataclass(frozen=True)
-class _Group:
-    name: str
-    pattern: str
-    members: tuple[int, ...]
-    id: str | None = None  # of a pinned theme
-
-
 class Themes:
     def __init__(self, ledger: Ledger, pinned: tuple[PinnedTheme, ...]) -> None:
         self._ledger, items = ledger, ledger.items
         self._subjects = tuple(subject_of(item.entry) for item in items)
-        self.space, self._vectors = _weigh(self._subjects)
+        self.space, self._vectors = weigh(self._subjects)
         self._fixes = {fix: fixes.fix_vector(fix, self.space) for fix in ledger.changes if fixes.is_fix(fix.entry)}
         self.answers = fixes.answered_items(self._fixes, dict(zip(items, self._vectors, strict=True)))
 
-        groups = [_Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in pinned]
+        groups = [Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in pinned]
         taken = frozenset(index for group in groups for index in group.members)
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
         places = frozenset(retro.package for retro in ledger.retros if retro.package)
-        groups += _suggest(self._subjects, tuple(numbers[item.review] for item in items), taken, places)
+        groups += suggest(self._subjects, tuple(numbers[item.review] for item in items), taken, places)
         # An occurrence counts half as much for each quarter of the retros that has been written since.
         half_life = max(len(numbers) / 4, 5)
         heat = {review: 0.5 ** ((len(numbers) - number) / half_life) for review, number in numbers.items()}
@@ -83,7 +66,7 @@ class Themes:
         pattern = re.compile(pin.match, re.IGNORECASE)
         return tuple(index for index, item in enumerate(self._ledger.items) if pattern.search(item.entry.text))
 
-    def _themes(self, groups: list[_Group]) -> Iterator[Theme]:
+    def _themes(self, groups: list[Group]) -> Iterator[Theme]:
         items = self._ledger.items
         centres = [unit(total(self._vectors[index] for index in group.members)) for group in groups]
         tied = self._tie(groups, centres)
@@ -107,7 +90,7 @@ class Themes:
                 outcome=fixes.outcome(members, tied[number], self._ledger.reviews),
             )
 
-    def _tie(self, groups: list[_Group], centres: list[Vector]) -> defaultdict[int, list[Fix]]:
+    def _tie(self, groups: list[Group], centres: list[Vector]) -> defaultdict[int, list[Fix]]:
         """A change is for a theme when it answers one of its items, or is worded very much like all of them."""
         holding, telling = defaultdict(list), defaultdict(list)
         for number, group in enumerate(groups):
@@ -126,7 +109,7 @@ class Themes:
                     tied[number].append(fix)
         return tied
 
-    def _typical(self, group: _Group, centre: Vector) -> tuple[str, Item | None]:
+    def _typical(self, group: Group, centre: Vector) -> tuple[str, Item | None]:
         """The opening sentence that is nearest to the middle of the group."""
         nearest = sorted(group.members, key=lambda index: -dot(self._vectors[index], centre))[:MOST_SENTENCES_WEIGHED]
         items = [self._ledger.items[index] for index in nearest]
@@ -136,47 +119,3 @@ class Themes:
             return dot(self.space.vector(words_of(sentence)), centre) * (0.7 if len(sentence) > LONGEST_SENTENCE else 1)
 
         return max(sentences, key=lambda pair: worth(pair[0])) if sentences else ("", None)
-
-
-# Under `mkdocs serve` most edits leave the friction items as they were, so the last answers are kept.
-@lru_cache(maxsize=1)
-def _weigh(subjects: tuple[str, ...]) -> tuple[Space, list[Vector]]:
-    words = [words_of(subject) for subject in subjects]
-    space = Space(words)
-    return space, [space.vector(some) for some in words]
-
-
-def _coherent(members: list[int], vectors: list[Vector]) -> list[int]:
-    """The items that share the group's core words. A group with one such word, or none, only sounds alike."""
-    counts = Counter(stem for index in members for stem in vectors[index])
-    core = {stem for stem, count in counts.items() if count >= max(FEWEST_RETROS, CORE_SHARE * len(members))}
-    shared = {index: len(core & vectors[index].keys()) for index in members}
-    # Three items share two words by chance often enough.
-    least = max(FEWEST_CORE_WORDS + (len(members) <= FEWEST_RETROS), statistics.median(shared.values()) / 2)
-    return [index for index in members if shared[index] >= least]
-
-
-@lru_cache(maxsize=1)
-def _suggest(
-    subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozenset[int], places: frozenset[str]
-) -> list[_Group]:
-    _, vectors = _weigh(subjects)
-    holders = defaultdict(set)
-    for index, vector in enumerate(vectors):
-        for stem in vector:
-            holders[stem].add(index)
-    groups = []
-    for members in cluster([{} if index in taken else vector for index, vector in enumerate(vectors)], LIKENESS):
-        members = _coherent(members, vectors) if len(members) >= FEWEST_RETROS else []
-        if len({retro_of[index] for index in members}) < FEWEST_RETROS:
-            continue
-        phrases = naming.shared_phrases({index: words_of(subjects[index]) for index in members}, holders)
-        if phrases and phrases[0].score >= LEAST_NAME_SCORE:
-            groups.append(
-                _Group(
-                    naming.name_from(naming.key_phrases(phrases, places)),
-                    naming.pattern_from(phrases, frozenset(members)),
-                    tuple(members),
-                )
-            )
-    return groups

@@ -42,9 +42,8 @@ def verdict(theme: Theme) -> str:
             if outcome.since_first
             else f"No retro has been written since {change}."
         )
-    returned = (
-        f"Came back {count(len(outcome.returns), 'time')}, in {outcome.return_retros} of the {since} after {change}."
-    )
+    times = "once" if len(outcome.returns) == 1 else count(len(outcome.returns), "time")
+    returned = f"Came back {times}, in {outcome.return_retros} of the {since} after {change}."
     if several and outcome.since_last and not outcome.returns_since_last:
         return f"{returned} Not seen in the {count(outcome.since_last, 'retro')} since the latest."
     return returned

@@ -15,7 +15,7 @@ from mkdocs_retros.insight.wording import MONTHS, day, month, shorten
 from mkdocs_retros.model import Entry
 from mkdocs_retros.render.palette import Swatch, labels_of
 
-HEIGHT = 190
+HEIGHT, WIDEST_COLUMN = 190, 12
 # Dots nearer than this many per cent are stacked, up to so many rows.
 DOT_WIDTH, MOST_ROWS = 2.6, 7
 MOST_TICKS = 7
@@ -28,6 +28,7 @@ Measure = Callable[[Period, Swatch], tuple[int, float, str]]
 class Segment:
     swatch: Swatch
     count: int
+    x: float
     y: float
     height: float
     href: str
@@ -52,6 +53,7 @@ class Columns:
     width: float
     ticks: list[tuple[float, str]]
     columns: list[Column]
+    stacked: bool
     height: int = HEIGHT
 
 
@@ -71,34 +73,36 @@ class Axis:
     changes: list[Mark]
 
 
-def columns(trend: Trend, series: Sequence[Swatch], measure: Measure) -> Columns | None:
-    """Stacked columns of a rate per retro; None when there are not two periods to compare."""
+def columns(trend: Trend, series: Sequence[Swatch], measure: Measure, *, stacked: bool = True) -> Columns | None:
+    """Columns of a rate per retro, stacked or side by side. None when there are not two periods to compare."""
     if sum(bool(period.reviews) for period in trend.periods) < 2:
         return None
     measured = [[measure(period, swatch) for swatch in series] for period in trend.periods]
-    rates = [sum(w for _, w, _ in row) / (len(p.reviews) or 1) for p, row in zip(trend.periods, measured, strict=True)]
-    step = _round_step(max(rates) / 4 or 1)
-    steps = max(math.ceil(max(rates) / step - 1e-9), 1)
-    scale, width = HEIGHT / (steps * step), 100 / len(trend.periods)
+    rates = [
+        [weight / (len(period.reviews) or 1) for _, weight, _ in row]
+        for period, row in zip(trend.periods, measured, strict=True)
+    ]
+    highest = max(sum(row) if stacked else max(row) for row in rates)
+    step = _round_step(highest / 4 or 1)
+    steps = max(math.ceil(highest / step - 1e-9), 1)
+    scale, room = HEIGHT / (steps * step), 100 / len(trend.periods)
+    width = min(room * 0.7, WIDEST_COLUMN) / (1 if stacked else len(series))
     made = []
-    for index, (period, row) in enumerate(zip(trend.periods, measured, strict=True)):
-        y, segments = float(HEIGHT), []
-        for swatch, (number, weight, href) in zip(series, row, strict=True):
-            if number and period.reviews:
-                height = weight / len(period.reviews) * scale
-                y -= height
-                segments.append(Segment(swatch, number, round(y, 1), round(height, 1), href))
+    for index, period in enumerate(trend.periods):
+        x, y, segments = (index + 0.5) * room, float(HEIGHT), []
+        for place, (swatch, (number, _, href), rate) in enumerate(
+            zip(series, measured[index], rates[index], strict=True)
+        ):
+            if rate:
+                y = (y if stacked else HEIGHT) - rate * scale
+                aside = 0 if stacked else (place - (len(series) - 1) / 2) * width
+                segments.append(Segment(swatch, number, round(x + aside, 2), round(y, 1), round(rate * scale, 1), href))
         short, name = _names(period, trend.unit)
-        made.append(
-            Column(
-                round((index + 0.5) * width, 2), short, name, len(period.reviews), rates[index], round(y, 1), segments
-            )
-        )
+        made.append(Column(round(x, 2), short, name, len(period.reviews), sum(rates[index]), round(y, 1), segments))
     ticks = [(round(HEIGHT - n * step * scale, 1), f"{n * step:g}") for n in range(steps + 1)]
     shown = {segment.swatch.id for column in made for segment in column.segments}
-    return Columns(
-        trend.unit, trend.undated, [s for s in series if s.id in shown], round(min(width * 0.7, 12), 2), ticks, made
-    )
+    used = [swatch for swatch in series if swatch.id in shown]
+    return Columns(trend.unit, trend.undated, used, round(width, 2), ticks, made, stacked)
 
 
 def by_label(href: Callable[[Period, Swatch], str], *, shared: bool = True) -> Measure:

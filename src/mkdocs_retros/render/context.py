@@ -139,9 +139,14 @@ class Site:
         return f"{number(issue)} {issue.title}".strip() if issue else subject(document.title)
 
     def earlier(self, item: Item, theme: Theme) -> tuple[int, list[Item]]:
-        """How many items of a theme are in retros before this one, and the latest few."""
-        end = self._first_of_review[theme][item.review]
-        return end, theme.items[max(end - EARLIER_SHOWN, 0) : end][::-1]
+        """How many items of a theme are in retros before this one, and one from each of the latest few."""
+        starts = self._first_of_review[theme]
+        before = at = starts[item.review]
+        latest: list[Item] = []
+        while at and len(latest) < EARLIER_SHOWN:
+            at = starts[theme.items[at - 1].review]
+            latest.append(theme.items[at])
+        return before, latest
 
     @cached_property
     def _first_of_review(self) -> dict[Theme, dict[object, int]]:

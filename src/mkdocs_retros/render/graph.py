@@ -3,7 +3,7 @@
 import statistics
 import textwrap
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -11,11 +11,11 @@ from itertools import pairwise
 from mkdocs_retros.insight.progress import Progress, acyclic
 from mkdocs_retros.model import Step
 
-WIDTH, HEIGHT = 158, 68
-LANE, GAP_ACROSS, GAP_DOWN, MARGIN = 4, 14, 34, 4
-CHARACTERS_IN_A_LINE = 24
+WIDTH, HEIGHT = 156, 66
+LANE, GAP_ACROSS, GAP_DOWN, MARGIN = 2, 12, 30, 4
+CHARACTERS_IN_A_LINE = 23
 MOST_STEPS, SWEEPS = 80, 6
-FEWEST_ACROSS = 4
+MOST_ACROSS = 4
 
 # A step's id, or for an arrow that passes a layer: its two ends and that layer.
 Place = str | tuple[str, str, int]
@@ -72,7 +72,7 @@ def layout(progress: Progress) -> Graph | None:
 
     loose = [id for id in steps if id not in depth]
     width = max(centre[place] + _width(place) / 2 for place in centre) + MARGIN
-    across = max(int((width + GAP_ACROSS) // (WIDTH + GAP_ACROSS)), min(FEWEST_ACROSS, len(loose)), 1)
+    across = max(int((width + GAP_ACROSS) // (WIDTH + GAP_ACROSS)), min(MOST_ACROSS - 1, len(loose)), 1)
     loose_at = max(top.values()) + HEIGHT + GAP_DOWN + 8
     for number, id in enumerate(loose):
         centre[id] = MARGIN + WIDTH / 2 + number % across * (WIDTH + GAP_ACROSS)
@@ -115,6 +115,13 @@ def _depths(needs: Mapping[str, Sequence[str]], arrows: list[tuple[str, str]]) -
         below = [depth[target] for source, target in arrows if source == id]
         if len(below) >= len(needs[id]) and below:
             depth[id] = min(below) - 1
+    # A crowded layer would make the whole graph small, so steps that wait for nothing rise out of it.
+    crowd = Counter(depth.values())
+    for id in (id for id in depth if not needs[id] and crowd[depth[id]] > MOST_ACROSS):
+        room = [layer for layer in range(depth[id]) if crowd[layer] < MOST_ACROSS]
+        if room and crowd[depth[id]] > MOST_ACROSS:
+            crowd.update({depth[id]: -1, room[-1]: 1})
+            depth[id] = room[-1]
     return depth
 
 
@@ -130,19 +137,20 @@ def _centres(layers: list[list[Place]], pairs: list[tuple[Place, Place]]) -> dic
         up[target].append(source)
         down[source].append(target)
     centre: dict[Place, float] = {}
+    room = max(sum(_width(place) + GAP_ACROSS for place in layer) for layer in layers) - GAP_ACROSS
     for layer in layers:
-        centre |= _spread(layer, dict.fromkeys(layer, 0.0))
+        centre |= _spread(layer, dict.fromkeys(layer, room / 2), room)
     for sweep in range(SWEEPS):
         near, order = (up, layers[1:]) if sweep % 2 else (down, layers[-2::-1])
         for layer in order:
             wanted = {p: statistics.fmean(centre[n] for n in near[p]) if near[p] else centre[p] for p in layer}
             layer.sort(key=wanted.__getitem__)
-            centre |= _spread(layer, wanted)
+            centre |= _spread(layer, wanted, room)
     left = min(centre[place] - _width(place) / 2 for place in centre) - MARGIN
     return {place: x - left for place, x in centre.items()}
 
 
-def _spread(layer: list[Place], wanted: Mapping[Place, float]) -> dict[Place, float]:
+def _spread(layer: list[Place], wanted: Mapping[Place, float], room: float) -> dict[Place, float]:
     """The nearest positions to those wanted that keep the order: neighbours that would overlap move as one."""
     offsets = [0.0]
     for a, b in pairwise(layer):
@@ -152,7 +160,8 @@ def _spread(layer: list[Place], wanted: Mapping[Place, float]) -> dict[Place, fl
         runs.append([wanted[place] - offset])
         while len(runs) > 1 and statistics.fmean(runs[-2]) > statistics.fmean(runs[-1]):
             runs[-2:] = [runs[-2] + runs[-1]]
-    starts = [statistics.fmean(run) for run in runs for _ in run]
+    least, most = _width(layer[0]) / 2, room - offsets[-1] - _width(layer[-1]) / 2
+    starts = [min(max(statistics.fmean(run), least), most) for run in runs for _ in run]
     return {place: start + offset for place, start, offset in zip(layer, starts, offsets, strict=False)}
 
 
@@ -174,5 +183,6 @@ def _path(route: Sequence[Place], centre: Mapping[Place, float], top: Mapping[Pl
 
 def _lines(title: str) -> list[str]:
     wide = sum(unicodedata.east_asian_width(char) == "W" for char in title) > len(title) / 3
-    lines = textwrap.wrap(title, CHARACTERS_IN_A_LINE // (2 if wide else 1))
-    return lines if len(lines) <= 2 else [lines[0], lines[1][: CHARACTERS_IN_A_LINE - 1] + "…"]
+    most = CHARACTERS_IN_A_LINE // (2 if wide else 1)
+    first, *rest = textwrap.wrap(title, most, break_long_words=wide) or [""]
+    return [line if len(line) <= most else line[: most - 1].rstrip() + "…" for line in (first, " ".join(rest)) if line]

@@ -6,6 +6,7 @@ from types import CodeType
 
 import jinja2
 from jinja2.bccache import Bucket
+from markupsafe import Markup
 
 from mkdocs_retros.insight import wording
 from mkdocs_retros.link.titles import subject
@@ -46,9 +47,15 @@ def environment(overrides: Sequence[Path], **names: object) -> jinja2.Environmen
         bytecode_cache=_COMPILED,
     )
     templates.filters.update(plural=wording.count, day=wording.day, month=wording.month, shorten=wording.shorten)
-    templates.filters.update(verdict=wording.verdict, subject=subject, percent=percent, number=number)
+    templates.filters.update(verdict=wording.verdict, subject=subject, percent=percent, number=number, coded=coded)
     templates.globals.update(names, CATCHERS=CATCHERS, STATUSES=STATUSES)
     return templates
+
+
+def coded(message: str) -> Markup:
+    """A diagnostic's message, with its `option` names as code."""
+    parts = message.split("`") if message.count("`") % 2 == 0 else [message]
+    return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
 
 
 def percent(part: float, whole: float) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page
@@ -11,7 +12,7 @@ ORDER = (False, None, True)
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
-    actions = [action for done in ORDER for action in reversed(site.ledger.actions) if action.entry.done is done]
+    actions = [action for done in ORDER for action in newest_first(site.ledger.actions) if action.entry.done is done]
     counts = Counter(action.entry.done for action in actions)
     yield from listing(
         site, "actions/", "Actions", "actions.html", actions, nav="Actions" if actions else None, counts=counts

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from mkdocs_retros.insight.fixes import is_fix
 from mkdocs_retros.insight.rule_files import changed_file_histories
 from mkdocs_retros.render.addresses import segment, unique
+from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 
@@ -16,7 +17,7 @@ def pages(site: Site) -> Iterator[Page]:
     files = sorted(changed_file_histories(changes), key=lambda file: not file.is_rule)
     slugs = unique((file.path for file in files), lambda path: segment(path.replace("/", "-").replace(".", "-")))
     keys = {path: f"changes/file/{slug}" for path, slug in slugs.items()}
-    unplaced = [change for change in reversed(changes) if is_fix(change.entry) and not change.entry.targets]
+    unplaced = [change for change in newest_first(changes) if is_fix(change.entry) and not change.entry.targets]
     yield from site.list_pages(
         "changes/",
         "Changes",
@@ -32,7 +33,7 @@ def pages(site: Site) -> Iterator[Page]:
     for file in files:
         search = Searchable(file.path, "History of the changes that retros made to this file")
         yield from site.list_pages(
-            keys[file.path], file.path, "changed-file.html", file.changes[::-1], CHANGES_PER_PAGE, search=search
+            keys[file.path], file.path, "changed-file.html", newest_first(file.changes), CHANGES_PER_PAGE, search=search
         )
     if unplaced:
         yield from site.list_pages(

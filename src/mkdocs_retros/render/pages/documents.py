@@ -64,7 +64,9 @@ def _page(site: Site, document: Document, doubts: list[Diagnostic]) -> Page:
         **(roadmaps.panel(site, document) if document.steps else {}),
     )
     before, _, after = page.html.rpartition(html) if html.strip() else (page.html, "", "")
-    toc = (*headings(before), *body.headings, *headings(after))
+    stages = {stage.anchor: stage.name for stage in document.stages}
+    own = (replace(heading, text=stages.get(heading.anchor, heading.text)) for heading in body.headings)
+    toc = (*headings(before), *own, *headings(after))
     return replace(page, toc=toc, anchors=body.anchors, document=document.path)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import unescape
 
 from mkdocs_retros.render.addresses import ROOT
+from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.render.context import TAG, Site
 from mkdocs_retros.render.data import CSV_COLUMNS
 from mkdocs_retros.render.links import NO_PACKAGE
@@ -21,7 +22,7 @@ BLOCK_TAG = re.compile(r"</?(?:p|li|br|td|th|pre|div)\b[^>]*>")
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
-    items, links = site.ledger.all_items[::-1], site.links
+    items, links = newest_first(site.ledger.all_items), site.links
     retros = {path: index for index, path in enumerate(dict.fromkeys(item.document.path for item in items))}
     documents = [site.web.documents[path] for path in retros]
     data = {

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_retros.insight.ledger import Item, Review
+from mkdocs_retros.insight.ledger import Item, Review, newest_first
 from mkdocs_retros.insight.themes import Theme
 from mkdocs_retros.insight.trends import growth_of_other, trend
 from mkdocs_retros.render import charts
@@ -78,11 +78,11 @@ def _dashboard(
         package=package,
         packages=packages if len(packages) > 1 else (),
         retros=len(reviews),
-        items=items,
+        items=newest_first(items),
         labels=charts.label_counts(items).most_common(),
         catchers=Counter(item.entry.caught_by for item in items),
         sides=Counter(item.entry.side for item in every),
-        user_side=[item for item in reversed(every) if item.entry.side == "user"],
+        user_side=[item for item in newest_first(every) if item.entry.side == "user"],
         chart=label_trend(site, reviews, items, package),
         other=growth_of_other(items),
         candidates=themes_among(site, [item for item in items if "other" in item.entry.labels]),
@@ -102,7 +102,7 @@ def _labels(site: Site) -> Iterator[Page]:
                 site.links.key("friction", swatch.id),
                 swatch.name,
                 "label.html",
-                items[::-1],
+                newest_first(items),
                 ITEMS_PER_PAGE,
                 search=Searchable(swatch.name, f"Friction label. {swatch.description}", boost=LABEL_BOOST),
                 swatch=swatch,

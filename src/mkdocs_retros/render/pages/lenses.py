@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 
@@ -19,7 +20,7 @@ LENSES = {
 def pages(site: Site) -> Iterator[Page]:
     lenses = []
     for id, (name, question) in LENSES.items():
-        every = [noted for noted in reversed(site.ledger.lenses) if id in (noted.entry.names or (OTHER,))]
+        every = [noted for noted in newest_first(site.ledger.lenses) if id in (noted.entry.names or (OTHER,))]
         found = [noted for noted in every if noted.entry.notable]
         lens = {"id": id, "name": name, "question": question, "total": len(every), "found": found}
         if every:

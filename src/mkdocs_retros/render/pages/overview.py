@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.trends import Period, growth_of_other, latest_against_previous, trend
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.render import charts
@@ -54,7 +55,7 @@ def pages(site: Site) -> Iterator[Page]:
         other=growth_of_other(ledger.items),
         latest=timeline.happenings(site)[:LATEST],
         open_actions=sorted(
-            (a for a in reversed(ledger.actions) if not a.entry.done), key=lambda a: a.entry.done is None
+            (a for a in newest_first(ledger.actions) if not a.entry.done), key=lambda a: a.entry.done is None
         ),
         open_roadmaps=[progress for progress in roadmaps.in_order(site) if progress.is_open],
     )
@@ -97,4 +98,4 @@ def _wins_against_friction(site: Site) -> charts.Columns | None:
         number = sum(wins[review] for review in period.reviews)
         return number, number, site.links.documents(**span, show="reviewed")
 
-    return charts.columns(trend(site.ledger.reviews, site.ledger.items), [FRICTION, WINS], measure)
+    return charts.columns(trend(site.ledger.reviews, site.ledger.items), [WINS, FRICTION], measure, stacked=False)
