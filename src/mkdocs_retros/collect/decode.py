@@ -27,6 +27,8 @@ def decode(data: bytes, report: Report) -> str:
     sample = text[:SAMPLE]
     if text.count("\0") > len(text) / 1000 or len(CONTROL.findall(sample)) > max(len(sample) / 20, 4):
         raise Refused("binary-file", "is a binary file, not text")
+    # YAML would count these as line ends, which no editor does.
+    text = text.replace("\u2028", " ").replace("\u2029", " ").replace("\x85", " ")
     # Windows tools that convert twice write "\r\r\n".
     return CONTROL.sub("", text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 

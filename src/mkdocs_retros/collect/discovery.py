@@ -71,7 +71,7 @@ def candidates(tree: Tree, settings: Settings) -> dict[str, Clues]:
     for path in sorted(tree.files):
         readable = path.lower().endswith(TEXT_ENDINGS) or posixpath.basename(path) in MISSION_RETROS
         if readable and (not settings.include or included(path)):
-            found[path] = _clues(path, settings.root.name, bool(settings.include), _mission(path, tree) is not None)
+            found[path] = clues_of(path, settings.root.name, bool(settings.include), _mission(path, tree) is not None)
     return found
 
 
@@ -119,7 +119,7 @@ def _folder_kind(name: str) -> Kind | None:
 
 
 @lru_cache(maxsize=65536)
-def _clues(path: str, root_name: str, included: bool, in_mission: bool) -> Clues:
+def clues_of(path: str, root_name: str, included: bool, in_mission: bool) -> Clues:
     *folders, name = path.split("/")
     stem = _words(posixpath.splitext(name)[0])
     # The root's own name counts when it is just "retros" or the like, and not as part of a project's name.

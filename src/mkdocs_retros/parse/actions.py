@@ -7,7 +7,9 @@ from mkdocs_retros.parse.prose import flat
 
 DONE_MARKS, OPEN_MARKS = ("✅", "✔", "✓", "☑", "[x]", "[X]"), ("☐", "⬜", "🔲", "⏳", "🚧", "[ ]")
 # "Owner: Bob (Scrum Master)" on a line, in brackets or after a dash
-FIELD = re.compile(r"(?:^|[(\[,;|—–.] ?|- )(\w[\w ]{0,14}) ?[:：] ?((?:[^\n,;|()\[\]—–.]|\.\w){1,60})", re.MULTILINE)
+FIELD = re.compile(
+    r"(?:^|[(（\[,，、;|—–.] ?|- )(\w[\w ]{0,14}) ?[:：] ?((?:[^\n,，、;|()（）\[\]—–.]|\.\w){1,60})", re.MULTILINE
+)
 # "@dana", and not the "@scope/package" of npm
 HANDLE = re.compile(r"(?<![\w`.])@[A-Za-z][\w-]{0,38}(?![\w/-])")
 # "Matt: figure out …", "[Dana] Write …", "… the runbook (Dana)"
@@ -16,9 +18,12 @@ NAME = re.compile(
 )
 _NOT_NAMES = """action add alert all also backend bug build change check code communication correction deploy design
 docs documentation experiment fix follow frontend goal high idea improve infra issue later low medium mitigate
-monitoring next note ops optional prevent priority process proposal question refactor release review security short long task
-technical test testing tests todo tooling try update urgent detect done open"""
+monitoring next note ops optional prevent priority process proposal question refactor release review security short
+long task technical test testing tests todo tooling try update urgent detect done open cleanup consider critical data
+decision monitor must required rule should tip"""
 NOT_NAMES = frozenset(_NOT_NAMES.split())
+# the endings of "Performance", "Automation" and "Onboarding", which few names have
+TOPIC = re.compile(r"(?:tion|sion|ment|mance|nance|ity|ness|ture|ics|ware|\w{3}ing|base|flow)s?\b")
 # "DONE: …", "… (done)", "… — fixed.", "TODO …"
 VERDICT = re.compile(r"^\[?(\w{2,12})(?:\]|:| [—–-] )|(?:[(\[]|[—–-] )(\w[\w ]{1,12})[)\]]?\.?$")
 
@@ -33,8 +38,9 @@ def owner(item: Item) -> str | None:
         return handle[0]
     found = NAME.search(flat(item.opening[:2000]))
     name = found and (found[1] or found[2])
-    is_word = name and (NOT_NAMES & set(name.lower().split()) or _verdict(item, name) is not None)
-    return None if is_word else name
+    if not name or NOT_NAMES & set(name.lower().split()) or TOPIC.search(name):
+        return None
+    return name if _verdict(item, name) is None else None
 
 
 def done(item: Item) -> bool | None:

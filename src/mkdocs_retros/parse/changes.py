@@ -16,7 +16,8 @@ PATH = re.compile(
     r"(?:\.[a-z]{2,20}(?:ignore|rc|rules|config|attributes)|Makefile|Dockerfile|Justfile|CODEOWNERS))(?![\w/-]|\.\w)"
 )
 _VERBS = (
-    "add|amend|append|broaden|bump|chang|clarifi|correct|creat|delet|document|edit|extend|fix|generaliz|harden|insert"
+    "add|adjust|amend|append|broaden|bump|chang|clarifi|codifi|consolidat|correct|creat|delet|"
+    "expand|document|dropp|edit|extend|fix|generaliz|harden|insert"
     "|merg|modifi|mov|narrow|pinn|promot|refin|remov|renam|reorder|replac|restructur|revert|revis|rework|reword"
     "|sharpen|simplifi|strengthen|tighten|trimm|updat|widen"
 )
@@ -32,7 +33,8 @@ LIST_JOINT = re.compile(r"(?i)(?:'s)?\s*(?:,|,? ?and|[+&/→])\s*(?:the |to |in 
 # "No prompt or AGENTS.md changes", "Did not add …", "Proposed …, declined"
 OPENS_WITH_NO = re.compile(
     r"(?i)\W{0,3}(?:(?:we|i|deliberately|explicitly) )?(?:no|none|not|nothing|neither|did ?n[o'’]t|declined|rejected"
-    r"|deferred|proposed|considered|skipped|left|kept|decided (?:not|against)|chose not)\b"
+    r"|deferred|proposed|considered|skipped|left|kept|decided (?:not|against)|chose not"
+    r"|dropped (?:\w+ ){0,2}(?:proposals?|candidates?|ideas?))\b"
 )
 # "AGENTS.md — no change", "Recorded (no rule change)", "was left unchanged"
 SAYS_UNCHANGED = re.compile(
@@ -40,6 +42,8 @@ SAYS_UNCHANGED = re.compile(
     r"|applied|implemented"
     r"|fixed|made)|no (?:[\w./-]{1,40} ){0,4}?(?:changes?|edits?|updates?)|left as.is|declined)\b"
 )
+# where the file that was not chosen begins: "… to the skill rather than to AGENTS.md"
+PASSED_OVER = re.compile(rf"\b(?:rather than|instead of|not) (?:(?:in|into|to|the|root) ){{0,3}}(?={PATH.pattern})")
 # a remark or a quotation, in which a file is only mentioned
 ASIDE = re.compile(r'\((?:[^()]|\([^()]{0,200}\)){0,400}\)|"[^"]{0,400}"|“[^”]{0,400}”')
 # where the statement of what was changed ends, and its explanation begins
@@ -77,6 +81,8 @@ def _says_no(sentence: str) -> bool:
 
 def _targets(sentence: str) -> list[str]:
     sentence = flat(sentence)
+    if passed_over := PASSED_OVER.search(sentence):
+        sentence = sentence[: passed_over.start()]
     paths = list(PATH.finditer(sentence))
     if not paths:
         return []

@@ -44,6 +44,10 @@ DATE_FORMS = (
     # "20260302"
     re.compile(r"(?<![^\W_])(?P<y>20\d\d)(?P<m>0[1-9]|1[0-2])(?P<d>[0-3]\d)(?![^\W_T])"),
 )
+# the time of "20260302T091520Z"
+COMPACT_TIME = re.compile(r"(?<=\d{8})T(\d\d)(\d\d)(\d\d)(?!\d)")
+# "Mar 2 09:15:20 UTC 2026", as `date` prints it
+YEAR_LAST = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})(?!\d)")
 # "T09:15:20Z", " at 9:15 pm CET", " 10:15:20.5+01:00"
 TIME = re.compile(
     r"(?:[Tt]|,? (?:at )?)(?P<h>\d\d?):(?P<min>\d\d)(?::(?P<s>\d\d)(?:[.,]\d{1,9})?)?"
@@ -70,6 +74,7 @@ class Moment:
 def find_moment(text: str) -> Moment | None:
     """The first date in `text`, with the time that follows it."""
     text = " ".join(text[:LONGEST_TEXT].split())
+    text = COMPACT_TIME.sub(r"T\1:\2:\3", YEAR_LAST.sub(r"\1 \3 \2", text))
     found = [match for form in DATE_FORMS for match in form.finditer(text) if _is_date(match)]
     if not found:
         return None

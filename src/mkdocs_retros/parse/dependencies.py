@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import product
 
 LONGEST_FIELD = 1500
+WIDEST_RANGE = 100
+MOST_JOINED_NODES = 20  # on one side of an arrow, as in "A & B --> C"
 _NUMBER = r"\d{1,4}(?:\.\d{1,3})?[a-z]?"
 # "Step 4", "PRs 1", "Phase 2.1", "IC-01a", "IC-KEY", "WP03", "T012", "#337", or a number alone
 NAMED = (
@@ -53,6 +56,11 @@ class StepNames:
     def place(self, written: str) -> int | None:
         return self._places.get(_plain(written))
 
+    def span(self, first: int | None, last: int) -> list[str]:
+        """The steps of a range, by their places. With no first, or far too wide, it is only its last."""
+        is_range = first is not None and 0 <= last - first <= WIDEST_RANGE
+        return self.ids[first if is_range else last : last + 1]
+
     def is_ours(self, token: re.Match[str]) -> bool:
         """Whether a name has the form of these steps' names: "Phase 2" has not, among steps."""
         if token["code"]:
@@ -94,7 +102,7 @@ def read_needs(text: str, names: StepNames) -> Needs:
             if counts and place is None:
                 needs.missing.append(written)
             elif counts and place is not None:
-                needs.found += names.ids[place if first is None else min(first, place) : place + 1]
+                needs.found += names.span(first, place)
             last = (token, written)
     return needs
 
@@ -123,9 +131,11 @@ def diagram_edges(diagram: str, names: StepNames) -> Iterator[tuple[str, str, bo
         place = names.place(written) if written else None
         return None if place is None else names.ids[place]
 
+    def steps(side: str) -> list[str]:
+        return list(dict.fromkeys(filter(None, map(step, side.split("&")))))[:MOST_JOINED_NODES]
+
     for line in NODE.sub(r"\1", diagram).replace(";", "\n").split("\n"):
         parts = [] if line.lstrip().startswith("%%") or len(line) > LONGEST_FIELD else ARROW.split(line)
         for index in range(1, len(parts), 2):
-            for source in filter(None, map(step, parts[index - 1].split("&"))):
-                for target in filter(None, map(step, parts[index + 1].split("&"))):
-                    yield source, target, "." not in parts[index]
+            for source, target in product(steps(parts[index - 1]), steps(parts[index + 1])):
+                yield source, target, "." not in parts[index]

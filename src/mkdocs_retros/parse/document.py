@@ -1,5 +1,6 @@
 """One source in, one document out."""
 
+import re
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.collect.decode import decode
@@ -21,6 +22,8 @@ from mkdocs_retros.parse.tracking import read_terms, read_updates
 from mkdocs_retros.parse.vocabulary import vocabulary
 
 MOST_HEADINGS_LISTED = 12
+# "```markdown" on the first line
+MARKDOWN_FENCE = re.compile(r"(`{3,5})(?:markdown|md)(?=\n)")
 
 
 def parse(source: Source, rules: Rules) -> Parsed:
@@ -47,13 +50,21 @@ def read(source: Source, rules: Rules) -> Parsed:
 
 
 def _translate(source: Source, rules: Rules, report: Report) -> Translation:
-    text = decode(source.data, report)
+    text = _unfenced(decode(source.data, report))
     is_yaml = source.path.endswith((".yaml", ".yml"))
     matter, text = (front_matter.FrontMatter(), text) if is_yaml else front_matter.split(text, report)
     for dialect in dialects():
         if translation := dialect(source, text, vocabulary(rules.headings), report):
             return replace(translation, matter=matter) if matter.values else translation
     return Translation(text, matter)
+
+
+def _unfenced(text: str) -> str:
+    """A file saved from a chat may still be wrapped, whole, in the code block that it came in."""
+    fence = MARKDOWN_FENCE.match(text)
+    if fence and text.rstrip().endswith(f"\n{fence[1]}"):
+        return text.rstrip()[fence.end() : -len(fence[1])]
+    return text
 
 
 @dataclass

@@ -18,6 +18,10 @@ NUMBERED = re.compile(r"\W{0,4}(?:[A-Za-z]{1,12}[ -]?)?#?\d{1,3}[.):：]?(?:\s|$
 ROW_NUMBER = re.compile(r"(?:[A-Za-z]{0,3}-?|#)\d{1,4}\.?")
 # "Impact: none", "Self-identified after the run failed"
 GOES_ON = re.compile(r"(?i)impact\b[^:]{0,20}:|(?:self|user|reviewer)-\w+|(?:owner|action|fix|resolution):")
+# "**Slow CI** …", "✅ **Fast reviews** …"
+BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
+# "1. Slow CI", "F2 — Wrong ids"; not "3 tests failed"
+ENTRY_TITLE = re.compile(r"\W{0,4}[A-Z]{0,2}\d{1,3}(?:[.):] | [—–-] )")
 WORDS_IN_A_GROUP_NAME = 3
 
 
@@ -56,6 +60,11 @@ class Item:
         checked: bool | None = self.holder.meta.get("checked")
         return checked
 
+    def extend(self, block: Block) -> None:
+        if block.kind != "hr":
+            self.blocks.append(block)
+            vars(self).pop("text", None)
+
     def html(self, skip: int = 0) -> str:
         """The entry for another page, without its first `skip` characters."""
         prose, out = self.outline.prose, []
@@ -76,17 +85,19 @@ class Item:
         return anchor
 
 
-def entries(outline: Outline, section: Section, is_labelled: Callable[[Item], bool]) -> Iterator[Item]:
-    """Everything listed in a section, and in those of its sub-sections that have no meaning of their own."""
+def entries(outline: Outline, section: Section, is_labelled: Callable[[Item], bool]) -> Iterator[Item | Section]:
+    """Everything listed in a section, at any depth. A sub-section with a meaning of its own is handed back unread."""
     parts = [child for child in section.children if not has_own_meaning(child)]
     as_entries = _are_entries(outline, parts, is_labelled)
-    yield from _listed(outline, section, is_labelled, only_lists=bool(parts))
-    for part in parts:
-        if as_entries and part.heading:
-            blocks = [part.heading, *(block for block in part.content() if block.kind != "hr")]
-            yield Item(outline, part.line, part.heading.token, part.heading.lead, blocks)
+    yield from _listed(outline, section, is_labelled, parts)
+    for child in section.children:
+        if has_own_meaning(child):
+            yield child
+        elif as_entries and child.heading:
+            blocks = [child.heading, *(block for block in child.content() if block.kind != "hr")]
+            yield Item(outline, child.line, child.heading.token, child.heading.lead, blocks)
         else:
-            yield from entries(outline, part, is_labelled)
+            yield from entries(outline, child, is_labelled)
 
 
 def has_own_meaning(section: Section) -> bool:
@@ -104,44 +115,68 @@ def is_blank(item: Item) -> bool:
 
 def rows(outline: Outline, table: Block) -> Iterator[Item]:
     header, *body = (block for block in table.walk() if block.kind == "tr")
-    names = [flat(cell.text) for cell in header.children]
+    names, means = [flat(cell.text) for cell in header.children], outline.words.means
+    columns = [n for n, name in enumerate(names) if not any(means(name, kind) for kind in ("owner", "status", "date"))]
+    subjects = [n for n in columns if means(names[n], "subject")]
     for row in body:
-        cells = list(zip(names, row.children, strict=False))
-        wordy = [
-            cell
-            for name, cell in cells
-            if not (ROW_NUMBER.fullmatch(cell.text) or is_placeholder(cell.text))
-            and not any(outline.words.means(name, column) for column in ("owner", "status", "date"))
-        ]
+        cells = row.children
+        wordy = [n for n in columns if not (ROW_NUMBER.fullmatch(cells[n].text) or is_placeholder(cells[n].text))]
+        if subjects and not any(cells[n].text for n in subjects):
+            continue
         if wordy:
-            main = next((cell for cell in wordy if len(cell.text.split()) > 2), wordy[0])
-            others = {name: flat(cell.text) for name, cell in cells if cell is not main and name != "#"}
-            yield Item(outline, row.line, row.token, main.lead, [main], others)
+            # The column named for the entry itself, or else the first that holds more than a category.
+            main = min(wordy, key=lambda n: (n not in subjects, len(cells[n].text.split()) <= 2))
+            others = {name: flat(cells[n].text) for n, name in enumerate(names) if n != main and name != "#"}
+            yield Item(outline, row.line, row.token, cells[main].lead, [cells[main]], others)
 
 
 def _are_entries(outline: Outline, parts: list[Section], is_labelled: Callable[[Item], bool]) -> bool:
     """Sub-headings are entries ("1. Slow CI", then prose) or groups of them ("Process", then a list)."""
     votes = 0
     for part in parts:
-        first = next((block for block in part.blocks if block.kind != "html_block"), None)
-        listed = [Item.of(outline, item) for block in part.blocks if block.kind in LISTS for item in block.children]
-        if any(is_labelled(item) or item.checked is not None for item in listed):
+        if _has_sure_entries(outline, part.blocks, is_labelled):
             return False
-        if first is None:
-            votes += -1 if part.children else 1
-        elif first.kind in (*LISTS, "table"):
-            votes += 1 if NUMBERED.match(part.title) or len(part.title.split()) > WORDS_IN_A_GROUP_NAME else -1
-        else:
-            votes += -1 if first.text.rstrip().endswith(":") and listed else 1
+        votes += 1 if _reads_as_entry(part) else -1
     return votes > 0
 
 
-def _listed(outline: Outline, section: Section, is_labelled: Callable[[Item], bool], only_lists: bool) -> list[Item]:
-    has_list = any(block.kind in LISTS for block in section.blocks)
-    as_prose = not (only_lists or has_list or any(block.kind == "table" for block in section.blocks))
+def _has_sure_entries(outline: Outline, blocks: list[Block], is_labelled: Callable[[Item], bool]) -> bool:
+    """Labelled items and checkboxes are entries, whatever stands above them."""
+    listed = (Item.of(outline, item) for block in blocks if block.kind in LISTS for item in block.children)
+    return any(is_labelled(item) or item.checked is not None for item in listed)
+
+
+def _reads_as_entry(part: Section) -> bool:
+    first = next((block for block in part.blocks if block.kind != "html_block"), None)
+    numbered = bool(NUMBERED.match(part.title))
+    if first is None:
+        # The bold lines under "1. Slow CI" are its fields, unless they are numbered themselves.
+        only_fields = all(child.level >= KNOWN_LINE and not NUMBERED.match(child.title) for child in part.children)
+        return not part.children or (numbered and only_fields)
+    if first.kind in (*LISTS, "table"):
+        return numbered or len(part.title.split()) > WORDS_IN_A_GROUP_NAME
+    if _is_numbered_in_bold(first):
+        return False
+    has_list = any(block.kind in LISTS for block in part.blocks)
+    return numbered or not (has_list and first.text.rstrip().endswith(":"))
+
+
+def _listed(
+    outline: Outline, section: Section, is_labelled: Callable[[Item], bool], parts: list[Section]
+) -> list[Item]:
+    blocks = [inner for block in section.blocks for inner in _unquoted(block)]
+    has_list = any(block.kind in LISTS for block in blocks)
+    as_prose = not (parts or has_list or any(block.kind == "table" for block in blocks))
     items: list[Item] = []
-    for block in section.blocks:
-        if block.kind in LISTS:
+    in_bold = any(map(_is_numbered_in_bold, blocks)) and not _has_sure_entries(outline, blocks, is_labelled)
+    under_bold = False  # what follows "**1. Slow CI** …" explains it
+    for block in blocks:
+        if in_bold and _is_numbered_in_bold(block):
+            items.append(Item.of(outline, block))
+            under_bold = True
+        elif under_bold:
+            items[-1].extend(block)
+        elif block.kind in LISTS:
             items += [Item.of(outline, child) for child in block.children]
         elif block.kind == "table" and not has_list:
             items += rows(outline, block)
@@ -149,17 +184,25 @@ def _listed(outline: Outline, section: Section, is_labelled: Callable[[Item], bo
             item = Item.of(outline, block)
             if is_labelled(item):
                 items.append(item)
-            elif items and (GOES_ON.match(block.text) or (as_prose and not _opens_an_entry(item))):
-                items[-1].blocks.append(block)
-                vars(items[-1]).pop("text", None)
+            elif items and (GOES_ON.match(block.text) or (as_prose and not _opens_in_bold(block))):
+                # Paragraphs are one account, unless each begins with words in bold.
+                items[-1].extend(block)
             elif as_prose and not _is_prompt(item):
                 items.append(item)
     return items
 
 
-def _opens_an_entry(item: Item) -> bool:
-    """Paragraphs are one account, unless each begins with words in bold."""
-    return bool(item.lead and item.lead.content.startswith(("**", "__")))
+def _unquoted(block: Block) -> list[Block]:
+    is_quoted_list = block.kind == "blockquote" and all(child.kind in LISTS for child in block.children)
+    return block.children if is_quoted_list else [block]
+
+
+def _opens_in_bold(block: Block) -> bool:
+    return block.kind == "paragraph" and bool(BOLD_OPENING.match(block.children[0].token.content))
+
+
+def _is_numbered_in_bold(block: Block) -> bool:
+    return _opens_in_bold(block) and bool(ENTRY_TITLE.match(block.text))
 
 
 def _is_prompt(item: Item) -> bool:

@@ -20,6 +20,8 @@ LIST_ITEM = re.compile(r"[ \t]{0,9}- (.*)")
 TRUE = re.compile(r"(?i)(?:true|yes|on|1)\b")
 # the "#12" of "issue: #12", which YAML takes for a comment
 HASH_NUMBER = re.compile(r"#\d")
+# The cost of a dotted TOML key grows with the square of its parts.
+MOST_DOTS = 100
 CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 
 
@@ -87,6 +89,8 @@ def _overlay(matter: FrontMatter, block: str, fence: str, first_line: int, repor
     """Put the real parser's values over those read line by line."""
     try:
         if fence == "+++":
+            if any(line.count(".") > MOST_DOTS for line in block.split("\n")):
+                raise ValueError("a key has too many parts")
             loaded: Any = tomllib.loads(block)
         else:
             check_bounds(block, first_line, MOST_BYTES)

@@ -3,9 +3,10 @@
 import posixpath
 import re
 
+from mkdocs_retros.collect.discovery import FILE_NAMES
 from mkdocs_retros.diagnostics import Report, quoted
 from mkdocs_retros.parse.dates import YEARS, Moment, find_moment
-from mkdocs_retros.parse.fields import date_field
+from mkdocs_retros.parse.fields import bare_date, date_field
 from mkdocs_retros.parse.front_matter import FrontMatter
 from mkdocs_retros.parse.mentions import mentions
 from mkdocs_retros.parse.outline import KNOWN_LINE, LONGEST_TITLE, Outline, Section
@@ -15,6 +16,8 @@ from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 ISSUE_KEYS = ("issue", "issues", "issue_number", "ticket")
 DATE_KEYS = ("date", "incident_date", "created", "created_at", "published")
 MOST_ISSUES = 50
+LONGEST_OPENING_LINE = 80
+RETRO_NAME = FILE_NAMES["retro"]
 # "12", "#0012", "GH-12", "pay-12", "acme/shop#12", "https://github.com/acme/shop/issues/12"
 ISSUE_VALUE = re.compile(
     r"(?i)(?:https?://\S+/(?:issues?|pull|browse|work_items)/|[\w.-]+/[\w.-]+#|#|gh-)?"
@@ -56,8 +59,19 @@ def title_of(outline: Outline, heading: Section | None, matter: FrontMatter, pat
     first = outline.sections[1] if len(outline.sections) > 1 and not outline.root.blocks else None
     if first and first.level >= KNOWN_LINE and not first.role:
         return first.title
+    if line := _opening_line(outline):
+        return line
     name = posixpath.splitext(posixpath.basename(path))[0].replace("-", " ").replace("_", " ").strip()
     return name[:1].upper() + name[1:] or path
+
+
+def _opening_line(outline: Outline) -> str | None:
+    """A first line such as "Retro 5 - 17 March", in a file that has no real heading."""
+    blocks = outline.root.blocks
+    if not blocks or blocks[0].kind != "paragraph" or any(s.level < KNOWN_LINE for s in outline.sections[1:]):
+        return None
+    line = blocks[0].text.partition("\n")[0].strip()
+    return line if len(line) < LONGEST_OPENING_LINE and RETRO_NAME.search(line.lower()) else None
 
 
 def stated_issues(matter: FrontMatter, report: Report) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
@@ -102,7 +116,7 @@ def implied_issues(title: str, path: str, *, has_front_matter: bool, staged: boo
 
 def stated_date(outline: Outline, heading: Section | None, matter: FrontMatter, title: str, path: str) -> Moment | None:
     """The time in the front matter, a field, the title or the path: the first that is beyond doubt."""
-    found = []
+    found: list[tuple[Moment, int]] = []
     for key in DATE_KEYS:
         if (value := matter.get(key)) and (moment := find_moment(value)):
             found.append((moment, matter.line(key)))
@@ -113,7 +127,12 @@ def stated_date(outline: Outline, heading: Section | None, matter: FrontMatter, 
         found.append(field)
     line = heading.line if heading else 1
     in_path = find_moment(path[-200:]) or find_moment(matter.get("path") or "")
-    found += [(moment, line) for moment in (find_moment(title), in_path) if moment]
+    if in_title := find_moment(title):
+        found.append((in_title, line))
+    if bare := bare_date(outline, heading):
+        found.append(bare)
+    if in_path:
+        found.append((in_path, line))
     chosen, line = next(((moment, line) for moment, line in found if moment.value), (None, 1))
     for moment, where in found:
         # An ambiguous date that another one settles is no longer a doubt.

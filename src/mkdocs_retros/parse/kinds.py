@@ -5,6 +5,7 @@ import re
 
 from mkdocs_retros.collect.discovery import FILE_NAMES, Source
 from mkdocs_retros.model import Kind
+from mkdocs_retros.parse.dates import find_moment
 from mkdocs_retros.parse.front_matter import FrontMatter
 from mkdocs_retros.parse.outline import Outline, Section
 from mkdocs_retros.parse.retro import Findings
@@ -34,6 +35,8 @@ ORDERS = re.compile(
     r"|create|generate"
     r"|analy[sz]e|reflect|summari[sz]e|facilitate|produce|perform|draft|read)\b"
 )
+# an opening that no retro has, whatever stands in its sections
+ADDRESSES_AN_AGENT = re.compile(r"(?i)you are (?:an?|the) |you will |your (?:task|job) ")
 # what a template or prompt leaves blank: "$ARGUMENTS", "[FEATURE]", "YYYY-MM-DD", "{{title}}", "<issue title>"
 BLANK = re.compile(r"\$ARGUMENTS|\$\d|\[[A-Z][A-Z _]{2,30}\]|YYYY|\{\{|\{[a-z_]{2,30}\}|<[A-Za-z][\w -]{0,30}>")
 # "Improvement roadmap — Phase 11"
@@ -72,7 +75,7 @@ def why_not(
         return "it describes its folder"
     if TEMPLATE_NAME.fullmatch(stem) or (title and BLANK.search(title.title) and not (filled or matter.get("issue"))):
         return "it is a template"
-    if found and found.roles and not filled and not any(stage.stated_at or stage.summary for stage in found.stages):
+    if found and found.roles and not filled and not _is_started(source, title, matter, found):
         return "its sections are blank, as in a template"
     if source.clues.folder == kind and not _in_prompt_folder(source):
         return None
@@ -82,13 +85,20 @@ def why_not(
         _in_prompt_folder(source)
         or PROMPT_KEYS & matter.values.keys()
         or "$ARGUMENTS" in text
-        or (gives_orders and not filled)
+        or (gives_orders and (not filled or ADDRESSES_AN_AGENT.match(opening)))
     ):
         return "it is a prompt"
     named_so = FILE_NAMES[kind].search((title.title if title else matter.get("title") or stem).lower())
     if not filled and not source.mission and not (named_so and (kind != "retro" or len(text.split()) >= FEWEST_WORDS)):
         return "only its name suggests it"
     return None
+
+
+def _is_started(source: Source, title: Section | None, matter: FrontMatter, found: Findings) -> bool:
+    """A retro with empty sections already has its issue, its date or its summary. A template has none."""
+    dated = find_moment(source.path) or (title and find_moment(title.title))
+    numbered = (matter.get("issue") or "").lstrip("#0").isdecimal()
+    return bool(dated or numbered or any(stage.stated_at or stage.summary for stage in found.stages))
 
 
 def _stem(source: Source) -> str:

@@ -11,6 +11,8 @@ from mkdocs_retros.settings import Label, slug
 MOST_LABELS = 4
 # a label that we do not know: "missing-contxt", "TOOL_GAP"
 ANY_LABEL = re.compile(r"[^\W\d_]{2,20}(?:[-_][^\W\d_]{1,20}){0,3}(?![\w-])")
+# "“rabbit-hole”" or "(rabbit-hole)", which stand for "[rabbit-hole]"
+QUOTED = re.compile(r"""["'“‘(]([^"'”’)]{2,60})["'”’)]""")
 # an emoji or bracket before a label: "⚠️ [", and the bracket after it
 OPENING, CLOSING = re.compile(r"[^\w\s\[(\"'.$/@<-]{0,3}\s?\[?"), re.compile(r"\]?")
 # "(user-caught, twice (see below))"
@@ -34,7 +36,7 @@ class Lead:
 class Taxonomy:
     def __init__(self, labels: tuple[Label, ...]) -> None:
         self.names = {spelling: label.name for label in labels for spelling in (label.name, *label.aliases)}
-        spellings = (r"[-_\s‑]?".join(map(re.escape, name.split("-"))) for name in sorted(self.names, key=len)[::-1])
+        spellings = (r"[-_\s‑‐–]?".join(map(re.escape, name.split("-"))) for name in sorted(self.names, key=len)[::-1])
         self._known = re.compile(rf"(?i)(?:{'|'.join(spellings)})(?!\w|-\w)")
         self._joined = {spelling.replace("-", ""): name for spelling, name in self.names.items()}
         self._patterns = [(label.name, re.compile(label.match, re.IGNORECASE)) for label in labels if label.match]
@@ -42,6 +44,8 @@ class Taxonomy:
     def lead(self, item: Item, *, unknown: bool) -> Lead | None:
         """The labels that an entry starts with. With `unknown`, also one that only has a label's form."""
         text = item.opening[:600]
+        if (quoted := QUOTED.match(text)) and self._known.fullmatch(quoted[1]):
+            text = f"[{quoted[1]}]{text[quoted.end() :]}"
         tokens = (item.lead.children or [])[:16] if item.lead else []
         in_code = {token.content for token in tokens if token.type == "code_inline"}
         in_bold = bool(tokens) and tokens[0].type == "strong_open"

@@ -1,20 +1,21 @@
-"""GitHub's Markdown, as markdown-it-py reads it, with three rules of our own."""
+"""GitHub's Markdown, as markdown-it-py reads it, with a few rules of our own."""
 
 import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph
-from markdown_it.rules_core import StateCore
+from markdown_it.rules_block import StateBlock, paragraph, table
 from mdit_py_plugins.gfm import gfm_plugin
 
-from mkdocs_retros.parse.vocabulary import LONGEST_HEADING
+from mkdocs_retros.parse.inline import parse_inline
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING
 
 DEEPEST = 40
-# A paragraph's cost grows faster than its length, so one that no person would write is read in pieces.
-LONGEST_PARAGRAPH = 20_000
+TOKENS_PER_CELL, SPARE_TOKENS = 3, 10_000
 # "**What went well:**", "✅ __Keep__", "Start:"
 HEADING_LINE = re.compile(r"[^\w\s*#>|`+-]{0,4} ?(?:(\*\*|__)(?P<bold>[^*]+?)\1[:：]?|(?P<plain>\w[^:：*`|]*)[:：])")
+# "**What went well:** the demo", with the entry on the heading's own line
+RUN_IN_HEADING = re.compile(r"\*\*([^*:\n]{2,40})(?::\*\*|\*\*:) ")
 # Where the inline rules have something to look at. The autolink plugin alone would stop at every "w".
 INLINE_STOP = re.compile(r"[\n\\`*_~\[\]<&@]|!(?=\[)|:(?=//)|(?<=mailto):|w(?=ww\.)")
 
@@ -28,10 +29,15 @@ def heading_line(line: str) -> str | None:
 def _known_heading_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """A line such as `Stop:` stands alone, where Markdown would join it to the list or paragraph above."""
     begin, finish = state.bMarks[start], state.eMarks[start]
-    if state.sCount[start] > 0 or (begin and state.src[begin - 1] != "\n") or finish - begin > LONGEST_HEADING:
+    if state.sCount[start] > 0 or (begin and state.src[begin - 1] != "\n"):
         return False
+    if run_in := RUN_IN_HEADING.match(state.src, begin, finish):
+        # It ends the paragraph above, and opens an ordinary one.
+        meaning = state.env["vocabulary"].meaning(run_in[1])
+        return bool(silent and " " in run_in[1] and meaning and meaning.whole and meaning.role in ENTRY_ROLES)
     line = state.src[begin:finish]
-    words = heading_line(line)
+    above_list = state.src.startswith(("- ", "* "), finish + 1) and line[:1].isupper() and not line.endswith(".")
+    words = heading_line(line) or (line if above_list else None)
     meaning = words and state.env["vocabulary"].meaning(words)
     if not (meaning and meaning.whole):
         return False
@@ -49,17 +55,9 @@ def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return state.level >= DEEPEST and paragraph(state, start, end, silent)
 
 
-def _inline(state: StateCore) -> None:
-    for token in state.tokens:
-        if token.type != "inline":
-            continue
-        token.children, text, start = [], token.content, 0
-        while start < len(text):
-            end = start + LONGEST_PARAGRAPH
-            if end < len(text):
-                end = max(text.rfind("\n", start + LONGEST_PARAGRAPH // 2, end), 0) or end
-            token.children += state.md.inline.parse(text[start:end], state.md, state.env, [])
-            start = end
+def _table_within_bounds(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Short rows are filled up with empty cells, so wide tables could make a file hundreds of times its size."""
+    return len(state.tokens) < TOKENS_PER_CELL * len(state.src) + SPARE_TOKENS and table(state, start, end, silent)
 
 
 @cache
@@ -67,6 +65,7 @@ def parser() -> MarkdownIt:
     md = MarkdownIt("commonmark", {"maxNesting": DEEPEST + 10, "xhtmlOut": False}).use(gfm_plugin)
     md.block.ruler.before("table", "too_deep", _too_deep)
     md.block.ruler.before("paragraph", "heading_line", _known_heading_line, {"alt": ["paragraph"]})
-    md.core.ruler.at("inline", _inline)
+    md.block.ruler.at("table", _table_within_bounds, {"alt": ["paragraph", "reference"]})
+    md.core.ruler.at("inline", parse_inline)
     md.inline.terminator_re = INLINE_STOP
     return md

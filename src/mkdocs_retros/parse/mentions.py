@@ -13,13 +13,14 @@ MENTION = re.compile(
     r"|(?<![\w/.-])(?P<key>[A-Z][A-Z0-9]{1,9}-[1-9]\d{0,6})(?![\w-])",
     re.ASCII,
 )
-_COUNTED = """finding friction item point step rule option question problem observation lesson attempt try round
-iteration sprint week meeting case example test risk goal priority criterion requirement invariant decision proposal
-phase stage task line row no number warn warning smell concern comment turn entry message principle approach gap
-constraint action retro retrospective run build"""
-# what stands before a number that is not one of our issues: "finding #2", "upstream #71", "upstream PR #4"
+_COUNTED = """finding friction item point step rule option question problem observation lesson attempt try round case
+example test risk goal priority criterion requirement invariant decision proposal phase stage task line row no number
+warn warning smell concern comment turn entry message principle approach gap constraint action retro retrospective run
+build"""
+# what stands before a number that is not one of our issues: "finding #2", "incident #465", "upstream PR #4"
 NOT_OURS = re.compile(
     rf"(?i)(?<![\w-])(?:(?P<counted>{'|'.join(_COUNTED.split())})s?"
+    r"|incident|outage|sprint|iteration|week|meeting"
     r"|upstream(?:'s)?(?: (?:issue|pr|pull request|bug|fix)s?)?|(?:the|our|my)(?= #?$)(?P<rank>))\s[(\[]?$"
 )
 # what stands between the members of "#1, #2 and #3"

@@ -21,8 +21,11 @@ NOTHING = re.compile(
     rf"(?:issues?|problems?|blockers?|actions?|action items?|follow-?ups?|complaints|concerns){_QUALIFIED}{{0,3}}{_END}"
     rf"|not applicable{_END})"
 )
-# "<what went well>", "[Item 1]", "{{ win }}", "...", "TBD", "Item 2"
-PLACEHOLDER = re.compile(r"(?i)<[^<>]{1,200}>|\[[^\[\]]{1,200}\]|\{.{1,200}\}|[\W_]{0,9}|tb[dc]|todo|xxx+|item \d")
+# "<what went well>", "[Item 1]", "[Title]: [why]", "{{ win }}", "...", "TBD", "Action 2"
+PLACEHOLDER = re.compile(
+    r"(?i)(?:(?:<[^<>]{1,200}>|\[[^\[\]]{1,200}\])[ :—–-]{0,3}){1,4}|\{.{1,200}\}|[\W_]{0,9}|tb[dc]|todo|xxx+"
+    r"|(?:action item|item|action|point|thing) \d"
+)
 # where "特になし（…）" or "Nada. Todo bien" stops being the answer
 REMARK = re.compile(r"[.。(（,、;:—–]")
 

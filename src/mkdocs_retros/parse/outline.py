@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import zip_longest
 from typing import Any
 
 from markdown_it.token import Token
@@ -117,8 +118,8 @@ class Outline:
     def _sections(self) -> Iterator[Section]:
         current = self.root
         yield current
-        for block in self.blocks:
-            section = self._opened_by(block)
+        for block, following in zip_longest(self.blocks, self.blocks[1:]):
+            section = self._opened_by(block) or self._opened_by_words(block, following)
             if section is None:
                 current.blocks.append(block)
                 continue
@@ -146,6 +147,15 @@ class Outline:
             return None
         title = flat(block.text).rstrip(":： ")
         return Section(title, KNOWN_LINE if meaning else UNKNOWN_LINE, block.line, block, meaning=meaning)
+
+    def _opened_by_words(self, block: Block, following: Block | None) -> Section | None:
+        """A known heading in other dress: as `<summary>` or `<h3>`, or as any line straight above a list."""
+        above_list = block.kind == "paragraph" and following is not None and following.kind in LISTS
+        if not (above_list or block.kind == "html_block"):
+            return None
+        title = block.text.strip()
+        meaning = None if "\n" in title or title.endswith(".") else self.words.meaning(title)
+        return Section(title, KNOWN_LINE, block.line, block, meaning=meaning) if meaning and meaning.whole else None
 
 
 def _blocks(tokens: list[Token]) -> list[Block]:

@@ -28,6 +28,9 @@ FILE_NAME = re.compile(r"(?=.{3,200}$)([\w.@/-]+\.[A-Za-z]\w{0,8})(?::\d+(?:[-â€
 VERSION_AS_MAIL = re.compile(r"mailto:.*@.*\.(?:\d[\w-]*|x)$|mailto:.*@v?\d+\.\d")
 # the ' id="fnref1"' of a tag
 OWN_ID = re.compile(r'(<\w[^<>]{0,500}?) id="[^"]*"')
+CHECKBOX = '<input class="task-list-item-checkbox"'
+# One long definition used over and over would otherwise multiply the size of a file.
+MOST_LINK_CHARACTERS = 10_000_000
 VISIBLE = {"text", "code_inline", "image"}
 BREAKS = {"softbreak", "hardbreak"}
 
@@ -63,6 +66,8 @@ class Prose:
         self.references: dict[tuple[str, str], Reference] = {}
         self.anchors: set[str] = set()
         self.has_raw_html = False
+        self._raw = raw_html.Sorter(self._point, self.anchors)
+        self._link_characters = 0
         self._claims: dict[str, int] = {}
         self._line = 1
         for token in tokens:
@@ -107,7 +112,7 @@ class Prose:
                 out.append(renderer.renderToken(self.tokens, index, options, self.env))  # type: ignore[attr-defined]
             if in_page and "after" in token.meta:
                 out.append(token.meta["after"])
-        html = "".join(out).replace('type="checkbox"', 'type="checkbox" aria-label="Done"')
+        html = "".join(out).replace(CHECKBOX, f'{CHECKBOX} aria-label="Done"')
         return self.safe(html) if in_page else html
 
     def safe(self, html: str) -> str:
@@ -163,12 +168,17 @@ class Prose:
         """Raw HTML sorted into text and safe tags, and false e-mail links undone."""
         false_link = False
         for child in children:
-            if child.type == "html_inline":
-                for kind, content in raw_html.pieces(child.content, self._point, self.anchors):
+            if child.attrs:
+                self._link_characters += sum(len(str(value)) for value in child.attrs.values())
+            too_many = self._link_characters > MOST_LINK_CHARACTERS
+            if child.type == "image" and too_many:
+                yield Token("text", "", 0, content=child.content)
+            elif child.type == "html_inline":
+                for kind, content in self._raw.pieces(child.content):
                     self.has_raw_html |= kind == "tag"
                     if content:
                         yield Token("hardbreak" if (kind, content) == ("tag", "<br>") else kind, "", 0, content=content)
-            elif child.type == "link_open" and VERSION_AS_MAIL.match(str(child.attrs["href"])[:300]):
+            elif child.type == "link_open" and (too_many or VERSION_AS_MAIL.match(str(child.attrs["href"])[:300])):
                 false_link = True
             elif child.type == "link_close" and false_link:
                 false_link = False
@@ -176,7 +186,7 @@ class Prose:
                 yield child
 
     def _settle_block(self, token: Token) -> None:
-        pieces = list(raw_html.pieces(token.content, self._point, self.anchors))
+        pieces = list(self._raw.pieces(token.content))
         html = "".join(content if kind == "tag" else escape(content, False) for kind, content in pieces)
         has_tags = any(kind == "tag" for kind, _ in pieces)
         self.has_raw_html |= has_tags

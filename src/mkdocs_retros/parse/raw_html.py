@@ -1,6 +1,7 @@
 """Authors' own HTML: GitHub's harmless subset works, comments vanish, and anything else stays visible as text."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from html import escape, unescape
 from typing import Literal
@@ -16,6 +17,8 @@ hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong s
 thead tr tt u ul var wbr center picture source"""
 TAGS = frozenset(_TAGS.split())
 ATTRIBUTES = frozenset({"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"})
+NEED_NO_END = frozenset({"a", "br", "dd", "dt", "hr", "img", "li", "p", "source", "td", "th", "tr", "wbr"})
+MOST_OPEN = 40  # of one name
 SCHEMES = {"http", "https", "mailto", "tel"}
 
 # '<img src="a.png" alt="A">', "</details>"; a comment's end is looked for apart, so that an open one costs one pass
@@ -40,25 +43,43 @@ def balanced(html: str) -> str:
     return _CLEANER.clean(html)
 
 
-def pieces(html: str, point: Pointer, anchors: set[str]) -> Iterator[Piece]:
-    """Split raw HTML into text to show as typed and tags that are safe. Names that it defines go in `anchors`."""
-    position = 0
-    while found := MARKUP.search(html, position):
-        yield "text", unescape(html[position : found.start()])
-        position = found.end()
-        if found[0] == "<!--":
-            end = html.find("-->", position)
-            if end < 0:
-                position = found.start()
-                break
-            position = end + 3
-        elif _is_type_argument(found) or found[2].lower() not in TAGS:
-            yield "text", found[0]
-        elif found[1]:
-            yield "tag", f"</{found[2].lower()}>"
-        else:
-            yield "tag", _opening(found[2].lower(), found[3], point, anchors)
-    yield "text", unescape(html[position:])
+class Sorter:
+    """Sorts one document's raw HTML. The names that it defines go in `anchors`."""
+
+    def __init__(self, point: Pointer, anchors: set[str]) -> None:
+        self.point, self.anchors = point, anchors
+        self._open: Counter[str] = Counter()
+
+    def pieces(self, html: str) -> Iterator[Piece]:
+        """Text to show as typed, and tags that are safe."""
+        position = 0
+        while found := MARKUP.search(html, position):
+            yield "text", unescape(html[position : found.start()])
+            position = found.end()
+            if found[0] == "<!--":
+                end = html.find("-->", position)
+                if end < 0:
+                    position = found.start()
+                    break
+                position = end + 3
+            elif _is_type_argument(found) or found[2].lower() not in TAGS or self._too_deep(found):
+                yield "text", found[0]
+            elif found[1]:
+                yield "tag", f"</{found[2].lower()}>"
+            else:
+                yield "tag", _opening(found[2].lower(), found[3], self.point, self.anchors)
+        yield "text", unescape(html[position:])
+
+    def _too_deep(self, tag: re.Match[str]) -> bool:
+        """Count a tag in or out. Closing what was left open costs the square of its depth."""
+        name = tag[2].lower()
+        if tag[1]:
+            self._open[name] = max(self._open[name] - 1, 0)
+        elif name not in NEED_NO_END:
+            if self._open[name] == MOST_OPEN:
+                return True
+            self._open[name] += 1
+        return False
 
 
 def _is_type_argument(tag: re.Match[str]) -> bool:

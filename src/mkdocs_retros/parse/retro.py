@@ -12,7 +12,7 @@ from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model import Action, Change, Friction, Lens, Passage, Side, Stage, Win
 from mkdocs_retros.parse import actions, friction
 from mkdocs_retros.parse.changes import read_change
-from mkdocs_retros.parse.entries import Item, entries, has_own_meaning, is_blank
+from mkdocs_retros.parse.entries import Item, entries, is_blank
 from mkdocs_retros.parse.labels import Lead, Taxonomy
 from mkdocs_retros.parse.lenses import read_lens
 from mkdocs_retros.parse.mentions import issue_numbers
@@ -97,11 +97,11 @@ class RetroReader:
             c for c in section.children if role == "friction" and self.found.staged and USER_SIDE.search(c.title)
         ]
         user_lines = {block.line for part in user_parts for top in part.content() for block in top.walk()}
-        for item in entries(self.outline, section, self._is_labelled):
-            yield _Listed(role, item, "user" if item.line in user_lines else side)
-        for child in section.children:
-            if has_own_meaning(child):
-                yield from self._listed(child, side if child.role == role else None)
+        for entry in entries(self.outline, section, self._is_labelled):
+            if isinstance(entry, Item):
+                yield _Listed(role, entry, "user" if entry.line in user_lines else side)
+            else:
+                yield from self._listed(entry, side if entry.role == role else None)
 
     def _outside_sections(self, section: Section) -> Iterator[_Listed]:
         """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's column."""

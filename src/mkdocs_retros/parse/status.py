@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterator
 
-from mkdocs_retros.model import Status
+from mkdocs_retros.model import Status, Update
 from mkdocs_retros.parse.dependencies import StepNames
 
 _DONE = r"complete[d]?|done|shipped|landed|merged|implemented|released|finished"
 WORDS: tuple[tuple[Status, str], ...] = (
-    ("dropped", r"superseded|dropped|cancell?ed|abandoned|won['’]?t (?:do|fix)|withdrawn|obsolete|descoped"),
-    ("open", r"not started|not done|incomplete|planned|pending|to ?do|open|blocked|deferred|backlog|proposed"),
+    (
+        "dropped",
+        r"superseded|dropped|cancell?ed|abandoned|won['’]?t (?:do|fix)|withdrawn|obsolete|descoped|not planned",
+    ),
+    (
+        "open",
+        rf"not (?:yet )?(?:started|{_DONE})|incomplete|planned|pending|to ?do|open|blocked|deferred|backlog|proposed",
+    ),
     ("in-progress", r"in[ -]progress|wip|started|underway|in review|doing|ongoing"),
+    ("in-progress", rf"(?:partly|partially|mostly|almost|nearly|half|\d\d?%) (?:{_DONE})"),
     ("done", _DONE),
 )
 SYMBOLS: dict[Status, str] = {"dropped": "❌🚫⛔✗", "done": "✅✔✓☑", "in-progress": "🚧🔄🟡🔨", "open": "⬜☐🔲📋"}
@@ -20,7 +27,8 @@ MARK = re.compile(
     rf"(?i)(?:^\[|^(?=\w+:)|[(\[✅✔✓→]\ufe0f? ?|(?:[—–]|--?| ·) )(?P<word>{_ANY})"
     r"(?=\s?(?:$|[)\].,;:(]|by\b|in\b|on\b|via\b|\d))"
 )
-STATUS_WORD = {status: re.compile(rf"(?i)\b(?:{words})\b") for status, words in WORDS}
+# "Shipped", "not yet started"; group N is row N of WORDS
+STATUS_WORD = re.compile(r"(?i)\b(?:" + "|".join(f"({words})" for _, words in WORDS) + r")\b")
 # "reverted", "closed as not planned"
 ABANDONED = re.compile(r"(?i)\b(?:was|were|been|is|then|and|later|now) reverted\b|[(—] ?reverted\b|\bnot[ _-]planned\b")
 
@@ -29,6 +37,8 @@ STEP_IN_UPDATE = re.compile(
     r"\b(?:(?i:steps?|prs?|phases?|tasks?|candidates?|parts?|items?) ?|(?P<prefix>[A-Z]{1,8})-?)"
     r"(?P<numbers>\d{1,3}[a-z]?(?:(?:, ?|,? and | ?[&/+–-] ?)\d{1,3}[a-z]?){0,20})(?![\w.]\w)"
 )
+# the "1" and the "–3" of "Steps 1–3"
+LISTED_NUMBER = re.compile(r"([–-] ?)?(\d+[a-z]?)")
 # what an update may say of a step
 VERDICT = re.compile(
     rf"(?i)\b(?:(?P<done>{_DONE})|(?P<dropped>superseded|dropped|cancell?ed|abandoned)|(?P<started>started"
@@ -61,15 +71,29 @@ def marked_status(title: str) -> Status | None:
 
 def said_status(text: str) -> Status | None:
     """The status in a "Status" field, or in the heading over a list of steps."""
-    worded = next((status for status, pattern in STATUS_WORD.items() if pattern.search(text[:60])), None)
-    return worded or next((status for status, symbols in SYMBOLS.items() if any(s in text for s in symbols)), None)
+    if found := STATUS_WORD.search(text[:60]):
+        return WORDS[(found.lastindex or 0) - 1][0]
+    return next((status for status, symbols in SYMBOLS.items() if any(s in text for s in symbols)), None)
 
 
-def updated_statuses(update: str, names: StepNames) -> Iterator[tuple[str, Status]]:
+def updated_statuses(updates: list[Update], names: StepNames) -> dict[str, Status]:
+    """The last word on each step."""
+    of_all: dict[str, Status] = {}
+    since: dict[str, Status] = {}
+    for id, status in (said for update in updates for said in _statements(update.text, names)):
+        if id is None:
+            of_all, since = of_all or dict.fromkeys(names.ids, status), {}
+        else:
+            since[id] = status
+    return of_all | since
+
+
+def _statements(update: str, names: StepNames) -> Iterator[tuple[str | None, Status]]:
+    """Each step that an update speaks of, with what it says. None stands for every step."""
     for clause in CLAUSE_END.split(update):
         clause = clause[:600]
         if (everything := ALL_LANDED.search(clause)) and _means_all(everything, clause, len(names.ids)):
-            yield from ((id, "done") for id in names.ids)
+            yield None, "done"
         waiting: list[str] = []
         start = 0
         named = list(STEP_IN_UPDATE.finditer(clause))
@@ -88,11 +112,11 @@ def updated_statuses(update: str, names: StepNames) -> Iterator[tuple[str, Statu
 def _ids(found: re.Match[str], names: StepNames) -> list[str]:
     ids: list[str] = []
     previous = None
-    for number in re.finditer(r"([–-] ?)?(\d+[a-z]?)", found["numbers"]):
+    for number in LISTED_NUMBER.finditer(found["numbers"]):
         place = names.place((found["prefix"] or "") + number[2])
         place = names.place(number[2]) if place is None else place
         if place is not None:
-            ids += names.ids[previous if number[1] and previous is not None else place : place + 1]
+            ids += names.span(previous if number[1] else None, place)
         previous = place
     return ids
 

@@ -19,6 +19,8 @@ STEPS_HEADING = re.compile(
 )
 # headings that say when, in a roadmap with no marks: "Now", "Next", "Q3 2026", "v2.0"
 HORIZON = re.compile(r"(?:now|next|later|future|upcoming|(?:short|near|mid|medium|long) term|q[1-4]|h[12]|v\d+)\b")
+# a heading over a list that is not work: "Known risks", "Open questions", "Requests to other teams"
+NOT_WORK = re.compile(r"(?:\w+ )?(?:risks|questions|assumptions|principles|legend|references)$|requests to ")
 MINOR_WORDS = ("phase", "milestone", "stage")
 
 
@@ -39,6 +41,7 @@ def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -
     sections = [
         s for s in outline.sections if not any(is_discussion(up) for up in (s, *s.ancestors()) if up is not title)
     ]
+    sections = [section for section in sections if section is title or not NOT_WORK.match(normal(section.title))]
     headed = [shape for section in sections if section is not title and (shape := _heading(outline, section))]
     boxes = list(_checkboxes(outline, sections))
     coded_boxes = [box for box in boxes if box.id and not box.word]

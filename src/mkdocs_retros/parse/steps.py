@@ -1,9 +1,11 @@
 """Steps with their titles, issues, fields, status and dependencies."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 from html import escape
+from itertools import islice
 
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model import Passage, Status, Step, Update
@@ -17,6 +19,7 @@ from mkdocs_retros.parse.step_shapes import STEPS_HEADING, Shape
 from mkdocs_retros.parse.vocabulary import normal
 
 LONGEST_TITLE = 200
+MOST_FIELDS = 30  # in one paragraph
 _DEPENDS = r"(?:Sequencing ?/ ?)?[Dd]epends?[- ][Oo]n|Dependenc(?:y|ies)|Blocked [Bb]y|Requires|Prerequisites?|After"
 # "Target: " or any short name at the start of a line, and the usual names in the middle of one
 FIELD = re.compile(
@@ -30,6 +33,8 @@ DEPENDS_IN_PROSE = re.compile(
     r"(?i)(?:^|[(;,.—] ?)(?:depends on|blocked by) (?=steps? \d|pr ?\d|phase \d|t\d|ic-|wp|#\d)([^()\n]{1,200})",
     re.MULTILINE,
 )
+# "(depends on T012, T013)"
+DEPENDS_REMARK = re.compile(r"(?i)\(depends on [^()]{1,100}\)")
 # "(#337)", "(#581 → superseded by #591)", "(PAY-12)"
 ISSUE_REMARK = re.compile(
     r"\(\[?(?:issues? )?(?:#\d|(?!FR-|NFR-|SC-|WP-|IC-|C-|US-|ADR-|RFC-)[A-Z]{2,10}-\d)[^()]{0,100}\)"
@@ -42,7 +47,11 @@ ALL_SYMBOLS = "".join(SYMBOLS.values()) + "\ufe0f"
 def read_steps(outline: Outline, shapes: list[Shape], updates: list[Update]) -> list[Step]:
     """Steps in document order. A second list that starts again from 1 gets ids such as `1-2`."""
     runs = list(_runs(shapes))
-    diagrams = [b for b in outline.blocks if b.kind == "fence" and b.token.info.strip().lower().startswith("mermaid")]
+    starts = [run[0].item.line for run in runs]
+    diagrams: list[list[str]] = [[] for _ in runs]
+    for block in outline.blocks:
+        if block.kind == "fence" and block.token.info.strip().lower().startswith("mermaid"):
+            diagrams[max(bisect_right(starts, block.line) - 1, 0)].append(block.text)
     planned = any(
         normal(section.title) in ("status", "current status")
         and section.blocks
@@ -51,17 +60,11 @@ def read_steps(outline: Outline, shapes: list[Shape], updates: list[Update]) -> 
     )
     steps: list[Step] = []
     for number, run in enumerate(runs, 1):
-        start = run[0].item.line if number > 1 else 0
-        end = runs[number][0].item.line if number < len(runs) else len(outline.source) + 1
         read = [_step(shape, planned) for shape in run]
         issues = {step.issues[0]: step.id for step in read if step.issues}
         names = StepNames([step.id for step in read], issues, run[0].word or "Step")
-        read = _with_dependencies(outline, read, run, names, [d.text for d in diagrams if start <= d.line < end])
-        said = (
-            {id: status for update in updates for id, status in updated_statuses(update.text, names)}
-            if number == 1
-            else {}
-        )
+        read = _with_dependencies(outline, read, run, names, diagrams[number - 1])
+        said = updated_statuses(updates, names) if number == 1 else {}
         for step, shape in zip(read, run, strict=True):
             step = _updated(step, said.get(step.id))
             step = _in_later_run(step, number) if number > 1 else step
@@ -157,7 +160,7 @@ def _title(shape: Shape, first_line: str) -> str:
     closing = next((n for n, token in enumerate(children) if token.type == "strong_close"), 0)
     bold = text_of(children[:closing]) if opening is not None else ""
     title = flat((bold if len(bold) > shape.title_at + 3 else first_line)[shape.title_at :])
-    title = ISSUE_REMARK.sub("", title)
+    title = DEPENDS_REMARK.sub("", ISSUE_REMARK.sub("", title))
     if (mark := MARK.search(title)) and mark.start() > 3:
         title = title[: mark.start()]
     tags = TASK_TAGS.match(title)
@@ -171,7 +174,8 @@ def _fields(item: Item, title_length: int) -> Iterator[Passage]:
     yield from (Passage(name, value, escape(value)) for name, value in item.cells.items() if value)
     prose = item.outline.prose
     for block in (part for top in item.blocks for part in top.walk() if part.kind == "inline"):
-        found = list(FIELD.finditer(block.text[:20_000], title_length if block.token is item.lead else 0))
+        start = title_length if block.token is item.lead else 0
+        found = list(islice(FIELD.finditer(block.text, start), MOST_FIELDS))
         for field, following in zip(found, [*found[1:], None], strict=False):
             children = between(block.token.children or [], field.end(), following and following.start())
             if text := flat(text_of(children)):

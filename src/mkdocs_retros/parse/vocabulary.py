@@ -34,10 +34,16 @@ def normal(text: str) -> str:
     return NUMBERING.sub("", words)
 
 
+def _parts(heading: str) -> list[str]:
+    """The parts of a heading, without an initial such as that of "K (Keep)"."""
+    parts = map(normal, PART_BREAK.split(SHORTCODE.sub(" ", heading)))
+    return [part for part in parts if len(part) > 1 or not part.isascii()]
+
+
 @dataclass(frozen=True)
 class Meaning:
     role: str
-    whole: bool  # the heading is the phrase, give or take a remark in brackets
+    whole: bool  # the heading is the phrase, give or take filler words and a remark in brackets
 
 
 class Vocabulary:
@@ -62,12 +68,28 @@ class Vocabulary:
         if len(heading) > LONGEST_HEADING:
             return None
         whole = normal(heading)
-        for text in (whole, heading.strip(), normal(heading.replace("（", "(").partition("(")[0])):
+        before_remark = heading.replace("（", "(").partition("(")[0]
+        for text in (whole, heading.strip(), normal(before_remark)):
             if text in self._exact and not (text != whole and self._phrase_in(whole) == "other"):
                 return Meaning(self._exact[text], whole=True)
-        parts = [part for part in map(normal, PART_BREAK.split(SHORTCODE.sub(" ", heading))) if part]
-        role = self._phrase_in(whole) or (self._exact.get(parts[0]) if parts else None)
-        return Meaning(role, whole=all(part in self._exact for part in parts)) if role else None
+        parts = _parts(before_remark) or _parts(heading)
+        roles = [self._exact.get(part) or self._phrase_in(part) for part in parts]
+        if "win" in roles and "friction" in roles:
+            role: str | None = "other"  # "Wins and challenges": its entries could be either
+        elif roles and roles[0] in ("win", "friction") and "action" not in roles:
+            role = roles[0]  # "What went wrong, and the root causes"
+        else:
+            role = self._phrase_in(whole) or (roles[0] if roles else None)
+        return Meaning(role, whole=all(map(self._is_only_a_phrase, parts))) if role else None
+
+    def _is_only_a_phrase(self, words: str) -> bool:
+        """True of "what went well this sprint", and not of "the launch went well"."""
+        if words in self._exact:
+            return True
+        rest = padded = f" {words} "
+        for needle, _ in self._needles:
+            rest = rest.replace(needle, " ")
+        return rest != padded and self._words["filler"].issuperset(rest.split())
 
     def _phrase_in(self, words: str) -> str | None:
         padded = f" {words} "

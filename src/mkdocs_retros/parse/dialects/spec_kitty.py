@@ -27,12 +27,13 @@ Line = tuple[int, str]
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
     if posixpath.basename(source.path) not in MISSION_RETROS:
         return None
+    last_line = text.count("\n") + 1  # YAML puts what is missing at the end on a line after it
     try:
         check_bounds(text, 1, 2 * MOST_BYTES)
         root = yaml.compose(text, TextLoader)
     except (yaml.YAMLError, ValueError) as error:
         line, cause = explain(error, 1)
-        raise Refused("bad-yaml", f"is not valid YAML: {cause}", line) from None
+        raise Refused("bad-yaml", f"is not valid YAML: {cause}", min(line, last_line)) from None
     if not isinstance(root, yaml.MappingNode):
         raise Refused("bad-yaml", "should be a mapping with the keys helped, not_helpful, gaps and proposals")
     record = _fields(root)
@@ -46,7 +47,8 @@ def translate(source: Source, text: str, words: Vocabulary, report: Report) -> T
     for key, heading in SECTIONS.items():
         if key in record:
             lines += _section(key, heading, record[key], evidence)
-    return Translation("\n".join(text for _, text in lines), matter, [line for line, _ in lines], own_labels=True)
+    numbers = [min(line, last_line) for line, _ in lines]
+    return Translation("\n".join(text for _, text in lines), matter, numbers, own_labels=True)
 
 
 def _section(key: str, heading: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[Line]:

@@ -1,0 +1,14 @@
+import pytest
+from parse.reading import document
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "issue\tissue_title\n12\tRetry",
+        "issue\t12\nissue_title\tRetry",
+    ],
+)
+def test_the_front_matter_is_a_table_with_its_keys_across_or_down(table):
+    read = document(f"{table}\nRetro\n\nWhat went well\n\n• A\n  ◦ B\n", "retros/a.txt")
+    assert (read.issue, read.issue_title, [(win.line, win.text) for win in read.wins]) == ("12", "Retry", [(7, "A B")])

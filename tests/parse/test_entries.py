@@ -1,0 +1,38 @@
+import pytest
+from parse.reading import document
+
+
+@pytest.mark.parametrize(
+    ("body", "texts"),
+    [
+        ("- A\n  - under it\n- B", ["A under it", "B"]),
+        ("### Tools\n- A\n### People\n- B", ["A", "B"]),
+        ("### 1. A\n- why\n### 2. B\nwhy", ["A why", "B why"]),
+        ("### 1. A\n**Problem:**\n- why\n### 2. B\n**Problem:**\n- why", ["A Problem: why", "B Problem: why"]),
+        ("**1. A**\nwhy\n- more\n\n**2. B**\nwhy", ["A why more", "B why"]),
+        ("### High\n**F1 — A.** why\n\n**F2 — B.** why", ["F1 — A. why", "F2 — B. why"]),
+        ("**A.** why\n\nmore\n\n**B.** why", ["A. why more", "B. why"]),
+        ("Two things hurt us in this sprint, as it turned out:\n- A\n- B", ["A", "B"]),
+        ("> - A\n> - B", ["A", "B"]),
+        ("❌ A\n❌ B", ["❌ A", "❌ B"]),
+        ("-Slow builds\n-Late reviews", ["Slow builds", "Late reviews"]),
+        ("```\n• not a list\n```", []),
+        ("| # | Problem | Cause |\n|-|-|-|\n| 1 | A | not known yet |\n| 2 | | |", ["A Cause: not known yet"]),
+        ("- A\nWhat went well:\n- B", ["A"]),
+        ("- A\nWhat went well\n- B", ["A"]),
+        ("- A\n\n### Tools\n- B\n\n**Action items:**\n- C", ["A", "B"]),
+        ("_What slowed you down?_\n- A\n- [Title]: [why]\n- ...\n-", ["A"]),
+    ],
+)
+def test_entries_are_found_in_any_shape(body, texts):
+    assert [item.text for item in document(f"# Retro 2026-03-02\n\n## Problems\n\n{body}\n").frictions] == texts
+
+
+def test_a_known_section_is_read_at_any_depth_of_another():
+    read = document("# R\n## Problems\n### Tools\n- A\n\n**Action items:**\n- B\n")
+    assert [action.text for action in read.actions] == ["B"]
+
+
+def test_a_first_heading_with_a_meaning_is_no_title():
+    read = document("# What went well\n- A\n# What went wrong\n- B\n")
+    assert (len(read.wins), len(read.frictions)) == (1, 1)

@@ -1,0 +1,35 @@
+import pytest
+from parse.reading import document
+
+from mkdocs_retros.parse.vocabulary import vocabulary
+
+MEANINGS = {
+    "win": ["What Went Well?", "3.1 Keep (what helped)", ":tada: Wins & highlights", "K (Keep)", "Glad 😀",
+        "What went well in the previous sprint", "What went well (despite the challenges)",
+        "What should we keep doing?", "What we did well", "Positives", "よかったこと"],
+    "friction": ["What didn’t go well", "What did not work well", "What didnt go so well", "Sad / Mad",
+        "What went wrong, and the root causes", "What could we have done better?", "What needs to be improved",
+        "What wasn't so good", "Issues & Blockers", "Not so well", "What didn't", "Was lief nicht gut?"],
+    "action": ["Action Items", "T - Try", "Follow-ups", "Longed for", "What will we do differently?",
+        "Actions to improve", "Action items for the next sprint", "Short-term actions", "Recommended actions"],
+    "other": ["Lessons learned", "Where we got lucky", "Root cause", "Wins and challenges",
+        "What went well / what went wrong", "Action items from the last retro", "Previous retro follow-through",
+        "Actions taken"],
+    None: ["Deployment", "Start of the outage", "Keep-alive settings", "GitHub Actions"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("role", "heading"), [(role, text) for role, texts in MEANINGS.items() for text in texts])
+def test_a_heading_has_its_meaning_however_it_is_dressed(role, heading):
+    meaning = vocabulary().meaning(heading)
+    assert (meaning and meaning.role) == role
+
+
+@pytest.mark.parametrize(("heading", "whole"), [("What went well this sprint?", True), ("The launch went well", False)])
+def test_only_filler_may_stand_around_a_phrase_that_is_the_whole_heading(heading, whole):
+    assert vocabulary().meaning(heading).whole is whole
+
+
+def test_the_users_headings_extend_and_overrule_the_vocabulary():
+    read = document("# R\n## Rain\n- Builds\n## Start\n- Demos\n", headings=(("friction", "Rain"), ("win", "Start")))
+    assert (read.frictions[0].text, read.wins[0].text, read.actions) == ("Builds", "Demos", ())
