@@ -45,4 +45,15 @@ validation:
   anchors: warn
 
 nav:
-  - Home: index.md
+  - Manual:
+      - index.md
+      - pages.md
+      - formats.md
+      - configuration.md
+      - command.md
+      - diagnostics.md
+      - export.md
+      - publishing.md
+      - customising.md
+      - performance.md
+      - architecture.md

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from mkdocs_retros.insight.ledger import Item, Review
 
-MOST_PERIODS = 26
+MOST_PERIODS, PERIODS_WORTH_MERGING, FEWEST_IN_A_PERIOD = 26, 14, 2.5
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
 WINDOWS = (30, 90, 365)
 FEWEST_TO_COMPARE = 3
@@ -49,12 +49,13 @@ class Share:
 
 
 def trend(reviews: Sequence[Review], items: Sequence[Item]) -> Trend:
-    """By week, or by the next longer unit that fits."""
+    """By week, or by a longer unit where weeks would be too many, or would each rest on a retro or two."""
     days = [date.fromisoformat(review.date) for review in reviews if review.date]
     unit, periods = "week", list[Period]()
     for unit in ("week", *MONTHS_IN) if days else ():
         periods = list(_periods(min(days), max(days), unit))
-        if len(periods) <= MOST_PERIODS:
+        is_thin = len(periods) > PERIODS_WORTH_MERGING and len(days) / len(periods) < FEWEST_IN_A_PERIOD
+        if len(periods) <= MOST_PERIODS and not is_thin:
             break
     return Trend(unit, _filled(periods, reviews, items), len(reviews) - len(days))
 

@@ -60,7 +60,7 @@ def coded(message: str) -> Markup:
 
 def percent(part: float, whole: float) -> str:
     """Rounding never turns "some" into 0% or "nearly all" into 100%."""
-    share = round(100 * part / whole) if whole else 0
+    share = int(100 * part / whole + 0.5) if whole else 0
     return "<1%" if part and not share else ">99%" if share == 100 and part < whole else f"{share}%"
 
 

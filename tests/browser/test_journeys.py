@@ -1,0 +1,101 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from support import retro
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.mark.parametrize("site", ["plain", "instant"])
+def test_a_chart_mark_leads_to_its_items_then_to_the_retro_and_on_to_the_issue(request, visit, site):
+    page = visit(request.getfixturevalue(site) + "retros/")
+    mark = page.locator(".rt-plot a", has=page.locator("title", has_text="missing-context")).first
+    count = int(re.search(r": (\d+) in", mark.locator("title").text_content())[1])
+    mark.locator("rect").click()
+
+    expect(page.locator(".rt-count")).to_contain_text(re.compile(rf"^{count} of \d+ items"))
+    expect(page.locator(".rt-entry")).to_have_count(count)
+    words = page.locator(".rt-entry p").first.inner_text()[:30]
+    page.evaluate("window.stillHere = true")
+    page.locator(".rt-entry .rt-facts a").first.click()
+
+    expect(page.locator("h1")).to_contain_text("Retro: #")
+    expect(page.locator("li[id^=friction-]", has_text=words)).to_be_in_viewport()
+    number = re.search(r"#\d+", page.locator("h1").inner_text())[0]
+    page.get_by_role("link", name=f"Timeline of {number}").click()
+
+    expect(page.locator(".rt-timeline .rt-entry", has_text=words)).to_be_visible()
+    expect(page.locator("h1")).to_contain_text(number)
+    assert page.evaluate("Boolean(window.stillHere)") == (site == "instant")
+
+
+def test_a_graph_node_leads_to_its_step(visit, instant):
+    page = visit(instant + "retros/roadmaps/")
+    page.get_by_role("link", name="Phase 1").click()
+    page.locator(".rt-node", has_text="Step 8").click()
+    expect(page.locator("#row-step-8")).to_be_in_viewport()
+
+
+def test_the_issue_list_sorts_and_filters(visit, instant):
+    page = visit(instant + "retros/")
+    page.locator(".md-nav--primary").get_by_role("link", name="Issues").click()
+    page.get_by_role("button", name="No.").click()
+    numbers = [int(text.lstrip("#")) for text in page.locator("tbody .rt-id").all_inner_texts()]
+    assert len(numbers) > 20
+    assert numbers == sorted(numbers)
+    page.get_by_label("Filter").fill("#45")
+    expect(page.locator("tbody tr")).to_have_count(1)
+    assert "q=%2345" in page.url
+
+
+def test_the_filter_of_a_paged_list_covers_every_page(visit, publish):
+    url, _ = publish("long", {f"notes/plans/{n:04}-task.md": f"# Task number {n}\n\nText.\n" for n in range(1, 306)})
+    page = visit(url + "retros/issues/")
+    expect(page.locator("tbody tr")).to_have_count(300)
+    expect(page.get_by_role("link", name="Task number 2", exact=True)).to_have_count(0)
+    page.get_by_label("Filter").fill("number 2")
+    page.get_by_role("link", name="Task number 2", exact=True).click()
+    expect(page.locator("h1")).to_have_text("#2 Task number 2")
+
+
+def test_search_finds_an_issue_by_its_number_and_a_label_by_its_name(visit, publish):
+    item = "`missing-context` — missing context on #13, and other things, as in 13 other missing context items."
+    files = {
+        f"notes/retro/{n:04}-x.md": retro(
+            n, f"Add the missing context to other {n} pages", friction=[item, "`other` — slow."]
+        )
+        for n in (13, 130, 131, 1300)
+    }
+    url, _ = publish("search", files)
+    for query, wanted in [
+        ("13", "issues/13/"),
+        ("#13", "issues/13/"),
+        ("130", "issues/130/"),
+        ("missing-context", "friction/missing-context/"),
+        ("other", "friction/other/"),
+    ]:
+        page = visit(url)
+        page.locator("[data-md-component=search-query]").press_sequentially(query)
+        expect(page.locator(".md-search-result__link").first).to_have_attribute(
+            "href", re.compile(f"retros/{wanted}(\\?|$)")
+        )
+
+
+def test_a_hostile_retro_runs_nothing_in_any_page_or_search_result(visit, publish):
+    trap = "<img src=x onerror=window.hit=1><script>window.hit=1</script>"
+    files = {
+        f"notes/retro/{n:04}-x.md": retro(
+            n, f"Zebra {trap}", friction=[f"`other` — zebra crossing `{trap}` <svg onload=window.hit=1>"]
+        )
+        for n in (1, 2, 3)
+    }
+    url, _ = publish("hostile", files, features=["search.highlight"])
+    for path in ("issues/", "issues/1/", "explore/?q=zebra", "themes/", "files/notes/retro/0001-x/"):
+        page = visit(f"{url}retros/{path}")
+        expect(page.locator("article")).to_contain_text("<script>window.hit=1</script>")
+        assert page.evaluate("window.hit") is None
+    page.locator("[data-md-component=search-query]").press_sequentially("zebra")
+    expect(page.locator(".md-search-result__list")).to_contain_text("<script>")
+    assert page.evaluate("window.hit") is None
