@@ -29,8 +29,13 @@ def test_an_encoding_that_is_not_western_is_a_warning():
     assert decoded("振り返りの記録".encode("shift-jis"))[1] == [("bad-encoding", 1)]
 
 
-def test_stray_control_characters_are_dropped():
-    assert decoded(TEXT.encode() + b"\x1a") == (TEXT, [])
+@pytest.mark.parametrize("stray", [b"\x1a", b"\0", b"\x1b[32m"])
+def test_stray_control_characters_and_terminal_colours_are_dropped(stray):
+    assert decoded(stray + TEXT.encode()) == (TEXT, [])
+
+
+def test_a_no_break_space_is_made_plain_only_where_it_would_break_the_markup():
+    assert decoded("#\xa0A\n-\xa0B\xa0C".encode())[0] == "# A\n- B\xa0C"
 
 
 def test_a_binary_file_is_refused():

@@ -17,6 +17,7 @@ from parse.reading import parsed
         ("retros/a.md", "", None),
         ("retros/a.md", "---\nkind: plan\n---\n# R\n## Wins\n- A\n", "plan"),
         ("retros/a.md", "---\nkind: guide\n---\n# R\n## Wins\n- A\n", None),
+        ("ROADMAP.md", "# What is next\n- [ ] A\n", "roadmap"),
         ("plans/ROADMAP.md", "# Roadmap\n- [ ] A\n", "roadmap"),
         ("architecture.md", "# A\n## Roadmap\n### Step 1: B\n", "roadmap"),
         ("architecture.md", "# A\n## Flow\n### Step 1: B\n", None),

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.parse.mentions import issue_numbers
+from mkdocs_retros.parse.mentions import MOST_MENTIONS, issue_numbers
 
 
 @pytest.mark.parametrize(
@@ -16,3 +16,7 @@ from mkdocs_retros.parse.mentions import issue_numbers
 )
 def test_only_our_own_issues_are_mentions(text, numbers):
     assert issue_numbers(text) == numbers
+
+
+def test_a_flood_of_numbers_is_linked_only_so_far():
+    assert len(issue_numbers(" ".join(f"#{n}" for n in range(1, 2 * MOST_MENTIONS)))) == MOST_MENTIONS

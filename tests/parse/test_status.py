@@ -8,6 +8,8 @@ STEPS = "# Roadmap\n### Step 1: A\n### Step 2: B\n### Step 3: C\n"
     ("step", "status"),
     [
         ("A", None),
+        ("A\n- [x] B\n- [x] C", "done"),
+        ("A\n- [x] B\n- [ ] C", None),
         ("A ✅", "done"),
         ("A — completed 2026-03-03", "done"),
         ("A (superseded by #5)", "dropped"),

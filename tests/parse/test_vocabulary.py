@@ -12,10 +12,11 @@ MEANINGS = {
         "What wasn't so good", "Issues & Blockers", "Not so well", "What didn't", "Was lief nicht gut?"],
     "action": ["Action Items", "T - Try", "Follow-ups", "Longed for", "What will we do differently?",
         "Actions to improve", "Action items for the next sprint", "Short-term actions", "Recommended actions"],
-    "other": ["Lessons learned", "Where we got lucky", "Root cause", "Wins and challenges",
-        "What went well / what went wrong", "Action items from the last retro", "Previous retro follow-through",
+    "other": ["Lessons learned", "Where we got lucky", "Root cause", "Friction avoided",
+        "Action items from the last retro", "Previous retro follow-through",
         "Actions taken"],
-    None: ["Deployment", "Start of the outage", "Keep-alive settings", "GitHub Actions"],
+    None: ["Wins and challenges", "What went well / what went wrong",
+        "Deployment", "Start of the outage", "Keep-alive settings", "GitHub Actions"],
 }  # fmt: skip
 
 

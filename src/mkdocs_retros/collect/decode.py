@@ -14,7 +14,11 @@ MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 SAMPLE = 4096
-# a NUL, or the escape of a pasted terminal colour
+# "\x1b[32m", pasted from a terminal
+COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
+# the no-break space after "##", "-" or "issue:", where only a plain one would make a heading, a bullet or a key
+MARK_AND_SPACE = re.compile(r"^([ \t]{0,40}(?:#{1,6}|[-*+]|\d{1,3}[.)]|\w{1,40}:))\xa0", re.MULTILINE)
+# a NUL, or an old editor's end-of-file mark
 CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ufffe\uffff]")
 # "é" or "日" in UTF-8
 MULTIBYTE = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
@@ -23,14 +27,15 @@ HIGH_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 
 def decode(data: bytes, report: Report) -> str:
-    text = _text(data, report)
+    text = COLOUR.sub("", _text(data, report))
     sample = text[:SAMPLE]
-    if text.count("\0") > len(text) / 1000 or len(CONTROL.findall(sample)) > max(len(sample) / 20, 4):
+    if text.count("\0") > max(len(text) / 1000, 2) or len(CONTROL.findall(sample)) > max(len(sample) / 20, 4):
         raise Refused("binary-file", "is a binary file, not text")
     # YAML would count these as line ends, which no editor does.
     text = text.replace("\u2028", " ").replace("\u2029", " ").replace("\x85", " ")
     # Windows tools that convert twice write "\r\r\n".
-    return CONTROL.sub("", text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    text = CONTROL.sub("", text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    return MARK_AND_SPACE.sub(r"\1 ", text) if "\xa0" in text else text
 
 
 def _text(data: bytes, report: Report) -> str:

@@ -106,7 +106,9 @@ class _Reading:
         beyond_doubt = declared or source.clues.included or (shapes and kind == "roadmap" and source.clues.architecture)
         if kind is None:
             kind = "roadmap" if shapes and not (found and found.roles & {"win", "friction"}) else "retro"
-        elif not beyond_doubt and (reason := kinds.why_not(source, kind, outline, heading, matter, found)):
+        elif not beyond_doubt and (
+            reason := kinds.why_not(source, kind, outline, heading, matter, found, has_steps=bool(shapes))
+        ):
             self._left_out(reason, 1)
             return None
         title = identity.title_of(outline, heading, matter, source.path)

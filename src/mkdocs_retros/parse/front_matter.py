@@ -20,6 +20,8 @@ LIST_ITEM = re.compile(r"[ \t]{0,9}- (.*)")
 TRUE = re.compile(r"(?i)(?:true|yes|on|1)\b")
 # the "#12" of "issue: #12", which YAML takes for a comment
 HASH_NUMBER = re.compile(r"#\d")
+# what an escape such as "\ud800" or "\0" gives, which cannot be written to a page
+UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # The cost of a dotted TOML key grows with the square of its parts.
 MOST_DOTS = 100
 CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
@@ -112,6 +114,5 @@ def _overlay(matter: FrontMatter, block: str, fence: str, first_line: int, repor
 def texts(value: object, most: int = 2000) -> list[str]:
     """A value, or each of a list of values, as one line of text."""
     scalars = (item for item in (value if isinstance(value, list) else [value]) if not isinstance(item, dict | list))
-    # An escape such as "\ud800" or "\0" gives text that cannot be written to a page.
-    lines = (" ".join("".join(c if c.isprintable() else " " for c in str(item)[:most]).split()) for item in scalars)
+    lines = (" ".join(UNWRITABLE.sub(" ", str(item)[:most]).split()) for item in scalars)
     return [text for text in lines if text not in ("", "null", "~")]

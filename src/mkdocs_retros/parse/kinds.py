@@ -60,7 +60,14 @@ def roadmap_heading(outline: Outline, title: Section | None, first_step: Section
 
 
 def why_not(
-    source: Source, kind: Kind, outline: Outline, title: Section | None, matter: FrontMatter, found: Findings | None
+    source: Source,
+    kind: Kind,
+    outline: Outline,
+    title: Section | None,
+    matter: FrontMatter,
+    found: Findings | None,
+    *,
+    has_steps: bool,
 ) -> str | None:
     """Why a file whose path suggests `kind` is not one, or None when it is."""
     stem, text = _stem(source), " ".join(block.text for block in outline.blocks[:200] if block.kind != "heading")
@@ -89,9 +96,8 @@ def why_not(
     ):
         return "it is a prompt"
     named_so = FILE_NAMES[kind].search((title.title if title else matter.get("title") or stem).lower())
-    if not filled and not source.mission and not (named_so and (kind != "retro" or len(text.split()) >= FEWEST_WORDS)):
-        return "only its name suggests it"
-    return None
+    says_enough = kind != "retro" or len(text.split()) >= FEWEST_WORDS
+    return None if filled or has_steps or source.mission or (named_so and says_enough) else "only its name suggests it"
 
 
 def _is_started(source: Source, title: Section | None, matter: FrontMatter, found: Findings) -> bool:

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 WIDEST_RANGE = 50
+MOST_MENTIONS = 2000  # in one paragraph; any more stay plain text
 
 # "#337", "[#337]", "PAY-12"; not "pi#4751", "other/repo#3", "&#39;", "#3b82f6" or "#1.2"
 MENTION = re.compile(
@@ -42,7 +44,7 @@ class Mention:
 
 def mentions(text: str) -> Iterator[Mention]:
     previous, previous_ours = None, True
-    for found in MENTION.finditer(text):
+    for found in islice(MENTION.finditer(text), MOST_MENTIONS):
         if found["key"]:
             yield Mention(found.start(), found.end(), "key", found["key"])
             continue

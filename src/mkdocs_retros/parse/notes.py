@@ -10,7 +10,8 @@ _QUALIFIED = (
     r"|observed|identified|noted|found|reported|encountered|recorded|of (?:note|substance)|in particular"
     r"|to (?:report|note|add|flag)|worth \w+|this \w+|were|was))"
 )
-# "None material.", "Nothing notable", "No user-side friction observed", "No issues.";
+_LABEL = r"(?:rabbit.hole|scope.drift|instruction.violation|missing.context|wrong.abstraction|premature.convergence)s?"
+# "None material.", "Nothing notable", "No user-side friction observed", "No issues.", "No rabbit-holes.";
 # not "None of the tests ran", "Nothing was documented" or "No issues were filed for it"
 NOTHING = re.compile(
     r"(?i)\W{0,3}(?:(?:essentially|almost|virtually|basically)\s)?(?:"
@@ -19,6 +20,7 @@ NOTHING = re.compile(
     r"|(?:no|zero)\s(?:[\w-]{1,20}\s){0,3}frictions?\b(?!\s(?:log|label|section))"
     r"|no\s(?:(?:major|significant|real|notable|new|other|further|open|meaningful)\s)?"
     rf"(?:issues?|problems?|blockers?|actions?|action items?|follow-?ups?|complaints|concerns){_QUALIFIED}{{0,3}}{_END}"
+    rf"|no\s{_LABEL}(?:(?:,|,?\sor|\s?/)\s?{_LABEL}){{0,6}}{_QUALIFIED}{{0,3}}\s*(?:$|\.)"
     rf"|not applicable{_END})"
 )
 # "<what went well>", "[Item 1]", "[Title]: [why]", "{{ win }}", "...", "TBD", "Action 2"

@@ -12,11 +12,12 @@ from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model import Action, Change, Friction, Lens, Passage, Side, Stage, Win
 from mkdocs_retros.parse import actions, friction
 from mkdocs_retros.parse.changes import read_change
+from mkdocs_retros.parse.dates import find_moment
 from mkdocs_retros.parse.entries import Item, entries, is_blank
 from mkdocs_retros.parse.labels import Lead, Taxonomy
 from mkdocs_retros.parse.lenses import read_lens
 from mkdocs_retros.parse.mentions import issue_numbers
-from mkdocs_retros.parse.outline import LISTS, Block, Outline, Section
+from mkdocs_retros.parse.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.prose import between, flat
 from mkdocs_retros.parse.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
@@ -87,6 +88,9 @@ class RetroReader:
         role = None if is_frame else section.role
         if role is None or role not in ENTRY_ROLES:
             self._prose_sections[self._stage_at(section.line)].append(section)
+            if not (is_frame or self.found.staged) and self._is_about_another_time(section):
+                self._prose_sections[self._stage_at(section.line)] += list(section.walk())[1:]
+                return
             yield from self._outside_sections(section)
             for child in section.children:
                 yield from self._listed(child)
@@ -102,6 +106,12 @@ class RetroReader:
                 yield _Listed(role, entry, "user" if entry.line in user_lines else side)
             else:
                 yield from self._listed(entry, side if entry.role == role else None)
+
+    def _is_about_another_time(self, section: Section) -> bool:
+        # A sub-section of wins, or a bold line with a meaning, shows that the retro goes on below it.
+        return self.outline.words.has(section.title, "elsewhen") and not any(
+            part.role == "win" or (part.role in ENTRY_ROLES and part.level >= KNOWN_LINE) for part in section.walk()
+        )
 
     def _outside_sections(self, section: Section) -> Iterator[_Listed]:
         """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's column."""
@@ -127,10 +137,13 @@ class RetroReader:
         if nested and not rest:
             self._saw(meaning.role, item.line)
             yield from (_Listed(meaning.role, Item.of(self.outline, child), self._side) for child in nested)
-        # One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts.
-        elif found and rest and (" " in name.strip() or name.strip().lower() in ("keep", "try", "liked", "lacked")):
+        elif found and rest and (" " in name.strip() or self._is_run_in_word(name, rest)):
             self._saw(meaning.role, item.line)
             yield _Listed(meaning.role, item, self._side, found.end())
+
+    def _is_run_in_word(self, name: str, rest: str) -> bool:
+        """One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts."""
+        return self.outline.words.means(name, "run_in") and not (rest[0].isdigit() or find_moment(rest[:30]))
 
     def _board(self, table: Block) -> Iterator[_Listed]:
         """A table with a column each for wins, friction and actions."""

@@ -125,6 +125,8 @@ def _step(shape: Shape, planned: bool) -> Step:
         status = "done" if status == "done" else "dropped"
     if item.checked is not None and status != "dropped":
         status = "done" if item.checked else status or "open"
+    elif status is None and _all_ticked(item):
+        status = "done"
     by_section = None if status else _section_status(shape) or ("open" if planned else None)
     plain_group = shape.section.level < 2 or STEPS_HEADING.match(normal(shape.section.title))
     return Step(
@@ -146,6 +148,13 @@ def _section_status(shape: Shape) -> Status | None:
     return (
         (said_status(title) if len(title.split()) <= 4 else marked_status(title)) if shape.section.level > 1 else None
     )
+
+
+def _all_ticked(item: Item) -> bool:
+    boxes = [
+        block.token.meta["checked"] for top in item.blocks for block in top.walk() if "checked" in block.token.meta
+    ]
+    return bool(boxes) and all(boxes)
 
 
 def _is_struck(item: Item) -> bool:

@@ -64,6 +64,11 @@ class Vocabulary:
         """Whether all of `text` is one of the words listed under `name`."""
         return len(text) <= LONGEST_HEADING and normal(text) in self._words[name]
 
+    def has(self, text: str, name: str) -> bool:
+        """Whether one of the words listed under `name` stands anywhere in `text`."""
+        padded = f" {normal(text)} "
+        return any(f" {word} " in padded for word in self._words[name])
+
     def _meaning(self, heading: str) -> Meaning | None:
         if len(heading) > LONGEST_HEADING:
             return None
@@ -75,9 +80,9 @@ class Vocabulary:
         parts = _parts(before_remark) or _parts(heading)
         roles = [self._exact.get(part) or self._phrase_in(part) for part in parts]
         if "win" in roles and "friction" in roles:
-            role: str | None = "other"  # "Wins and challenges": its entries could be either
-        elif roles and roles[0] in ("win", "friction") and "action" not in roles:
-            role = roles[0]  # "What went wrong, and the root causes"
+            return None  # the entries of "Wins and challenges" could be either
+        if roles and roles[0] in ("win", "friction") and "action" not in roles:
+            role: str | None = roles[0]  # "What went wrong, and the root causes"
         else:
             role = self._phrase_in(whole) or (roles[0] if roles else None)
         return Meaning(role, whole=all(map(self._is_only_a_phrase, parts))) if role else None

@@ -7,6 +7,7 @@ from parse.reading import document
     [
         "issue\tissue_title\n12\tRetry",
         "issue\t12\nissue_title\tRetry",
+        "issue\tissue_title \t\n12\tRetry  ",
     ],
 )
 def test_the_front_matter_is_a_table_with_its_keys_across_or_down(table):

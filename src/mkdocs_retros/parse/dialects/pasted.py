@@ -31,7 +31,7 @@ TOP_LINES = 12
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
     if not source.path.lower().endswith(TEXT_ENDINGS) or MARKDOWN_HEADING.search(text):
         return None
-    lines = text.split("\n")
+    lines = [line.rstrip(" ") for line in text.split("\n")]
     has_dots = any(line.lstrip().startswith("•") for line in lines)
     has_bare_headings = any(STAGE.match(line) or _is_known(line, words) for line in lines if not BULLET.match(line))
     if not (has_dots or has_bare_headings or source.path.lower().endswith(".txt")) or "\n**" in text:
@@ -49,7 +49,7 @@ def _take_table(lines: list[str]) -> FrontMatter:
     """Read the front matter's table, with keys across or down, and blank it and what stands above it."""
     first = next((n for n, line in enumerate(lines[:TOP_LINES]) if line.strip() and not PAGE_CHROME.fullmatch(line)), 0)
     last = next((n for n in range(first, len(lines)) if "\t" not in lines[n]), len(lines))
-    rows = [line.split("\t") for line in lines[first:last]]
+    rows = [line.rstrip().split("\t") for line in lines[first:last]]
     if (
         len(rows) == 2
         and all(map(KEY.fullmatch, rows[0]))

@@ -12,7 +12,7 @@ from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.parse.bounded_yaml import TextLoader, check_bounds, explain
 from mkdocs_retros.parse.dialects import Translation, literal
 from mkdocs_retros.parse.front_matter import FrontMatter, texts
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.parse.vocabulary import Vocabulary, normal
 
 SECTIONS = {"helped": "What helped", "not_helpful": "What did not help", "gaps": "Gaps", "proposals": "Proposals"}
 FRICTION = ("not_helpful", "gaps")
@@ -65,7 +65,7 @@ def _section(key: str, heading: str, node: yaml.Node, evidence: dict[str, str]) 
         said = said or [literal(_text({"": child}, "") or _text(entry, "kind") or _text(entry, "id") or "No summary.")]
         category = "-".join(CATEGORY_WORD.findall(_text(entry, "category").lower()))[:60]
         label = f"`{category}` — " if category and key in FRICTION else ""
-        mark = MARKS.get(_text(entry, "status"), "") if key == "proposals" else ""
+        mark = MARKS.get(normal(_text(entry, "status")), "") if key == "proposals" else ""
         first = said[0] if said[0].endswith((".", "!", "?")) or len(said) == 1 else f"{said[0]}."
         yield line, f"- {mark}{label}{' '.join([first, *said[1:]])}"
         refs = (evidence.get(ref.value) for ref in _list(entry, "evidence_refs") if isinstance(ref, yaml.ScalarNode))

@@ -9,7 +9,7 @@ from mkdocs_retros.parse.vocabulary import Vocabulary
 
 # "• text", "・text", "– text", "-Text" with no space, "1、text"
 BULLET = re.compile(
-    r"^(?P<indent> {0,3})(?:[•・●◦▪‣][ \t\xa0\u3000]{0,4}|– |-\xa0|-(?=[A-Z][a-z ])"
+    r"^(?P<indent> {0,3})(?:[•・●◦▪‣][ \t\xa0\u3000]{0,4}|– |-(?=[A-Z][a-z ])"
     r"|(?P<number>\d{1,2})[、）．] ?)(?=\S)",
     re.MULTILINE,
 )

@@ -1,0 +1,40 @@
+import pytest
+from parse.reading import document
+from support import retro
+
+
+def counts(text):
+    read = document(f"# Retro\n{text}\n")
+    return len(read.wins), len(read.frictions), len(read.actions)
+
+
+def test_an_entry_may_name_its_own_kind():
+    assert counts("## Start / Stop / Continue\n- **Start:** pairing\n- Stop: late merges\n- Continue: demos") == (
+        1,
+        1,
+        1,
+    )
+
+
+def test_a_field_is_no_entry():
+    assert counts("- Start: 10:04\n- Stop: March 2, 2026\n- Problem: the disk") == (0, 0, 0)
+
+
+@pytest.mark.parametrize("text", ["## Timeline\n### Start\n- A", "## Next Epic Preview\n### Challenges\n- A"])
+def test_nothing_is_counted_under_a_section_about_another_time(text):
+    assert counts(text) == (0, 0, 0)
+
+
+def test_bold_headings_after_a_timeline_are_still_read():
+    assert counts("## Timeline\n- 10:00\n\n**What went wrong**\n- A") == (0, 1, 0)
+
+
+def test_user_side_friction_is_kept_apart_and_has_no_catcher():
+    read = document(retro(more="#### What caused friction (user side)\n\n- The user caught it late.\n"))
+    assert [(item.side, item.caught_by) for item in read.frictions] == [("agent", None), ("user", None)]
+
+
+def test_stray_prose_is_no_stage_and_entries_belong_to_the_stage_above():
+    read = document(retro(more="## And then it broke again\n\n## Stage: Ship\n\n- `other` — the tag was late.\n"))
+    assert [stage.name for stage in read.stages] == ["Final Retrospective", "Ship"]
+    assert [item.stage for item in read.frictions] == [0, 1]
