@@ -18,6 +18,7 @@ import mkdocs_retros
 
 PROJECT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
+PNG = b"\x89PNG\r\n\x1a\n a picture"
 
 
 def retro(
@@ -159,3 +160,28 @@ class Built:
 
     def contents(self):
         return {name: path.read_bytes() for name, path in self.files.items()}
+
+
+def shop(repo):
+    """A small monorepo with something of everything: odd names and places, images, a roadmap and own pages."""
+    roadmap = "# Phase 1\n\n## Steps\n\n1. **Retry** (#12)\n2. **Menu** (#13)\n   - Depends on: Step 1\n"
+    odd = "### A *starred* `a_b` & {braces} [x] #\n\n#### C# \\*plain\\* 100%\n\n```py\na = 1\n\n\n# b\n```\n\n"
+    return repo.write(
+        {
+            "packages/api/docs/retro/0012-retry.md": retro(
+                friction=["`missing-context` (user-caught) — the queue had a retry. Impact: an hour."],
+                more=f"{odd}![Trace](trace%20one.png) See [the plan](../plans/0012-retry.md#goal) and #13.\n",
+            ),
+            "packages/api/docs/retro/trace one.png": PNG,
+            "packages/api/docs/plans/0012-retry.md": "# Plan: #12 — Retry the sync\n\n## Goal\n\nRetry.\n",
+            "packages/api/docs/roadmaps/phase-1.md": roadmap,
+            "notes/retro/0013 café menu.md": retro(13, "Café menu", "2026-03-20T10:00:07Z"),
+            "docs/retro/0014-labels.md": retro(
+                14, "Labels", "2026-04-02T10:00:07Z", more="![Label](label.png) [Guide](../guide.md) and #12.\n"
+            ),
+            "docs/retro/label.png": PNG,
+            "docs/.old/retro/0016-vat.md": retro(16, "VAT"),
+            ".agents/retros/0015-tax.md": retro(15, "Tax", more="See [it](<../../notes/retro/0013 café menu.md>).\n"),
+            "docs/guide.md": "# Guide\n\nRead [this](retro/0014-labels.md#what-went-well), [all](retros/index.md).\n",
+        }
+    )

@@ -110,7 +110,9 @@ def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
 
 def validate(options: Mapping[str, Any], folder: Path, host: Host) -> Settings:
     """Turn options as written in `mkdocs.yml` into settings. `root` is relative to `folder`."""
-    given = {key: value for key, value in _mapping(options, "retros", ("root", *READERS)).items() if value is not None}
+    written = _mapping(options, "retros", ("root", *READERS, "enabled"))
+    # `enabled` is MkDocs's own, which it gives to every plugin.
+    given = {key: value for key, value in written.items() if value is not None and key != "enabled"}
     root = (folder / _text(given.pop("root", "."), "root")).resolve()
     if not root.is_dir():
         raise SettingsError(f"root: {root} is not a folder")
@@ -183,7 +185,7 @@ def _issue_url(value: object, where: str) -> str:
 def _named(value: object, where: str, keys: tuple[str, ...], short: str) -> list[tuple[str, str, dict[str, Any]]]:
     """Entries keyed by name, or listed with a `name` each. A bare value stands for the key `short`."""
     if isinstance(value, list):
-        listed = [_mapping(entry, where) for entry in value]
+        listed = [_mapping({"name": entry} if isinstance(entry, str) else entry, where) for entry in value]
         pairs = [(_text(entry.pop("name", None), f"{where}: name"), entry) for entry in listed]
     else:
         pairs = list(_mapping(value, where).items())

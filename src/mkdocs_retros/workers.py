@@ -67,7 +67,7 @@ def _delegate(share: Sequence[Source], rules: Rules, keep: Callable[[Source, Par
                 worker.stdin.close()
                 for source in share:
                     keep(source, pickle.load(worker.stdout))
-    except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+    except Exception:  # stray output from a start-up script can make unpickling raise anything
         return
 
 

@@ -45,7 +45,8 @@ class Cache:
 
     def __init__(self, root: Path, *, on_disk: bool) -> None:
         folder = platformdirs.user_cache_path("mkdocs-retros", appauthor=False)
-        self._file = folder / f"{digest(os.fspath(root))[:24]}.cache" if on_disk else None
+        # For a user with no home, the folder would be a relative "~", inside the repository.
+        self._file = folder / f"{digest(os.fspath(root))[:24]}.cache" if on_disk and folder.is_absolute() else None
         self._stored = self._load()
         self._live: dict[str, Any] = {}
         self._used: set[str] = set()

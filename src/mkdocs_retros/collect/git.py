@@ -10,8 +10,10 @@ from pathlib import Path
 GIT = ["git", "-c", "protocol.allow=never", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"]
 # "git@github.com:acme/shop.git", "https://user:token@gitlab.com/acme/shop"
 REMOTE = re.compile(
-    r"(?:(?P<scheme>\w+)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?P<port>:\d+(?=/))?[:/](?P<path>[^?#]+)"
+    r"(?:(?P<scheme>\w+)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?P<port>:\d+(?=/))?[:/](?P<path>[^?#@]+)"
 )
+# "github.com-work", "ssh.github.com": names for ssh alone
+SSH_ALIAS = re.compile(r"(?:ssh\.|altssh\.)?(github\.com|gitlab\.com)(?:[-_][\w-]+)?")
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,9 @@ def web_url(remote: str) -> str | None:
     """A remote's page on the web, without the credentials that CI puts in it."""
     if not (found := REMOTE.fullmatch(remote)):
         return None
-    on_web = found["scheme"] in ("http", "https")
-    origin = f"{found['scheme']}://{found['host']}{found['port'] or ''}" if on_web else f"https://{found['host']}"
+    if found["scheme"] in ("http", "https"):
+        origin = f"{found['scheme']}://{found['host']}{found['port'] or ''}"
+    else:
+        alias = SSH_ALIAS.fullmatch(found["host"])
+        origin = f"https://{alias[1] if alias else found['host']}"
     return f"{origin}/{found['path'].strip('/').removesuffix('.git')}"

@@ -1,5 +1,6 @@
 """The files under the root that may be published or linked to."""
 
+import contextlib
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -101,13 +102,14 @@ def _walk(settings: Settings) -> Iterator[tuple[str, os.DirEntry[str]]]:
             continue
         if folder and any(marks <= entries.keys() for marks in GENERATED):
             continue
-        if by_git is None and ".gitignore" in entries:
-            rules = [(folder, _gitignore(entries[".gitignore"])), *rules]
+        # Git says nothing of what is ignored inside a submodule or another nested repository.
+        if rules or by_git is None or (folder and ".git" in entries):
+            rules = [(folder, _gitignore(entries.get(".gitignore"))), *rules]
         for name, entry in entries.items():
             is_folder = entry.is_dir(follow_symlinks=False)
             path = folder + name
             marked = f"{path}/" if is_folder else path
-            ignored = folder_ignored or (marked in by_git if by_git is not None else _matches(rules, marked))
+            ignored = folder_ignored or marked in (by_git or ()) or _matches(rules, marked)
             if not is_folder:
                 if not ignored or included(path):
                     yield path, entry
@@ -125,12 +127,11 @@ def _is_not_ours(name: str, parent: str) -> bool:
     return name in DEPENDENCIES or name in VENDORED or (name == "worktrees" and parent.startswith("."))
 
 
-def _gitignore(entry: os.DirEntry[str]) -> pathspec.GitIgnoreSpec:
-    spec = pathspec.GitIgnoreSpec([])
-    try:
-        text = Path(entry.path).read_text("utf-8-sig", "replace") if entry.is_file(follow_symlinks=False) else ""
-    except OSError:
-        return spec
+def _gitignore(entry: os.DirEntry[str] | None) -> pathspec.GitIgnoreSpec:
+    text = ""
+    if entry and entry.is_file(follow_symlinks=False):
+        with contextlib.suppress(OSError):
+            text = Path(entry.path).read_text("utf-8-sig", "replace")
     lines = []
     for line in text.splitlines():
         try:
@@ -144,6 +145,6 @@ def _gitignore(entry: os.DirEntry[str]) -> pathspec.GitIgnoreSpec:
 def _matches(rules: list[tuple[str, pathspec.GitIgnoreSpec]], path: str) -> bool:
     """The nearest `.gitignore` with a view of the path decides."""
     for folder, spec in rules:
-        if (verdict := spec.check_file(path.removeprefix(folder)).include) is not None:
+        if spec.patterns and (verdict := spec.check_file(path.removeprefix(folder)).include) is not None:
             return verdict
     return False

@@ -113,7 +113,7 @@ def _what_is_published(web: Web, settings: Settings) -> Iterator[str]:
     if settings.host.docs_dir and (own := _own_files(web, settings.host.docs_dir)):
         yield f"  {count(len(own), 'other file')} in {_shown(settings.host.docs_dir)}/"
     yield "A Pages site is usually public, even for a private repository."
-    yield "Keep a file out with `draft: true` or the `exclude` option."
+    yield "Keep a file out with `draft: true`, or with the `exclude` option (in the docs folder, `exclude_docs`)."
 
 
 def _next_steps(web: Web, source: str | None, deploying: Path | None) -> Iterator[str]:

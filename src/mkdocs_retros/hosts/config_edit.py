@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from mkdocs_retros.collect.project import parse_config, plugin_options
+from mkdocs_retros.collect.project import config_text, parse_config, plugin_options
 from mkdocs_retros.settings import SettingsError
 
 
@@ -13,7 +13,7 @@ def with_plugin(text: str, file: Path) -> str:
     if plugin_options(before) is not None:
         return text
     mark = "\ufeff" if text.startswith("\ufeff") else ""
-    edited = mark + _insert(text.removeprefix(mark), before.get("plugins"))
+    edited = mark + _insert(text.removeprefix(mark), file)
     try:
         after = parse_config(edited, file)
     except SettingsError:
@@ -25,11 +25,34 @@ def with_plugin(text: str, file: Path) -> str:
     return edited
 
 
-def _insert(text: str, inherited: object) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
+def _entry(text: str, name: str) -> tuple[yaml.Node, yaml.Node] | tuple[None, None]:
     root = yaml.compose(text, yaml.SafeLoader)
     pairs = root.value if isinstance(root, yaml.MappingNode) else []
-    key, plugins = next(((key, value) for key, value in pairs if key.value == "plugins"), (None, None))
+    return next(((key, value) for key, value in pairs if key.value == name), (None, None))
+
+
+def _inherited(text: str, file: Path) -> yaml.Node | None:
+    """The nearest parent's `plugins` as written: once loaded, an `!ENV` in them would be the secret that it hides."""
+    if (parent := _entry(text, "INHERIT")[1]) is None:
+        return None
+    parent_file = file.parent / str(parent.value)
+    parent_text = config_text(parent_file)
+    return _entry(parent_text, "plugins")[1] or _inherited(parent_text, parent_file)
+
+
+def _new_plugins(inherited: yaml.Node | None) -> list[str]:
+    if isinstance(inherited, yaml.MappingNode):
+        return ["retros: {}"]
+    # Naming any plugin turns off the default one, search. An inherited list is replaced whole, so it is repeated.
+    if not isinstance(inherited, yaml.SequenceNode):
+        return ["- search", "- retros"]
+    inherited.flow_style = False
+    return [*(yaml.serialize(inherited, allow_unicode=True).splitlines() if inherited.value else []), "- retros"]
+
+
+def _insert(text: str, file: Path) -> str:
+    newline = "\r\n" if "\r\n" in text else "\n"
+    key, plugins = _entry(text, "plugins")
 
     def lines(*added: str) -> str:
         return "".join(line + newline for line in added)
@@ -39,13 +62,7 @@ def _insert(text: str, inherited: object) -> str:
         return text[:end] + added + text[end:] if end else text + newline * bool(text) + added
 
     if key is None or plugins is None:
-        # Naming any plugin turns off the default one, search. An inherited list is replaced whole, so it is repeated.
-        added = (
-            {"retros": {}}
-            if isinstance(inherited, dict)
-            else [*(inherited if isinstance(inherited, list) else ["search"]), "retros"]
-        )
-        block = yaml.safe_dump(added, sort_keys=False, allow_unicode=True).splitlines()
+        block = _new_plugins(_inherited(text, file))
         return after_line_of(len(text), lines(*[""] * bool(text.strip()), "plugins:", *(f"  {line}" for line in block)))
     if not isinstance(plugins, yaml.CollectionNode):
         text = text[: plugins.start_mark.index] + text[plugins.end_mark.index :]

@@ -27,6 +27,8 @@ HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
 ID_OR_CLASS = re.compile(r' (id|class)="([^"]*)"')
 # a link or image that the generator will resolve from the page's source file; it leaves `xlink:href` and `data-*` alone
 RESOLVED = re.compile(rf'(?<= )(href|src)="{ROOT}([^"?#]*)')
+# "<noscript>…</noscript>", whose links the generator does not see
+NOSCRIPT = re.compile(r"<noscript>.*?</noscript>", re.DOTALL)
 # text between tags, and a character in it that Markdown or one of its extensions would act on
 TEXT, MARKDOWN = re.compile(r"(?<![^>])[^<]+"), re.compile(r"[\\`*_\[\]{}\n]|(?<!&)#")
 
@@ -46,7 +48,8 @@ def write_project(web: Web, folder: Path) -> int:
     files = dict(_project(_site(web)))
     before = _written_before(folder)
     home = folder.resolve()
-    if web.settings.root.is_relative_to(home):
+    # Discovery passes over an export's folder, so sources in it would be lost from then on.
+    if any((web.settings.root / path).is_relative_to(home) for path in (".", *web.documents)):
         raise SettingsError(f"{folder} holds the sources; export into a folder of its own")
     for name in files:
         if (name not in before and (folder / name).exists()) or not (folder / name).resolve().is_relative_to(home):
@@ -101,9 +104,8 @@ def _project(site: Site) -> Iterator[tuple[str, bytes]]:
 
 def _markdown(page: Page, source: str, url: str, sources: dict[str, str], search: str) -> str:
     up = "../" * source.count("/")
-    html = placed(
-        RESOLVED.sub(lambda found: f'{found[1]}="{up}{sources.get(unescape(found[2]), found[2])}', page.html), url
-    )
+    html = NOSCRIPT.sub(lambda found: placed(found[0], url), page.html)
+    html = placed(RESOLVED.sub(lambda found: f'{found[1]}="{up}{sources.get(unescape(found[2]), found[2])}', html), url)
     matter: dict[str, object] = {"title": escape(page.title)}
     matter |= {} if len(page.toc) > 1 else {"hide": ["toc"]}
     matter |= {} if page.search and search != "off" else {"search": {"exclude": True}}

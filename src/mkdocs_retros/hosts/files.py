@@ -20,9 +20,9 @@ class Merger:
     def __init__(self, web: Web, files: Files, config: MkDocsConfig) -> None:
         self.web, self.files, self.config = web, files, config
         self.in_docs = dict(self._under_root())
-        for path, file in self.in_docs.items():
-            if path in web.withheld:
-                file.inclusion = InclusionLevel.EXCLUDED
+        self.withheld = {file for path, file in self.in_docs.items() if path in web.withheld}
+        for file in self.withheld:
+            file.inclusion = InclusionLevel.EXCLUDED
         # A site's home page stays where it is, even when it is also a roadmap.
         self.taken_over = {
             path: file
@@ -61,7 +61,7 @@ class Merger:
             self._add_home(pages[0].ours)
         for page in pages:
             old = self.taken_over.get(page.ours.document or "")
-            if old and old.dest_uri not in self._written:
+            if old and old.inclusion.is_included() and old.dest_uri not in self._written:
                 self._put(forwarding_file(self.config, old, page.url))
         return pages
 

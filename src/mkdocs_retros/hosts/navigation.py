@@ -1,13 +1,27 @@
 """Our index pages in the site's navigation. The rest stay out of it, since every page repeats all that is in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from html import escape
 
 from mkdocs.structure import StructureItem
+from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
 from mkdocs_retros.hosts.pages import RetroPage
+
+
+def without(items: list[StructureItem], withheld: Container[File]) -> list[StructureItem]:
+    """MkDocs keeps the `nav:` entry of a file that is not built, which would give away a draft and be a dead link."""
+    kept = []
+    for item in items:
+        if isinstance(item, Section) and item.children:
+            item.children = without(item.children, withheld)
+            if not item.children:
+                continue
+        if not (isinstance(item, Page) and item.file in withheld):
+            kept.append(item)
+    return kept
 
 
 def add_section(nav: Navigation, pages: Sequence[RetroPage], title: str) -> None:

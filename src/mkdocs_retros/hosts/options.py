@@ -55,7 +55,6 @@ def as_written(config: MkDocsConfig) -> dict[str, Any]:
 
 
 def settings_of(options: RetrosConfig, config: MkDocsConfig) -> Settings:
-    site_dir = Path(config.site_dir).resolve()
     if command := config.extra.get(COMMAND_KEY):
         settings = project_settings(command["root"], include=command["include"], exclude=command["exclude"])
         return replace(settings, host=replace(settings.host, site_url=config.site_url))
@@ -69,9 +68,8 @@ def settings_of(options: RetrosConfig, config: MkDocsConfig) -> Settings:
         # MkDocs makes up an `edit_uri` on the branch "master", and git knows better.
         edit_uri=config.edit_uri if "edit_uri" in as_written(config) else None,
         docs_dir=Path(config.docs_dir).resolve(),
-        site_dir=site_dir,
+        site_dir=Path(config.site_dir).resolve(),
         custom_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
         withheld=lambda path: any(spec.match_file(path) for spec in hidden),
     )
-    # `enabled` is MkDocs's own, added to every plugin.
-    return validate({key: value for key, value in options.items() if key != "enabled"}, folder, host)
+    return validate(options, folder, host)

@@ -9,13 +9,13 @@ import jinja2
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
-from mkdocs.structure.files import Files
+from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.files import Merger
-from mkdocs_retros.hosts.navigation import add_section
+from mkdocs_retros.hosts.navigation import add_section, without
 from mkdocs_retros.hosts.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.pages import RetroPage
 from mkdocs_retros.hosts.reuse import BLANK, Reuse
@@ -38,6 +38,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         self._watcher: Watcher | None = None
         self._reuse: Reuse | None = None
         self._pages: list[RetroPage] = []
+        self._withheld: set[File] = set()
         self._written = 0
         self._while_searched = ExitStack()
 
@@ -60,7 +61,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-60)
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
         if self._watcher:
-            self._watcher.before_reading(self.settings, [config.docs_dir, config.config_file_path, *config.watch])
+            self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
         with common.few_collections():
             web = self._reader.read(self.settings)
             merger = Merger(web, files, config)
@@ -70,12 +71,13 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
                 raise PluginError(f"retros: {error}") from None
         if self._watcher:
             self._watcher.after_reading(web)
-        self._written = 0
+        self._withheld, self._written = merger.withheld, 0
         _report(web)
 
     # Late, after the plugins that build the navigation anew.
     @event_priority(-60)
     def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+        nav.items = without(nav.items, self._withheld)
         add_section(nav, self._pages, self.settings.title)
         self._nav = nav
 
@@ -123,12 +125,18 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
                 server._want_rebuild = True
                 server._rebuild_cond.notify_all()
 
-        if self._watcher:
-            self._watcher.start(rebuild)
+        if self._watcher is None:  # `serve --clean` starts up as a build
+            self._watcher = Watcher()
+            self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
+        self._watcher.start(rebuild)
 
     def on_shutdown(self) -> None:
         if self._watcher:
             self._watcher.stop()
+
+
+def _watched_by_mkdocs(config: MkDocsConfig) -> list[str]:
+    return [config.docs_dir, config.config_file_path, *config.watch]
 
 
 def _report(web: Web) -> None:

@@ -24,7 +24,7 @@ class Reuse:
         self._inputs: dict[str, object] = {}
 
     def begin(self, config: MkDocsConfig, files: Files, nav: Navigation) -> None:
-        """Forget everything if anything that around our pages differs: settings, theme, navigation or own files."""
+        """Forget everything if anything around our pages differs: settings, theme, navigation or own files."""
         own = [file.abs_src_path for file in files if file.src_dir == config.docs_dir and file.abs_src_path]
         watched = files_under(filter(None, [config.theme.custom_dir, *config.watch]))
         hooks = [hook.__file__ for hook in config["hooks"].values()]

@@ -8,9 +8,10 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 
-from mkdocs_retros.collect.discovery import candidates
+from mkdocs_retros.collect.discovery import candidates, discover
 from mkdocs_retros.collect.project import config_file
 from mkdocs_retros.collect.tree import scan
 from mkdocs_retros.link.web import Web
@@ -57,7 +58,7 @@ class Watcher:
 
     def after_reading(self, web: Web) -> None:
         with self._lock:
-            self._images = list(web.images)
+            self._images = [*web.images, *web.absent_images]
             self._known = stamps(self._not_watched(web.settings.root, self._images)) | self._known
 
     def start(self, rebuild: Callable[[], None]) -> None:
@@ -68,8 +69,10 @@ class Watcher:
 
     def _sources(self, settings: Settings) -> list[str]:
         tree = scan(settings)
-        # A text file whose name suggests nothing may yet declare its kind, so each is watched.
-        paths: list[str | Path] = [*candidates(tree, settings), *self._images]
+        named = {path for path, clues in candidates(tree, settings).items() if clues.sure or clues.architecture}
+        # Any other text file counts only once it declares its kind. One might be the log of this very server.
+        declared = discover(replace(tree, files=tree.files - named), settings).sources
+        paths: list[str | Path] = [*named, *(source.path for source in declared), *self._images]
         paths += [path for path in tree.files if path.endswith("/meta.json")]
         paths += files_under([settings.host.custom_dir / "retros"]) if settings.host.custom_dir else []
         paths += filter(None, [settings.host.folder and config_file(settings.host.folder)])

@@ -43,6 +43,7 @@ class Resolver:
             read_image,
         )
         self.images: dict[str, bytes] = {}
+        self.absent_images: set[str] = set()
         self.diagnostics: list[Diagnostic] = []
         self.by_number: defaultdict[str, list[Issue]] = defaultdict(list)
         for issue in joined.issues:
@@ -118,6 +119,8 @@ class Resolver:
         if path == ".." or path.startswith("../"):
             raise Refused("missing-link", "is outside the root")
         if path not in self._tree.files and path not in self._tree.folders and path != ".":
+            if reference.kind == "image" and path.isprintable():
+                self.absent_images.add(path)
             raise Refused("missing-link", "does not exist")
         if path.lower().endswith(IMAGE_ENDINGS):
             if path not in self.images:

@@ -12,6 +12,8 @@ from mkdocs_retros.settings import Settings, matcher
 ISSUE_URL = re.compile(r"(https?://[^\s{}]+/(?:issues?|browse|work_items)/)(?:\d+|[A-Z][A-Z0-9]+-\d+)/?")
 # a tracker that knows keys and no bare numbers
 KEYS_ONLY = re.compile(r"/browse/|linear\.app|youtrack")
+# "https://gitlab.example.com/…": a tracker that knows bare numbers and no keys
+NUMBERS_ONLY = re.compile(r"github|gitlab")
 
 
 def _canonical(url: str) -> str:
@@ -58,7 +60,7 @@ class Trackers:
         template = self._templates[tracker]
         if issue.isdecimal() and template and KEYS_ONLY.search(template):
             template = self._repository
-        elif not issue.isdecimal() and template and re.search("github|gitlab", template):
+        elif not issue.isdecimal() and template and NUMBERS_ONLY.search(template):
             template = next((other for other in self._templates.values() if other and KEYS_ONLY.search(other)), None)
         return template and template.replace("{issue}", issue)
 

@@ -35,6 +35,7 @@ class Web:
     steps_of: Mapping[str, Sequence[tuple[Document, Step]]]  # by issue
     retros_about: Mapping[str, Sequence[str]]  # by roadmap
     images: Mapping[str, bytes]
+    absent_images: frozenset[str]  # shown by a document, and not there yet
     withheld: frozenset[str]  # drafts and refused files
     repository: Repository | None
     has_history: bool
@@ -109,6 +110,7 @@ def link(
         steps_of=dict(steps_of),
         retros_about=roadmaps.retros_about(timed, targets),
         images=resolver.images,
+        absent_images=frozenset(resolver.absent_images),
         withheld=withheld,
         repository=repository,
         has_history=any(not file.added.boundary for file in history.values()),
