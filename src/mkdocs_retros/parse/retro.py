@@ -3,29 +3,23 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.model import Action, Change, Friction, Lens, Passage, Side, Stage, Win
+from mkdocs_retros.model import Action, Change, Friction, Lens, Passage, Stage, Win
 from mkdocs_retros.parse import actions, friction
 from mkdocs_retros.parse.changes import read_change
-from mkdocs_retros.parse.dates import find_moment
-from mkdocs_retros.parse.entries import Item, entries, is_blank
+from mkdocs_retros.parse.entries import Item, is_blank
 from mkdocs_retros.parse.labels import Lead, Taxonomy
 from mkdocs_retros.parse.lenses import read_lens
+from mkdocs_retros.parse.listing import Listed, Lister
 from mkdocs_retros.parse.mentions import issue_numbers
-from mkdocs_retros.parse.outline import KNOWN_LINE, LISTS, Block, Outline, Section
+from mkdocs_retros.parse.outline import LISTS, Outline, Section
 from mkdocs_retros.parse.prose import between, flat
 from mkdocs_retros.parse.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 
-# "What caused friction (user side)", "User-side friction", "Friction: human"
-USER_SIDE = re.compile(r"(?i)\b(?:user|human|operator)(?:[- ]side\b|\)|$)")
-# "Went well: the deploy was quick", with the entry on the heading's own line
-RUN_IN = re.compile(r"([^:：\n]{2,40})[:：][ \n]?")
 # the number before a sub-heading that is an entry: "3. "
 ENTRY_NUMBER = re.compile(r"\d{1,3}[.)] ")
 
@@ -47,124 +41,33 @@ class Findings:
         return bool(self.roles or self.frictions or any(stage.heading for stage in self.stages))
 
 
-@dataclass(frozen=True)
-class _Listed:
-    role: str
-    item: Item
-    side: Side
-    skip: int = 0
-
-
 class RetroReader:
     def __init__(self, outline: Outline, title: Section | None, labels: Taxonomy, *, any_label: bool = False) -> None:
         self.outline, self.title, self.labels, self.any_label = outline, title, labels, any_label
         self.found = Findings(staged=is_staged(outline))
         self.headings = stage_headings(outline, title)
         self._stage_lines = [heading.section.line for heading in self.headings]
-        self._stage_sections = {heading.section for heading in self.headings}
+        frames = {title, *(heading.section for heading in self.headings)}
+        self._lister = Lister(outline, frames, labels, staged=self.found.staged)
         self._reviewed: set[int] = set()
         self._prose_sections: defaultdict[int, list[Section]] = defaultdict(list)
 
     def read(self) -> Findings:
-        for listed in sorted(self._listed(self.outline.root), key=lambda listed: listed.item.line):
+        for listed in sorted(self._lister.listed(self.outline.root), key=lambda listed: listed.item.line):
             self._add(listed)
+        self.found.roles = {role for role, _ in self._lister.seen}
+        self._reviewed = {self._stage_at(line) for role, line in self._lister.seen if role in REVIEW_ROLES}
+        for section in self._lister.prose_sections:
+            self._prose_sections[self._stage_at(section.line)].append(section)
         self.found.stages = [self._stage(index, heading) for index, heading in enumerate(self.headings or [None])]
         return self.found
-
-    @property
-    def _side(self) -> Side:
-        return "agent" if self.found.staged else "team"
 
     def _stage_at(self, line: int) -> int:
         return max(bisect_right(self._stage_lines, line) - 1, 0)
 
-    def _saw(self, role: str, line: int) -> None:
-        self.found.roles.add(role)
-        if role in REVIEW_ROLES:
-            self._reviewed.add(self._stage_at(line))
-
-    def _listed(self, section: Section, side: Side | None = None) -> Iterator[_Listed]:
-        is_frame = section is self.title or section in self._stage_sections
-        role = None if is_frame else section.role
-        if role is None or role not in ENTRY_ROLES:
-            self._prose_sections[self._stage_at(section.line)].append(section)
-            if not (is_frame or self.found.staged) and self._is_about_another_time(section):
-                self._prose_sections[self._stage_at(section.line)] += list(section.walk())[1:]
-                return
-            yield from self._outside_sections(section)
-            for child in section.children:
-                yield from self._listed(child)
-            return
-        self._saw(role, section.line)
-        side = "user" if USER_SIDE.search(section.title) and self.found.staged else side or self._side
-        user_parts = [
-            c for c in section.children if role == "friction" and self.found.staged and USER_SIDE.search(c.title)
-        ]
-        user_lines = {block.line for part in user_parts for top in part.content() for block in top.walk()}
-        for entry in entries(self.outline, section, self._is_labelled):
-            if isinstance(entry, Item):
-                yield _Listed(role, entry, "user" if entry.line in user_lines else side)
-            else:
-                yield from self._listed(entry, side if entry.role == role else None)
-
-    def _is_about_another_time(self, section: Section) -> bool:
-        # A sub-section of wins, or a bold line with a meaning, shows that the retro goes on below it.
-        return self.outline.words.has(section.title, "elsewhen") and not any(
-            part.role == "win" or (part.role in ENTRY_ROLES and part.level >= KNOWN_LINE) for part in section.walk()
-        )
-
-    def _outside_sections(self, section: Section) -> Iterator[_Listed]:
-        """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's column."""
-        for block in section.blocks:
-            if block.kind == "table" and not self.found.staged:
-                yield from self._board(block)
-            for part in block.children if block.kind in LISTS else [block] if block.kind == "paragraph" else []:
-                item = Item.of(self.outline, part)
-                if self._is_labelled(item):
-                    self._saw("friction", item.line)
-                    yield _Listed("friction", item, self._side)
-                elif not self.found.staged and section.role != "other":
-                    yield from self._run_in(item)
-
-    def _run_in(self, item: Item) -> Iterator[_Listed]:
-        found = RUN_IN.match(item.opening)
-        name = found[1] if found else item.opening
-        meaning = self.outline.words.meaning(name)
-        if not (meaning and meaning.whole and meaning.role in ENTRY_ROLES):
-            return
-        nested = [child for block in item.blocks[1:] if block.kind in LISTS for child in block.children]
-        rest = item.opening[found.end() :] if found else ""
-        if nested and not rest:
-            self._saw(meaning.role, item.line)
-            yield from (_Listed(meaning.role, Item.of(self.outline, child), self._side) for child in nested)
-        elif found and rest and (" " in name.strip() or self._is_run_in_word(name, rest)):
-            self._saw(meaning.role, item.line)
-            yield _Listed(meaning.role, item, self._side, found.end())
-
-    def _is_run_in_word(self, name: str, rest: str) -> bool:
-        """One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts."""
-        return self.outline.words.means(name, "run_in") and not (rest[0].isdigit() or find_moment(rest[:30]))
-
-    def _board(self, table: Block) -> Iterator[_Listed]:
-        """A table with a column each for wins, friction and actions."""
-        header, *rows = (block for block in table.walk() if block.kind == "tr")
-        meanings = [self.outline.words.meaning(flat(cell.text)) for cell in header.children]
-        roles = [meaning.role if meaning and meaning.whole else None for meaning in meanings]
-        if "win" not in roles or not {"friction", "action"} & set(roles):
-            return
-        for row in rows:
-            for role, cell in zip(roles, row.children, strict=False):
-                if role and role in ENTRY_ROLES:
-                    self._saw(role, row.line)
-                    yield _Listed(role, Item(self.outline, row.line, cell.token, cell.lead, [cell]), self._side)
-
-    def _is_labelled(self, item: Item) -> bool:
-        lead = self.labels.lead(item, unknown=False)
-        return bool(lead and lead.sure)
-
-    def _add(self, listed: _Listed) -> None:
+    def _add(self, listed: Listed) -> None:
         item, role, found = listed.item, listed.role, self.found
-        if role != "change" and role != "lens" and self._is_labelled(item):
+        if role != "change" and role != "lens" and self._lister.is_labelled(item):
             role = "friction"
         if is_blank(item) or (listed.skip and self.outline.words.means(item.text[listed.skip :], "nothing")):
             found.answered |= any(char.isalpha() for char in item.text[:3])
@@ -198,7 +101,7 @@ class RetroReader:
             "stage": self._stage_at(item.line),
         }
 
-    def _friction(self, listed: _Listed) -> Friction:
+    def _friction(self, listed: Listed) -> Friction:
         item = listed.item
         lead = self.labels.lead(item, unknown=self.found.staged and listed.side != "user")
         if self.any_label and item.lead and item.lead.children and item.lead.children[0].type == "code_inline":
