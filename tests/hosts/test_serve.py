@@ -1,0 +1,85 @@
+"""Real servers on loopback."""
+
+import signal
+import socket
+import subprocess
+import time
+from contextlib import contextmanager
+from http.client import HTTPConnection
+
+from support import BIN, PNG, retro
+
+PATIENCE = 90
+
+
+@contextmanager
+def serving(repo, *command):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+
+    def sees(url, text="", status=200):
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline and server.poll() is None:
+            connection = HTTPConnection("127.0.0.1", port, timeout=PATIENCE)
+            try:
+                connection.request("GET", url)
+                answer = connection.getresponse()
+                if answer.status == status and text in (body := answer.read().decode(errors="replace")):
+                    return body
+            except OSError:
+                pass
+            finally:
+                connection.close()
+            time.sleep(0.1)
+        raise AssertionError(f"{url} never had {text!r}\n{(repo.root / 'log.txt').read_text()}")
+
+    # The log is a text file in the repository, where each rebuild could set off the next.
+    with (repo.root / "log.txt").open("w") as log:
+        arguments = [BIN / command[0], *command[1:], "-a", f"127.0.0.1:{port}"]
+        server = subprocess.Popen(arguments, cwd=repo.root, stdout=log, stderr=log)
+    try:
+        yield sees
+    finally:
+        server.send_signal(signal.SIGINT)
+        try:
+            server.wait(5)
+        except subprocess.TimeoutExpired:
+            server.kill()
+            server.wait()
+
+
+def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo):
+    repo.write({"api/retro/0012-a.md": retro(more="![Trace](trace.png)\n")})
+    repo.configure(site_url="https://example.com/shop/").commit("2026-03-04T00:00:01Z")
+    with serving(repo, "mkdocs", "serve") as sees:
+        sees("/shop/retros/issues/12/", "the cache was cold")
+        repo.write({"api/retro/0012-a.md": retro(friction=["`other` — a walrus."], more="![Trace](trace.png)\n")})
+        sees("/shop/retros/issues/12/", "a walrus")
+        sees("/shop/retros/friction/other/", "a walrus")
+
+        repo.write({"web/new/retro/0013-b.md": retro(13, "Second thoughts", more="As in #12.\n")})
+        sees("/shop/retros/issues/12/", "Second thoughts")
+        (repo.root / "web/new/retro/0013-b.md").unlink()
+        sees("/shop/retros/issues/13/", status=404)
+        assert "Second thoughts" not in sees("/shop/retros/issues/12/")
+
+        repo.write({"api/retro/trace.png": PNG})
+        sees("/shop/retros/files/api/retro/trace.png")
+        repo.write({"docs/guide.md": "# A new guide\n"})
+        sees("/shop/retros/issues/12/", "A new guide")
+        repo.write({"notes.md": "---\nkind: retro\n---\n\n# Declared\n\n## What went well\n\n- Tea.\n"})
+        sees("/shop/retros/files/notes/", "Tea.")
+        assert "a walrus" in sees("/shop/retros/files/api/retro/0012-a/", "A new guide")  # a page that was reused
+
+        builds = (repo.root / "log.txt").read_text().count("Building documentation...")
+        repo.commit("2026-03-05T00:00:01Z")
+        time.sleep(3)  # long enough for the watcher to look at everything twice
+        assert (repo.root / "log.txt").read_text().count("Building documentation...") == builds
+
+
+def test_retros_serve_opens_on_the_overview_of_a_bare_folder(repo):
+    with serving(repo, "retros", "serve") as sees:
+        sees("/", "retros new")
+        repo.write({"retro/0012-a.md": retro()})
+        sees("/", "Retry the sync")

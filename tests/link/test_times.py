@@ -1,0 +1,82 @@
+import pytest
+from support import Repo, retro
+
+import mkdocs_retros
+
+PATH, ROUNDED, NEAR, LATER = "retro/0012-a.md", "2026-03-03T16:00:00Z", "2026-03-03T18:12:09Z", "2026-03-04T09:30:41Z"
+UNKNOWN = [(ROUNDED, "stated", "approximate")]
+SECOND = "## Stage: Review (2026-03-04T09:00:00Z)\n\nFine.\n"
+
+
+def times(repo):
+    return [(stage.at, stage.at_source, stage.precision) for stage in repo.load().documents[0].stages]
+
+
+@pytest.mark.parametrize(
+    ("stated", "committed", "expected"),
+    [
+        ("2026-03-03T16:40:05Z", NEAR, ("2026-03-03T16:40:05Z", "stated", "exact")),
+        ("2026-03-03", NEAR, ("2026-03-03", "stated", "day")),
+        (ROUNDED, NEAR, (NEAR, "git", "exact")),
+        (ROUNDED, "2026-03-05T16:00:01Z", UNKNOWN[0]),
+    ],
+)
+def test_only_a_rounded_time_gives_way_and_only_to_a_near_commit(repo, stated, committed, expected):
+    assert times(repo.write({PATH: retro(when=stated)}).commit(committed)) == [expected]
+
+
+def test_with_no_date_the_commit_is_used(repo):
+    (document,) = repo.write({PATH: retro().replace(" (2026-03-03T16:40:05Z)", "")}).commit(NEAR).load().documents
+    assert (document.date, document.date_source, document.stages[0].at) == ("2026-03-03", "git", NEAR)
+
+
+def test_each_stage_has_its_own_commit_through_a_rename(repo):
+    repo.write({PATH: retro(when=ROUNDED)}).commit(NEAR)
+    repo.write({PATH: retro(when=ROUNDED, more=SECOND)}).commit(LATER).git("mv", PATH, 'retro/0012 "é".md')
+    assert times(repo.commit("2026-03-04T20:00:01Z")) == [(NEAR, "git", "exact"), (LATER, "git", "exact")]
+
+
+def test_an_uncommitted_stage_waits_for_its_commit(repo):
+    repo.write({PATH: retro(when=ROUNDED)}).commit(NEAR).write({PATH: retro(when=ROUNDED, more=SECOND)})
+    assert [source for _, source, _ in times(repo)] == ["git", "stated"]
+    assert [source for _, source, _ in times(repo.commit(LATER))] == ["git", "git"]
+
+
+def test_a_squash_dates_none_of_its_stages(repo):
+    repo.write({PATH: retro(when=ROUNDED, more=SECOND)}).commit(LATER)
+    assert {rest for _, *both in times(repo) if (rest := tuple(both))} == {("stated", "approximate")}
+
+
+def test_a_bulk_import_dates_nothing(repo):
+    assert (
+        times(repo.write({f"retro/000{n}-a.md": retro(n, when=ROUNDED) for n in range(1, 7)}).commit(NEAR)) == UNKNOWN
+    )
+
+
+def test_the_boundary_of_a_shallow_clone_dates_nothing(repo):
+    repo.write({PATH: retro(when=ROUNDED)}).commit(NEAR).write({"a.py": ""}).commit(LATER)
+    repo.git("clone", "--depth", "1", repo.root.as_uri(), "../clone")
+    clone = Repo(repo.root.parent / "clone")
+    assert times(clone) == UNKNOWN
+    clone.git("fetch", "--unshallow")
+    assert times(clone) == [(NEAR, "git", "exact")]
+
+
+def test_the_root_may_be_a_folder_of_the_repository(repo):
+    repo.write({f"team/{PATH}": retro(when=ROUNDED)}).commit(NEAR)
+    assert mkdocs_retros.load(repo.root / "team").documents[0].stages[0].at == NEAR
+
+
+def test_without_git_times_stay_as_stated(repo, monkeypatch):
+    repo.write({PATH: retro(when=ROUNDED)}).commit(NEAR)
+    assert times(repo.configure({"git": False})) == UNKNOWN
+    monkeypatch.setenv("PATH", "")
+    assert times(repo.configure()) == UNKNOWN
+
+
+def test_history_is_read_in_one_pass_and_then_remembered(repo, monkeypatch):
+    for number in (1, 2, 3):
+        repo.write({f"retro/000{number}-a.md": retro(number)}).commit(NEAR)
+    monkeypatch.setenv("GIT_TRACE", str(trace := repo.root.parent / "trace"))
+    assert repo.load() == repo.load()
+    assert trace.read_text().count("git log") == 1
