@@ -54,7 +54,8 @@ def generated(issues=230):
         yield f"{docs}/plans/{issue:04}-work.md", f"{head}# {title}\n\n{parts}"
     for phase in range(issues // 20):
         steps = "".join(
-            f"### Step {n}: {chance.choice(topics)} (#{phase * 20 + n})\n\n- Depends on: {f'Step {n // 2}' if n > 1 else 'none'}\n{bullets(2)}\n"
+            f"### Step {n}: {chance.choice(topics)} (#{phase * 20 + n})\n\n"
+            f"- Depends on: {f'Step {n // 2}' if n > 1 else 'none'}\n{bullets(2)}\n"
             for n in range(1, 13)
         )
         yield f"docs/roadmaps/phase-{phase + 1}.md", f"# Phase {phase + 1}\n\n{steps}"

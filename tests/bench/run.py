@@ -150,9 +150,8 @@ def report(results, weights, sources):
         ratio, peak = seconds[case] / seconds[COLD if case == TENFOLD else PLAIN], max(size or 0 for _, size in runs)
         holds = ratio <= TARGETS.get(case, ratio) and peak <= MOST_MEGABYTES.get(case, peak)
         held &= holds
-        print(
-            f"| {case} | {seconds[case]:.2f} | {ratio:.3f} | {TARGETS.get(case, '')}{'' if holds else ' MISSED'} | {round(peak) or ''} |"
-        )
+        target = f"{TARGETS.get(case, '')}{'' if holds else ' MISSED'}"
+        print(f"| {case} | {seconds[case]:.2f} | {ratio:.3f} | {target} | {round(peak) or ''} |")
     print("\n| Case | Site / sources | Search index / sources | Largest page, KB |\n| --- | --- | --- | --- |")
     for case, (site, index, page) in weights.items():
         size = sources * (10 if case == TENFOLD else 1)
@@ -172,9 +171,8 @@ def main():
     else:
         files = list(corpora.generated())
     sources = sum(len(text.encode()) for _, text in files)
-    print(
-        f"{len(files)} files, {sources / 1e6:.1f} MB; {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
-    )
+    print(f"{len(files)} files, {sources / 1e6:.1f} MB")
+    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
         results, weights = measure(Path(scratch), files, options.rounds, not options.no_tenfold)
     sys.exit(not report(results, weights, sources))

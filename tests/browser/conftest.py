@@ -5,7 +5,6 @@ import threading
 
 import pytest
 from playwright.sync_api import sync_playwright
-
 from support import PROJECT, Repo
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")

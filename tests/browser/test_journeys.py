@@ -2,7 +2,6 @@ import re
 
 import pytest
 from playwright.sync_api import expect
-
 from support import retro
 
 expect.set_options(timeout=30_000)

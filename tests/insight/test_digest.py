@@ -1,5 +1,4 @@
 import pytest
-
 from support import retro
 
 MOCKS = [f"the mock typing of `vi.fn` was wrong in src/{name}.ts." for name in ("queue", "cart", "menu")]

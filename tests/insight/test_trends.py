@@ -8,9 +8,10 @@ PLANNING_ONLY = (
 
 
 def test_the_rate_leaves_out_the_user_side_and_retros_still_in_planning(repo):
+    three = ["`other` / `scope-drift` — one.", "Two, with no label.", "`other` — three."]
     praise = "#### What caused friction (user side)\n\n- A helpful nudge.\n"
     repo.write({
-        "notes/retro/0001-a.md": retro(1, friction=["`other` / `scope-drift` — one.", "Two, with no label.", "`other` — three."], more=praise),
+        "notes/retro/0001-a.md": retro(1, friction=three, more=praise),
         "notes/retro/0002-b.md": retro(2, when="2026-03-10T10:00:01Z", friction=[]),
         "notes/retro/0009-c.md": PLANNING_ONLY,
     })  # fmt: skip
@@ -47,7 +48,8 @@ def test_a_steady_other_is_not(history):
 
 
 def test_each_milestone_of_one_file_is_a_retro_of_its_own(repo):
-    milestone = "## Milestone: v{0}\n\n**Shipped:** 2026-0{0}-10\n\n### What Worked\n\n- Pairing.\n\n### What Was Inefficient\n\n- Wait {0}.\n\n"
+    milestone = "## Milestone: v{0}\n\n**Shipped:** 2026-0{0}-10\n\n"
+    milestone += "### What Worked\n\n- Pairing.\n\n### What Was Inefficient\n\n- Wait {0}.\n\n"
     site = (
         repo.write({".planning/RETROSPECTIVE.md": "# Retrospective\n\n" + milestone.format(1) + milestone.format(2)})
         .configure()

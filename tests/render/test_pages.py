@@ -1,7 +1,6 @@
 import shutil
 
 import pytest
-
 from support import PROJECT, Repo, retro
 
 ROADMAP = "retros/files/packages/web/docs/roadmaps/phase-2-self-service-checkout/"
@@ -53,10 +52,12 @@ def test_an_issue_tells_its_story_in_order(repo):
         for n in (1, 2, 3)
     )
     planning = "## Stage: Planning (2026-03-03T16:00:05Z)\n\n### Session summary\n\nChose backoff.\n\n## Stage: Final"
+    story = retro(more="### Changes made\n\n1. `AGENTS.md` — warm the cache first.\n")
+    story = story.replace("## Stage: Final", planning)
     site = repo.write({
         "ROADMAP.md": f"# Roadmap\n\n{steps}",
         "notes/plans/0012-retry.md": "# Retry the sync\n\nThe sync gives up after one failed call.\n",
-        "notes/retro/0012-retry.md": retro(more="### Changes made\n\n1. `AGENTS.md` — warm the cache first.\n").replace("## Stage: Final", planning),
+        "notes/retro/0012-retry.md": story,
     }).configure().build()  # fmt: skip
     assert in_order(
         site.article("retros/issues/12/").text,

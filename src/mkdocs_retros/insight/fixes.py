@@ -1,12 +1,11 @@
 """Which friction a change answers, and what happened after it. This is order in time, and never a claim of cause."""
 
 import posixpath
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from mkdocs_retros.insight.ledger import Item, Noted, Review
+from mkdocs_retros.insight.ledger import Item, Ledger, Noted, Review
 from mkdocs_retros.insight.terms import Space, Vector, dot, words_of
 from mkdocs_retros.model import Change
 
@@ -14,6 +13,7 @@ from mkdocs_retros.model import Change
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
 # The least likeness between a change and a theme: when its retro has such an item, and when it has none.
 WITH_AN_ITEM, BY_WORDING_ALONE = 0.14, 0.36
+MOST_COMPARED = 100
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
 FILING = (
     "filed",
@@ -62,14 +62,13 @@ def fix_vector(fix: Fix, space: Space) -> Vector:
     return space.vector(words_of(text))
 
 
-def answered_items(fixes: Mapping[Fix, Vector], vectors: Mapping[Item, Vector]) -> dict[Fix, list[Item]]:
+def answered_items(
+    fixes: Mapping[Fix, Vector], vectors: Mapping[Item, Vector], ledger: Ledger
+) -> dict[Fix, list[Item]]:
     """For each change, the friction in its own retro that it is worded most like."""
-    by_review: defaultdict[Review, list[Item]] = defaultdict(list)
-    for item in vectors:
-        by_review[item.review].append(item)
     answers = {}
     for fix, vector in fixes.items():
-        likeness = {item: dot(vector, vectors[item]) for item in by_review[fix.review][:100]}
+        likeness = {item: dot(vector, vectors[item]) for item in ledger.items_in[fix.review][:MOST_COMPARED]}
         least = max(SAME_RETRO, NEAR_THE_BEST * max(likeness.values(), default=0))
         answers[fix] = [item for item, value in likeness.items() if value >= least]
     return answers

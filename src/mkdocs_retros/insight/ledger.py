@@ -1,5 +1,7 @@
 """The things that are counted: reviews, and the friction items in them."""
 
+from bisect import bisect_left
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -75,6 +77,10 @@ class Ledger:
         self.all_items = [noted for review in every for noted in _noted(review, review.document.frictions)]
         # User-side entries are often praise, so they stay out of every rate.
         self.items = [item for item in self.all_items if item.entry.side != "user"]
+        self.wins_in = Counter(win.review for win in self.wins)
+        self.items_in: defaultdict[Review, list[Item]] = defaultdict(list)
+        for item in self.items:
+            self.items_in[item.review].append(item)
 
 
 def _reviews(retro: Document) -> Iterator[Review]:
@@ -89,5 +95,11 @@ def _reviews(retro: Document) -> Iterator[Review]:
     yield Review(retro, None, retro.date, last.at if exact else None, counted)
 
 
-def _noted(review: Review, entries: tuple[E, ...]) -> list[Noted[E]]:
-    return [Noted(entry, review) for entry in entries if review.stage in (None, entry.stage)]
+def in_stage(entries: Sequence[E], stage: int) -> Sequence[E]:
+    """Entries are in the order of their stages, so a file of thousands costs no more for each than a file of three."""
+    start, end = (bisect_left(entries, at, key=lambda entry: entry.stage) for at in (stage, stage + 1))
+    return entries[start:end]
+
+
+def _noted(review: Review, entries: Sequence[E]) -> list[Noted[E]]:
+    return [Noted(entry, review) for entry in (entries if review.stage is None else in_stage(entries, review.stage))]

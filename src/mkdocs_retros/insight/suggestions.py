@@ -16,7 +16,8 @@ LIKENESS, CLOSER = 0.13, 0.18
 FEWEST_RETROS = 3
 # An item stays in its group when it is this like the others, against the group's median.
 CENTRAL = 0.55
-# Items this alike are one thing whatever they say. Beyond the second, a tool wrote them, and all but their opening is filler.
+# Items this alike are one thing whatever they say.
+# Beyond the second figure a tool wrote them, and all but their opening is filler.
 TIGHT, BOILERPLATE = 0.25, 0.5
 TWINS = 0.36
 MOST, RARE_ELSEWHERE = 0.5, 0.4

@@ -39,7 +39,7 @@ class Themes:
         self._subjects = tuple(subject_of(item.entry) for item in items)
         self.space, self._vectors = weigh(self._subjects)
         self._fixes = {fix: fixes.fix_vector(fix, self.space) for fix in ledger.changes if fixes.is_fix(fix.entry)}
-        self.answers = fixes.answered_items(self._fixes, dict(zip(items, self._vectors, strict=True)))
+        self.answers = fixes.answered_items(self._fixes, dict(zip(items, self._vectors, strict=True)), ledger)
 
         groups = [Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in pinned]
         taken = frozenset(index for group in groups for index in group.members)

@@ -1,7 +1,6 @@
 """Everything that a page may need, and the templates that it is written with."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -12,7 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.ledger import Item, Ledger, Noted
+from mkdocs_retros.insight.ledger import Item, Ledger, Noted, in_stage
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.themes import Theme, Themes
 from mkdocs_retros.link.titles import subject
@@ -21,6 +20,7 @@ from mkdocs_retros.model import Document, Entry, Heading, Issue
 from mkdocs_retros.render import prose
 from mkdocs_retros.render.addresses import Addresses
 from mkdocs_retros.render.links import Links
+from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.palette import swatches
 from mkdocs_retros.render.templating import environment, number
@@ -60,8 +60,10 @@ def headings(html: str) -> tuple[Heading, ...]:
 
 
 class Site:
-    def __init__(self, web: Web, addresses: Addresses, overrides: Sequence[Path], today: date) -> None:
-        self.web, self.today = web, today
+    def __init__(
+        self, web: Web, addresses: Addresses, overrides: Sequence[Path], today: date, memory: Memory | None = None
+    ) -> None:
+        self.web, self.overrides, self.today, self.memory = web, overrides, today, memory or Memory()
         self.links = Links(web, addresses)
         self.ledger = Ledger(web.corpus.documents)
         self.themes = Themes(self.ledger, web.settings.themes)
@@ -117,18 +119,10 @@ class Site:
         return [self.noted(item) for document in documents for item in document.frictions if item.side != "user"]
 
     @staticmethod
-    def entries_of(document: Document, stage: int) -> list[list[Entry]]:
+    def entries_of(document: Document, stage: int) -> list[Sequence[Entry]]:
         """A stage's wins, friction, changes, actions and lenses."""
-        kinds: tuple[Sequence[Entry], ...] = (
-            document.wins,
-            document.frictions,
-            document.changes,
-            document.actions,
-            document.lenses,
-        )
-        # Entries are in the order of their stages, so a file of thousands costs no more for each than a file of three.
-        ends = [[bisect_left(kind, at, key=lambda entry: entry.stage) for at in (stage, stage + 1)] for kind in kinds]
-        return [list(kind[start:end]) for kind, (start, end) in zip(kinds, ends, strict=True)]
+        kinds = (document.wins, document.frictions, document.changes, document.actions, document.lenses)
+        return [in_stage(kind, stage) for kind in kinds]
 
     def is_reviewed(self, *documents: Document) -> bool:
         return any(document.frictions or any(stage.reviewed for stage in document.stages) for document in documents)

@@ -35,8 +35,7 @@ def _id(site: Site, name: str) -> str:
 def _entry(site: Site, review: Review) -> dict[str, Any]:
     document = review.document
     stage = document.stages[-1 if review.stage is None else review.stage]
-    own = [item for item in site.friction_in(document) if item.review is review]
-    wins = sum(review.stage in (None, win.stage) for win in document.wins)
+    wins, own = site.ledger.wins_in[review], site.ledger.items_in[review]
     told = stage.summary or document.body.opening
     tally = f"{count(wins, 'win')}, {count(len(own), 'friction item')}." if review.counted else ""
     return {

@@ -10,6 +10,7 @@ from mkdocs_retros.insight.digest import digest
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.data import as_json
 from mkdocs_retros.render.feed import feed
+from mkdocs_retros.render.inputs import surroundings
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages import (
     actions,
@@ -46,6 +47,7 @@ STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
 
 
 def render(site: Site) -> Iterator[Page | Asset]:
+    site.memory.begin(surroundings(site))
     try:
         for family in FAMILIES:
             yield from family.pages(site)

@@ -14,6 +14,7 @@ from mkdocs_retros.model import Issue
 
 TEMPLATES = Path(__file__).parent / "templates"
 CATCHERS = {"self": "self-caught", "tool": "tool-caught", "reviewer": "reviewer-caught", "user": "user-caught"}
+OUTCOMES = {"came-back": "Came back", "no-change": "No change", "quiet": "Quiet", "undated": "Cannot tell"}
 STATUSES = {"done": "Done", "in-progress": "In progress", "open": "Open", "dropped": "Dropped", None: "Not stated"}
 
 
@@ -48,7 +49,7 @@ def environment(overrides: Sequence[Path], **names: object) -> jinja2.Environmen
     )
     templates.filters.update(plural=wording.count, day=wording.day, month=wording.month, shorten=wording.shorten)
     templates.filters.update(verdict=wording.verdict, subject=subject, percent=percent, number=number, coded=coded)
-    templates.globals.update(names, CATCHERS=CATCHERS, STATUSES=STATUSES)
+    templates.globals.update(names, CATCHERS=CATCHERS, OUTCOMES=OUTCOMES, STATUSES=STATUSES)
     return templates
 
 

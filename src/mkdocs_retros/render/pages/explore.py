@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from html import unescape
 
-from mkdocs_retros.render.addresses import ROOT
 from mkdocs_retros.insight.ledger import newest_first
+from mkdocs_retros.render.addresses import ROOT
 from mkdocs_retros.render.context import TAG, Site
 from mkdocs_retros.render.data import CSV_COLUMNS
 from mkdocs_retros.render.links import NO_PACKAGE

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from itertools import pairwise
 from typing import Literal
 
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.web import natural
-from mkdocs_retros.model import Document, Stage
+from mkdocs_retros.model import Document, Issue, Stage
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.inputs import as_shown
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page, Searchable
 from mkdocs_retros.render.templating import number
@@ -35,26 +37,33 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     title = "Issues" if not newest or any(issue.number for issue in newest) else "Missions"
     yield from listing(site, "issues/", title, "issues.html", newest, nav=title if newest else None)
     for issue in newest:
-        name = f"{number(issue)} {issue.title}".strip()
-        documents = site.documents_of(issue)
-        yield site.page(
-            site.links.key("issues", issue.key),
-            name,
-            "issue.html",
-            search=_searchable(name, issue.number),
-            toc=True,
-            issue=issue,
-            documents=documents,
-            purpose=next((d.mission.purpose for d in documents if d.mission), None),
-            events=_events(documents),
-            mentions=web.mentions.get(issue.key, ()),
-            most_mentions=MOST_MENTIONS,
-        )
+        roadmaps = [roadmap for roadmap, _ in web.steps_of.get(issue.key, ())]
+        mentioned_in = [document.path for document in web.mentions.get(issue.key, ())]
+        inputs = (issue, as_shown(site, [*site.documents_of(issue), *roadmaps]), mentioned_in)
+        yield site.memory.page(site.links.key("issues", issue.key), inputs, partial(_page, site, issue))
     for shared, issues in web.choices.items():
         name = f"{number(issues[0])} is {len(issues)} different issues"
         yield site.page(
             site.links.key("issues", shared), name, "choice.html", search=_searchable(name, shared, 2), issues=issues
         )
+
+
+def _page(site: Site, issue: Issue) -> Page:
+    name = f"{number(issue)} {issue.title}".strip()
+    documents = site.documents_of(issue)
+    return site.page(
+        site.links.key("issues", issue.key),
+        name,
+        "issue.html",
+        search=_searchable(name, issue.number),
+        toc=True,
+        issue=issue,
+        documents=documents,
+        purpose=next((d.mission.purpose for d in documents if d.mission), None),
+        events=_events(documents),
+        mentions=site.web.mentions.get(issue.key, ()),
+        most_mentions=MOST_MENTIONS,
+    )
 
 
 def _searchable(name: str, id: str | None, more: float = 1) -> Searchable:

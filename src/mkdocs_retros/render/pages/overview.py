@@ -53,6 +53,7 @@ def pages(site: Site) -> Iterator[Page]:
         chart=friction.label_trend(site, ledger.reviews, ledger.items) if labelled else _wins_against_friction(site),
         labelled=labelled,
         other=growth_of_other(ledger.items),
+        newest_items=newest_first(ledger.items)[:LATEST],
         latest=timeline.happenings(site)[:LATEST],
         open_actions=sorted(
             (a for a in newest_first(ledger.actions) if not a.entry.done), key=lambda a: a.entry.done is None
@@ -64,8 +65,7 @@ def pages(site: Site) -> Iterator[Page]:
 def _figures(site: Site, period: Period) -> list[Figure]:
     link, retros, items = site.links, len(period.reviews), period.items
     span = {"from_": period.start, "to": period.end}
-    reviews = set(period.reviews)
-    wins = sum(win.review in reviews for win in site.ledger.wins)
+    wins = _wins(site, period)
     listed = link.documents(**span, show="reviewed")
     figures = [
         Figure("Retros", str(retros), "with wins or friction written up", listed),
@@ -78,7 +78,7 @@ def _figures(site: Site, period: Period) -> list[Figure]:
     ]
     if any(item.entry.caught_by for item in site.ledger.items) and items:
         by_user, unstated = (sum(item.entry.caught_by == who for item in items) for who in ("user", None))
-        basis = f"{by_user} of {count(len(items), 'item')}; {unstated} do not say"
+        basis = f"{by_user} of {count(len(items), 'item')}" + (f"; {unstated} not stated" if unstated else "")
         figures.append(
             Figure("Caught by the user", percent(by_user, len(items)), basis, link.explore(caught="user", **span))
         )
@@ -88,14 +88,16 @@ def _figures(site: Site, period: Period) -> list[Figure]:
     return figures
 
 
-def _wins_against_friction(site: Site) -> charts.Columns | None:
-    wins = Counter(win.review for win in site.ledger.wins)
+def _wins(site: Site, period: Period) -> int:
+    return sum(site.ledger.wins_in[review] for review in period.reviews)
 
+
+def _wins_against_friction(site: Site) -> charts.Columns | None:
     def measure(period: Period, swatch: Swatch) -> tuple[int, float, str]:
         span = {"from_": period.start, "to": period.end}
         if swatch is FRICTION:
             return len(period.items), len(period.items), site.links.explore(**span)
-        number = sum(wins[review] for review in period.reviews)
+        number = _wins(site, period)
         return number, number, site.links.documents(**span, show="reviewed")
 
     return charts.columns(trend(site.ledger.reviews, site.ledger.items), [WINS, FRICTION], measure, stacked=False)

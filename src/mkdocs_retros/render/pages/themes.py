@@ -1,13 +1,13 @@
 """The recurring themes, and for each its occurrences and changes on one time axis."""
 
 import json
-from collections import Counter
 from collections.abc import Iterator
 
 from mkdocs_retros.insight.themes import Theme
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
+from mkdocs_retros.render.templating import OUTCOMES
 
 THEMES_PER_PAGE, ENTRIES_PER_PAGE = 50, 80
 MOST_MARKS = 300
@@ -31,16 +31,15 @@ def pages(site: Site) -> Iterator[Page]:
         return charts.time_axis((dates[0], dates[-1]), items, theme.outcome.returns, fixes, site.links.entry)
 
     axes = {theme: axis(theme) for theme in ranked}
-    yield from site.list_pages(
-        "themes/",
-        "Recurring themes",
-        "themes.html",
-        ranked,
-        THEMES_PER_PAGE,
-        nav="Themes" if ranked else None,
-        axes=axes,
-        outcomes=Counter(theme.outcome.kind for theme in ranked),
-    )
+    views = [("themes/", "All", ranked)]
+    for kind, name in OUTCOMES.items():
+        if some := [theme for theme in ranked if theme.outcome.kind == kind]:
+            views.append((f"themes/outcome/{kind}", name, some))
+    for key, _, some in views:
+        nav = "Themes" if some and some is ranked else None
+        yield from site.list_pages(
+            key, "Recurring themes", "themes.html", some, THEMES_PER_PAGE, nav=nav, axes=axes, views=views
+        )
     for theme in ranked:
         # Within one retro the friction comes first, and then the change made for it.
         story = sorted([*theme.items, *theme.fixes], key=lambda noted: (noted.review.order, noted.entry.line))

@@ -52,8 +52,7 @@ def happenings(site: Site) -> list[Happening]:
         if site.issue_of(document) is None:
             stage = None if review.stage is None else document.stages[review.stage]
             title = subject(document.title) + (f": {stage.name}" if stage else "")
-            wins = sum(review.stage in (None, win.stage) for win in document.wins)
-            items = [item for item in site.friction_in(document) if item.review is review]
+            wins, items = site.ledger.wins_in[review], site.ledger.items_in[review]
             link = site.links.document(document, stage.anchor if stage else "")
             found.append(Happening(review.date, "", title, link, document.package, wins, items, review.counted))
     return sorted(found, key=lambda happening: (happening.date or "", natural(happening.number)), reverse=True)
