@@ -106,12 +106,13 @@ def _new_site(web: Web, settings: Settings, checkout: git.Checkout | None) -> It
 def _what_is_published(web: Web, settings: Settings) -> Iterator[str]:
     folders = Counter(posixpath.dirname(path) or "." for path in web.documents)
     yield "\nThe site will publish, in full:"
+    yield "  its home page"
     for folder, number in folders.most_common(MOST_FOLDERS_NAMED):
         yield f"  {count(number, 'document')} in {folder}/"
     if len(folders) > MOST_FOLDERS_NAMED:
         yield f"  the documents in {count(len(folders) - MOST_FOLDERS_NAMED, 'more folder')}"
-    if settings.host.docs_dir and (own := _own_files(web, settings.host.docs_dir)):
-        yield f"  {count(len(own), 'other file')} in {_shown(settings.host.docs_dir)}/"
+    if (docs := settings.host.docs_dir) and (own := set(_own_files(web, docs)) - {docs / "index.md"}):
+        yield f"  {count(len(own), 'other file')} in {_shown(docs)}/"
     yield "A Pages site is usually public, even for a private repository."
     yield "Keep a file out with `draft: true`, or with the `exclude` option (in the docs folder, `exclude_docs`)."
 

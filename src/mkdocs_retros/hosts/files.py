@@ -30,7 +30,7 @@ class Merger:
             if path in web.documents and file.is_documentation_page() and file.dest_uri != HOME
         }
         ours = set(self.taken_over.values())
-        own = {file for file in files if file not in ours and file.inclusion.value > InclusionLevel.DRAFT.value}
+        own = {file for file in files if file not in ours and _is_built(file)}
         self._written = {file.dest_uri for file in own}
         self.addresses = Addresses(
             web.settings.prefix,
@@ -61,7 +61,7 @@ class Merger:
             self._add_home(pages[0].ours)
         for page in pages:
             old = self.taken_over.get(page.ours.document or "")
-            if old and old.inclusion.is_included() and old.dest_uri not in self._written:
+            if old and _is_built(old) and old.dest_uri not in self._written:
                 self._put(forwarding_file(self.config, old, page.url))
         return pages
 
@@ -89,6 +89,10 @@ class Merger:
         self.files.append(file)
         self._written.add(file.dest_uri)
         return file
+
+
+def _is_built(file: File) -> bool:
+    return file.inclusion not in (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
 
 
 def _titles(nav: Any) -> Iterator[tuple[str, str]]:
