@@ -5,6 +5,7 @@ import re
 import click
 import pytest
 import yaml
+from support import PROJECT, Built, Repo
 
 import mkdocs_retros
 from mkdocs_retros.diagnostics import CODES
@@ -13,7 +14,6 @@ from mkdocs_retros.hosts.options import RetrosConfig
 from mkdocs_retros.render.data import CSV_COLUMNS
 from mkdocs_retros.render.templating import TEMPLATES
 from mkdocs_retros.settings import DEFAULT_LABELS, READERS, Host, validate
-from support import PROJECT, Built, Repo
 
 
 def page(name):

@@ -111,7 +111,7 @@ class Stage:
     summary: Passage | None = None
     observations: tuple[str, ...] = ()
     notes: tuple[Passage, ...] = ()  # sections that hold none of the known kinds of entry
-    reviewed: bool = False  # has a section for wins or friction, even an empty one
+    reviewed: bool = False  # has a section for wins or friction, and is not blank
     anchor: str = ""
     heading: str = ""  # the source line, by which git finds the commit; empty for an implicit stage
 

@@ -41,3 +41,8 @@ def test_a_no_break_space_is_made_plain_only_where_it_would_break_the_markup():
 def test_a_binary_file_is_refused():
     with pytest.raises(Refused, match="binary"):
         decoded(bytes(range(256)) * 4)
+
+
+def test_a_flood_of_tiny_lines_is_refused():
+    with pytest.raises(Refused, match="has 200,001 lines"):
+        decoded(b"#\n" * 200_001)

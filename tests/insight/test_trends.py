@@ -57,3 +57,12 @@ def test_each_milestone_of_one_file_is_a_retro_of_its_own(repo):
     )
     assert "2 friction items in 2 retros: 1.0 per retro." in site.article("retros/friction/").text
     assert "Wins against friction" in site.article("retros/").text
+
+
+def test_a_retro_that_was_only_just_started_is_no_denominator_and_finishes_no_step(repo):
+    repo.write(
+        {"docs/retro/0001-a.md": retro(1), "ROADMAP.md": "# Roadmap\n\n## Step 1: A (#1)\n\n## Step 2: B (#2)\n"}
+    )
+    repo.retros("new", "2", "Second")
+    assert [step.status for document in repo.load().documents for step in document.steps] == ["done", None]
+    assert "1 friction item in 1 retro:" in repo.configure().build().article("retros/friction/").text

@@ -14,6 +14,8 @@ MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 SAMPLE = 4096
+# Memory goes by the line, and 5 MB can hold millions of tiny ones.
+MOST_LINES = 200_000
 # "\x1b[32m", pasted from a terminal
 COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 # the no-break space after "##", "-" or "issue:", where only a plain one would make a heading, a bullet or a key
@@ -35,6 +37,8 @@ def decode(data: bytes, report: Report) -> str:
     text = text.replace("\u2028", " ").replace("\u2029", " ").replace("\x85", " ")
     # Windows tools that convert twice write "\r\r\n".
     text = CONTROL.sub("", text).replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+    if (lines := text.count("\n")) > MOST_LINES:
+        raise Refused("too-large", f"has {lines:,} lines, and the limit is {MOST_LINES:,}")
     return MARK_AND_SPACE.sub(r"\1 ", text) if "\xa0" in text else text
 
 

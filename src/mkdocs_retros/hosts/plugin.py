@@ -19,10 +19,12 @@ from mkdocs_retros.hosts.navigation import add_section, without
 from mkdocs_retros.hosts.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.pages import RetroPage
 from mkdocs_retros.hosts.reuse import BLANK, Reuse
+from mkdocs_retros.hosts.warm_theme import WarmTheme
 from mkdocs_retros.hosts.watcher import Watcher
 from mkdocs_retros.link.web import Web
 from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
 from mkdocs_retros.settings import Settings, SettingsError
 
@@ -37,17 +39,24 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         self._reader = Reader(self._meter)
         self._watcher: Watcher | None = None
         self._reuse: Reuse | None = None
+        self._theme: WarmTheme | None = None
+        self._memory: Memory | None = None
         self._pages: list[RetroPage] = []
         self._withheld: set[File] = set()
         self._written = 0
-        self._while_searched = ExitStack()
+        self._while_building, self._while_searched = ExitStack(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
         if command == "serve":
-            self._watcher, self._reuse = Watcher(), Reuse()
+            self._watcher, self._reuse, self._theme, self._memory = Watcher(), Reuse(), WarmTheme(), Memory()
 
+    # Early, since the search plugin already needs the theme in this event.
+    @event_priority(10)
     def on_config(self, config: MkDocsConfig) -> None:
+        self._while_building.enter_context(common.few_collections())
+        if self._theme:
+            self._theme.apply(config)
         try:
             self.settings = settings_of(self.config, config)
         except SettingsError as error:
@@ -62,13 +71,14 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
         if self._watcher:
             self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
-        with common.few_collections():
-            web = self._reader.read(self.settings)
-            merger = Merger(web, files, config)
-            try:
-                self._pages = merger.add(render(Site(web, merger.addresses, common.overrides(web), common.today())))
-            except SettingsError as error:
-                raise PluginError(f"retros: {error}") from None
+        web = self._reader.read(self.settings)
+        merger = Merger(web, files, config)
+        try:
+            self._pages = merger.add(
+                render(Site(web, merger.addresses, common.overrides(web), common.today(), self._memory))
+            )
+        except SettingsError as error:
+            raise PluginError(f"retros: {error}") from None
         if self._watcher:
             self._watcher.after_reading(web)
         self._withheld, self._written = merger.withheld, 0
@@ -117,6 +127,13 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
                 "</head>", f'<link rel="alternate feed" type="application/atom+xml" href="{feed}"></head>', 1
             )
         return output
+
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._while_building.close()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._while_building.close()
 
     def on_serve(self, server: Any, *, config: MkDocsConfig, builder: Any) -> None:
         def rebuild() -> None:

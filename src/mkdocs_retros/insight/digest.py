@@ -18,8 +18,8 @@ DEFAULT_LIMIT = 8
 LONGEST_QUOTE = 240
 # "src/queue.ts", "queue.ts", "src/jobs/"
 PATH = re.compile(r"\S*/\S*|[\w.-]+\.\w{1,6}")
-# the "<" of "Promise<void>" and the "[" of a link, which a Markdown reader would act on
-MARKUP = re.compile(r"[<\[\\]")
+# the "<" of "Promise<void>" and the "]" of a link, which a Markdown reader would act on
+MARKUP = re.compile(r"[<\\]|\](?=\()")
 # File names that many folders have, so that the name alone says nothing.
 COMMON_NAMES = ("index.", "main.", "mod.", "__init__.", "readme.", "skill.", "types.", "utils.")
 

@@ -103,7 +103,7 @@ def _issue(key: str, number: str | None, group: list[Document]) -> Issue:
     return Issue(
         key=key,
         number=number,
-        title=next(filter(None, named), None) or subject(own[0].title),
+        title=(next(filter(None, named), None) or subject(own[0].title)).replace("`", ""),
         documents=tuple(document.path for document in story),
         package=next((document.package for document in reversed(story) if document.package), None),
         date=max(dates, default=None),

@@ -33,7 +33,8 @@ def with_known_status(step: Step, issues: Sequence[Issue], documents: Mapping[st
 
 
 def _is_final(retro: Document) -> bool:
-    return any(FINAL_STAGE.search(stage.name) and (stage.heading or stage.reviewed) for stage in retro.stages)
+    """A stage that was only just started, with nothing in it yet, is not."""
+    return any(FINAL_STAGE.search(s.name) and (s.reviewed or (s.heading and s.summary)) for s in retro.stages)
 
 
 def _takes_it_back(retro: Document) -> bool:

@@ -21,7 +21,7 @@ NOTHING = re.compile(
     r"|no\s(?:(?:major|significant|real|notable|new|other|further|open|meaningful)\s)?"
     rf"(?:issues?|problems?|blockers?|actions?|action items?|follow-?ups?|complaints|concerns){_QUALIFIED}{{0,3}}{_END}"
     rf"|no\s{_LABEL}(?:(?:,|,?\sor|\s?/)\s?{_LABEL}){{0,6}}{_QUALIFIED}{{0,3}}\s*(?:$|\.)"
-    rf"|not applicable{_END})"
+    rf"|(?:not applicable|otherwise (?:smooth|clean|none|uneventful)){_END})"
 )
 # "<what went well>", "[Item 1]", "[Title]: [why]", "{{ win }}", "...", "TBD", "Action 2"
 PLACEHOLDER = re.compile(

@@ -16,6 +16,7 @@ from mkdocs_retros.parse.labels import Lead, Taxonomy
 from mkdocs_retros.parse.lenses import read_lens
 from mkdocs_retros.parse.listing import Listed, Lister
 from mkdocs_retros.parse.mentions import issue_numbers
+from mkdocs_retros.parse.notes import is_placeholder
 from mkdocs_retros.parse.outline import LISTS, Outline, Section
 from mkdocs_retros.parse.prose import between, flat
 from mkdocs_retros.parse.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
@@ -50,6 +51,7 @@ class RetroReader:
         frames = {title, *(heading.section for heading in self.headings)}
         self._lister = Lister(outline, frames, labels, staged=self.found.staged)
         self._reviewed: set[int] = set()
+        self._answered: set[int] = set()
         self._prose_sections: defaultdict[int, list[Section]] = defaultdict(list)
 
     def read(self) -> Findings:
@@ -57,6 +59,8 @@ class RetroReader:
             self._add(listed)
         self.found.roles = {role for role, _ in self._lister.seen}
         self._reviewed = {self._stage_at(line) for role, line in self._lister.seen if role in REVIEW_ROLES}
+        self._reviewed &= self._answered  # sections that are still blank would count as a retro with no friction
+        self.found.answered = bool(self._answered)
         for section in self._lister.prose_sections:
             self._prose_sections[self._stage_at(section.line)].append(section)
         self.found.stages = [self._stage(index, heading) for index, heading in enumerate(self.headings or [None])]
@@ -70,9 +74,10 @@ class RetroReader:
         if role != "change" and role != "lens" and self._lister.is_labelled(item):
             role = "friction"
         if is_blank(item) or (listed.skip and self.outline.words.means(item.text[listed.skip :], "nothing")):
-            found.answered |= any(char.isalpha() for char in item.text[:3])
+            if not is_placeholder(item.text.strip()):
+                self._answered.add(self._stage_at(item.line))
             return
-        found.answered = True
+        self._answered.add(self._stage_at(item.line))
         if role == "friction":
             found.frictions.append(self._friction(listed))
         elif role == "win":

@@ -26,6 +26,7 @@ CHECKBOX = re.compile(r"(?:(?P<open>☐|\[ \])|☑|☒|\[[xX]\]) ")
 TREE_DRAWING = ("├", "└", "│")
 LONGEST_HEADING, MOST_HEADING_WORDS = 120, 9
 TOP_LINES = 12
+PROSE_ROLES = ("win", "friction", "action", "change", "summary")
 
 
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
@@ -68,7 +69,8 @@ class _Restorer:
     def __init__(self, lines: list[str], words: Vocabulary, *, verbatim: bool) -> None:
         self.lines, self.words = ["", *lines, ""], words
         self.text = literal if verbatim else str
-        self.titled = self.in_stage = self.in_comments = self.seen_steps = self.in_list_section = False
+        self.titled = self.in_stage = self.in_comments = self.seen_steps = False
+        self.role: str | None = None  # of the section that short lines would be the text of
         self.indents: list[int] = []
 
     def restore(self) -> list[str]:
@@ -102,6 +104,8 @@ class _Restorer:
         if level := self._heading_level(number):
             self.titled, self.indents = True, []
             return f"{'#' * level} {self.text(line.strip())}"
+        if self.role == "summary":
+            self.role = None  # it has its text now, so the next short line is a heading again
         if bullet := BULLET.match(line):
             return self._bullet(bullet, line[bullet.end() :])
         if not self.lines[number - 1].strip() and not line[0].isspace():
@@ -132,9 +136,8 @@ class _Restorer:
             return 2
         if _is_known(line, self.words) and not self.in_comments:
             meaning = self.words.meaning(line)
-            role = meaning and meaning.role
-            self.in_list_section = role in ("win", "friction", "action", "change", "summary")
-            return 2 if not self.in_stage else 4 if role in ("win", "friction") else 3
+            self.role = meaning.role if meaning else None
+            return 2 if not self.in_stage else 4 if self.role in ("win", "friction") else 3
         if not self.titled:
             self.titled = True
             return int(not after or len(line) < LONGEST_HEADING)
@@ -150,8 +153,8 @@ class _Restorer:
             return 3
         # A short line straight under a heading is that section's text, unless a list follows it.
         following = next((text for text in self.lines[number + 1 : number + 4] if text.strip()), "")
-        is_text = self.in_list_section and not BULLET.match(following) and not self.words.meaning(line)
+        is_text = self.role in PROSE_ROLES and not BULLET.match(following) and not self.words.meaning(line)
         if len(line.split()) > MOST_HEADING_WORDS or not following or is_text or says_nothing(line, self.words):
             return 0
-        self.in_list_section = False
+        self.role = None
         return 3 if self.in_stage else 2

@@ -61,6 +61,10 @@ window.retros = (() => {
   }
 
   function start() {
+    // A wide table or code block scrolls, which the keyboard can do only to what takes focus.
+    for (const box of document.querySelectorAll(".rt-title ~ * :is(pre > code, .md-typeset__scrollwrap), .rt-title ~ :is(pre, .md-typeset__scrollwrap)")) {
+      for (const part of [box, ...box.children]) if (part.scrollWidth > part.clientWidth && part.clientWidth) part.tabIndex = 0;
+    }
     for (const [selector, setUp] of widgets) {
       for (const element of document.querySelectorAll(`${selector}:not([data-ready])`)) {
         element.dataset.ready = "";

@@ -30,14 +30,19 @@ def pages(site: Site) -> Iterator[Page]:
             link.explore(caught="-"),
         ),
         (
-            "Retros with wins or friction written up",
+            "Retro files with wins or friction written up",
             sum(map(site.is_reviewed, retros)),
             len(retros),
             link.documents(show="unreviewed"),
         ),
-        ("Retros with a date", sum(bool(retro.date) for retro in retros), len(retros), link.documents(show="undated")),
         (
-            "Retros linked to an issue",
+            "Retro files with a date",
+            sum(bool(retro.date) for retro in retros),
+            len(retros),
+            link.documents(show="undated"),
+        ),
+        (
+            "Retro files linked to an issue",
             sum(r.path in web.issues_of for r in retros),
             len(retros),
             link.documents(show="unlinked"),

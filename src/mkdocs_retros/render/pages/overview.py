@@ -66,9 +66,15 @@ def _figures(site: Site, period: Period) -> list[Figure]:
     link, retros, items = site.links, len(period.reviews), period.items
     span = {"from_": period.start, "to": period.end}
     wins = _wins(site, period)
+    serial = any(review.stage is not None for review in period.reviews)
     listed = link.documents(**span, show="reviewed")
     figures = [
-        Figure("Retros", str(retros), "with wins or friction written up", listed),
+        Figure(
+            "Retros",
+            str(retros),
+            "with wins or friction written up" + "; each sitting in a file is one" * serial,
+            listed,
+        ),
         Figure(
             "Friction per retro",
             f"{period.rate:.1f}",
