@@ -31,7 +31,7 @@ class Reader:
 
     def read(self, settings: Settings) -> Web:
         if self._cache is None or self._cached_for != settings.root or not settings.cache:
-            self._cache = Cache(settings.root, on_disk=settings.cache)
+            self._cache = Cache(settings, "documents")
             self._cached_for = settings.cache and settings.root
         tree = scan(settings)
         found = discover(tree, settings)

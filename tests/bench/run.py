@@ -17,8 +17,6 @@ from pathlib import Path
 
 import corpora
 
-import mkdocs_retros
-
 BIN = Path(sys.executable).parent
 THEME = "site_name: Benchmark\ntheme: {name: material, font: false, features: [navigation.prune]}\n"
 BASELINE = THEME + "markdown_extensions: [tables, pymdownx.superfences, pymdownx.highlight, pymdownx.tasklist, toc]\n"
@@ -166,7 +164,9 @@ def main():
     parser.add_argument("--no-tenfold", action="store_true", help="skip the build of ten times the corpus")
     options = parser.parse_args()
     if options.folder:
-        paths = [document.path for document in mkdocs_retros.load(options.folder).documents]
+        # Read by another process: a child's peak memory starts at its parent's.
+        exported = json.loads(subprocess.check_output([BIN / "retros", "export", options.folder]))
+        paths = [document["path"] for document in exported["documents"]]
         files = [(path, (options.folder / path).read_text("utf-8", "replace")) for path in paths]
     else:
         files = list(corpora.generated())

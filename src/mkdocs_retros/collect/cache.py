@@ -1,4 +1,4 @@
-"""A disposable store of results, one file for each root, in the user's cache folder.
+"""A disposable store of results, one file for each root and purpose, in the user's cache folder.
 
 Whatever goes wrong with it, the only cost is time: a file that is damaged, stale or out of reach counts as empty.
 """
@@ -18,9 +18,11 @@ from typing import Any
 
 import platformdirs
 
+from mkdocs_retros.settings import Settings
+
 MOST_BYTES = 512 * 1024 * 1024
 ABANDONED_AFTER_SECONDS = 3600
-LIBRARIES = ("markdown-it-py", "mdit-py-plugins", "nh3", "pygments", "pyyaml", "python-frontmatter")
+LIBRARIES = ("jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments", "pyyaml", "python-frontmatter")
 
 
 def digest(*parts: str | bytes) -> str:
@@ -43,10 +45,11 @@ def _code_version() -> bytes:
 class Cache:
     """Values by key. Saving keeps only what was asked for since the last save, so old versions of a file drop out."""
 
-    def __init__(self, root: Path, *, on_disk: bool) -> None:
+    def __init__(self, settings: Settings, purpose: str) -> None:
         folder = platformdirs.user_cache_path("mkdocs-retros", appauthor=False)
+        name = f"{digest(os.fspath(settings.root))[:24]}-{purpose}.cache"
         # For a user with no home, the folder would be a relative "~", inside the repository.
-        self._file = folder / f"{digest(os.fspath(root))[:24]}.cache" if on_disk and folder.is_absolute() else None
+        self._file = folder / name if settings.cache and folder.is_absolute() else None
         self._stored = self._load()
         self._live: dict[str, Any] = {}
         self._used: set[str] = set()

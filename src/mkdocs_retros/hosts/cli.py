@@ -167,7 +167,7 @@ def digest(root: Path, include: Globs, exclude: Globs, since: Any, about: str | 
     put(
         write(
             ledger,
-            Themes(ledger, web.settings.themes),
+            Themes(ledger, web.settings),
             since=since and since.date().isoformat(),
             about=about,
             limit=limit,

@@ -51,14 +51,14 @@ class Merger:
                         yield full.relative_to(root).as_posix(), file
 
     def add(self, made: Iterable[output.Page | output.Asset]) -> list[RetroPage]:
-        pages = []
+        pages: list[RetroPage] = []
         for thing in made:
             if isinstance(thing, output.Page):
+                if not pages and HOME not in self._written:
+                    self._add_home(thing)
                 pages.append(self._add_page(thing))
             elif (path := self.addresses.asset(thing.name)) not in self._written:
                 self._put(static_file(self.config, path, thing.data))
-        if HOME not in self._written:
-            self._add_home(pages[0].ours)
         for page in pages:
             old = self.taken_over.get(page.ours.document or "")
             if old and _is_built(old) and old.dest_uri not in self._written:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from html import escape
 from typing import Any
 from urllib.parse import unquote
@@ -23,7 +24,8 @@ class RetroPage(Page):
 
     def __init__(self, page: output.Page, file: File, config: MkDocsConfig, title: str | None = None) -> None:
         super().__init__(title or escape(page.nav or page.title), file, config)
-        self.ours = page
+        # The HTML is most of a build's memory, so only the placed copy is kept.
+        self.ours, self._html = replace(page, html=""), placed(page.html, self.url)
         # Material unescapes `title` on its way into <title>, unless `meta` has one too.
         self.meta = {"title": escape(page.title), "hide": [] if len(page.toc) > 1 else ["toc"]}
 
@@ -31,7 +33,7 @@ class RetroPage(Page):
         self.markdown = ""
 
     def render(self, config: MkDocsConfig, files: Any) -> None:
-        self.content = placed(self.ours.html, self.url)
+        self.content = self._html
         self.toc = get_toc(_nested(self.ours.toc))
         self.present_anchor_ids = set(self.ours.anchors) if self.ours.document else None
 

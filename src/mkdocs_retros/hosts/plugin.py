@@ -18,8 +18,8 @@ from mkdocs_retros.hosts.files import Merger
 from mkdocs_retros.hosts.navigation import add_section, without
 from mkdocs_retros.hosts.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.pages import RetroPage
+from mkdocs_retros.hosts.quick_theme import QuickTheme, share_sidebar
 from mkdocs_retros.hosts.reuse import BLANK, Reuse
-from mkdocs_retros.hosts.warm_theme import WarmTheme
 from mkdocs_retros.hosts.watcher import Watcher
 from mkdocs_retros.link.web import Web
 from mkdocs_retros.pipeline import Reader
@@ -36,10 +36,10 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
 
     def __init__(self) -> None:
         self._meter = common.Meter(wanted=log.isEnabledFor(logging.INFO))
-        self._reader = Reader(self._meter)
+        self._reader: Reader | None = None
         self._watcher: Watcher | None = None
         self._reuse: Reuse | None = None
-        self._theme: WarmTheme | None = None
+        self._theme = QuickTheme()
         self._memory: Memory | None = None
         self._pages: list[RetroPage] = []
         self._withheld: set[File] = set()
@@ -49,18 +49,18 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
         if command == "serve":
-            self._watcher, self._reuse, self._theme, self._memory = Watcher(), Reuse(), WarmTheme(), Memory()
+            self._watcher, self._reader = Watcher(), Reader(self._meter)
+            self._memory, self._reuse = Memory(), Reuse()
 
     # Early, since the search plugin already needs the theme in this event.
     @event_priority(10)
     def on_config(self, config: MkDocsConfig) -> None:
         self._while_building.enter_context(common.few_collections())
-        if self._theme:
-            self._theme.apply(config)
         try:
             self.settings = settings_of(self.config, config)
         except SettingsError as error:
             raise PluginError(f"retros: {error}") from None
+        self._theme.keep_compiled(config, self.settings)
         stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
         if stylesheet not in config.extra_css:
             config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
@@ -71,7 +71,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
         if self._watcher:
             self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
-        web = self._reader.read(self.settings)
+        web = (self._reader or Reader(self._meter)).read(self.settings)
         merger = Merger(web, files, config)
         try:
             self._pages = merger.add(
@@ -94,6 +94,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     # Last, when every page's title and content are final.
     @event_priority(-100)
     def on_env(self, env: jinja2.Environment, *, config: MkDocsConfig, files: Files) -> None:
+        share_sidebar(env, config, self._nav)
         if self._reuse and env.loader:
             env.loader = jinja2.ChoiceLoader([env.loader, jinja2.DictLoader({BLANK: ""})])
             self._reuse.begin(config, files, self._nav)
@@ -130,6 +131,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._theme.save()
         self._while_building.close()
 
     def on_build_error(self, *, error: Exception) -> None:

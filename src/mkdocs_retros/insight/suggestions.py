@@ -31,7 +31,7 @@ class Group:
     id: str | None = None  # of a pinned theme
 
 
-# Under `mkdocs serve` most edits leave the friction items as they were, so the last answers are kept.
+# Kept, since the themes and their suggester both ask, and most edits under `mkdocs serve` change no item.
 @lru_cache(maxsize=1)
 def weigh(subjects: tuple[str, ...]) -> tuple[Space, list[Vector]]:
     words = [words_of(subject) for subject in subjects]
@@ -39,7 +39,6 @@ def weigh(subjects: tuple[str, ...]) -> tuple[Space, list[Vector]]:
     return space, [space.vector(some) for some in words]
 
 
-@lru_cache(maxsize=1)
 def suggest(
     subjects: tuple[str, ...], retro_of: tuple[int, ...], taken: frozenset[int], packages: frozenset[str]
 ) -> list[Group]:

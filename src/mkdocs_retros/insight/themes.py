@@ -5,12 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mkdocs_retros.collect.cache import Cache, digest
 from mkdocs_retros.insight import fixes, naming
 from mkdocs_retros.insight.fixes import Fix, Outcome
 from mkdocs_retros.insight.ledger import Item, Ledger
 from mkdocs_retros.insight.suggestions import Group, suggest, weigh
 from mkdocs_retros.insight.terms import Vector, dot, subject_of, total, unit, words_of
-from mkdocs_retros.settings import PinnedTheme, slug
+from mkdocs_retros.settings import PinnedTheme, Settings, slug
 
 LONGEST_SENTENCE = 260
 MOST_SENTENCES_WEIGHED = 12
@@ -33,19 +34,33 @@ class Theme:
         return len({item.review for item in self.items})
 
 
+def _suggested(
+    settings: Settings,
+    subjects: tuple[str, ...],
+    retro_of: tuple[int, ...],
+    taken: frozenset[int],
+    packages: frozenset[str],
+) -> list[Group]:
+    cache, key = Cache(settings, "themes"), digest(repr((retro_of, sorted(taken), sorted(packages))), *subjects)
+    if cache.get(key) is None:
+        cache.put(key, suggest(subjects, retro_of, taken, packages))
+        cache.save()
+    return list(cache.get(key))
+
+
 class Themes:
-    def __init__(self, ledger: Ledger, pinned: tuple[PinnedTheme, ...]) -> None:
+    def __init__(self, ledger: Ledger, settings: Settings) -> None:
         self._ledger, items = ledger, ledger.items
         self._subjects = tuple(subject_of(item.entry) for item in items)
         self.space, self._vectors = weigh(self._subjects)
         self._fixes = {fix: fixes.fix_vector(fix, self.space) for fix in ledger.changes if fixes.is_fix(fix.entry)}
         self.answers = fixes.answered_items(self._fixes, dict(zip(items, self._vectors, strict=True)), ledger)
 
-        groups = [Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in pinned]
+        groups = [Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in settings.themes]
         taken = frozenset(index for group in groups for index in group.members)
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
         places = frozenset(retro.package for retro in ledger.retros if retro.package)
-        groups += suggest(self._subjects, tuple(numbers[item.review] for item in items), taken, places)
+        groups += _suggested(settings, self._subjects, tuple(numbers[item.review] for item in items), taken, places)
         # An occurrence counts half as much for each quarter of the retros that has been written since.
         half_life = max(len(numbers) / 4, 5)
         heat = {review: 0.5 ** ((len(numbers) - number) / half_life) for review, number in numbers.items()}

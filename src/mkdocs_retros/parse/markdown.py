@@ -4,10 +4,10 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, paragraph, table
+from markdown_it.rules_block import StateBlock, lheading, paragraph, table
 from mdit_py_plugins.gfm import gfm_plugin
 
-from mkdocs_retros.parse.inline import parse_inline
+from mkdocs_retros.parse.inline import INLINE_STOP, parse_inline
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING
 
 DEEPEST = 40
@@ -16,8 +16,8 @@ TOKENS_PER_CELL, SPARE_TOKENS = 3, 10_000
 HEADING_LINE = re.compile(r"[^\w\s*#>|`+-]{0,4} ?(?:(\*\*|__)(?P<bold>[^*]+?)\1[:：]?|(?P<plain>\w[^:：*`|]*)[:：])")
 # "**What went well:** the demo", with the entry on the heading's own line
 RUN_IN_HEADING = re.compile(r"\*\*([^*:\n]{2,40})(?::\*\*|\*\*:) ")
-# Where the inline rules have something to look at. The autolink plugin alone would stop at every "w".
-INLINE_STOP = re.compile(r"[\n\\`*_~\[\]<&@]|!(?=\[)|:(?=//)|(?<=mailto):|w(?=ww\.)")
+# the "---" or "===" straight under a line of text
+UNDERLINE = re.compile(r"[^\n]\n[ \t>]*+(?:=++|-++)[ \t]*+$", re.MULTILINE)
 
 
 def heading_line(line: str) -> str | None:
@@ -57,7 +57,16 @@ def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 def _table_within_bounds(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Short rows are filled up with empty cells, so wide tables could make a file hundreds of times its size."""
+    if state.src.find("|", state.bMarks[start], state.eMarks[start]) < 0:
+        return False
     return len(state.tokens) < TOKENS_PER_CELL * len(state.src) + SPARE_TOKENS and table(state, start, end, silent)
+
+
+def _underlined_heading(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """This rule reads every paragraph a second time, which is wasted on a file with no underline."""
+    if "underlines" not in state.env:
+        state.env["underlines"] = bool(UNDERLINE.search(state.src))
+    return bool(state.env["underlines"]) and lheading(state, start, end, silent)
 
 
 @cache
@@ -66,6 +75,7 @@ def parser() -> MarkdownIt:
     md.block.ruler.before("table", "too_deep", _too_deep)
     md.block.ruler.before("paragraph", "heading_line", _known_heading_line, {"alt": ["paragraph"]})
     md.block.ruler.at("table", _table_within_bounds, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.at("lheading", _underlined_heading)
     md.core.ruler.at("inline", parse_inline)
     md.inline.terminator_re = INLINE_STOP
     return md

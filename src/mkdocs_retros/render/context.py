@@ -11,6 +11,7 @@ from typing import Any, Generic, TypeVar
 
 from markupsafe import Markup
 
+from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.insight.ledger import Item, Ledger, Noted, in_stage
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.themes import Theme, Themes
@@ -19,6 +20,7 @@ from mkdocs_retros.link.web import Web
 from mkdocs_retros.model import Document, Entry, Heading, Issue
 from mkdocs_retros.render import prose
 from mkdocs_retros.render.addresses import Addresses
+from mkdocs_retros.render.compiled import CompiledTemplates
 from mkdocs_retros.render.links import Links
 from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.output import Page, Searchable
@@ -63,12 +65,13 @@ class Site:
     def __init__(
         self, web: Web, addresses: Addresses, overrides: Sequence[Path], today: date, memory: Memory | None = None
     ) -> None:
-        self.web, self.overrides, self.today, self.memory = web, overrides, today, memory or Memory()
+        self.web, self.overrides, self.today, self.memory = web, overrides, today, memory
         self.links = Links(web, addresses)
         self.ledger = Ledger(web.corpus.documents)
-        self.themes = Themes(self.ledger, web.settings.themes)
+        self.themes = Themes(self.ledger, web.settings)
         self.swatches = swatches(web.settings.labels, self.ledger.all_items)
-        self._templates = environment(overrides, site=self, link=self.links)
+        self.compiled = CompiledTemplates(Cache(web.settings, "templates"))
+        self._templates = environment(overrides, self.compiled, site=self, link=self.links)
         self._noted = {id(noted.entry): noted for noted in (*self.ledger.all_items, *self.ledger.changes)}
 
     @cached_property
@@ -101,6 +104,10 @@ class Site:
         for sheet in sheets(key, entries, size):
             yield self.page(sheet.key(), title, template, sheet=sheet, **values)
             values |= {"nav": None, "search": None}
+
+    def remembered(self, key: str, inputs: Callable[[], object], make: Callable[[], Page]) -> Page:
+        """The page of the last rebuild, if there was one and the page's inputs are the same."""
+        return self.memory.page(key, inputs(), make) if self.memory else make()
 
     def prose(self, html: str, document: Document) -> Markup:
         return prose.with_impact_apart(prose.linked(html, document, self.web, self.links))

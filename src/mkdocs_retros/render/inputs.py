@@ -7,7 +7,7 @@ what `surroundings` lists. A template that comes to show more of another documen
 from collections.abc import Iterable
 
 from mkdocs_retros.insight.wording import verdict
-from mkdocs_retros.model import Document
+from mkdocs_retros.model import Diagnostic, Document, Issue
 from mkdocs_retros.render.context import Site
 
 
@@ -27,7 +27,17 @@ def surroundings(site: Site) -> object:
     )
 
 
-def as_shown(site: Site, documents: Iterable[Document]) -> object:
+def of_document(site: Site, document: Document, doubts: list[Diagnostic]) -> object:
+    return _as_shown(site, [document]), doubts, [other.path for other in site.web.backlinks.get(document.path, ())]
+
+
+def of_issue(site: Site, issue: Issue) -> object:
+    roadmaps = [roadmap for roadmap, _ in site.web.steps_of.get(issue.key, ())]
+    mentioned_in = [document.path for document in site.web.mentions.get(issue.key, ())]
+    return issue, _as_shown(site, [*site.documents_of(issue), *roadmaps]), mentioned_in
+
+
+def _as_shown(site: Site, documents: Iterable[Document]) -> object:
     """Documents, with all that is drawn into them: where their links lead, and what is said of their themes."""
     return [
         (document, site.web.targets[document.path], _recurrences(site, document), _fixes(site, document))

@@ -1,7 +1,7 @@
 """The link to each thing that has a page."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from urllib.parse import quote, urlencode
 
 from mkdocs_retros.insight.ledger import Noted
@@ -28,6 +28,7 @@ class Links:
         self.package_keys = {name: f"packages/{slug}" for name, slug in unique(packages, segment).items()}
 
     @staticmethod
+    @lru_cache(maxsize=50_000)
     def key(family: str, name: str) -> str:
         return f"{family}/{segment(name)}"
 

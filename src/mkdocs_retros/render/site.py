@@ -47,7 +47,8 @@ STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
 
 
 def render(site: Site) -> Iterator[Page | Asset]:
-    site.memory.begin(surroundings(site))
+    if site.memory:
+        site.memory.begin(surroundings(site))
     try:
         for family in FAMILIES:
             yield from family.pages(site)
@@ -58,6 +59,7 @@ def render(site: Site) -> Iterator[Page | Asset]:
         ]
         where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "a template"
         raise SettingsError(f"{where}: {type(error).__name__}: {error.message}") from None
+    site.compiled.cache.save()
     yield Asset("data.json", as_json(site).encode())
     yield Asset("digest.md", digest(site.ledger, site.themes).encode())
     for path, name in site.links.image_names.items():

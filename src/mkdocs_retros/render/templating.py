@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from types import CodeType
 
 import jinja2
-from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from mkdocs_retros.insight import wording
@@ -18,24 +16,7 @@ OUTCOMES = {"came-back": "Came back", "no-change": "No change", "quiet": "Quiet"
 STATUSES = {"done": "Done", "in-progress": "In progress", "open": "Open", "dropped": "Dropped", None: "Not stated"}
 
 
-class CompiledTemplates(jinja2.BytecodeCache):
-    """Keeps compiled templates between the rebuilds of `mkdocs serve`, for as long as their text is the same."""
-
-    def __init__(self) -> None:
-        self._code: dict[str, tuple[str, CodeType | None]] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        checksum, code = self._code.get(bucket.key, ("", None))
-        bucket.code = code if checksum == bucket.checksum else None
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._code[bucket.key] = (bucket.checksum, bucket.code)
-
-
-_COMPILED = CompiledTemplates()
-
-
-def environment(overrides: Sequence[Path], **names: object) -> jinja2.Environment:
+def environment(overrides: Sequence[Path], compiled: jinja2.BytecodeCache, **names: object) -> jinja2.Environment:
     """A site's `retros/x.html` replaces ours, which it can still extend as `retros/default/x.html`."""
     ours = jinja2.FileSystemLoader(TEMPLATES)
     built_in = jinja2.PrefixLoader({"retros": jinja2.ChoiceLoader([jinja2.PrefixLoader({"default": ours}), ours])})
@@ -45,7 +26,7 @@ def environment(overrides: Sequence[Path], **names: object) -> jinja2.Environmen
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
-        bytecode_cache=_COMPILED,
+        bytecode_cache=compiled,
     )
     templates.filters.update(plural=wording.count, day=wording.day, month=wording.month, shorten=wording.shorten)
     templates.filters.update(verdict=wording.verdict, subject=subject, percent=percent, number=number, coded=coded)

@@ -9,7 +9,7 @@ from mkdocs_retros.link.web import natural
 from mkdocs_retros.model import Diagnostic, Document
 from mkdocs_retros.render import charts, prose
 from mkdocs_retros.render.context import Site, headings
-from mkdocs_retros.render.inputs import as_shown
+from mkdocs_retros.render.inputs import of_document
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page, Searchable
 from mkdocs_retros.render.pages import roadmaps
@@ -39,10 +39,9 @@ def pages(site: Site) -> Iterator[Page | Asset]:
             doubts[diagnostic.path].append(diagnostic)
     for document in documents:
         make = partial(_page, site, document, doubts[document.path])
-        linked_from = [other.path for other in site.web.backlinks.get(document.path, ())]
-        inputs = (as_shown(site, [document]), doubts[document.path], linked_from)
+        inputs = partial(of_document, site, document, doubts[document.path])
         # A roadmap shows the friction of all its steps' retros, so it is always made anew.
-        yield make() if document.steps else site.memory.page(site.links.document_keys[document.path], inputs, make)
+        yield make() if document.steps else site.remembered(site.links.document_keys[document.path], inputs, make)
 
 
 def _page(site: Site, document: Document, doubts: list[Diagnostic]) -> Page:

@@ -11,7 +11,7 @@ from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.web import natural
 from mkdocs_retros.model import Document, Issue, Stage
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.inputs import as_shown
+from mkdocs_retros.render.inputs import of_issue
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page, Searchable
 from mkdocs_retros.render.templating import number
@@ -37,10 +37,8 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     title = "Issues" if not newest or any(issue.number for issue in newest) else "Missions"
     yield from listing(site, "issues/", title, "issues.html", newest, nav=title if newest else None)
     for issue in newest:
-        roadmaps = [roadmap for roadmap, _ in web.steps_of.get(issue.key, ())]
-        mentioned_in = [document.path for document in web.mentions.get(issue.key, ())]
-        inputs = (issue, as_shown(site, [*site.documents_of(issue), *roadmaps]), mentioned_in)
-        yield site.memory.page(site.links.key("issues", issue.key), inputs, partial(_page, site, issue))
+        inputs = partial(of_issue, site, issue)
+        yield site.remembered(site.links.key("issues", issue.key), inputs, partial(_page, site, issue))
     for shared, issues in web.choices.items():
         name = f"{number(issues[0])} is {len(issues)} different issues"
         yield site.page(
