@@ -110,6 +110,7 @@ def weight(site):
 def measure(scratch, files, rounds, with_tenfold):
     cache = scratch / "cache"
     os.environ.update(XDG_CACHE_HOME=str(cache), NO_MKDOCS_2_WARNING="1")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers do
     pages = [(f"docs/{Path(path.lstrip('.')).with_suffix('.md')}", text) for path, text in files]
     plain, ours = write(scratch / "plain", [*pages, ("mkdocs.yml", BASELINE)]), project(scratch / "ours", files)
     results, weights = defaultdict(list), {}
