@@ -18,7 +18,7 @@ from mkdocs_retros.hosts.files import Merger
 from mkdocs_retros.hosts.navigation import add_section, without
 from mkdocs_retros.hosts.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.pages import RetroPage
-from mkdocs_retros.hosts.quick_theme import QuickTheme, share_sidebar
+from mkdocs_retros.hosts.quick_theme import keep_compiled, share_sidebar
 from mkdocs_retros.hosts.reuse import BLANK, Reuse
 from mkdocs_retros.hosts.watcher import Watcher
 from mkdocs_retros.link.web import Web
@@ -39,7 +39,6 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         self._reader: Reader | None = None
         self._watcher: Watcher | None = None
         self._reuse: Reuse | None = None
-        self._theme = QuickTheme()
         self._memory: Memory | None = None
         self._pages: list[RetroPage] = []
         self._withheld: set[File] = set()
@@ -56,11 +55,13 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     @event_priority(10)
     def on_config(self, config: MkDocsConfig) -> None:
         self._while_building.enter_context(common.few_collections())
+        if self._watcher:
+            self._while_building.enter_context(self._watcher.resting())
         try:
             self.settings = settings_of(self.config, config)
         except SettingsError as error:
             raise PluginError(f"retros: {error}") from None
-        self._theme.keep_compiled(config, self.settings)
+        self._while_building.callback(keep_compiled(config, self.settings).save)
         stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
         if stylesheet not in config.extra_css:
             config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
@@ -131,7 +132,6 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
 
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        self._theme.save()
         self._while_building.close()
 
     def on_build_error(self, *, error: Exception) -> None:

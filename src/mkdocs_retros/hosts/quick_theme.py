@@ -1,8 +1,9 @@
 """Sparing the theme the work that it would repeat. The pages are the same with and without this."""
 
+import os
 import posixpath
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 import jinja2
 from mkdocs.config.defaults import MkDocsConfig
@@ -12,7 +13,6 @@ from mkdocs.utils import get_theme_dir
 from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.hosts.options import as_written
 from mkdocs_retros.hosts.pages import RetroPage
-from mkdocs_retros.hosts.watcher import files_under
 from mkdocs_retros.render.compiled import CompiledTemplates
 from mkdocs_retros.settings import Settings
 
@@ -20,37 +20,28 @@ SIDEBAR_PARTS = ("nav", "nav-item", "logo", "source")
 SHARED = '{% call retros_shared(page, nav) %}{% include "retros-theme/partials/nav.html" %}{% endcall %}'
 
 
-class QuickTheme:
-    def __init__(self) -> None:
-        self._cache: Cache | None = None
-        self._names: dict[object, list[str]] = {}
+def keep_compiled(config: MkDocsConfig, settings: Settings) -> Cache:
+    """MkDocs compiles the theme and lists its thousands of icons on every build. Gives the cache to save afterwards."""
+    theme, fresh_environment, cache = config.theme, config.theme.get_env, Cache(settings, "theme")
+    compiled = CompiledTemplates(cache, repr(as_written(config)))
 
-    def keep_compiled(self, config: MkDocsConfig, settings: Settings) -> None:
-        """MkDocs compiles the theme for every build, and lists its thousands of icons on every rebuild."""
-        theme, fresh_environment = config.theme, config.theme.get_env
-        self._cache = Cache(settings, "theme")
-        compiled = CompiledTemplates(self._cache, repr(as_written(config)))
-        own_files = tuple(files_under(filter(None, [theme.custom_dir])))
+    def environment() -> jinja2.Environment:
+        env = fresh_environment()
+        env.bytecode_cache, env.optimized = compiled, False  # the optimiser takes longer than it saves
+        vars(env.loader)["list_templates"] = lambda: sorted(
+            {name for top in theme.dirs for name in _visible_files(top)}
+        )
+        return env
 
-        def environment() -> jinja2.Environment:
-            env = fresh_environment()
-            env.bytecode_cache, list_templates = compiled, env.list_templates
-            state = (*theme.dirs, *own_files)
+    vars(theme)["get_env"] = environment
+    return cache
 
-            def listed(extensions: Any = None, filter_func: Callable[[str], bool] | None = None) -> list[str]:
-                if state not in self._names:
-                    # MkDocs copies nothing whose name starts with a dot, as those of the icons do.
-                    self._names = {state: [name for name in list_templates() if not name.startswith(".")]}
-                return list(filter(filter_func, self._names[state])) if filter_func else list_templates(extensions)
 
-            vars(env)["list_templates"] = listed
-            return env
-
-        vars(theme)["get_env"] = environment
-
-    def save(self) -> None:
-        if self._cache:
-            self._cache.save()
+def _visible_files(top: str) -> Iterator[str]:
+    """MkDocs copies nothing from a folder whose name starts with a dot, as that of the icons does."""
+    for folder, below, names in os.walk(top):
+        below[:] = [name for name in below if not name.startswith(".")]
+        yield from (Path(folder, name).relative_to(top).as_posix() for name in names)
 
 
 def share_sidebar(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation) -> None:

@@ -7,7 +7,8 @@ So this looks at the sources themselves, often, and for new ones, less often.
 import os
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -42,11 +43,20 @@ def files_under(folders: Iterable[str | Path]) -> list[str]:
 class Watcher:
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._stopped = threading.Event()
+        self._stopped, self._resting = threading.Event(), threading.Event()
         self._settings: Settings | None = None
         self._already_watched: tuple[str, ...] = ()
         self._images: list[str] = []
         self._known: Stamps = {}
+
+    @contextmanager
+    def resting(self) -> Iterator[None]:
+        """Looking would only slow a build down. An edit made meanwhile is noticed as soon as it ends."""
+        self._resting.set()
+        try:
+            yield
+        finally:
+            self._resting.clear()
 
     def before_reading(self, settings: Settings, already_watched: Iterable[str]) -> None:
         """Take stock before the first read, so that an edit made during it is still noticed."""
@@ -87,6 +97,8 @@ class Watcher:
     def _run(self, rebuild: Callable[[], None]) -> None:
         pause, next_scan = SECONDS_BETWEEN_LOOKS, 0.0
         while not self._stopped.wait(pause):
+            if self._resting.is_set():
+                continue
             with self._lock:
                 started, cost = time.monotonic(), time.thread_time()
                 paths = list(self._known)

@@ -26,6 +26,7 @@ def environment(overrides: Sequence[Path], compiled: jinja2.BytecodeCache, **nam
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        optimized=False,
         bytecode_cache=compiled,
     )
     templates.filters.update(plural=wording.count, day=wording.day, month=wording.month, shorten=wording.shorten)
