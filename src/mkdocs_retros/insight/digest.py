@@ -1,27 +1,19 @@
 """The lessons as short Markdown with `path:line` citations, for a meeting or an agent's instructions."""
 
-import posixpath
 import re
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
 
 from mkdocs_retros.insight.fixes import is_fix
 from mkdocs_retros.insight.ledger import Item, Ledger, Noted
-from mkdocs_retros.insight.terms import words_of
+from mkdocs_retros.insight.lookup import N, concerning
 from mkdocs_retros.insight.themes import Theme, Themes
 from mkdocs_retros.insight.wording import count, shorten, verdict
 from mkdocs_retros.model import Entry
 
-N = TypeVar("N", bound=Noted[Entry])
-
 DEFAULT_LIMIT = 8
 LONGEST_QUOTE = 240
-# "src/queue.ts", "queue.ts", "src/jobs/"
-PATH = re.compile(r"\S*/\S*|[\w.-]+\.\w{1,6}")
 # the "<" of "Promise<void>" and the "]" of a link, which a Markdown reader would act on
 MARKUP = re.compile(r"[<\\]|\](?=\()")
-# File names that many folders have, so that the name alone says nothing.
-COMMON_NAMES = ("index.", "main.", "mod.", "__init__.", "readme.", "skill.", "types.", "utils.")
 
 
 def digest(
@@ -29,7 +21,7 @@ def digest(
 ) -> str:
     def chosen(entries: Sequence[N]) -> list[N]:
         recent = [noted for noted in reversed(entries) if not since or (noted.date or "") >= since]
-        return _about(about, recent) if about else recent
+        return concerning(about, recent) if about else recent
 
     items = chosen(ledger.all_items if about else ledger.items)
     wanted = set(items)
@@ -40,16 +32,13 @@ def digest(
     actions = sorted(chosen([a for a in ledger.actions if not a.entry.done]), key=lambda a: a.entry.done is None)
     retros = sum(not since or (review.date or "") >= since for review in ledger.reviews)
 
+    changes = chosen([change for change in ledger.changes if is_fix(change.entry)]) if about else []
     sections = {
         "What keeps recurring": [_theme(theme, wanted) for theme in ranked],
         "What came back after a change": [_return(theme) for theme in returned],
-        "What bit us" if about else "Latest friction": [_quote(item) for item in items] if about or not ranked else [],
-        "What we changed": [_quote(fix) for fix in chosen([c for c in ledger.changes if is_fix(c.entry)])]
-        if about
-        else [],
-        "Open actions": [
-            _quote(action, "open" if action.entry.done is False else "status not stated") for action in actions
-        ],
+        "What bit us" if about else "Latest friction": list(map(_quote, items)) if about or not ranked else [],
+        "What we changed": list(map(_quote, changes)),
+        "Open actions": [_quote(a, "open" if a.entry.done is False else "status not stated") for a in actions],
     }
     scope = (f" about {_plain(about)}" if about else "") + (f" since {since}" if since else "")
     lines = [f"# Lessons{scope}", "", f"From {count(len(items), 'friction item')}, out of {count(retros, 'retro')}."]
@@ -61,32 +50,6 @@ def digest(
 def _section(heading: str, bullets: list[str], limit: int) -> Iterator[str]:
     yield from ("", f"## {heading}" + (f" ({limit} of {len(bullets)})" if len(bullets) > limit else ""), "")
     yield from (f"- {bullet}" for bullet in bullets[:limit])
-
-
-def _about(subject: str, entries: list[N]) -> list[N]:
-    """The entries that name a path, or that have all of a phrase's words; failing that, most of them."""
-    subject = subject.strip().lower().replace("\\", "/")
-    if PATH.fullmatch(subject):
-        parts = subject.removeprefix("./").split("/")
-        name = posixpath.basename(subject)
-        # Authors write a path from wherever they stood, so any tail of it counts.
-        tails = [
-            "/".join(parts[start:])
-            for start in range(
-                len(parts) - (len(parts) > 1 and (not name or "." not in name or name.startswith(COMMON_NAMES)))
-            )
-        ]
-        named = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, tails))})" + (r"(?![\w-])" if name else ""))
-        return [noted for noted in entries if named.search(noted.entry.text.lower())]
-    words = words_of(subject)
-    stems = {word.stem for word in words if not word.weak} or {word.stem for word in words}
-    held = {}
-    for noted in entries:
-        text = " ".join((*getattr(noted.entry, "labels", ()), noted.entry.text))
-        known = {term for word in words_of(text) for term in (word.stem, *word.terms)}
-        held[noted] = 2.0 if subject in text.lower() else len(stems & known) / max(len(stems), 1)
-    least = min(max(held.values(), default=0), 1)
-    return sorted((noted for noted in entries if held[noted] >= least > 0.5), key=lambda noted: -held[noted])
 
 
 def _plain(text: str) -> str:
