@@ -52,6 +52,7 @@ def project(folder, files):
 
 def timed(folder, program, *args):
     """Seconds, and the peak megabytes of the largest process."""
+    os.sync()  # or the last run's files would be written to disk on this run's time
     start = time.perf_counter()
     with tempfile.TemporaryFile() as log:
         process = subprocess.Popen([BIN / program, *args], cwd=folder, stdout=log, stderr=log)

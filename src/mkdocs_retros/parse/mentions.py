@@ -15,6 +15,8 @@ MENTION = re.compile(
     r"|(?<![\w/.-])(?P<key>[A-Z][A-Z0-9]{1,9}-[1-9]\d{0,6})(?![\w-])",
     re.ASCII,
 )
+# the "#3" or "-1" that every mention has, and which is far quicker to look for
+NUMBER_SIGN = re.compile(r"[#-][0-9]")
 _COUNTED = """finding friction item point step rule option question problem observation lesson attempt try round case
 example test risk goal priority criterion requirement invariant decision proposal phase stage task line row no number
 warn warning smell concern comment turn entry message principle approach gap constraint action retro retrospective run
@@ -43,6 +45,8 @@ class Mention:
 
 
 def mentions(text: str) -> Iterator[Mention]:
+    if not NUMBER_SIGN.search(text):
+        return
     previous, previous_ours = None, True
     for found in islice(MENTION.finditer(text), MOST_MENTIONS):
         if found["key"]:

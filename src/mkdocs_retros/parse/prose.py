@@ -124,7 +124,7 @@ class Prose:
 
     def inline(self, children: Sequence[Token], line: int) -> str:
         text = text_of(children)
-        found = list(mentions(text)) if "#" in text or "-" in text else []
+        found = list(mentions(text))
         found.reverse()
         out, position, in_link = [], 0, False
         self._line = line

@@ -58,6 +58,7 @@ class Vocabulary:
             (phrase if UNSPACED.search(phrase) else f" {phrase} ", role)
             for phrase, role in sorted(self._phrases.items(), key=lambda pair: -len(pair[0]))
         ]
+        self._longest_words = frozenset(max(phrase.split(), key=len) for phrase in self._phrases if phrase)
         self.meaning = lru_cache(maxsize=8192)(self._meaning)
 
     def means(self, text: str, name: str) -> bool:
@@ -97,6 +98,8 @@ class Vocabulary:
         return rest != padded and self._words["filler"].issuperset(rest.split())
 
     def _phrase_in(self, words: str) -> str | None:
+        if words.isascii() and self._longest_words.isdisjoint(words.split()):
+            return None  # as for most headings, which so skip the search for each phrase
         padded = f" {words} "
         found = [(needle, role) for needle, role in self._needles if needle in padded]
         if not found:
