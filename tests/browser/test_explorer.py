@@ -28,7 +28,7 @@ def small(publish):
     ("query", "count"),
     [
         ("", 4),
-        ("q=QUEUE+timeout", 1),
+        ("text=QUEUE+timeout", 1),
         ("label=rabbit-hole", 2),
         ("label=other&label=scope-drift", 2),
         ("caught=user", 1),
@@ -56,7 +56,7 @@ def test_the_keyboard_alone_filters_and_counts_follow(visit, small):
     page.keyboard.press("Space")
     expect(page.locator(".rt-entry")).to_have_count(1)
     expect(page.locator("option[value=web]")).to_have_text("web (1)")
-    assert page.url.endswith("/explore/?q=banner&label=scope-drift")
+    expect(page).to_have_url(f"{small[0]}retros/explore/?text=banner&label=scope-drift")
     page.get_by_role("button", name="Clear filters").press("Enter")
     expect(page.locator(".rt-entry")).to_have_count(4)
 

@@ -7,6 +7,15 @@ from support import retro
 expect.set_options(timeout=30_000)
 
 
+def wait_for_search(page):
+    expect(page.locator(".md-search-result__meta")).not_to_contain_text("Initializing")
+
+
+def search(page, words):
+    wait_for_search(page)
+    page.locator("[data-md-component=search-query]").press_sequentially(words)
+
+
 @pytest.mark.parametrize("site", ["plain", "instant"])
 def test_a_chart_mark_leads_to_its_items_then_to_the_retro_and_on_to_the_issue(request, visit, site):
     page = visit(request.getfixturevalue(site) + "retros/")
@@ -46,7 +55,7 @@ def test_the_issue_list_sorts_and_filters(visit, instant):
     assert numbers == sorted(numbers)
     page.get_by_label("Filter").fill("#45")
     expect(page.locator("tbody tr")).to_have_count(1)
-    assert "q=%2345" in page.url
+    expect(page).to_have_url(re.compile("text=%2345$"))
 
 
 def test_the_filter_of_a_paged_list_covers_every_page(visit, publish):
@@ -76,7 +85,7 @@ def test_search_finds_an_issue_by_its_number_and_a_label_by_its_name(visit, publ
         ("other", "friction/other/"),
     ]:
         page = visit(url)
-        page.locator("[data-md-component=search-query]").press_sequentially(query)
+        search(page, query)
         expect(page.locator(".md-search-result__link").first).to_have_attribute(
             "href", re.compile(f"retros/{wanted}(\\?|$)")
         )
@@ -91,10 +100,21 @@ def test_a_hostile_retro_runs_nothing_in_any_page_or_search_result(visit, publis
         for n in (1, 2, 3)
     }
     url, _ = publish("hostile", files, features=["search.highlight"])
-    for path in ("issues/", "issues/1/", "explore/?q=zebra", "themes/", "files/notes/retro/0001-x/"):
+    for path in ("issues/", "issues/1/", "explore/?text=zebra", "themes/", "files/notes/retro/0001-x/"):
         page = visit(f"{url}retros/{path}")
-        expect(page.locator("article")).to_contain_text("<script>window.hit=1</script>")
+        expect(page.locator(".md-content__inner")).to_contain_text("<script>window.hit=1</script>")
         assert page.evaluate("window.hit") is None
-    page.locator("[data-md-component=search-query]").press_sequentially("zebra")
+    search(page, "zebra")
     expect(page.locator(".md-search-result__list")).to_contain_text("<script>")
     assert page.evaluate("window.hit") is None
+
+
+@pytest.mark.parametrize("path", ["explore/", "issues/"])
+def test_a_shared_text_filter_leaves_the_sites_search_alone(visit, plain, path):
+    page = visit(f"{plain}retros/{path}")
+    page.locator(".rt-filters [type=search]").fill("tide")
+    expect(page).to_have_url(re.compile("=tide$"))
+    shared = visit(page.url)
+    wait_for_search(shared)
+    expect(shared.locator("#__search")).not_to_be_checked()
+    expect(shared.locator(".rt-filters [type=search]")).to_have_value("tide")

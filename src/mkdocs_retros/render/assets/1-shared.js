@@ -53,7 +53,8 @@ window.retros = (() => {
     return changed;
   }
 
-  const words = (query) => (query.get("q") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  // The parameter is not "q", which opens the theme's own search over the page.
+  const words = (query) => (query.get("text") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
   const plural = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
   function inDates(date, query) {
     const from = query.get("from"), to = query.get("to");

@@ -108,5 +108,5 @@ retros.widget("[data-rt-explorer]", async (box) => {
   const changed = retros.follow(form, filter);
   more.addEventListener("click", () => showMore()?.querySelector("a").focus());
   csv.addEventListener("click", download);
-  clear.addEventListener("click", () => { form.reset(); changed(); form.elements.q.focus(); });
+  clear.addEventListener("click", () => { form.reset(); changed(); form.elements.text.focus(); });
 });
