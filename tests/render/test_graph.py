@@ -36,3 +36,16 @@ def test_the_longest_chain_is_marked_and_an_implied_arrow_is_not_drawn():
     graph = layout(roadmap([[], [0], [], [0, 1, 2]]))
     assert [node.step.id for node in graph.nodes if node.on_chain] == ["0", "1", "3"]
     assert sorted(edge.on_chain for edge in graph.edges) == [False, True, True]
+
+
+def test_a_wide_graph_begins_on_the_left_where_a_phone_shows_it():
+    graph = layout(roadmap([[], [], [], [], [3], [4], [0, 1, 2, 5]]))
+    assert min(graph.nodes, key=lambda node: node.y).x < WIDTH
+
+
+def test_a_title_is_broken_without_gaining_a_space():
+    step = Step(id="1", line=1, title="Retire the permission system catch-everything-else")
+    document = Document(
+        path="ROADMAP.md", kind="roadmap", title="R", steps=(Step(id="0", line=1, title="A", depends_on=("1",)), step)
+    )
+    assert layout(Progress(document)).nodes[1].lines == ["Retire the permission", "system catch-everythi…"]

@@ -46,6 +46,13 @@ def test_a_roadmap_says_what_is_ready_and_what_is_blocked(demo):
     )
 
 
+def test_steps_of_no_stated_status_are_blocked_only_by_an_open_assumption(repo):
+    text = "# Roadmap\n\n### Step 1: Lay\n\n### Step 2: Build\n\n- Depends on: Step 1\n"
+    site = repo.write({"roadmaps/next.md": text}).configure().build()
+    assert in_order(site.article("retros/files/roadmaps/next/").text, "Blocked Step 2", "Assumed that a step with no")
+    assert "blocked" not in site.article("retros/roadmaps/").text
+
+
 def test_an_issue_tells_its_story_in_order(repo):
     steps = "".join(
         f"### Step {n}: Part {n} (#{n + 10})\n\n- Depends on: {f'Step {n - 1}' if n > 1 else 'none'}\n\n"

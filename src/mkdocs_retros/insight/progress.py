@@ -25,6 +25,11 @@ class Progress:
     def is_open(self) -> bool:
         return not self.closed and self.counts["done"] < self.total
 
+    @property
+    def is_assumed(self) -> bool:
+        """Whether what is ready or blocked rests on steps whose status nobody stated."""
+        return any(step.status is None for step in (*self.ready, *self.blocked))
+
     def needs(self, step: Step) -> list[Step]:
         return [self.steps[id] for id in step.depends_on]
 

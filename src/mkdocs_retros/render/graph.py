@@ -146,6 +146,9 @@ def _centres(layers: list[list[Place]], pairs: list[tuple[Place, Place]]) -> dic
             wanted = {p: statistics.fmean(centre[n] for n in near[p]) if near[p] else centre[p] for p in layer}
             layer.sort(key=wanted.__getitem__)
             centre |= _spread(layer, wanted, room)
+    # A phone shows the left of a wide graph, so that is where it should begin.
+    if statistics.fmean(centre[place] for place in layers[0]) > (room + WIDTH) / 2:
+        centre = {place: room - x for place, x in centre.items()}
     left = min(centre[place] - _width(place) / 2 for place in centre) - MARGIN
     return {place: x - left for place, x in centre.items()}
 
@@ -184,5 +187,7 @@ def _path(route: Sequence[Place], centre: Mapping[Place, float], top: Mapping[Pl
 def _lines(title: str) -> list[str]:
     wide = sum(unicodedata.east_asian_width(char) == "W" for char in title) > len(title) / 3
     most = CHARACTERS_IN_A_LINE // (2 if wide else 1)
-    first, *rest = textwrap.wrap(title, most, break_long_words=wide) or [""]
-    return [line if len(line) <= most else line[: most - 1].rstrip() + "…" for line in (first, " ".join(rest)) if line]
+    title = " ".join(title.split())
+    first = next(iter(textwrap.wrap(title, most, break_long_words=wide)), "")
+    rest = title.removeprefix(first).lstrip()
+    return [line if len(line) <= most else line[: most - 2].rstrip() + "…" for line in (first, rest) if line]
