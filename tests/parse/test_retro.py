@@ -16,6 +16,17 @@ def test_an_entry_may_name_its_own_kind():
     )
 
 
+def test_a_row_may_name_its_own_kind():
+    rows = "| Went well | Demos | |\n| To improve | Docs | |\n| Action | Write | Mei |\n| Question | Why | |"
+    read = document(f"# Retro\n| Category | Note | Owner |\n|-|-|-|\n{rows}\n")
+    assert [entry.text for entry in (*read.wins, *read.frictions)] == ["Demos", "Docs"]
+    assert [action.owner for action in read.actions] == ["Mei"]
+
+
+def test_a_table_of_ratings_has_no_entries():
+    assert counts("| Service | Health |\n|-|-|\n| Queue | Good |\n| Cache | Bad |") == (0, 0, 0)
+
+
 def test_a_field_is_no_entry():
     assert counts("- Start: 10:04\n- Stop: March 2, 2026\n- Problem: the disk") == (0, 0, 0)
 

@@ -6,17 +6,17 @@ from mkdocs_retros.parse.vocabulary import vocabulary
 MEANINGS = {
     "win": ["What Went Well?", "3.1 Keep (what helped)", ":tada: Wins & highlights", "K (Keep)", "Glad 😀",
         "What went well in the previous sprint", "What went well (despite the challenges)",
-        "What should we keep doing?", "What we did well", "Positives", "よかったこと"],
+        "What should we keep doing?", "What we did well", "Positives", "よかったこと", "👍🏽", ":+1:"],
     "friction": ["What didn’t go well", "What did not work well", "What didnt go so well", "Sad / Mad",
         "What went wrong, and the root causes", "What could we have done better?", "What needs to be improved",
-        "What wasn't so good", "Issues & Blockers", "Not so well", "What didn't", "Was lief nicht gut?"],
+        "What wasn't so good", "Issues & Blockers", "Not so well", "What didn't", "Was lief nicht gut?", "👎"],
     "action": ["Action Items", "T - Try", "Follow-ups", "Longed for", "What will we do differently?",
         "Actions to improve", "Action items for the next sprint", "Short-term actions", "Recommended actions"],
     "other": ["Lessons learned", "Where we got lucky", "Root cause", "Friction avoided",
         "Action items from the last retro", "Previous retro follow-through",
         "Actions taken"],
     None: ["Wins and challenges", "What went well / what went wrong",
-        "Deployment", "Start of the outage", "Keep-alive settings", "GitHub Actions"],
+        "Deployment", "Start of the outage", "Keep-alive settings", "GitHub Actions", "🚀", "---", "👍 Approvals"],
 }  # fmt: skip
 
 

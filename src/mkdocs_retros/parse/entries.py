@@ -22,6 +22,10 @@ GOES_ON = re.compile(r"(?i)impact\b[^:]{0,20}:|(?:self|user|reviewer)-\w+|(?:own
 BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
 # "1. Slow CI", "F2 — Wrong ids"; not "3 tests failed"
 ENTRY_TITLE = re.compile(r"\W{0,4}[A-Z]{0,2}\d{1,3}(?:[.):] | [—–-] )")
+# "Deploys were fast."; not "It broke. We waited." or "Then it broke again."
+ONE_SENTENCE = re.compile(
+    r"(?i)(?!(?:then|this|that|it|they|but|so|and|as a result)\b)(?:[^.!?。\n]|\.\w){1,140}[.!。]?"
+)
 WORDS_IN_A_GROUP_NAME = 3
 
 
@@ -113,10 +117,12 @@ def is_blank(item: Item) -> bool:
     return (is_placeholder(item.text.strip()) and not only_link) or says_nothing(item.text, item.outline.words)
 
 
-def rows(outline: Outline, table: Block) -> Iterator[Item]:
+def rows(outline: Outline, table: Block, without: int | None = None) -> Iterator[Item]:
+    """Each row as an entry, leaving out the column numbered `without`."""
     header, *body = (block for block in table.walk() if block.kind == "tr")
     names, means = [flat(cell.text) for cell in header.children], outline.words.means
-    columns = [n for n, name in enumerate(names) if not any(means(name, kind) for kind in ("owner", "status", "date"))]
+    kept = {n: name for n, name in enumerate(names) if n != without}
+    columns = [n for n, name in kept.items() if not any(means(name, kind) for kind in ("owner", "status", "date"))]
     subjects = [n for n in columns if means(names[n], "subject")]
     for row in body:
         cells = row.children
@@ -126,7 +132,7 @@ def rows(outline: Outline, table: Block) -> Iterator[Item]:
         if wordy:
             # The column named for the entry itself, or else the first that holds more than a category.
             main = min(wordy, key=lambda n: (n not in subjects, len(cells[n].text.split()) <= 2))
-            others = {name: flat(cells[n].text) for n, name in enumerate(names) if n != main and name != "#"}
+            others = {name: flat(cells[n].text) for n, name in kept.items() if n != main and name != "#"}
             yield Item(outline, row.line, row.token, cells[main].lead, [cells[main]], others)
 
 
@@ -167,6 +173,7 @@ def _listed(
     blocks = [inner for block in section.blocks for inner in _unquoted(block)]
     has_list = any(block.kind in LISTS for block in blocks)
     as_prose = not (parts or has_list or any(block.kind == "table" for block in blocks))
+    as_account = as_prose and not _are_points(outline, blocks)
     items: list[Item] = []
     in_bold = any(map(_is_numbered_in_bold, blocks)) and not _has_sure_entries(outline, blocks, is_labelled)
     under_bold = False  # what follows "**1. Slow CI** …" explains it
@@ -184,12 +191,18 @@ def _listed(
             item = Item.of(outline, block)
             if is_labelled(item):
                 items.append(item)
-            elif items and (GOES_ON.match(block.text) or (as_prose and not _opens_in_bold(block))):
-                # Paragraphs are one account, unless each begins with words in bold.
+            elif items and (GOES_ON.match(block.text) or (as_account and not _opens_in_bold(block))):
+                # Paragraphs are one account, unless each is one short sentence or begins with words in bold.
                 items[-1].extend(block)
             elif as_prose and not _is_prompt(item):
                 items.append(item)
     return items
+
+
+def _are_points(outline: Outline, blocks: list[Block]) -> bool:
+    """Whether paragraphs are a list without bullets. What follows "None." only explains it."""
+    texts = (block.text for block in blocks if block.kind == "paragraph")
+    return all(ONE_SENTENCE.fullmatch(text) and not says_nothing(text, outline.words) for text in texts)
 
 
 def _unquoted(block: Block) -> list[Block]:

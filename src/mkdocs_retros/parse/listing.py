@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.model import Side
 from mkdocs_retros.parse.dates import find_moment
-from mkdocs_retros.parse.entries import Item, entries
+from mkdocs_retros.parse.entries import Item, entries, rows
 from mkdocs_retros.parse.labels import Taxonomy
 from mkdocs_retros.parse.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.prose import flat
@@ -67,10 +67,11 @@ class Lister:
         )
 
     def _outside_sections(self, section: Section) -> Iterator[Listed]:
-        """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's column."""
+        """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's cell."""
         for block in section.blocks:
             if block.kind == "table" and not self.staged:
                 yield from self._board(block)
+                yield from self._sorted_rows(block)
             for part in block.children if block.kind in LISTS else [block] if block.kind == "paragraph" else []:
                 item = Item.of(self.outline, part)
                 if self.is_labelled(item):
@@ -100,16 +101,31 @@ class Lister:
 
     def _board(self, table: Block) -> Iterator[Listed]:
         """A table with a column each for wins, friction and actions."""
-        header, *rows = (block for block in table.walk() if block.kind == "tr")
-        meanings = [self.outline.words.meaning(flat(cell.text)) for cell in header.children]
-        roles = [meaning.role if meaning and meaning.whole else None for meaning in meanings]
-        if "win" not in roles or not {"friction", "action"} & set(roles):
-            return
-        for row in rows:
+        header, *body = (block for block in table.walk() if block.kind == "tr")
+        roles = self._roles(header.children)
+        for row in body if roles else ():
             for role, cell in zip(roles, row.children, strict=False):
-                if role and role in ENTRY_ROLES:
+                if role:
                     self.seen.append((role, row.line))
                     yield Listed(role, Item(self.outline, row.line, cell.token, cell.lead, [cell]), self._side)
+
+    def _sorted_rows(self, table: Block) -> Iterator[Listed]:
+        """A table with a "Category" column that says what each row is."""
+        header, *body = (block for block in table.walk() if block.kind == "tr")
+        named = (n for n, cell in enumerate(header.children) if self.outline.words.means(cell.text, "kind"))
+        if (column := next(named, None)) is None:
+            return
+        roles = dict(zip((row.line for row in body), self._roles([row.children[column] for row in body]), strict=False))
+        for item in rows(self.outline, table, without=column) if roles else ():
+            if role := roles[item.line]:
+                self.seen.append((role, item.line))
+                yield Listed(role, item, self._side)
+
+    def _roles(self, cells: list[Block]) -> list[str | None]:
+        """The kind of entry that each cell names. Empty unless they name both good and bad, as only a retro's do."""
+        meanings = (self.outline.words.meaning(flat(cell.text)) for cell in cells)
+        roles = [found.role if found and found.whole and found.role in ENTRY_ROLES else None for found in meanings]
+        return roles if "win" in roles and {"friction", "action"} & set(roles) else []
 
     def is_labelled(self, item: Item) -> bool:
         lead = self.labels.lead(item, unknown=False)

@@ -25,6 +25,8 @@ PART_BREAK = re.compile(r"[()（）\[\]【】/|?？:：&,、—–]| - | and ")
 UNSPACED = re.compile(r"[\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 # the accent of a decomposed "é"
 ACCENT = re.compile(r"[\u0300-\u036f\ufe0f\u20e3]")
+# what makes "👍🏽" of "👍"
+SKIN_TONE = re.compile(r"[\U0001f3fb-\U0001f3ff\ufe0f]")
 
 
 @lru_cache(maxsize=8192)
@@ -49,7 +51,7 @@ class Meaning:
 class Vocabulary:
     def __init__(self, extra: tuple[tuple[str, str], ...]) -> None:
         data = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
-        self._words = {name: frozenset(map(normal, table["is"])) for name, table in data.items()}
+        self._words = {name: frozenset(normal(word) or word for word in table["is"]) for name, table in data.items()}
         self._phrases = {normal(phrase): role for role in SECTION_ROLES for phrase in data[role].get("has", ())}
         self._exact = {word: role for role in SECTION_ROLES for word in self._words[role]} | self._phrases
         self._exact |= {normal(heading) or heading: role for role, heading in extra}
@@ -75,7 +77,7 @@ class Vocabulary:
             return None
         whole = normal(heading)
         before_remark = heading.replace("（", "(").partition("(")[0]
-        for text in (whole, heading.strip(), normal(before_remark)):
+        for text in (whole, heading.strip(), SKIN_TONE.sub("", heading).strip(), normal(before_remark)):
             if text in self._exact and not (text != whole and self._phrase_in(whole) == "other"):
                 return Meaning(self._exact[text], whole=True)
         parts = _parts(before_remark) or _parts(heading)
