@@ -15,6 +15,8 @@ STEPS = "# Roadmap\n" + "".join(f"### Step {n}: Work (#{n}0)\n" for n in range(1
         ("Depends on: none, parallel to Step 2", ""),
         ("Depends on: Step 2, not Step 3", "2"),
         ("Depends on: Phase 2", ""),
+        ("Requires Steps 1–2.", "12"),
+        ("Requires 2 reviewers.", ""),
         ("```mermaid\ngraph TD\nS1 & S2 --> S5\nS3 -.-> S5\n%% S4 --> S5\n```", "12"),
     ],
 )

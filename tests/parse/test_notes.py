@@ -16,6 +16,10 @@ from support import retro
         "No issues.",
         "Nothing major.",
         "(none)",
+        "Nothing else rose to the level of friction.",
+        "No agent-side rework. Every step landed as planned.",
+        "`rabbit-hole`: none.",
+        "`missing-context` — none this time; the plan had it all.",
         "特になし",
     ],
 )
@@ -30,6 +34,8 @@ def test_a_note_that_nothing_happened_is_no_item(text):
         "Nothing was documented.",
         "No issues were filed for it.",
         "No tests for the parser",
+        "No rework, but the build took an hour.",
+        "`rabbit-hole` — none of the three fixes worked.",
     ],
 )
 def test_an_item_may_begin_like_such_a_note(text):

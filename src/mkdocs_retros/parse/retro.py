@@ -16,7 +16,7 @@ from mkdocs_retros.parse.labels import Lead, Taxonomy
 from mkdocs_retros.parse.lenses import read_lens
 from mkdocs_retros.parse.listing import Listed, Lister
 from mkdocs_retros.parse.mentions import issue_numbers
-from mkdocs_retros.parse.notes import is_placeholder
+from mkdocs_retros.parse.notes import NOT_THIS_TIME, is_placeholder
 from mkdocs_retros.parse.outline import LISTS, Outline, Section
 from mkdocs_retros.parse.prose import between, flat
 from mkdocs_retros.parse.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
@@ -73,7 +73,7 @@ class RetroReader:
         item, role, found = listed.item, listed.role, self.found
         if role != "change" and role != "lens" and self._lister.is_labelled(item):
             role = "friction"
-        if is_blank(item) or (listed.skip and self.outline.words.means(item.text[listed.skip :], "nothing")):
+        if self._says_nothing(listed):
             if not is_placeholder(item.text.strip()):
                 self._answered.add(self._stage_at(item.line))
             return
@@ -94,6 +94,12 @@ class RetroReader:
             names, start, notable = read_lens(item.text)
             entry = self._entry(item, "lens", len(found.lenses), min(start, len(item.opening)))
             found.lenses.append(Lens(**entry, names=names, notable=notable))
+
+    def _says_nothing(self, listed: Listed) -> bool:
+        item = listed.item
+        if lead := self.labels.lead(item, unknown=False):
+            return bool(NOT_THIS_TIME.match(item.text, lead.end)) or is_blank(item)
+        return is_blank(item) or bool(listed.skip and self.outline.words.means(item.text[listed.skip :], "nothing"))
 
     def _entry(self, item: Item, kind: str, before: int, skip: int) -> dict[str, Any]:
         if not skip and (number := ENTRY_NUMBER.match(item.opening)):

@@ -30,7 +30,8 @@ FIELD = re.compile(
 DEPENDS_FIELD = re.compile(rf"(?i){_DEPENDS}")
 # "…; depends on Step 1)", "(depends on T012, T013)"
 DEPENDS_IN_PROSE = re.compile(
-    r"(?i)(?:^|[(;,.—] ?)(?:depends on|blocked by) (?=steps? \d|pr ?\d|phase \d|t\d|ic-|wp|#\d)([^()\n]{1,200})",
+    r"(?i)(?:^|[(;,.—] ?)(?:depends on|blocked by|requires) "
+    r"(?=steps? \d|pr ?\d|phase \d|t\d|ic-|wp|#\d)([^()\n]{1,200})",
     re.MULTILINE,
 )
 # "(depends on T012, T013)"
