@@ -19,7 +19,15 @@ def test_build_makes_a_site_of_a_bare_folder_and_writes_nothing_else(repo):
 
 
 @pytest.mark.parametrize(
-    "command", ["check nowhere", "check --ignore no-such-code", "export --format markdown", "build -d retro", "new x"]
+    "command",
+    [
+        "check nowhere",
+        "check --ignore no-such-code",
+        "export --format markdown",
+        "build -d retro",
+        "new x",
+        "serve -a 127.0.0.1:99999",
+    ],
 )
 def test_wrong_use_ends_with_status_2(repo, command):
     repo.write(DOUBTFUL).retros(*command.split(), status=2)
@@ -67,7 +75,7 @@ def test_the_export_has_every_promised_key(repo):
 
 def test_csv_has_a_row_for_each_item_and_no_formula(repo):
     repo.write({"retro/0012-a.md": retro(friction=['`other` — a "b", c.', "`rabbit-hole` — =SUM(A1) was run."])})
-    rows = list(csv.DictReader(io.StringIO(repo.retros("export", "--format", "csv").stdout)))
+    rows = list(csv.DictReader(io.StringIO(repo.retros("export", "--format", "csv", "-o", "-").stdout)))
     assert [(row["labels"], row["text"]) for row in rows] == [
         ("other", 'a "b", c.'),
         ("rabbit-hole", "'=SUM(A1) was run."),

@@ -64,6 +64,13 @@ def test_init_gives_a_site_that_builds_and_a_second_run_changes_nothing(repo, fi
     assert not any(b"Narwhal" in data for data in site.contents().values())
 
 
+def test_init_in_a_sub_folder_tells_of_the_retros_outside_it(repo):
+    repo.write({"website/mkdocs.yml": "site_name: Shop\n", "docs/retro/0012-a.md": retro()}).git("init")
+    said = repo.retros("init", "website").stdout
+    assert "1 document elsewhere in the repository too, list the plugin as `retros: {root: ..}`" in said
+    assert "first retro" not in said
+
+
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")
 @pytest.mark.parametrize("arguments", [[], ["sub folder", "--source", SOURCE]])
 def test_the_workflow_passes_actionlint(repo, arguments):

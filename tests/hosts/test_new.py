@@ -27,3 +27,15 @@ def test_a_stage_is_appended_in_the_files_own_encoding(repo, encoding):
     repo.write({"retro/0012-a.md": before}).retros("new", "12", "--stage", "Révision")
     assert (repo.root / "retro/0012-a.md").read_bytes().startswith(before)
     assert repo.load().documents[0].stages[-1].name == "Révision"
+
+
+def test_a_number_that_two_issues_share_needs_its_title(repo):
+    plan = '---\nissue: 4\nissue_title: "Paint the shed"\n---\n\n# Paint the shed\n\nIn red.\n'
+    repo.write({"api/docs/retro/0004-retry.md": retro(4, "Retry"), "web/docs/plans/0004-paint.md": plan})
+    refusal = repo.retros("new", "4", "--stage", "Ship", status=2).stderr
+    assert ("Retry" in refusal, "Paint the shed" in refusal) == (True, True)
+    assert "Appended a stage to api/" in repo.retros("new", "4", "Retry", "--stage", "Ship").stdout
+
+
+def test_there_is_no_issue_zero(repo):
+    assert "not an issue number" in repo.retros("new", "0", status=2).stderr

@@ -4,6 +4,11 @@ from support import retro
 MOCKS = [f"the mock typing of `vi.fn` was wrong in src/{name}.ts." for name in ("queue", "cart", "menu")]
 
 
+def cited_by(repo, about):
+    section = repo.retros("digest", "--about", about).stdout.partition("## What bit us")[2].partition("##")[0]
+    return [int(line.partition("retro/")[2][:4]) for line in section.splitlines() if line.startswith("- ")]
+
+
 @pytest.fixture
 def shop(history):
     repo = history([MOCKS[0], "+`AGENTS.md` — added a rule on mock typing with `vi.fn`."], [MOCKS[1]], [MOCKS[2]], [])
@@ -39,11 +44,23 @@ def test_since_leaves_out_what_is_older(shop):
         ("src/", [3, 2, 1]),
         ("typing mocks", [3, 2, 1]),
         ("ue.ts", []),
+        ("#2", [2, 2]),
     ],
 )
 def test_about_finds_what_bit_us_by_path_or_by_words(shop, about, cited):
-    section = shop.retros("digest", "--about", about).stdout.partition("## What bit us")[2].partition("##")[0]
-    assert [int(line.partition("retro/")[2][:4]) for line in section.splitlines() if line.startswith("- ")] == cited
+    assert cited_by(shop, about) == cited
+
+
+@pytest.mark.parametrize(
+    ("about", "cited"), [("packages/api", [2, 1]), ("packages/api/src/index.ts", [1]), ("packages/web/src/a.ts", [])]
+)
+def test_about_keeps_to_the_package_that_a_path_is_in(repo, about, cited):
+    files = {
+        "packages/api/docs/retro/0001-a.md": retro(1, friction=["`other` — `src/index.ts` grew."]),
+        "packages/api/docs/retro/0002-a.md": retro(2, friction=["`other` — `web/src/index.ts` was stale."]),
+        "packages/web/docs/retro/0003-a.md": retro(3, friction=["`other` — nobody owns `src/index.ts`."]),
+    }
+    assert cited_by(repo.write(files), about) == cited
 
 
 def test_limit_bounds_each_section_and_says_so(shop):

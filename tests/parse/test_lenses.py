@@ -8,6 +8,8 @@ from mkdocs_retros.parse.lenses import read_lens
     [
         ("no gap.", False),
         ("tests ran after each step.", False),
+        ("six calls, each of use, so no escalation was warranted.", False),
+        ("two long searches; neither warranted a helper.", False),
         ("no tool would have caught it.", False),
         ("tests ran incrementally; however, lint ran last.", True),
         ("the type check ran only at the end.", True),

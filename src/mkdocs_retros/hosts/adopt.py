@@ -5,6 +5,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
@@ -16,6 +17,7 @@ from mkdocs_retros.hosts.config_edit import with_plugin
 from mkdocs_retros.hosts.workflow import install_source, workflow
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.web import Web
+from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.settings import Settings
 
 # Where a new site keeps its own pages when `docs/` has other writing, which nobody has asked to publish.
@@ -66,7 +68,7 @@ def adopt(root: Path, source: str | None, read: Callable[[Path], Web]) -> Iterat
     else:
         yield _create(workflows / "retros-pages.yml", workflow(folder, config, checkout, source))
     yield from _what_is_published(web, project_settings(root))
-    yield from _next_steps(web, source, deploying)
+    yield from _next_steps(web, source, deploying, _wider_root(web, folder, top))
 
 
 def _shown(path: Path) -> str:
@@ -117,8 +119,20 @@ def _what_is_published(web: Web, settings: Settings) -> Iterator[str]:
     yield "Keep a file out with `draft: true`, or with the `exclude` option (in the docs folder, `exclude_docs`)."
 
 
-def _next_steps(web: Web, source: str | None, deploying: Path | None) -> Iterator[str]:
-    steps = [] if web.documents else ['Write the first retro: retros new 1 "The issue\'s title"']
+def _wider_root(web: Web, folder: Path, top: Path) -> str | None:
+    """Advice, when the site lies in a folder of the repository and documents lie outside it."""
+    if top == folder or web.settings.root != folder:
+        return None
+    everywhere = Reader().read(replace(web.settings, root=top)).documents
+    if not (outside := sum(not (top / path).is_relative_to(folder) for path in everywhere)):
+        return None
+    option = f"retros: {{root: {Path(os.path.relpath(top, folder)).as_posix()}}}"
+    return f"To publish the {count(outside, 'document')} elsewhere in the repository too, list the plugin as `{option}`"
+
+
+def _next_steps(web: Web, source: str | None, deploying: Path | None, wider: str | None) -> Iterator[str]:
+    first = None if web.documents else 'Write the first retro: retros new 1 "The issue\'s title"'
+    steps = [step] if (step := wider or first) else []
     steps.append("Look at the site: mkdocs serve")
     if deploying and "mkdocs-retros" not in deploying.read_text("utf-8", "replace"):
         steps.append(

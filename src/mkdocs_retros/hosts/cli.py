@@ -81,10 +81,9 @@ def serve(root: Path, include: Globs, exclude: Globs, dev_addr: str, open_browse
     project = standalone.Project(root, include, exclude)
     try:
         project.serve(dev_addr, open_browser=open_browser)
-    except OSError as error:
-        raise WrongUse(
-            f"cannot serve on {dev_addr}: {error.strerror}; choose another address with --dev-addr"
-        ) from None
+    except (OSError, OverflowError) as error:  # the latter for a port above 65535
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise WrongUse(f"cannot serve on {dev_addr}: {cause}; choose another address with --dev-addr") from None
 
 
 @main.command()
@@ -132,6 +131,7 @@ def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path |
     """Export everything as JSON, the friction as CSV, or the site as a Markdown project for Zensical."""
     from mkdocs_retros.hosts import export as exports
 
+    output = None if output == Path("-") else output
     if form == "markdown" and output is None:
         raise WrongUse("--format markdown writes a folder; name it with -o")
     web = read(root, include=include, exclude=exclude)
@@ -152,7 +152,7 @@ def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path |
 @click.option(
     "--since", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Only retros from this day on, as 2026-03-02."
 )
-@click.option("--about", metavar="TEXT_OR_PATH", help="Only what concerns a file, a folder or a few words.")
+@click.option("--about", metavar="TEXT_OR_PATH", help="Only what concerns a file, a folder, an issue or a few words.")
 @click.option(
     "--limit", type=click.IntRange(min=1), default=8, show_default=True, help="The most entries in each section."
 )

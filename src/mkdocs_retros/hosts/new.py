@@ -36,10 +36,11 @@ REVIEW = """
 
 
 def start_or_append(web: Web, written: str, title: str | None, stage: str | None) -> str:
-    if not (found := ISSUE_VALUE.fullmatch(written.strip())):
+    found = ISSUE_VALUE.fullmatch(written.strip())
+    if not found or found["number"] == "0":
         raise SettingsError(f"'{written}' is not an issue number, such as 42, or a key, such as PAY-12")
     issue = found["number"] or found["key"].upper()
-    known = [document for document in web.corpus.documents if issue in document.issues]
+    known = _documents_of(web, issue, title)
     retros = [document for document in known if document.kind == "retro"]
     stage_text = _stage(web, " ".join((stage or "").split()) or DEFAULT_STAGE)
     if not retros:
@@ -47,15 +48,29 @@ def start_or_append(web: Web, written: str, title: str | None, stage: str | None
         title = " ".join((title or next(filter(None, (document.issue_title for document in known)), "")).split())
         _write_new(path, issue, title, stage_text)
         return f"Started {os.path.relpath(path)}"
-    here = [retro for retro in retros if (web.settings.root / retro.path).is_relative_to(Path.cwd().resolve())]
     named = [retro for retro in retros if title and slug(title) == slug(retro.issue_title or "")]
-    paths = [retro.path for retro in named or here or retros]
+    paths = [retro.path for retro in named or [retro for retro in retros if _is_here(web, retro.path)] or retros]
     if not stage:
         raise SettingsError(f"{paths[0]} is the retro of {issue} already; append to it with --stage NAME")
     if len(paths) > 1:
         raise SettingsError(f"{issue} has several retros: {', '.join(paths)}; give the TITLE of the one that you mean")
     _append(web.settings.root / paths[0], stage_text)
     return f"Appended a stage to {os.path.relpath(web.settings.root / paths[0])}"
+
+
+def _documents_of(web: Web, number: str, title: str | None) -> list[Document]:
+    """Where issues share a number, the title or the current folder has to say which is meant."""
+    issues = [issue for issue in web.corpus.issues if issue.number == number]
+    named = [issue for issue in issues if title and slug(title) == slug(issue.title)]
+    here = [issue for issue in issues if any(_is_here(web, path) for path in issue.documents)]
+    if len(meant := named or here or issues) > 1:
+        listed = "".join(f"\n  {issue.title} ({issue.documents[0]})" for issue in meant)
+        raise SettingsError(f"{number} is {len(meant)} different issues; give the TITLE of the one you mean:{listed}")
+    return [web.documents[path] for issue in meant for path in issue.documents]
+
+
+def _is_here(web: Web, path: str) -> bool:
+    return (web.settings.root / path).is_relative_to(Path.cwd().resolve())
 
 
 def _stage(web: Web, name: str) -> str:
@@ -81,7 +96,8 @@ def _new_path(web: Web, issue: str, title: str | None, known: list[Document]) ->
     if known and not title and posixpath.basename(known[0].path).startswith(stem):
         stem = Path(known[0].path).stem
     # Outside a folder named for retros, it is the file's own name that gets it found.
-    return web.settings.root / folder / (f"{stem}.md" if "retro" in folder.lower() else f"{stem}-retro.md")
+    is_named = "retro" in (folder or web.settings.root.name).lower()
+    return web.settings.root / folder / (f"{stem}.md" if is_named else f"{stem}-retro.md")
 
 
 def _write_new(path: Path, issue: str, title: str, stage: str) -> None:

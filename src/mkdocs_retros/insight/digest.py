@@ -21,7 +21,7 @@ def digest(
 ) -> str:
     def chosen(entries: Sequence[N]) -> list[N]:
         recent = [noted for noted in reversed(entries) if not since or (noted.date or "") >= since]
-        return concerning(about, recent) if about else recent
+        return concerning(about, recent, ledger.retros) if about else recent
 
     items = chosen(ledger.all_items if about else ledger.items)
     wanted = set(items)

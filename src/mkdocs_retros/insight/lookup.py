@@ -1,33 +1,64 @@
-"""The entries that concern a file, a folder or a few words."""
+"""The entries that concern an issue, a package, a file, a folder or a few words."""
 
 import re
+from collections.abc import Sequence
 from typing import TypeVar
 
 from mkdocs_retros.insight.ledger import Noted
 from mkdocs_retros.insight.terms import words_of
-from mkdocs_retros.model import Entry
+from mkdocs_retros.model import Document, Entry
 
 N = TypeVar("N", bound=Noted[Entry])
 
+# "#337", "337", "pay-12"
+ISSUE = re.compile(r"#?(\d{1,9}|[a-z][a-z0-9]{1,9}-\d{1,9})")
 # "src/queue.ts", "queue.ts", "src/jobs/"
 PATH = re.compile(r"\S*/\S*|[\w.-]+\.\w{1,6}")
 # File names that many folders have, so that the name alone says nothing.
 COMMON_NAMES = ("index.", "main.", "mod.", "__init__.", "readme.", "skill.", "types.", "utils.")
 
 
-def concerning(subject: str, entries: list[N]) -> list[N]:
-    subject = subject.strip().lower().replace("\\", "/")
-    return _naming(subject, entries) if PATH.fullmatch(subject) else _worded_like(subject, entries)
+def concerning(subject: str, entries: list[N], retros: Sequence[Document]) -> list[N]:
+    subject = subject.strip().lower().replace("\\", "/").removeprefix("./")
+    if issue := ISSUE.fullmatch(subject):
+        named = re.compile(rf"(?<![\w.-]){issue[1]}(?![\w-]|\.\d)")
+        own = [noted for noted in entries if issue[1].upper() in noted.document.issues]
+        return _joined(own, [noted for noted in entries if named.search(noted.entry.text.lower())])
+    parts = subject.rstrip("/").split("/")
+    if (package := _package_of(parts, retros)) is None:
+        return _naming(subject, entries) if PATH.fullmatch(subject) else _worded_like(subject, entries)
+    inside = [noted for noted in entries if (noted.document.package or "").lower() == package]
+    if parts[-1] == package and parts.count(package) == 1:
+        return _joined(_naming(subject.rstrip("/"), entries), inside)
+    # In another package's retro, a bare "src/index.ts" is that package's own.
+    near = set(inside)
+    return [
+        noted
+        for noted in _naming(subject, entries)
+        if noted in near or not noted.document.package or f"{package}/" in noted.entry.text.lower()
+    ]
+
+
+def _package_of(parts: list[str], retros: Sequence[Document]) -> str | None:
+    """The folder above it must agree too: "src/api/a.ts" is not in "packages/api"."""
+    homes = {retro.package.lower(): f"/{retro.path.lower()}" for retro in retros if retro.package}
+    places = ((part, "/".join(parts[max(n - 1, 0) : n + 1])) for n, part in enumerate(parts))
+    return next((part for part, place in places if f"/{place}/" in homes.get(part, "")), None)
+
+
+def _joined(first: list[N], second: list[N]) -> list[N]:
+    return list(dict.fromkeys([*first, *second]))
 
 
 def _naming(path: str, entries: list[N]) -> list[N]:
-    """Authors write a path from wherever they stood, so any tail of it counts."""
-    parts = path.removeprefix("./").split("/")
-    tails = ["/".join(parts[start:]) for start in range(len(parts))]
+    """Authors write a path from wherever they stood, so any tail of it counts, unless it ends another path."""
+    parts = path.split("/")
+    tails = ["/".join(parts[start:]) for start in range(1, len(parts))]
     name = parts[-1]
-    if len(tails) > 1 and ("." not in name or name.startswith(COMMON_NAMES)):
+    if tails and ("." not in name or name.startswith(COMMON_NAMES)):
         tails.pop()
-    named = re.compile(rf"(?<![\w.-])(?:{'|'.join(map(re.escape, tails))})" + (r"(?![\w-])" if name else ""))
+    ways = "|".join([re.escape(path), *(rf"(?<![\w-]/){re.escape(tail)}" for tail in tails)])
+    named = re.compile(rf"(?<![\w.-])(?:{ways})" + (r"(?![\w-])" if name else ""))
     return [noted for noted in entries if named.search(noted.entry.text.lower())]
 
 

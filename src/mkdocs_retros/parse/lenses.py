@@ -18,7 +18,8 @@ OPENS_CLEAR = re.compile(
 )
 # "verification ran incrementally …; no gap to flag", "appropriate for review"
 REASSURES = re.compile(
-    r"(?i)\bno (?:[\w/-]+ ){0,3}(?:gaps?|mismatch(?:es)?|rabbit.holes?|delays?|concerns?|subagents?)\b"
+    r"(?i)\bno (?:[\w/+-]+ ){0,3}(?:gaps?|mismatch(?:es)?|rabbit.holes?|delays?|concerns?|subagents?|friction"
+    r"|sequences?|escalation)\b|\bneither warranted|\bpassed first try|\bnot deferred|\bnot a missing.tool gap"
     r"|\bnothing (?:notable|missed|to)"
     r"|\bappropriate(?:ly)?\b|\bincremental(?:ly)?\b|\b(?:under|below|within) the (?:\S+ )?(?:threshold|flag)"
     r"|\bwell[- ]matched"
