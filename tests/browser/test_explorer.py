@@ -37,6 +37,7 @@ def small(publish):
         ("package=web", 2),
         ("theme=styling", 1),
         ("theme=long-gone", 0),
+        ("label=long-gone", 0),
         ("from=2026-04-02", 2),
         ("to=2026-03-02&label=rabbit-hole", 1),
     ],
@@ -106,6 +107,10 @@ def test_ten_thousand_items_are_filtered_with_only_a_screenful_drawn(visit, publ
     expect(page.locator(".rt-count")).to_contain_text("10,000 of 10,000 items")
     expect(page.locator(".rt-entry")).to_have_count(50)
     page.get_by_role("button", name="Show more").click()
+    expect(page.locator(".rt-entry")).to_have_count(100)
+    page.locator(".rt-entry .rt-facts a").nth(80).click()
+    expect(page.locator("h1")).to_contain_text("Retro: #")
+    page.go_back()
     expect(page.locator(".rt-entry")).to_have_count(100)
     page.get_by_label("Text").fill("item7x199z")
     expect(page.locator(".rt-entry")).to_have_count(1)

@@ -55,7 +55,44 @@ def test_the_issue_list_sorts_and_filters(visit, instant):
     assert numbers == sorted(numbers)
     page.get_by_label("Filter").fill("#45")
     expect(page.locator("tbody tr")).to_have_count(1)
-    expect(page).to_have_url(re.compile("text=%2345$"))
+    expect(page).to_have_url(re.compile("text=%2345&sort=1$"))
+
+
+@pytest.mark.parametrize("site", ["plain", "instant"])
+def test_going_back_keeps_a_lists_order(request, visit, site):
+    page = visit(request.getfixturevalue(site) + "retros/issues/")
+    page.get_by_role("button", name="Title").click()
+    first = page.locator("tbody tr").first.inner_text()
+    page.locator("tbody a").first.click()
+    expect(page.locator(".rt-timeline")).to_be_visible()
+    page.go_back()
+    expect(page.locator("th[aria-sort=ascending]")).to_have_text("Title")
+    assert page.locator("tbody tr").first.inner_text() == first
+
+
+@pytest.mark.parametrize("site", ["plain", "instant"])
+def test_links_that_change_only_the_query_work_one_after_another(request, visit, site):
+    page = visit(request.getfixturevalue(site) + "retros/")
+    link = page.get_by_role("link", name=re.compile(r"^\d+ of \d+ actions$"))
+    for following in (r"^\d+ open$", r"^\d+ done$", None):
+        count = link.inner_text().split()[0]
+        link.click()
+        expect(page.locator(".rt-count")).to_have_text(re.compile(f"^{count} of"))
+        link = following and page.get_by_role("link", name=re.compile(following))
+    page.go_back()
+    expect(page.get_by_label("Show")).to_have_value("open")
+
+
+def test_a_count_of_retros_leads_to_just_that_many(visit, publish):
+    sittings = "".join(f"## Sprint {n} (2026-03-0{n})\n### What went wrong\n- Slow {n}\n" for n in (1, 2))
+    files = {
+        "packages/api/docs/retro/0001-a.md": retro(1),
+        "packages/api/docs/retro/sprints.md": f"# Retros\n{sittings}",
+        "packages/admin-api/docs/retro/0002-b.md": retro(2),
+    }
+    page = visit(publish("counts", files)[0] + "retros/packages/api/")
+    page.get_by_role("link", name="3 retros", exact=True).click()
+    expect(page.locator(".rt-count")).to_have_text("3 of 4 retros")
 
 
 def test_the_filter_of_a_paged_list_covers_every_page(visit, publish):
@@ -76,11 +113,16 @@ def test_search_finds_an_issue_by_its_number_and_a_label_by_its_name(visit, publ
         )
         for n in (13, 130, 131, 1300)
     }
+    files["notes/retro/0004-x.md"] = retro(4, "Help others")
+    files["roadmaps/phase-4.md"] = "# Phase 4: Tidy the code\n\n- [ ] One\n- [ ] Two\n"
     url, _ = publish("search", files)
     for query, wanted in [
         ("13", "issues/13/"),
         ("#13", "issues/13/"),
         ("130", "issues/130/"),
+        ("issue 1300", "issues/1300/"),
+        ("4", "issues/4/"),
+        ("phase 4", "files/roadmaps/phase-4/"),
         ("missing-context", "friction/missing-context/"),
         ("other", "friction/other/"),
     ]:

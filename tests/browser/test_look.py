@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 PAGES = (
     *("", "issues/", "issues/19/", "timeline/", "friction/", "friction/other/", "packages/api/", "explore/", "themes/"),
     *("changes/", "changes/file/AGENTS-md/", "actions/", "lenses/", "roadmaps/", "files/", "health/"),
+    "reviewed/",
     "files/packages/api/docs/roadmaps/phase-1-reliable-bookings/",
     "files/packages/web/docs/roadmaps/phase-2-self-service-checkout/",
 )

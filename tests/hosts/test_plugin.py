@@ -135,3 +135,12 @@ def test_the_search_option_says_how_much_is_indexed(repo, mode, found):
 )
 def test_a_wrong_option_stops_mkdocs_with_its_cause(repo, options, message):
     assert message in repo.configure(options).run("mkdocs", "build", status=1).stderr
+
+
+def test_a_page_outside_the_navigation_keeps_its_contents_under_toc_integrate(repo):
+    theme = {"name": "material", "font": False, "features": ["toc.integrate"]}
+    site = repo.write({f"notes/retro/00{n}-a.md": retro(n) for n in (12, 13)}).configure(theme=theme).build()
+    sidebar = site.page("retros/files/notes/retro/0013-a/").html.partition("<article")[0]
+    assert 'href="#session-summary"' in sidebar
+    assert "0012-a" not in sidebar
+    assert site.dead_links() == []

@@ -1,6 +1,7 @@
 """Our index pages in the site's navigation. The rest stay out of it, since every page repeats all that is in it."""
 
 from collections.abc import Container, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 
 from mkdocs.structure import StructureItem
@@ -40,6 +41,17 @@ def add_section(nav: Navigation, pages: Sequence[RetroPage], title: str) -> None
     nav.pages[:] = _pages(nav.items)
     for before, listed, after in zip([None, *nav.pages], nav.pages, [*nav.pages[1:], None], strict=False):
         listed.previous_page, listed.next_page = before, after
+
+
+@contextmanager
+def while_listed(nav: Navigation, page: RetroPage) -> Iterator[None]:
+    """With `toc.integrate`, Material draws the contents under a page's own entry, so it gets one on itself alone."""
+    siblings = page.parent.children if page.parent else nav.items
+    siblings.append(page)
+    try:
+        yield
+    finally:
+        siblings.pop()
 
 
 def _section(nav: Navigation, indexes: list[RetroPage], title: str, *, in_place: bool) -> Section:

@@ -15,10 +15,10 @@ from mkdocs.structure.pages import Page
 
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.files import Merger
-from mkdocs_retros.hosts.navigation import add_section, without
+from mkdocs_retros.hosts.navigation import add_section, while_listed, without
 from mkdocs_retros.hosts.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.pages import RetroPage
-from mkdocs_retros.hosts.quick_theme import keep_compiled, share_sidebar
+from mkdocs_retros.hosts.quick_theme import integrates_toc, keep_compiled, share_sidebar
 from mkdocs_retros.hosts.reuse import BLANK, Reuse
 from mkdocs_retros.hosts.watcher import Watcher
 from mkdocs_retros.link.web import Web
@@ -43,7 +43,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         self._pages: list[RetroPage] = []
         self._withheld: set[File] = set()
         self._written = 0
-        self._while_building, self._while_searched = ExitStack(), ExitStack()
+        self._while_building, self._while_searched, self._while_drawn = ExitStack(), ExitStack(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
@@ -111,6 +111,8 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     @event_priority(-1)
     def _after_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
         self._while_searched.close()
+        if isinstance(page, RetroPage) and integrates_toc(config) and len(page.ours.toc) > 1 and page not in nav.pages:
+            self._while_drawn.enter_context(while_listed(nav, page))
 
     on_page_context = CombinedEvent(_before_search, _after_search)
 
@@ -119,6 +121,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         if not isinstance(page, RetroPage):
             return output
+        self._while_drawn.close()
         self._written += 1
         self._meter("Writing page", self._written, len(self._pages))
         output = self._reuse.output(page, output) if self._reuse else output
@@ -135,6 +138,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         self._while_building.close()
 
     def on_build_error(self, *, error: Exception) -> None:
+        self._while_drawn.close()
         self._while_building.close()
 
     def on_serve(self, server: Any, *, config: MkDocsConfig, builder: Any) -> None:

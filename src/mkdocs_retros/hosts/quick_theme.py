@@ -44,10 +44,14 @@ def _visible_files(top: str) -> Iterator[str]:
         yield from (Path(folder, name).relative_to(top).as_posix() for name in names)
 
 
+def integrates_toc(config: MkDocsConfig) -> bool:
+    return "toc.integrate" in (config.theme.get("features") or ())
+
+
 def share_sidebar(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation) -> None:
     """Material's sidebar is the same for all pages of one folder that are not in it, so it is drawn once for them."""
     loader = env.loader
-    if loader is None or config.theme.name != "material" or "toc.integrate" in (config.theme.get("features") or ()):
+    if loader is None or config.theme.name != "material" or integrates_toc(config):
         return
     files = (loader.get_source(env, f"partials/{name}.html")[1] or "" for name in SIDEBAR_PARTS)
     if not all(file.startswith(get_theme_dir("material")) for file in files):

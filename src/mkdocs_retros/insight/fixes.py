@@ -12,7 +12,7 @@ from mkdocs_retros.model import Change
 # The least likeness between a change and an item of its own retro, and how near the best one a second must come.
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
 # The least likeness between a change and a theme: when its retro has such an item, and when it has none.
-WITH_AN_ITEM, BY_WORDING_ALONE = 0.14, 0.36
+WITH_AN_ITEM, BY_WORDING_ALONE = 0.16, 0.36
 MOST_COMPARED = 100
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
 FILING = (

@@ -63,9 +63,14 @@ class Links:
     def documents(self, **filters: str | None) -> str:
         return self._filtered("files/", filters)
 
+    def reviewed(self, **filters: str | None) -> str:
+        """The retros behind a denominator."""
+        return self._filtered("reviewed/", filters)
+
     def _filtered(self, key: str, filters: Mapping[str, str | None]) -> str:
         # `from` is a keyword, so callers write `from_`.
-        return f"{self.page(key)}?{urlencode({name.rstrip('_'): value for name, value in filters.items() if value})}"
+        query = urlencode({name.rstrip("_"): value for name, value in filters.items() if value})
+        return self.page(key) + (query and f"?{query}")
 
     def target(self, target: Target) -> str | None:
         if target.kind == "url":

@@ -16,6 +16,11 @@ class Searchable:
     tags: tuple[str, ...] = ()
 
 
+def weight_of_number(digits: str) -> float:
+    """Search matches by prefix, so "13" also finds 130 to 139. The shorter number has to weigh more."""
+    return 3.0 ** max(5 - len(digits), 1)
+
+
 @dataclass(frozen=True)
 class Page:
     key: str

@@ -22,6 +22,7 @@ from mkdocs_retros.render.pages import (
     issues,
     lenses,
     overview,
+    reviewed,
     roadmaps,
     themes,
     timeline,
@@ -41,6 +42,7 @@ FAMILIES = (
     lenses,
     roadmaps,
     documents,
+    reviewed,
     health,
 )
 STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"

@@ -3,7 +3,9 @@ window.retros = (() => {
   "use strict";
   const loaded = new Map();
   const widgets = [];
-  let restore = () => {};
+  // The form that the URL's query belongs to, while its page is shown.
+  let followed = null;
+  const current = () => (followed?.form.isConnected && followed.path === location.pathname ? followed : null);
 
   // Data arrives as a script, which a page opened from disk may load.
   window.retrosData = (script, data) => script.deliver(data);
@@ -18,22 +20,27 @@ window.retros = (() => {
     return loaded.get(src);
   }
 
-  // Keeps a form and the URL's query in step, and calls `apply` with the query whenever either changes.
+  // Keeps a form and the URL's query in step, and calls `apply` with the filter whenever either changes.
+  // Hidden fields are no filter. They hold the order and the length of the list, so that Back finds the reader's place.
   function follow(form, apply) {
     const fields = [...form.elements].filter((field) => field.name);
     const path = location.pathname;
-    const query = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value));
-    function changed() {
-      const search = query().toString();
+    const filled = () => [...new FormData(form)].filter(([, value]) => value);
+    const filter = () => new URLSearchParams(filled().filter(([name]) => form.elements[name].type !== "hidden"));
+    function save() {
+      const search = new URLSearchParams(filled()).toString();
       try {
         history.replaceState(history.state, "", path + (search && `?${search}`));
       } catch {
         // Some browsers limit how often the URL may change, or refuse it for files; the filter works without.
       }
-      apply(query());
     }
-    restore = () => {
-      if (!form.isConnected || location.pathname !== path) return;
+    function changed() {
+      form.elements.rows.value = "";
+      save();
+      apply(filter());
+    }
+    function restore() {
       const wanted = new URLSearchParams(location.search);
       for (const field of fields) {
         const value = wanted.get(field.name) ?? "";
@@ -44,13 +51,28 @@ window.retros = (() => {
           field.value = value;
         }
       }
-      apply(query());
-    };
+      return apply(filter());
+    }
+    followed = { form, path, restore };
     form.addEventListener("input", changed);
     form.addEventListener("submit", (event) => event.preventDefault());
     form.hidden = false;
-    restore();
-    return changed;
+    // Instant navigation scrolls back before the list has its length.
+    const top = history.state?.y;
+    Promise.resolve(restore()).then(() => top && scrollTo(0, top));
+    return { changed, save };
+  }
+
+  // Instant navigation takes a link to this page with another query for no link at all, and undoes it.
+  function followOwnLink(event) {
+    const link = event.target.closest?.("a[href]");
+    if (!current() || !link || event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
+    if (link.origin !== location.origin || link.pathname !== location.pathname || link.getAttribute("href").includes("#")) return;
+    if (!window.location$ || link.search === location.search || location.protocol === "file:") return;
+    event.preventDefault();
+    event.stopPropagation();
+    history.pushState(null, "", link.href);
+    window.location$.next(new URL(link.href));
   }
 
   // The parameter is not "q", which opens the theme's own search over the page.
@@ -77,8 +99,9 @@ window.retros = (() => {
     start();
     // Under Material's instant navigation this script runs once, and each later page is announced here.
     window.document$?.subscribe(start);
-    window.location$?.subscribe(() => setTimeout(restore));
-    addEventListener("popstate", () => restore());
+    window.location$?.subscribe(() => setTimeout(() => current()?.restore()));
+    addEventListener("popstate", () => current()?.restore());
+    addEventListener("click", followOwnLink, true);
   }
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", begin);
   else setTimeout(begin);

@@ -7,7 +7,9 @@ retros.widget("[data-rt-listing]", (box) => {
   const collator = new Intl.Collator("en", { numeric: true });
   const describe = (row) => ({ row, text: row.textContent.toLowerCase() });
   const own = [...body.rows].map(describe), whole = count.textContent;
-  let every = box.dataset.rows ? null : own, query, order = null, shown = STEP;
+  const form = box.querySelector("form"), view = form.elements;
+  let every = box.dataset.rows ? null : own, query, order;
+  const shown = () => Math.max(Number(view.rows.value) || 0, STEP);
 
   async function allRows() {
     const html = (await retros.load(box.dataset.rows)).join("").replaceAll("\x01", box.dataset.root);
@@ -16,10 +18,11 @@ retros.widget("[data-rt-listing]", (box) => {
   }
 
   function matches({ row, text }, words) {
-    const show = query.get("show");
+    const show = query.get("show"), inPackage = query.get("package");
     return words.every((word) => text.includes(word))
       && (!show || row.dataset.show.split(" ").includes(show))
-      && row.dataset.date.split(" ").some((date) => retros.inDates(date.slice(0, 10), query));
+      && (!inPackage || row.dataset.package === inPackage)
+      && retros.inDates(row.dataset.date.slice(0, 10), query);
   }
 
   function compare(a, b) {
@@ -27,7 +30,16 @@ retros.widget("[data-rt-listing]", (box) => {
     return !x - !y || order.direction * collator.compare(x, y); // empty cells go last either way
   }
 
+  // "sort=3" is the third column, and "sort=-3" the same from the top down.
+  function readOrder() {
+    const number = Number(view.sort.value), column = Math.abs(number) - 1;
+    order = heads[column] ? { column, direction: Math.sign(number) } : null;
+    for (const head of heads) head.removeAttribute("aria-sort");
+    if (order) heads[column].setAttribute("aria-sort", number > 0 ? "ascending" : "descending");
+  }
+
   async function draw() {
+    readOrder();
     const untouched = !order && !query.toString();
     try {
       if (!untouched) every ??= await allRows();
@@ -39,9 +51,9 @@ retros.widget("[data-rt-listing]", (box) => {
     const words = retros.words(query);
     const rows = untouched ? own : every.filter((entry) => matches(entry, words));
     if (order) rows.sort(compare);
-    body.replaceChildren(...rows.slice(0, shown).map(({ row }) => row));
+    body.replaceChildren(...rows.slice(0, shown()).map(({ row }) => row));
     count.textContent = query.toString() ? `${rows.length.toLocaleString("en")} of ${whole}` : whole;
-    more.hidden = rows.length <= shown;
+    more.hidden = rows.length <= shown();
     if (pager) pager.hidden = !untouched;
   }
 
@@ -49,12 +61,10 @@ retros.widget("[data-rt-listing]", (box) => {
     const button = Object.assign(document.createElement("button"), { type: "button", textContent: head.textContent });
     head.replaceChildren(button);
     button.addEventListener("click", () => {
-      order = { column, direction: order?.column === column ? -order.direction : 1 };
-      for (const other of heads) other.removeAttribute("aria-sort");
-      head.setAttribute("aria-sort", order.direction > 0 ? "ascending" : "descending");
-      draw();
+      view.sort.value = (column + 1) * (order?.column === column ? -order.direction : 1);
+      changed();
     });
   });
-  more.addEventListener("click", () => { shown += STEP; draw(); });
-  retros.follow(box.querySelector("form"), (changed) => { query = changed; shown = STEP; draw(); });
+  more.addEventListener("click", () => { view.rows.value = shown() + STEP; save(); draw(); });
+  const { changed, save } = retros.follow(form, (filter) => { query = filter; return draw(); });
 });

@@ -50,7 +50,7 @@ retros.widget("[data-rt-explorer]", async (box) => {
     clear.hidden = !query.toString();
     csv.hidden = !found.length;
     list.replaceChildren();
-    showMore();
+    showMore(Math.max(Number(form.elements.rows.value) || 0, STEP));
   }
 
   function showCounts(counts) {
@@ -61,8 +61,8 @@ retros.widget("[data-rt-explorer]", async (box) => {
     }
   }
 
-  function showMore() {
-    const next = found.slice(list.children.length, list.children.length + STEP).map(entry);
+  function showMore(number) {
+    const next = found.slice(list.children.length, list.children.length + number).map(entry);
     list.append(...next);
     more.hidden = list.children.length >= found.length;
     return next[0];
@@ -105,8 +105,20 @@ retros.widget("[data-rt-explorer]", async (box) => {
     setTimeout(() => URL.revokeObjectURL(href), 60000);
   }
 
-  const changed = retros.follow(form, filter);
-  more.addEventListener("click", () => showMore()?.querySelector("a").focus());
+  // A link to a label that is gone must show nothing, rather than everything.
+  for (const value of new Set(new URLSearchParams(location.search).getAll("label"))) {
+    if (!value || [...form.querySelectorAll("[name=label]")].some((input) => input.value === value)) continue;
+    const input = Object.assign(make("input"), { type: "checkbox", name: "label", value });
+    form.querySelector("fieldset").append(make("label", "rt-chip", input, `${value} `, make("b")));
+    form.querySelector("fieldset").hidden = false;
+  }
+
+  const { changed, save } = retros.follow(form, filter);
+  more.addEventListener("click", () => {
+    showMore(STEP)?.querySelector("a").focus();
+    form.elements.rows.value = list.children.length;
+    save();
+  });
   csv.addEventListener("click", download);
   clear.addEventListener("click", () => { form.reset(); changed(); form.elements.text.focus(); });
 });

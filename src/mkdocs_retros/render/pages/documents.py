@@ -1,5 +1,6 @@
 """A page for each source file, and the list of them all."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,10 +12,13 @@ from mkdocs_retros.render import charts, prose
 from mkdocs_retros.render.context import Site, headings
 from mkdocs_retros.render.inputs import of_document
 from mkdocs_retros.render.listing import listing
-from mkdocs_retros.render.output import Asset, Page, Searchable
+from mkdocs_retros.render.output import Asset, Page, Searchable, weight_of_number
 from mkdocs_retros.render.pages import roadmaps
 
 MOST_BACKLINKS = 60
+# "Phase 4: …", "Sprint 12 retro"
+NUMBERED_TITLE = re.compile(r"^[^\W\d]{2,20} (\d{1,3})\b")
+NUMBERED_SHARE = 0.5
 # These change what the page's own figures mean, so the reader is told on the spot.
 SHOWN_CODES = (
     "nothing-recognised",
@@ -77,6 +81,9 @@ def _page(site: Site, document: Document, doubts: list[Diagnostic]) -> Page:
 
 def _searchable(document: Document, mode: str) -> Searchable:
     title, sections = document.roadmap_title or document.title, document.body.sections
+    # "Phase 4" must outweigh issue 4 on both words, and not on the number alone.
+    numbered = None if document.issues else NUMBERED_TITLE.search(title)
+    boost = NUMBERED_SHARE * weight_of_number(numbered[1]) if numbered else 1
     if mode == "full" or document.kind == "retro":
-        return Searchable(title, sections[0][2], sections[1:])
-    return Searchable(title, document.body.opening.text if document.body.opening else "")
+        return Searchable(title, sections[0][2], sections[1:], boost)
+    return Searchable(title, document.body.opening.text if document.body.opening else "", boost=boost)

@@ -104,7 +104,8 @@ def _labels(site: Site) -> Iterator[Page]:
                 "label.html",
                 newest_first(items),
                 ITEMS_PER_PAGE,
-                search=Searchable(swatch.name, f"Friction label. {swatch.description}", boost=LABEL_BOOST),
+                # Without its colon, "other" is a stop word and is never indexed.
+                search=Searchable(f"{swatch.name}: label", swatch.description, boost=LABEL_BOOST),
                 swatch=swatch,
                 retros=len({item.review for item in items}),
                 inferred=sum(item.entry.inferred for item in items),

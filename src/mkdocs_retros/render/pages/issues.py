@@ -13,10 +13,12 @@ from mkdocs_retros.model import Document, Issue, Stage
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.inputs import of_issue
 from mkdocs_retros.render.listing import listing
-from mkdocs_retros.render.output import Asset, Page, Searchable
+from mkdocs_retros.render.output import Asset, Page, Searchable, weight_of_number
 from mkdocs_retros.render.templating import number
 
 MOST_MENTIONS = 60
+# In search, issues that share a number come after the page that chooses between them.
+SHARED_WEIGHT = 0.5
 
 
 @dataclass
@@ -41,9 +43,8 @@ def pages(site: Site) -> Iterator[Page | Asset]:
         yield site.remembered(site.links.key("issues", issue.key), inputs, partial(_page, site, issue))
     for shared, issues in web.choices.items():
         name = f"{number(issues[0])} is {len(issues)} different issues"
-        yield site.page(
-            site.links.key("issues", shared), name, "choice.html", search=_searchable(name, shared, 2), issues=issues
-        )
+        search = _searchable(f"{number(issues[0])} a shared number; choose which you mean", shared)
+        yield site.page(site.links.key("issues", shared), name, "choice.html", search=search, issues=issues)
 
 
 def _page(site: Site, issue: Issue) -> Page:
@@ -53,7 +54,7 @@ def _page(site: Site, issue: Issue) -> Page:
         site.links.key("issues", issue.key),
         name,
         "issue.html",
-        search=_searchable(name, issue.number),
+        search=_searchable(name, issue.number, SHARED_WEIGHT if issue.number in site.web.choices else 1),
         toc=True,
         issue=issue,
         documents=documents,
@@ -64,14 +65,13 @@ def _page(site: Site, issue: Issue) -> Page:
     )
 
 
-def _searchable(name: str, id: str | None, more: float = 1) -> Searchable:
+def _searchable(name: str, id: str | None, share: float = 1) -> Searchable:
     if id is None:
         return Searchable(name, "Timeline", boost=3)
-    # Search matches by prefix, so "13" also finds 130 to 139. The shorter number has to weigh more.
-    boost = more * 3.0 ** max(5 - len(id.rpartition("-")[2]), 1)
+    boost = share * weight_of_number(id.rpartition("-")[2])
     # Its words are split at spaces alone, so "#13" and "13" are two words, and the page needs both.
-    title, tags = (f"Issue {name.removeprefix('#')}", (f"#{id}",)) if id.isdecimal() else (name, ())
-    return Searchable(title, "Timeline", boost=boost, tags=tags)
+    title, tags = (name.removeprefix("#").replace(" ", ": ", 1), (f"#{id}",)) if id.isdecimal() else (name, ())
+    return Searchable(title, "Issue timeline", boost=boost, tags=tags)
 
 
 def _events(documents: list[Document]) -> list[Event]:

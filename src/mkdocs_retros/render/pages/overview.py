@@ -67,7 +67,7 @@ def _figures(site: Site, period: Period) -> list[Figure]:
     span = {"from_": period.start, "to": period.end}
     wins = _wins(site, period)
     serial = any(review.stage is not None for review in period.reviews)
-    listed = link.documents(**span, show="reviewed")
+    listed = link.reviewed(**span)
     figures = [
         Figure(
             "Retros",
@@ -104,6 +104,6 @@ def _wins_against_friction(site: Site) -> charts.Columns | None:
         if swatch is FRICTION:
             return len(period.items), len(period.items), site.links.explore(**span)
         number = _wins(site, period)
-        return number, number, site.links.documents(**span, show="reviewed")
+        return number, number, site.links.reviewed(**span)
 
     return charts.columns(trend(site.ledger.reviews, site.ledger.items), [WINS, FRICTION], measure, stacked=False)
