@@ -72,11 +72,12 @@ def _delegate(share: Sequence[Source], rules: Rules, keep: Callable[[Source, Par
 
 
 def _work() -> None:
-    gc.set_threshold(100_000)  # a document's tokens are many, and live until it is done
+    gc.disable()  # a document's tokens are many and live until it is done, so that is when to collect
     rules, share = pickle.load(sys.stdin.buffer)
     for source in share:
         pickle.dump(_parse(source, rules), sys.stdout.buffer, pickle.HIGHEST_PROTOCOL)
         sys.stdout.buffer.flush()
+        gc.collect(0)
 
 
 if __name__ == "__main__":

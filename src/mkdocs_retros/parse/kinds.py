@@ -70,8 +70,7 @@ def why_not(
     has_steps: bool,
 ) -> str | None:
     """Why a file whose path suggests `kind` is not one, or None when it is."""
-    stem, text = _stem(source), " ".join(block.text for block in outline.blocks[:200] if block.kind != "heading")
-    filled = bool(found and found.answered)
+    stem, filled = _stem(source), bool(found and found.answered)
     if not outline.blocks:
         return "it is empty"
     if (
@@ -86,6 +85,7 @@ def why_not(
         return "its sections are blank, as in a template"
     if source.clues.folder == kind and not _in_prompt_folder(source):
         return None
+    text = " ".join(block.text for block in outline.blocks[:200] if block.kind != "heading")
     opening = next((block.text for block in outline.blocks if block.kind == "paragraph"), "")
     gives_orders = ORDERS.match(opening) and kind == "retro" and not (found and any(s.stated_at for s in found.stages))
     if (
