@@ -31,7 +31,7 @@ def test_whatever_is_edited_the_kept_pages_are_those_of_a_fresh_build(repo):
         file = chance.choice([file for file in sorted(repo.root.rglob("*.md")) if old in file.read_text("utf-8")])
         file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
         web = reader.read(project_settings(repo.root))
-        rebuilt, fresh = (list(render(Site(web, Addresses("retros"), [], date.min, m))) for m in (memory, None))
+        rebuilt, fresh = (list(render(Site(web, Addresses("retros"), date.min, m))) for m in (memory, None))
         assert rebuilt == fresh, new
         kept += len(set(map(id, rebuilt)) & set(map(id, last)))
         last = rebuilt

@@ -4,7 +4,7 @@ import os
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +17,6 @@ from mkdocs_retros.hosts.config_edit import with_plugin
 from mkdocs_retros.hosts.workflow import install_source, workflow
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.web import Web
-from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.settings import Settings
 
 # Where a new site keeps its own pages when `docs/` has other writing, which nobody has asked to publish.
@@ -38,20 +37,20 @@ What we learned from our retros.
 """
 
 
-def adopt(root: Path, source: str | None, read: Callable[[Path], Web]) -> Iterator[str]:
+def adopt(root: Path, source: str | None) -> Iterator[str]:
     """Does the work, and yields what to tell the user."""
     settings = project_settings(root)
     folder = root.resolve()
     checkout = git.checkout(folder)
     top = folder.joinpath(*[".."] * checkout.prefix.count("/")).resolve() if checkout else folder
     source = install_source(source, folder, top)
-    web = read(root)
+    web = common.read(settings)
     yield f"Found {common.summary(web)}."
 
     config = config_file(folder)
     if config is None:
         config = folder / "mkdocs.yml"
-        for path, text in _new_site(web, settings, checkout):
+        for path, text in _new_site(web, checkout):
             yield _create(folder / path, text)
     elif (edited := with_plugin(text := config_text(config), config)) != text:
         config.write_bytes(edited.encode())
@@ -89,9 +88,9 @@ def _own_files(web: Web, docs: Path) -> list[Path]:
     return [file for file in docs.rglob("*") if file.is_file() and file not in ours and not file.name.startswith(".")]
 
 
-def _new_site(web: Web, settings: Settings, checkout: git.Checkout | None) -> Iterator[tuple[str, str]]:
-    docs = OWN_DOCS if _own_files(web, settings.root / "docs") else "docs"
-    remote, name = checkout and checkout.remote, theme.site_name(settings)
+def _new_site(web: Web, checkout: git.Checkout | None) -> Iterator[tuple[str, str]]:
+    docs = OWN_DOCS if _own_files(web, web.settings.root / "docs") else "docs"
+    remote, name = checkout and checkout.remote, theme.site_name(web.settings)
     config: dict[str, object] = {"site_name": name}
     if on_github := ON_GITHUB.fullmatch(remote or ""):
         host = f"{on_github[1]}.github.io".lower()
@@ -123,7 +122,7 @@ def _wider_root(web: Web, folder: Path, top: Path) -> str | None:
     """Advice, when the site lies in a folder of the repository and documents lie outside it."""
     if top == folder or web.settings.root != folder:
         return None
-    everywhere = Reader().read(replace(web.settings, root=top)).documents
+    everywhere = common.read(replace(web.settings, root=top)).documents
     if not (outside := sum(not (top / path).is_relative_to(folder) for path in everywhere)):
         return None
     option = f"retros: {{root: {Path(os.path.relpath(top, folder)).as_posix()}}}"

@@ -10,7 +10,6 @@ import click
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.hosts import common, report
 from mkdocs_retros.link.web import Web
-from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.settings import SettingsError
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -49,8 +48,7 @@ def sources(command: F) -> F:
 
 
 def read(root: Path, **options: Globs) -> Web:
-    with common.few_collections():
-        return Reader(common.Meter()).read(project_settings(root, **options))
+    return common.read(project_settings(root, **options))
 
 
 def put(text: str, output: Path | None = None) -> None:
@@ -186,7 +184,7 @@ def init(root: Path, source: str | None) -> None:
     """Add the plugin to mkdocs.yml, and a workflow that publishes to GitHub Pages."""
     from mkdocs_retros.hosts.adopt import adopt
 
-    for line in adopt(root, source, read):
+    for line in adopt(root, source):
         click.echo(line)
 
 

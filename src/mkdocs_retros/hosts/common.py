@@ -8,10 +8,11 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
-from pathlib import Path
 
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.web import Web
+from mkdocs_retros.pipeline import Reader
+from mkdocs_retros.settings import Settings
 
 QUIET_SECONDS, REDRAW_SECONDS = 1.0, 0.1
 
@@ -50,15 +51,15 @@ def few_collections() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
+def read(settings: Settings) -> Web:
+    with few_collections():
+        return Reader(Meter()).read(settings)
+
+
 def today() -> date:
     """Honours `SOURCE_DATE_EPOCH`, as MkDocs does, for builds that must be reproducible."""
     epoch = os.environ.get("SOURCE_DATE_EPOCH", "")
     return (datetime.fromtimestamp(int(epoch), UTC) if epoch.isdecimal() else datetime.now(UTC)).date()
-
-
-def overrides(web: Web) -> list[Path]:
-    custom_dir = web.settings.host.custom_dir
-    return [custom_dir] if custom_dir else []
 
 
 def found(web: Web) -> str:

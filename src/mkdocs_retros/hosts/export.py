@@ -34,9 +34,7 @@ TEXT, MARKDOWN = re.compile(r"(?<![^>])[^<]+"), re.compile(r"[\\`*_\[\]{}\n]|(?<
 
 
 def _site(web: Web) -> Site:
-    return Site(
-        web, Addresses(web.settings.prefix, web.settings.host.directory_urls), common.overrides(web), common.today()
-    )
+    return Site(web, Addresses(web.settings.prefix, web.settings.host.directory_urls), common.today())
 
 
 def as_text(web: Web, form: str) -> str:

@@ -8,6 +8,7 @@ from collections import Counter
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from mkdocs_retros.insight.wording import cited
 from mkdocs_retros.link.web import Web
 from mkdocs_retros.model import Document
 from mkdocs_retros.parse.identity import ISSUE_VALUE
@@ -101,11 +102,12 @@ def _new_path(web: Web, issue: str, title: str | None, known: list[Document]) ->
 
 
 def _write_new(path: Path, issue: str, title: str, stage: str) -> None:
-    cited = f"#{issue}" if issue.isdecimal() else issue
     matter = f"issue: {issue}\n" + (f"issue_title: {json.dumps(title, ensure_ascii=False)}\n" if title else "")
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open("xb") as file:
-        file.write(f"---\n{matter}---\n\n# Retro: {' — '.join(filter(None, (cited, title)))}\n\n{stage}".encode())
+        file.write(
+            f"---\n{matter}---\n\n# Retro: {' — '.join(filter(None, (cited(issue), title)))}\n\n{stage}".encode()
+        )
 
 
 def _append(path: Path, stage: str) -> None:

@@ -23,6 +23,7 @@ from mkdocs_retros.hosts.reuse import BLANK, Reuse
 from mkdocs_retros.hosts.watcher import Watcher
 from mkdocs_retros.link.web import Web
 from mkdocs_retros.pipeline import Reader
+from mkdocs_retros.render import output as ours
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
@@ -39,11 +40,11 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         self._reader: Reader | None = None
         self._watcher: Watcher | None = None
         self._reuse: Reuse | None = None
-        self._memory: Memory | None = None
+        self._memory: Memory[ours.Page] | None = None
         self._pages: list[RetroPage] = []
         self._withheld: set[File] = set()
         self._written = 0
-        self._while_building, self._while_searched, self._while_drawn = ExitStack(), ExitStack(), ExitStack()
+        self._while_building, self._on_this_page = ExitStack(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
@@ -75,9 +76,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         web = (self._reader or Reader(self._meter)).read(self.settings)
         merger = Merger(web, files, config)
         try:
-            self._pages = merger.add(
-                render(Site(web, merger.addresses, common.overrides(web), common.today(), self._memory))
-            )
+            self._pages = merger.add(render(Site(web, merger.addresses, common.today(), self._memory)))
         except SettingsError as error:
             raise PluginError(f"retros: {error}") from None
         if self._watcher:
@@ -106,22 +105,25 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
     @event_priority(1)
     def _before_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
         if isinstance(page, RetroPage):
-            self._while_searched.enter_context(page.as_searched(self.settings.search))
+            self._on_this_page.enter_context(page.as_searched(self.settings.search))
 
     @event_priority(-1)
     def _after_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
-        self._while_searched.close()
-        if isinstance(page, RetroPage) and integrates_toc(config) and len(page.ours.toc) > 1 and page not in nav.pages:
-            self._while_drawn.enter_context(while_listed(nav, page))
+        self._on_this_page.close()
 
-    on_page_context = CombinedEvent(_before_search, _after_search)
+    @event_priority(-2)
+    def _before_drawing(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        if isinstance(page, RetroPage) and integrates_toc(config) and len(page.ours.toc) > 1 and page not in nav.pages:
+            self._on_this_page.enter_context(while_listed(nav, page))
+
+    on_page_context = CombinedEvent(_before_search, _after_search, _before_drawing)
 
     # First, so that other plugins see a reused page as they would a fresh one.
     @event_priority(100)
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         if not isinstance(page, RetroPage):
             return output
-        self._while_drawn.close()
+        self._on_this_page.close()
         self._written += 1
         self._meter("Writing page", self._written, len(self._pages))
         output = self._reuse.output(page, output) if self._reuse else output
@@ -138,7 +140,7 @@ class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
         self._while_building.close()
 
     def on_build_error(self, *, error: Exception) -> None:
-        self._while_drawn.close()
+        self._on_this_page.close()
         self._while_building.close()
 
     def on_serve(self, server: Any, *, config: MkDocsConfig, builder: Any) -> None:

@@ -11,6 +11,7 @@ from mkdocs.structure.nav import Navigation, Section
 from mkdocs_retros.hosts.options import as_written
 from mkdocs_retros.hosts.pages import RetroPage
 from mkdocs_retros.hosts.watcher import files_under, stamps
+from mkdocs_retros.render.memory import Memory
 
 # A template that gives nothing, for a page whose output is already known.
 BLANK = "retros/unchanged.html"
@@ -18,9 +19,7 @@ BLANK = "retros/unchanged.html"
 
 class Reuse:
     def __init__(self) -> None:
-        self._surroundings: object = None
-        self._last: dict[str, tuple[object, str]] = {}
-        self._next: dict[str, tuple[object, str]] = {}
+        self._memory = Memory[str]()
         self._inputs: dict[str, object] = {}
 
     def begin(self, config: MkDocsConfig, files: Files, nav: Navigation) -> None:
@@ -34,8 +33,8 @@ class Reuse:
             list(_shape(nav.items)),
             stamps(map(os.fspath, [*own, *watched, *hooks])),
         )
-        self._last = self._next if surroundings == self._surroundings else {}
-        self._surroundings, self._next, self._inputs = surroundings, {}, {}
+        self._memory.begin(surroundings)
+        self._inputs = {}
 
     def prepare(self, page: RetroPage) -> None:
         inputs = self._inputs[page.url] = (
@@ -46,13 +45,13 @@ class Reuse:
             page.update_date,
             dict(page.meta),
         )
-        if self._last.get(page.url, (None,))[0] == inputs:
+        if self._memory.recall(page.url, inputs) is not None:
             page.meta["template"] = BLANK
 
     def output(self, page: RetroPage, rendered: str) -> str:
-        html = self._last[page.url][1] if page.meta.get("template") == BLANK else rendered
-        self._next[page.url] = (self._inputs.get(page.url), html)
-        return html
+        inputs = self._inputs.get(page.url)
+        known = self._memory.recall(page.url, inputs) if page.meta.get("template") == BLANK else None
+        return self._memory.keep(page.url, inputs, rendered if known is None else known)
 
 
 def _shape(items: Sequence[StructureItem]) -> Iterator[object]:

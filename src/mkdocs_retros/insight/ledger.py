@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from mkdocs_retros.model import Document, Entry, Friction
+from mkdocs_retros.model import Document, Entry, Friction, Stage
 
 E = TypeVar("E", bound=Entry, covariant=True)
 
@@ -21,6 +21,11 @@ class Review:
     date: str | None
     time: str | None  # only when it can be trusted
     counted: bool  # has a section for wins or friction: one that is still in planning would only dilute the rate
+
+    @property
+    def sitting(self) -> Stage | None:
+        """The part of its file that it is, when it is not the whole."""
+        return None if self.stage is None else self.document.stages[self.stage]
 
     @property
     def order(self) -> tuple[str, str, str, int]:

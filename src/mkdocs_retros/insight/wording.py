@@ -11,6 +11,11 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def cited(issue: str) -> str:
+    """An issue as people write it: "#337" or "PAY-12"."""
+    return f"#{issue}" if issue.isdecimal() else issue
+
+
 def day(value: str | None, *, year: bool = True) -> str:
     """Not `strftime`, whose months follow the machine's locale."""
     if not value:

@@ -119,7 +119,7 @@ def is_blank(item: Item) -> bool:
 
 def rows(outline: Outline, table: Block, without: int | None = None) -> Iterator[Item]:
     """Each row as an entry, leaving out the column numbered `without`."""
-    header, *body = (block for block in table.walk() if block.kind == "tr")
+    header, *body = table.rows
     names, means = [flat(cell.text) for cell in header.children], outline.words.means
     kept = {n: name for n, name in enumerate(names) if n != without}
     columns = [n for n, name in kept.items() if not any(means(name, kind) for kind in ("owner", "status", "date"))]

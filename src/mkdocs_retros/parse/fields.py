@@ -42,7 +42,7 @@ def _only_a_date(text: str) -> Moment | None:
 
 def _fields(block: Block) -> Iterator[tuple[str, str, int]]:
     """The name, value and line of each field, in a table's row or column or in running text."""
-    rows = [part for part in block.walk() if part.kind == "tr"]
+    rows = block.rows
     if len(rows) == 2:
         yield from ((a.text, b.text, rows[1].line) for a, b in zip(rows[0].children, rows[1].children, strict=False))
     for part in block.walk():

@@ -83,17 +83,16 @@ class Lister:
     def _run_in(self, item: Item) -> Iterator[Listed]:
         found = RUN_IN.match(item.opening)
         name = found[1] if found else item.opening
-        meaning = self.outline.words.meaning(name)
-        if not (meaning and meaning.whole and meaning.role in ENTRY_ROLES):
+        if not (role := self.outline.words.entry_role(name)):
             return
         nested = [child for block in item.blocks[1:] if block.kind in LISTS for child in block.children]
         rest = item.opening[found.end() :] if found else ""
         if nested and not rest:
-            self.seen.append((meaning.role, item.line))
-            yield from (Listed(meaning.role, Item.of(self.outline, child), self._side) for child in nested)
+            self.seen.append((role, item.line))
+            yield from (Listed(role, Item.of(self.outline, child), self._side) for child in nested)
         elif found and rest and (" " in name.strip() or self._is_run_in_word(name, rest)):
-            self.seen.append((meaning.role, item.line))
-            yield Listed(meaning.role, item, self._side, found.end())
+            self.seen.append((role, item.line))
+            yield Listed(role, item, self._side, found.end())
 
     def _is_run_in_word(self, name: str, rest: str) -> bool:
         """One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts."""
@@ -101,7 +100,7 @@ class Lister:
 
     def _board(self, table: Block) -> Iterator[Listed]:
         """A table with a column each for wins, friction and actions."""
-        header, *body = (block for block in table.walk() if block.kind == "tr")
+        header, *body = table.rows
         roles = self._roles(header.children)
         for row in body if roles else ():
             for role, cell in zip(roles, row.children, strict=False):
@@ -111,7 +110,7 @@ class Lister:
 
     def _sorted_rows(self, table: Block) -> Iterator[Listed]:
         """A table with a "Category" column that says what each row is."""
-        header, *body = (block for block in table.walk() if block.kind == "tr")
+        header, *body = table.rows
         named = (n for n, cell in enumerate(header.children) if self.outline.words.means(cell.text, "kind"))
         if (column := next(named, None)) is None:
             return
@@ -123,8 +122,7 @@ class Lister:
 
     def _roles(self, cells: list[Block]) -> list[str | None]:
         """The kind of entry that each cell names. Empty unless they name both good and bad, as only a retro's do."""
-        meanings = (self.outline.words.meaning(flat(cell.text)) for cell in cells)
-        roles = [found.role if found and found.whole and found.role in ENTRY_ROLES else None for found in meanings]
+        roles = [self.outline.words.entry_role(flat(cell.text)) for cell in cells]
         return roles if "win" in roles and {"friction", "action"} & set(roles) else []
 
     def is_labelled(self, item: Item) -> bool:

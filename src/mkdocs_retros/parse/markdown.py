@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock, lheading, paragraph, table
 from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_retros.parse.inline import INLINE_STOP, parse_inline
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING
+from mkdocs_retros.parse.vocabulary import LONGEST_HEADING
 
 DEEPEST = 40
 TOKENS_PER_CELL, SPARE_TOKENS = 3, 10_000
@@ -33,8 +33,7 @@ def _known_heading_line(state: StateBlock, start: int, end: int, silent: bool) -
         return False
     if run_in := RUN_IN_HEADING.match(state.src, begin, finish):
         # It ends the paragraph above, and opens an ordinary one.
-        meaning = state.env["vocabulary"].meaning(run_in[1])
-        return bool(silent and " " in run_in[1] and meaning and meaning.whole and meaning.role in ENTRY_ROLES)
+        return bool(silent and " " in run_in[1] and state.env["vocabulary"].entry_role(run_in[1]))
     line = state.src[begin:finish]
     above_list = state.src.startswith(("- ", "* "), finish + 1) and line[:1].isupper() and not line.endswith(".")
     words = heading_line(line) or (line if above_list else None)

@@ -44,6 +44,11 @@ class Block:
             yield from child.walk()
 
     @property
+    def rows(self) -> list["Block"]:
+        """Of a table, with its header first."""
+        return [block for block in self.walk() if block.kind == "tr"]
+
+    @property
     def lead(self) -> Token | None:
         """The first run of inline text."""
         return next((block.token for block in self.walk() if block.kind == "inline"), None)

@@ -71,9 +71,10 @@ class RetroReader:
 
     def _add(self, listed: Listed) -> None:
         item, role, found = listed.item, listed.role, self.found
-        if role != "change" and role != "lens" and self._lister.is_labelled(item):
+        lead = self.labels.lead(item, unknown=False)
+        if role != "change" and role != "lens" and lead and lead.sure:
             role = "friction"
-        if self._says_nothing(listed):
+        if is_blank(item) or self._says_nothing(listed, lead):
             if not is_placeholder(item.text.strip()):
                 self._answered.add(self._stage_at(item.line))
             return
@@ -95,11 +96,12 @@ class RetroReader:
             entry = self._entry(item, "lens", len(found.lenses), min(start, len(item.opening)))
             found.lenses.append(Lens(**entry, names=names, notable=notable))
 
-    def _says_nothing(self, listed: Listed) -> bool:
-        item = listed.item
-        if lead := self.labels.lead(item, unknown=False):
-            return bool(NOT_THIS_TIME.match(item.text, lead.end)) or is_blank(item)
-        return is_blank(item) or bool(listed.skip and self.outline.words.means(item.text[listed.skip :], "nothing"))
+    def _says_nothing(self, listed: Listed, lead: Lead | None) -> bool:
+        """After its label or its run-in heading."""
+        text = listed.item.text
+        if lead:
+            return bool(NOT_THIS_TIME.match(text, lead.end))
+        return bool(listed.skip and self.outline.words.means(text[listed.skip :], "nothing"))
 
     def _entry(self, item: Item, kind: str, before: int, skip: int) -> dict[str, Any]:
         if not skip and (number := ENTRY_NUMBER.match(item.opening)):

@@ -72,6 +72,11 @@ class Vocabulary:
         padded = f" {normal(text)} "
         return any(f" {word} " in padded for word in self._words[name])
 
+    def entry_role(self, text: str) -> str | None:
+        """The kind of entry that all of `text` names, if it names one."""
+        meaning = self.meaning(text)
+        return meaning.role if meaning and meaning.whole and meaning.role in ENTRY_ROLES else None
+
     def _meaning(self, heading: str) -> Meaning | None:
         if len(heading) > LONGEST_HEADING:
             return None

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from html import unescape
-from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from markupsafe import Markup
@@ -25,7 +24,7 @@ from mkdocs_retros.render.links import Links
 from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.palette import swatches
-from mkdocs_retros.render.templating import environment, number
+from mkdocs_retros.render.templating import environment, full_name
 
 T = TypeVar("T")
 
@@ -62,16 +61,15 @@ def headings(html: str) -> tuple[Heading, ...]:
 
 
 class Site:
-    def __init__(
-        self, web: Web, addresses: Addresses, overrides: Sequence[Path], today: date, memory: Memory | None = None
-    ) -> None:
-        self.web, self.overrides, self.today, self.memory = web, overrides, today, memory
+    def __init__(self, web: Web, addresses: Addresses, today: date, memory: Memory[Page] | None = None) -> None:
+        self.web, self.today, self.memory = web, today, memory
+        self.overrides = [web.settings.host.custom_dir] if web.settings.host.custom_dir else []
         self.links = Links(web, addresses)
         self.ledger = Ledger(web.corpus.documents)
         self.themes = Themes(self.ledger, web.settings)
         self.swatches = swatches(web.settings.labels, self.ledger.all_items)
         self.compiled = CompiledTemplates(Cache(web.settings, "templates"))
-        self._templates = environment(overrides, self.compiled, site=self, link=self.links)
+        self._templates = environment(self.overrides, self.compiled, site=self, link=self.links)
         self._noted = {id(noted.entry): noted for noted in (*self.ledger.all_items, *self.ledger.changes)}
 
     @cached_property
@@ -107,7 +105,10 @@ class Site:
 
     def remembered(self, key: str, inputs: Callable[[], object], make: Callable[[], Page]) -> Page:
         """The page of the last rebuild, if there was one and the page's inputs are the same."""
-        return self.memory.page(key, inputs(), make) if self.memory else make()
+        if self.memory is None:
+            return make()
+        now = inputs()
+        return self.memory.keep(key, now, self.memory.recall(key, now) or make())
 
     def prose(self, html: str, document: Document) -> Markup:
         return prose.with_impact_apart(prose.linked(html, document, self.web, self.links))
@@ -137,7 +138,7 @@ class Site:
     def short_name(self, document: Document) -> str:
         """How a retro is cited beside one of its entries."""
         issue = self.issue_of(document)
-        return f"{number(issue)} {issue.title}".strip() if issue else subject(document.title)
+        return full_name(issue) if issue else subject(document.title)
 
     def earlier(self, item: Item, theme: Theme) -> tuple[int, list[Item]]:
         """How many items of a theme are in retros before this one, and one from each of the latest few."""

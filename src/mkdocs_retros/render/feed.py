@@ -33,15 +33,14 @@ def _id(site: Site, name: str) -> str:
 
 
 def _entry(site: Site, review: Review) -> dict[str, Any]:
-    document = review.document
-    stage = document.stages[-1 if review.stage is None else review.stage]
+    document, sitting = review.document, review.sitting
     wins, own = site.ledger.wins_in[review], site.ledger.items_in[review]
-    told = stage.summary or document.body.opening
+    told = (sitting or document.stages[-1]).summary or document.body.opening
     tally = f"{count(wins, 'win')}, {count(len(own), 'friction item')}." if review.counted else ""
     return {
-        "id": _id(site, document.path if review.stage is None else f"{document.path}#{stage.anchor}"),
-        "title": document.title if review.stage is None else f"{document.title}: {stage.name}",
-        "href": site.links.document(document, "" if review.stage is None else stage.anchor),
+        "id": _id(site, f"{document.path}#{sitting.anchor}" if sitting else document.path),
+        "title": f"{document.title}: {sitting.name}" if sitting else document.title,
+        "href": site.links.review(review),
         "updated": review.time or f"{review.date}T00:00:00Z",
         "summary": f"{shorten(told.text, 500) if told else ''} {tally}".strip(),
         "labels": sorted({label for item in own for label in item.entry.labels}),

@@ -79,12 +79,13 @@ def layout(progress: Progress) -> Graph | None:
         top[id] = loose_at + number // across * (HEIGHT + GAP_ACROSS)
 
     chain = progress.longest_chain
+    chain_arrows = set(pairwise(chain))
     nodes = [
         Node(step, round(centre[id] - WIDTH / 2), top[id], _lines(step.title), id in chain)
         for id, step in steps.items()
     ]
     edges = [
-        Edge(_path(route, centre, top), a not in steps[b].depends_on, (a, b) in set(pairwise(chain)))
+        Edge(_path(route, centre, top), a not in steps[b].depends_on, (a, b) in chain_arrows)
         for (a, b), route in routes.items()
     ]
     width = max(width, *(node.x + WIDTH + MARGIN for node in nodes))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from urllib.parse import quote, urlencode
 
-from mkdocs_retros.insight.ledger import Noted
+from mkdocs_retros.insight.ledger import Noted, Review
 from mkdocs_retros.insight.themes import Theme
 from mkdocs_retros.link.references import Target
 from mkdocs_retros.link.web import Web
@@ -44,8 +44,11 @@ class Links:
     def entry(self, noted: Noted[Entry]) -> str:
         return self.document(noted.document, noted.entry.anchor)
 
-    def issue(self, issue: Issue, anchor: str = "") -> str:
-        return self.page(self.key("issues", issue.key), anchor)
+    def review(self, review: Review) -> str:
+        return self.document(review.document, review.sitting.anchor if review.sitting else "")
+
+    def issue(self, issue: Issue) -> str:
+        return self.page(self.key("issues", issue.key))
 
     def label(self, label: str) -> str:
         return self.explore(label=label) if label == UNLABELLED else self.page(self.key("friction", label))
@@ -53,8 +56,8 @@ class Links:
     def package(self, name: str | None) -> str:
         return self.page(self.package_keys[name]) if name else self.explore(package=NO_PACKAGE)
 
-    def theme(self, theme: Theme, anchor: str = "") -> str:
-        return self.page(self.key("themes", theme.id), anchor)
+    def theme(self, theme: Theme) -> str:
+        return self.page(self.key("themes", theme.id))
 
     def explore(self, **filters: str | None) -> str:
         """The explorer on the items behind a figure. Like every figure, it leaves out the user side unless told."""

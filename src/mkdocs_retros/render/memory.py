@@ -1,22 +1,26 @@
-"""Pages kept from one rebuild to the next, so that an edit costs only the pages that it can change."""
+"""What is kept from one rebuild to the next, so that an edit costs only the pages that it can change."""
 
-from collections.abc import Callable
+from typing import Generic, TypeVar
 
-from mkdocs_retros.render.output import Page
+T = TypeVar("T")
 
 
-class Memory:
+class Memory(Generic[T]):
     def __init__(self) -> None:
         self._surroundings: object = None
-        self._last: dict[str, tuple[object, Page]] = {}
-        self._next: dict[str, tuple[object, Page]] = {}
+        self._last: dict[str, tuple[object, T]] = {}
+        self._next: dict[str, tuple[object, T]] = {}
 
     def begin(self, surroundings: object) -> None:
         """Start a rebuild. When what every page depends on has changed, nothing is kept."""
         self._last = self._next if surroundings == self._surroundings else {}
         self._surroundings, self._next = surroundings, {}
 
-    def page(self, key: str, inputs: object, make: Callable[[], Page]) -> Page:
+    def recall(self, key: str, inputs: object) -> T | None:
+        """What the last rebuild made of the same inputs."""
         known = self._last.get(key)
-        self._next[key] = known if known and known[0] == inputs else (inputs, make())
-        return self._next[key][1]
+        return known[1] if known and known[0] == inputs else None
+
+    def keep(self, key: str, inputs: object, made: T) -> T:
+        self._next[key] = (inputs, made)
+        return made

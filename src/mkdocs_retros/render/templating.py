@@ -12,6 +12,13 @@ from mkdocs_retros.model import Issue
 
 TEMPLATES = Path(__file__).parent / "templates"
 CATCHERS = {"self": "self-caught", "tool": "tool-caught", "reviewer": "reviewer-caught", "user": "user-caught"}
+WHO_CAUGHT = {
+    "self": "The agent itself",
+    "tool": "A tool",
+    "reviewer": "A reviewer",
+    "user": "The user",
+    "-": "Not stated",
+}
 OUTCOMES = {"came-back": "Came back", "no-change": "No change", "quiet": "Quiet", "undated": "Cannot tell"}
 STATUSES = {"done": "Done", "in-progress": "In progress", "open": "Open", "dropped": "Dropped", None: "Not stated"}
 
@@ -31,7 +38,7 @@ def environment(overrides: Sequence[Path], compiled: jinja2.BytecodeCache, **nam
     )
     templates.filters.update(plural=wording.count, day=wording.day, month=wording.month, shorten=wording.shorten)
     templates.filters.update(verdict=wording.verdict, subject=subject, percent=percent, number=number, coded=coded)
-    templates.globals.update(names, CATCHERS=CATCHERS, OUTCOMES=OUTCOMES, STATUSES=STATUSES)
+    templates.globals.update(names, CATCHERS=CATCHERS, WHO_CAUGHT=WHO_CAUGHT, OUTCOMES=OUTCOMES, STATUSES=STATUSES)
     return templates
 
 
@@ -48,5 +55,9 @@ def percent(part: float, whole: float) -> str:
 
 
 def number(issue: Issue) -> str:
-    """An issue as people cite it: "#337", "PAY-12", or nothing for a mission."""
-    return f"#{issue.number}" if (issue.number or "").isdecimal() else issue.number or ""
+    """Nothing, for a mission."""
+    return wording.cited(issue.number or "")
+
+
+def full_name(issue: Issue) -> str:
+    return f"{number(issue)} {issue.title}".strip()

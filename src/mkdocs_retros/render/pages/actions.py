@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mkdocs_retros.insight.ledger import newest_first
+from mkdocs_retros.insight.ledger import Noted, newest_first
+from mkdocs_retros.model import Action
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page
@@ -11,8 +12,12 @@ from mkdocs_retros.render.output import Asset, Page
 ORDER = (False, None, True)
 
 
+def in_order(site: Site) -> list[Noted[Action]]:
+    return sorted(newest_first(site.ledger.actions), key=lambda action: ORDER.index(action.entry.done))
+
+
 def pages(site: Site) -> Iterator[Page | Asset]:
-    actions = [action for done in ORDER for action in newest_first(site.ledger.actions) if action.entry.done is done]
+    actions = in_order(site)
     counts = Counter(action.entry.done for action in actions)
     yield from listing(
         site, "actions/", "Actions", "actions.html", actions, nav="Actions" if actions else None, counts=counts

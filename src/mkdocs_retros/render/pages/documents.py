@@ -1,7 +1,7 @@
 """A page for each source file, and the list of them all."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -33,10 +33,7 @@ SHOWN_CODES = (
 def pages(site: Site) -> Iterator[Page | Asset]:
     documents = site.web.corpus.documents
     newest = sorted(documents, key=lambda document: (document.date or "", natural(document.path)), reverse=True)
-    kinds = Counter(document.kind for document in documents)
-    yield from listing(
-        site, "files/", "Documents", "documents.html", newest, nav="Documents" if documents else None, kinds=kinds
-    )
+    yield from listing(site, "files/", "Documents", "documents.html", newest, nav="Documents" if documents else None)
     doubts = defaultdict(list)
     for diagnostic in site.web.corpus.diagnostics:
         if diagnostic.code in SHOWN_CODES:

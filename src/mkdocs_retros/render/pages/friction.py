@@ -80,7 +80,7 @@ def _dashboard(
         retros=len(reviews),
         items=newest_first(items),
         labels=charts.label_counts(items).most_common(),
-        catchers=Counter(item.entry.caught_by for item in items),
+        catchers=Counter(item.entry.caught_by or "-" for item in items),
         sides=Counter(item.entry.side for item in every),
         user_side=[item for item in newest_first(every) if item.entry.side == "user"],
         chart=label_trend(site, reviews, items, package),

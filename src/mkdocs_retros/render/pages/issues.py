@@ -14,7 +14,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.inputs import of_issue
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page, Searchable, weight_of_number
-from mkdocs_retros.render.templating import number
+from mkdocs_retros.render.templating import full_name, number
 
 MOST_MENTIONS = 60
 # In search, issues that share a number come after the page that chooses between them.
@@ -48,7 +48,7 @@ def pages(site: Site) -> Iterator[Page | Asset]:
 
 
 def _page(site: Site, issue: Issue) -> Page:
-    name = f"{number(issue)} {issue.title}".strip()
+    name = full_name(issue)
     documents = site.documents_of(issue)
     return site.page(
         site.links.key("issues", issue.key),

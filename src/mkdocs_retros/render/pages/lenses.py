@@ -18,9 +18,9 @@ LENSES = {
 
 
 def pages(site: Site) -> Iterator[Page]:
-    lenses = []
+    lenses, newest = [], newest_first(site.ledger.lenses)
     for id, (name, question) in LENSES.items():
-        every = [noted for noted in newest_first(site.ledger.lenses) if id in (noted.entry.names or (OTHER,))]
+        every = [noted for noted in newest if id in (noted.entry.names or (OTHER,))]
         found = [noted for noted in every if noted.entry.notable]
         lens = {"id": id, "name": name, "question": question, "total": len(every), "found": found}
         if every:

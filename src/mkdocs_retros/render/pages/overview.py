@@ -10,7 +10,7 @@ from mkdocs_retros.insight.wording import count
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
-from mkdocs_retros.render.pages import friction, roadmaps, timeline
+from mkdocs_retros.render.pages import actions, friction, roadmaps, timeline
 from mkdocs_retros.render.palette import Swatch
 from mkdocs_retros.render.templating import percent
 
@@ -55,9 +55,7 @@ def pages(site: Site) -> Iterator[Page]:
         other=growth_of_other(ledger.items),
         newest_items=newest_first(ledger.items)[:LATEST],
         latest=timeline.happenings(site)[:LATEST],
-        open_actions=sorted(
-            (a for a in newest_first(ledger.actions) if not a.entry.done), key=lambda a: a.entry.done is None
-        ),
+        open_actions=[action for action in actions.in_order(site) if not action.entry.done],
         open_roadmaps=[progress for progress in roadmaps.in_order(site) if progress.is_open],
     )
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from mkdocs_retros.insight.ledger import Item
 from mkdocs_retros.insight.progress import Progress
+from mkdocs_retros.insight.wording import cited
 from mkdocs_retros.link.web import natural
 from mkdocs_retros.model import Document, Step
 from mkdocs_retros.render import graph
@@ -44,10 +45,8 @@ def work_on(site: Site, document: Document, step: Step) -> Work:
     documents = list(
         {d.path: d for issue in ours for d in site.documents_of(issue) if d.path != document.path}.values()
     )
-    cited = [
-        (f"#{id}" if id.isdecimal() else id, site.links.target(target) if target else None) for id, target in targets
-    ]
-    return Work(cited, documents, site.friction_in(*documents), site.is_reviewed(*documents))
+    issues = [(cited(id), site.links.target(target) if target else None) for id, target in targets]
+    return Work(issues, documents, site.friction_in(*documents), site.is_reviewed(*documents))
 
 
 def panel(site: Site, document: Document) -> dict[str, Any]:

@@ -50,10 +50,9 @@ def happenings(site: Site) -> list[Happening]:
     for review in site.ledger.all_reviews:
         document = review.document
         if site.issue_of(document) is None:
-            stage = None if review.stage is None else document.stages[review.stage]
-            title = subject(document.title) + (f": {stage.name}" if stage else "")
+            title = subject(document.title) + (f": {review.sitting.name}" if review.sitting else "")
             wins, items = site.ledger.wins_in[review], site.ledger.items_in[review]
-            link = site.links.document(document, stage.anchor if stage else "")
+            link = site.links.review(review)
             found.append(Happening(review.date, "", title, link, document.package, wins, items, review.counted))
     return sorted(found, key=lambda happening: (happening.date or "", natural(happening.number)), reverse=True)
 
