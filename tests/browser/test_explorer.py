@@ -114,3 +114,9 @@ def test_ten_thousand_items_are_filtered_with_only_a_screenful_drawn(visit, publ
     expect(page.locator(".rt-entry")).to_have_count(100)
     page.get_by_label("Text").fill("item7x199z")
     expect(page.locator(".rt-entry")).to_have_count(1)
+
+
+def test_each_sitting_of_one_file_counts_as_a_retro(visit, publish):
+    sittings = "".join(f"## Sprint {n} (2026-03-0{n})\n### What went wrong\n- Slow {n}\n" for n in (1, 2))
+    page = visit(publish("sittings", {"notes/retro/sprints.md": f"# Retros\n{sittings}"})[0] + "retros/explore/")
+    expect(page.locator(".rt-count")).to_have_text("2 of 2 items, in 2 retros")

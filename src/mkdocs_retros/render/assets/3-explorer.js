@@ -18,7 +18,7 @@ retros.widget("[data-rt-explorer]", async (box) => {
     const [path, page, name, issue, pkg] = data.retros[retro];
     const text = marked.replaceAll("\x02", "");
     return {
-      path, line, date, stage, inferred, side, caught, impact, themes, marked, text, name, issue, pkg, labels,
+      retro, path, line, date, stage, inferred, side, caught, impact, themes, marked, text, name, issue, pkg, labels,
       url: `${page}#${anchor}`,
       haystack: `${text} ${name} ${path}`.toLowerCase(),
       facets: {
@@ -46,7 +46,7 @@ retros.widget("[data-rt-explorer]", async (box) => {
     }
     showCounts(counts);
     count.textContent = `${found.length.toLocaleString("en")} of ${retros.plural(items.length, "item")}`
-      + `, in ${retros.plural(new Set(found.map((item) => item.path)).size, "retro")}`;
+      + `, in ${retros.plural(new Set(found.map((item) => item.retro)).size, "retro")}`;
     clear.hidden = !query.toString();
     csv.hidden = !found.length;
     list.replaceChildren();

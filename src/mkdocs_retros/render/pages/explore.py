@@ -23,8 +23,8 @@ BLOCK_TAG = re.compile(r"</?(?:p|li|br|td|th|pre|div)\b[^>]*>")
 
 def pages(site: Site) -> Iterator[Page | Asset]:
     items, links = newest_first(site.ledger.all_items), site.links
-    retros = {path: index for index, path in enumerate(dict.fromkeys(item.document.path for item in items))}
-    documents = [site.web.documents[path] for path in retros]
+    retros = {review: index for index, review in enumerate(dict.fromkeys(item.review for item in items))}
+    documents = [review.document for review in retros]
     data = {
         "columns": CSV_COLUMNS,
         "catchers": CATCHERS,
@@ -37,7 +37,7 @@ def pages(site: Site) -> Iterator[Page | Asset]:
         "items": [
             [
                 *(
-                    retros[item.document.path],
+                    retros[item.review],
                     entry.line,
                     entry.anchor,
                     item.date,
