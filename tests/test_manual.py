@@ -9,8 +9,8 @@ from support import PROJECT, Built, Repo
 
 import mkdocs_retros
 from mkdocs_retros.diagnostics import CODES
-from mkdocs_retros.hosts.cli import main
-from mkdocs_retros.hosts.options import RetrosConfig
+from mkdocs_retros.hosts.cli import COMMANDS, main
+from mkdocs_retros.hosts.mkdocs.options import RetrosConfig
 from mkdocs_retros.render.data import CSV_COLUMNS
 from mkdocs_retros.render.templating import TEMPLATES
 from mkdocs_retros.settings import DEFAULT_LABELS, READERS, Host, validate
@@ -56,8 +56,9 @@ def test_the_examples_of_options_are_valid(name):
 def test_each_command_has_a_section_with_exactly_its_flags():
     shared, *sections = page("command").split("\n## retros ")
     listed = {section.split()[0]: section for section in sections}
-    assert listed.keys() == main.commands.keys()
-    for name, command in main.commands.items():
+    assert listed.keys() == set(COMMANDS)
+    for name in COMMANDS:
+        command = main.get_command(None, name)
         flags = {flag for option in command.params if isinstance(option, click.Option) for flag in option.opts}
         text = listed[name] + (shared if name not in ("init", "new") else "")
         assert {flag for row in rows(text) for flag in re.findall(r"`(-[\w-]+)", row[0])} == flags, name

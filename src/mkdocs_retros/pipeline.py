@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import partial
 
 from mkdocs_retros.collect import git
-from mkdocs_retros.collect.cache import Cache, digest
+from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.discovery import Source, discover
 from mkdocs_retros.collect.history import FileHistory, read_history
 from mkdocs_retros.collect.images import read_image
 from mkdocs_retros.collect.tree import scan
+from mkdocs_retros.link.corpus import LinkedCorpus, link
 from mkdocs_retros.link.repository import repository
-from mkdocs_retros.link.web import Web, link
 from mkdocs_retros.parse.result import Parsed, Rules
 from mkdocs_retros.settings import Settings
 from mkdocs_retros.workers import parse_all
@@ -29,7 +29,7 @@ class Reader:
         self._cache: Cache | None = None
         self._cached_for: object = None
 
-    def read(self, settings: Settings) -> Web:
+    def read(self, settings: Settings) -> LinkedCorpus:
         if self._cache is None or self._cached_for != settings.root or not settings.cache:
             self._cache = Cache(settings, "documents")
             self._cached_for = settings.cache and settings.root
@@ -53,8 +53,10 @@ class Reader:
         )
 
     def _parsed(self, sources: list[Source], rules: Rules, cache: Cache) -> dict[str, Parsed]:
-        settings_key = digest(repr(rules))
-        keys = {source.path: digest(settings_key, source.data, repr(replace(source, data=b""))) for source in sources}
+        settings_key = fingerprint(repr(rules))
+        keys = {
+            source.path: fingerprint(settings_key, source.data, repr(replace(source, data=b""))) for source in sources
+        }
         missing = [source for source in sources if cache.get(keys[source.path]) is None]
         done = itertools.count(1)
         for path, parsed in parse_all(
@@ -67,7 +69,7 @@ class Reader:
 def _history(settings: Settings, checkout: git.Checkout | None, cache: Cache) -> dict[str, FileHistory]:
     if not (settings.git and checkout and checkout.head):
         return {}
-    key = digest("history", checkout.head, checkout.prefix, *sorted(checkout.boundary))
+    key = fingerprint("history", checkout.head, checkout.prefix, *sorted(checkout.boundary))
     history: dict[str, FileHistory] = cache.get(key) or {}
     if not history:
         history = read_history(settings.root, checkout)

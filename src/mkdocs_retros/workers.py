@@ -43,7 +43,7 @@ def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], Non
 
 
 def _parse(source: Source, rules: Rules) -> Parsed:
-    from mkdocs_retros.parse.document import parse  # a run that finds everything in the cache never needs the parser
+    from mkdocs_retros.parse.document import parse
 
     return parse(source, rules)
 

@@ -25,7 +25,7 @@ ABANDONED_AFTER_SECONDS = 3600
 LIBRARIES = ("jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments", "pyyaml", "python-frontmatter")
 
 
-def digest(*parts: str | bytes) -> str:
+def fingerprint(*parts: str | bytes) -> str:
     total = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")
@@ -39,7 +39,7 @@ def _code_version() -> bytes:
     """Our own code counts by content: an install from git changes without a new version number."""
     package = Path(__file__).parent.parent
     files = sorted([*package.rglob("*.py"), *package.rglob("*.toml")])
-    return digest(sys.version, *map(metadata.version, LIBRARIES), *(file.read_bytes() for file in files)).encode()
+    return fingerprint(sys.version, *map(metadata.version, LIBRARIES), *(file.read_bytes() for file in files)).encode()
 
 
 class Cache:
@@ -47,7 +47,7 @@ class Cache:
 
     def __init__(self, settings: Settings, purpose: str) -> None:
         folder = platformdirs.user_cache_path("mkdocs-retros", appauthor=False)
-        name = f"{digest(os.fspath(settings.root))[:24]}-{purpose}.cache"
+        name = f"{fingerprint(os.fspath(settings.root))[:24]}-{purpose}.cache"
         # For a user with no home, the folder would be a relative "~", inside the repository.
         self._file = folder / name if settings.cache and folder.is_absolute() else None
         self._stored = self._load()

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from datetime import UTC, date, datetime
 
 from mkdocs_retros.insight.wording import count
-from mkdocs_retros.link.web import Web
+from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.settings import Settings
 
@@ -51,7 +51,7 @@ def few_collections() -> Iterator[None]:
         gc.set_threshold(*thresholds)
 
 
-def read(settings: Settings) -> Web:
+def read(settings: Settings) -> LinkedCorpus:
     with few_collections():
         return Reader(Meter()).read(settings)
 
@@ -62,12 +62,12 @@ def today() -> date:
     return (datetime.fromtimestamp(int(epoch), UTC) if epoch.isdecimal() else datetime.now(UTC)).date()
 
 
-def found(web: Web) -> str:
+def found(linked: LinkedCorpus) -> str:
     """ "229 retros, 240 plans, 11 roadmaps"."""
-    kinds = Counter(document.kind for document in web.corpus.documents)
+    kinds = Counter(document.kind for document in linked.corpus.documents)
     return ", ".join(count(kinds[kind], kind) for kind in ("retro", "plan", "roadmap"))
 
 
-def summary(web: Web) -> str:
-    severities = Counter(diagnostic.severity for diagnostic in web.corpus.diagnostics)
-    return f"{found(web)}; " + ", ".join(count(severities[name], name) for name in ("error", "warning", "note"))
+def summary(linked: LinkedCorpus) -> str:
+    severities = Counter(diagnostic.severity for diagnostic in linked.corpus.diagnostics)
+    return f"{found(linked)}; " + ", ".join(count(severities[name], name) for name in ("error", "warning", "note"))

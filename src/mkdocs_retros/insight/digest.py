@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from mkdocs_retros.insight.fixes import is_fix
-from mkdocs_retros.insight.ledger import Item, Ledger, Noted
+from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Record
 from mkdocs_retros.insight.lookup import N, concerning
-from mkdocs_retros.insight.themes import Theme, Themes
+from mkdocs_retros.insight.themes.catalogue import Theme, Themes
+from mkdocs_retros.insight.themes.fixes import is_fix
 from mkdocs_retros.insight.wording import count, shorten, verdict
 from mkdocs_retros.model import Entry
 
@@ -20,7 +20,7 @@ def digest(
     ledger: Ledger, themes: Themes, *, since: str | None = None, about: str | None = None, limit: int = DEFAULT_LIMIT
 ) -> str:
     def chosen(entries: Sequence[N]) -> list[N]:
-        recent = [noted for noted in reversed(entries) if not since or (noted.date or "") >= since]
+        recent = [record for record in reversed(entries) if not since or (record.date or "") >= since]
         return concerning(about, recent, ledger.retros) if about else recent
 
     items = chosen(ledger.all_items if about else ledger.items)
@@ -56,16 +56,16 @@ def _plain(text: str) -> str:
     return MARKUP.sub(r"\\\g<0>", shorten(" ".join(text.split()), LONGEST_QUOTE))
 
 
-def _cite(noted: Noted[Entry]) -> str:
-    return "`" + " ".join(noted.citation.replace("`", "'").splitlines()) + "`"
+def _cite(record: Record[Entry]) -> str:
+    return "`" + " ".join(record.citation.replace("`", "'").splitlines()) + "`"
 
 
-def _quote(noted: Noted[Entry], remark: str = "") -> str:
-    facts = ", ".join(filter(None, (remark, getattr(noted.entry, "owner", None), noted.date)))
-    return f"{_plain(noted.entry.text)} ({_plain(facts)}{', ' * bool(facts)}{_cite(noted)})"
+def _quote(record: Record[Entry], remark: str = "") -> str:
+    facts = ", ".join(filter(None, (remark, getattr(record.entry, "owner", None), record.date)))
+    return f"{_plain(record.entry.text)} ({_plain(facts)}{', ' * bool(facts)}{_cite(record)})"
 
 
-def _theme(theme: Theme, wanted: set[Item]) -> str:
+def _theme(theme: Theme, wanted: set[FrictionRecord]) -> str:
     items = [item for item in theme.items if item in wanted]
     seen = f"{count(len(theme.items), 'time')} in {count(theme.retros, 'retro')}"
     seen += f", {len(items)} of them here" if len(items) < len(theme.items) else ""

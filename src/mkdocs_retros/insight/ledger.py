@@ -39,7 +39,7 @@ class Review:
 
 
 @dataclass(frozen=True, eq=False)
-class Noted(Generic[E]):
+class Record(Generic[E]):
     """An entry, and the retro that it was written in."""
 
     entry: E
@@ -58,13 +58,13 @@ class Noted(Generic[E]):
         return f"{self.document.path}:{self.entry.line}"
 
 
-Item = Noted[Friction]
+FrictionRecord = Record[Friction]
 
 
-def newest_first(entries: Sequence[Noted[E]]) -> list[Noted[E]]:
+def newest_first(entries: Sequence[Record[E]]) -> list[Record[E]]:
     """Retros from the latest back, with each one's entries still in their author's order."""
-    by_retro = [list(own) for _, own in groupby(entries, key=lambda noted: noted.review)]
-    return [noted for own in reversed(by_retro) for noted in own]
+    by_retro = [list(own) for _, own in groupby(entries, key=lambda record: record.review)]
+    return [record for own in reversed(by_retro) for record in own]
 
 
 class Ledger:
@@ -75,15 +75,15 @@ class Ledger:
         every = sorted((review for retro in self.retros for review in _reviews(retro)), key=lambda review: review.order)
         self.all_reviews = every
         self.reviews = [review for review in every if review.counted]
-        self.wins = [noted for review in every for noted in _noted(review, review.document.wins)]
-        self.changes = [noted for review in every for noted in _noted(review, review.document.changes)]
-        self.actions = [noted for review in every for noted in _noted(review, review.document.actions)]
-        self.lenses = [noted for review in every for noted in _noted(review, review.document.lenses)]
-        self.all_items = [noted for review in every for noted in _noted(review, review.document.frictions)]
+        self.wins = [record for review in every for record in _records(review, review.document.wins)]
+        self.changes = [record for review in every for record in _records(review, review.document.changes)]
+        self.actions = [record for review in every for record in _records(review, review.document.actions)]
+        self.lenses = [record for review in every for record in _records(review, review.document.lenses)]
+        self.all_items = [record for review in every for record in _records(review, review.document.frictions)]
         # User-side entries are often praise, so they stay out of every rate.
         self.items = [item for item in self.all_items if item.entry.side != "user"]
         self.wins_in = Counter(win.review for win in self.wins)
-        self.items_in: defaultdict[Review, list[Item]] = defaultdict(list)
+        self.items_in: defaultdict[Review, list[FrictionRecord]] = defaultdict(list)
         for item in self.items:
             self.items_in[item.review].append(item)
 
@@ -106,5 +106,5 @@ def in_stage(entries: Sequence[E], stage: int) -> Sequence[E]:
     return entries[start:end]
 
 
-def _noted(review: Review, entries: Sequence[E]) -> list[Noted[E]]:
-    return [Noted(entry, review) for entry in (entries if review.stage is None else in_stage(entries, review.stage))]
+def _records(review: Review, entries: Sequence[E]) -> list[Record[E]]:
+    return [Record(entry, review) for entry in (entries if review.stage is None else in_stage(entries, review.stage))]

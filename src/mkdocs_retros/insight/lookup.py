@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from typing import TypeVar
 
-from mkdocs_retros.insight.ledger import Noted
-from mkdocs_retros.insight.terms import words_of
+from mkdocs_retros.insight.ledger import Record
+from mkdocs_retros.insight.themes.terms import words_of
 from mkdocs_retros.model import Document, Entry
 
-N = TypeVar("N", bound=Noted[Entry])
+N = TypeVar("N", bound=Record[Entry])
 
 # "#337", "337", "pay-12"
 ISSUE = re.compile(r"#?(\d{1,9}|[a-z][a-z0-9]{1,9}-\d{1,9})")
@@ -22,20 +22,20 @@ def concerning(subject: str, entries: list[N], retros: Sequence[Document]) -> li
     subject = subject.strip().lower().replace("\\", "/").removeprefix("./")
     if issue := ISSUE.fullmatch(subject):
         named = re.compile(rf"(?<![\w.-]){issue[1]}(?![\w-]|\.\d)")
-        own = [noted for noted in entries if issue[1].upper() in noted.document.issues]
-        return _joined(own, [noted for noted in entries if named.search(noted.entry.text.lower())])
+        own = [record for record in entries if issue[1].upper() in record.document.issues]
+        return _joined(own, [record for record in entries if named.search(record.entry.text.lower())])
     parts = subject.rstrip("/").split("/")
     if (package := _package_of(parts, retros)) is None:
         return _naming(subject, entries) if PATH.fullmatch(subject) else _worded_like(subject, entries)
-    inside = [noted for noted in entries if (noted.document.package or "").lower() == package]
+    inside = [record for record in entries if (record.document.package or "").lower() == package]
     if parts[-1] == package and parts.count(package) == 1:
         return _joined(_naming(subject.rstrip("/"), entries), inside)
     # In another package's retro, a bare "src/index.ts" is that package's own.
     near = set(inside)
     return [
-        noted
-        for noted in _naming(subject, entries)
-        if noted in near or not noted.document.package or f"{package}/" in noted.entry.text.lower()
+        record
+        for record in _naming(subject, entries)
+        if record in near or not record.document.package or f"{package}/" in record.entry.text.lower()
     ]
 
 
@@ -59,7 +59,7 @@ def _naming(path: str, entries: list[N]) -> list[N]:
         tails.pop()
     ways = "|".join([re.escape(path), *(rf"(?<![\w-]/){re.escape(tail)}" for tail in tails)])
     named = re.compile(rf"(?<![\w.-])(?:{ways})" + (r"(?![\w-])" if name else ""))
-    return [noted for noted in entries if named.search(noted.entry.text.lower())]
+    return [record for record in entries if named.search(record.entry.text.lower())]
 
 
 def _worded_like(phrase: str, entries: list[N]) -> list[N]:
@@ -67,9 +67,9 @@ def _worded_like(phrase: str, entries: list[N]) -> list[N]:
     words = words_of(phrase)
     stems = {word.stem for word in words if not word.weak} or {word.stem for word in words}
     share = {}
-    for noted in entries:
-        text = " ".join((*getattr(noted.entry, "labels", ()), noted.entry.text))
+    for record in entries:
+        text = " ".join((*getattr(record.entry, "labels", ()), record.entry.text))
         known = {term for word in words_of(text) for term in (word.stem, *word.terms)}
-        share[noted] = 2.0 if phrase in text.lower() else len(stems & known) / max(len(stems), 1)
+        share[record] = 2.0 if phrase in text.lower() else len(stems & known) / max(len(stems), 1)
     least = min(max(share.values(), default=0), 1)
-    return sorted((noted for noted in entries if share[noted] >= least > 0.5), key=lambda noted: -share[noted])
+    return sorted((record for record in entries if share[record] >= least > 0.5), key=lambda record: -share[record])

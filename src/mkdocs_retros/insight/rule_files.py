@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.fixes import Fix, changed_files
+from mkdocs_retros.insight.themes.fixes import Fix, changed_files
 
 # instructions, prompts and configuration: "AGENTS.md", ".pi/prompts/retro.md", "skills/x/SKILL.md", "ci.yml"
 RULE_FILE = re.compile(

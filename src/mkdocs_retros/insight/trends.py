@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from mkdocs_retros.insight.ledger import Item, Review
+from mkdocs_retros.insight.ledger import FrictionRecord, Review
 
 MOST_PERIODS, PERIODS_WORTH_MERGING, FEWEST_IN_A_PERIOD = 26, 14, 2.5
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -20,7 +20,7 @@ class Period:
     start: str
     end: str  # its last day
     reviews: list[Review] = field(default_factory=list)
-    items: list[Item] = field(default_factory=list)
+    items: list[FrictionRecord] = field(default_factory=list)
 
     @property
     def rate(self) -> float:
@@ -48,7 +48,7 @@ class Share:
         return self.count / self.total
 
 
-def trend(reviews: Sequence[Review], items: Sequence[Item]) -> Trend:
+def trend(reviews: Sequence[Review], items: Sequence[FrictionRecord]) -> Trend:
     """By week, or by a longer unit where weeks would be too many, or would each rest on a retro or two."""
     days = [date.fromisoformat(review.date) for review in reviews if review.date]
     unit, periods = "week", list[Period]()
@@ -72,7 +72,7 @@ def _periods(first: date, last: date, unit: str) -> Iterator[Period]:
         start = following
 
 
-def _filled(periods: list[Period], reviews: Sequence[Review], items: Sequence[Item]) -> list[Period]:
+def _filled(periods: list[Period], reviews: Sequence[Review], items: Sequence[FrictionRecord]) -> list[Period]:
     starts = [period.start for period in periods]
 
     def period_of(day: str | None) -> Period | None:
@@ -88,7 +88,9 @@ def _filled(periods: list[Period], reviews: Sequence[Review], items: Sequence[It
     return periods
 
 
-def latest_against_previous(reviews: Sequence[Review], items: Sequence[Item]) -> tuple[int, Period, Period] | None:
+def latest_against_previous(
+    reviews: Sequence[Review], items: Sequence[FrictionRecord]
+) -> tuple[int, Period, Period] | None:
     """The shortest window ending at the newest retro which, like the one before it, has enough retros to compare."""
     newest = max((review.date for review in reviews if review.date), default=None)
     for days in WINDOWS if newest else ():
@@ -100,7 +102,7 @@ def latest_against_previous(reviews: Sequence[Review], items: Sequence[Item]) ->
     return None
 
 
-def growth_of_other(items: Sequence[Item]) -> tuple[Share, Share] | None:
+def growth_of_other(items: Sequence[FrictionRecord]) -> tuple[Share, Share] | None:
     """`other` among the first and the last third of the labelled items, when it has grown from one to the other."""
     labelled = [item for item in items if item.entry.labels and item.date]
     if len(labelled) < FEWEST_LABELLED:

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from mkdocs_retros.insight.themes import Theme
+from mkdocs_retros.insight.themes.catalogue import Theme
 
 MONTHS = ("January February March April May June July August September October November December").split()  # noqa: SIM905
 

@@ -7,18 +7,19 @@ from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.diagnostics import Refused, Report, quoted
 from mkdocs_retros.model import Document, Kind
-from mkdocs_retros.parse import front_matter, identity, kinds
-from mkdocs_retros.parse.body import read_body
-from mkdocs_retros.parse.dates import Moment
-from mkdocs_retros.parse.dialects import Translation, dialects
-from mkdocs_retros.parse.labels import taxonomy
-from mkdocs_retros.parse.mission import read_mission
-from mkdocs_retros.parse.outline import Outline, Section
+from mkdocs_retros.parse import kinds
+from mkdocs_retros.parse.formats import Translation, dialects
+from mkdocs_retros.parse.markdown.body import read_body
+from mkdocs_retros.parse.markdown.outline import Outline, Section
+from mkdocs_retros.parse.metadata import front_matter, identity
+from mkdocs_retros.parse.metadata.mission import read_mission
 from mkdocs_retros.parse.result import Parsed, Rules
-from mkdocs_retros.parse.retro import Findings, RetroReader
-from mkdocs_retros.parse.step_shapes import Shape, find_shapes
-from mkdocs_retros.parse.steps import read_steps
-from mkdocs_retros.parse.tracking import read_terms, read_updates
+from mkdocs_retros.parse.retro.labels import taxonomy
+from mkdocs_retros.parse.retro.reader import Findings, RetroReader
+from mkdocs_retros.parse.roadmap.comments import read_terms, read_updates
+from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
+from mkdocs_retros.parse.roadmap.steps import read_steps
+from mkdocs_retros.parse.text.dates import Moment
 from mkdocs_retros.parse.vocabulary import vocabulary
 
 MOST_HEADINGS_LISTED = 12

@@ -5,10 +5,10 @@ import re
 
 from mkdocs_retros.collect.discovery import FILE_NAMES, Source
 from mkdocs_retros.model import Kind
-from mkdocs_retros.parse.dates import find_moment
-from mkdocs_retros.parse.front_matter import FrontMatter
-from mkdocs_retros.parse.outline import Outline, Section
-from mkdocs_retros.parse.retro import Findings
+from mkdocs_retros.parse.markdown.outline import Outline, Section
+from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.parse.retro.reader import Findings
+from mkdocs_retros.parse.text.dates import find_moment
 
 DECLARED: dict[str, Kind] = {"retro": "retro", "plan": "plan", "roadmap": "roadmap"}
 DECLARED |= dict.fromkeys(("retrospective", "postmortem", "post-mortem", "incident"), "retro")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from mkdocs_retros.insight.ledger import Item, Noted
+from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.trends import Period, Trend
 from mkdocs_retros.insight.wording import MONTHS, day, month, shorten
 from mkdocs_retros.model import Entry
@@ -132,10 +132,10 @@ def _names(period: Period, unit: str) -> tuple[str, str]:
 
 def time_axis(
     span: tuple[str, str],
-    items: Sequence[Item],
-    returns: Sequence[Item],
-    changes: Sequence[Noted[Entry]],
-    href: Callable[[Noted[Entry]], str],
+    items: Sequence[FrictionRecord],
+    returns: Sequence[FrictionRecord],
+    changes: Sequence[Record[Entry]],
+    href: Callable[[Record[Entry]], str],
 ) -> Axis:
     """Occurrences and changes between the first retro and the last, so that a quiet stretch shows as one."""
     first, last = map(date.fromisoformat, span)
@@ -144,15 +144,21 @@ def time_axis(
     def place(when: date) -> float:
         return round(2 + 96 * (when - first).days / days, 2)
 
-    def marks(entries: Sequence[Noted[Entry]]) -> list[Mark]:
+    def marks(entries: Sequence[Record[Entry]]) -> list[Mark]:
         made, taken = [], [-100.0] * MOST_ROWS
-        for noted in entries:
-            if noted.date:
-                x = place(date.fromisoformat(noted.date))
+        for record in entries:
+            if record.date:
+                x = place(date.fromisoformat(record.date))
                 row = next((row for row, other in enumerate(taken) if x - other >= DOT_WIDTH), taken.index(min(taken)))
                 taken[row] = x
                 made.append(
-                    Mark(x, row, href(noted), f"{day(noted.date)}: {shorten(noted.entry.text, 110)}", noted in returned)
+                    Mark(
+                        x,
+                        row,
+                        href(record),
+                        f"{day(record.date)}: {shorten(record.entry.text, 110)}",
+                        record in returned,
+                    )
                 )
         return made
 
@@ -173,5 +179,5 @@ def _ticks(first: date, last: date) -> Iterator[tuple[date, str]]:
             yield when, str(when.year) if gap >= 12 else f"{MONTHS[when.month - 1][:3]} ’{when.year % 100:02}"
 
 
-def label_counts(items: Sequence[Item]) -> Counter[str]:
+def label_counts(items: Sequence[FrictionRecord]) -> Counter[str]:
     return Counter(label for item in items for label in labels_of(item))

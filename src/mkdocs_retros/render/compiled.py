@@ -5,7 +5,7 @@ import marshal
 import jinja2
 from jinja2.bccache import Bucket
 
-from mkdocs_retros.collect.cache import Cache, digest
+from mkdocs_retros.collect.cache import Cache, fingerprint
 
 
 class CompiledTemplates(jinja2.BytecodeCache):
@@ -24,4 +24,4 @@ class CompiledTemplates(jinja2.BytecodeCache):
         env = bucket.environment
         filters = [(name, getattr(function, "jinja_pass_arg", None)) for name, function in env.filters.items()]
         shape = (list(env.extensions), filters, bool(env.autoescape), env.trim_blocks, env.lstrip_blocks)
-        return digest(bucket.key, bucket.checksum, repr(shape), self._configuration)
+        return fingerprint(bucket.key, bucket.checksum, repr(shape), self._configuration)

@@ -11,11 +11,11 @@ from typing import Any, Generic, TypeVar
 from markupsafe import Markup
 
 from mkdocs_retros.collect.cache import Cache
-from mkdocs_retros.insight.ledger import Item, Ledger, Noted, in_stage
+from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Record, in_stage
 from mkdocs_retros.insight.progress import Progress
-from mkdocs_retros.insight.themes import Theme, Themes
+from mkdocs_retros.insight.themes.catalogue import Theme, Themes
+from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.link.titles import subject
-from mkdocs_retros.link.web import Web
 from mkdocs_retros.model import Document, Entry, Heading, Issue
 from mkdocs_retros.render import prose
 from mkdocs_retros.render.addresses import Addresses
@@ -35,7 +35,7 @@ EARLIER_SHOWN = 3
 
 
 @dataclass(frozen=True)
-class Sheet(Generic[T]):
+class ListPage(Generic[T]):
     """One page of a long list."""
 
     first_key: str
@@ -49,10 +49,10 @@ class Sheet(Generic[T]):
         return self.first_key if number == 1 else f"{self.first_key.rstrip('/')}/page/{number}"
 
 
-def sheets(key: str, entries: Sequence[T], size: int) -> Iterator[Sheet[T]]:
+def split_list(key: str, entries: Sequence[T], size: int) -> Iterator[ListPage[T]]:
     starts = range(0, max(len(entries), 1), size)
     for place, start in enumerate(starts, 1):
-        yield Sheet(key, place, len(starts), entries[start : start + size], len(entries))
+        yield ListPage(key, place, len(starts), entries[start : start + size], len(entries))
 
 
 def headings(html: str) -> tuple[Heading, ...]:
@@ -61,16 +61,18 @@ def headings(html: str) -> tuple[Heading, ...]:
 
 
 class Site:
-    def __init__(self, web: Web, addresses: Addresses, today: date, memory: Memory[Page] | None = None) -> None:
-        self.web, self.today, self.memory = web, today, memory
-        self.overrides = [web.settings.host.custom_dir] if web.settings.host.custom_dir else []
-        self.links = Links(web, addresses)
-        self.ledger = Ledger(web.corpus.documents)
-        self.themes = Themes(self.ledger, web.settings)
-        self.swatches = swatches(web.settings.labels, self.ledger.all_items)
-        self.compiled = CompiledTemplates(Cache(web.settings, "templates"))
+    def __init__(
+        self, linked: LinkedCorpus, addresses: Addresses, today: date, memory: Memory[Page] | None = None
+    ) -> None:
+        self.linked, self.today, self.memory = linked, today, memory
+        self.overrides = [linked.settings.host.custom_dir] if linked.settings.host.custom_dir else []
+        self.links = Links(linked, addresses)
+        self.ledger = Ledger(linked.corpus.documents)
+        self.themes = Themes(self.ledger, linked.settings)
+        self.swatches = swatches(linked.settings.labels, self.ledger.all_items)
+        self.compiled = CompiledTemplates(Cache(linked.settings, "templates"))
         self._templates = environment(self.overrides, self.compiled, site=self, link=self.links)
-        self._noted = {id(noted.entry): noted for noted in (*self.ledger.all_items, *self.ledger.changes)}
+        self._records = {id(record.entry): record for record in (*self.ledger.all_items, *self.ledger.changes)}
 
     @cached_property
     def parts(self) -> Any:
@@ -99,8 +101,8 @@ class Site:
         self, key: str, title: str, template: str, entries: Sequence[T], size: int, **values: Any
     ) -> Iterator[Page]:
         """As many pages as a list needs. Only the first is in the navigation and in search."""
-        for sheet in sheets(key, entries, size):
-            yield self.page(sheet.key(), title, template, sheet=sheet, **values)
+        for list_page in split_list(key, entries, size):
+            yield self.page(list_page.key(), title, template, list_page=list_page, **values)
             values |= {"nav": None, "search": None}
 
     def remembered(self, key: str, inputs: Callable[[], object], make: Callable[[], Page]) -> Page:
@@ -111,20 +113,20 @@ class Site:
         return self.memory.keep(key, now, self.memory.recall(key, now) or make())
 
     def prose(self, html: str, document: Document) -> Markup:
-        return prose.with_impact_apart(prose.linked(html, document, self.web, self.links))
+        return prose.with_impact_apart(prose.with_links(html, document, self.linked, self.links))
 
-    def noted(self, entry: Entry) -> Any:
+    def record(self, entry: Entry) -> Any:
         """A friction item or a change, with its retro."""
-        return self._noted[id(entry)]
+        return self._records[id(entry)]
 
     def issue_of(self, document: Document) -> Issue | None:
-        return next(iter(self.web.issues_of.get(document.path, ())), None)
+        return next(iter(self.linked.issues_of.get(document.path, ())), None)
 
     def documents_of(self, issue: Issue) -> list[Document]:
-        return [self.web.documents[path] for path in issue.documents]
+        return [self.linked.documents[path] for path in issue.documents]
 
-    def friction_in(self, *documents: Document) -> list[Item]:
-        return [self.noted(item) for document in documents for item in document.frictions if item.side != "user"]
+    def friction_in(self, *documents: Document) -> list[FrictionRecord]:
+        return [self.record(item) for document in documents for item in document.frictions if item.side != "user"]
 
     @staticmethod
     def entries_of(document: Document, stage: int) -> list[Sequence[Entry]]:
@@ -140,11 +142,11 @@ class Site:
         issue = self.issue_of(document)
         return full_name(issue) if issue else subject(document.title)
 
-    def earlier(self, item: Item, theme: Theme) -> tuple[int, list[Item]]:
+    def earlier(self, item: FrictionRecord, theme: Theme) -> tuple[int, list[FrictionRecord]]:
         """How many items of a theme are in retros before this one, and one from each of the latest few."""
         starts = self._first_of_review[theme]
         before = at = starts[item.review]
-        latest: list[Item] = []
+        latest: list[FrictionRecord] = []
         while at and len(latest) < EARLIER_SHOWN:
             at = starts[theme.items[at - 1].review]
             latest.append(theme.items[at])
@@ -168,7 +170,7 @@ class Site:
                 and any(d.kind == "retro" or (d.mission and d.mission.accepted_at) for d in self.documents_of(issue))
             )
 
-        return {d.path: Progress(d, closed=is_closed(d)) for d in self.web.corpus.documents if d.steps}
+        return {d.path: Progress(d, closed=is_closed(d)) for d in self.linked.corpus.documents if d.steps}
 
-    def age(self, noted: Noted[Entry]) -> int | None:
-        return max((self.today - date.fromisoformat(noted.date)).days, 0) if noted.date else None
+    def age(self, record: Record[Entry]) -> int | None:
+        return max((self.today - date.fromisoformat(record.date)).days, 0) if record.date else None

@@ -5,7 +5,7 @@ import io
 import json
 from typing import Any
 
-from mkdocs_retros.insight.themes import Theme
+from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.model import Document, Step
 from mkdocs_retros.render.addresses import ROOT
 from mkdocs_retros.render.context import Site
@@ -20,7 +20,7 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_json(site: Site, *, indent: int | None = None) -> str:
-    corpus, links = site.web.corpus, site.links
+    corpus, links = site.linked.corpus, site.links
     data = {
         "schema_version": SCHEMA_VERSION,
         "documents": [_document(site, document) for document in corpus.documents],
@@ -39,9 +39,9 @@ def as_csv(site: Site) -> str:
     out = io.StringIO()
     writer = csv.writer(out)
     writer.writerow(CSV_COLUMNS)
-    for document in site.web.corpus.documents:
+    for document in site.linked.corpus.documents:
         for friction in document.frictions:
-            item = site.noted(friction)
+            item = site.record(friction)
             cells = (
                 *(
                     document.path,
@@ -98,7 +98,7 @@ def _step(step: Step) -> dict[str, Any]:
 
 def _theme(site: Site, theme: Theme) -> dict[str, Any]:
     def places(entries: Any) -> list[dict[str, Any]]:
-        return [{"path": noted.document.path, "line": noted.entry.line} for noted in entries]
+        return [{"path": record.document.path, "line": record.entry.line} for record in entries]
 
     return _pick(theme, "id name pinned sentence") | {
         "url": _url(site.links.theme(theme)),

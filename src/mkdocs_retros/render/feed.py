@@ -12,24 +12,26 @@ MOST_ENTRIES = 30
 
 
 def feed(site: Site) -> str:
-    host = site.web.settings.host
+    host = site.linked.settings.host
     entries = [_entry(site, review) for review in reversed(site.ledger.all_reviews[-MOST_ENTRIES:]) if review.date]
     xml = site.page(
         "",
-        " · ".join(dict.fromkeys(filter(None, (host.site_name, site.web.settings.title)))),
+        " · ".join(dict.fromkeys(filter(None, (host.site_name, site.linked.settings.title)))),
         "feed.xml",
         id=_id(site, ""),
         updated=max((entry["updated"] for entry in entries), default="1970-01-01T00:00:00Z"),
         entries=entries,
     ).html
     # Feed readers want whole URLs, which only `site_url` can give.
-    up = "../" * (site.web.settings.prefix.count("/") + 1)
+    up = "../" * (site.linked.settings.prefix.count("/") + 1)
     return xml.replace(ROOT, host.site_url.rstrip("/").replace("&", "&amp;") + "/" if host.site_url else up)
 
 
 def _id(site: Site, name: str) -> str:
     """The same wherever the site is served from, so that a move does not show every retro as new."""
-    return uuid.uuid5(uuid.NAMESPACE_URL, f"{site.web.settings.host.site_name}/{site.web.settings.prefix}/{name}").urn
+    return uuid.uuid5(
+        uuid.NAMESPACE_URL, f"{site.linked.settings.host.site_name}/{site.linked.settings.prefix}/{name}"
+    ).urn
 
 
 def _entry(site: Site, review: Review) -> dict[str, Any]:

@@ -12,13 +12,13 @@ from mkdocs_retros.render.context import Site
 
 
 def surroundings(site: Site) -> object:
-    web = site.web
+    linked = site.linked
     return (
-        [(d.path, d.kind, d.title, d.roadmap_title) for d in web.corpus.documents],
-        [(issue.key, issue.number, issue.title, issue.documents) for issue in web.corpus.issues],
-        web.retros_about,
-        web.repository,
-        web.settings.search,
+        [(d.path, d.kind, d.title, d.roadmap_title) for d in linked.corpus.documents],
+        [(issue.key, issue.number, issue.title, issue.documents) for issue in linked.corpus.issues],
+        linked.retros_about,
+        linked.repository,
+        linked.settings.search,
         site.links.addresses,
         site.links.image_names,
         site.links.package_keys,
@@ -28,19 +28,19 @@ def surroundings(site: Site) -> object:
 
 
 def of_document(site: Site, document: Document, doubts: list[Diagnostic]) -> object:
-    return _as_shown(site, [document]), doubts, [other.path for other in site.web.backlinks.get(document.path, ())]
+    return _as_shown(site, [document]), doubts, [other.path for other in site.linked.backlinks.get(document.path, ())]
 
 
 def of_issue(site: Site, issue: Issue) -> object:
-    roadmaps = [roadmap for roadmap, _ in site.web.steps_of.get(issue.key, ())]
-    mentioned_in = [document.path for document in site.web.mentions.get(issue.key, ())]
+    roadmaps = [roadmap for roadmap, _ in site.linked.steps_of.get(issue.key, ())]
+    mentioned_in = [document.path for document in site.linked.mentions.get(issue.key, ())]
     return issue, _as_shown(site, [*site.documents_of(issue), *roadmaps]), mentioned_in
 
 
 def _as_shown(site: Site, documents: Iterable[Document]) -> object:
     """Documents, with all that is drawn into them: where their links lead, and what is said of their themes."""
     return [
-        (document, site.web.targets[document.path], _recurrences(site, document), _fixes(site, document))
+        (document, site.linked.targets[document.path], _recurrences(site, document), _fixes(site, document))
         for document in documents
     ]
 
@@ -67,5 +67,5 @@ def _fixes(site: Site, document: Document) -> object:
             [(theme.id, theme.name, verdict(theme)) for theme in site.themes.of_fix.get(fix, ())],
             [item.entry.anchor for item in site.themes.answers.get(fix, ())],
         )
-        for fix in map(site.noted, document.changes)
+        for fix in map(site.record, document.changes)
     ]

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from urllib.parse import quote, urlencode
 
-from mkdocs_retros.insight.ledger import Noted, Review
-from mkdocs_retros.insight.themes import Theme
+from mkdocs_retros.insight.ledger import Record, Review
+from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.link.references import Target
-from mkdocs_retros.link.web import Web
 from mkdocs_retros.model import Document, Entry, Issue
 from mkdocs_retros.render.addresses import ROOT, Addresses, document_slug, image_slug, segment, unique
 from mkdocs_retros.render.palette import UNLABELLED
@@ -18,12 +18,12 @@ NO_PACKAGE = "-"
 class Links:
     root = ROOT
 
-    def __init__(self, web: Web, addresses: Addresses) -> None:
-        self._web, self.addresses = web, addresses
+    def __init__(self, linked: LinkedCorpus, addresses: Addresses) -> None:
+        self._linked, self.addresses = linked, addresses
         self._url = cache(addresses.url)
-        documents = web.documents.values()
-        self.document_keys = {path: f"files/{slug}" for path, slug in unique(web.documents, document_slug).items()}
-        self.image_names = {path: f"files/{slug}" for path, slug in unique(web.images, image_slug).items()}
+        documents = linked.documents.values()
+        self.document_keys = {path: f"files/{slug}" for path, slug in unique(linked.documents, document_slug).items()}
+        self.image_names = {path: f"files/{slug}" for path, slug in unique(linked.images, image_slug).items()}
         packages = sorted({document.package for document in documents if document.package})
         self.package_keys = {name: f"packages/{slug}" for name, slug in unique(packages, segment).items()}
 
@@ -41,8 +41,8 @@ class Links:
     def document(self, document: Document, anchor: str = "") -> str:
         return self.page(self.document_keys[document.path], anchor)
 
-    def entry(self, noted: Noted[Entry]) -> str:
-        return self.document(noted.document, noted.entry.anchor)
+    def entry(self, record: Record[Entry]) -> str:
+        return self.document(record.document, record.entry.anchor)
 
     def review(self, review: Review) -> str:
         return self.document(review.document, review.sitting.anchor if review.sitting else "")
@@ -87,4 +87,4 @@ class Links:
         anchor = f"#{quote(target.anchor)}" if target.anchor else ""
         if target.value in self.addresses.own_files:
             return ROOT + self.addresses.own_files[target.value] + anchor
-        return self._web.repository.file_url(target.value) + anchor if self._web.repository else None
+        return self._linked.repository.file_url(target.value) + anchor if self._linked.repository else None

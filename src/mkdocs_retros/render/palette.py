@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.ledger import Item
+from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.settings import Label
 
 UNLABELLED = "-"
@@ -31,11 +31,11 @@ class Swatch:
         return "#000" if light > 0.18 else "#fff"
 
 
-def labels_of(item: Item) -> tuple[str, ...]:
+def labels_of(item: FrictionRecord) -> tuple[str, ...]:
     return item.entry.labels or (UNLABELLED,)
 
 
-def swatches(declared: tuple[Label, ...], items: Iterable[Item]) -> dict[str, Swatch]:
+def swatches(declared: tuple[Label, ...], items: Iterable[FrictionRecord]) -> dict[str, Swatch]:
     """The labels in use: declared ones in their order, then the rest by name, then "no label"."""
     used = Counter(label for item in items for label in labels_of(item))
     known = {label.name: label for label in declared}

@@ -6,7 +6,7 @@ from html import escape, unescape
 
 from markupsafe import Markup
 
-from mkdocs_retros.link.web import Web
+from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model import Document
 from mkdocs_retros.render.links import Links
 
@@ -23,8 +23,8 @@ SLOT = re.compile(r'<span data-(label|item)="([^"]*)"></span>')
 IMPACT = re.compile(r"(?<=[.)!?])\s+Impact:(?![^<]*</(?:code|a)>|[^<>]*>)")
 
 
-def linked(html: str, document: Document, web: Web, links: Links) -> Markup:
-    targets = web.targets[document.path]
+def with_links(html: str, document: Document, linked: LinkedCorpus, links: Links) -> Markup:
+    targets = linked.targets[document.path]
 
     def link(found: re.Match[str]) -> str:
         target = targets.get(unescape(found[1]))
@@ -32,7 +32,7 @@ def linked(html: str, document: Document, web: Web, links: Links) -> Markup:
         if not (target and url):
             return found[3]
         named = target.kind == "issue" and "title=" not in found[2]
-        title = f' title="{escape(web.issues[target.value].title)}"' if named else ""
+        title = f' title="{escape(linked.issues[target.value].title)}"' if named else ""
         return f'<a href="{escape(url)}"{found[2]}{title}>{found[3]}</a>'
 
     def image(found: re.Match[str]) -> str:

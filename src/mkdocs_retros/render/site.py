@@ -65,7 +65,7 @@ def render(site: Site) -> Iterator[Page | Asset]:
     yield Asset("data.json", as_json(site).encode())
     yield Asset("digest.md", digest(site.ledger, site.themes).encode())
     for path, name in site.links.image_names.items():
-        yield Asset(name, site.web.images[path])
+        yield Asset(name, site.linked.images[path])
     # Each is kept in parts, one for each job, and served as one file.
     parts = sorted(files(__package__).joinpath("assets").iterdir(), key=lambda part: part.name)
     for name in (STYLESHEET, SCRIPT):

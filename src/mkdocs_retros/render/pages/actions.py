@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from mkdocs_retros.insight.ledger import Noted, newest_first
+from mkdocs_retros.insight.ledger import Record, newest_first
 from mkdocs_retros.model import Action
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import listing
@@ -12,7 +12,7 @@ from mkdocs_retros.render.output import Asset, Page
 ORDER = (False, None, True)
 
 
-def in_order(site: Site) -> list[Noted[Action]]:
+def in_order(site: Site) -> list[Record[Action]]:
     return sorted(newest_first(site.ledger.actions), key=lambda action: ORDER.index(action.entry.done))
 
 

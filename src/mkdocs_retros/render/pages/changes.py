@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from mkdocs_retros.insight.fixes import is_fix
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.rule_files import changed_file_histories
+from mkdocs_retros.insight.themes.fixes import is_fix
 from mkdocs_retros.render.addresses import segment, unique
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable

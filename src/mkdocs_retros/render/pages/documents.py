@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from mkdocs_retros.link.web import natural
+from mkdocs_retros.link.corpus import natural
 from mkdocs_retros.model import Diagnostic, Document
 from mkdocs_retros.render import charts, prose
 from mkdocs_retros.render.context import Site, headings
@@ -31,11 +31,11 @@ SHOWN_CODES = (
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
-    documents = site.web.corpus.documents
+    documents = site.linked.corpus.documents
     newest = sorted(documents, key=lambda document: (document.date or "", natural(document.path)), reverse=True)
     yield from listing(site, "files/", "Documents", "documents.html", newest, nav="Documents" if documents else None)
     doubts = defaultdict(list)
-    for diagnostic in site.web.corpus.diagnostics:
+    for diagnostic in site.linked.corpus.diagnostics:
         if diagnostic.code in SHOWN_CODES:
             doubts[diagnostic.path].append(diagnostic)
     for document in documents:
@@ -46,27 +46,27 @@ def pages(site: Site) -> Iterator[Page | Asset]:
 
 
 def _page(site: Site, document: Document, doubts: list[Diagnostic]) -> Page:
-    web, body = site.web, document.body
+    linked, body = site.linked, document.body
 
     def fill(slot: str, value: str) -> str:
         if slot == "label":
             return str(site.parts.chip(value.lstrip("~"), inferred=value.startswith("~")))
-        return str(site.parts.recurrence(site.noted(document.frictions[int(value)])))
+        return str(site.parts.recurrence(site.record(document.frictions[int(value)])))
 
-    html = prose.with_slots(prose.linked(body.html, document, web, site.links), fill)
+    html = prose.with_slots(prose.with_links(body.html, document, linked, site.links), fill)
     page = site.page(
         site.links.document_keys[document.path],
         document.roadmap_title or document.title,
         "document.html",
-        search=_searchable(document, web.settings.search),
+        search=_searchable(document, linked.settings.search),
         document=document,
         body=html,
         labels=charts.label_counts([item for item in site.friction_in(document) if item.entry.labels]).most_common(),
-        edit_url=web.repository and web.repository.edit_url(document.path),
+        edit_url=linked.repository and linked.repository.edit_url(document.path),
         doubts=doubts[:10],
-        backlinks=web.backlinks.get(document.path, ()),
+        backlinks=linked.backlinks.get(document.path, ()),
         most_backlinks=MOST_BACKLINKS,
-        subjects=[web.documents[path] for path, about in web.retros_about.items() if document.path in about],
+        subjects=[linked.documents[path] for path, about in linked.retros_about.items() if document.path in about],
         **(roadmaps.panel(site, document) if document.steps else {}),
     )
     before, _, after = page.html.rpartition(html) if html.strip() else (page.html, "", "")

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from mkdocs_retros.insight.ledger import Item, Review, newest_first
-from mkdocs_retros.insight.themes import Theme
+from mkdocs_retros.insight.ledger import FrictionRecord, Review, newest_first
+from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.trends import growth_of_other, trend
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
@@ -20,7 +20,7 @@ LABEL_BOOST = 1000
 def pages(site: Site) -> Iterator[Page]:
     ledger = site.ledger
     reviews: defaultdict[str | None, list[Review]] = defaultdict(list)
-    items: defaultdict[str | None, list[Item]] = defaultdict(list)
+    items: defaultdict[str | None, list[FrictionRecord]] = defaultdict(list)
     for review in ledger.reviews:
         reviews[review.document.package].append(review)
     for item in ledger.all_items:
@@ -37,12 +37,16 @@ def pages(site: Site) -> Iterator[Page]:
     yield from _labels(site)
 
 
-def _counted(items: Sequence[Item]) -> list[Item]:
+def _counted(items: Sequence[FrictionRecord]) -> list[FrictionRecord]:
     return [item for item in items if item.entry.side != "user"]
 
 
 def label_trend(
-    site: Site, reviews: Sequence[Review], items: Sequence[Item], package: str | None = None, only: str | None = None
+    site: Site,
+    reviews: Sequence[Review],
+    items: Sequence[FrictionRecord],
+    package: str | None = None,
+    only: str | None = None,
 ) -> charts.Columns | None:
     measure = charts.by_label(
         lambda period, swatch: site.links.explore(label=swatch.id, package=package, from_=period.start, to=period.end),
@@ -52,7 +56,7 @@ def label_trend(
     return charts.columns(trend(reviews, items), series, measure) if items else None
 
 
-def themes_among(site: Site, items: Sequence[Item]) -> list[tuple[Theme, int]]:
+def themes_among(site: Site, items: Sequence[FrictionRecord]) -> list[tuple[Theme, int]]:
     counts = Counter(theme for item in reversed(items) for theme in site.themes.of_item.get(item, ()))
     return [(theme, count) for theme, count in counts.most_common(MOST_THEMES) if count > 1]
 
@@ -62,7 +66,7 @@ def _dashboard(
     key: str,
     title: str,
     reviews: Sequence[Review],
-    every: Sequence[Item],
+    every: Sequence[FrictionRecord],
     *,
     nav: str | None = None,
     package: str | None = None,

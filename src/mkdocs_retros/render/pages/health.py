@@ -21,7 +21,7 @@ class Coverage(NamedTuple):
 
 
 def pages(site: Site) -> Iterator[Page]:
-    web, link = site.web, site.links
+    linked, link = site.linked, site.links
     items, retros = site.ledger.items, site.ledger.retros
     stages = [stage for retro in retros for stage in retro.stages]
     coverage = [
@@ -51,7 +51,7 @@ def pages(site: Site) -> Iterator[Page]:
         ),
         Coverage(
             "Retro files linked to an issue",
-            sum(r.path in web.issues_of for r in retros),
+            sum(r.path in linked.issues_of for r in retros),
             len(retros),
             link.documents(show="unlinked"),
         ),
@@ -64,16 +64,16 @@ def pages(site: Site) -> Iterator[Page]:
         ),
     ]
     worst: dict[str, int] = {}
-    for diagnostic in web.corpus.diagnostics:
+    for diagnostic in linked.corpus.diagnostics:
         worst[diagnostic.path] = min(SEVERITIES.index(diagnostic.severity), worst.get(diagnostic.path, len(SEVERITIES)))
-    diagnostics = sorted(web.corpus.diagnostics, key=lambda diagnostic: worst[diagnostic.path])
+    diagnostics = sorted(linked.corpus.diagnostics, key=lambda diagnostic: worst[diagnostic.path])
     yield from site.list_pages(
         "health/",
         "Health",
         "health.html",
         diagnostics,
         PER_PAGE,
-        nav="Health" if web.documents or diagnostics else None,
+        nav="Health" if linked.documents or diagnostics else None,
         coverage=[row for row in coverage if row.total],
         codes=sorted(
             Counter((d.severity, d.code) for d in diagnostics).items(),

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Literal
 
 from mkdocs_retros.insight.wording import count
-from mkdocs_retros.link.web import natural
+from mkdocs_retros.link.corpus import natural
 from mkdocs_retros.model import Document, Issue, Stage
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.inputs import of_issue
@@ -34,14 +34,14 @@ class Event:
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
-    web = site.web
-    newest = sorted(web.corpus.issues, key=lambda issue: (issue.date or "", natural(issue.key)), reverse=True)
+    linked = site.linked
+    newest = sorted(linked.corpus.issues, key=lambda issue: (issue.date or "", natural(issue.key)), reverse=True)
     title = "Issues" if not newest or any(issue.number for issue in newest) else "Missions"
     yield from listing(site, "issues/", title, "issues.html", newest, nav=title if newest else None)
     for issue in newest:
         inputs = partial(of_issue, site, issue)
         yield site.remembered(site.links.key("issues", issue.key), inputs, partial(_page, site, issue))
-    for shared, issues in web.choices.items():
+    for shared, issues in linked.choices.items():
         name = f"{number(issues[0])} is {len(issues)} different issues"
         search = _searchable(f"{number(issues[0])} a shared number; choose which you mean", shared)
         yield site.page(site.links.key("issues", shared), name, "choice.html", search=search, issues=issues)
@@ -54,13 +54,13 @@ def _page(site: Site, issue: Issue) -> Page:
         site.links.key("issues", issue.key),
         name,
         "issue.html",
-        search=_searchable(name, issue.number, SHARED_WEIGHT if issue.number in site.web.choices else 1),
+        search=_searchable(name, issue.number, SHARED_WEIGHT if issue.number in site.linked.choices else 1),
         toc=True,
         issue=issue,
         documents=documents,
         purpose=next((d.mission.purpose for d in documents if d.mission), None),
         events=_events(documents),
-        mentions=site.web.mentions.get(issue.key, ()),
+        mentions=site.linked.mentions.get(issue.key, ()),
         most_mentions=MOST_MENTIONS,
     )
 

@@ -20,8 +20,8 @@ LENSES = {
 def pages(site: Site) -> Iterator[Page]:
     lenses, newest = [], newest_first(site.ledger.lenses)
     for id, (name, question) in LENSES.items():
-        every = [noted for noted in newest if id in (noted.entry.names or (OTHER,))]
-        found = [noted for noted in every if noted.entry.notable]
+        every = [record for record in newest if id in (record.entry.names or (OTHER,))]
+        found = [record for record in every if record.entry.notable]
         lens = {"id": id, "name": name, "question": question, "total": len(every), "found": found}
         if every:
             lenses.append(lens)

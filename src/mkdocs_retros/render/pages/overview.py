@@ -30,9 +30,9 @@ class Figure:
 
 
 def pages(site: Site) -> Iterator[Page]:
-    web, ledger = site.web, site.ledger
-    title = web.settings.title
-    if not web.documents:
+    linked, ledger = site.linked, site.ledger
+    title = linked.settings.title
+    if not linked.documents:
         yield site.page("", title, "start.html", nav="Overview")
         return
     compared = latest_against_previous(ledger.reviews, ledger.items)
@@ -45,7 +45,7 @@ def pages(site: Site) -> Iterator[Page]:
         "overview.html",
         nav="Overview",
         search=Searchable(title, "Overview of the retros"),
-        kinds=Counter(document.kind for document in web.corpus.documents),
+        kinds=Counter(document.kind for document in linked.corpus.documents),
         span=(dates[0], dates[-1]) if dates else None,
         compared=compared,
         figures=_figures(site, compared[1] if compared else whole) if ledger.reviews else [],
@@ -54,7 +54,7 @@ def pages(site: Site) -> Iterator[Page]:
         labelled=labelled,
         other=growth_of_other(ledger.items),
         newest_items=newest_first(ledger.items)[:LATEST],
-        latest=timeline.happenings(site)[:LATEST],
+        latest=timeline.work_items(site)[:LATEST],
         open_actions=[action for action in actions.in_order(site) if not action.entry.done],
         open_roadmaps=[progress for progress in roadmaps.in_order(site) if progress.is_open],
     )

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from mkdocs_retros.insight.ledger import Item
+from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.wording import cited
-from mkdocs_retros.link.web import natural
+from mkdocs_retros.link.corpus import natural
 from mkdocs_retros.model import Document, Step
 from mkdocs_retros.render import graph
 from mkdocs_retros.render.context import Site
@@ -22,7 +22,7 @@ class Work:
 
     issues: list[tuple[str, str | None]]  # as cited, and the link
     documents: list[Document]
-    items: list[Item]
+    items: list[FrictionRecord]
     reviewed: bool
 
 
@@ -40,8 +40,8 @@ def in_order(site: Site) -> list[Progress]:
 
 
 def work_on(site: Site, document: Document, step: Step) -> Work:
-    targets = site.web.step_targets[document.path, step.id]
-    ours = [site.web.issues[target.value] for _, target in targets if target and target.kind == "issue"]
+    targets = site.linked.step_targets[document.path, step.id]
+    ours = [site.linked.issues[target.value] for _, target in targets if target and target.kind == "issue"]
     documents = list(
         {d.path: d for issue in ours for d in site.documents_of(issue) if d.path != document.path}.values()
     )
@@ -53,12 +53,12 @@ def panel(site: Site, document: Document) -> dict[str, Any]:
     """The values that `roadmap.html` needs."""
     progress = site.progress[document.path]
     issue = site.issue_of(document) if document.mission else None
-    about = site.web.retros_about.get(document.path) or (issue.documents if issue else ())
+    about = site.linked.retros_about.get(document.path) or (issue.documents if issue else ())
     return {
         "progress": progress,
         "graph": graph.layout(progress),
         "work": {step.id: work_on(site, document, step) for step in document.steps},
-        "about": [retro for path in about if (retro := site.web.documents[path]).kind == "retro"],
+        "about": [retro for path in about if (retro := site.linked.documents[path]).kind == "retro"],
     }
 
 
@@ -70,7 +70,7 @@ def pages(site: Site) -> Iterator[Page]:
         )
         for progress in every
     }
-    stepless = [d for d in site.web.corpus.documents if d.kind == "roadmap" and not d.steps]
+    stepless = [d for d in site.linked.corpus.documents if d.kind == "roadmap" and not d.steps]
     nav = "Roadmaps" if every or stepless else None
     yield from site.list_pages(
         "roadmaps/", "Roadmaps", "roadmaps.html", every, PER_PAGE, nav=nav, friction=friction, stepless=stepless

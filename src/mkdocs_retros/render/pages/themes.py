@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator
 
-from mkdocs_retros.insight.themes import Theme
+from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
@@ -42,7 +42,7 @@ def pages(site: Site) -> Iterator[Page]:
         )
     for theme in ranked:
         # Within one retro the friction comes first, and then the change made for it.
-        story = sorted([*theme.items, *theme.fixes], key=lambda noted: (noted.review.order, noted.entry.line))
+        story = sorted([*theme.items, *theme.fixes], key=lambda record: (record.review.order, record.entry.line))
         yield from site.list_pages(
             site.links.key("themes", theme.id),
             theme.name,

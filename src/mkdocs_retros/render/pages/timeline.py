@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from mkdocs_retros.insight.ledger import Item
+from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.wording import month
+from mkdocs_retros.link.corpus import natural
 from mkdocs_retros.link.titles import subject
-from mkdocs_retros.link.web import natural
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.templating import number
@@ -18,7 +18,7 @@ UNDATED = "undated"
 
 
 @dataclass(frozen=True)
-class Happening:
+class WorkItem:
     """An issue, or a retro that belongs to none."""
 
     date: str | None
@@ -27,7 +27,7 @@ class Happening:
     href: str
     place: str | None
     wins: int
-    items: list[Item]
+    items: list[FrictionRecord]
     reviewed: bool
 
     @property
@@ -36,14 +36,14 @@ class Happening:
         return (day - timedelta(day.weekday())).isoformat() if day else ""
 
 
-def happenings(site: Site) -> list[Happening]:
+def work_items(site: Site) -> list[WorkItem]:
     found = []
-    for issue in site.web.corpus.issues:
+    for issue in site.linked.corpus.issues:
         documents = site.documents_of(issue)
         wins, items = sum(len(document.wins) for document in documents), site.friction_in(*documents)
         link = site.links.issue(issue)
         found.append(
-            Happening(
+            WorkItem(
                 issue.date, number(issue), issue.title, link, issue.package, wins, items, site.is_reviewed(*documents)
             )
         )
@@ -53,15 +53,15 @@ def happenings(site: Site) -> list[Happening]:
             title = subject(document.title) + (f": {review.sitting.name}" if review.sitting else "")
             wins, items = site.ledger.wins_in[review], site.ledger.items_in[review]
             link = site.links.review(review)
-            found.append(Happening(review.date, "", title, link, document.package, wins, items, review.counted))
-    return sorted(found, key=lambda happening: (happening.date or "", natural(happening.number)), reverse=True)
+            found.append(WorkItem(review.date, "", title, link, document.package, wins, items, review.counted))
+    return sorted(found, key=lambda work_item: (work_item.date or "", natural(work_item.number)), reverse=True)
 
 
 def pages(site: Site) -> Iterator[Page]:
-    every = happenings(site)
+    every = work_items(site)
     by_month = defaultdict(list)
-    for happening in every:
-        by_month[happening.date[:7] if happening.date else UNDATED].append(happening)
+    for work_item in every:
+        by_month[work_item.date[:7] if work_item.date else UNDATED].append(work_item)
     months = [(key, "Undated" if key == UNDATED else month(key), len(group)) for key, group in by_month.items()]
     shared = {"months": months, "total": len(every)}
     nav = "Timeline" if every else None

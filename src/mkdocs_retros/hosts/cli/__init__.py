@@ -1,0 +1,43 @@
+"""The `retros` command. Each subcommand is a module, imported only when it is run, so that all start quickly."""
+
+import importlib
+from typing import Any
+
+import click
+
+from mkdocs_retros.hosts.cli.shared import WrongUse
+from mkdocs_retros.settings import SettingsError
+
+# Each is the name of a module here, and of the command in it.
+COMMANDS = ("build", "check", "digest", "export", "init", "new", "serve")
+
+
+class Commands(click.Group):
+    """Loads a command when it is asked for, and turns a wrong root or option into a message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except SettingsError as error:
+            raise WrongUse(str(error)) from None
+        except BrokenPipeError:
+            raise  # click ends quietly on this one
+        except OSError as error:
+            raise WrongUse(
+                f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
+            ) from None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="mkdocs-retros")
+def main() -> None:
+    """Turn the retros, plans and roadmaps under ROOT (default: here) into a site."""

@@ -1,0 +1,36 @@
+"""`retros digest`: the lessons as short Markdown."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from mkdocs_retros.hosts.cli.shared import Globs, put, read, sources
+
+
+@click.command()
+@sources
+@click.option(
+    "--since", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Only retros from this day on, as 2026-03-02."
+)
+@click.option("--about", metavar="TEXT_OR_PATH", help="Only what concerns a file, a folder, an issue or a few words.")
+@click.option(
+    "--limit", type=click.IntRange(min=1), default=8, show_default=True, help="The most entries in each section."
+)
+def digest(root: Path, include: Globs, exclude: Globs, since: Any, about: str | None, limit: int) -> None:
+    """Print the lessons as short Markdown, with path:line citations."""
+    from mkdocs_retros.insight.digest import digest as write
+    from mkdocs_retros.insight.ledger import Ledger
+    from mkdocs_retros.insight.themes.catalogue import Themes
+
+    linked = read(root, include=include, exclude=exclude)
+    ledger = Ledger(linked.corpus.documents)
+    put(
+        write(
+            ledger,
+            Themes(ledger, linked.settings),
+            since=since and since.date().isoformat(),
+            about=about,
+            limit=limit,
+        )
+    )

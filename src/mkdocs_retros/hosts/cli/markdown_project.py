@@ -1,0 +1,138 @@
+"""`retros export`: data as text, or the whole site as a Markdown project for a generator that runs no plugins."""
+
+import json
+import re
+from collections.abc import Iterator
+from html import escape, unescape
+from pathlib import Path
+from urllib.parse import quote
+
+import yaml
+
+from mkdocs_retros.collect.tree import EXPORT_MANIFEST
+from mkdocs_retros.hosts import common, theme
+from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.render import data
+from mkdocs_retros.render.addresses import ROOT, Addresses, placed
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.output import Asset, Page
+from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
+from mkdocs_retros.settings import SettingsError
+
+# any tag; text and attribute values have their "<" escaped, or are inside these quotes
+TAG = re.compile(r'<(/?)([a-z][a-z0-9]*)((?:\s++[\w:-]++(?:="[^"]*+")?)*+)\s*+(/?)>')
+VOID = {"br", "hr", "img", "input", "wbr", "source"}
+HEADINGS = {"h1", "h2", "h3", "h4", "h5", "h6"}
+# 'id="trend"', 'class="rt-title"'
+ID_OR_CLASS = re.compile(r' (id|class)="([^"]*)"')
+# a link or image that the generator will resolve from the page's source file; it leaves `xlink:href` and `data-*` alone
+RESOLVED = re.compile(rf'(?<= )(href|src)="{ROOT}([^"?#]*)')
+# "<noscript>…</noscript>", whose links the generator does not see
+NOSCRIPT = re.compile(r"<noscript>.*?</noscript>", re.DOTALL)
+# text between tags, and a character in it that Markdown or one of its extensions would act on
+TEXT, MARKDOWN = re.compile(r"(?<![^>])[^<]+"), re.compile(r"[\\`*_\[\]{}\n]|(?<!&)#")
+
+
+def _site(linked: LinkedCorpus) -> Site:
+    return Site(linked, Addresses(linked.settings.prefix, linked.settings.host.directory_urls), common.today())
+
+
+def as_text(linked: LinkedCorpus, form: str) -> str:
+    return data.as_csv(_site(linked)) if form == "csv" else data.as_json(_site(linked), indent=2)
+
+
+def write_project(linked: LinkedCorpus, folder: Path) -> int:
+    """Write the project, and remove what an earlier export wrote and this one does not. Nothing else is touched."""
+    files = dict(_project(_site(linked)))
+    before = _written_before(folder)
+    home = folder.resolve()
+    # Discovery passes over an export's folder, so sources in it would be lost from then on.
+    if any((linked.settings.root / path).is_relative_to(home) for path in (".", *linked.documents)):
+        raise SettingsError(f"{folder} holds the sources; export into a folder of its own")
+    for name in files:
+        if (name not in before and (folder / name).exists()) or not (folder / name).resolve().is_relative_to(home):
+            raise SettingsError(
+                f"{folder / name} was not written by an export, and would be replaced; choose another folder"
+            )
+    folder.mkdir(parents=True, exist_ok=True)
+    # Listed before they are written, so that an export that is cut short can be run again.
+    (folder / EXPORT_MANIFEST).write_text(json.dumps({"files": sorted(files.keys() | before)}), "utf-8")
+    for name in before - files.keys():
+        if (folder / name).resolve().is_relative_to(home) and (folder / name).is_file():
+            (folder / name).unlink()
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    (folder / EXPORT_MANIFEST).write_text(json.dumps({"files": sorted(files)}, indent=0), "utf-8")
+    return len(files)
+
+
+def _written_before(folder: Path) -> set[str]:
+    try:
+        return set(map(str, json.loads((folder / EXPORT_MANIFEST).read_bytes())["files"]))
+    except (OSError, ValueError, KeyError, TypeError):
+        return set()
+
+
+def _project(site: Site) -> Iterator[tuple[str, bytes]]:
+    settings, addresses = site.linked.settings, site.links.addresses
+    made = list(render(site))
+    pages = [page for page in made if isinstance(page, Page)]
+    # Any ".md" would become a page, so the digest is published as text.
+    renamed = {quote(addresses.asset("digest.md")): quote(addresses.asset("digest.txt"))}
+    sources = {addresses.url(page.key): quote(addresses.source(page.key)) for page in pages} | renamed
+    for page in pages:
+        source = addresses.source(page.key)
+        yield f"docs/{source}", _markdown(page, source, addresses.url(page.key), sources, settings.search).encode()
+    yield "docs/index.md", _markdown(pages[0], "index.md", "", sources, "off").encode()
+    for asset in (asset for asset in made if isinstance(asset, Asset)):
+        yield f"docs/{addresses.asset(asset.name.replace('digest.md', 'digest.txt'))}", asset.data
+    config = {
+        "site_name": theme.site_name(settings),
+        **({"site_url": settings.host.site_url} if settings.host.site_url else {}),
+        "use_directory_urls": addresses.directory_urls,
+        "theme": theme.material(),
+        "markdown_extensions": ["attr_list", {"toc": {"toc_depth": 3}}],
+        "extra_css": [addresses.asset(STYLESHEET)],
+        "extra_javascript": [addresses.asset(SCRIPT)],
+        "nav": [{page.nav: addresses.source(page.key)} for page in pages if page.nav],
+    }
+    yield "mkdocs.yml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True).encode()
+
+
+def _markdown(page: Page, source: str, url: str, sources: dict[str, str], search: str) -> str:
+    up = "../" * source.count("/")
+    html = NOSCRIPT.sub(lambda found: placed(found[0], url), page.html)
+    html = placed(RESOLVED.sub(lambda found: f'{found[1]}="{up}{sources.get(unescape(found[2]), found[2])}', html), url)
+    matter: dict[str, object] = {"title": escape(page.title)}
+    matter |= {} if len(page.toc) > 1 else {"hide": ["toc"]}
+    matter |= {} if page.search and search != "off" else {"search": {"exclude": True}}
+    return f"---\n{yaml.safe_dump(matter, allow_unicode=True)}---\n\n" + "\n\n".join(_blocks(html)) + "\n"
+
+
+def _blocks(html: str) -> Iterator[str]:
+    """Top-level headings as Markdown, which gives the page its contents and search entries; the rest as HTML."""
+    depth = start = 0
+    opening = None
+    for tag in TAG.finditer(html):
+        if tag[2] in VOID or tag[4]:
+            continue
+        depth += -1 if tag[1] else 1
+        if tag[2] in HEADINGS and not tag[1] and depth == 1:
+            opening = tag
+        elif opening and depth == 0:
+            yield from _raw(html[start : opening.start()])
+            text = TEXT.sub(
+                lambda run: MARKDOWN.sub(lambda char: f"&#{ord(char[0])};", run[0]), html[opening.end() : tag.start()]
+            )
+            marks = " ".join(("#" if name == "id" else ".") + value for name, value in ID_OR_CLASS.findall(opening[3]))
+            yield f"{'#' * int(opening[2][1])} {text.strip()}" + (f" {{ {marks} }}" if marks else "")
+            start, opening = tag.end(), None
+    yield from _raw(html[start:])
+
+
+def _raw(html: str) -> Iterator[str]:
+    if html.strip():
+        # No line of text begins a line of the file, where a Markdown extension could take it for its own.
+        inert = TEXT.sub(lambda run: run[0].replace("\n", "&#10;") if run[0].strip() else run[0], html.strip())
+        yield f"<div>{inert}</div>"

@@ -1,0 +1,44 @@
+"""What the commands share: the options that choose files, reading them, and printing."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from mkdocs_retros.collect.project import project_settings
+from mkdocs_retros.hosts import common
+from mkdocs_retros.link.corpus import LinkedCorpus
+
+F = TypeVar("F", bound=Callable[..., Any])
+Globs = Sequence[str]
+
+
+class WrongUse(click.ClickException):
+    exit_code = 2
+
+
+def sources(command: F) -> F:
+    """The argument and options that say which files to read."""
+    for option in (
+        click.option("--exclude", multiple=True, metavar="GLOB", help="Leave out these files."),
+        click.option(
+            "--include", multiple=True, metavar="GLOB", help="Read these files, in place of those that would be found."
+        ),
+        click.argument("root", default=".", type=click.Path(path_type=Path)),
+    ):
+        command = option(command)
+    return command
+
+
+def read(root: Path, **options: Globs) -> LinkedCorpus:
+    return common.read(project_settings(root, **options))
+
+
+def put(text: str, output: Path | None = None) -> None:
+    """Always UTF-8, whatever the console's own encoding."""
+    if output:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_bytes(text.encode())
+    else:
+        click.echo(text.encode(), nl=False)

@@ -1,0 +1,1 @@
+"""The MkDocs plugin, and what it needs to live in somebody's site."""

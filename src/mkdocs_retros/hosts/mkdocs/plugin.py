@@ -1,0 +1,174 @@
+"""The MkDocs plugin. It only delegates: each hook hands over to a small module."""
+
+import logging
+from contextlib import ExitStack
+from html import escape
+from typing import Any
+
+import jinja2
+from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.exceptions import PluginError
+from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
+from mkdocs.structure.files import File, Files
+from mkdocs.structure.nav import Navigation
+from mkdocs.structure.pages import Page
+
+from mkdocs_retros.hosts import common
+from mkdocs_retros.hosts.mkdocs.files import Merger
+from mkdocs_retros.hosts.mkdocs.navigation import add_section, while_listed, without
+from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
+from mkdocs_retros.hosts.mkdocs.pages import RetroPage
+from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, keep_compiled, share_sidebar
+from mkdocs_retros.hosts.mkdocs.reuse import BLANK, Reuse
+from mkdocs_retros.hosts.mkdocs.watcher import Watcher
+from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.pipeline import Reader
+from mkdocs_retros.render import output as ours
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.memory import Memory
+from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
+from mkdocs_retros.settings import Settings, SettingsError
+
+log = get_plugin_logger("retros")
+
+
+class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
+    settings: Settings
+
+    def __init__(self) -> None:
+        self._meter = common.Meter(wanted=log.isEnabledFor(logging.INFO))
+        self._reader: Reader | None = None
+        self._watcher: Watcher | None = None
+        self._reuse: Reuse | None = None
+        self._memory: Memory[ours.Page] | None = None
+        self._pages: list[RetroPage] = []
+        self._withheld: set[File] = set()
+        self._written = 0
+        self._while_building, self._on_this_page = ExitStack(), ExitStack()
+
+    def on_startup(self, *, command: str, dirty: bool) -> None:
+        # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
+        if command == "serve":
+            self._watcher, self._reader = Watcher(), Reader(self._meter)
+            self._memory, self._reuse = Memory(), Reuse()
+
+    # Early, since the search plugin already needs the theme in this event.
+    @event_priority(10)
+    def on_config(self, config: MkDocsConfig) -> None:
+        self._while_building.enter_context(common.few_collections())
+        if self._watcher:
+            self._while_building.enter_context(self._watcher.resting())
+        try:
+            self.settings = settings_of(self.config, config)
+        except SettingsError as error:
+            raise PluginError(f"retros: {error}") from None
+        self._while_building.callback(keep_compiled(config, self.settings).save)
+        stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
+        if stylesheet not in config.extra_css:
+            config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
+            config.extra_javascript.append(script)
+
+    # Late, so that we see the pages of other plugins and leave their addresses alone.
+    @event_priority(-60)
+    def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
+        if self._watcher:
+            self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
+        linked = (self._reader or Reader(self._meter)).read(self.settings)
+        merger = Merger(linked, files, config)
+        try:
+            self._pages = merger.add(render(Site(linked, merger.addresses, common.today(), self._memory)))
+        except SettingsError as error:
+            raise PluginError(f"retros: {error}") from None
+        if self._watcher:
+            self._watcher.after_reading(linked)
+        self._withheld, self._written = merger.withheld, 0
+        _report(linked)
+
+    # Late, after the plugins that build the navigation anew.
+    @event_priority(-60)
+    def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+        nav.items = without(nav.items, self._withheld)
+        add_section(nav, self._pages, self.settings.title)
+        self._nav = nav
+
+    # Last, when every page's title and content are final.
+    @event_priority(-100)
+    def on_env(self, env: jinja2.Environment, *, config: MkDocsConfig, files: Files) -> None:
+        share_sidebar(env, config, self._nav)
+        if self._reuse and env.loader:
+            env.loader = jinja2.ChoiceLoader([env.loader, jinja2.DictLoader({BLANK: ""})])
+            self._reuse.begin(config, files, self._nav)
+            for page in self._pages:
+                self._reuse.prepare(page)
+
+    # Search plugins read a page at priority 0, between these two.
+    @event_priority(1)
+    def _before_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        if isinstance(page, RetroPage):
+            self._on_this_page.enter_context(page.as_searched(self.settings.search))
+
+    @event_priority(-1)
+    def _after_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        self._on_this_page.close()
+
+    @event_priority(-2)
+    def _before_drawing(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
+        if isinstance(page, RetroPage) and integrates_toc(config) and len(page.ours.toc) > 1 and page not in nav.pages:
+            self._on_this_page.enter_context(while_listed(nav, page))
+
+    on_page_context = CombinedEvent(_before_search, _after_search, _before_drawing)
+
+    # First, so that other plugins see a reused page as they would a fresh one.
+    @event_priority(100)
+    def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
+        if not isinstance(page, RetroPage):
+            return output
+        self._on_this_page.close()
+        self._written += 1
+        self._meter("Writing page", self._written, len(self._pages))
+        output = self._reuse.output(page, output) if self._reuse else output
+        if page.ours.key == "":
+            # Not a bare rel="alternate", which Material takes for a translation of the site.
+            feed = escape("../" * page.url.count("/") + f"{self.settings.prefix}/feed.xml")
+            return output.replace(
+                "</head>", f'<link rel="alternate feed" type="application/atom+xml" href="{feed}"></head>', 1
+            )
+        return output
+
+    @event_priority(-100)
+    def on_post_build(self, *, config: MkDocsConfig) -> None:
+        self._while_building.close()
+
+    def on_build_error(self, *, error: Exception) -> None:
+        self._on_this_page.close()
+        self._while_building.close()
+
+    def on_serve(self, server: Any, *, config: MkDocsConfig, builder: Any) -> None:
+        def rebuild() -> None:
+            # As the server's own watcher does. It has no public way to ask, and MkDocs 1.x no longer changes.
+            with server._rebuild_cond:
+                server._want_rebuild = True
+                server._rebuild_cond.notify_all()
+
+        if self._watcher is None:  # `serve --clean` starts up as a build
+            self._watcher = Watcher()
+            self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
+        self._watcher.start(rebuild)
+
+    def on_shutdown(self) -> None:
+        if self._watcher:
+            self._watcher.stop()
+
+
+def _watched_by_mkdocs(config: MkDocsConfig) -> list[str]:
+    return [config.docs_dir, config.config_file_path, *config.watch]
+
+
+def _report(linked: LinkedCorpus) -> None:
+    """An unreadable file fails `--strict`. A doubt never does, so that an old retro cannot block a deploy."""
+    for diagnostic in linked.corpus.diagnostics:
+        if diagnostic.severity == "error":
+            log.warning(str(diagnostic))
+    log.info(
+        common.summary(linked) + ("; see the health page, or run `retros check`" if linked.corpus.diagnostics else "")
+    )

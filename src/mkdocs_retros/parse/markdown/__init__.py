@@ -1,0 +1,1 @@
+"""Markdown as an outline of sections and blocks, and as safe HTML."""

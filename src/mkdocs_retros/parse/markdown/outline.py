@@ -1,0 +1,179 @@
+"""The one shape that every reader works on: sections that hold blocks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import zip_longest
+from typing import Any
+
+from markdown_it.token import Token
+
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.parse.markdown.parser import heading_line, parser
+from mkdocs_retros.parse.markdown.prose import Prose, flat
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Meaning, Vocabulary
+
+# A bold or plain line is a heading below all real ones; one that we do not know is lower still.
+KNOWN_LINE, UNKNOWN_LINE = 7, 8
+LISTS = ("bullet_list", "ordered_list")
+LONGEST_TITLE = 300
+# what GitHub leaves out of a heading's anchor
+NOT_IN_ANCHOR = re.compile(r"[^\w -]")
+
+
+@dataclass(eq=False)
+class Block:
+    kind: str  # a token's type without "_open"
+    token: Token
+    line: int
+    start: int
+    end: int  # one past its last token
+    children: list["Block"] = field(default_factory=list)
+
+    @cached_property
+    def text(self) -> str:
+        """Lines are parted by one line end, and blocks by two."""
+        if "text" in self.token.meta:
+            return str(self.token.meta["text"])
+        return self.token.content + "\n\n".join(filter(None, (child.text for child in self.children)))
+
+    def walk(self) -> Iterator["Block"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    @property
+    def rows(self) -> list["Block"]:
+        """Of a table, with its header first."""
+        return [block for block in self.walk() if block.kind == "tr"]
+
+    @property
+    def lead(self) -> Token | None:
+        """The first run of inline text."""
+        return next((block.token for block in self.walk() if block.kind == "inline"), None)
+
+
+@dataclass(eq=False)
+class Section:
+    title: str
+    level: int
+    line: int
+    heading: Block | None
+    parent: "Section | None" = None
+    meaning: Meaning | None = None
+    anchor: str = ""
+    blocks: list[Block] = field(default_factory=list)
+    children: list["Section"] = field(default_factory=list)
+
+    @property
+    def role(self) -> str | None:
+        return self.meaning.role if self.meaning else None
+
+    def walk(self) -> Iterator["Section"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def ancestors(self) -> Iterator["Section"]:
+        section = self.parent
+        while section:
+            yield section
+            section = section.parent
+
+    def content(self) -> list[Block]:
+        """Every block below the heading, with those of sub-sections and their headings."""
+        blocks = [block for section in self.walk() for block in (section.heading, *section.blocks) if block]
+        return blocks[1:] if self.heading else blocks
+
+
+class Outline:
+    """A Markdown text, parsed once."""
+
+    def __init__(self, text: str, lines: list[int] | None, words: Vocabulary, report: Report) -> None:
+        self.words, self.report = words, report
+        self.env: dict[str, Any] = {"vocabulary": words, "translated": lines is not None}
+        self.source = text.split("\n")
+        tokens = parser().parse(text, self.env)
+        self._check_closed(tokens)
+        for token in tokens if lines else ():
+            if lines and token.map:
+                token.map = [lines[token.map[0]] - 1] * 2
+        self.prose = Prose(tokens, self.env, report)
+        self.blocks = _blocks(tokens)
+        self.root = Section("", 0, 1, None)
+        self.sections = list(self._sections())
+
+    def html(self, blocks: list[Block]) -> str:
+        return self.prose.excerpt("".join(self.prose.html(block.start, block.end) for block in blocks))
+
+    def _check_closed(self, tokens: list[Token]) -> None:
+        """A code block or comment that is never closed swallows the rest of the file."""
+        last = tokens[-1] if tokens else None
+        if not (last and last.map):
+            return
+        open_fence = last.type == "fence" and last.map[1] - last.map[0] - last.content.count("\n") < 2
+        open_html = last.type == "html_block" and "\n\n#" in last.content and not last.content.rstrip().endswith(">")
+        if open_html or (open_fence and "\n#" in last.content):
+            what = "code block" if open_fence else "HTML block"
+            self.report.add(
+                last.map[0] + 1, "unclosed-block", f"this {what} is never closed, so nothing below it is counted"
+            )
+
+    def _sections(self) -> Iterator[Section]:
+        current = self.root
+        yield current
+        for block, following in zip_longest(self.blocks, self.blocks[1:]):
+            section = self._opened_by(block) or self._opened_by_words(block, following)
+            if section is None:
+                current.blocks.append(block)
+                continue
+            # "Start:" after "Notes:" is its sibling, and so is an unknown "Ideas:" after "Start:".
+            while current.parent and current.level >= min(section.level, KNOWN_LINE):
+                current = current.parent
+            section.parent = current
+            current.children.append(section)
+            current = section
+            yield section
+
+    def _opened_by(self, block: Block) -> Section | None:
+        if block.kind == "heading":
+            title = flat(block.text)[:LONGEST_TITLE]
+            anchor = NOT_IN_ANCHOR.sub("", block.text[:LONGEST_TITLE].lower()).replace(" ", "-").lstrip("_")
+            section = Section(title, int(block.token.tag[1]), block.line, block, meaning=self.words.meaning(title))
+            section.anchor = self.prose.claim(anchor or "section")
+            return section
+        if block.kind != "paragraph" or not (line := heading_line(block.children[0].token.content)):
+            return None
+        meaning = self.words.meaning(line)
+        is_bold = not block.children[0].token.content.rstrip(":：").endswith(line)
+        # A plain "Two things went wrong in the deploy:" leads into a list, and is no heading.
+        if not is_bold and len(line.split()) > (7 if meaning and meaning.role in ENTRY_ROLES else 3):
+            return None
+        title = flat(block.text).rstrip(":： ")
+        return Section(title, KNOWN_LINE if meaning else UNKNOWN_LINE, block.line, block, meaning=meaning)
+
+    def _opened_by_words(self, block: Block, following: Block | None) -> Section | None:
+        """A known heading in other dress: as `<summary>` or `<h3>`, or as any line straight above a list."""
+        above_list = block.kind == "paragraph" and following is not None and following.kind in LISTS
+        if not (above_list or block.kind == "html_block"):
+            return None
+        title = block.text.strip()
+        meaning = None if "\n" in title or title.endswith(".") else self.words.meaning(title)
+        return Section(title, KNOWN_LINE, block.line, block, meaning=meaning) if meaning and meaning.whole else None
+
+
+def _blocks(tokens: list[Token]) -> list[Block]:
+    top: list[Block] = []
+    opened: list[Block] = []
+    line = 1
+    for index, token in enumerate(tokens):
+        if token.nesting < 0:
+            opened.pop().end = index + 1
+            continue
+        line = token.map[0] + 1 if token.map else line
+        block = Block(token.type.removesuffix("_open"), token, line, index, index + 1)
+        (opened[-1].children if opened else top).append(block)
+        if token.nesting:
+            opened.append(block)
+    return top

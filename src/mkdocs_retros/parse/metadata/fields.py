@@ -1,0 +1,54 @@
+"""Dates that a document states in a field, such as "**Date:** 2026-01-11"."""
+
+import re
+from collections.abc import Iterator
+
+from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
+from mkdocs_retros.parse.text.dates import Moment, find_moment
+
+# "Date: 2026-07-11" at the start of a line, or after a bar as in "Branch: x | Date: 2026-07-11"
+FIELD = re.compile(r"(?:^|[|·•] ?)\W{0,3}(\w[\w ]{0,24}?) ?[:：] ?([^|·•\n]{1,80})", re.MULTILINE)
+# what is left of "Monday, 2 March 2026" without its date
+AROUND_A_DATE = re.compile(r"(?i)\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*)?")
+BLOCKS_READ = 8
+LONGEST_DATE = 60
+
+
+def date_field(outline: Outline, sections: list[Section]) -> tuple[Moment, int] | None:
+    """The first date field near the top of these sections, and its line."""
+    for section in sections:
+        for block in section.blocks[:BLOCKS_READ]:
+            if outline.words.means(section.title, "date") and (moment := find_moment(block.text)):
+                return moment, block.line
+            for name, value, line in _fields(block):
+                if outline.words.means(name, "date") and (moment := find_moment(value)):
+                    return moment, min(line, len(outline.source))
+    return None
+
+
+def bare_date(outline: Outline, title: Section | None) -> tuple[Moment, int] | None:
+    """A date that is all of a line under the title, or all of the first heading and of no other."""
+    top = title or outline.root
+    lines = [(block.text, block.line) for block in top.blocks[:2] if block.kind == "paragraph"]
+    if top.children and not any(_only_a_date(section.title) for section in top.children[1:BLOCKS_READ]):
+        lines.append((top.children[0].title, top.children[0].line))
+    return next(((moment, line) for text, line in lines if (moment := _only_a_date(text.partition("\n")[0]))), None)
+
+
+def _only_a_date(text: str) -> Moment | None:
+    moment = find_moment(text) if len(text) < LONGEST_DATE else None
+    return moment if moment and AROUND_A_DATE.fullmatch(text.replace(moment.written, "")) else None
+
+
+def _fields(block: Block) -> Iterator[tuple[str, str, int]]:
+    """The name, value and line of each field, in a table's row or column or in running text."""
+    rows = block.rows
+    if len(rows) == 2:
+        yield from ((a.text, b.text, rows[1].line) for a, b in zip(rows[0].children, rows[1].children, strict=False))
+    for part in block.walk():
+        if part.kind == "tr" and len(part.children) == 2:
+            yield part.children[0].text, part.children[1].text, part.line
+        elif part.kind == "inline":
+            text = part.text[:2000]
+            for found in FIELD.finditer(text):
+                yield found[1], found[2], part.line + text.count("\n", 0, found.end(1))

@@ -1,0 +1,118 @@
+"""YAML or TOML front matter, read line by line when it is broken."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from typing import Any
+
+import yaml
+from frontmatter.default_handlers import YAMLHandler
+
+from mkdocs_retros.collect.tree import MOST_BYTES
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
+
+# "issue: 12", 'title = "Retry"', "Issue Title:"
+PAIR = re.compile(r"([A-Za-z_][\w -]{0,40}?)[ \t]{0,9}[:=](.*)")
+# "  - 12"
+LIST_ITEM = re.compile(r"[ \t]{0,9}- (.*)")
+# "true", "yes # until Monday"
+TRUE = re.compile(r"(?i)(?:true|yes|on|1)\b")
+# the "#12" of "issue: #12", which YAML takes for a comment
+HASH_NUMBER = re.compile(r"#\d")
+# what an escape such as "\ud800" or "\0" gives, which cannot be written to a page
+UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+# The cost of a dotted TOML key grows with the square of its parts.
+MOST_DOTS = 100
+CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
+
+
+@dataclass
+class FrontMatter:
+    """Top-level values as text, each a list since a key may have several."""
+
+    values: dict[str, list[str]] = field(default_factory=dict)
+    lines: dict[str, int] = field(default_factory=dict)
+
+    def get(self, key: str) -> str | None:
+        return next(iter(self.values.get(key, ())), None)
+
+    def line(self, key: str) -> int:
+        return self.lines.get(key, 1)
+
+    @property
+    def draft(self) -> bool:
+        return bool(TRUE.match(self.get("draft") or ""))
+
+
+def split(text: str, report: Report) -> tuple[FrontMatter, str]:
+    """The front matter, and the text with blank lines in its place so that line numbers hold."""
+    lines = text.split("\n")
+    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
+    fence = lines[first].strip()
+    if fence not in CLOSERS:
+        return FrontMatter(), text
+    start = first + 1
+    opening = next((line for line in lines[start:] if line.strip() and not line.startswith("#")), "")
+    if not PAIR.match(opening.strip().replace('"', "")) and opening.strip() != fence:
+        return FrontMatter(), text  # a horizontal rule
+    end = next((n for n in range(start, len(lines)) if lines[n].rstrip() in CLOSERS[fence]), None)
+    prose = next((n for n in range(start, end or 0) if lines[n].startswith("## ") and not lines[n - 1].strip()), None)
+    if end is None or prose is not None:
+        end = next((n for n in range(start, len(lines)) if not lines[n].strip() or lines[n][0] == "#"), len(lines))
+        if end == start:
+            return FrontMatter(), text
+        report.add(start, "bad-front-matter", f"the front matter is not closed with {fence}; it was read to line {end}")
+        body = end
+    else:
+        body = end + 1
+    matter = _by_line(lines[start:end], start + 1)
+    if not matter.draft:
+        _overlay(matter, "\n".join(lines[start:end]), fence, start + 1, report)
+    return matter, "\n" * min(body, len(lines) - 1) + "\n".join(lines[body:])
+
+
+def _key(name: object) -> str:
+    return str(name).strip().lower().replace("-", "_").replace(" ", "_")
+
+
+def _by_line(lines: list[str], first_line: int) -> FrontMatter:
+    matter, key = FrontMatter(), ""
+    for number, line in enumerate(lines, first_line):
+        if pair := PAIR.match(line.lstrip("\t")):
+            key = _key(pair[1])
+            matter.values[key], matter.lines[key] = texts(pair[2].strip().strip("\"'")), number
+        elif key and (item := LIST_ITEM.match(line)):
+            matter.values[key] += texts(item[1].strip().strip("\"'"))
+    return matter
+
+
+def _overlay(matter: FrontMatter, block: str, fence: str, first_line: int, report: Report) -> None:
+    """Put the real parser's values over those read line by line."""
+    try:
+        if fence == "+++":
+            if any(line.count(".") > MOST_DOTS for line in block.split("\n")):
+                raise ValueError("a key has too many parts")
+            loaded: Any = tomllib.loads(block)
+        else:
+            check_bounds(block, first_line, MOST_BYTES)
+            loaded = YAMLHandler().load(block, Loader=TextLoader)
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        line, cause = explain(error, first_line)
+        language = "TOML" if fence == "+++" else "YAML"
+        last_line = first_line + block.count("\n")
+        report.add(
+            min(line, last_line), "bad-front-matter", f"not valid {language} ({cause}); it was read line by line"
+        )
+        return
+    for name, value in loaded.items() if isinstance(loaded, dict) else ():
+        typed, parsed = matter.values.get(_key(name), []), texts(value)
+        if sum(len(HASH_NUMBER.findall(text)) for text in typed) <= sum(text.count("#") for text in parsed):
+            matter.values[_key(name)] = parsed
+
+
+def texts(value: object, most: int = 2000) -> list[str]:
+    """A value, or each of a list of values, as one line of text."""
+    scalars = (item for item in (value if isinstance(value, list) else [value]) if not isinstance(item, dict | list))
+    lines = (" ".join(UNWRITABLE.sub(" ", str(item)[:most]).split()) for item in scalars)
+    return [text for text in lines if text not in ("", "null", "~")]

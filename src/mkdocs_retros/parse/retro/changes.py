@@ -1,0 +1,102 @@
+"""Which files an entry under "Changes made" says were changed. Naming a file is not changing it."""
+
+import re
+
+from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.retro.friction import SENTENCE_END
+
+LONGEST_READ = 4000
+_ENDINGS = (
+    "md|mdc|mdx|markdown|txt|rst|json[c5]?|ya?ml|toml|ini|cfg|conf|xml|lock|env|sh|bash|ps1|py|[cm]?[jt]sx?|rs|go|rb"
+    "|java|kt|swift|c|h|cpp|cs|php|css|html|sql|tf|nix|gradle|vue|svelte"
+)
+# "AGENTS.md", ".pi/prompts/retro.md", ".gitignore", "Makefile"; not "e.g." or "Promise.reject"
+PATH = re.compile(
+    rf"(?<![\w./@*<>~:-])(?:[\w.@/-]{{1,200}}\.(?:{_ENDINGS})|(?:[\w.-]{{1,60}}/){{0,8}}"
+    r"(?:\.[a-z]{2,20}(?:ignore|rc|rules|config|attributes)|Makefile|Dockerfile|Justfile|CODEOWNERS))(?![\w/-]|\.\w)"
+)
+_VERBS = (
+    "add|adjust|amend|append|broaden|bump|chang|clarifi|codifi|consolidat|correct|creat|delet|"
+    "expand|document|dropp|edit|extend|fix|generaliz|harden|insert"
+    "|merg|modifi|mov|narrow|pinn|promot|refin|remov|renam|reorder|replac|restructur|revert|revis|rework|reword"
+    "|sharpen|simplifi|strengthen|tighten|trimm|updat|widen"
+)
+_CHANGED = rf"(?:(?:{_VERBS})ed|wrote|rewrote|split|made|gave|put|set|add|update|new)"
+# "Added …", "Also tightened …"
+OPENS_WITH_CHANGE = re.compile(rf"(?i)(?:also |we |i |then )?{_CHANGED}\b")
+# what stands just before the file that was changed: "a rule to the root ", "Updated "
+LEADS_TO_TARGET = re.compile(
+    rf"(?i)(?:\b(?:to|in|into|of|from|at|under|across|{_CHANGED}):?|file,)(?: (?:the|root|both|a|new|our))* $"
+)
+# what stands between the files of one list: ", ", " and "
+LIST_JOINT = re.compile(r"(?i)(?:'s)?\s*(?:,|,? ?and|[+&/→])\s*(?:the |to |in )?")
+# "No prompt or AGENTS.md changes", "Did not add …", "Proposed …, declined"
+OPENS_WITH_NO = re.compile(
+    r"(?i)\W{0,3}(?:(?:we|i|deliberately|explicitly) )?(?:no|none|not|nothing|neither|did ?n[o'’]t|declined|rejected"
+    r"|deferred|proposed|considered|skipped|left|kept|decided (?:not|against)|chose not"
+    r"|dropped (?:\w+ ){0,2}(?:proposals?|candidates?|ideas?))\b"
+)
+# "AGENTS.md — no change", "Recorded (no rule change)", "was left unchanged"
+SAYS_UNCHANGED = re.compile(
+    r"(?i)\b(?:un(?:changed|touched|modified)|not (?:been )?(?:changed|updated|edited|modified|touched"
+    r"|applied|implemented"
+    r"|fixed|made)|no (?:[\w./-]{1,40} ){0,4}?(?:changes?|edits?|updates?)|left as.is|declined)\b"
+)
+# where the file that was not chosen begins: "… to the skill rather than to AGENTS.md"
+PASSED_OVER = re.compile(rf"\b(?:rather than|instead of|not) (?:(?:in|into|to|the|root) ){{0,3}}(?={PATH.pattern})")
+# a remark or a quotation, in which a file is only mentioned
+ASIDE = re.compile(r'\((?:[^()]|\([^()]{0,200}\)){0,400}\)|"[^"]{0,400}"|“[^”]{0,400}”')
+# where the statement of what was changed ends, and its explanation begins
+EXPLANATION = re.compile(
+    r": | [—–-] |; |, (?:so|but|since|because|which|not)\b| (?:so|because|rather than|instead of) "
+)
+
+
+def read_change(text: str) -> tuple[tuple[str, ...], bool]:
+    """The files changed, and whether anything was."""
+    blocks = [flat(block) for block in text[:LONGEST_READ].split("\n\n")]
+    targets: list[str] = []
+    for number, block in enumerate(blocks):
+        for index, sentence in enumerate(SENTENCE_END.split(block)):
+            first = number == index == 0
+            if first and _says_no(sentence):
+                return (), False
+            if first or (index == 0 and not targets) or OPENS_WITH_CHANGE.match(sentence):
+                targets += [] if _says_no(sentence) else _targets(ASIDE.sub("", sentence))
+    return tuple(dict.fromkeys(target.removeprefix("./") for target in targets)), True
+
+
+def _says_no(sentence: str) -> bool:
+    if OPENS_WITH_NO.match(sentence):
+        return True
+    if OPENS_WITH_CHANGE.match(sentence):
+        return False
+    head, *rest = EXPLANATION.split(sentence, maxsplit=2)
+    about_a_file = PATH.match(head) and rest and not OPENS_WITH_CHANGE.match(rest[0])
+    return bool(
+        SAYS_UNCHANGED.search(head)
+        or (about_a_file and (SAYS_UNCHANGED.search(rest[0]) or OPENS_WITH_NO.match(rest[0])))
+    )
+
+
+def _targets(sentence: str) -> list[str]:
+    sentence = flat(sentence)
+    if passed_over := PASSED_OVER.search(sentence):
+        sentence = sentence[: passed_over.start()]
+    paths = list(PATH.finditer(sentence))
+    if not paths:
+        return []
+    cut = EXPLANATION.search(sentence, paths[0].end())
+    paths = [path for path in paths if not cut or path.start() < cut.start()]
+    led = (
+        n for n, path in enumerate(paths) if path.start() == 0 or LEADS_TO_TARGET.search(sentence[: path.start()][-60:])
+    )
+    first = next(led, 0 if OPENS_WITH_CHANGE.match(sentence) else None)
+    if first is None or (paths[0].start() and not OPENS_WITH_CHANGE.search(sentence[: paths[first].start()])):
+        return []
+    targets = [paths[first]]
+    for path in paths[first + 1 :]:
+        gap = sentence[targets[-1].end() : path.start()]
+        if LIST_JOINT.fullmatch(gap) or (" and " in gap and LEADS_TO_TARGET.search(gap[-60:]) and " not " not in gap):
+            targets.append(path)
+    return [target[0] for target in targets]

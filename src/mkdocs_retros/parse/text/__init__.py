@@ -1,0 +1,1 @@
+"""What running text holds, in any format: dates and mentions of issues."""

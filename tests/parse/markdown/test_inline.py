@@ -1,0 +1,37 @@
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+from mdit_py_plugins.gfm import gfm_plugin
+
+from mkdocs_retros.parse.markdown.parser import parser
+from mkdocs_retros.parse.vocabulary import vocabulary
+
+STOCK = MarkdownIt("commonmark", {"xhtmlOut": False}).use(gfm_plugin)
+PIECES = [
+    "a",
+    "b c",
+    " ",
+    "  ",
+    "\t",
+    "`",
+    "`x`",
+    "``",
+    "\n",
+    "\n\n",
+    "*",
+    "_",
+    "www.a.org",
+    "!",
+    "|",
+    "---",
+    "=",
+    "> ",
+    "- ",
+]
+
+
+@settings(max_examples=1500)
+@given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
+@example("Title\n---\n\n| a | b |\n| - | - |\n| `c` | d |\n")
+def test_the_short_cuts_give_what_the_stock_parser_gives(text):
+    assert parser().render(text, {"vocabulary": vocabulary()}) == STOCK.render(text)
