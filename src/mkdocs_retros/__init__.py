@@ -2,20 +2,11 @@
 
 import os
 
-from mkdocs_retros.model import (
-    Action,
-    Change,
-    Corpus,
-    Diagnostic,
-    Document,
-    Friction,
-    Issue,
-    Lens,
-    Stage,
-    Step,
-    Update,
-    Win,
-)
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Corpus, Document
+from mkdocs_retros.model.entries import Action, Change, Friction, Lens, Stage, Win
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.settings import SettingsError
 
 __all__ = [

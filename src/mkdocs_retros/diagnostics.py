@@ -1,6 +1,6 @@
 """The stable codes of everything that can be wrong with a file."""
 
-from mkdocs_retros.model import Diagnostic, Severity
+from mkdocs_retros.model.diagnostic import Diagnostic, Severity
 
 CODES: dict[str, Severity] = {
     "unreadable": "error",
@@ -23,6 +23,16 @@ CODES: dict[str, Severity] = {
     "issue-collision": "warning",
     "dependency-cycle": "warning",
     "unknown-dependency": "warning",
+    "secret": "warning",
+    "merge-conflict": "warning",
+    "bad-issue-state": "warning",
+    "bad-themes": "warning",
+    "unknown-item": "warning",
+    "duplicate-item": "warning",
+    "contradictory-times": "note",
+    "unknown-heading": "note",
+    "no-history": "note",
+    "nothing-found": "note",
     "guessed-encoding": "note",
     "date-mismatch": "note",
     "nothing-recognised": "note",

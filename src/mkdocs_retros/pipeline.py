@@ -35,7 +35,7 @@ class Reader:
             self._cached_for = settings.cache and settings.root
         tree = scan(settings)
         found = discover(tree, settings)
-        results = self._parsed(found.sources, Rules(settings.labels, settings.headings), self._cache)
+        results = self._parsed(found.sources, Rules(settings.labels, settings.headings, settings.redact), self._cache)
         documents = [parsed.document for parsed in results.values() if parsed.document]
         checkout = git.checkout(settings.root)
         history = _history(settings, checkout, self._cache) if documents else {}

@@ -51,6 +51,15 @@ class PinnedTheme:
     match: str
 
 
+@dataclass(frozen=True)
+class Redaction:
+    """What is masked besides secrets, which always are."""
+
+    home: bool = False
+    email: bool = False
+    patterns: tuple[str, ...] = ()
+
+
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 DEFAULT_LABELS = (
     Label("missing-context", "Did not look at what already existed.", "#0072b2"),
@@ -95,6 +104,9 @@ class Settings:
     search: str = "retros"
     git: bool = True
     cache: bool = True
+    redact: Redaction = Redaction()
+    issue_state: str | None = None  # a JSON file, relative to the root
+    rules: bool | tuple[str, ...] = True  # or globs that choose the files
     host: Host = Host()
 
 
@@ -260,6 +272,22 @@ def _search(value: object, where: str) -> str:
     return _one_of("off" if value is False else value, where, SEARCH_MODES)  # YAML reads a bare `off` as false
 
 
+def _redact(value: object, where: str) -> Redaction:
+    if isinstance(value, bool):
+        return Redaction(home=value, email=value)
+    given = _mapping(value, where, ("home", "email", "patterns"))
+    patterns = _texts(given.get("patterns", []), f"{where}.patterns")
+    return Redaction(
+        home=_switch(given.get("home", False), f"{where}.home"),
+        email=_switch(given.get("email", False), f"{where}.email"),
+        patterns=tuple(_pattern(pattern, f"{where}.patterns") for pattern in patterns),
+    )
+
+
+def _rules(value: object, where: str) -> bool | tuple[str, ...]:
+    return value if isinstance(value, bool) else _globs(value, where)
+
+
 READERS: dict[str, Callable[[object, str], Any]] = {
     "include": _globs,
     "exclude": _globs,
@@ -274,4 +302,7 @@ READERS: dict[str, Callable[[object, str], Any]] = {
     "search": _search,
     "git": _switch,
     "cache": _switch,
+    "redact": _redact,
+    "issue_state": _text,
+    "rules": _rules,
 }

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose
-from mkdocs_retros.model import Diagnostic, Kind
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Kind
 from mkdocs_retros.settings import Settings, matcher
 
 TEXT_ENDINGS = (".md", ".markdown", ".txt")

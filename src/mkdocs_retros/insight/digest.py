@@ -8,7 +8,7 @@ from mkdocs_retros.insight.lookup import N, concerning
 from mkdocs_retros.insight.themes.catalogue import Theme, Themes
 from mkdocs_retros.insight.themes.fixes import is_fix
 from mkdocs_retros.insight.wording import count, shorten, verdict
-from mkdocs_retros.model import Entry
+from mkdocs_retros.model.entries import Entry
 
 DEFAULT_LIMIT = 8
 LONGEST_QUOTE = 240

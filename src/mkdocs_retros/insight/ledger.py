@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from mkdocs_retros.model import Document, Entry, Friction, Stage
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Entry, Friction, Stage
 
 E = TypeVar("E", bound=Entry, covariant=True)
 

@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.themes.terms import words_of
-from mkdocs_retros.model import Document, Entry
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Entry
 
 N = TypeVar("N", bound=Record[Entry])
 

@@ -13,7 +13,10 @@ from mkdocs_retros.link.references import Resolver, Target
 from mkdocs_retros.link.repository import Repository
 from mkdocs_retros.link.times import with_times
 from mkdocs_retros.link.trackers import Trackers
-from mkdocs_retros.model import Corpus, Diagnostic, Document, Issue, Step
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Corpus, Document
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.settings import Settings, matcher
 
 # the "10" of "Phase 10"

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 from mkdocs_retros.diagnostics import diagnose, quoted
 from mkdocs_retros.link.titles import subject
 from mkdocs_retros.link.trackers import Trackers
-from mkdocs_retros.model import Diagnostic, Document, Issue
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.settings import slug
 
 STORY_ORDER = {"roadmap": 0, "plan": 1, "retro": 2}

@@ -12,7 +12,10 @@ from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.link.issues import Joined
 from mkdocs_retros.link.trackers import Trackers
-from mkdocs_retros.model import Diagnostic, Document, Issue, Reference
+from mkdocs_retros.model.body import Reference
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.issue import Issue
 
 EXTERNAL = ("http:", "https:", "mailto:", "tel:", "//")
 

@@ -9,7 +9,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.link.references import Target
-from mkdocs_retros.model import Diagnostic, Document, Issue, Step
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.roadmap import Step
 
 # "Final Retrospective", "Retro", "Final review"
 FINAL_STAGE = re.compile(r"(?i)\bretro|\bfinal\b")

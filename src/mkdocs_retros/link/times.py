@@ -10,7 +10,8 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from mkdocs_retros.collect.history import Commit, FileHistory, heading_key
-from mkdocs_retros.model import Document, Stage
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Stage
 
 NEAR = timedelta(hours=48)
 # A commit that brings this many at once is an import, and says nothing of when they were written.

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from mkdocs_retros.link.repository import Repository
-from mkdocs_retros.model import Document
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.settings import Settings, matcher
 
 # "https://github.com/acme/shop/issues/12", "https://acme.atlassian.net/browse/PAY-12"

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report, quoted
-from mkdocs_retros.model import Document, Kind
+from mkdocs_retros.model.document import Document, Kind
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.formats import Translation, dialects
 from mkdocs_retros.parse.markdown.body import read_body
@@ -51,7 +52,7 @@ def read(source: Source, rules: Rules) -> Parsed:
 
 
 def _translate(source: Source, rules: Rules, report: Report) -> Translation:
-    text = _unfenced(decode(source.data, report))
+    text = _unfenced(mask(decode(source.data, report), rules.redact, report))
     is_yaml = source.path.endswith((".yaml", ".yml"))
     matter, text = (front_matter.FrontMatter(), text) if is_yaml else front_matter.split(text, report)
     for dialect in dialects():

@@ -4,7 +4,7 @@ import posixpath
 import re
 
 from mkdocs_retros.collect.discovery import FILE_NAMES, Source
-from mkdocs_retros.model import Kind
+from mkdocs_retros.model.document import Kind
 from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.reader import Findings

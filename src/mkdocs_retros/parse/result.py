@@ -1,9 +1,10 @@
 """What goes into parsing and what comes out. Apart from the parser, so that a warm run never has to import it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from mkdocs_retros.model import Diagnostic, Document
-from mkdocs_retros.settings import DEFAULT_LABELS, Label
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.settings import DEFAULT_LABELS, Label, Redaction
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,7 @@ class Rules:
 
     labels: tuple[Label, ...] = DEFAULT_LABELS
     headings: tuple[tuple[str, str], ...] = ()
+    redact: Redaction = field(default_factory=Redaction)
 
 
 @dataclass(frozen=True)

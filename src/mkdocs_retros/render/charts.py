@@ -12,7 +12,7 @@ from datetime import date, timedelta
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.trends import Period, Trend
 from mkdocs_retros.insight.wording import MONTHS, day, month, shorten
-from mkdocs_retros.model import Entry
+from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.render.palette import Swatch, labels_of
 
 HEIGHT, WIDEST_COLUMN = 190, 12

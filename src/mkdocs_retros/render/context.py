@@ -16,7 +16,10 @@ from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.themes.catalogue import Theme, Themes
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.link.titles import subject
-from mkdocs_retros.model import Document, Entry, Heading, Issue
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render import prose
 from mkdocs_retros.render.addresses import Addresses
 from mkdocs_retros.render.compiled import CompiledTemplates

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from mkdocs_retros.insight.progress import Progress, acyclic
-from mkdocs_retros.model import Step
+from mkdocs_retros.model.roadmap import Step
 
 WIDTH, HEIGHT = 156, 66
 LANE, GAP_ACROSS, GAP_DOWN, MARGIN = 2, 12, 30, 4

@@ -7,7 +7,9 @@ what `surroundings` lists. A template that comes to show more of another documen
 from collections.abc import Iterable
 
 from mkdocs_retros.insight.wording import verdict
-from mkdocs_retros.model import Diagnostic, Document, Issue
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.context import Site
 
 

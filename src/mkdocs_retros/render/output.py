@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mkdocs_retros.model import Heading
+from mkdocs_retros.model.body import Heading
 
 
 @dataclass(frozen=True)

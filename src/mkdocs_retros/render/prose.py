@@ -7,7 +7,7 @@ from html import escape, unescape
 from markupsafe import Markup
 
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.model import Document
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.render.links import Links
 
 _MORE = r'((?: [\w-]+="[^"]*")*)'

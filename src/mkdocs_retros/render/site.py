@@ -8,7 +8,7 @@ import jinja2
 
 from mkdocs_retros.insight.digest import digest
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.data import as_json
+from mkdocs_retros.render.exports.corpus_json import as_json
 from mkdocs_retros.render.feed import feed
 from mkdocs_retros.render.inputs import surroundings
 from mkdocs_retros.render.output import Asset, Page

@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from mkdocs_retros.insight import wording
 from mkdocs_retros.link.titles import subject
-from mkdocs_retros.model import Issue
+from mkdocs_retros.model.issue import Issue
 
 TEMPLATES = Path(__file__).parent / "templates"
 CATCHERS = {"self": "self-caught", "tool": "tool-caught", "reviewer": "reviewer-caught", "user": "user-caught"}

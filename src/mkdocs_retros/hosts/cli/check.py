@@ -11,7 +11,7 @@ import click
 
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, put, read, sources
-from mkdocs_retros.model import Diagnostic
+from mkdocs_retros.model.diagnostic import Diagnostic
 
 GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
 

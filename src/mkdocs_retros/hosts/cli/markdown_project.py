@@ -12,9 +12,10 @@ import yaml
 from mkdocs_retros.collect.tree import EXPORT_MANIFEST
 from mkdocs_retros.hosts import common, theme
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.render import data
 from mkdocs_retros.render.addresses import ROOT, Addresses, placed
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.exports.corpus_json import as_json
+from mkdocs_retros.render.exports.friction_csv import as_csv
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
 from mkdocs_retros.settings import SettingsError
@@ -38,7 +39,7 @@ def _site(linked: LinkedCorpus) -> Site:
 
 
 def as_text(linked: LinkedCorpus, form: str) -> str:
-    return data.as_csv(_site(linked)) if form == "csv" else data.as_json(_site(linked), indent=2)
+    return as_csv(_site(linked)) if form == "csv" else as_json(_site(linked), indent=2)
 
 
 def write_project(linked: LinkedCorpus, folder: Path) -> int:

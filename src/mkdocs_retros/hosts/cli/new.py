@@ -13,7 +13,7 @@ import click
 from mkdocs_retros.hosts.cli.shared import read
 from mkdocs_retros.insight.wording import cited
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.model import Document
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.metadata.identity import ISSUE_VALUE
 from mkdocs_retros.settings import SettingsError, slug
 

@@ -46,6 +46,9 @@ class RetrosConfig(base.Config):  # type: ignore[no-untyped-call]
     search = Checked("search")
     git = Checked("git")
     cache = Checked("cache")
+    redact = Checked("redact")
+    issue_state = Checked("issue_state")
+    rules = Checked("rules")
 
 
 def as_written(config: MkDocsConfig) -> dict[str, Any]:

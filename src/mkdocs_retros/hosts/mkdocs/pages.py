@@ -12,7 +12,7 @@ from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
-from mkdocs_retros.model import Heading
+from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render import output
 from mkdocs_retros.render.addresses import placed
 

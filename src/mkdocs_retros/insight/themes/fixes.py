@@ -7,7 +7,7 @@ from typing import Literal
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Record, Review
 from mkdocs_retros.insight.themes.terms import Space, Vector, dot, words_of
-from mkdocs_retros.model import Change
+from mkdocs_retros.model.entries import Change
 
 # The least likeness between a change and an item of its own retro, and how near the best one a second must come.
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
 
-from mkdocs_retros.model import Friction
+from mkdocs_retros.model.entries import Friction
 
 Vector = dict[str, float]
 

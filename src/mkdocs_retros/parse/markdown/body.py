@@ -4,7 +4,8 @@ import re
 
 from markdown_it.token import Token
 
-from mkdocs_retros.model import Body, Heading, Passage
+from mkdocs_retros.model.body import Body, Heading
+from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 

@@ -12,7 +12,7 @@ from typing import Any, Literal
 from markdown_it.token import Token
 
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.model import Reference
+from mkdocs_retros.model.body import Reference
 from mkdocs_retros.parse.markdown import raw_html
 from mkdocs_retros.parse.markdown.highlight import code_block
 from mkdocs_retros.parse.markdown.parser import parser

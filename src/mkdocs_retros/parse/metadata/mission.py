@@ -4,7 +4,7 @@ import json
 
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.diagnostics import Report, diagnose
-from mkdocs_retros.model import Mission
+from mkdocs_retros.model.document import Mission
 from mkdocs_retros.parse.metadata.front_matter import texts
 from mkdocs_retros.parse.text.dates import find_moment
 

@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_retros.model import Catcher
+from mkdocs_retros.model.entries import Catcher
 from mkdocs_retros.parse.markdown.prose import flat
 
 LONGEST_READ = 6000

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mkdocs_retros.model import Side
+from mkdocs_retros.model.entries import Side
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.entries import RawEntry, entries, rows

@@ -8,7 +8,7 @@ from html import escape
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.model import Action, Change, Friction, Lens, Passage, Stage, Win
+from mkdocs_retros.model.entries import Action, Change, Friction, Lens, Passage, Stage, Win
 from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
 from mkdocs_retros.parse.markdown.prose import between, flat
 from mkdocs_retros.parse.retro import actions, friction

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from mkdocs_retros.model import Passage, Update
+from mkdocs_retros.model.entries import Passage
+from mkdocs_retros.model.roadmap import Update
 from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.entries import RawEntry

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from mkdocs_retros.model import Status, Update
+from mkdocs_retros.model.roadmap import Status, Update
 from mkdocs_retros.parse.roadmap.dependencies import StepNames
 
 _DONE = r"complete[d]?|done|shipped|landed|merged|implemented|released|finished"

@@ -8,7 +8,8 @@ from html import escape
 from itertools import islice
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.model import Passage, Status, Step, Update
+from mkdocs_retros.model.entries import Passage
+from mkdocs_retros.model.roadmap import Status, Step, Update
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between, flat, text_of
 from mkdocs_retros.parse.retro.entries import RawEntry

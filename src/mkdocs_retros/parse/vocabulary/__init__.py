@@ -1,4 +1,4 @@
-"""What a heading means, looked up in `vocabulary.toml` and the user's `headings`."""
+"""What a heading means, looked up in the file of each language and in the user's `headings`."""
 
 import re
 import tomllib
@@ -42,6 +42,18 @@ def _parts(heading: str) -> list[str]:
     return [part for part in parts if len(part) > 1 or not part.isascii()]
 
 
+@cache
+def tables() -> dict[str, dict[str, list[str]]]:
+    """The lists of every language, joined: by table, then by key."""
+    joined: dict[str, dict[str, list[str]]] = {}
+    for file in sorted(files(__package__).iterdir(), key=lambda file: file.name):
+        if file.name.endswith(".toml"):
+            for name, table in tomllib.loads(file.read_text("utf-8")).items():
+                for key, words in table.items():
+                    joined.setdefault(name, {}).setdefault(key, []).extend(words)
+    return joined
+
+
 @dataclass(frozen=True)
 class Meaning:
     role: str
@@ -50,8 +62,10 @@ class Meaning:
 
 class Vocabulary:
     def __init__(self, extra: tuple[tuple[str, str], ...]) -> None:
-        data = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
-        self._words = {name: frozenset(normal(word) or word for word in table["is"]) for name, table in data.items()}
+        data = tables()
+        self._words = {
+            name: frozenset(normal(word) or word for word in table.get("is", ())) for name, table in data.items()
+        }
         self._phrases = {normal(phrase): role for role in SECTION_ROLES for phrase in data[role].get("has", ())}
         self._exact = {word: role for role in SECTION_ROLES for word in self._words[role]} | self._phrases
         self._exact |= {normal(heading) or heading: role for role, heading in extra}

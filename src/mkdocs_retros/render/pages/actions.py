@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from mkdocs_retros.insight.ledger import Record, newest_first
-from mkdocs_retros.model import Action
+from mkdocs_retros.model.entries import Action
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import listing
 from mkdocs_retros.render.output import Asset, Page

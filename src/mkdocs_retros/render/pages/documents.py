@@ -7,7 +7,8 @@ from dataclasses import replace
 from functools import partial
 
 from mkdocs_retros.link.corpus import natural
-from mkdocs_retros.model import Diagnostic, Document
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.render import charts, prose
 from mkdocs_retros.render.context import Site, headings
 from mkdocs_retros.render.inputs import of_document

@@ -7,7 +7,7 @@ from html import unescape
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.render.addresses import ROOT
 from mkdocs_retros.render.context import TAG, Site
-from mkdocs_retros.render.data import CSV_COLUMNS
+from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
 from mkdocs_retros.render.links import NO_PACKAGE
 from mkdocs_retros.render.listing import script
 from mkdocs_retros.render.output import Asset, Page, Searchable

@@ -9,7 +9,9 @@ from typing import Literal
 
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import natural
-from mkdocs_retros.model import Document, Issue, Stage
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Stage
+from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.inputs import of_issue
 from mkdocs_retros.render.listing import listing

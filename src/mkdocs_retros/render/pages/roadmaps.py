@@ -8,7 +8,8 @@ from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.wording import cited
 from mkdocs_retros.link.corpus import natural
-from mkdocs_retros.model import Document, Step
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render import graph
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page

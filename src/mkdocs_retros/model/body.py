@@ -1,0 +1,42 @@
+"""A document's rendered text, and what it refers to."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mkdocs_retros.model.entries import Passage
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A mention of something outside the text. `key` is how `html` fields name it."""
+
+    kind: Literal["issue", "key", "link", "code", "image"]
+    target: str
+    line: int
+
+    @property
+    def key(self) -> str:
+        return f"{self.kind}:{self.target}"
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A line of a table of contents."""
+
+    level: int
+    text: str
+    anchor: str
+
+
+@dataclass(frozen=True)
+class Body:
+    """A whole document, rendered."""
+
+    html: str = ""
+    title_anchor: str = ""
+    headings: tuple[Heading, ...] = ()
+    anchors: frozenset[str] = frozenset()
+    references: tuple[Reference, ...] = ()
+    issue_urls: tuple[tuple[str, str], ...] = ()  # the file's own `[#N]: url` definitions
+    sections: tuple[tuple[str, str, str], ...] = ()  # anchor, title and plain text, for search
+    opening: Passage | None = None

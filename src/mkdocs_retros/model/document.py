@@ -1,0 +1,69 @@
+"""One file, and all the files under a root."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from mkdocs_retros.model.body import Body
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.entries import Action, Answer, Change, Friction, Lens, Passage, Stage, Win
+from mkdocs_retros.model.incident import Incident
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.roadmap import Step, Update
+
+Kind = Literal["retro", "plan", "roadmap"]
+
+
+@dataclass(frozen=True)
+class Mission:
+    """A folder of files that are one piece of work with no issue number."""
+
+    folder: str
+    name: str | None = None
+    purpose: str | None = None
+    created_at: str | None = None
+    accepted_at: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Document:
+    """One retro, plan or roadmap."""
+
+    path: str
+    kind: Kind
+    title: str
+    format: str = ""  # the name of the format that read it
+    package: str | None = None
+    issues: tuple[str, ...] = ()
+    issue_title: str | None = None
+    date: str | None = None
+    date_source: Literal["stated", "git"] | None = None
+    stages: tuple[Stage, ...] = ()
+    wins: tuple[Win, ...] = ()
+    frictions: tuple[Friction, ...] = ()
+    changes: tuple[Change, ...] = ()
+    actions: tuple[Action, ...] = ()
+    lenses: tuple[Lens, ...] = ()
+    answers: tuple[Answer, ...] = ()
+    steps: tuple[Step, ...] = ()
+    updates: tuple[Update, ...] = ()
+    terms: tuple[Passage, ...] = ()  # a roadmap's acceptance checklist, constraints and non-goals
+    roadmap_title: str | None = None  # when the roadmap is one section of a larger document
+    phase: str | None = None
+    serial: bool = False  # each stage is a retro of its own, as in a file of milestone retros
+    mission: Mission | None = None
+    incident: Incident | None = None
+    body: Body = Body()
+
+    @property
+    def issue(self) -> str | None:
+        """The number or key of the first issue that this document is about."""
+        return self.issues[0] if self.issues else None
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """Everything found under one root."""
+
+    documents: tuple[Document, ...]
+    issues: tuple[Issue, ...]
+    diagnostics: tuple[Diagnostic, ...]

@@ -1,0 +1,111 @@
+"""A retro's stages, and the entries in them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Side = Literal["agent", "user", "team"]
+Catcher = Literal["user", "reviewer", "tool", "self"]
+Cost = Literal["minor", "rework", "shipped"]
+Fate = Literal["done", "partly", "not-done", "dropped", "open"]
+
+
+@dataclass(frozen=True, order=True)
+class Place:
+    """A line of a file."""
+
+    path: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """A bullet, row or sub-section that says one thing."""
+
+    line: int
+    text: str
+    html: str = ""
+    anchor: str = ""
+    stage: int = 0  # index into the document's stages
+
+
+@dataclass(frozen=True, kw_only=True)
+class Win(Entry):
+    """Something that went well."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Friction(Entry):
+    """Something that hurt. `text` is the entry without its leading labels."""
+
+    labels: tuple[str, ...] = ()
+    inferred: bool = False  # the labels come from a `match` pattern, not from the author
+    side: Side = "team"
+    caught_by: Catcher | None = None
+    impact: str | None = None
+    id: str = ""  # survives a rename of the file, and edits elsewhere in it
+    cost: Cost | None = None  # inferred from the author's words
+
+
+@dataclass(frozen=True, kw_only=True)
+class Change(Entry):
+    """An entry under "Changes made"."""
+
+    targets: tuple[str, ...] = ()
+    made: bool = True  # false when the entry says that nothing was changed
+    commit: str | None = None
+    in_force: bool | None = None  # whether what it added is still there
+
+
+@dataclass(frozen=True, kw_only=True)
+class Action(Entry):
+    """A follow-up."""
+
+    done: bool | None = None
+    owner: str | None = None
+    issues: tuple[str, ...] = ()
+    status: Fate | None = None  # by all the evidence, where `done` is only what the file itself states
+    evidence: Place | None = None
+    repeats: tuple[Place, ...] = ()  # where it was promised before
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Entry):
+    """What a later retro says became of an earlier action. `text` is the action as it is quoted."""
+
+    status: Fate | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lens(Entry):
+    """An entry under "Diagnostic details"."""
+
+    names: tuple[str, ...] = ()
+    notable: bool = True
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A named piece of prose: a step's field, a list of constraints, a section of a stage."""
+
+    name: str
+    text: str
+    html: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Stage:
+    """One sitting of work on an issue."""
+
+    name: str
+    line: int
+    remark: str | None = None  # what follows the time in the heading, such as "PAUSED"
+    stated_at: str | None = None
+    at: str | None = None
+    at_source: Literal["stated", "git"] | None = None
+    precision: Literal["exact", "approximate", "day"] | None = None
+    summary: Passage | None = None
+    observations: tuple[str, ...] = ()
+    notes: tuple[Passage, ...] = ()  # sections that hold none of the known kinds of entry
+    reviewed: bool = False  # has a section for wins or friction, and is not blank
+    anchor: str = ""
+    heading: str = ""  # the source line, by which git finds the commit; empty for an implicit stage

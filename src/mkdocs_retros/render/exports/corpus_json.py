@@ -1,0 +1,79 @@
+"""The JSON export."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Action
+from mkdocs_retros.model.incident import Incident
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.exports.themes import exported_theme
+from mkdocs_retros.render.exports.values import address, pick
+
+SCHEMA_VERSION = 1
+
+
+def as_json(site: Site, *, indent: int | None = None) -> str:
+    """Everything that was read and concluded."""
+    corpus = site.linked.corpus
+    data = {
+        "schema_version": SCHEMA_VERSION,
+        "documents": [_document(site, document) for document in corpus.documents],
+        "issues": [_issue(site, issue) for issue in corpus.issues],
+        "themes": [exported_theme(site, theme) for theme in site.themes.ranked],
+        "diagnostics": [pick(diagnostic, "path line severity code message") for diagnostic in corpus.diagnostics],
+    }
+    return json.dumps(data, ensure_ascii=False, indent=indent, separators=(",", ": " if indent else ":")) + "\n"
+
+
+def _document(site: Site, document: Document) -> dict[str, Any]:
+    def entries(name: str, more: str = "") -> list[dict[str, Any]]:
+        return [pick(entry, f"line text anchor {more}") for entry in getattr(document, name)]
+
+    stages = [
+        pick(stage, "name line stated_at at at_source precision observations")
+        | {"summary": stage.summary and stage.summary.text}
+        for stage in document.stages
+    ]
+    return pick(document, "path kind format title package issue issues date date_source") | {
+        "url": address(site.links.document(document)),
+        "stages": stages,
+        "wins": entries("wins", "stage"),
+        "frictions": entries("frictions", "stage labels inferred side caught_by impact id cost"),
+        "changes": entries("changes", "stage targets made commit in_force"),
+        "actions": [_action(action) for action in document.actions],
+        "lenses": entries("lenses", "stage names notable"),
+        "steps": [_step(step) for step in document.steps],
+        "updates": entries("updates", "author date"),
+        "incident": document.incident and _incident(document.incident),
+        "terms": [pick(term, "name text") for term in document.terms],
+    }
+
+
+def _action(action: Action) -> dict[str, Any]:
+    return pick(action, "line text anchor stage done owner issues status") | {
+        "evidence": action.evidence and asdict(action.evidence),
+        "repeats": [asdict(place) for place in action.repeats],
+    }
+
+
+def _incident(incident: Incident) -> dict[str, Any]:
+    return pick(incident, "severity started_at minutes detect_minutes") | {
+        "events": [pick(event, "line at text") for event in incident.events],
+        "causes": [pick(cause, "line text") for cause in incident.causes],
+    }
+
+
+def _issue(site: Site, issue: Issue) -> dict[str, Any]:
+    return pick(issue, "key number title tracker tracker_url package date documents release state") | {
+        "url": address(site.links.issue(issue)),
+        "commits": [pick(commit, "sha at subject") for commit in issue.commits],
+    }
+
+
+def _step(step: Step) -> dict[str, Any]:
+    named = pick(step, "id line title anchor issues depends_on better_after status status_source held")
+    return named | {"fields": [pick(field, "name text") for field in step.fields]}
