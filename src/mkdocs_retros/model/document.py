@@ -1,6 +1,6 @@
 """One file, and all the files under a root."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from mkdocs_retros.model.body import Body
@@ -52,7 +52,7 @@ class Document:
     serial: bool = False  # each stage is a retro of its own, as in a file of milestone retros
     mission: Mission | None = None
     incident: Incident | None = None
-    body: Body = Body()
+    body: Body = field(default_factory=Body)
 
     @property
     def issue(self) -> str | None:
