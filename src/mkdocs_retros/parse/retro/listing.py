@@ -62,7 +62,7 @@ class Lister:
 
     def _is_about_another_time(self, section: Section) -> bool:
         # A sub-section of wins, or a bold line with a meaning, shows that the retro goes on below it.
-        return self.outline.words.has(section.title, "elsewhen") and not any(
+        return self.outline.words.has(section.title, "another_time") and not any(
             part.role == "win" or (part.role in ENTRY_ROLES and part.level >= KNOWN_LINE) for part in section.walk()
         )
 
