@@ -1,45 +1,161 @@
-"""Where the repository's files and issues are on the web, on GitHub or GitLab."""
+"""Where the repository's files, commits and issues are on the web. Edit links follow the site's own."""
 
+import posixpath
 import re
 from dataclasses import dataclass
-from urllib.parse import quote
+from pathlib import Path
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from mkdocs_retros.collect.git import Checkout, web_url
-from mkdocs_retros.settings import Settings
+from mkdocs_retros.collect.git import Checkout
+from mkdocs_retros.collect.remotes import web_url
+from mkdocs_retros.settings import Host, Settings
 
-# the branch in an `edit_uri` such as "edit/main/docs/" or "-/blob/trunk/docs"
-EDIT_BRANCH = re.compile(r"(?:^|/)(?:edit|blob|tree)/([^/]+)")
+# "{path}", "{path_noext!q}": what MkDocs fills in
+PLACEHOLDER = re.compile(r"\{(path|path_noext)(!q)?\}")
+# "https://github.com/acme/shop/edit/release/2.x/docs/{path}": a repository, then a branch and a folder
+FILE_PAGE = re.compile(
+    r"(?P<url>https?://[^/]+(?:/[^/?#]+){2,}?)/(?:-/)?(?:edit|_edit|blob|tree|src/branch|src)/(?P<place>[^?#{]+)"
+)
+# the "user:token@" of "https://user:token@example.com/"
+CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
+
+
+@dataclass(frozen=True)
+class Forge:
+    """The forms of one kind of host's addresses, each after the repository's own."""
+
+    file: str = "blob"
+    edit: str | None = "edit"
+    commit: str = "commit"
+    issues: str = "issues"
+
+
+GITHUB = Forge()
+GITLAB = Forge("-/blob", "-/edit", "-/commit", "-/issues")
+BITBUCKET = Forge("src", "src", "commits")
+GITEA = Forge("src/branch", "_edit")
+# MkDocs offers no edit link on a host that it does not know.
+UNKNOWN = Forge(edit=None)
+BY_HOST = {"gitlab": GITLAB, "github": GITHUB, "bitbucket.org": BITBUCKET}
+BY_HOST |= dict.fromkeys(("codeberg", "gitea", "forgejo"), GITEA)
+BY_EDIT_URL = {"/-/": GITLAB, "/_edit/": GITEA, "/src/branch/": GITEA, "/edit/": GITHUB, "/blob/": GITHUB}
+
+
+@dataclass(frozen=True)
+class EditLink:
+    """How to edit the files of one folder of the repository."""
+
+    template: str  # a whole URL, with the placeholders of MkDocs's `edit_uri_template`
+    folder: str = ""
+
+    def url(self, path: str) -> str:
+        """The address for a path in the repository."""
+        inside = path.removeprefix(self.folder)
+        values = {"path": inside, "path_noext": posixpath.splitext(inside)[0]}
+        return PLACEHOLDER.sub(lambda found: quote(values[found[1]], safe="" if found[2] else "/"), self.template)
 
 
 @dataclass(frozen=True)
 class Repository:
-    url: str
+    """The repository on the web. Paths are relative to the root."""
+
+    url: str  # where the files and commits are
     branch: str
     prefix: str  # the root's place in it
-    editable: bool
-
-    @property
-    def issue_url(self) -> str:
-        return self._page("issues/{issue}")
+    forge: Forge
+    issue_url: str  # with "{issue}" in it
+    edit_links: tuple[EditLink, ...]
 
     def file_url(self, path: str) -> str:
-        return self._page(f"blob/{quote(self.branch)}/{quote(self.prefix + path)}")
+        """The page that shows a file."""
+        return f"{self.url}/{self.forge.file}/{quote(self.branch)}/{quote(self.prefix + path)}"
 
     def edit_url(self, path: str) -> str | None:
-        return self._page(f"edit/{quote(self.branch)}/{quote(self.prefix + path)}") if self.editable else None
+        """The page that edits a file, unless the site has turned these links off."""
+        whole = self.prefix + path
+        return next((link.url(whole) for link in self.edit_links if whole.startswith(link.folder)), None)
 
-    def _page(self, rest: str) -> str:
-        return f"{self.url}/-/{rest}" if "gitlab" in self.url.split("/")[2] else f"{self.url}/{rest}"
+    def commit_url(self, sha: str) -> str:
+        """The page that shows a commit."""
+        return f"{self.url}/{self.forge.commit}/{sha}"
 
 
 def repository(settings: Settings, checkout: Checkout | None) -> Repository | None:
+    """What the site's configuration says of the repository, completed by what git knows."""
     host = settings.host
-    url = web_url(host.repo_url or "") or (checkout and checkout.remote)
+    project = web_url(host.repo_url or "") or (checkout.remote if checkout else None)
+    template = _edit_template(host, project)
+    page = FILE_PAGE.match(template)
+    url = page["url"] if page else project
     if not url:
         return None
-    prefix = checkout.prefix if checkout else ""
-    if not checkout and host.folder and host.folder in settings.root.parents:
-        prefix = f"{settings.root.relative_to(host.folder).as_posix()}/"
-    named = EDIT_BRANCH.search(host.edit_uri or "")
-    branch = named[1] if named else (checkout and checkout.branch) or "main"
-    return Repository(url, branch, prefix, editable=host.edit_uri != "")
+    prefix = _prefix(settings, checkout)
+    docs = _docs_folder(settings, prefix)
+    branch = (checkout and checkout.branch) or "main"
+    if page:
+        branch = _named_branch(unquote(page["place"]), docs, branch)
+    forge, project = _forge(url, template), project or url
+    links = _own_edit_links(template, docs)
+    if forge.edit and (template or host.edit_uri != ""):
+        links.append(EditLink(f"{url}/{forge.edit}/{quote(branch)}/{{path}}"))
+    issue_url = f"{project}/{_forge(project, template).issues}/{{issue}}"
+    return Repository(url, branch, prefix, forge, issue_url, tuple(links))
+
+
+def _edit_template(host: Host, project: str | None) -> str:
+    """The whole URL that MkDocs would fill in for a page of `docs_dir`; empty if the site states none."""
+    template = getattr(host, "edit_uri_template", None)
+    if not template and host.edit_uri:
+        template = host.edit_uri.removesuffix("/") + "/{path}"
+    if not template:
+        return ""
+    base = project or ""
+    if not template.startswith(("?", "#")):
+        base += "/"
+    try:
+        whole = CREDENTIALS.sub("", urljoin(base, template), count=1)
+    except ValueError:
+        return ""
+    return whole if whole.startswith(("https://", "http://")) else ""
+
+
+def _prefix(settings: Settings, checkout: Checkout | None) -> str:
+    if checkout:
+        return checkout.prefix
+    folder = settings.host.folder
+    return f"{settings.root.relative_to(folder).as_posix()}/" if folder and folder in settings.root.parents else ""
+
+
+def _docs_folder(settings: Settings, prefix: str) -> str | None:
+    """The place of `docs_dir` in the repository: "website/docs/"."""
+    top: Path = (settings.root, *settings.root.parents)[prefix.count("/")]
+    docs = settings.host.docs_dir
+    if not docs or not docs.is_relative_to(top):
+        return None
+    return "".join(f"{part}/" for part in docs.relative_to(top).parts)
+
+
+def _named_branch(place: str, docs: str | None, known: str) -> str:
+    """The branch of "release/2.x/docs/". Only the folder that follows it tells where it ends."""
+    if docs is not None and place.endswith(f"/{docs}"):
+        return place.removesuffix(f"/{docs}")
+    return known if place.startswith(f"{known}/") else place.partition("/")[0]
+
+
+def _forge(url: str, template: str) -> Forge:
+    host = urlsplit(url).netloc.lower()
+    by_host = (forge for word, forge in BY_HOST.items() if word in host)
+    by_edit_url = (forge for mark, forge in BY_EDIT_URL.items() if template.startswith(url + mark))
+    return next(by_host, None) or next(by_edit_url, UNKNOWN)
+
+
+def _own_edit_links(template: str, docs: str | None) -> list[EditLink]:
+    """The site's own link. If it names the docs folder before the path, it serves the whole repository without it."""
+    if not template or docs is None:
+        return []
+    before, brace, after = template.partition("{path")
+    for spelling in (docs, quote(docs), quote(docs, safe="")):
+        start = before.removesuffix(spelling)
+        if start != before and start.endswith(("/", "=", "%2F")) and "{path" not in after:
+            return [EditLink(start + brace + after)]
+    return [EditLink(template, docs)]
