@@ -10,8 +10,9 @@ from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.discovery import Source, discover
 from mkdocs_retros.collect.history import FileHistory, read_history
 from mkdocs_retros.collect.images import read_image
+from mkdocs_retros.collect.saved_issues import read_saved_issues
 from mkdocs_retros.collect.tree import scan
-from mkdocs_retros.link.corpus import LinkedCorpus, link
+from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
 from mkdocs_retros.link.repository import repository
 from mkdocs_retros.parse.result import Parsed, Rules
 from mkdocs_retros.settings import Settings
@@ -39,18 +40,20 @@ class Reader:
         documents = [parsed.document for parsed in results.values() if parsed.document]
         checkout = git.checkout(settings.root)
         history = _history(settings, checkout, self._cache) if documents else {}
+        saved_issues = read_saved_issues(settings, self._cache)
         self._cache.save()
         withheld = {path for path, parsed in results.items() if parsed.withheld} | {d.path for d in found.refused}
-        return link(
-            settings,
-            documents,
-            [*found.refused, *(diagnostic for parsed in results.values() for diagnostic in parsed.diagnostics)],
-            tree=tree,
+        reported = [diagnostic for parsed in results.values() for diagnostic in parsed.diagnostics]
+        inputs = Inputs(
+            diagnostics=[*found.refused, *reported, *saved_issues.diagnostics],
+            tree=replace(tree, files=tree.files - withheld, withheld=tree.withheld | withheld),
             withheld=frozenset(withheld),
             history=history,
+            saved_issues=saved_issues,
             repository=repository(settings, checkout),
             read_image=partial(read_image, tree),
         )
+        return link(settings, documents, inputs)
 
     def _parsed(self, sources: list[Source], rules: Rules, cache: Cache) -> dict[str, Parsed]:
         settings_key = fingerprint(repr(rules))

@@ -2,12 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.collect.history import FileHistory
+from mkdocs_retros.collect.saved_issues import SavedIssues
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.link import roadmaps
+from mkdocs_retros.link.issue_states import IssueStates, with_states
 from mkdocs_retros.link.issues import join
 from mkdocs_retros.link.references import Resolver, Target
 from mkdocs_retros.link.repository import Repository
@@ -23,23 +25,46 @@ from mkdocs_retros.settings import Settings, matcher
 DIGITS = re.compile(r"([0-9]{1,18})")
 
 
+Documents = Mapping[str, Document]  # by path
+Issues = Mapping[str, Issue]  # by key
+Targets = Mapping[str, Mapping[str, Target]]  # by document, then by a reference's key
+StepTargets = Mapping[tuple[str, str], Sequence[tuple[str, Target | None]]]  # by document and step: its issues
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What was collected besides the documents."""
+
+    diagnostics: Sequence[Diagnostic]
+    tree: Tree  # without what is withheld
+    withheld: frozenset[str]
+    history: Mapping[str, FileHistory]
+    saved_issues: SavedIssues
+    repository: Repository | None
+    read_image: Callable[[str], bytes]
+
+
 @dataclass(frozen=True)
 class LinkedCorpus:
+    """The corpus, with look-ups from each of its parts to the others."""
+
     settings: Settings
     corpus: Corpus
-    documents: Mapping[str, Document]  # by path
-    issues: Mapping[str, Issue]  # by key
+    documents: Documents
+    issues: Issues
     issues_of: Mapping[str, Sequence[Issue]]  # by document
     choices: Mapping[str, Sequence[Issue]]  # by a number that several issues share
-    targets: Mapping[str, Mapping[str, Target]]  # by document, then by a reference's key
+    targets: Targets
     mentions: Mapping[str, Sequence[Document]]  # by issue: the documents of other issues that name it
     backlinks: Mapping[str, Sequence[Document]]  # by document
-    step_targets: Mapping[tuple[str, str], Sequence[tuple[str, Target | None]]]  # by document and step: its issues
+    step_targets: StepTargets
     steps_of: Mapping[str, Sequence[tuple[Document, Step]]]  # by issue
     retros_about: Mapping[str, Sequence[str]]  # by roadmap
+    states: IssueStates
     images: Mapping[str, bytes]
     absent_images: frozenset[str]  # shown by a document, and not there yet
     withheld: frozenset[str]  # drafts and refused files
+    tree: Tree  # the files that may be shown or named
     repository: Repository | None
     has_history: bool
 
@@ -49,77 +74,118 @@ def natural(text: str) -> list[str | int]:
     return [int(part) if index % 2 else part for index, part in enumerate(DIGITS.split(text.lower()))]
 
 
-def link(
-    settings: Settings,
-    parsed: Sequence[Document],
-    diagnostics: Sequence[Diagnostic],
-    *,
-    tree: Tree,
-    withheld: frozenset[str],
-    history: Mapping[str, FileHistory],
-    repository: Repository | None,
-    read_image: Callable[[str], bytes],
-) -> LinkedCorpus:
-    timed = with_times(parsed, history)
-    documents = {document.path: document for document in timed}
-    trackers = Trackers(settings, repository, timed)
-    joined = join(timed, trackers)
+def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> LinkedCorpus:
+    """Join documents to their history, their issues and each other."""
+    documents = _by_path(with_times(parsed, inputs.history))
+    trackers = Trackers(settings, inputs.repository, parsed)
+    joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
     issues = {issue.key: issue for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
-    visible = replace(tree, files=tree.files - withheld, withheld=tree.withheld | withheld)
-    resolver = Resolver(documents, joined, trackers, visible, read_image)
-    targets = {
-        document.path: {
-            ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))
-        }
-        for document in timed
-    }
+    resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
+    states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
+    targets = _targets(documents, resolver)
+    step_targets = _step_targets(documents, resolver)
+    documents = _with_step_statuses(documents, step_targets, issues)
 
-    step_targets, steps_of = {}, defaultdict(list)
-    for document in (document for document in timed if document.steps):
-        joined_steps = []
-        for step in document.steps:
-            found = step_targets[document.path, step.id] = [(n, resolver.issue(document, n)) for n in step.issues]
-            ours = [issues[target.value] for _, target in found if target and target.kind == "issue"]
-            joined_steps.append((roadmaps.with_known_status(step, ours, documents), ours))
-        documents[document.path] = replace(document, steps=tuple(step for step, _ in joined_steps))
-        for step, ours in joined_steps:
-            for issue in ours:
-                steps_of[issue.key].append((documents[document.path], step))
-
-    issues_of, mentions, backlinks = defaultdict(list), defaultdict(list), defaultdict(list)
-    for issue in issues.values():
-        for path in issue.documents:
-            issues_of[path].append(issue)
-    for path, document in documents.items():
-        for kind, value in dict.fromkeys((target.kind, target.value) for target in targets[path].values()):
-            if kind == "issue" and path not in issues[value].documents:
-                mentions[value].append(document)
-            elif kind == "document" and value != path:
-                backlinks[value].append(document)
-
-    cycles = [cycle for document in timed if document.steps for cycle in roadmaps.cycles(document)]
-    reported = _not_silenced({*diagnostics, *joined.diagnostics, *resolver.diagnostics, *cycles}, settings)
+    diagnostics = {*inputs.diagnostics, *joined.diagnostics, *resolver.diagnostics, *_cycles(documents)}
     return LinkedCorpus(
         settings=settings,
-        corpus=Corpus(tuple(documents.values()), tuple(issues.values()), tuple(reported)),
+        corpus=Corpus(tuple(documents.values()), tuple(issues.values()), _not_silenced(diagnostics, settings)),
         documents=documents,
         issues=issues,
-        issues_of=dict(issues_of),
+        issues_of=_issues_of(issues),
         choices={number: shared for number, shared in resolver.by_number.items() if len(shared) > 1},
         targets=targets,
-        mentions=dict(mentions),
-        backlinks=dict(backlinks),
+        mentions=_mentions(documents, targets, issues),
+        backlinks=_backlinks(documents, targets),
         step_targets=step_targets,
-        steps_of=dict(steps_of),
-        retros_about=roadmaps.retros_about(timed, targets),
+        steps_of=_steps_of(documents, step_targets),
+        retros_about=roadmaps.retros_about(list(documents.values()), targets),
+        states=states,
         images=resolver.images,
         absent_images=frozenset(resolver.absent_images),
-        withheld=withheld,
-        repository=repository,
-        has_history=any(not file.added.boundary for file in history.values()),
+        withheld=inputs.withheld,
+        tree=inputs.tree,
+        repository=inputs.repository,
+        has_history=any(not file.added.boundary for file in inputs.history.values()),
     )
 
 
-def _not_silenced(diagnostics: set[Diagnostic], settings: Settings) -> list[Diagnostic]:
+def _by_path(documents: Iterable[Document]) -> dict[str, Document]:
+    return {document.path: document for document in documents}
+
+
+def _targets(documents: Documents, resolver: Resolver) -> Targets:
+    return {
+        path: {ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))}
+        for path, document in documents.items()
+    }
+
+
+def _step_targets(documents: Documents, resolver: Resolver) -> StepTargets:
+    return {
+        (path, step.id): [(number, resolver.issue(document, number)) for number in step.issues]
+        for path, document in documents.items()
+        for step in document.steps
+    }
+
+
+def _issue_keys(named: Sequence[tuple[str, Target | None]]) -> list[str]:
+    return [target.value for _, target in named if target and target.kind == "issue"]
+
+
+def _with_step_statuses(documents: Documents, step_targets: StepTargets, issues: Issues) -> dict[str, Document]:
+    def settled(document: Document, step: Step) -> Step:
+        ours = [issues[key] for key in _issue_keys(step_targets[document.path, step.id])]
+        return roadmaps.with_known_status(step, ours, documents)
+
+    with_steps = (document for document in documents.values() if document.steps)
+    return {**documents, **_by_path(replace(d, steps=tuple(settled(d, step) for step in d.steps)) for d in with_steps)}
+
+
+def _cycles(documents: Documents) -> list[Diagnostic]:
+    return [cycle for document in documents.values() if document.steps for cycle in roadmaps.cycles(document)]
+
+
+def _steps_of(documents: Documents, step_targets: StepTargets) -> dict[str, list[tuple[Document, Step]]]:
+    steps = defaultdict(list)
+    for path, document in documents.items():
+        for step in document.steps:
+            for key in _issue_keys(step_targets[path, step.id]):
+                steps[key].append((document, step))
+    return dict(steps)
+
+
+def _issues_of(issues: Issues) -> dict[str, list[Issue]]:
+    by_document = defaultdict(list)
+    for issue in issues.values():
+        for path in issue.documents:
+            by_document[path].append(issue)
+    return dict(by_document)
+
+
+def _named(targets: Mapping[str, Target], kind: str) -> Iterable[str]:
+    return dict.fromkeys(target.value for target in targets.values() if target.kind == kind)
+
+
+def _mentions(documents: Documents, targets: Targets, issues: Issues) -> dict[str, list[Document]]:
+    mentions = defaultdict(list)
+    for path, document in documents.items():
+        for key in _named(targets[path], "issue"):
+            if path not in issues[key].documents:
+                mentions[key].append(document)
+    return dict(mentions)
+
+
+def _backlinks(documents: Documents, targets: Targets) -> dict[str, list[Document]]:
+    backlinks = defaultdict(list)
+    for path, document in documents.items():
+        for other in _named(targets[path], "document"):
+            if other != path:
+                backlinks[other].append(document)
+    return dict(backlinks)
+
+
+def _not_silenced(diagnostics: set[Diagnostic], settings: Settings) -> tuple[Diagnostic, ...]:
     rules = [(code, matcher([glob or "*"])) for code, _, glob in (rule.partition(":") for rule in settings.ignore)]
-    return sorted(d for d in diagnostics if not any(d.code == code and covers(d.path) for code, covers in rules))
+    kept = (d for d in diagnostics if not any(d.code == code and covers(d.path) for code, covers in rules))
+    return tuple(sorted(kept))

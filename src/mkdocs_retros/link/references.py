@@ -91,6 +91,17 @@ class Resolver:
         url = url or self._trackers.url(tracker, number)
         return self._ours(document, tracker, number) or (Target("url", url) if url else None)
 
+    def in_own_tracker(self, document: Document, number: str) -> bool:
+        """Whether a number in this document means an issue of the repository's own tracker."""
+        url = next((url for defined, url in document.body.issue_urls if defined == number), "")
+        if url.startswith("http"):
+            return self._trackers.issue_at(url) == (None, number)
+        return self._joined.tracker_of[document.path] is None
+
+    def is_doubtful(self, document: Document, number: str) -> bool:
+        """Whether a bare number could mean several issues here."""
+        return sum(i.tracker == self._joined.tracker_of[document.path] for i in self.by_number.get(number, ())) > 1
+
     def _ours(self, document: Document, tracker: str | None, number: str) -> Target | None:
         # A key such as PAY-12 names its own tracker.
         issues = [i for i in self.by_number.get(number, ()) if i.tracker == tracker or not number.isdecimal()]

@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from mkdocs_retros.model.entries import Place
+
+State = Literal["open", "closed", "not-planned"]
+
 
 @dataclass(frozen=True, kw_only=True)
 class Commit:
@@ -27,4 +31,18 @@ class Issue:
     date: str | None = None
     commits: tuple[Commit, ...] = ()
     release: str | None = None  # the version that first had it, as written
-    state: Literal["open", "closed", "not-planned"] | None = None
+    state: State | None = None
+    opened_at: str | None = None  # by the tracker
+    closed_at: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrackedIssue:
+    """What the saved list of issues says of one, whether or not it has a document."""
+
+    number: str
+    title: str
+    state: State
+    opened_at: str | None
+    closed_at: str | None
+    place: Place  # the saved list

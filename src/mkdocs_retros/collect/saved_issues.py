@@ -1,0 +1,169 @@
+"""The list of issues that `issue_state` names, as saved from gh, GitHub's REST API or GitLab."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.diagnostics import Refused, diagnose, quoted
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.entries import Place
+from mkdocs_retros.model.issue import State, TrackedIssue
+from mkdocs_retros.settings import Redaction, Settings
+
+BAD, ABSENT = "bad-issue-state", "bad-issue-state"
+MOST_BYTES = 256 * 1024 * 1024  # the REST API's list has the body of every issue
+LONGEST_TITLE = 300
+HOW_TO_SAVE = "`gh issue list --state all --limit 100000 --json number,title,state,stateReason,createdAt,closedAt`"
+# the line break between two pages of `gh api --paginate`
+BLANK = re.compile(r"\s*")
+# "337"
+NUMBER = re.compile(r"[1-9][0-9]{0,17}")
+# Keys that only a pull request or a merge request has.
+REQUEST_KEYS = ("pull_request", "headRefName", "source_branch")
+OPEN_STATES = ("open", "opened", "reopened")
+NOT_DONE_REASONS = ("not_planned", "duplicate")
+
+
+@dataclass(frozen=True)
+class SavedIssues:
+    """The issues of the repository's own tracker, and what was wrong with their list."""
+
+    by_number: Mapping[str, TrackedIssue] = field(default_factory=dict)
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def read_saved_issues(settings: Settings, cache: Cache) -> SavedIssues:
+    """The saved list, which is empty without the option or when the file cannot be used."""
+    path = settings.issue_state
+    if path is None:
+        return SavedIssues()
+    try:
+        data = _contents(settings.root / path)
+        key = fingerprint("saved issues", path, repr(settings.redact), data)
+        saved: SavedIssues | None = cache.get(key)
+        if saved is None:
+            saved = _saved_issues(data, path, settings.redact)
+            cache.put(key, saved)
+    except Refused as refusal:
+        cause = f"{refusal}, so no issue has a state; save it with {HOW_TO_SAVE}"
+        return SavedIssues(diagnostics=(diagnose(path, refusal.line, refusal.code, cause),))
+    return saved
+
+
+def _contents(file: Path) -> bytes:
+    """A file that is missing or empty is what a failed step of a workflow leaves, and must not stop a deploy."""
+    try:
+        if not file.exists():
+            raise Refused(ABSENT, "is named by `issue_state` and does not exist")
+        if not file.is_file():
+            raise Refused(BAD, "is named by `issue_state` and is not a regular file")
+        if file.stat().st_size > MOST_BYTES:
+            raise Refused(BAD, f"is larger than {MOST_BYTES // 2**20} MB")
+        data = file.read_bytes()
+    except (OSError, ValueError) as error:
+        raise Refused(BAD, f"cannot be opened ({getattr(error, 'strerror', error)})") from None
+    if not data.strip():
+        raise Refused(ABSENT, "is named by `issue_state` and is empty")
+    return data
+
+
+def _saved_issues(data: bytes, path: str, redaction: Redaction) -> SavedIssues:
+    records = [record for value in _json_values(data) for record in _records(value) if not _is_request(record)]
+    read = [_issue(record, Place(path, 1), redaction) for record in records]
+    issues = {issue.number: issue for issue in read if issue}
+    unread = read.count(None)
+    if unread and not issues:
+        raise Refused(BAD, "has no entry with both a `number` (or `iid`) and a `state` that is open or closed")
+    if not unread:
+        return SavedIssues(issues)
+    cause = (
+        f"left out {unread} of {len(read)} entries for want of a `number` (or `iid`), or of a `state` that is open"
+        f" or closed; the first is entry {read.index(None) + 1}"
+    )
+    return SavedIssues(issues, (diagnose(path, 1, BAD, cause),))
+
+
+def _json_values(data: bytes) -> Iterator[object]:
+    """Paginated output is several arrays in a row, and `--jq '.[]'` prints an object on each line."""
+    text = data.decode(json.detect_encoding(data), "replace")
+    decoder, position = json.JSONDecoder(strict=False), _after_blanks(text, 0)
+    while position < len(text):
+        try:
+            value, end = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise Refused(BAD, f"is not JSON ({error.msg.lower()}, column {error.colno})", error.lineno) from None
+        except (RecursionError, ValueError):
+            raise Refused(BAD, "is JSON that is nested too deeply or has too long a number") from None
+        yield value
+        position = _after_blanks(text, end)
+
+
+def _after_blanks(text: str, position: int) -> int:
+    blank = BLANK.match(text, position)
+    return blank.end() if blank else position
+
+
+def _records(value: object) -> list[object]:
+    """The entries of a list, of the list of pages that `--slurp` gives, or of a search result."""
+    if isinstance(value, dict) and isinstance(value.get("items"), list):
+        value = value["items"]
+    if isinstance(value, dict) and "message" in value and "state" not in value:
+        raise Refused(BAD, f"is an error from the tracker ({quoted(mask(str(value['message']), Redaction()))})")
+    if not isinstance(value, list):
+        return [value]
+    return [record for page in value for record in (page if isinstance(page, list) else [page])]
+
+
+def _is_request(record: object) -> bool:
+    return isinstance(record, dict) and any(record.get(key) is not None for key in REQUEST_KEYS)
+
+
+def _issue(record: object, place: Place, redaction: Redaction) -> TrackedIssue | None:
+    if not isinstance(record, dict):
+        return None
+    number, state = str(record.get("iid", record.get("number"))), _state(record)
+    if not NUMBER.fullmatch(number) or state is None:
+        return None
+    return TrackedIssue(
+        number=number,
+        title=_title(record, redaction),
+        state=state,
+        opened_at=_time(record.get("createdAt") or record.get("created_at")),
+        closed_at=None if state == "open" else _time(record.get("closedAt") or record.get("closed_at")),
+        place=place,
+    )
+
+
+def _state(record: dict[str, Any]) -> State | None:
+    state = str(record.get("state")).lower()
+    if state in OPEN_STATES:
+        return "open"
+    if state != "closed":
+        return None
+    reason = str(record.get("stateReason") or record.get("state_reason")).lower()
+    # GitLab closes an issue that is moved to another project, which says nothing of the work.
+    return "not-planned" if reason in NOT_DONE_REASONS or record.get("moved_to_id") else "closed"
+
+
+def _title(record: dict[str, Any], redaction: Redaction) -> str:
+    title = record.get("title")
+    if not isinstance(title, str) or record.get("confidential"):
+        return ""
+    printable = "".join(char if char.isprintable() else " " for char in mask(title, redaction)[:LONGEST_TITLE])
+    return " ".join(printable.split())
+
+
+def _time(written: object) -> str | None:
+    try:
+        moment = datetime.fromisoformat(str(written))
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return None
+    # gh writes the year 1 for a time that is not set.
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ") if moment.year >= 1970 else None
