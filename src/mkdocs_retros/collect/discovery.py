@@ -1,20 +1,22 @@
-"""Which files may be retros, plans or roadmaps, going by their names. Their content has the last word, in `parse`."""
+"""Which files are worth parsing, by their names or a glance at their headings. `parse` has the last word."""
 
 import posixpath
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+from mkdocs_retros.collect.hints import headings_of, is_hinted
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, stem_of
 from mkdocs_retros.collect.tree import Tree
-from mkdocs_retros.diagnostics import Refused, diagnose
+from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.settings import Settings, matcher
 
-TEXT_ENDINGS = (".md", ".markdown", ".txt")
-MISSION_RETROS = ("retrospective.yaml", "retrospective.yml")
 HEAD_BYTES = 4096
+GLANCE_BYTES = 128 * 1024
 
 _RETRO = r"retros?|r[eé]trospe[ck]tiv(?:e|es|en|a|as)|post-?mortems?|incidents?|振り返り|ふりかえり|회고|复盘|回顾"
 _WORDS: dict[Kind, str] = {"retro": _RETRO, "roadmap": r"road-?maps?", "plan": r"plans?"}
@@ -34,13 +36,22 @@ WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
 DECLARED_KIND = re.compile(rb"""(?im)^kind[ \t]*[:=][ \t]*["']?(?:retro|plan|roadmap|post-?mortem|incident)""")
 
 
+BEFORE_THE_TABLE = (
+    Paths(TEXT_ENDINGS, pattern=re.compile("architecture")),
+    Paths(
+        data_files=("retrospective.yaml", "retrospective.yml"),
+        pattern=re.compile(r"/(?:plan\.md|tasks\.md|retrospective\.(?:md|ya?ml))$"),
+        beside=("meta.json", "retrospective.yaml", "retrospective.yml"),
+    ),
+)
+
+
 @dataclass(frozen=True)
 class Clues:
     """What a path suggests."""
 
     folder: Kind | None = None
     name: Kind | None = None
-    architecture: bool = False
     included: bool = False
 
     @property
@@ -51,55 +62,58 @@ class Clues:
 
 @dataclass(frozen=True)
 class Source:
+    """A file's bytes, and all else that its reading depends on."""
+
     path: str
     data: bytes
     clues: Clues = Clues()
     package: str | None = None
-    mission: str | None = None  # the folder, when its files are one piece of work
-    meta: bytes | None = None  # that folder's meta.json
+    beside: tuple[tuple[str, bytes], ...] = ()  # the name and bytes of each neighbour that a format asked for
+    mission: str | None = None
 
 
 @dataclass(frozen=True)
 class Found:
+    """The files to parse, and those that could not be opened."""
+
     sources: list[Source]
     refused: list[Diagnostic]
 
 
-def candidates(tree: Tree, settings: Settings) -> dict[str, Clues]:
-    """Every text file that is worth a look, in order, with what its path suggests."""
+def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE_THE_TABLE) -> dict[str, Clues]:
+    """Every file that some format could read, in order, with what its path suggests."""
     included = matcher(settings.include)
-    found = {}
-    for path in sorted(tree.files):
-        readable = path.lower().endswith(TEXT_ENDINGS) or posixpath.basename(path) in MISSION_RETROS
-        if readable and (not settings.include or included(path)):
-            found[path] = clues_of(path, settings.root.name, bool(settings.include), _mission(path, tree) is not None)
-    return found
+    endings = tuple(ending for paths in formats for ending in paths.endings)
+    data_files = {name for paths in formats for name in paths.data_files}
+    readable = (path for path in tree.files if path.lower().endswith(endings) or path.rpartition("/")[2] in data_files)
+    return {
+        path: clues_of(path, settings.root.name, bool(settings.include))
+        for path in sorted(readable)
+        if not settings.include or included(path)
+    }
 
 
-def discover(tree: Tree, settings: Settings) -> Found:
+def discover(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE_THE_TABLE) -> Found:
+    """Open each file that may be a document, once, however many links lead to it."""
     found, seen = Found([], []), set()
+    listed = {
+        path: clues
+        for path, clues in candidates(tree, settings, formats).items()
+        if clues.sure or _is_worth_parsing(path, tree, formats)
+    }
+    links = {path for path in listed if (tree.root / path).is_symlink()}
     # Real files go first, so that a link to one of them is the duplicate.
-    listed = candidates(tree, settings)
-    links = {path for path, clues in listed.items() if clues.sure and (tree.root / path).is_symlink()}
     for path in sorted(listed, key=links.__contains__):
-        clues = listed[path]
         try:
-            if not (clues.sure or clues.architecture or _declares_kind(path, tree)):
-                continue
-            data = tree.read(path)
-            path.encode()
+            source = _opened(path, listed[path], tree, formats)
         except Refused as refusal:
-            found.refused.extend([refusal.at(path)] if clues.sure else [])
-            continue
-        except UnicodeEncodeError:
-            name = path.encode(errors="replace").decode()
-            found.refused.append(diagnose(name, 1, "unreadable", "its name is not valid UTF-8"))
+            if listed[path].sure:
+                found.refused.append(refusal.at(path.encode(errors="replace").decode()))
             continue
         real = (tree.root / path).resolve().relative_to(tree.root).as_posix() if path in links else path
         if real not in seen:
             seen.add(real)
-            mission = _mission(path, tree)
-            found.sources.append(Source(path, data, clues, package_of(path), mission, _meta(mission, tree)))
+            found.sources.append(source)
     found.sources.sort(key=lambda source: source.path)
     return found
 
@@ -120,38 +134,45 @@ def _folder_kind(name: str) -> Kind | None:
 
 
 @lru_cache(maxsize=65536)
-def clues_of(path: str, root_name: str, included: bool, in_mission: bool) -> Clues:
-    *folders, name = path.split("/")
-    stem = _words(posixpath.splitext(name)[0])
+def clues_of(path: str, root_name: str, included: bool, in_mission: bool = False) -> Clues:
+    """The kinds of document that a file's folders and its name suggest."""
+    folders, stem = path.split("/")[:-1], _words(stem_of(path))
     # The root's own name counts when it is just "retros" or the like, and not as part of a project's name.
-    named = [root_name, *folders] if root_name.isalpha() else folders
-    by_name = next((kind for kind, pattern in FILE_NAMES.items() if pattern.search(stem)), None)
+    if root_name.isalpha():
+        folders.insert(0, root_name)
     return Clues(
-        folder=next(filter(None, map(_folder_kind, reversed(named))), None),
-        name="plan" if in_mission and stem == "tasks" else by_name,
-        architecture=any("architecture" in part.lower() for part in (*folders, stem)),
+        folder=next(filter(None, map(_folder_kind, reversed(folders))), None),
+        name=next((kind for kind, pattern in FILE_NAMES.items() if pattern.search(stem)), None),
         included=included,
     )
 
 
-def _declares_kind(path: str, tree: Tree) -> bool:
-    return bool(DECLARED_KIND.search(tree.read(path, HEAD_BYTES, head=True).replace(b"\0", b"")))
-
-
-def _mission(path: str, tree: Tree) -> str | None:
-    folder, name = posixpath.split(path)
-    if not folder or name not in ("plan.md", "tasks.md", "retrospective.md", *MISSION_RETROS):
-        return None
-    in_specs = posixpath.basename(posixpath.dirname(folder)).endswith("specs")
-    return (
-        folder if in_specs or any(f"{folder}/{mark}" in tree.files for mark in ("meta.json", *MISSION_RETROS)) else None
-    )
-
-
-def _meta(mission: str | None, tree: Tree) -> bytes | None:
-    if mission is None or f"{mission}/meta.json" not in tree.files:
-        return None
+def _is_worth_parsing(path: str, tree: Tree, formats: Sequence[Paths]) -> bool:
+    if any(paths.matches(path) for paths in formats):
+        return True
     try:
-        return tree.read(f"{mission}/meta.json")
+        data = tree.read(path, GLANCE_BYTES, head=True)
     except Refused:
-        return b""  # reported by the parser, as a meta.json that says nothing
+        return False
+    if DECLARED_KIND.search(data[:HEAD_BYTES].replace(b"\0", b"")):
+        return True
+    return is_hinted(headings_of(data), (hint for paths in formats for hint in paths.hints))
+
+
+def _opened(path: str, clues: Clues, tree: Tree, formats: Sequence[Paths]) -> Source:
+    data = tree.read(path)
+    try:
+        path.encode()
+    except UnicodeEncodeError:
+        raise Refused("unreadable", "its name is not valid UTF-8") from None
+    names = (name for paths in formats if paths.beside and paths.matches(path) for name in paths.beside)
+    neighbours = {name: posixpath.join(posixpath.dirname(path), name) for name in names}
+    beside = tuple((name, _bytes_of(other, tree)) for name, other in neighbours.items() if other in tree.files)
+    return Source(path, data, clues, package_of(path), beside)
+
+
+def _bytes_of(path: str, tree: Tree) -> bytes:
+    try:
+        return tree.read(path)
+    except Refused:
+        return b""  # the format reports it, as a file that says nothing

@@ -2,10 +2,12 @@
 
 import re
 
-from mkdocs_retros.collect.discovery import TEXT_ENDINGS, Source
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.parse.formats import Translation, literal
+from mkdocs_retros.parse.format import Format, literal
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
+from mkdocs_retros.parse.reading import Translation
 from mkdocs_retros.parse.retro.blank_entries import says_nothing
 from mkdocs_retros.parse.retro.stages import MILESTONE, STAGE
 from mkdocs_retros.parse.roadmap.comments import BYLINES
@@ -158,3 +160,6 @@ class _Restorer:
             return 0
         self.role = None
         return 3 if self.in_stage else 2
+
+
+FORMAT = Format("pasted", Paths(TEXT_ENDINGS), translate=translate)

@@ -1,19 +1,32 @@
-"""Spec Kitty's `retrospective.yaml`, written out as a retro that a person can read."""
+"""A mission of Spec Kitty or Spec Kit: a folder with a plan, a task list and a retrospective, often in YAML."""
 
+import json
 import posixpath
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 import yaml
 
-from mkdocs_retros.collect.discovery import MISSION_RETROS, Source
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import Paths
 from mkdocs_retros.collect.tree import MOST_BYTES
-from mkdocs_retros.diagnostics import Refused, Report
-from mkdocs_retros.parse.formats import Translation, literal
+from mkdocs_retros.diagnostics import Refused, Report, diagnose
+from mkdocs_retros.model.document import Document, Mission
+from mkdocs_retros.parse import kinds
+from mkdocs_retros.parse.format import Format, Verdict, literal
+from mkdocs_retros.parse.formats import plan, retro
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
+from mkdocs_retros.parse.reading import Reading, Translation
+from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary, normal
 
+META = "meta.json"
+RECORDS = ("retrospective.yaml", "retrospective.yml")
+# "kitty-specs/003-guard/tasks.md"
+MISSION_FILE = re.compile(r"/(?:plan\.md|tasks\.md|retrospective\.(?:md|ya?ml))$")
+PATHS = Paths(data_files=RECORDS, pattern=MISSION_FILE, beside=(META, *RECORDS))
 SECTIONS = {"helped": "What helped", "not_helpful": "What did not help", "gaps": "Gaps", "proposals": "Proposals"}
 FRICTION = ("not_helpful", "gaps")
 FACTS = {"mission_slug": "Mission", "mission_type": "Type", "target_branch": "Branch", "findings_status": "Findings"}
@@ -24,8 +37,57 @@ CATEGORY_WORD = re.compile(r"[^\W_]\w*")
 Line = tuple[int, str]
 
 
+def recognise(reading: Reading) -> Verdict | None:
+    """One of a mission's three files, in a folder of specs or beside the mission's record."""
+    path = reading.source.path
+    in_specs = posixpath.dirname(posixpath.dirname(path)).endswith("specs")
+    if not (PATHS.matches(path) and path.endswith(reading.stem.lower() + posixpath.splitext(path)[1])):
+        return None
+    if not (in_specs or reading.source.beside):
+        return None
+    kind = reading.declared or ("retro" if reading.stem == "retrospective" else "plan")
+    if verdict := kinds.vouched(reading, kind):
+        return verdict
+    objection = retro.objection(reading) if kind == "retro" else kinds.objection(reading, filled=False)
+    if objection:
+        return objection
+    if kinds.is_prompt(reading) and not kinds.lies_in_its_folder(reading, kind):
+        return kinds.PROMPT
+    return Verdict(kind, "it is one of a mission's files")
+
+
+def read(reading: Reading, document: Document) -> Document:
+    """Read it as any retro or plan. The number in its folder's name is the mission's, and no issue's."""
+    issues, _ = reading.stated_issues
+    document = replace(document, issues=issues, mission=None if issues else _mission(reading))
+    if document.kind == "retro":
+        return retro.read(reading, document)
+    return plan.read(reading, document)
+
+
+def _mission(reading: Reading) -> Mission:
+    folder = posixpath.dirname(reading.source.path)
+    try:
+        meta = json.loads(dict(reading.source.beside).get(META, b"{}"))
+        if not isinstance(meta, dict):
+            raise ValueError("expected an object")
+    except (ValueError, RecursionError) as error:
+        cause = f"cannot be read ({getattr(error, 'msg', error)}), so the mission has no name or times from it"
+        reading.report.found.append(diagnose(f"{folder}/{META}", getattr(error, "lineno", 1), "bad-meta", cause))
+        meta = {}
+
+    def text(key: str) -> str | None:
+        return next(iter(texts(meta.get(key) or "")), None)
+
+    def time(key: str) -> str | None:
+        moment = find_moment(text(key) or "")
+        return moment.value if moment else None
+
+    return Mission(folder, text("friendly_name"), text("purpose_tldr"), time("created_at"), time("accepted_at"))
+
+
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
-    if posixpath.basename(source.path) not in MISSION_RETROS:
+    if posixpath.basename(source.path) not in RECORDS:
         return None
     last_line = text.count("\n") + 1  # YAML puts what is missing at the end on a line after it
     try:
@@ -90,3 +152,6 @@ def _text(fields: dict[str, yaml.Node], key: str) -> str:
 
 def _line(node: yaml.Node) -> int:
     return int(node.start_mark.line) + 1
+
+
+FORMAT = Format("spec-kitty", PATHS, translate, recognise, read)

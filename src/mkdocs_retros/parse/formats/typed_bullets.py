@@ -2,9 +2,11 @@
 
 import re
 
-from mkdocs_retros.collect.discovery import TEXT_ENDINGS, Source
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.parse.formats import Translation
+from mkdocs_retros.parse.format import Format
+from mkdocs_retros.parse.reading import Translation
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
 # "• text", "・text", "– text", "-Text" with no space, "1、text"
@@ -42,3 +44,6 @@ def _as_markdown(before: str, line: str, after: str) -> str:
         return f"{bullet['indent']}{mark} {line[bullet.end() :]}"
     in_run = EMOJI.match(line) and (EMOJI.match(before) or EMOJI.match(after))
     return f"- {line}" if in_run and not line.rstrip("* ").endswith(":") else line
+
+
+FORMAT = Format("typed-bullets", Paths(TEXT_ENDINGS), translate=translate)

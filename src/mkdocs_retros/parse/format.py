@@ -1,0 +1,43 @@
+"""What a format is. The formats themselves, and their table, are in `formats/`."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import Paths
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.model.document import Document, Kind
+from mkdocs_retros.parse.reading import Reading, Translation
+from mkdocs_retros.parse.vocabulary import Vocabulary
+
+# the "*" of "a * b" and the "<" of "Promise<void>", which Markdown would take for its own
+SPECIAL = re.compile(r"[\\`*<&~\[\]]|(?<![^\W_])_|_(?![^\W_])")
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What a file is, or with no kind that it is left out. The reason follows "because": "it is a template"."""
+
+    kind: Kind | None
+    reason: str
+
+
+@dataclass(frozen=True)
+class Format:
+    """A way of writing (`translate`), a shape of document (`recognise` and `read`), or both.
+
+    `translate` and `recognise` give None for a file that is not the format's own, and the next format is asked.
+    `read` is given a document that has its kind, title, issues and date, and adds what the file says.
+    """
+
+    name: str
+    paths: Paths = field(default_factory=Paths)
+    translate: Callable[[Source, str, Vocabulary, Report], Translation | None] = lambda *_: None
+    recognise: Callable[[Reading], Verdict | None] = lambda _: None
+    read: Callable[[Reading, Document], Document] = lambda _, document: document
+
+
+def literal(text: str) -> str:
+    """Text that Markdown will show as it is."""
+    return SPECIAL.sub(r"\\\g<0>", text)

@@ -1,0 +1,106 @@
+"""A file as every format sees it. Each part is worked out once, when it is first asked for."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from mkdocs_retros.collect.discovery import FILE_NAMES, Source
+from mkdocs_retros.collect.paths import stem_of
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.model.document import Kind
+from mkdocs_retros.parse.markdown.outline import Outline, Section
+from mkdocs_retros.parse.metadata import identity
+from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.parse.result import Rules
+from mkdocs_retros.parse.retro.labels import taxonomy
+from mkdocs_retros.parse.retro.reader import Findings, RetroReader
+from mkdocs_retros.parse.text.dates import Moment
+from mkdocs_retros.parse.vocabulary import Vocabulary, vocabulary
+
+DECLARED: dict[str, Kind] = {"retro": "retro", "plan": "plan", "roadmap": "roadmap"}
+DECLARED |= dict.fromkeys(("retrospective", "postmortem", "post-mortem", "incident"), "retro")
+
+
+@dataclass(frozen=True)
+class Translation:
+    """A file as Markdown."""
+
+    markdown: str
+    matter: FrontMatter = field(default_factory=FrontMatter)
+    lines: list[int] | None = None  # the source line of each Markdown line, when they differ
+    own_labels: bool = False  # a friction item's leading code span is its label, whatever the taxonomy
+
+
+@dataclass
+class Reading:
+    """One file on its way to being a document."""
+
+    source: Source
+    rules: Rules
+    translation: Translation
+    report: Report
+
+    @property
+    def matter(self) -> FrontMatter:
+        """The front matter."""
+        return self.translation.matter
+
+    @property
+    def words(self) -> Vocabulary:
+        """The vocabulary, with the user's headings."""
+        return vocabulary(self.rules.headings)
+
+    @property
+    def stem(self) -> str:
+        """The file's name without its endings."""
+        return stem_of(self.source.path)
+
+    @property
+    def declared(self) -> Kind | None:
+        """The kind that the front matter states."""
+        return DECLARED.get((self.matter.get("kind") or "").lower())
+
+    @property
+    def vouched_for(self) -> bool:
+        """Whether the user has said that this is a document, by `kind` or by `include`."""
+        return bool(self.declared or self.source.clues.included)
+
+    @cached_property
+    def suggested(self) -> Kind | None:
+        """The declared kind, or else the path's. A folder wins, unless the whole name differs: `plans/ROADMAP.md`."""
+        clues = self.source.clues
+        if self.declared:
+            return self.declared
+        if clues.name and FILE_NAMES[clues.name].fullmatch(self.stem.lower()):
+            return clues.name
+        return clues.folder or clues.name
+
+    @cached_property
+    def outline(self) -> Outline:
+        """The sections and blocks."""
+        return Outline(self.translation.markdown, self.translation.lines, self.words, self.report)
+
+    @cached_property
+    def heading(self) -> Section | None:
+        """The section whose heading is the title."""
+        return identity.title_section(self.outline)
+
+    @cached_property
+    def title(self) -> str:
+        """The stated title, or one made from the file's name."""
+        return identity.title_of(self.outline, self.heading, self.matter, self.source.path)
+
+    @cached_property
+    def date(self) -> Moment | None:
+        """The time that the file or its path states."""
+        return identity.stated_date(self.outline, self.heading, self.matter, self.title, self.source.path)
+
+    @cached_property
+    def stated_issues(self) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
+        """The issues in the front matter, and the URL of each that was given as one."""
+        return identity.stated_issues(self.matter, self.report)
+
+    @cached_property
+    def findings(self) -> Findings:
+        """The file read as a retro. This marks its entries on the page, so ask only if it may well be one."""
+        labels = taxonomy(self.rules.labels)
+        return RetroReader(self.outline, self.heading, labels, any_label=self.translation.own_labels).read()
