@@ -16,6 +16,7 @@ from mkdocs_retros.parse.markdown.body import read_body
 from mkdocs_retros.parse.metadata import front_matter, identity
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.result import Parsed, Rules
+from mkdocs_retros.parse.retro.cost import with_costs
 from mkdocs_retros.parse.retro.stages import is_staged
 from mkdocs_retros.parse.vocabulary import vocabulary
 
@@ -77,7 +78,7 @@ def _parsed(reading: Reading) -> Parsed:
     document = format.read(reading, _identified(reading, format, verdict.kind))
     _, urls = reading.stated_issues
     document = replace(document, body=read_body(reading.outline, reading.heading, urls))
-    return Parsed(document, tuple(dict.fromkeys(reading.report.found)))
+    return Parsed(with_costs(document), tuple(dict.fromkeys(reading.report.found)))
 
 
 def _unfenced(text: str) -> str:
