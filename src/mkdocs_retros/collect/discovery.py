@@ -53,6 +53,7 @@ class Clues:
     folder: Kind | None = None
     name: Kind | None = None
     included: bool = False
+    architecture: bool = False
 
     @property
     def sure(self) -> bool:
