@@ -22,7 +22,10 @@ from mkdocs_retros.settings import Settings
 
 MOST_BYTES = 512 * 1024 * 1024
 ABANDONED_AFTER_SECONDS = 3600
-LIBRARIES = ("jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments", "pyyaml", "python-frontmatter")
+LIBRARIES = (
+    *("docutils", "emoji", "jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments", "pyyaml"),
+    *("python-dateutil", "python-frontmatter", "snowballstemmer"),
+)
 
 
 def fingerprint(*parts: str | bytes) -> str:
