@@ -15,6 +15,7 @@ from mkdocs_retros.collect.tree import scan
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
 from mkdocs_retros.link.repository import repository
 from mkdocs_retros.parse.result import Parsed, Rules
+from mkdocs_retros.parse.search import format_paths
 from mkdocs_retros.settings import Settings
 from mkdocs_retros.workers import parse_all
 
@@ -35,7 +36,7 @@ class Reader:
             self._cache = Cache(settings, "documents")
             self._cached_for = settings.cache and settings.root
         tree = scan(settings)
-        found = discover(tree, settings)
+        found = discover(tree, settings, format_paths(self._cache))
         results = self._parsed(found.sources, Rules(settings.labels, settings.headings, settings.redact), self._cache)
         documents = [parsed.document for parsed in results.values() if parsed.document]
         checkout = git.checkout(settings.root)

@@ -1,19 +1,15 @@
 """Running git, and what it knows about the checkout. Without git, every answer is "unknown"."""
 
 import os
-import re
 import subprocess
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+
+from mkdocs_retros.collect import remotes
 
 # No network, even in a partial clone, and none of the programs that a repository's own settings can name.
 GIT = ["git", "-c", "protocol.allow=never", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"]
-# "git@github.com:acme/shop.git", "https://user:token@gitlab.com/acme/shop"
-REMOTE = re.compile(
-    r"(?:(?P<scheme>\w+)://)?(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?P<port>:\d+(?=/))?[:/](?P<path>[^?#@]+)"
-)
-# "github.com-work", "ssh.github.com": names for ssh alone
-SSH_ALIAS = re.compile(r"(?:ssh\.|altssh\.)?(github\.com|gitlab\.com)(?:[-_][\w-]+)?")
 
 
 @dataclass(frozen=True)
@@ -54,23 +50,10 @@ def checkout(root: Path) -> Checkout | None:
         boundary = frozenset((root / shallow).read_text().split())
     except OSError:
         boundary = frozenset()
-    default = ask(root, "symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD")
     return Checkout(
         head=ask(root, "rev-parse", "-q", "--verify", "HEAD"),
         prefix=prefix,
         boundary=boundary,
-        remote=web_url(ask(root, "config", "--get", "remote.origin.url") or ""),
-        branch=default.removeprefix("origin/") if default else ask(root, "symbolic-ref", "-q", "--short", "HEAD"),
+        remote=remotes.origin_url(partial(ask, root)),
+        branch=remotes.default_branch(partial(ask, root)),
     )
-
-
-def web_url(remote: str) -> str | None:
-    """A remote's page on the web, without the credentials that CI puts in it."""
-    if not (found := REMOTE.fullmatch(remote)):
-        return None
-    if found["scheme"] in ("http", "https"):
-        origin = f"{found['scheme']}://{found['host']}{found['port'] or ''}"
-    else:
-        alias = SSH_ALIAS.fullmatch(found["host"])
-        origin = f"https://{alias[1] if alias else found['host']}"
-    return f"{origin}/{found['path'].strip('/').removesuffix('.git')}"

@@ -1,6 +1,7 @@
 """The list of issues that `issue_state` names, as saved from gh, GitHub's REST API or GitLab."""
 
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -16,7 +17,7 @@ from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.issue import State, TrackedIssue
 from mkdocs_retros.settings import Redaction, Settings
 
-BAD, ABSENT = "bad-issue-state", "bad-issue-state"
+BAD = "bad-issue-state"
 MOST_BYTES = 256 * 1024 * 1024  # the REST API's list has the body of every issue
 LONGEST_TITLE = 300
 HOW_TO_SAVE = "`gh issue list --state all --limit 100000 --json number,title,state,stateReason,createdAt,closedAt`"
@@ -40,11 +41,13 @@ class SavedIssues:
 
 def read_saved_issues(settings: Settings, cache: Cache) -> SavedIssues:
     """The saved list, which is empty without the option or when the file cannot be used."""
-    path = settings.issue_state
-    if path is None:
+    if settings.issue_state is None:
         return SavedIssues()
+    file = Path(os.path.normpath(settings.root / settings.issue_state))
+    # A workflow saves it outside the root, in a folder that is nobody else's business.
+    path = file.relative_to(settings.root).as_posix() if file.is_relative_to(settings.root) else file.name
     try:
-        data = _contents(settings.root / path)
+        data = _contents(file)
         key = fingerprint("saved issues", path, repr(settings.redact), data)
         saved: SavedIssues | None = cache.get(key)
         if saved is None:
@@ -57,10 +60,9 @@ def read_saved_issues(settings: Settings, cache: Cache) -> SavedIssues:
 
 
 def _contents(file: Path) -> bytes:
-    """A file that is missing or empty is what a failed step of a workflow leaves, and must not stop a deploy."""
     try:
         if not file.exists():
-            raise Refused(ABSENT, "is named by `issue_state` and does not exist")
+            raise Refused(BAD, "is named by `issue_state` and does not exist")
         if not file.is_file():
             raise Refused(BAD, "is named by `issue_state` and is not a regular file")
         if file.stat().st_size > MOST_BYTES:
@@ -69,7 +71,7 @@ def _contents(file: Path) -> bytes:
     except (OSError, ValueError) as error:
         raise Refused(BAD, f"cannot be opened ({getattr(error, 'strerror', error)})") from None
     if not data.strip():
-        raise Refused(ABSENT, "is named by `issue_state` and is empty")
+        raise Refused(BAD, "is named by `issue_state` and is empty")
     return data
 
 

@@ -9,6 +9,7 @@ from mkdocs_retros.collect.history import FileHistory
 from mkdocs_retros.collect.saved_issues import SavedIssues
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.link import roadmaps
+from mkdocs_retros.link.friction_ids import with_friction_ids
 from mkdocs_retros.link.issue_states import IssueStates, with_states
 from mkdocs_retros.link.issues import join
 from mkdocs_retros.link.references import Resolver, Target
@@ -76,7 +77,7 @@ def natural(text: str) -> list[str | int]:
 
 def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> LinkedCorpus:
     """Join documents to their history, their issues and each other."""
-    documents = _by_path(with_times(parsed, inputs.history))
+    documents = _by_path(with_friction_ids(with_times(parsed, inputs.history)))
     trackers = Trackers(settings, inputs.repository, parsed)
     joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
     issues = {issue.key: issue for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
