@@ -1,84 +1,86 @@
 """The whole document as HTML, with its anchors, its table of contents and its text for search."""
 
 import re
+from collections.abc import Iterator
 
 from markdown_it.token import Token
 
 from mkdocs_retros.model.body import Body, Heading
 from mkdocs_retros.model.entries import Passage
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Outline, Section
+from mkdocs_retros.parse.markdown.anchors import Anchors, former_anchor, mkdocs_anchor
+from mkdocs_retros.parse.markdown.annotations import Annotations
+from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Block, Outline, Section
+from mkdocs_retros.parse.markdown.page import page_html
 from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.references import find_references
 
 LONGEST_OPENING = 700
 # the label of "[#337]: https://…"
 ISSUE_LABEL = re.compile(r"#(\d{1,9})", re.ASCII)
-# the run of hyphens that GitHub keeps in "a--b", and Python-Markdown does not
-HYPHENS = re.compile(r"-{2,}")
 
 
-def read_body(outline: Outline, title: Section | None, issue_urls: tuple[tuple[str, str], ...]) -> Body:
-    prose = outline.prose
-    headings = [s for s in outline.sections if s.heading and s.level < KNOWN_LINE and s is not title]
-    opening = _opening(outline)
+def read_body(
+    outline: Outline, title: Section | None, issue_urls: tuple[tuple[str, str], ...], *annotations: Annotations
+) -> Body:
+    """The document's page, without its `title`, and with what the readers annotated."""
+    tokens = outline.prose.tokens
+    headings = [(s, s.heading) for s in outline.sections if s.heading and s.level < KNOWN_LINE and s is not title]
     # The page has its own <h1>, so the document's other headings start at <h2>, whatever their level was.
-    shift = 2 - min((section.level for section in headings), default=2)
-    for section in headings:
-        _place_heading(outline, section, min(section.level + shift, 6))
-    for token in prose.tokens:
-        if "anchors" in token.meta:
-            _place_anchors(token)
-    skipped = title.heading if title and title.heading else None
-    if skipped:
-        prose.html(skipped.start, skipped.end)  # not shown, but what it mentions counts
-        prose.tokens[skipped.start : skipped.end] = []
-    html = prose.html(0, len(prose.tokens), in_page=True)
-    labels = ((ISSUE_LABEL.fullmatch(label), link) for label, link in outline.env.get("references", {}).items())
-    footnotes = {f"fn{token.meta['id'] + 1}" for token in prose.tokens if token.type == "footnote_open"}
+    shift = 2 - min((section.level for section, _ in headings), default=2)
+    levels = {section: min(section.level + shift, 6) for section, _ in headings}
+    tags = [(tokens[at], f"h{levels[section]}") for section, block in headings for at in (block.start, block.end - 1)]
+    anchors = [(block.token, section.anchor) for section, block in headings]
+    anchors += [pair for each in annotations for pair in each.anchors]
+    anchors += [(token, anchor) for token in tokens for anchor in token.meta.get("anchors", ())]
+    names = Anchors([*outline.anchors, *(anchor for _, anchor in anchors)])
+    anchors += _other_anchors(outline, title, names)
+    shown = tokens[: title.heading.start] + tokens[title.heading.end :] if title and title.heading else tokens
+    html = page_html(shown, tags, anchors, (pair for each in annotations for pair in each.chips))
+    footnotes = {f"fn{token.meta['id'] + 1}" for token in tokens if token.type == "footnote_open"}
     return Body(
-        html=html,
-        title_anchor=title.anchor if title else prose.claim("title"),
-        headings=tuple(Heading(min(s.level + shift, 6), s.title, s.anchor) for s in headings),
-        anchors=frozenset(prose.anchors | footnotes),
-        references=tuple(prose.references.values()),
-        issue_urls=(*((str(int(label[1])), link["href"]) for label, link in labels if label), *issue_urls),
+        html=outline.prose.safe(html),
+        title_anchor=title.anchor if title else names.claim("title"),
+        headings=tuple(Heading(level, section.title, section.anchor) for section, level in levels.items()),
+        anchors=frozenset(names.taken | footnotes),
+        references=find_references(tokens, outline.report, translated=outline.translated),
+        issue_urls=(*_defined_issues(outline), *issue_urls),
         sections=_search_sections(outline, title, 2 - shift),
-        opening=opening,
+        opening=_opening(outline),
     )
 
 
-def _place_heading(outline: Outline, section: Section, level: int) -> None:
-    if section.heading is None:
-        return
-    tokens, prose = outline.prose.tokens, outline.prose
-    tokens[section.heading.start].tag = tokens[section.heading.end - 1].tag = f"h{level}"
-    tokens[section.heading.start].attrs["id"] = section.anchor
-    # A site's other pages may already link here by the anchor that MkDocs gave this heading.
-    familiar = HYPHENS.sub("-", section.anchor).strip("-")
-    if familiar and familiar not in prose.anchors:
-        tokens[section.heading.start].meta.setdefault("anchors", []).append(prose.claim(familiar))
+def _other_anchors(outline: Outline, title: Section | None, names: Anchors) -> Iterator[tuple[Token, str]]:
+    """Links may have been made to the anchor that MkDocs, or an earlier version of ours, gave a heading."""
+    former = Anchors()
+    for section in outline.sections:
+        if not (section.heading and section.level < KNOWN_LINE):
+            continue
+        anchor = former.claim(former_anchor(section.heading.typed))
+        for other in (anchor, mkdocs_anchor(anchor)) if section is not title else ():
+            if other and other not in names.taken:
+                yield section.heading.token, names.claim(other)
 
 
-def _place_anchors(token: Token) -> None:
-    """A tag has one id, so any further anchor is an empty span inside it."""
-    anchors = list(token.meta["anchors"])
-    if "id" not in token.attrs:
-        token.attrs["id"] = anchors.pop(0)
-    token.meta["after"] = "".join(f'<span id="{anchor}"></span>' for anchor in anchors)
+def _defined_issues(outline: Outline) -> Iterator[tuple[str, str]]:
+    for label, link in outline.env.get("references", {}).items():
+        if found := ISSUE_LABEL.fullmatch(label):
+            yield str(int(found[1])), link["href"]
 
 
 def _opening(outline: Outline) -> Passage | None:
-    """The first paragraphs of prose, passing over a block of fields such as "Branch: … | Date: …"."""
+    """The first paragraph of prose."""
     for section in outline.sections[:6]:
-        blocks = [
-            b
-            for b in section.blocks
-            if b.kind == "paragraph"
-            and len(b.text.split()) > 5
-            and b.text[:60].count(":") < 1 + b.text.startswith("Goal")
-        ]
-        if blocks:
-            return Passage(section.title, flat(blocks[0].text)[:LONGEST_OPENING], outline.html(blocks[:1]))
+        if block := next(filter(_is_prose, section.blocks), None):
+            return Passage(section.title, flat(block.text)[:LONGEST_OPENING], outline.html([block]))
     return None
+
+
+def _is_prose(block: Block) -> bool:
+    """Not a block of fields such as "Branch: … | Date: …", though it may begin with "Goal:"."""
+    if block.kind != "paragraph" or len(block.text.split()) <= 5:
+        return False
+    colons = block.text[:60].count(":")
+    return colons == 0 or (colons == 1 and block.text.startswith("Goal"))
 
 
 def _search_sections(outline: Outline, title: Section | None, top_level: int) -> tuple[tuple[str, str, str], ...]:

@@ -1,6 +1,5 @@
 """The one shape that every reader works on: sections that hold blocks."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -10,16 +9,16 @@ from typing import Any
 from markdown_it.token import Token
 
 from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.parse.markdown.anchors import former_anchor
 from mkdocs_retros.parse.markdown.parser import heading_line, parser
 from mkdocs_retros.parse.markdown.prose import Prose, flat
+from mkdocs_retros.parse.markdown.tokens import settle
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Meaning, Vocabulary
 
 # A bold or plain line is a heading below all real ones; one that we do not know is lower still.
 KNOWN_LINE, UNKNOWN_LINE = 7, 8
 LISTS = ("bullet_list", "ordered_list")
 LONGEST_TITLE = 300
-# what GitHub leaves out of a heading's anchor
-NOT_IN_ANCHOR = re.compile(r"[^\w -]")
 
 
 @dataclass(eq=False)
@@ -37,6 +36,11 @@ class Block:
         if "text" in self.token.meta:
             return str(self.token.meta["text"])
         return self.token.content + "\n\n".join(filter(None, (child.text for child in self.children)))
+
+    @property
+    def typed(self) -> str:
+        """The words of a heading, from which its anchor is made."""
+        return self.text[:LONGEST_TITLE]
 
     def walk(self) -> Iterator["Block"]:
         yield self
@@ -92,17 +96,19 @@ class Outline:
 
     def __init__(self, text: str, lines: list[int] | None, words: Vocabulary, report: Report) -> None:
         self.words, self.report = words, report
-        self.env: dict[str, Any] = {"vocabulary": words, "translated": lines is not None}
+        self.env: dict[str, Any] = {"vocabulary": words}
+        self.translated = lines is not None
         self.source = text.split("\n")
         tokens = parser().parse(text, self.env)
         self._check_closed(tokens)
         for token in tokens if lines else ():
             if lines and token.map:
                 token.map = [lines[token.map[0]] - 1] * 2
-        self.prose = Prose(tokens, self.env, report)
+        self.prose = Prose(settle(tokens))
         self.blocks = _blocks(tokens)
         self.root = Section("", 0, 1, None)
         self.sections = list(self._sections())
+        self.anchors = frozenset(self.prose.anchors.taken)  # of the headings, and the author's own
 
     def html(self, blocks: list[Block]) -> str:
         return self.prose.excerpt("".join(self.prose.html(block.start, block.end) for block in blocks))
@@ -139,9 +145,8 @@ class Outline:
     def _opened_by(self, block: Block) -> Section | None:
         if block.kind == "heading":
             title = flat(block.text)[:LONGEST_TITLE]
-            anchor = NOT_IN_ANCHOR.sub("", block.text[:LONGEST_TITLE].lower()).replace(" ", "-").lstrip("_")
             section = Section(title, int(block.token.tag[1]), block.line, block, meaning=self.words.meaning(title))
-            section.anchor = self.prose.claim(anchor or "section")
+            section.anchor = self.prose.claim(former_anchor(block.typed))
             return section
         if block.kind != "paragraph" or not (line := heading_line(block.children[0].token.content)):
             return None

@@ -1,46 +1,36 @@
-"""One document's tokens as plain text and as HTML.
+"""One document's tokens as HTML. Rendering changes nothing and collects nothing.
 
-Links are not resolved here, since that takes the other files. Each is written `<a data-ref="kind:target">` and noted
-as a `Reference`, so the HTML depends on this file alone and can be cached.
+Links are not resolved here, since that takes the other files. Each is left as a marker, so the HTML depends on this
+file alone and can be cached.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from html import escape
-from typing import Any, Literal
 
+from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 
-from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.model.body import Reference
+from mkdocs_retros.model.markers import pointer
 from mkdocs_retros.parse.markdown import raw_html
+from mkdocs_retros.parse.markdown.anchors import Anchors
 from mkdocs_retros.parse.markdown.highlight import code_block
 from mkdocs_retros.parse.markdown.parser import parser
-from mkdocs_retros.parse.text.mentions import WIDEST_RANGE, Mention, mentions
+from mkdocs_retros.parse.markdown.tokens import Settled, shown, text_of
 
-# "https:", "javascript:"
-SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
-# what a browser leaves out of a URL before it reads the scheme
-URL_NOISE = re.compile(r"[\x00-\x1f]")
-# a code span that may name a file: "docs/plans/0012-retry.md", "src/queue.ts:40"
-FILE_NAME = re.compile(r"(?=.{3,200}$)([\w.@/-]+\.[A-Za-z]\w{0,8})(?::\d+(?:[-–]\d+)?)?")
-# "mailto:pkg@1.2.3", which the autolink plugin makes of a version
-VERSION_AS_MAIL = re.compile(r"mailto:.*@.*\.(?:\d[\w-]*|x)$|mailto:.*@v?\d+\.\d")
-# the ' id="fnref1"' of a tag
-OWN_ID = re.compile(r'(<\w[^<>]{0,500}?) id="[^"]*"')
-CHECKBOX = '<input class="task-list-item-checkbox"'
-# One long definition used over and over would otherwise multiply the size of a file.
-MOST_LINK_CHARACTERS = 10_000_000
-VISIBLE = {"text", "code_inline", "image"}
-BREAKS = {"softbreak", "hardbreak"}
+__all__ = ["Prose", "between", "flat", "text_of"]
+
+# the "Impact:" that begins a sentence of an item, as in "It failed. Impact: none."
+IMPACT = re.compile(r"(?<=[.)!?])\s+Impact:")
+IMPACT_APART = '<br><b class="rt-impact">Impact:</b>'
+TITLES = {"heading_open", "heading_close", "box_title_open", "box_title_close"}
+BREAK_TAGS = {"softbreak": "\n", "hardbreak": "<br>\n"}
 
 
 def flat(text: str) -> str:
+    """The text on one line, with single spaces."""
     return " ".join(text.split())
-
-
-def text_of(children: Sequence[Token]) -> str:
-    return "".join(child.content if child.type in VISIBLE else "\n" * (child.type in BREAKS) for child in children)
 
 
 def between(children: Sequence[Token], start: int, end: int | None = None) -> list[Token]:
@@ -48,187 +38,160 @@ def between(children: Sequence[Token], start: int, end: int | None = None) -> li
     kept: list[Token] = []
     position = 0
     for child in children:
-        size = len(child.content) if child.type in VISIBLE else int(child.type in BREAKS)
+        size = len(shown(child))
         low, high = max(start - position, 0), size if end is None else min(end - position, size)
         if child.nesting < 0 and kept and kept[-1].nesting > 0:
             kept.pop()
         elif child.nesting or (low == 0 and high == size and position >= start):
             kept.append(child)
         elif low < high:
-            kept.append(child.copy(content=child.content[low:high]))
+            kept.append(_cut(child, low, high))
         position += size
     return kept
 
 
+def _cut(child: Token, low: int, high: int) -> Token:
+    whole = (each for each in child.meta.get("mentions", ()) if low <= each.start and each.end <= high)
+    mentions = [replace(each, start=each.start - low, end=each.end - low) for each in whole]
+    return child.copy(content=child.content[low:high], meta={**child.meta, "mentions": mentions})
+
+
 class Prose:
-    def __init__(self, tokens: list[Token], env: dict[str, Any], report: Report) -> None:
-        self.tokens, self.env, self.report = tokens, env, report
-        self.references: dict[tuple[str, str], Reference] = {}
-        self.anchors: set[str] = set()
-        self.has_raw_html = False
-        self._raw = raw_html.Sorter(self._point, self.anchors)
-        self._link_characters = 0
-        self._claims: dict[str, int] = {}
-        self._line = 1
-        for token in tokens:
-            self._line = token.map[0] + 1 if token.map else self._line
-            if token.type == "inline":
-                token.children = list(self._settled(token.children or []))
-                token.meta["line"], token.meta["text"] = self._line, text_of(token.children)
-            elif token.type == "html_block":
-                self._settle_block(token)
-            elif style := token.attrs.pop("style", None):
-                token.attrs["align"] = str(style).removeprefix("text-align:")
+    """Excerpts of a document. They carry no anchors, and so can stand on any page."""
+
+    def __init__(self, settled: Settled) -> None:
+        self.tokens = settled.tokens
+        self._has_raw_html = settled.has_raw_html
+        self.anchors = Anchors(settled.anchors)
 
     def claim(self, wanted: str) -> str:
         """An anchor that nothing else on the page has."""
-        anchor, count = wanted, self._claims.get(wanted, 0)
-        while anchor in self.anchors:
-            count += 1
-            anchor = f"{wanted}-{count}"
-        self._claims[wanted] = count
-        self.anchors.add(anchor)
-        return anchor
+        return self.anchors.claim(wanted)
 
-    def html(self, start: int, end: int, *, in_page: bool = False) -> str:
-        """The tokens from `start` up to `end`. Only the page carries anchors, so an excerpt can stand anywhere."""
-        renderer, out = parser().renderer, []
-        rules, options = renderer.rules, parser().options  # type: ignore[attr-defined]
+    def html(self, start: int, end: int) -> str:
+        """The tokens from `start` up to `end`."""
+        out = []
         for index in range(start, end):
             token = self.tokens[index]
             if token.type == "inline":
-                if "html" not in token.meta:
-                    token.meta["html"] = self.inline(token.children or [], token.meta["line"])
-                out.append(token.meta.get("in_page", token.meta["html"]) if in_page else token.meta["html"])
-            elif token.type == "html_block":
-                out.append(token.meta["html"])
-            elif token.type in ("fence", "code_block"):
-                out.append(code_block(token.content, token.info))
-            elif token.type in ("heading_open", "heading_close") and not in_page:
+                out.append(self.inline(token.children or []))
+            elif token.type in TITLES:
                 out.append("<p><strong>" if token.nesting > 0 else "</strong></p>")
-            elif token.type in rules:
-                out.append(rules[token.type](self.tokens, index, options, self.env))
             else:
-                out.append(renderer.renderToken(self.tokens, index, options, self.env))  # type: ignore[attr-defined]
-            if in_page and "after" in token.meta:
-                out.append(token.meta["after"])
-        html = "".join(out).replace(CHECKBOX, f'{CHECKBOX} aria-label="Done"')
-        return self.safe(html) if in_page else html
-
-    def safe(self, html: str) -> str:
-        return raw_html.balanced(html) if self.has_raw_html else html
-
-    def excerpt(self, html: str) -> str:
-        """HTML that is fit to show on another page."""
-        return self.safe(OWN_ID.sub(r"\1", html) if ' id="' in html else html).strip()
-
-    def inline(self, children: Sequence[Token], line: int) -> str:
-        text = text_of(children)
-        found = list(mentions(text))
-        found.reverse()
-        out, position, in_link = [], 0, False
-        self._line = line
-        for child in children:
-            kind, here = child.type, []
-            end = position + (len(child.content) if kind in VISIBLE else kind in BREAKS)
-            while found and found[-1].start < end:
-                mention = found.pop()
-                if mention.end <= end and (kind == "text" or (mention.start, mention.end) == (position, end)):
-                    here.append(mention)
-                    self._note_range(mention)
-            if kind == "text":
-                out.append(self._text(child.content, position, [] if in_link else here))
-            elif kind == "code_inline":
-                out.append(self._code(child.content, here, in_link))
-            elif kind in BREAKS:
-                out.append("\n" if kind == "softbreak" else "<br>\n")
-                self._line += not self.env.get("translated")
-            elif kind == "link_open":
-                in_link = True
-                out.append(f"<a {self._point('link', str(child.attrs['href']))}{_title(child)}>")
-            elif kind == "image":
-                source = self._point("image", str(child.attrs["src"]))
-                out.append(
-                    f'<img {source} alt="{escape(child.content)}"{_title(child)}>' if source else escape(child.content)
-                )
-            elif kind == "tag":
-                in_link = child.content.startswith("<a data-ref") or (in_link and child.content != "</a>")
-                out.append(child.content)
-            elif kind == "footnote_ref":
-                number = child.meta["id"] + 1
-                anchor = f"fnref{number}" + (f":{child.meta['subId']}" if child.meta.get("subId") else "")
-                out.append(f'<sup id="{anchor}"><a {self._refer("link", f"#fn{number}")}>{number}</a></sup>')
-            else:
-                in_link = in_link and kind != "link_close"
-                out.append(f"<{child.tag}>" if child.nesting > 0 else f"</{child.tag}>" * (child.nesting < 0))
-            position = end
+                out.append(block_html(self.tokens, index, with_anchors=False))
         return "".join(out)
 
-    def _settled(self, children: list[Token]) -> Iterator[Token]:
-        """Raw HTML sorted into text and safe tags, and false e-mail links undone."""
-        false_link = False
-        for child in children:
-            if child.attrs:
-                self._link_characters += sum(len(str(value)) for value in child.attrs.values())
-            too_many = self._link_characters > MOST_LINK_CHARACTERS
-            if child.type == "image" and too_many:
-                yield Token("text", "", 0, content=child.content)
-            elif child.type == "html_inline":
-                for kind, content in self._raw.pieces(child.content):
-                    self.has_raw_html |= kind == "tag"
-                    if content:
-                        yield Token("hardbreak" if (kind, content) == ("tag", "<br>") else kind, "", 0, content=content)
-            elif child.type == "link_open" and (too_many or VERSION_AS_MAIL.match(str(child.attrs["href"])[:300])):
-                false_link = True
-            elif child.type == "link_close" and false_link:
-                false_link = False
-            elif child.type != "text" or child.content:
-                yield child
+    def inline(self, children: Sequence[Token], line: int = 0) -> str:
+        """A run of text, in which a sentence that states the impact begins a line."""
+        if (impact := _impact(children)) is None:
+            return inline_html(children, with_anchors=False)
+        sides = between(children, 0, impact.start()), between(children, impact.end())
+        return IMPACT_APART.join(inline_html(side, with_anchors=False) for side in sides)
 
-    def _settle_block(self, token: Token) -> None:
-        pieces = list(self._raw.pieces(token.content))
-        html = "".join(content if kind == "tag" else escape(content, False) for kind, content in pieces)
-        has_tags = any(kind == "tag" for kind, _ in pieces)
-        self.has_raw_html |= has_tags
-        token.meta["text"] = "".join(content for kind, content in pieces if kind == "text")
-        token.meta["html"] = html if has_tags else f'<p class="rt-typed">{html.strip()}</p>\n' * bool(html.strip())
+    def excerpt(self, html: str) -> str:
+        """Pieces that were put together, made fit to show."""
+        return self.safe(html).strip()
 
-    def _text(self, text: str, offset: int, here: list[Mention]) -> str:
-        out, position = [], 0
-        for mention in here:
-            start, end = mention.start - offset, mention.end - offset
-            link = self._refer(mention.kind, mention.id)
-            out += [escape(text[position:start]), f"<a {link}>{text[start:end].strip('[]')}</a>"]
-            position = end
-        return "".join(out) + escape(text[position:])
+    def safe(self, html: str) -> str:
+        """The HTML with every tag closed that the author left open."""
+        return raw_html.balanced(html) if self._has_raw_html else html
 
-    def _code(self, code: str, here: list[Mention], in_link: bool) -> str:
-        html = f"<code>{escape(code)}</code>"
-        if here and not in_link and not code.startswith("["):
-            return f"<a {self._refer(here[0].kind, here[0].id)}>{html}</a>"
-        if "." in code and not in_link and (name := FILE_NAME.fullmatch(code)):
-            return f"<a {self._refer('code', name[1])}>{html}</a>"
+
+def _impact(children: Sequence[Token]) -> re.Match[str] | None:
+    """The first "Impact:" that is plain text, and follows a sentence in plain text."""
+    if not any("Impact:" in child.content for child in children):
+        return None
+    plain = (shown(child) if _is_plain(child) else "x" * len(shown(child)) for child in children)
+    return IMPACT.search("".join(plain))
+
+
+def _is_plain(child: Token) -> bool:
+    return child.type in ("text", "softbreak") and child.level == 0 and "in_link" not in child.meta
+
+
+def block_html(tokens: Sequence[Token], index: int, *, with_anchors: bool) -> str:
+    """One token that is not inline text. Its neighbours decide where lines break."""
+    token, options = tokens[index], parser().options
+    renderer: RendererHTML = parser().renderer  # type: ignore[assignment]
+    if token.type == "html_block":
+        return _raw_block(token.children or [], with_anchors)
+    if token.type in ("fence", "code_block"):
+        return code_block(token.content, token.info)
+    if token.type == "footnote_open" and not with_anchors:
+        return '<li class="footnote-item">'
+    if token.type == "list_item_open":
+        return renderer.renderToken(tokens, index, options, {}) + _checkbox(token)
+    return str(renderer.rules.get(token.type, renderer.renderToken)(tokens, index, options, {}))
+
+
+def _checkbox(item: Token) -> str:
+    if "checked" not in item.meta:
+        return ""
+    checked = ' checked=""' if item.meta["checked"] else ""
+    return f'<input class="task-list-item-checkbox" aria-label="Done" disabled="" type="checkbox"{checked}> '
+
+
+def _raw_block(pieces: list[Token], with_anchors: bool) -> str:
+    html = "".join(_tag(each, with_anchors) if each.type == "tag" else escape(each.content, False) for each in pieces)
+    if any(piece.type == "tag" for piece in pieces):
         return html
+    return f'<p class="rt-typed">{html.strip()}</p>\n' if html.strip() else ""
 
-    def _note_range(self, mention: Mention) -> None:
-        if len(mention.between) > WIDEST_RANGE:
-            cause = (
-                f"the range ending at #{mention.id} covers more than {WIDEST_RANGE} issues, so only its ends are linked"
-            )
-            self.report.add(self._line, "wide-range", cause)
-            return
-        for number in mention.between:
-            self._refer("issue", str(number))
 
-    def _point(self, kind: Literal["link", "image"], url: str) -> str:
-        url = URL_NOISE.sub("", url).strip()
-        scheme = SCHEME.match(url)
-        return "" if scheme and scheme[1].lower() not in raw_html.SCHEMES else self._refer(kind, url)
+def inline_html(children: Sequence[Token], *, with_anchors: bool) -> str:
+    """Inline tokens, with a marker for each reference."""
+    return "".join(_inline_token(child, with_anchors) for child in children)
 
-    def _refer(self, kind: Literal["issue", "key", "link", "code", "image"], target: str) -> str:
-        if (kind, target) not in self.references:
-            self.references[kind, target] = Reference(kind, target, self._line)
-        return f'data-ref="{kind}:{escape(target)}"'
+
+def _inline_token(child: Token, with_anchors: bool) -> str:
+    match child.type:
+        case "text":
+            return _text(child)
+        case "code_inline":
+            html = f"<code>{escape(child.content)}</code>"
+            return f"<a {_pointer(child)}>{html}</a>" if "reference" in child.meta else html
+        case "softbreak" | "hardbreak":
+            return BREAK_TAGS[child.type]
+        case "link_open":
+            return f"<a {_pointer(child)}{_title(child)}>"
+        case "image":
+            alt = escape(child.content)
+            return f'<img {_pointer(child)} alt="{alt}"{_title(child)}>' if "reference" in child.meta else alt
+        case "tag":
+            return _tag(child, with_anchors)
+        case "footnote_ref":
+            return _footnote(child, with_anchors)
+    if child.nesting == 0:
+        return ""
+    return f"<{child.tag}>" if child.nesting > 0 else f"</{child.tag}>"
+
+
+def _text(child: Token) -> str:
+    text, out, position = child.content, [], 0
+    for mention in () if "in_link" in child.meta else child.meta.get("mentions", ()):
+        words = text[mention.start : mention.end].strip("[]")
+        out += [escape(text[position : mention.start]), f"<a {pointer(mention.kind, mention.id)}>{words}</a>"]
+        position = mention.end
+    return "".join(out) + escape(text[position:])
+
+
+def _tag(tag: Token, with_anchors: bool) -> str:
+    if with_anchors and "anchor" in tag.meta:
+        return f'{tag.content[:-1]} id="{tag.meta["anchor"]}">'
+    return tag.content
+
+
+def _footnote(child: Token, with_anchors: bool) -> str:
+    number = child.meta["id"] + 1
+    link = f"<a {_pointer(child)}>{number}</a>"
+    if not with_anchors:
+        return f"<sup>{link}</sup>"
+    again = f":{child.meta['subId']}" if child.meta.get("subId") else ""
+    return f'<sup id="fnref{number}{again}">{link}</sup>'
+
+
+def _pointer(token: Token) -> str:
+    return pointer(*token.meta["reference"]) if "reference" in token.meta else ""
 
 
 def _title(token: Token) -> str:

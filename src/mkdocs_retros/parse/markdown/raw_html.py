@@ -2,24 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from html import escape, unescape
-from typing import Literal
 
 import nh3
+from markdown_it.token import Token
 
-Piece = tuple[Literal["text", "tag"], str]
-# Given "link" or "image" and a URL, the attribute that points there, or nothing when the URL is unsafe.
-Pointer = Callable[[Literal["link", "image"], str], str]
+from mkdocs_retros.model.markers import pointer
+from mkdocs_retros.parse.markdown.links import SCHEMES, safe_url
 
 _TAGS = """a abbr b blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6
 hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub summary sup table tbody td tfoot th
 thead tr tt u ul var wbr center picture source"""
 TAGS = frozenset(_TAGS.split())
 ATTRIBUTES = frozenset({"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"})
-NEED_NO_END = frozenset({"a", "br", "dd", "dt", "hr", "img", "li", "p", "source", "td", "th", "tr", "wbr"})
+NEED_NO_END = frozenset({"a", "br", "hr", "img", "li", "p", "source", "td", "th", "tr", "wbr"})
 MOST_OPEN = 40  # of one name
-SCHEMES = {"http", "https", "mailto", "tel"}
+# These need no end either, but in turn with <li> they nest without limit.
+MOST_OPEN_TERMS = {"dd": 200, "dt": 200}
 
 # '<img src="a.png" alt="A">', "</details>"; a comment's end is looked for apart, so that an open one costs one pass
 MARKUP = re.compile(r"""<!--|<(/?)([A-Za-z][A-Za-z0-9]{0,20})((?:\s(?:[^<>"']|"[^"<]*+"|'[^'<]*+')*+)?)/?>""")
@@ -40,21 +40,26 @@ _CLEANER = nh3.Cleaner(
 
 
 def balanced(html: str) -> str:
+    """The same HTML with every tag closed, and nothing in it that could run."""
     return _CLEANER.clean(html)
 
 
 class Sorter:
-    """Sorts one document's raw HTML. The names that it defines go in `anchors`."""
+    """Sorts one document's raw HTML into `text` and `tag` tokens.
 
-    def __init__(self, point: Pointer, anchors: set[str]) -> None:
-        self.point, self.anchors = point, anchors
+    A tag's `meta` has the `reference` that it points to and the `anchor` that it defines, if any.
+    """
+
+    def __init__(self) -> None:
+        self.anchors: set[str] = set()
+        self.has_tags = False
         self._open: Counter[str] = Counter()
 
-    def pieces(self, html: str) -> Iterator[Piece]:
+    def tokens(self, html: str) -> Iterator[Token]:
         """Text to show as typed, and tags that are safe."""
         position = 0
         while found := MARKUP.search(html, position):
-            yield "text", unescape(html[position : found.start()])
+            yield _text(unescape(html[position : found.start()]))
             position = found.end()
             if found[0] == "<!--":
                 end = html.find("-->", position)
@@ -63,12 +68,11 @@ class Sorter:
                     break
                 position = end + 3
             elif _is_type_argument(found) or found[2].lower() not in TAGS or self._too_deep(found):
-                yield "text", found[0]
-            elif found[1]:
-                yield "tag", f"</{found[2].lower()}>"
+                yield _text(found[0])
             else:
-                yield "tag", _opening(found[2].lower(), found[3], self.point, self.anchors)
-        yield "text", unescape(html[position:])
+                self.has_tags = True
+                yield self._tag(found)
+        yield _text(unescape(html[position:]))
 
     def _too_deep(self, tag: re.Match[str]) -> bool:
         """Count a tag in or out. Closing what was left open costs the square of its depth."""
@@ -76,10 +80,36 @@ class Sorter:
         if tag[1]:
             self._open[name] = max(self._open[name] - 1, 0)
         elif name not in NEED_NO_END:
-            if self._open[name] == MOST_OPEN:
+            if self._open[name] == MOST_OPEN_TERMS.get(name, MOST_OPEN):
                 return True
             self._open[name] += 1
         return False
+
+    def _tag(self, found: re.Match[str]) -> Token:
+        name = found[2].lower()
+        if found[1]:
+            return Token("tag", name, 0, content=f"</{name}>")
+        given = {
+            each[1].lower(): unescape(each[2] or each[3] or each[4] or "") for each in ATTRIBUTE.finditer(found[3])
+        }
+        token = Token("tag", name, 0)
+        parts = [name]
+        if reference := _reference(name, given):
+            token.meta["reference"] = reference
+            parts.append(pointer(*reference))
+        parts += [f'{key}="{escape(value)}"' for key, value in given.items() if key in ATTRIBUTES]
+        if name == "img" and "alt" not in given:
+            parts.append('alt=""')
+        anchor = given.get("id") or given.get("name") or ""
+        if ANCHOR_NAME.fullmatch(anchor) and "href" not in given and anchor not in self.anchors:
+            self.anchors.add(anchor)
+            token.meta["anchor"] = anchor
+        token.content = f"<{' '.join(parts)}>"
+        return token
+
+
+def _text(text: str) -> Token:
+    return Token("text", "", 0, content=text)
 
 
 def _is_type_argument(tag: re.Match[str]) -> bool:
@@ -87,17 +117,11 @@ def _is_type_argument(tag: re.Match[str]) -> bool:
     return (tag[2].istitle() and not tag[2][-1].isdigit()) or (tag[2] == "source" and not tag[3])
 
 
-def _opening(name: str, written: str, point: Pointer, anchors: set[str]) -> str:
-    given = {
-        found[1].lower(): unescape(found[2] or found[3] or found[4] or "") for found in ATTRIBUTE.finditer(written)
-    }
-    kept = [f'{key}="{escape(value)}"' for key, value in given.items() if key in ATTRIBUTES]
+def _reference(name: str, given: dict[str, str]) -> tuple[str, str] | None:
     if name == "img":
-        kept = [point("image", given.get("src", "")), *kept, *([] if "alt" in given else ['alt=""'])]
+        kind, url = "image", safe_url(given.get("src", ""))
     elif name == "a" and "href" in given:
-        kept.insert(0, point("link", given["href"]))
-    anchor = given.get("id") or given.get("name") or ""
-    if ANCHOR_NAME.fullmatch(anchor) and "href" not in given and anchor not in anchors:
-        anchors.add(anchor)
-        kept.append(f'id="{anchor}"')
-    return f"<{' '.join(filter(None, [name, *kept]))}>"
+        kind, url = "link", safe_url(given["href"])
+    else:
+        return None
+    return None if url is None else (kind, url)
