@@ -2,8 +2,9 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from mkdocs_retros.diagnostics import CODES
 
 ROLES = ("win", "friction", "action", "change")
 SEARCH_MODES = ("retros", "full", "off")
+MOST_STEPS_UP = 2
 
 # "#0072b2", "teal"
 COLOUR = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|[a-z]{3,20}")
@@ -29,6 +31,8 @@ class SettingsError(ValueError):
 
 @dataclass(frozen=True)
 class Label:
+    """A kind of friction."""
+
     name: str
     description: str = ""
     colour: str | None = None
@@ -38,6 +42,8 @@ class Label:
 
 @dataclass(frozen=True)
 class Tracker:
+    """An issue tracker that some of the documents belong to."""
+
     name: str
     url: str
     paths: tuple[str, ...] = ()
@@ -46,6 +52,8 @@ class Tracker:
 
 @dataclass(frozen=True)
 class PinnedTheme:
+    """A theme of every friction item that a pattern matches."""
+
     id: str
     name: str
     match: str
@@ -81,33 +89,14 @@ class Host:
     site_url: str | None = None
     repo_url: str | None = None
     edit_uri: str | None = None
+    edit_uri_template: str | None = None
     directory_urls: bool = True
     docs_dir: Path | None = None
     site_dir: Path | None = None
     custom_dir: Path | None = None
-    withheld: Callable[[str], bool] | None = None  # `exclude_docs` and `draft_docs`, given a path in `docs_dir`
-
-
-@dataclass(frozen=True)
-class Settings:
-    root: Path
-    include: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    prefix: str = "retros"
-    title: str = "Retros"
-    issue_url: str | None = None
-    trackers: tuple[Tracker, ...] = ()
-    labels: tuple[Label, ...] = DEFAULT_LABELS
-    headings: tuple[tuple[str, str], ...] = ()  # role and heading
-    themes: tuple[PinnedTheme, ...] = ()
-    ignore: tuple[str, ...] = ()
-    search: str = "retros"
-    git: bool = True
-    cache: bool = True
-    redact: Redaction = Redaction()
-    issue_state: str | None = None  # a JSON file, relative to the root
-    rules: bool | tuple[str, ...] = True  # or globs that choose the files
-    host: Host = Host()
+    hides: Callable[[str], bool] | None = None  # given a whole path with forward slashes
+    encrypts: bool = False  # a plugin puts pages behind passwords
+    meta_file: str = ".meta.yml"  # holds the default front matter of its folder
 
 
 def slug(text: str, most: int = 60) -> str:
@@ -116,19 +105,15 @@ def slug(text: str, most: int = 60) -> str:
     return words.encode()[:most].decode(errors="ignore").strip("-")
 
 
+def composed(name: str) -> str:
+    """A name as git and editors write it (NFC). A disk may give the same name decomposed."""
+    return unicodedata.normalize("NFC", name)
+
+
 def matcher(globs: Iterable[str]) -> Callable[[str], bool]:
-    return pathspec.GitIgnoreSpec.from_lines(globs).match_file
-
-
-def validate(options: Mapping[str, Any], folder: Path, host: Host) -> Settings:
-    """Turn options as written in `mkdocs.yml` into settings. `root` is relative to `folder`."""
-    written = _mapping(options, "retros", ("root", *READERS, "enabled"))
-    # `enabled` is MkDocs's own, which it gives to every plugin.
-    given = {key: value for key, value in written.items() if value is not None and key != "enabled"}
-    root = (folder / _text(given.pop("root", "."), "root")).resolve()
-    if not root.is_dir():
-        raise SettingsError(f"root: {root} is not a folder")
-    return Settings(root=root, host=host, **{key: READERS[key](value, key) for key, value in given.items()})
+    """A test of paths against gitignore-style globs."""
+    spec = pathspec.GitIgnoreSpec.from_lines(map(composed, globs))
+    return lambda path: bool(spec.patterns) and spec.match_file(composed(path))
 
 
 def _one_of(value: object, where: str, allowed: Iterable[str]) -> str:
@@ -288,21 +273,73 @@ def _rules(value: object, where: str) -> bool | tuple[str, ...]:
     return value if isinstance(value, bool) else _globs(value, where)
 
 
+def _read_by(reader: Callable[[object, str], Any]) -> dict[str, Any]:
+    return {"reader": reader}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Each option, with its type, its default and what checks it. The plugin's own schema is made from this."""
+
+    root: Path
+    """Where to look."""
+    include: tuple[str, ...] = field(default=(), metadata=_read_by(_globs))
+    """Globs that replace the tests of name, content and gitignore."""
+    exclude: tuple[str, ...] = field(default=(), metadata=_read_by(_globs))
+    """Globs to leave out."""
+    prefix: str = field(default="retros", metadata=_read_by(_prefix))
+    """Where the pages are in the site."""
+    title: str = field(default="Retros", metadata=_read_by(_text))
+    """Their name in the navigation."""
+    issue_url: str | None = field(default=None, metadata=_read_by(_issue_url))
+    """A URL with `{issue}` in it."""
+    trackers: tuple[Tracker, ...] = field(default=(), metadata=_read_by(_trackers))
+    """Further trackers, for packages that have their own."""
+    labels: tuple[Label, ...] = field(default=DEFAULT_LABELS, metadata=_read_by(_labels))
+    """The usual labels, with those that the team adds or changes."""
+    headings: tuple[tuple[str, str], ...] = field(default=(), metadata=_read_by(_headings))
+    """The team's own headings, each after its role."""
+    themes: tuple[PinnedTheme, ...] = field(default=(), metadata=_read_by(_themes))
+    """Themes that are pinned by a pattern."""
+    ignore: tuple[str, ...] = field(default=(), metadata=_read_by(_ignore))
+    """Diagnostics to silence, as `code` or `code:glob`."""
+    search: str = field(default="retros", metadata=_read_by(_search))
+    """How much is indexed: one of `SEARCH_MODES`."""
+    git: bool = field(default=True, metadata=_read_by(_switch))
+    """Whether to read the history."""
+    cache: bool = field(default=True, metadata=_read_by(_switch))
+    """Whether to keep parsed files between runs."""
+    redact: Redaction = field(default=Redaction(), metadata=_read_by(_redact))
+    """What is masked besides secrets."""
+    issue_state: str | None = field(default=None, metadata=_read_by(_text))
+    """A JSON file of the tracker's issues, relative to the root."""
+    rules: bool | tuple[str, ...] = field(default=True, metadata=_read_by(_rules))
+    """Whether to read instruction files, or globs that choose them."""
+    host: Host = Host()
+    """Not an option: what the site around us says."""
+
+
 READERS: dict[str, Callable[[object, str], Any]] = {
-    "include": _globs,
-    "exclude": _globs,
-    "prefix": _prefix,
-    "title": _text,
-    "issue_url": _issue_url,
-    "trackers": _trackers,
-    "labels": _labels,
-    "headings": _headings,
-    "themes": _themes,
-    "ignore": _ignore,
-    "search": _search,
-    "git": _switch,
-    "cache": _switch,
-    "redact": _redact,
-    "issue_state": _text,
-    "rules": _rules,
+    option.name: option.metadata["reader"] for option in fields(Settings) if option.metadata
 }
+
+
+def validate(options: Mapping[str, Any], folder: Path, host: Host) -> Settings:
+    """Turn options as written in `mkdocs.yml` into settings. `root` is relative to `folder`."""
+    written = _mapping(options, "retros", ("root", *READERS, "enabled"))
+    # `enabled` is MkDocs's own, which it gives to every plugin.
+    given = {key: value for key, value in written.items() if value is not None and key != "enabled"}
+    root = (folder / _text(given.pop("root"), "root") if "root" in given else _usual_root(folder, host)).resolve()
+    if not root.is_dir():
+        raise SettingsError(f"root: {root} is not a folder")
+    return Settings(root=root, host=host, **{key: READERS[key](value, key) for key, value in given.items()})
+
+
+def _usual_root(folder: Path, host: Host) -> Path:
+    """The folder of `mkdocs.yml`, or the nearest above it that holds `docs_dir`, within the same repository."""
+    for place in (folder, *folder.parents[:MOST_STEPS_UP]):
+        if host.docs_dir is None or host.docs_dir.is_relative_to(place):
+            return folder if place == place.parent else place
+        if (place / ".git").exists():
+            break
+    return folder

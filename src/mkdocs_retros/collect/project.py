@@ -1,7 +1,7 @@
 """The settings of a folder, read from its `mkdocs.yml` without loading MkDocs or running any of its tags."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 from yaml_env_tag import construct_env_tag
 
+from mkdocs_retros.collect.site_rules import listed_plugins, with_site_rules
 from mkdocs_retros.settings import READERS, Host, Settings, SettingsError, matcher, validate
 
 MOST_PARENTS = 10
@@ -23,8 +24,9 @@ _Loader.add_multi_constructor("", lambda loader, tag, node: None)
 
 
 def config_file(folder: Path) -> Path | None:
+    """The site's configuration in `folder`, if it has one."""
     names = ("mkdocs.yml", "mkdocs.yaml", "properdocs.yml", "properdocs.yaml")
-    return next((folder / name for name in names if (folder / name).is_file()), None)
+    return next((folder / name for name in names if os.path.isfile(folder / name)), None)
 
 
 def parse_config(text: str, file: Path, depth: int = 0) -> dict[str, Any]:
@@ -48,6 +50,7 @@ def parse_config(text: str, file: Path, depth: int = 0) -> dict[str, Any]:
 
 
 def config_text(file: Path) -> str:
+    """A configuration file's text, with its line ends as they are."""
     try:
         return file.read_bytes().decode("utf-8")
     except (OSError, UnicodeDecodeError) as error:
@@ -60,14 +63,8 @@ def _merged(parent: dict[str, Any], child: dict[str, Any]) -> dict[str, Any]:
 
 
 def plugin_options(config: dict[str, Any]) -> Any:
-    """The options under `retros`, or None when the plugin is not listed."""
-    plugins = config.get("plugins")
-    for entry in plugins if isinstance(plugins, list) else [plugins]:
-        if entry == "retros":
-            return {}
-        if isinstance(entry, dict) and "retros" in entry:
-            return entry["retros"] or {}
-    return None
+    """The options under `retros`, in a group of plugins too, or None when the plugin is not listed."""
+    return next((options for name, options in listed_plugins(config) if name == "retros"), None)
 
 
 def project_settings(root: str | os.PathLike[str], **more: Sequence[str]) -> Settings:
@@ -78,16 +75,58 @@ def project_settings(root: str | os.PathLike[str], **more: Sequence[str]) -> Set
             f"{os.fspath(root)} is not a folder" if folder.exists() else f"{os.fspath(root)}: no such folder"
         )
     file = config_file(folder)
-    config = parse_config(config_text(file), file) if file else {}
-    try:
-        settings = validate(plugin_options(config) or {}, folder, _host(config, folder) if file else Host())
-    except SettingsError as error:
-        raise SettingsError(f"{file}: {error}") from None
+    settings = _configured(file) if file else _configured_nearby(folder)
     for option, values in more.items():
         if values:
             kept = () if option == "include" else getattr(settings, option)
             settings = replace(settings, **{option: kept + READERS[option](values, f"--{option}")})
     return settings
+
+
+def _configured(file: Path) -> Settings:
+    config = parse_config(config_text(file), file)
+    try:
+        return validate(plugin_options(config) or {}, file.parent, _host(config, file.parent))
+    except SettingsError as error:
+        raise SettingsError(f"{file}: {error}") from None
+
+
+def _configured_nearby(folder: Path) -> Settings:
+    """A site that lists the plugin may lie one folder down, as in `config/`, or above. What it withholds holds here."""
+    for file in filter(None, map(config_file, _nearby(folder))):
+        if not _lists_plugin(file):
+            continue
+        site = _configured(file)
+        if site.root == folder:
+            return site
+        if site.root.is_relative_to(folder) or folder.is_relative_to(site.root):
+            host = Host(hides=_kept_back_by(site), encrypts=site.host.encrypts, meta_file=site.host.meta_file)
+            return Settings(folder, redact=site.redact, host=host)
+    return Settings(folder)
+
+
+def _nearby(folder: Path) -> list[Path]:
+    """The folders in `folder`, then those above it in the same repository."""
+    try:
+        with os.scandir(folder) as listing:
+            below = sorted(Path(entry.path) for entry in listing if entry.is_dir(follow_symlinks=False))
+    except OSError:
+        below = []
+    upwards = [folder, *folder.parents]
+    top = next((steps for steps, place in enumerate(upwards) if os.path.exists(place / ".git")), 0)
+    return [*below, *upwards[1 : top + 1]]
+
+
+def _lists_plugin(file: Path) -> bool:
+    try:
+        return plugin_options(parse_config(config_text(file), file)) is not None
+    except SettingsError:
+        return False  # it may be anybody's, such as a template
+
+
+def _kept_back_by(site: Settings) -> Callable[[str], bool]:
+    root, excluded, hides = f"{site.root.as_posix()}/", matcher(site.exclude), site.host.hides
+    return lambda path: bool(hides and hides(path)) or (path.startswith(root) and excluded(path.removeprefix(root)))
 
 
 def _host(config: dict[str, Any], folder: Path) -> Host:
@@ -96,20 +135,16 @@ def _host(config: dict[str, Any], folder: Path) -> Host:
         return value if isinstance(value, str) else None
 
     custom_dir = text(config.get("theme"), "custom_dir")
-    specs = [
-        matcher(READERS["exclude"](globs, key))
-        for key in ("exclude_docs", "draft_docs")
-        if (globs := (text(config, key) or "").strip())
-    ]
-    return Host(
+    host = Host(
         folder=folder,
         site_name=text(config, "site_name"),
         site_url=text(config, "site_url"),
         repo_url=text(config, "repo_url"),
         edit_uri=text(config, "edit_uri"),
+        edit_uri_template=text(config, "edit_uri_template"),
         directory_urls=config.get("use_directory_urls") is not False,
         docs_dir=(folder / (text(config, "docs_dir") or "docs")).resolve(),
         site_dir=(folder / (text(config, "site_dir") or "site")).resolve(),
         custom_dir=folder / custom_dir if custom_dir else None,
-        withheld=lambda path: any(spec(path) for spec in specs),
     )
+    return with_site_rules(host, config)

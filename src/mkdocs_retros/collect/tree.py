@@ -1,20 +1,17 @@
 """The files under the root that may be published or linked to."""
 
-import contextlib
 import os
-import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import pathspec
-
-from mkdocs_retros.collect import git
+from mkdocs_retros.collect.withheld import Withholding
 from mkdocs_retros.diagnostics import Refused
-from mkdocs_retros.settings import Settings, matcher
+from mkdocs_retros.settings import Settings
 
 MOST_BYTES = 5 * 1024 * 1024
 EXPORT_MANIFEST = ".retros-export.json"
+BUILD_MANIFEST = ".retros-build.json"
 # What gives away a virtual environment, an export or a built site, whatever its folder is called.
 GENERATED = ({"pyvenv.cfg"}, {EXPORT_MANIFEST}, {"404.html", "sitemap.xml", "search"})
 NEVER = {".git", ".hg", ".svn", ".jj"}
@@ -26,20 +23,31 @@ DEPENDENCIES = {
 BUILD_OUTPUT = {"build", "_build", "dist", "out", "site", "_site", "target"}
 VENDORED = {"vendor", "third_party", "venv"}
 PACKAGE_HOMES = {"packages", "apps", "libs", "services", "crates", "modules"}
+# Windows's tag for a junction, which is a link that passes for a folder.
+JUNCTION = 0xA0000003
 
 
 @dataclass(frozen=True)
 class Tree:
+    """The result of a scan. Paths are from the root, with forward slashes."""
+
     root: Path
     files: frozenset[str]
     folders: frozenset[str]
-    withheld: frozenset[str]  # there, but excluded by the user
+    withheld: frozenset[str]  # there, but kept back by the user or the site
+    rules: Withholding = field(compare=False, repr=False)
+
+    def withholds(self, path: str) -> bool:
+        """Whether a path's name and text must stay out of all that we write. It may be of a file that is gone."""
+        return path in self.withheld or self.rules.by_any_rule(path, seen=path in self.files)
 
     def read(self, path: str, most: int = MOST_BYTES, *, head: bool = False) -> bytes:
         """The whole file, or with `head` its first `most` bytes."""
         file = self.root / path
         try:
-            if file.is_symlink() and not file.resolve().is_relative_to(self.root):
+            # A scan enters no linked folder, so what it found can leave the root only by its last part.
+            may_leave = path not in self.files or file.is_symlink()
+            if may_leave and not file.resolve().is_relative_to(self.root):
                 raise Refused("outside-root", "is a link to a file outside the root, so it is not read")
             if not file.is_file():
                 raise Refused("unreadable", "is not a regular file, or is a link to nothing")
@@ -53,12 +61,13 @@ class Tree:
 
 
 def scan(settings: Settings) -> Tree:
-    root, excluded = settings.root, _excluded(settings)
+    """Everything under the root but dependencies, build output and what git ignores."""
+    root, rules = settings.root, Withholding(settings)
     files, folders, withheld, links = set(), set(), set(), []
-    for path, entry in _walk(settings):
-        if entry.is_dir(follow_symlinks=False):
+    for path, entry in _walk(settings, rules):
+        if _is_folder(entry):
             folders.add(path)
-        elif excluded(path):
+        elif rules.by_place(path):
             withheld.add(path)
         else:
             files.add(path)
@@ -70,54 +79,52 @@ def scan(settings: Settings) -> Tree:
         if target.is_relative_to(root) and target.exists() and target.relative_to(root).as_posix() not in files:
             files.remove(path)
             withheld.add(path)
-    return Tree(root, frozenset(files), frozenset(folders), frozenset(withheld))
+    return Tree(root, frozenset(files), frozenset(folders), frozenset(withheld), rules)
 
 
-def _excluded(settings: Settings) -> Callable[[str], bool]:
-    by_option, host = matcher(settings.exclude), settings.host
-    docs = f"{host.docs_dir.as_posix()}/" if host.docs_dir else None
-    root = settings.root.as_posix()
-
-    def excluded(path: str) -> bool:
-        if settings.exclude and by_option(path):
-            return True
-        full = f"{root}/{path}"
-        return bool(docs and host.withheld and full.startswith(docs) and host.withheld(full.removeprefix(docs)))
-
-    return excluded
-
-
-def _walk(settings: Settings) -> Iterator[tuple[str, os.DirEntry[str]]]:
-    by_git = git.ignored_paths(settings.root)
-    included = matcher(settings.include)
+def _walk(settings: Settings, rules: Withholding) -> Iterator[tuple[str, os.DirEntry[str]]]:
     named = {part for glob in settings.include for part in glob.split("/")}
     site_dir = os.fspath(settings.host.site_dir or "")
-    pending: list[tuple[str, list[tuple[str, pathspec.GitIgnoreSpec]], bool]] = [("", [], False)]
+    pending, built = [("", False, False)], set()
     while pending:
-        folder, rules, folder_ignored = pending.pop()
-        try:
-            with os.scandir(settings.root / folder) as listing:
-                entries = {entry.name: entry for entry in listing}
-        except OSError:
-            continue
-        if folder and any(marks <= entries.keys() for marks in GENERATED):
-            continue
-        # Git says nothing of what is ignored inside a submodule or another nested repository.
-        if rules or by_git is None or (folder and ".git" in entries):
-            rules = [(folder, _gitignore(entries.get(".gitignore"))), *rules]
+        folder, nested, folder_ignored = pending.pop()
+        entries = _entries(settings.root, folder)
+        if BUILD_MANIFEST in entries:
+            built.add(f"{folder}{settings.prefix}/digest.md")
+        nested = nested or bool(folder and ".git" in entries)
         for name, entry in entries.items():
-            is_folder = entry.is_dir(follow_symlinks=False)
             path = folder + name
-            marked = f"{path}/" if is_folder else path
-            ignored = folder_ignored or marked in (by_git or ()) or _matches(rules, marked)
-            if not is_folder:
-                if not ignored or included(path):
+            if not _is_folder(entry):
+                ignored = folder_ignored or rules.is_ignored(path, nested=nested)
+                if path not in built and (not ignored or rules.is_included(path)):
                     yield path, entry
                 continue
-            foreign = name in NEVER or entry.path == site_dir or (name not in named and _is_not_ours(name, folder))
-            if not foreign and (settings.include or not ignored):
-                pending.append((marked, rules, ignored))
+            if name in NEVER or entry.path == site_dir or (name not in named and _is_not_ours(name, folder)):
+                continue
+            ignored = folder_ignored or rules.is_ignored(f"{path}/", nested=nested)
+            if settings.include or not ignored:
+                pending.append((f"{path}/", nested, ignored))
                 yield path, entry
+
+
+def _entries(root: Path, folder: str) -> dict[str, os.DirEntry[str]]:
+    """What a folder holds, or nothing if it is generated or cannot be listed."""
+    try:
+        with os.scandir(root / folder) as listing:
+            entries = {entry.name: entry for entry in listing if not _is_junction(entry)}
+    except OSError:
+        return {}
+    if BUILD_MANIFEST in entries:
+        return entries  # `retros build` may share a folder with somebody's own files
+    return {} if folder and any(marks <= entries.keys() for marks in GENERATED) else entries
+
+
+def _is_folder(entry: os.DirEntry[str]) -> bool:
+    return entry.is_dir(follow_symlinks=False)
+
+
+def _is_junction(entry: os.DirEntry[str]) -> bool:
+    return os.name == "nt" and getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) == JUNCTION
 
 
 def _is_not_ours(name: str, parent: str) -> bool:
@@ -125,26 +132,3 @@ def _is_not_ours(name: str, parent: str) -> bool:
     if name in BUILD_OUTPUT:
         return not (above and (above[-1] in PACKAGE_HOMES or "docs" in above))
     return name in DEPENDENCIES or name in VENDORED or (name == "worktrees" and parent.startswith("."))
-
-
-def _gitignore(entry: os.DirEntry[str] | None) -> pathspec.GitIgnoreSpec:
-    text = ""
-    if entry and entry.is_file(follow_symlinks=False):
-        with contextlib.suppress(OSError):
-            text = Path(entry.path).read_text("utf-8-sig", "replace")
-    lines = []
-    for line in text.splitlines():
-        try:
-            pathspec.GitIgnoreSpec.from_lines([line])
-        except (ValueError, re.error):
-            continue  # git passes over a pattern that it cannot read, too
-        lines.append(line)
-    return pathspec.GitIgnoreSpec.from_lines(lines)
-
-
-def _matches(rules: list[tuple[str, pathspec.GitIgnoreSpec]], path: str) -> bool:
-    """The nearest `.gitignore` with a view of the path decides."""
-    for folder, spec in rules:
-        if spec.patterns and (verdict := spec.check_file(path.removeprefix(folder)).include) is not None:
-            return verdict
-    return False

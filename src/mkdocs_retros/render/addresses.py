@@ -14,8 +14,10 @@ ROOT = "\x01"
 # the " (" of "notes (old)"
 UNSAFE = re.compile(r"[^\w.-]+")
 LONGEST_SEGMENT = 120
-# MkDocs gives the first two a folder's own URL, paging uses the third, and Windows cannot create the rest.
-RESERVED = {"index", "readme", "page", "con", "prn", "aux", "nul"}
+# MkDocs gives the first two a folder's own URL, and paging uses the third.
+RESERVED = {"index", "readme", "page"}
+# the "COM1" of "COM1.png": Windows creates no such file, whatever its ending
+DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?=\.|$)")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Addresses:
     directory_urls: bool = True
     taken: frozenset[str] = frozenset()  # URLs of the site's own pages, which ours must not replace
     own_files: Mapping[str, str] = field(default_factory=dict)  # URLs of the site's own files, by path from the root
+    site_pages: Mapping[str, str] = field(default_factory=dict)  # URLs of the documents that the site renders, by key
 
     def source(self, key: str) -> str:
         """The path of the Markdown file that a page stands for."""
@@ -35,9 +38,15 @@ class Addresses:
         return f"{stem}.md"
 
     def url(self, key: str) -> str:
+        """Where a page is read, from the site's root."""
+        return self.site_pages.get(key) or self.usual_url(key)
+
+    def usual_url(self, key: str) -> str:
+        """A page's address under the prefix, which only forwards when the site renders the document."""
         return self._url(self.source(key).removesuffix(".md"))
 
     def asset(self, name: str) -> str:
+        """The path of a file that is not a page."""
         return f"{self.prefix}/{name}"
 
     def _url(self, stem: str) -> str:
@@ -56,15 +65,24 @@ def segment(name: str) -> str:
     safe = UNSAFE.sub("-", unicodedata.normalize("NFC", name)).rstrip(".-").lstrip("-")
     safe = f"dot-{safe.lstrip('.')}" if safe.startswith(".") else safe
     safe = safe.encode()[:LONGEST_SEGMENT].decode(errors="ignore") or "file"
+    if device := DEVICE.match(safe):
+        return f"{device[0]}_{safe[device.end() :]}"
     return f"{safe}_" if safe.lower() in RESERVED else safe
 
 
+def document_keys(paths: Iterable[str]) -> dict[str, str]:
+    """The key of each document's page."""
+    return {path: f"files/{slug}" for path, slug in unique(paths, document_slug).items()}
+
+
 def document_slug(path: str) -> str:
+    """A document's path as part of a URL."""
     folder, name = posixpath.split(path)
     return "/".join(map(segment, [*filter(None, folder.split("/")), name.removesuffix(".md").replace(".", "-")]))
 
 
 def image_slug(path: str) -> str:
+    """An image's path as part of a URL, with its ending."""
     stem, ending = posixpath.splitext(path)
     return "/".join(map(segment, stem.split("/"))) + ending.lower()
 

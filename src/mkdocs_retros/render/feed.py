@@ -2,6 +2,7 @@
 
 import uuid
 from typing import Any
+from urllib.parse import quote
 
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.wording import count, shorten
@@ -9,9 +10,11 @@ from mkdocs_retros.render.addresses import ROOT
 from mkdocs_retros.render.context import Site
 
 MOST_ENTRIES = 30
+URL_MARKS = "%/:?#[]@!$&()*+,;="
 
 
 def feed(site: Site) -> str:
+    """The feed's XML."""
     host = site.linked.settings.host
     entries = [_entry(site, review) for review in reversed(site.ledger.all_reviews[-MOST_ENTRIES:]) if review.date]
     xml = site.page(
@@ -23,8 +26,10 @@ def feed(site: Site) -> str:
         entries=entries,
     ).html
     # Feed readers want whole URLs, which only `site_url` can give.
-    up = "../" * (site.linked.settings.prefix.count("/") + 1)
-    return xml.replace(ROOT, host.site_url.rstrip("/").replace("&", "&amp;") + "/" if host.site_url else up)
+    up = "../" * (site.links.addresses.prefix.count("/") + 1)
+    return xml.replace(
+        ROOT, quote(host.site_url.rstrip("/"), URL_MARKS).replace("&", "&amp;") + "/" if host.site_url else up
+    )
 
 
 def _id(site: Site, name: str) -> str:

@@ -9,6 +9,7 @@ from mkdocs.config import config_options as c
 from mkdocs.config.defaults import MkDocsConfig
 
 from mkdocs_retros.collect.project import config_text, parse_config, project_settings
+from mkdocs_retros.collect.site_rules import with_site_rules
 from mkdocs_retros.settings import READERS, Host, Settings, SettingsError, validate
 
 # Under this key of `extra`, `retros serve` and `retros build` say which folder they were given.
@@ -31,24 +32,10 @@ class Checked(base.BaseConfigOption[Any]):
         return value
 
 
-class RetrosConfig(base.Config):  # type: ignore[no-untyped-call]
-    root = c.Type(str, default=".")
-    include = Checked("include")
-    exclude = Checked("exclude")
-    prefix = Checked("prefix")
-    title = Checked("title")
-    issue_url = Checked("issue_url")
-    trackers = Checked("trackers")
-    labels = Checked("labels")
-    headings = Checked("headings")
-    themes = Checked("themes")
-    ignore = Checked("ignore")
-    search = Checked("search")
-    git = Checked("git")
-    cache = Checked("cache")
-    redact = Checked("redact")
-    issue_state = Checked("issue_state")
-    rules = Checked("rules")
+# Made from `Settings`, where each option is typed and described.
+RetrosConfig: type[base.Config] = type(
+    "RetrosConfig", (base.Config,), {"root": c.Optional(c.Type(str)), **{name: Checked(name) for name in READERS}}
+)
 
 
 def as_written(config: MkDocsConfig) -> dict[str, Any]:
@@ -57,22 +44,23 @@ def as_written(config: MkDocsConfig) -> dict[str, Any]:
     return parse_config(config_text(file), file) if file.is_file() else {}
 
 
-def settings_of(options: RetrosConfig, config: MkDocsConfig) -> Settings:
+def settings_of(options: base.Config, config: MkDocsConfig) -> Settings:
+    """The settings of a build, before any other plugin has swapped `docs_dir`."""
     if command := config.extra.get(COMMAND_KEY):
         settings = project_settings(command["root"], include=command["include"], exclude=command["exclude"])
         return replace(settings, host=replace(settings.host, site_url=config.site_url))
     folder = Path(config.config_file_path or "mkdocs.yml").resolve().parent
-    hidden = [spec for spec in (config.exclude_docs, config.draft_docs) if spec]
+    written = as_written(config)
     host = Host(
         folder=folder,
         site_name=config.site_name,
         site_url=config.site_url,
         repo_url=config.repo_url,
         # MkDocs makes up an `edit_uri` on the branch "master", and git knows better.
-        edit_uri=config.edit_uri if "edit_uri" in as_written(config) else None,
+        edit_uri=config.edit_uri if "edit_uri" in written else None,
+        edit_uri_template=str(config.edit_uri_template) if config.edit_uri_template else None,
         docs_dir=Path(config.docs_dir).resolve(),
         site_dir=Path(config.site_dir).resolve(),
         custom_dir=Path(config.theme.custom_dir) if config.theme.custom_dir else None,
-        withheld=lambda path: any(spec.match_file(path) for spec in hidden),
     )
-    return validate(options, folder, host)
+    return validate(options, folder, with_site_rules(host, written))

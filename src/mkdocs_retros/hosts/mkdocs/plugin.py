@@ -32,7 +32,8 @@ from mkdocs_retros.settings import Settings, SettingsError
 log = get_plugin_logger("retros")
 
 
-class RetrosPlugin(BasePlugin[RetrosConfig]):  # type: ignore[no-untyped-call]
+class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
+    config_class = RetrosConfig
     settings: Settings
 
     def __init__(self) -> None:

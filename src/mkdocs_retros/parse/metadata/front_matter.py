@@ -8,6 +8,7 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from mkdocs_retros.collect.marks import marks_of, preamble_end
 from mkdocs_retros.collect.tree import MOST_BYTES
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
@@ -16,8 +17,8 @@ from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, 
 PAIR = re.compile(r"([A-Za-z_][\w -]{0,40}?)[ \t]{0,9}[:=](.*)")
 # "  - 12"
 LIST_ITEM = re.compile(r"[ \t]{0,9}- (.*)")
-# "true", "yes # until Monday"
-TRUE = re.compile(r"(?i)(?:true|yes|on|1)\b")
+# "état: ouvert", "$schema: x", "'title': x", "{title: x}"
+ODD_OPENING = re.compile(r"""\{|["']?[$@\w][\w$. -]{0,40}["']?[ \t]{0,9}:(?:\s|$)""")
 # the "#12" of "issue: #12", which YAML takes for a comment
 HASH_NUMBER = re.compile(r"#\d")
 # what an escape such as "\ud800" or "\0" gives, which cannot be written to a page
@@ -33,43 +34,53 @@ class FrontMatter:
 
     values: dict[str, list[str]] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
+    draft: bool = False  # or behind a password: nothing of the file is to be read
 
     def get(self, key: str) -> str | None:
+        """A key's first value."""
         return next(iter(self.values.get(key, ())), None)
 
     def line(self, key: str) -> int:
+        """The line that a key is on."""
         return self.lines.get(key, 1)
-
-    @property
-    def draft(self) -> bool:
-        return bool(TRUE.match(self.get("draft") or ""))
 
 
 def split(text: str, report: Report) -> tuple[FrontMatter, str]:
     """The front matter, and the text with blank lines in its place so that line numbers hold."""
+    if marks_of(text).private:
+        return FrontMatter({"draft": ["true"]}, draft=True), ""
     lines = text.split("\n")
-    first = next((number for number, line in enumerate(lines) if line.strip()), 0)
-    fence = lines[first].strip()
-    if fence not in CLOSERS:
+    first = text.count("\n", 0, preamble_end(text))
+    fence, start = lines[first].strip(), first + 1
+    if fence not in CLOSERS or not _opens_front_matter(lines[start:], fence):
         return FrontMatter(), text
-    start = first + 1
-    opening = next((line for line in lines[start:] if line.strip() and not line.startswith("#")), "")
-    if not PAIR.match(opening.strip().replace('"', "")) and opening.strip() != fence:
-        return FrontMatter(), text  # a horizontal rule
-    end = next((n for n in range(start, len(lines)) if lines[n].rstrip() in CLOSERS[fence]), None)
-    prose = next((n for n in range(start, end or 0) if lines[n].startswith("## ") and not lines[n - 1].strip()), None)
-    if end is None or prose is not None:
-        end = next((n for n in range(start, len(lines)) if not lines[n].strip() or lines[n][0] == "#"), len(lines))
+    end = _closing_line(lines, start, fence)
+    if end is not None:
+        body = end + 1
+    else:
+        body = end = next((n for n in range(start, len(lines)) if lines[n].strip()[:1] in ("", "#")), len(lines))
         if end == start:
             return FrontMatter(), text
         report.add(start, "bad-front-matter", f"the front matter is not closed with {fence}; it was read to line {end}")
-        body = end
-    else:
-        body = end + 1
     matter = _by_line(lines[start:end], start + 1)
-    if not matter.draft:
-        _overlay(matter, "\n".join(lines[start:end]), fence, start + 1, report)
+    _overlay(matter, "\n".join(lines[start:end]), fence, start + 1, report)
     return matter, "\n" * min(body, len(lines) - 1) + "\n".join(lines[body:])
+
+
+def _opens_front_matter(lines: list[str], fence: str) -> bool:
+    """Or else the fence above them was a horizontal rule."""
+    opening = next((line for line in lines if line.strip() and not line.startswith("#")), "").strip()
+    return bool(PAIR.match(opening.replace('"', "")) or ODD_OPENING.match(opening) or opening == fence)
+
+
+def _closing_line(lines: list[str], start: int, fence: str) -> int | None:
+    """None when prose comes first."""
+    for number in range(start, len(lines)):
+        if lines[number].rstrip() in CLOSERS[fence]:
+            return number
+        if lines[number].startswith("## ") and not lines[number - 1].strip():
+            break
+    return None
 
 
 def _key(name: object) -> str:
