@@ -22,4 +22,5 @@ def build(root: Path, include: Globs, exclude: Globs, site_dir: Path, strict: bo
     """Build the site into a folder."""
     from mkdocs_retros.hosts.cli import standalone
 
-    standalone.Project(root, include, exclude).build(site_dir, strict=strict)
+    written = standalone.Project(root, include, exclude).build(site_dir, strict=strict)
+    click.echo(f"Wrote {written:,} files to {site_dir}", err=True)

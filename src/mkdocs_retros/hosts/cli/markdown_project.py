@@ -1,6 +1,5 @@
 """`retros export`: data as text, or the whole site as a Markdown project for a generator that runs no plugins."""
 
-import json
 import re
 from collections.abc import Iterator
 from html import escape, unescape
@@ -11,6 +10,7 @@ import yaml
 
 from mkdocs_retros.collect.tree import EXPORT_MANIFEST
 from mkdocs_retros.hosts import common, theme
+from mkdocs_retros.hosts.cli import output_folder
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.render.addresses import ROOT, Addresses, placed
 from mkdocs_retros.render.context import Site
@@ -39,40 +39,19 @@ def _site(linked: LinkedCorpus) -> Site:
 
 
 def as_text(linked: LinkedCorpus, form: str) -> str:
+    """The export in a format that is one file: "json" or "csv"."""
     return as_csv(_site(linked)) if form == "csv" else as_json(_site(linked), indent=2)
 
 
 def write_project(linked: LinkedCorpus, folder: Path) -> int:
     """Write the project, and remove what an earlier export wrote and this one does not. Nothing else is touched."""
-    files = dict(_project(_site(linked)))
-    before = _written_before(folder)
-    home = folder.resolve()
+    home, manifest = folder.resolve(), folder / EXPORT_MANIFEST
     # Discovery passes over an export's folder, so sources in it would be lost from then on.
     if any((linked.settings.root / path).is_relative_to(home) for path in (".", *linked.documents)):
         raise SettingsError(f"{folder} holds the sources; export into a folder of its own")
-    for name in files:
-        if (name not in before and (folder / name).exists()) or not (folder / name).resolve().is_relative_to(home):
-            raise SettingsError(
-                f"{folder / name} was not written by an export, and would be replaced; choose another folder"
-            )
-    folder.mkdir(parents=True, exist_ok=True)
-    # Listed before they are written, so that an export that is cut short can be run again.
-    (folder / EXPORT_MANIFEST).write_text(json.dumps({"files": sorted(files.keys() | before)}), "utf-8")
-    for name in before - files.keys():
-        if (folder / name).resolve().is_relative_to(home) and (folder / name).is_file():
-            (folder / name).unlink()
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    (folder / EXPORT_MANIFEST).write_text(json.dumps({"files": sorted(files)}, indent=0), "utf-8")
+    files = dict(_project(_site(linked)))
+    output_folder.fill(manifest, files, output_folder.read_manifest(manifest))
     return len(files)
-
-
-def _written_before(folder: Path) -> set[str]:
-    try:
-        return set(map(str, json.loads((folder / EXPORT_MANIFEST).read_bytes())["files"]))
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
 
 
 def _project(site: Site) -> Iterator[tuple[str, bytes]]:

@@ -7,15 +7,23 @@ from typing import Any, TypeVar
 import click
 
 from mkdocs_retros.collect.project import project_settings
+from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common
+from mkdocs_retros.hosts.cli.writing import write_whole
 from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.settings import Redaction
 
 F = TypeVar("F", bound=Callable[..., Any])
 Globs = Sequence[str]
 
 
 class WrongUse(click.ClickException):
+    """Ends a command with a message and status 2. The message may quote an argument or an option, so it is masked."""
+
     exit_code = 2
+
+    def __init__(self, message: str) -> None:
+        super().__init__(mask(message, Redaction()))
 
 
 def sources(command: F) -> F:
@@ -32,13 +40,13 @@ def sources(command: F) -> F:
 
 
 def read(root: Path, **options: Globs) -> LinkedCorpus:
+    """Everything under a root, read with its own settings and these flags."""
     return common.read(project_settings(root, **options))
 
 
 def put(text: str, output: Path | None = None) -> None:
     """Always UTF-8, whatever the console's own encoding."""
     if output:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        output.write_bytes(text.encode())
+        write_whole(output, text.encode())
     else:
         click.echo(text.encode(), nl=False)

@@ -1,6 +1,7 @@
 """`retros serve` and `retros build`: a whole Material site for a folder that has no configuration."""
 
 import logging
+import mimetypes
 import os
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -15,35 +16,50 @@ from mkdocs.exceptions import Abort
 
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.hosts import theme
+from mkdocs_retros.hosts.cli import earlier_build, output_folder
 from mkdocs_retros.hosts.mkdocs.options import COMMAND_KEY
-from mkdocs_retros.render.site import STYLESHEET
 from mkdocs_retros.settings import Settings, SettingsError
+
+BUILD_MANIFEST = ".retros-build.json"
+# What MkDocs says of the scratch folder that it builds into, which would only mislead.
+ABOUT_SCRATCH = ("Cleaning site directory", "Building documentation to directory")
 
 
 class Project:
+    """The site that `serve` and `build` make of a root."""
+
     def __init__(self, root: Path, include: Sequence[str], exclude: Sequence[str]) -> None:
         self.settings = project_settings(root, include=include, exclude=exclude)
         self._command = {"root": os.fspath(root.resolve()), "include": list(include), "exclude": list(exclude)}
 
     def serve(self, address: str, *, open_browser: bool) -> None:
+        """Serve it until interrupted."""
+        # The server sends the type as it finds it, and without a charset a browser garbles the digest.
+        mimetypes.add_type("text/plain; charset=utf-8", ".md")
         with self._config_file() as config_file:
             mkdocs_serve(config_file, dev_addr=address, open_in_browser=open_browser)
 
-    def build(self, site_dir: Path, *, strict: bool) -> None:
-        _check_disposable(site_dir.resolve(), self.settings)
+    def build(self, site_dir: Path, *, strict: bool) -> int:
+        """Build it into a folder, and give the number of files. MkDocs empties its folder, so it gets another."""
+        listed = _written_before(site_dir.resolve(), self.settings)
         with self._config_file() as config_file:
-            config = load_config(config_file, site_dir=os.fspath(site_dir.resolve()), strict=strict)
+            scratch = Path(config_file).with_name("site")
+            config = load_config(config_file, site_dir=os.fspath(scratch), strict=strict)
             config.plugins.on_startup(command="build", dirty=False)
             try:
                 mkdocs_build(config)
             finally:
                 config.plugins.on_shutdown()
+            files = {path.relative_to(scratch).as_posix(): path for path in scratch.rglob("*") if path.is_file()}
+            output_folder.fill(site_dir / BUILD_MANIFEST, files, listed)
+        return len(files)
 
     @contextmanager
     def _config_file(self) -> Iterator[str]:
         """The path of a `mkdocs.yml` that lasts as long as the command, with MkDocs's log on the terminal meanwhile."""
         logger, handler = logging.getLogger("mkdocs"), logging.StreamHandler()
         handler.setFormatter(logging.Formatter("%(levelname)-8s-  %(message)s"))
+        handler.addFilter(lambda record: not record.getMessage().startswith(ABOUT_SCRATCH))
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
         config = {
@@ -68,13 +84,20 @@ class Project:
             logger.removeHandler(handler)
 
 
-def _check_disposable(site_dir: Path, settings: Settings) -> None:
-    """MkDocs empties the folder that it builds into, so that must not be one with anyone's work in it."""
-    if not site_dir.exists():
-        return
-    if not site_dir.is_dir():
+def _written_before(site_dir: Path, settings: Settings) -> output_folder.Listing:
+    """The files there that a build may replace or delete. A folder of sources is refused."""
+    if site_dir.is_file():
         raise SettingsError(f"{site_dir} is a file; name a folder to build into")
-    is_empty = all(entry.name.startswith(".") for entry in site_dir.iterdir())
-    was_built = (site_dir / settings.prefix / STYLESHEET).is_file() or (site_dir / "sitemap.xml.gz").is_file()
-    if settings.root.is_relative_to(site_dir) or not (is_empty or was_built):
-        raise SettingsError(f"{site_dir} holds files that a build would delete; name a new or empty folder")
+    if settings.root.is_relative_to(site_dir):
+        raise SettingsError(f"{site_dir} holds the sources; build into a folder of its own")
+    listed = output_folder.read_manifest(site_dir / BUILD_MANIFEST)
+    # `mkdocs build` empties the project's own `site_dir` too, and leaves our manifest out of date.
+    is_shared = site_dir == settings.host.site_dir
+    if listed and not is_shared:
+        return listed
+    ours = earlier_build.recognised_files(site_dir, settings.prefix)
+    if ours and not is_shared and earlier_build.has_other_pages(site_dir, ours):
+        raise SettingsError(f"{site_dir} holds another site; name a new or empty folder")
+    if not (listed or ours) and (source := next(site_dir.glob("**/*.md"), None)):
+        raise SettingsError(f"{site_dir} holds sources, such as {source.name}; build into a folder of its own")
+    return listed | dict.fromkeys(ours)
