@@ -24,10 +24,8 @@ SHOWN = {
 
 
 def parsed(text, path=RETRO, **rules):
-    in_mission = path.startswith("specs/")
     data = text if isinstance(text, bytes) else text.encode()
-    mission = path.rpartition("/")[0] if in_mission else None
-    return read(Source(path, data, clues_of(path, "shop", False, in_mission), mission=mission), Rules(**rules))
+    return read(Source(path, data, clues_of(path, "shop", False)), Rules(**rules))
 
 
 def document(text, path=RETRO, **rules):

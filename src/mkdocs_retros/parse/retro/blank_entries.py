@@ -2,14 +2,10 @@
 
 import re
 
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
 
 _END = r"\s*(?:$|[.,;:!(—–]|-\s)"
-_QUALIFIED = (
-    r"(?:\s(?:material|notable|noteworthy|significant|substantive|major|much|really|else|further|here|yet|so far"
-    r"|observed|identified|noted|found|reported|encountered|recorded|of (?:note|substance)|in particular"
-    r"|to (?:report|note|add|flag)|worth \w+|this \w+|were|was))"
-)
+_QUALIFIED = rf"(?:\s(?:{any_of('blank', 'qualifiers')}|worth \w+|this \w+))"
 _LABEL = r"(?:rabbit.hole|scope.drift|instruction.violation|missing.context|wrong.abstraction|premature.convergence)s?"
 # "None material.", "Nothing notable", "No user-side friction observed", "No issues.", "No rabbit-holes.";
 # not "None of the tests ran", "Nothing was documented" or "No issues were filed for it"
@@ -37,9 +33,11 @@ REMARK = re.compile(r"[.。(（,、;:—–]")
 
 
 def is_placeholder(text: str) -> bool:
+    """Whether the text is what a template leaves to be filled in."""
     return bool(PLACEHOLDER.fullmatch(text))
 
 
 def says_nothing(text: str, words: Vocabulary) -> bool:
+    """Whether the text opens by saying that there is nothing to report."""
     opening = " ".join(text[:200].split())
     return bool(NOTHING.match(opening)) or words.means(REMARK.split(opening)[0], "nothing")

@@ -4,24 +4,16 @@ import re
 
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.friction import SENTENCE_END
+from mkdocs_retros.parse.vocabulary import any_of
 
 LONGEST_READ = 4000
-_ENDINGS = (
-    "md|mdc|mdx|markdown|txt|rst|json[c5]?|ya?ml|toml|ini|cfg|conf|xml|lock|env|sh|bash|ps1|py|[cm]?[jt]sx?|rs|go|rb"
-    "|java|kt|swift|c|h|cpp|cs|php|css|html|sql|tf|nix|gradle|vue|svelte"
-)
+_ENDINGS, _FILES = any_of("changes", "endings"), any_of("changes", "files")
 # "AGENTS.md", ".pi/prompts/retro.md", ".gitignore", "Makefile"; not "e.g." or "Promise.reject"
 PATH = re.compile(
     rf"(?<![\w./@*<>~:-])(?:[\w.@/-]{{1,200}}\.(?:{_ENDINGS})|(?:[\w.-]{{1,60}}/){{0,8}}"
-    r"(?:\.[a-z]{2,20}(?:ignore|rc|rules|config|attributes)|Makefile|Dockerfile|Justfile|CODEOWNERS))(?![\w/-]|\.\w)"
+    rf"(?:\.[a-z]{{2,20}}(?:ignore|rc|rules|config|attributes)|{_FILES}))(?![\w/-]|\.\w)"
 )
-_VERBS = (
-    "add|adjust|amend|append|broaden|bump|chang|clarifi|codifi|consolidat|correct|creat|delet|"
-    "expand|document|dropp|edit|extend|fix|generaliz|harden|insert"
-    "|merg|modifi|mov|narrow|pinn|promot|refin|remov|renam|reorder|replac|restructur|revert|revis|rework|reword"
-    "|sharpen|simplifi|strengthen|tighten|trimm|updat|widen"
-)
-_CHANGED = rf"(?:(?:{_VERBS})ed|wrote|rewrote|split|made|gave|put|set|add|update|new)"
+_CHANGED = f"(?:{any_of('changes', 'verbs')})"
 # "Added …", "Also tightened …"
 OPENS_WITH_CHANGE = re.compile(rf"(?i)(?:also |we |i |then )?{_CHANGED}\b")
 # what stands just before the file that was changed: "a rule to the root ", "Updated "

@@ -60,6 +60,11 @@ class RawEntry:
         return text if self.text.startswith(text) else ""
 
     @property
+    def tokens(self) -> list[Token]:
+        """The words and markup of the first run of text."""
+        return (self.lead.children if self.lead else None) or []
+
+    @property
     def checked(self) -> bool | None:
         checked: bool | None = self.holder.meta.get("checked")
         return checked

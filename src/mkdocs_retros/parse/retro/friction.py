@@ -4,20 +4,12 @@ import re
 
 from mkdocs_retros.model.entries import Catcher
 from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.vocabulary import any_of
 
 LONGEST_READ = 6000
-_PEOPLE = r"user|operator|human|maintainer"
-_TOOLS = (
-    r"tool(?:ing)?|ci|lint(?:er)?|hooks?|tests?|suite|compiler|type-?check(?:er)?|tsc|biome|eslint|markdownlint|rumdl"
-    r"|mypy|ruff|clippy|pytest|vitest|jest|pre-commit|pre-push|autoformat(?:ter)?|build|run (?:check|lint|build|test)"
-)
-WHO: tuple[tuple[Catcher, str], ...] = (
-    ("user", _PEOPLE),
-    ("reviewer", r"review(?:er)?"),
-    ("self", r"self|myself|agent"),
-    ("tool", _TOOLS),
-)
-_ANYONE = "|".join(f"(?P<{who}>{words})" for who, words in WHO)
+WHO: tuple[Catcher, ...] = ("user", "reviewer", "self", "tool")
+_PEOPLE = any_of("catchers", "user")
+_ANYONE = "|".join(f"(?P<{who}>{any_of('catchers', who)})" for who in WHO)
 # "user-caught", "Self-identified", "CI-caught"
 TAG = re.compile(
     rf"(?i)\b(?:{_ANYONE})(?:-(?:caught|identified|surfaced|flagged|detected|reported|spotted|found|noticed)"
@@ -68,7 +60,7 @@ def catcher(remark: str, text: str) -> Catcher | None:
 
 def _stated(pattern: re.Pattern[str], text: str) -> list[Catcher]:
     return [
-        next(who for who, _ in WHO if found.groupdict().get(who))
+        next(who for who in WHO if found.groupdict().get(who))
         for found in pattern.finditer(text)
         if not DENIED_BEFORE.search(text[max(found.start() - 30, 0) : found.start()])
         and not DENIED_AFTER.match(text, found.end())

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from markdown_it.token import Token
+
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.settings import Label, slug
 
@@ -27,13 +29,27 @@ FULL_STOP = re.compile(r"\.?\s{0,4}")
 
 @dataclass(frozen=True)
 class Lead:
+    """The labels at the start of an entry."""
+
     labels: tuple[str, ...]
     spans: tuple[tuple[int, int], ...]  # where each is written
     end: int  # where the item's own words begin
     sure: bool  # known, and in the full form, so it is friction under any heading
 
 
+@dataclass(frozen=True)
+class _Written:
+    """One label, as it stands in the text."""
+
+    label: str
+    span: tuple[int, int]
+    end: int  # after any remark in brackets
+    marked: bool  # as code, or in square brackets
+
+
 class Taxonomy:
+    """The known labels, in every spelling."""
+
     def __init__(self, labels: tuple[Label, ...]) -> None:
         self.names = {spelling: label.name for label in labels for spelling in (label.name, *label.aliases)}
         spellings = (r"[-_\s‑‐–]?".join(map(re.escape, name.split("-"))) for name in sorted(self.names, key=len)[::-1])
@@ -46,52 +62,43 @@ class Taxonomy:
         text = item.opening[:600]
         if (quoted := QUOTED.match(text)) and self._known.fullmatch(quoted[1]):
             text = f"[{quoted[1]}]{text[quoted.end() :]}"
-        tokens = (item.lead.children or [])[:16] if item.lead else []
-        in_code = {token.content for token in tokens if token.type == "code_inline"}
-        in_bold = bool(tokens) and tokens[0].type == "strong_open"
-        labels: list[str] = []
-        spans: list[tuple[int, int]] = []
-        position, marked, all_known = 0, False, True
-        while len(labels) < MOST_LABELS:
-            joint = JOINT.match(text, position) if labels else None
-            if labels and not joint:
-                break
-            start = joint.end() + text.startswith("[", joint.end()) if joint else _after(OPENING, text, 0)
-            found = self._known.match(text, start) or ANY_LABEL.match(text, start)
-            if not found:
-                break
-            boxed = text[start - 1 : start] == "[" and text[found.end() : found.end() + 1] == "]"
-            name = self._joined.get(slug(found[0]).replace("-", ""))
-            if name is None and not self._looks_like_label(
-                found[0], found[0] in in_code or boxed, unknown, bool(labels)
-            ):
-                break
-            if not labels:
-                marked = boxed or found[0] in in_code
-            all_known &= name is not None
-            labels.append(name or slug(found[0]))
-            spans.append((start - boxed, found.end() + boxed))
-            position = _after(REMARK, text, _after(CLOSING, text, found.end()))
-        if not labels:
+        tokens = item.tokens[:16]
+        written = self._written(text, {token.content for token in tokens if token.type == "code_inline"}, unknown)
+        if not written:
             return None
-        separator = SEPARATOR.match(text, position)
-        known_first = labels[0] in self.names
-        if separator and (all_known or known_first or separator["dash"] or self.suggestion(labels[0])):
-            # A bare "Other: …" is too common a phrase to count outside a friction section.
-            sure = known_first and (marked or labels[0] != "other" or text.startswith("other"))
-            return Lead(
-                tuple(dict.fromkeys(labels)), tuple(spans), separator.end(), sure and bool(separator["dash"] or marked)
-            )
-        stands_alone = marked or (in_bold and len(tokens) > 1 and tokens[1].content.rstrip(".") == text[: spans[0][1]])
-        if known_first and (stands_alone or position == len(text)):
-            return Lead(tuple(dict.fromkeys(labels)), tuple(spans), _after(FULL_STOP, text, position), sure=False)
+        first, end = written[0], written[-1].end
+        labels, spans = tuple(dict.fromkeys(each.label for each in written)), tuple(each.span for each in written)
+        known = first.label in self.names
+        separator = SEPARATOR.match(text, end)
+        if separator and (known or separator["dash"] or self.suggestion(first.label)):
+            return Lead(labels, spans, separator.end(), sure=known and _in_full_form(first, text, separator))
+        if known and (first.marked or end == len(text) or _is_bold(text[: first.span[1]], tokens)):
+            return Lead(labels, spans, _after(FULL_STOP, text, end), sure=False)
         return None
 
+    def _written(self, text: str, in_code: set[str], unknown: bool) -> list[_Written]:
+        written: list[_Written] = []
+        start = _after(OPENING, text, 0)
+        while len(written) < MOST_LABELS and (found := self._known.match(text, start) or ANY_LABEL.match(text, start)):
+            boxed = text[start - 1 : start] == "[" and text.startswith("]", found.end())
+            marked = boxed or found[0] in in_code
+            name = self._joined.get(slug(found[0]).replace("-", ""))
+            if name is None and not self._looks_like_label(found[0], marked, unknown, bool(written)):
+                break
+            end = _after(REMARK, text, _after(CLOSING, text, found.end()))
+            written.append(_Written(name or slug(found[0]), (start - boxed, found.end() + boxed), end, marked))
+            if not (joint := JOINT.match(text, end)):
+                break
+            start = joint.end() + text.startswith("[", joint.end())
+        return written
+
     def suggestion(self, unknown: str) -> str | None:
+        """The known label that this may be a misspelling of."""
         near = difflib.get_close_matches(unknown, self.names, n=1, cutoff=0.8)
         return self.names[near[0]] if near else None
 
     def inferred(self, text: str) -> tuple[str, ...]:
+        """The labels whose `match` pattern is found in the text."""
         return tuple(name for name, pattern in self._patterns if pattern.search(text))
 
     def _looks_like_label(self, word: str, marked: bool, unknown: bool, later: bool) -> bool:
@@ -102,6 +109,17 @@ class Taxonomy:
         return unknown and (word.islower() or (marked and word.isupper() and "_" not in word and "-" in word))
 
 
+def _in_full_form(first: _Written, text: str, separator: re.Match[str]) -> bool:
+    if first.marked:
+        return True
+    # A bare "Other — …" is too common a phrase to count outside a friction section.
+    return bool(separator["dash"]) and (first.label != "other" or text.startswith("other"))
+
+
+def _is_bold(opening: str, tokens: list[Token]) -> bool:
+    return len(tokens) > 1 and tokens[0].type == "strong_open" and tokens[1].content.rstrip(".") == opening
+
+
 def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
     found = pattern.match(text, position)
     return found.end() if found else position
@@ -109,4 +127,5 @@ def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
 
 @cache
 def taxonomy(labels: tuple[Label, ...]) -> Taxonomy:
+    """The taxonomy of these labels, built once."""
     return Taxonomy(labels)

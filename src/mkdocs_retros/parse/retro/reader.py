@@ -4,13 +4,13 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.entries import Action, Change, Friction, Lens, Passage, Stage, Win
+from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
-from mkdocs_retros.parse.markdown.prose import between, flat
+from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro import actions, friction
 from mkdocs_retros.parse.retro.blank_entries import NOT_THIS_TIME, is_placeholder
 from mkdocs_retros.parse.retro.changes import read_change
@@ -27,6 +27,9 @@ ENTRY_NUMBER = re.compile(r"\d{1,3}[.)] ")
 
 @dataclass
 class Findings:
+    """All that was read from one retro."""
+
+    annotations: Annotations | None = None
     stages: list[Stage] = field(default_factory=list)
     wins: list[Win] = field(default_factory=list)
     frictions: list[Friction] = field(default_factory=list)
@@ -45,7 +48,8 @@ class Findings:
 class RetroReader:
     def __init__(self, outline: Outline, title: Section | None, labels: Taxonomy, *, any_label: bool = False) -> None:
         self.outline, self.title, self.labels, self.any_label = outline, title, labels, any_label
-        self.found = Findings(staged=is_staged(outline))
+        self.annotations = Annotations(outline)
+        self.found = Findings(annotations=self.annotations, staged=is_staged(outline))
         self.headings = stage_headings(outline, title)
         self._stage_lines = [heading.section.line for heading in self.headings]
         frames = {title, *(heading.section for heading in self.headings)}
@@ -110,7 +114,7 @@ class RetroReader:
             "line": item.line,
             "text": flat(item.text[skip:]),
             "html": item.html(skip),
-            "anchor": item.anchor(f"{kind}-{before + 1}"),
+            "anchor": self.annotations.anchor(item.holder, f"{kind}-{before + 1}"),
             "stage": self._stage_at(item.line),
         }
 
@@ -144,21 +148,9 @@ class RetroReader:
 
     def _mark_in_page(self, item: RawEntry, lead: Lead | None, inferred: tuple[str, ...]) -> None:
         """On the document's own page, labels become chips and the item ends with a place for its theme."""
-        if item.lead is None:
-            return
-        prose, children = self.outline.prose, item.lead.children or []
-        out, position = [f'<span data-label="~{escape(label)}"></span> ' for label in inferred], 0
-        for label, (start, end) in zip(lead.labels, lead.spans, strict=False) if lead else ():
-            out += [
-                prose.inline(between(children, position, start), item.line),
-                f'<span data-label="{escape(label)}"></span>',
-            ]
-            position = end
-        out.append(prose.inline(between(children, position), item.line))
+        labels = [(label, *span) for label, span in zip(lead.labels, lead.spans, strict=False)] if lead else []
         is_heading = item.blocks[0].kind == "heading"
-        item.lead.meta["in_page"] = "".join(out) + (
-            "" if is_heading else f'<span data-item="{len(self.found.frictions)}"></span>'
-        )
+        self.annotations.mark(item.lead, labels, inferred, None if is_heading else len(self.found.frictions))
 
     def _stage(self, index: int, heading: StageHeading | None) -> Stage:
         summary, observations, notes = None, [], []

@@ -7,7 +7,7 @@ from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Outline, Section
 from mkdocs_retros.parse.metadata.fields import date_field
 from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, tables
 
 # "Stage: ", "Stage 2 — ", "✅ stage - "
 STAGE = re.compile(r"(?i)\W{0,4}stage(?: \d{1,2})? ?(?:[:：]|[—–-] ) ?")
@@ -31,7 +31,7 @@ class StageHeading:
 
 def is_staged(outline: Outline) -> bool:
     """Whether this is an agent's retro, in which stages add up to one account of one issue."""
-    marks = ("agent side", "agent-side", "user side", "user-side", "session summary")
+    marks = tables()["staged"]["marks"]
     return any(STAGE.match(s.title) or any(mark in s.title.lower() for mark in marks) for s in outline.sections)
 
 

@@ -54,8 +54,15 @@ def tables() -> dict[str, dict[str, list[str]]]:
     return joined
 
 
+def any_of(table: str, key: str) -> str:
+    """A list's words as the alternatives of a regular expression, with no group around them."""
+    return "|".join(re.escape(word) for word in tables()[table][key])
+
+
 @dataclass(frozen=True)
 class Meaning:
+    """What a heading says that its section holds."""
+
     role: str
     whole: bool  # the heading is the phrase, give or take filler words and a remark in brackets
 
