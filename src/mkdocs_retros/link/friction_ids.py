@@ -33,6 +33,12 @@ def with_friction_ids(documents: Sequence[Document]) -> list[Document]:
     return identified
 
 
+def id_of(text: str) -> str:
+    """The id of any entry with these words."""
+    letters = NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return hashlib.sha256(letters.encode()).hexdigest()[:ID_LENGTH]
+
+
 def _age(document: Document, item: Friction) -> tuple[str, str, str]:
     """Its stage's time stays when a later stage is added, and the title stays when the file is renamed."""
     written = document.stages[item.stage].at if item.stage < len(document.stages) else None
@@ -45,10 +51,9 @@ class _IdMaker:
         self._tries: Counter[str] = Counter()
 
     def id_for(self, text: str) -> str:
-        letters = NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
-        while True:
-            self._tries[letters] += 1
-            id = hashlib.sha256(f"{letters} {self._tries[letters]}".encode()).hexdigest()[:ID_LENGTH]
-            if id not in self._taken:
-                self._taken.add(id)
-                return id
+        id = first = id_of(text)
+        while id in self._taken:
+            self._tries[first] += 1
+            id = id_of(f"{first} {self._tries[first]}")
+        self._taken.add(id)
+        return id
