@@ -3,20 +3,25 @@
 import posixpath
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from mkdocs_retros.collect.hints import headings_of, is_hinted
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, stem_of
+from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
-from mkdocs_retros.diagnostics import Refused
+from mkdocs_retros.diagnostics import Refused, diagnose
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.settings import Settings, matcher
 
 HEAD_BYTES = 4096
 GLANCE_BYTES = 128 * 1024
+OTHER_DOCUMENTS = (
+    *(".adoc", ".asciidoc", ".doc", ".docx", ".html", ".ipynb", ".odt", ".org"),
+    *(".pages", ".pdf", ".pptx", ".rtf", ".tex", ".textile", ".wiki", ".xlsx"),
+)
 
 _RETRO = r"retros?|r[eé]trospe[ck]tiv(?:e|es|en|a|as)|post-?mortems?|incidents?|振り返り|ふりかえり|회고|复盘|回顾"
 _WORDS: dict[Kind, str] = {"retro": _RETRO, "roadmap": r"road-?maps?", "plan": r"plans?"}
@@ -36,6 +41,8 @@ WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
 DECLARED_KIND = re.compile(rb"""(?im)^kind[ \t]*[:=][ \t]*["']?(?:retro|plan|roadmap|post-?mortem|incident)""")
 
 
+# ".md", and not the ".2 outage" of "v1.2 outage"
+ENDING = re.compile(r"\.\w{1,12}$")
 BEFORE_THE_TABLE = (
     Paths(TEXT_ENDINGS, pattern=re.compile("architecture")),
     Paths(
@@ -86,30 +93,32 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE
     included = matcher(settings.include)
     endings = tuple(ending for paths in formats for ending in paths.endings)
     data_files = {name for paths in formats for name in paths.data_files}
-    readable = (path for path in tree.files if path.lower().endswith(endings) or path.rpartition("/")[2] in data_files)
-    return {
-        path: clues_of(path, settings.root.name, bool(settings.include))
-        for path in sorted(readable)
-        if not settings.include or included(path)
-    }
+    found = {}
+    for path in sorted(tree.files):
+        name = path.rpartition("/")[2]
+        is_text = name.lower().endswith(endings) or name in data_files
+        if not (is_text or _lacks_its_ending(name)) or (settings.include and not included(path)):
+            continue
+        clues = clues_of(path, settings.root.name, bool(settings.include))
+        if is_text or clues.folder == "retro":
+            found[path] = clues
+    return found
 
 
 def discover(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE_THE_TABLE) -> Found:
     """Open each file that may be a document, once, however many links lead to it."""
-    found, seen = Found([], []), set()
-    listed = {
-        path: clues
-        for path, clues in candidates(tree, settings, formats).items()
-        if clues.sure or _is_worth_parsing(path, tree, formats)
-    }
+    readable = candidates(tree, settings, formats)
+    found, seen = Found([], list(_unreadable_documents(tree.files - readable.keys(), settings))), set()
+    listed = {path: clues for path, clues in readable.items() if clues.sure or _is_worth_parsing(path, tree, formats)}
     links = {path for path in listed if (tree.root / path).is_symlink()}
     # Real files go first, so that a link to one of them is the duplicate.
     for path in sorted(listed, key=links.__contains__):
+        shown = mask(path.encode(errors="replace").decode(), settings.redact)
         try:
-            source = _opened(path, listed[path], tree, formats)
+            source = _opened(path, shown, listed[path], tree, formats)
         except Refused as refusal:
             if listed[path].sure:
-                found.refused.append(refusal.at(path.encode(errors="replace").decode()))
+                found.refused.append(refusal.at(shown))
             continue
         real = (tree.root / path).resolve().relative_to(tree.root).as_posix() if path in links else path
         if real not in seen:
@@ -125,19 +134,20 @@ def package_of(path: str) -> str | None:
     return next((folders[i - 1] for i, name in enumerate(folders) if i and name.lower() in ("docs", "doc")), None)
 
 
-def _words(name: str) -> str:
+def name_words(name: str) -> str:
+    """A name in lower case, with a hyphen between its words."""
     return WORD_GAP.sub("-", unicodedata.normalize("NFC", name)).lower().strip("-")
 
 
 @lru_cache(maxsize=4096)
 def _folder_kind(name: str) -> Kind | None:
-    return next((kind for kind, pattern in FOLDER_NAMES.items() if pattern.fullmatch(_words(name))), None)
+    return next((kind for kind, pattern in FOLDER_NAMES.items() if pattern.fullmatch(name_words(name))), None)
 
 
 @lru_cache(maxsize=65536)
 def clues_of(path: str, root_name: str, included: bool, in_mission: bool = False) -> Clues:
     """The kinds of document that a file's folders and its name suggest."""
-    folders, stem = path.split("/")[:-1], _words(stem_of(path))
+    folders, stem = path.split("/")[:-1], name_words(stem_of(path))
     # The root's own name counts when it is just "retros" or the like, and not as part of a project's name.
     if root_name.isalpha():
         folders.insert(0, root_name)
@@ -160,12 +170,27 @@ def _is_worth_parsing(path: str, tree: Tree, formats: Sequence[Paths]) -> bool:
     return is_hinted(headings_of(data), (hint for paths in formats for hint in paths.hints))
 
 
-def _opened(path: str, clues: Clues, tree: Tree, formats: Sequence[Paths]) -> Source:
+def _lacks_its_ending(name: str) -> bool:
+    """True of "PM-009 - Bad image", and not of "Makefile"."""
+    return " " in name and not ENDING.search(name)
+
+
+def _unreadable_documents(paths: Iterable[str], settings: Settings) -> Iterator[Diagnostic]:
+    """A note for each document that no format reads, where someone would look for its page."""
+    included = matcher(settings.include)
+    for path in sorted(path for path in paths if path.lower().endswith(OTHER_DOCUMENTS)):
+        clues = clues_of(path, settings.root.name, False)
+        if included(path) if settings.include else clues.folder == "retro":
+            cause = f"left out: {posixpath.splitext(path)[1]} files are not read; save it as Markdown"
+            yield diagnose(mask(path.encode(errors="replace").decode(), settings.redact), 1, "not-collected", cause)
+
+
+def _opened(path: str, shown: str, clues: Clues, tree: Tree, formats: Sequence[Paths]) -> Source:
     data = tree.read(path)
-    try:
-        path.encode()
-    except UnicodeEncodeError:
-        raise Refused("unreadable", "its name is not valid UTF-8") from None
+    if path.encode(errors="replace").decode() != path:
+        raise Refused("unreadable", "its name is not valid UTF-8")
+    if shown != path:
+        raise Refused("secret", "its name holds a secret or a redacted word, so it is left out; rename it")
     names = (name for paths in formats if paths.beside and paths.matches(path) for name in paths.beside)
     neighbours = {name: posixpath.join(posixpath.dirname(path), name) for name in names}
     beside = tuple((name, _bytes_of(other, tree)) for name, other in neighbours.items() if other in tree.files)

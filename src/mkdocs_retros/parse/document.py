@@ -7,7 +7,7 @@ from dataclasses import replace
 from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.collect.secrets import mask
-from mkdocs_retros.diagnostics import Refused, Report, quoted
+from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
 from mkdocs_retros.model.document import Document, Kind
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
@@ -18,6 +18,7 @@ from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.result import Parsed, Rules
 from mkdocs_retros.parse.retro.cost import with_costs
 from mkdocs_retros.parse.retro.stages import is_staged
+from mkdocs_retros.parse.text.conflicts import report_conflicts
 from mkdocs_retros.parse.vocabulary import vocabulary
 
 # "```markdown" on the first line
@@ -49,6 +50,7 @@ def start_reading(source: Source, rules: Rules) -> Reading:
     report = Report(source.path)
     text = _unfenced(mask(decode(source.data, report), rules.redact, report))
     matter = front_matter.FrontMatter()
+    report_conflicts(text, report)
     if posixpath.basename(source.path) not in DATA_FILES:
         matter, text = front_matter.split(text, report)
     translations = (format.translate(source, text, vocabulary(rules.headings), report) for format in FORMATS)
@@ -62,6 +64,8 @@ def classify(reading: Reading) -> tuple[Format | None, Verdict]:
     """The first format that has a view of the file, and that view."""
     if (stated := reading.matter.get("kind")) and not reading.declared:
         return None, Verdict(None, f"its front matter says kind: {quoted(stated.lower())}")
+    if not reading.vouched_for and (foreign := kinds.not_the_teams(reading)):
+        return None, foreign
     for format in FORMATS:
         verdict = format.recognise(reading)
         if verdict and reading.declared in (None, verdict.kind):
@@ -91,11 +95,11 @@ def _unfenced(text: str) -> str:
 
 def _left_out(reading: Reading, verdict: Verdict) -> Parsed:
     # Prompts and READMEs are everywhere. Only where someone would look for the file's page is it worth a note.
-    folder = reading.source.clues.folder
-    if not folder or verdict == kinds.FOLDER_PAGE:
+    clues = reading.source.clues
+    if not (clues.folder or clues.included) or verdict == kinds.FOLDER_PAGE:
         return Parsed()
-    cause = f"left out: {verdict.reason}; `kind: {folder}` in front matter overrules this"
-    return Parsed(diagnostics=(Refused("not-collected", cause, reading.matter.line("kind")).at(reading.source.path),))
+    cause = f"left out: {verdict.reason}; `kind: {clues.folder or 'retro'}` in front matter overrules this"
+    return Parsed(diagnostics=(diagnose(reading.source.path, reading.matter.line("kind"), "not-collected", cause),))
 
 
 def _identified(reading: Reading, format: Format, kind: Kind) -> Document:

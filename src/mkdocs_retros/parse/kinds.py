@@ -1,12 +1,14 @@
 """Small tests of what a file is, which the formats share."""
 
+import itertools
 import posixpath
 import re
 
-from mkdocs_retros.collect.discovery import FILE_NAMES
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.parse.format import Verdict
+from mkdocs_retros.parse.metadata.names import calls_it, names_a_guide
 from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import tables
 
 NAMES = tables()["file_names"]
@@ -16,12 +18,15 @@ ABOUT_THE_FOLDER = re.compile(rf"(?i)readme\.\w+|{'|'.join(NAMES['about_the_fold
 TEMPLATE_NAME = re.compile(r"(?i)[\W_0]*(?:[a-z]+[-_. ]){0,2}(?:template|tmpl|skeleton)(?:[-_. ][a-z]+){0,2}")
 # what a template or prompt leaves blank: "$ARGUMENTS", "[FEATURE]", "YYYY-MM-DD", "{{title}}", "<issue title>"
 BLANK = re.compile(r"\$ARGUMENTS|\$\d|\[[A-Z][A-Z _]{2,30}\]|YYYY|\{\{|\{[a-z_]{2,30}\}|<[A-Za-z][\w -]{0,30}>")
+# "Review: $ARGUMENTS" at the end of a line, and not a sentence about it
+TAKES_ARGUMENTS = re.compile(r"""\$ARGUMENTS["*. ]{0,4}$""", re.MULTILINE)
 BLOCKS_READ = 200
 
 EMPTY = Verdict(None, "it is empty")
 FOLDER_PAGE = Verdict(None, "it describes its folder")
 TEMPLATE = Verdict(None, "it is a template")
 PROMPT = Verdict(None, "it is a prompt")
+GUIDE = Verdict(None, "it is a guide")
 ONLY_NAMED = Verdict(None, "only its name suggests it")
 
 
@@ -42,7 +47,7 @@ def objection(reading: Reading, *, filled: bool) -> Verdict | None:
         return FOLDER_PAGE
     if TEMPLATE_NAME.fullmatch(reading.stem) or (has_blank_title(reading) and not filled):
         return TEMPLATE
-    return None
+    return GUIDE if is_guide(reading) else None
 
 
 def describes_its_folder(reading: Reading) -> bool:
@@ -67,21 +72,50 @@ def is_prompt(reading: Reading) -> bool:
     """Whether the file is written for an agent to follow."""
     if in_prompt_folder(reading) or reading.matter.values.keys() & NAMES["prompt_keys"]:
         return True
-    return "$ARGUMENTS" in running_text(reading)
+    return bool(TAKES_ARGUMENTS.search(reading.translation.markdown)) and not is_dated(reading)
 
 
 def in_prompt_folder(reading: Reading) -> bool:
-    """True in `.claude/commands/`, but not in `packages/agents/docs/retro/`, a package that has such a name."""
+    """True in `agents/` and `commands/git/`, unless the file has a date in its name."""
+    if find_moment(reading.stem):
+        return False
+    return any(folder in NAMES["prompt_folders"] for folder in _folders(reading)[-2:])
+
+
+def not_the_teams(reading: Reading) -> Verdict | None:
+    """The verdict on a file that came with a tool, or that a test reads, whatever it looks like."""
+    folders = _folders(reading)
+    if any(folder in NAMES["fixture_folders"] for folder in folders):
+        return Verdict(None, "it lies among a test's fixtures")
+    if find_moment(reading.stem):
+        return None
+    if any(folder in NAMES["tool_folders"] for folder in folders):
+        return Verdict(None, "it is part of a tool's prompts")
+    below_hidden = itertools.dropwhile(lambda folder: not folder.startswith("."), folders)
+    return PROMPT if any(folder in NAMES["prompt_folders"] for folder in below_hidden) else None
+
+
+def _folders(reading: Reading) -> list[str]:
+    """Those from `docs/` down: `packages/agents/docs/retro/` is a package that happens to have such a name."""
     folders = reading.source.path.lower().split("/")[:-1]
-    if "docs" in folders:
-        folders = folders[folders.index("docs") :]
-    return any(folder in NAMES["prompt_folders"] for folder in folders[-2:])
+    return folders[folders.index("docs") :] if "docs" in folders else folders
+
+
+def is_dated(reading: Reading) -> bool:
+    """Whether the file belongs to one day or one issue, as no guide or prompt does."""
+    return bool(reading.date or reading.matter.get("issue"))
+
+
+def is_guide(reading: Reading) -> bool:
+    """Whether the file is about retros or incidents in general."""
+    if find_moment(reading.source.path) or reading.matter.get("issue"):
+        return False
+    return names_a_guide(reading.stem, reading.words) or names_a_guide(reading.title, reading.words)
 
 
 def is_titled(reading: Reading, kind: Kind) -> bool:
     """Whether the title calls the file a document of this kind."""
-    title = reading.heading.title if reading.heading else reading.matter.get("title") or reading.stem
-    return bool(FILE_NAMES[kind].search(title.lower()))
+    return calls_it(reading.title, kind, reading.words)
 
 
 def running_text(reading: Reading) -> str:

@@ -1,27 +1,66 @@
 """A plan: how one piece of work is to be done."""
 
+import re
+
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.formats.roadmap import with_steps
+from mkdocs_retros.parse.metadata.names import calls_it, names_another_plan
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
 
+# "Retry the sync: implementation plan", a title that makes a plan of a file with any name
+OWN_TITLE = "implementation plan"
+PATHS = Paths(TEXT_ENDINGS, hints=(((OWN_TITLE,),),))
+# "- [ ] Add the index"
+CHECKBOX = re.compile(r"^ {0,8}[-*+] \[[ xX]\] ", re.MULTILINE)
+ANOTHER_PLAN = Verdict(None, "it is no plan of work")
+
 
 def recognise(reading: Reading) -> Verdict | None:
-    """A file whose path suggests a plan is one, unless its content says otherwise."""
-    if reading.suggested != "plan":
+    """A plan by its path or its title, unless its content says otherwise."""
+    if reading.suggested != "plan" and not _has_own_title(reading):
         return None
     if verdict := kinds.vouched(reading, "plan") or kinds.objection(reading, filled=False):
         return verdict
+    if _is_another_plan(reading):
+        return ANOTHER_PLAN
     if kinds.lies_in_its_folder(reading, "plan"):
         return Verdict("plan", "it lies in a folder of plans")
     if kinds.is_prompt(reading):
         return kinds.PROMPT
     if kinds.is_titled(reading, "plan") or _shapes(reading):
         return Verdict("plan", "it has a plan's name, and its title or steps")
+    if calls_it(reading.stem, "plan", reading.words) and _has_a_plans_shape(reading):
+        return Verdict("plan", "it has a plan's name and sections")
     return kinds.ONLY_NAMED
+
+
+def _has_own_title(reading: Reading) -> bool:
+    if reading.suggested or reading.source.clues.included:
+        return False
+    return OWN_TITLE in reading.title.lower() and kinds.is_titled(reading, "plan") and _has_a_plans_shape(reading)
+
+
+def _is_another_plan(reading: Reading) -> bool:
+    """A query plan or a price plan, unless it is the plan of some work on those."""
+    if any(char.isdigit() for char in reading.stem) or reading.matter.get("issue"):
+        return False
+    names = (*reading.source.path.split("/")[-2:], reading.title)
+    if any(names_another_plan(name, reading.words) for name in names):
+        return not _tracks_work(reading)
+    return not _has_a_plans_shape(reading) and reading.words.has(kinds.running_text(reading), "selling")
+
+
+def _has_a_plans_shape(reading: Reading) -> bool:
+    headings = (section.title for section in reading.outline.sections if section is not reading.heading)
+    return any(reading.words.has(title, "plan_heading") for title in headings) or _tracks_work(reading)
+
+
+def _tracks_work(reading: Reading) -> bool:
+    return bool(CHECKBOX.search(reading.translation.markdown) or _shapes(reading))
 
 
 def read(reading: Reading, document: Document) -> Document:
@@ -35,4 +74,4 @@ def _shapes(reading: Reading) -> list[Shape]:
     return find_shapes(reading.outline, reading.heading, formal_only=not is_task_list)
 
 
-FORMAT = Format("plan", Paths(TEXT_ENDINGS), recognise=recognise, read=read)
+FORMAT = Format("plan", PATHS, recognise=recognise, read=read)

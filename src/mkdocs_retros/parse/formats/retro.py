@@ -8,9 +8,12 @@ from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.reader import Findings
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.vocabulary import tables
 
 # how a prompt begins: "You are …", "Write a retro for …"
 ORDERS = re.compile(
@@ -19,25 +22,61 @@ ORDERS = re.compile(
 )
 # an opening that no retro has, whatever stands in its sections: "You are a facilitator"
 ADDRESSES_AN_AGENT = re.compile(r"(?i)you are (?:an?|the) |you will |your (?:task|job) ")
+OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
+RETRO_HEADINGS = ("retro", "rétro", "振り返り", "ふりかえり", "회고", "复盘")
+PATHS = Paths(TEXT_ENDINGS, hints=((OWN_HEADINGS,), (RETRO_HEADINGS,)))
+FEWEST_KINDS = 2
 FEWEST_WORDS = 25
 MOST_HEADINGS_LISTED = 12
 
 
 def recognise(reading: Reading) -> Verdict | None:
-    """A file whose path suggests a retro is one, unless its content says otherwise."""
-    if reading.suggested != "retro" and not reading.source.clues.included:
+    """A retro by its path, unless its content says otherwise; or by its content alone."""
+    if reading.suggested == "retro" or reading.source.clues.included:
+        return _by_path(reading)
+    if not _has_a_retros_headings(reading):
         return None
+    if verdict := objection(reading):
+        return verdict
+    if is_prompt(reading):
+        return kinds.PROMPT
+    if _kinds_of_entry(reading.findings) < FEWEST_KINDS:
+        return None
+    return Verdict("retro", "it has a retro's sections")
+
+
+def _by_path(reading: Reading) -> Verdict:
     if verdict := kinds.vouched(reading, "retro") or objection(reading):
         return verdict
     if kinds.lies_in_its_folder(reading, "retro"):
         return Verdict("retro", "it lies in a folder of retros")
     if is_prompt(reading):
         return kinds.PROMPT
-    if reading.findings.answered:
+    found = reading.findings
+    titled = kinds.is_titled(reading, "retro")
+    if found.answered and (titled or calls_it(reading.stem, "retro", reading.words)):
         return Verdict("retro", "it has a retro's name and sections")
-    if kinds.is_titled(reading, "retro") and len(kinds.running_text(reading).split()) >= FEWEST_WORDS:
+    if found.frictions and (found.wins or kinds.is_dated(reading)):
+        return Verdict("retro", "it has a retro's name and sections")
+    if titled and len(kinds.running_text(reading).split()) >= FEWEST_WORDS:
         return Verdict("retro", "its name and title call it a retro")
     return kinds.ONLY_NAMED
+
+
+def _has_a_retros_headings(reading: Reading) -> bool:
+    """A "What went well" says so itself. "Pros" and "Problems" must stand under a heading that calls them a retro."""
+    sections = reading.outline.sections
+    if any(section.role and any(hint in section.title.lower() for hint in OWN_HEADINGS) for section in sections):
+        return {"win", "friction"} <= {section.role for section in sections}
+    return any(calls_it(section.title, "retro", reading.words) and _holds_entries(section) for section in sections)
+
+
+def _holds_entries(section: Section) -> bool:
+    return any(part.role in ("win", "friction") for part in section.walk())
+
+
+def _kinds_of_entry(found: Findings) -> int:
+    return sum(map(bool, (found.wins, found.frictions, found.actions)))
 
 
 def objection(reading: Reading) -> Verdict | None:
@@ -103,4 +142,4 @@ def _report_nothing_recognised(reading: Reading) -> None:
     reading.report.add(line, "nothing-recognised", f"no wins, friction or actions were recognised; {advice}")
 
 
-FORMAT = Format("retro", Paths(TEXT_ENDINGS), recognise=recognise, read=read)
+FORMAT = Format("retro", PATHS, recognise=recognise, read=read)

@@ -15,9 +15,10 @@ from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
 from mkdocs_retros.parse.roadmap.steps import read_steps
 
 # "docs/architecture/history/phase-3.md"
-PATHS = Paths(TEXT_ENDINGS, pattern=re.compile("architecture"))
+PATHS = Paths(TEXT_ENDINGS, pattern=re.compile("architecture"), hints=((("roadmap",),),))
 # "Improvement roadmap — Phase 11"
 ROADMAP_HEADING = re.compile(r"(?i)\broad ?map\b|^phase \d")
+TITLE_REACH = 1000
 
 
 def recognise(reading: Reading) -> Verdict | None:
@@ -26,6 +27,8 @@ def recognise(reading: Reading) -> Verdict | None:
         return _by_path(reading)
     if _may_hold_a_roadmap(reading) and _roadmap_heading(reading, _shapes(reading)):
         return Verdict("roadmap", "it has steps under a heading that calls them a roadmap")
+    if reading.suggested is None and _is_titled_roadmap(reading):
+        return _by_path(reading)
     if reading.suggested or not reading.source.clues.included:
         return None
     if _shapes(reading) and not any(section.role in ("win", "friction") for section in reading.outline.sections):
@@ -62,7 +65,7 @@ def _by_path(reading: Reading) -> Verdict:
     has_steps = bool(_shapes(reading))
     if has_steps and PATHS.matches(reading.source.path):
         return Verdict("roadmap", "it has a roadmap's name and steps")
-    if verdict := kinds.objection(reading, filled=False):
+    if verdict := kinds.objection(reading, filled=has_steps and not kinds.has_blank_title(reading)):
         return verdict
     if kinds.lies_in_its_folder(reading, "roadmap"):
         return Verdict("roadmap", "it lies in a folder of roadmaps")
@@ -71,6 +74,16 @@ def _by_path(reading: Reading) -> Verdict:
     if has_steps or kinds.is_titled(reading, "roadmap"):
         return Verdict("roadmap", "it has a roadmap's name, and its title or steps")
     return kinds.ONLY_NAMED
+
+
+def _is_titled_roadmap(reading: Reading) -> bool:
+    """Whether a file with some other name, such as a README, is a roadmap from its title on."""
+    if (
+        "roadmap"
+        not in reading.translation.markdown[:TITLE_REACH].lower() + (reading.matter.get("title") or "").lower()
+    ):
+        return False
+    return kinds.is_titled(reading, "roadmap") and bool(_shapes(reading))
 
 
 def _may_hold_a_roadmap(reading: Reading) -> bool:

@@ -10,6 +10,7 @@ import yaml
 
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.collect.paths import Paths
+from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import MOST_BYTES
 from mkdocs_retros.diagnostics import Refused, Report, diagnose
 from mkdocs_retros.model.document import Document, Mission
@@ -51,7 +52,7 @@ def recognise(reading: Reading) -> Verdict | None:
     objection = retro.objection(reading) if kind == "retro" else kinds.objection(reading, filled=False)
     if objection:
         return objection
-    if kinds.is_prompt(reading) and not kinds.lies_in_its_folder(reading, kind):
+    if kinds.in_prompt_folder(reading) and not kinds.lies_in_its_folder(reading, kind):
         return kinds.PROMPT
     return Verdict(kind, "it is one of a mission's files")
 
@@ -76,14 +77,19 @@ def _mission(reading: Reading) -> Mission:
         reading.report.found.append(diagnose(f"{folder}/{META}", getattr(error, "lineno", 1), "bad-meta", cause))
         meta = {}
 
+    report = Report(f"{folder}/{META}")
+
     def text(key: str) -> str | None:
-        return next(iter(texts(meta.get(key) or "")), None)
+        value = next(iter(texts(meta.get(key) or "")), None)
+        return value and mask(value, reading.rules.redact, report)
 
     def time(key: str) -> str | None:
         moment = find_moment(text(key) or "")
         return moment.value if moment else None
 
-    return Mission(folder, text("friendly_name"), text("purpose_tldr"), time("created_at"), time("accepted_at"))
+    mission = Mission(folder, text("friendly_name"), text("purpose_tldr"), time("created_at"), time("accepted_at"))
+    reading.report.found += report.found
+    return mission
 
 
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:

@@ -1,0 +1,41 @@
+"""What a title or a file's name says that the file is."""
+
+import re
+
+from mkdocs_retros.collect.discovery import FILE_NAMES, name_words
+from mkdocs_retros.model.document import Kind
+from mkdocs_retros.parse.vocabulary import Vocabulary, normal
+
+# the " guide" of "retro guide" or "retro-guide", and nothing of "retro: guide", "retro - guide" or "retro v2"
+NEXT_WORD = re.compile(r"[ _-]([a-zà-ÿ]++)(?![\d.-]?\d| \d)")
+# the "query" of "the query "
+LAST_WORD = re.compile(r"([a-z]{1,20})[ _-]$")
+LONGEST_NAME = 200
+
+
+def calls_it(title: str, kind: Kind, words: Vocabulary) -> bool:
+    """True of "Sprint 3 retro" and "Postmortem: disk full". Not of "Retro gaming", "Query plan" or "Incidents"."""
+    lowered = title[:LONGEST_NAME].lower()
+    for found in FILE_NAMES[kind].finditer(lowered):
+        following = NEXT_WORD.match(lowered, found.end())
+        if found[0].endswith("s") or (following and not words.means(following[1], "after_kind")):
+            continue
+        if not (kind == "plan" and names_another_plan(lowered[: found.end()], words)):
+            return True
+    return False
+
+
+def names_another_plan(name: str, words: Vocabulary) -> bool:
+    """True of "query-plans" and "Pro plan", which are no plans of work."""
+    lowered = name[:LONGEST_NAME].lower()
+    before = (LAST_WORD.search(lowered[: found.start()]) for found in FILE_NAMES["plan"].finditer(lowered))
+    return any(word and words.means(word[1], "other_plan") for word in before)
+
+
+def names_a_guide(name: str, words: Vocabulary) -> bool:
+    """True of "incident-response" and "How to run a retro". Not of "slow-response", which says more than that."""
+    rest, kinds = FILE_NAMES["retro"].subn(" ", name_words(name[:LONGEST_NAME]))
+    others = [word for word in normal(rest).split() if not words.means(word, "guide_filler")]
+    if any(char.isdigit() for char in rest):
+        return False
+    return bool(kinds and others) and all(words.means(word, "guide") for word in others)
