@@ -1,6 +1,10 @@
 """The facts of an incident."""
 
 from dataclasses import dataclass
+from typing import Literal
+
+Milestone = Literal["began", "detected", "declared", "mitigated", "recovered", "resolved"]
+Basis = Literal["stated", "computed"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -8,8 +12,12 @@ class Event:
     """A moment on an incident's timeline."""
 
     line: int
-    at: str | None
+    at: str | None  # the author's own day and time, with an offset only where a known zone is stated
     text: str
+    clock: str = ""  # "09:05", or what stands in the place of a time that cannot be read
+    zone: str = ""  # as written
+    gap: int | None = None  # minutes since the last event with a time; negative when they are out of order
+    milestone: Milestone | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,8 +33,24 @@ class Incident:
     """What a postmortem says of its incident."""
 
     severity: str | None = None  # as written
-    started_at: str | None = None
+    started_at: str | None = None  # only a day, unless the author says at what time it began
     minutes: int | None = None  # to recovery
+    minutes_source: Basis | None = None
     detect_minutes: int | None = None
+    detect_source: Basis | None = None
     events: tuple[Event, ...] = ()
     causes: tuple[Cause, ...] = ()
+    summary: str = ""  # the opening of the account
+    doubts: tuple[str, ...] = ()  # times that contradict one another
+    parts: tuple["Part", ...] = ()  # of a file that tells of several incidents, which then has no durations itself
+
+
+@dataclass(frozen=True, kw_only=True)
+class Part:
+    """One of several incidents in a file, from its heading to its last line."""
+
+    title: str
+    anchor: str
+    line: int
+    last_line: int
+    incident: Incident

@@ -1,0 +1,120 @@
+"""The named facts of a postmortem, such as "Severity: SEV-2", in front matter, lists, tables or under headings."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import get_args
+
+from mkdocs_retros.model.incident import Milestone
+from mkdocs_retros.parse.incident.lines import Line
+from mkdocs_retros.parse.incident.stamps import read_stamp
+from mkdocs_retros.parse.incident.words import is_named, named
+from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+
+LONGEST_LINE = 600
+MOMENT_KEYS: tuple[Milestone, ...] = get_args(Milestone)
+# Keys whose names mean nothing else. "Duration" and "Start" must stand among an incident's facts.
+UNMISTAKABLE = frozenset({"to_recover", "to_resolve", "to_mitigate", "to_detect", "outage_length", "incident_date"})
+# "Severity: high", "Time to detect (TTD): 5 min"; not the colon of "09:15"
+PAIR = re.compile(r"((?:[^:：]|(?<=\d):(?=\d)){2,60}?) ?(?:：|:(?!(?<=\d:)\d)| [—–=-] ) ?(.*)")
+# the bars of "Date: 2 March | Severity: high"
+BAR = re.compile(r" [|·•] ")
+# "Resolved 2026-03-02 09:15", with no colon
+NAME_THEN_TIME = re.compile(r"([^\W\d][^\d:]{2,30}) (\d.*)")
+
+
+@dataclass(frozen=True)
+class Field:
+    """A fact whose name is one of those under `incident_fields`."""
+
+    key: str
+    name: str  # as written
+    value: str
+    line: int
+
+
+def matter_fields(matter: FrontMatter) -> list[Field]:
+    """The facts in the front matter. The "minutes" of `duration_minutes: 45` goes to its value."""
+    fields = []
+    for name in matter.values:
+        bare, _, unit = name.rpartition("_")
+        if unit not in ("minutes", "min", "mins", "hours", "seconds"):
+            bare, unit = name, ""
+        if key := named(bare, "incident_fields"):
+            fields.append(Field(key, name, f"{matter.get(name) or ''} {unit}".strip(), matter.line(name)))
+    return fields
+
+
+def read_fields(lines: list[Line], top: Section | None) -> list[Field]:
+    """The facts in the text of an incident whose own heading is `top`."""
+    fields = []
+    rows = Counter(id(line.columns) for line in lines if line.columns)
+    for line, following in zip_longest(lines, lines[1:]):
+        if line.form == "code" or _is_about_the_future(line.section, top):
+            continue
+        pairs = _in_row(line, is_only_row=rows[id(line.columns)] == 1) if line.cells else _in_text(line, following)
+        for name, value, number in pairs:
+            key = named(name, "incident_fields")
+            if key and value and (key in UNMISTAKABLE or _is_among_facts(line, top)):
+                fields.append(Field(key, name, _with_unit(name, value), number))
+    return fields
+
+
+def _with_unit(name: str, value: str) -> str:
+    """Reads "Duration (minutes): 45" as 45 minutes."""
+    if value.isdecimal() and "(" in name:
+        return f"{value} {name.rpartition('(')[2].rstrip(')').removeprefix('in ')}"
+    return value
+
+
+def _is_about_the_future(section: Section, top: Section | None) -> bool:
+    return any(up.role == "action" for up in (section, *section.ancestors()) if up is not top)
+
+
+def _is_among_facts(line: Line, top: Section | None) -> bool:
+    if line.parent and not is_named(line.parent.text, "facts", "timeline", "key_events"):
+        return False
+    section = line.section
+    if line.form == "heading" and section.parent:
+        section = section.parent
+    while section.parent and section is not top and named(section.title, "incident_fields"):
+        section = section.parent
+    if section is top or section.parent is None or section.role == "summary":
+        return True
+    return is_named(section.title, "facts", "impact", "timeline", "key_events")
+
+
+def _in_text(line: Line, following: Line | None) -> Iterator[tuple[str, str, int]]:
+    for part in BAR.split(line.text[:LONGEST_LINE]):
+        if (pair := PAIR.match(part)) and pair[2] and named(pair[1], "incident_fields"):
+            yield pair[1], pair[2], line.number
+        elif (pair := NAME_THEN_TIME.match(part)) and line.form == "item" and read_stamp(pair[2]):
+            yield pair[1], pair[2], line.number
+        elif following and _is_value_of(line, following):
+            yield part.rstrip(":： "), following.text, following.number
+
+
+def _is_value_of(line: Line, following: Line) -> bool:
+    """Whether a name stands alone, as a heading or before a colon, with its value on the next line."""
+    if following.form not in ("prose", "item") or following.section is not line.section:
+        return False
+    if line.form == "heading":
+        return sum(len(block.children) for block in line.section.blocks[:1]) == 1
+    return line.text.endswith((":", "：")) and following.block is line.block
+
+
+def _in_row(row: Line, *, is_only_row: bool) -> Iterator[tuple[str, str, int]]:
+    if is_only_row and sum(map(_is_field_name, row.columns)) > 1:
+        yield from ((name, value, row.number) for name, value in zip(row.columns, row.cells, strict=False))
+    if len(row.cells) < 2 or _is_field_name(row.cells[1]) and not row.columns:
+        return
+    # In "Metric | Target | Actual", the fact is in the last column.
+    values = [n for n, name in enumerate(row.columns) if n and not is_named(name, "target")] or [1]
+    yield row.cells[0].rstrip(":： "), row.cells[min(values[0], len(row.cells) - 1)], row.number
+
+
+def _is_field_name(text: str) -> bool:
+    return named(text, "incident_fields") is not None

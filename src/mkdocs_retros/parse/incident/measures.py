@@ -1,0 +1,169 @@
+"""How long an incident took to detect and to recover from: as stated, or from a stated start and end."""
+
+import re
+from dataclasses import dataclass, field
+from datetime import date
+
+from mkdocs_retros.diagnostics import quoted
+from mkdocs_retros.model.incident import Basis, Milestone
+from mkdocs_retros.parse.incident.durations import Length, lengths
+from mkdocs_retros.parse.incident.fields import Field
+from mkdocs_retros.parse.incident.moments import Time, resolve
+from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
+from mkdocs_retros.parse.incident.words import mentions, phrases
+from mkdocs_retros.parse.vocabulary import normal
+
+# The fields that give the time to recover. The first of them that has a value is taken.
+RECOVERY_KEYS = ("to_recover", "outage_length", "length", "to_mitigate", "to_resolve")
+ENDS: tuple[Milestone, ...] = ("recovered", "mitigated", "resolved")
+# Lengths this close agree, since people round: by minutes, or by a share of the length.
+SLACK_MINUTES, SLACK_SHARE = 5, 0.1
+# the end of a sentence
+SENTENCE_BREAK = re.compile(r"(?<=[.!?。])\s+")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A milestone with its time."""
+
+    kind: Milestone
+    time: Time
+    line: int
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A number of minutes, and what it rests on."""
+
+    minutes: int
+    basis: Basis
+    line: int
+
+
+@dataclass
+class Measurer:
+    """Takes the measures of one incident, and notes in `doubts` the line and cause of each contradiction."""
+
+    fields: list[Field]
+    marks: list[Mark]
+    day: date | None
+    doubts: list[tuple[int, str]] = field(default_factory=list)
+
+    def recovery(self, opening: list[tuple[int, str]]) -> Measure | None:
+        """A field's word first, then that of the opening paragraphs, then the span from start to end."""
+        for key in RECOVERY_KEYS:
+            if stated := self._in_fields(key):
+                return self._checked(self._agreed(stated, "recover"), ENDS, "recover")
+        if told := [measure for line, text in opening for measure in _in_prose(text, line)]:
+            return self._checked(self._agreed(told, "recover"), ENDS, "recover")
+        return self._computed(ENDS)
+
+    def detection(self) -> Measure | None:
+        """A field's word, or else the span from the start to the first detection."""
+        if stated := self._in_fields("to_detect"):
+            return self._checked(self._agreed(stated, "detect"), ("detected",), "detect")
+        return self._computed(("detected",))
+
+    def _in_fields(self, key: str) -> list[Measure]:
+        return [measure for fact in self.fields if fact.key == key and (measure := self._in_field(fact))]
+
+    def _in_field(self, fact: Field) -> Measure | None:
+        found, span = lengths(fact.value), self._span(fact)
+        if found and _is_the_value(fact.value, found):
+            stated = Measure(found[0].minutes, "stated", fact.line)
+            if span is not None and not agree(span, stated.minutes):
+                self.doubts.append((fact.line, f"{quoted(fact.value)} spans {span} minutes; the stated length is used"))
+            return stated
+        return Measure(span, "computed", fact.line) if span is not None and span >= 0 and not found else None
+
+    def _span(self, fact: Field) -> int | None:
+        """Of "09:15 to 09:40", when the field gives no other range."""
+        both = read_range(fact.value)
+        if both is None or ":" in fact.value[both[1].end :] or (both[1].days and not both[0].days):
+            return None
+        start, end = resolve(both, self.day, "")
+        return start.minutes_until(end) if start and end else None
+
+    def _agreed(self, measures: list[Measure], verb: str) -> Measure | None:
+        first = min(measures, key=lambda measure: measure.basis != "stated")
+        other = next((measure for measure in measures if not agree(measure.minutes, first.minutes)), None)
+        if other is None:
+            return first
+        both = f"{first.minutes} minutes on line {first.line} and as {other.minutes} on line {other.line}"
+        self.doubts.append((other.line, f"the time to {verb} is given as {both}, so neither is used"))
+        return None
+
+    def _checked(self, stated: Measure | None, ends: tuple[Milestone, ...], verb: str) -> Measure | None:
+        """Teams count from the fault, the alert or the declaration, so any of those may bear a length out."""
+        starts = [mark for mark in self.marks if mark.kind not in (*ends, *ENDS)]
+        spans = [
+            (span, start)
+            for start in starts[:20]
+            for end in [mark for mark in self.marks if mark.kind in ends][:20]
+            if (span := start.time.minutes_until(end.time)) is not None
+        ]
+        if stated is None or not spans or any(agree(span, stated.minutes) for span, _ in spans):
+            return stated
+        # With no stated start, an incident may well have begun before anyone knew of it.
+        if any(start.kind == "began" for _, start in spans) or stated.minutes < min(span for span, _ in spans):
+            given = f"the time to {verb} is stated as {stated.minutes} minutes, and the times give {spans[0][0]}"
+            self.doubts.append((stated.line, f"{given}; the stated one is used"))
+        return stated
+
+    def _computed(self, ends: tuple[Milestone, ...]) -> Measure | None:
+        starts = [mark for mark in self.marks if mark.kind == "began"]
+        found = next(filter(None, ([mark for mark in self.marks if mark.kind == kind] for kind in ends)), [])
+        if not starts or not found:
+            return None
+        start, end = starts[0], found[0]
+        # An incident that began twice, or was over twice, has no one length.
+        repeated = [*starts[1:], *found[1:]] if end.kind in ENDS else []
+        if any(not _is_same(mark, start if mark.kind == "began" else end) for mark in repeated):
+            return None
+        span = start.time.minutes_until(end.time)
+        if span is not None and span < 0:
+            self.doubts.append((end.line, f"it is {end.kind} before it began on line {start.line}; no length is used"))
+        return Measure(span, "computed", end.line) if span is not None and span >= 0 else None
+
+
+def agree(one: int, other: int) -> bool:
+    """Whether two lengths differ by no more than rounding."""
+    return abs(one - other) <= max(SLACK_MINUTES, SLACK_SHARE * max(one, other))
+
+
+def _is_same(one: Mark, other: Mark) -> bool:
+    span = one.time.minutes_until(other.time)
+    return span is not None and abs(span) <= SLACK_MINUTES
+
+
+def _is_the_value(value: str, found: list[Length]) -> bool:
+    """Whether the first length is the field's answer, as in "about 2 hours (…)" and "09:15 to 09:40 (25 min)"."""
+    first = found[0]
+    before, after = value[: first.start], value[first.end :]
+    if not first.exact:
+        return False
+    if phrases("about").sub("", normal(before)).strip() == "":
+        # In "20 min (API), 3 hours (search)", neither is the incident's.
+        return len(found) == 1 or _is_aside(after, found[1].start - first.end)
+    in_brackets = phrases("about").sub("", before.lower()).rstrip(" ~≈.").endswith(("(", "（", "="))
+    return len(found) == 1 and in_brackets and read_stamp(value) is not None
+
+
+def _is_aside(after: str, position: int) -> bool:
+    """Whether what stands at `position` is in brackets, or in a later sentence."""
+    between = after[:position].replace("（", "(").replace("）", ")")
+    return between.count("(") > between.count(")") or ". " in between or "。" in between
+
+
+def _in_prose(text: str, line: int) -> list[Measure]:
+    """From "an outage lasting 2 hours", "was down for 20 minutes" and "a 90-minute outage"."""
+    found = []
+    for sentence in SENTENCE_BREAK.split(text)[:20]:
+        if mentions(sentence, "another_time"):
+            continue
+        for length in lengths(sentence):
+            before = phrases("about").sub("", normal(f"x {sentence[: length.start]}")).split()
+            leads = any(phrases("lasted").fullmatch(" ".join(before[-size:])) for size in range(1, 5))
+            if length.exact and (leads or phrases("of_outage").match(normal(sentence[length.end :]))):
+                found.append(Measure(length.minutes, "stated", line))
+    return found

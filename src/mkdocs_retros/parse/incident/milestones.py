@@ -1,0 +1,35 @@
+"""The events of which the author says that the incident began, was detected or was over."""
+
+import re
+
+from mkdocs_retros.model.incident import Milestone
+from mkdocs_retros.parse.incident.fields import MOMENT_KEYS
+from mkdocs_retros.parse.incident.words import named, phrases
+from mkdocs_retros.parse.vocabulary import normal
+
+LONGEST_READ = 600
+# the breaks in "Detected: the alert fires", "Rolled back (resolved)" and "Rolled back. Service restored"
+CLAUSE_BREAK = re.compile(r"[()（）\[\]:：;,、。·!—–→]|\.(?: |$)| - ")
+MOST_WORDS_AFTER = 3
+
+
+def milestone_of(text: str) -> Milestone | None:
+    """What an event marks. Only a label or a set phrase counts: "the rollback started" begins no incident."""
+    clauses = [clause.strip() for clause in CLAUSE_BREAK.split(text[:LONGEST_READ]) if clause.strip()]
+    for clause in clauses[:1] + clauses[-1:]:
+        if (key := named(clause, "incident_fields")) and (mark := next((m for m in MOMENT_KEYS if m == key), None)):
+            return mark
+    for clause in map(normal, clauses):
+        for mark in MOMENT_KEYS:
+            found = phrases(mark, "incident_milestones").search(clause)
+            if found and _is_plainly_said(clause, found):
+                return mark
+    return None
+
+
+def _is_plainly_said(clause: str, found: re.Match[str]) -> bool:
+    if phrases("hedge").search(clause):
+        return False
+    after = clause[found.end() :].split()
+    # "The outage begins to ease" and "the incident started earlier" are about something else.
+    return len(after) <= MOST_WORDS_AFTER and not (after and (after[0] in ("to", "at") or after[0].endswith("ing")))

@@ -1,0 +1,233 @@
+"""A postmortem's outline, read into an `Incident`."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import date
+
+from mkdocs_retros.model.incident import Cause, Event, Incident, Part
+from mkdocs_retros.parse.incident.beginning import Dates, beginning
+from mkdocs_retros.parse.incident.causes import read_causes
+from mkdocs_retros.parse.incident.fields import MOMENT_KEYS, Field, matter_fields, read_fields
+from mkdocs_retros.parse.incident.lines import Line, lines_of
+from mkdocs_retros.parse.incident.measures import Mark, Measurer
+from mkdocs_retros.parse.incident.milestones import milestone_of
+from mkdocs_retros.parse.incident.moments import MOST_MINUTES_OUT_OF_ORDER, Time, resolve
+from mkdocs_retros.parse.incident.stamps import read_stamp
+from mkdocs_retros.parse.incident.timeline import Note, read_notes, stated_zone
+from mkdocs_retros.parse.incident.words import is_named, mentions
+from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Outline, Section
+from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.parse.retro.blank_entries import is_placeholder
+from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.text.dates import find_moment
+
+OPENING_PARAGRAPHS = 4
+LONGEST_SUMMARY = 1200
+MOST_WORDS_OF_SEVERITY = 3
+# what follows the level in "SEV-2 (checkout down)" and "High — all users"
+SEVERITY_REMARK = re.compile(r" ?[(（,;。—–]| - |\. |\.$|: ")
+# "[SEV-2]", "Sev 1", "(P1)" in a title
+SEVERITY_IN_TITLE = re.compile(r"(?i:\bsev[ -]?[0-5]\b)|(?<=[(\[])P[0-4](?=[)\]])")
+# "Incident 2: …", "Outage #3"
+NUMBERED_INCIDENT = re.compile(r"(?i)\W{0,3}(?:incident|outage|inc)[ #-]{0,2}\d")
+# "Root cause: ", before the cause itself
+CAUSE_LABEL = re.compile(r"([^:：]{2,40})[:：] ?|\d{1,2}[.)] ")
+
+
+@dataclass(frozen=True)
+class Account:
+    """An incident as it was read, with what the rest of the reading needs of it."""
+
+    incident: Incident
+    causes: list[RawEntry]
+    doubts: list[tuple[int, str]]  # line and message
+    field_keys: frozenset[str]
+
+
+def read_incident(outline: Outline, top: Section | None, matter: FrontMatter, title: str, path: str) -> Account:
+    """What a file says of its incident or, if it tells of several, of each."""
+    stated = matter_fields(matter)
+    named = _day_in(title) or _day_in(path[-200:])
+    whole = _read(outline, outline.sections, top, stated, named, title)
+    known = _day_in(whole.incident.started_at or "")
+    parts = _parts(outline, top, known)
+    if not parts:
+        return whole
+    each = [account.incident for _, account in parts]
+    incident = Incident(
+        started_at=min(filter(None, (one.started_at for one in each)), default=whole.incident.started_at),
+        events=tuple(event for one in each for event in one.events),
+        causes=whole.incident.causes,
+        summary=whole.incident.summary,
+        parts=tuple(_part(section, account.incident) for section, account in parts),
+    )
+    return replace(whole, incident=incident, doubts=[doubt for _, account in parts for doubt in account.doubts])
+
+
+def _parts(outline: Outline, top: Section | None, known: date | None) -> list[tuple[Section, Account]]:
+    """Headings of one level, each dated or numbered, with facts or causes of its own."""
+    levels: defaultdict[int, list[Section]] = defaultdict(list)
+    for section in outline.sections[1:]:
+        stamp = read_stamp(section.title)
+        is_dated = find_moment(section.title) or (stamp and stamp.days)
+        if section.level < KNOWN_LINE and (is_dated or NUMBERED_INCIDENT.match(section.title)):
+            levels[section.level].append(section)
+    for _, sections in sorted(levels.items()):
+        if len(sections) < 2:
+            continue
+        read = [(s, _read(outline, list(s.walk()), s, [], _day_of_part(s, known), s.title)) for s in sections]
+        if sum(_stands_alone(account) for _, account in read) > max(1, len(read) // 2):
+            return read
+    return []
+
+
+def _stands_alone(account: Account) -> bool:
+    return bool(account.causes or account.incident.minutes_source == "stated" or account.incident.severity)
+
+
+def _day_of_part(section: Section, known: date | None) -> date | None:
+    time = resolve([read_stamp(section.title)], known, "")[0]
+    return _day_in(section.title) or (time.day if time and time.dated else None)
+
+
+def _part(section: Section, incident: Incident) -> Part:
+    last = max(inner.line for block in section.content() for inner in block.walk()) if section.content() else 0
+    return Part(
+        title=section.title,
+        anchor=section.anchor,
+        line=section.line,
+        last_line=max(last, section.line),
+        incident=incident,
+    )
+
+
+def _read(
+    outline: Outline, sections: list[Section], top: Section | None, stated: list[Field], named: date | None, title: str
+) -> Account:
+    lines = lines_of(sections)
+    fields = stated + read_fields(lines, top)
+    opening = _opening(lines, top)
+    dates = Dates(
+        named=_day_in_fields(fields, "incident_date") or named,
+        written=_day_in_fields(fields, "date"),
+        told=next(filter(None, (_day_in(text) for _, text in opening)), None),
+    )
+    notes = read_notes(lines, top)
+    zone = stated_zone(lines, notes)
+    day = _day_in_fields(fields, "began") or dates.best or _day_in_fields(fields, "detected")
+    times = resolve([note.stamp for note in notes], day, zone)
+    told = [(note, time) for note, time in zip(notes, times, strict=True) if note.text]
+    stated_marks = _marks_in_fields(fields, day, zone)
+    events = _events(told, stated_marks)
+    marks = stated_marks + _marks_in_events(events, [time for _, time in told], stated_marks)
+    began = beginning(dates, marks, [time for _, time in told if time])
+    measurer = Measurer(fields, marks, day, _out_of_order(events))
+    recovery, detection = measurer.recovery(opening), measurer.detection()
+    causes = read_causes(outline, lines, top)
+    incident = Incident(
+        severity=_severity(fields, title),
+        started_at=began.iso if began else None,
+        minutes=recovery.minutes if recovery else None,
+        minutes_source=recovery.basis if recovery else None,
+        detect_minutes=detection.minutes if detection else None,
+        detect_source=detection.basis if detection else None,
+        events=tuple(events),
+        causes=tuple(Cause(line=entry.line, text=_without_label(flat(entry.text))) for entry in causes),
+        summary=" ".join(text for _, text in opening)[:LONGEST_SUMMARY],
+        doubts=tuple(message for _, message in measurer.doubts),
+    )
+    return Account(incident, causes, measurer.doubts, frozenset(fact.key for fact in fields))
+
+
+def _opening(lines: list[Line], top: Section | None) -> list[tuple[int, str]]:
+    """The first paragraphs under the title, the summary or the impact, each with its line."""
+    found = []
+    for line in lines:
+        section = line.section
+        is_opening = section is top or section.parent is None or section.role == "summary"
+        if line.opens and line.form == "prose" and (is_opening or is_named(section.title, "impact")):
+            found.append((line.number, flat(line.block.text)[:LONGEST_SUMMARY]))
+        elif line.opens and line.form == "item" and is_opening and is_named(line.text, "impact"):
+            found.append((line.number, flat(line.block.text)[:LONGEST_SUMMARY]))
+    return found[:OPENING_PARAGRAPHS]
+
+
+def _day_in(text: str) -> date | None:
+    moment = find_moment(text)
+    return date.fromisoformat(moment.day) if moment and moment.day else None
+
+
+def _day_in_fields(fields: list[Field], key: str) -> date | None:
+    return next(filter(None, (_day_in(fact.value) for fact in fields if fact.key == key)), None)
+
+
+def _marks_in_fields(fields: list[Field], day: date | None, zone: str) -> list[Mark]:
+    """From "Start: 09:15" and "End: 09:40", taken in the order in which such things happen."""
+    facts = [(kind, fact) for kind in MOMENT_KEYS for fact in fields if fact.key == kind]
+    times = resolve([read_stamp(fact.value) for _, fact in facts], day, zone)
+    return [Mark(kind, time, fact.line) for (kind, fact), time in zip(facts, times, strict=True) if time]
+
+
+def _marks_in_events(events: list[Event], times: list[Time | None], stated: list[Mark]) -> list[Mark]:
+    settled = {mark.kind for mark in stated}
+    return [
+        Mark(event.milestone, time, event.line)
+        for event, time in zip(events, times, strict=True)
+        if time and event.milestone and event.milestone not in settled
+    ]
+
+
+def _events(told: list[tuple[Note, Time | None]], stated: list[Mark]) -> list[Event]:
+    unplaced = {(mark.time.day, mark.time.clock): mark.kind for mark in reversed(stated) if mark.time.clock is not None}
+    settled = {mark.kind for mark in stated}
+    events, last = [], None
+    for note, time in told:
+        by_field = unplaced.pop((time.day, time.clock), None) if time else None
+        by_words = milestone_of(note.text)
+        events.append(
+            Event(
+                line=note.line.number,
+                at=time.iso if time else None,
+                text=note.text,
+                clock=_clock(note, time),
+                zone=time.zone if time and time.clock is not None else "",
+                gap=last.minutes_until(time) if last and time else None,
+                milestone=by_field or (None if by_words in settled else by_words),
+            )
+        )
+        if time and time.clock is not None:
+            last = time
+    return events
+
+
+def _clock(note: Note, time: Time | None) -> str:
+    if time and time.clock is not None:
+        return f"{time.clock // 60:02}:{time.clock % 60:02}"
+    return note.stamp.vague if note.stamp else note.written
+
+
+def _out_of_order(events: list[Event]) -> list[tuple[int, str]]:
+    return [
+        (event.line, f"the event on line {event.line} is dated before the one above it")
+        for event in events
+        if event.gap is not None and event.gap < -MOST_MINUTES_OUT_OF_ORDER
+    ][:1]
+
+
+def _severity(fields: list[Field], title: str) -> str | None:
+    for fact in sorted((f for f in fields if f.key in ("severity", "priority")), key=lambda f: f.key != "severity"):
+        level = SEVERITY_REMARK.split(fact.value, maxsplit=1)[0].strip()
+        is_choice = "/" in level or "|" in level or is_placeholder(level) or mentions(level, "unknown")
+        if any(map(str.isalnum, level)) and len(level.split()) <= MOST_WORDS_OF_SEVERITY and not is_choice:
+            return level[:40]
+    found = SEVERITY_IN_TITLE.search(title)
+    return found[0] if found else None
+
+
+def _without_label(text: str) -> str:
+    found = CAUSE_LABEL.match(text)
+    if found and (found[1] is None or is_named(found[1], "causes")):
+        return text[found.end() :] or text
+    return text

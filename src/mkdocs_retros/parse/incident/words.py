@@ -1,0 +1,53 @@
+"""Look-ups in the vocabulary of incidents."""
+
+import re
+from functools import cache, lru_cache
+
+from mkdocs_retros.parse.vocabulary import normal, tables
+
+LONGEST_NAME = 90
+LONGEST_TEXT = 4000
+# the breaks in "Root cause (technical)", "Causes / trigger", "Root cause: a full disk" and "Cause and effect"
+NAME_BREAK = re.compile(r"[()（）\[\]/|:：&,—–]| - | and ")
+# Japanese, Chinese and Korean, in which a phrase need not stand between spaces
+UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+
+
+@cache
+def _keys(table: str) -> dict[str, str]:
+    return {normal(word): key for key, words in tables()[table].items() for word in words}
+
+
+@lru_cache(maxsize=4096)
+def named(text: str, table: str) -> str | None:
+    """The key under which `table` lists this name, give or take a remark in brackets."""
+    if len(text) > LONGEST_NAME:
+        return None
+    keys = _keys(table)
+    return keys.get(normal(text)) or keys.get(normal(text.replace("（", "(").partition("(")[0]))
+
+
+@lru_cache(maxsize=4096)
+def section_kind(title: str) -> str | None:
+    """What a heading is for, going by all of it or by its first part."""
+    first = next((part for part in NAME_BREAK.split(title[: LONGEST_NAME * 2]) if normal(part)), "")
+    if kind := named(title, "incident_sections") or named(first, "incident_sections"):
+        return kind
+    return "timeline" if len(title) <= LONGEST_NAME and mentions(title, "timeline") else None
+
+
+def is_named(title: str, *kinds: str) -> bool:
+    """Whether a heading is of one of these kinds of `incident_sections`."""
+    return section_kind(title) in kinds
+
+
+@cache
+def phrases(key: str, table: str = "incident_words") -> re.Pattern[str]:
+    """Finds any phrase of one list, in text that has been through `normal`."""
+    words = sorted(map(normal, tables()[table][key]), key=len, reverse=True)
+    return re.compile("|".join(word if UNSPACED.search(word) else rf"\b{word}\b" for word in words))
+
+
+def mentions(text: str, key: str) -> bool:
+    """Whether one of the phrases under this key of `incident_words` stands in a text."""
+    return bool(phrases(key).search(normal(text[:LONGEST_TEXT])))
