@@ -32,7 +32,8 @@ def read_notes(lines: list[Line], top: Section | None) -> list[Note]:
     sections = _timeline_sections(lines, top)
     headed = [line for line in lines if line.section in sections or _is_under(line, "timeline")]
     for chosen in ([line for line in headed if line.form != "code"], headed):
-        if any(note.text for note in (notes := _notes(chosen))):
+        notes = _notes(chosen)
+        if any(note.text for note in notes):
             return _oldest_first(notes)
     runs: defaultdict[Section | None, list[Line]] = defaultdict(list)
     for line in lines:

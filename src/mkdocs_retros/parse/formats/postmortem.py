@@ -1,0 +1,169 @@
+"""A postmortem: a retro of an incident, with its timeline, its causes and how long it lasted."""
+
+import posixpath
+from bisect import bisect_right
+from dataclasses import replace
+from typing import TypeVar
+
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Entry, Stage
+from mkdocs_retros.model.incident import Incident, Part
+from mkdocs_retros.parse import kinds
+from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.formats import retro
+from mkdocs_retros.parse.incident.reader import Account, read_incident
+from mkdocs_retros.parse.incident.words import is_named, mentions, phrases
+from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.retro.labels import taxonomy
+from mkdocs_retros.parse.retro.reader import RetroReader
+from mkdocs_retros.parse.retro.stages import is_staged
+from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.vocabulary import normal, tables
+
+AnEntry = TypeVar("AnEntry", bound=Entry)
+
+FEWEST_WORDS = 40
+DECLARED = ("postmortem", "post-mortem", "incident")
+GUIDE = Verdict(None, "it is a guide, a runbook or an example, and tells of no incident")
+_HINTS = {name: tuple(words) for name, words in tables()["incident_hints"].items()}
+
+
+def recognise(reading: Reading) -> Verdict | None:
+    """A file that is called a postmortem needs some of the shape of one. Any other needs all of it."""
+    if (reading.matter.get("kind") or "").lower() in DECLARED:
+        return Verdict("retro", "its front matter says so")
+    called = _is_called_so(reading)
+    if not called and reading.suggested in ("plan", "roadmap"):
+        return None
+    if not (called or any(is_named(section.title, "timeline", "key_events") for section in reading.outline.sections)):
+        return None
+    if is_staged(reading.outline):
+        return None
+    account = _account(reading)
+    reason = _by_shape(account.incident) or (_by_name(reading, account) if called else None)
+    if reason is None:
+        return None
+    objection = None if reading.vouched_for else _objection(reading, account)
+    return objection or Verdict("retro", reason)
+
+
+def _is_called_so(reading: Reading) -> bool:
+    folders = reading.source.path.split("/")[-4:-1]
+    stated = [reading.matter.get(key) or "" for key in ("type", "category", "layout")]
+    return any(mentions(text, "postmortem") for text in (reading.title, reading.stem, *folders, *stated))
+
+
+def _by_shape(incident: Incident) -> str | None:
+    timed = sum(event.gap is not None for event in incident.events)
+    if timed and incident.causes:
+        return "it has an incident's timeline and causes"
+    if timed and (incident.minutes_source == "stated" or incident.severity):
+        return "it has an incident's timeline and facts"
+    if incident.events and incident.causes and incident.minutes_source == "stated":
+        return "it has an incident's causes and time to recover"
+    return None
+
+
+def _by_name(reading: Reading, account: Account) -> str | None:
+    incident = account.incident
+    if any(event.gap is not None for event in incident.events) or incident.parts:
+        return "it is called a postmortem, and has a timeline"
+    is_particular = incident.started_at or any(char.isdigit() for char in reading.stem)
+    has_facts = incident.minutes_source or incident.severity
+    if is_particular and has_facts:
+        return "it is called a postmortem, and has an incident's facts"
+    # The postmortem of a project or a game is a plain retro.
+    text = kinds.running_text(reading)
+    if not mentions(f"{reading.title} {text}", "trouble"):
+        return None
+    if incident.causes and (is_particular or reading.source.clues.folder == "retro"):
+        return "it is called a postmortem, and has causes"
+    has_wins = any(section.role == "win" for section in reading.outline.sections)
+    if _is_dated_by_name(reading) and len(text.split()) >= FEWEST_WORDS and not has_wins:
+        return "it is called a postmortem, and tells of one day's trouble"
+    return None
+
+
+def _is_dated_by_name(reading: Reading) -> bool:
+    return bool(find_moment(reading.source.path[-200:]) or find_moment(reading.title))
+
+
+def _objection(reading: Reading, account: Account) -> Verdict | None:
+    """Why a file with the shape of a postmortem only shows or asks for one."""
+    is_real = _is_dated_by_name(reading) or bool(account.incident.parts)
+    if verdict := kinds.objection(reading, filled=is_real or bool(_by_shape(account.incident))):
+        return verdict
+    if kinds.is_prompt(reading):
+        return kinds.PROMPT
+    if kinds.has_blank_title(reading) and not account.incident.started_at:
+        return kinds.TEMPLATE
+    return GUIDE if not is_real and _is_called_a_guide(reading, account) else None
+
+
+def _is_called_a_guide(reading: Reading, account: Account) -> bool:
+    """True of "Runbook: a full disk" and "Postmortem process", not of "Process restarts took the API down"."""
+    guide = phrases("guide")
+    if guide.fullmatch(normal(posixpath.basename(posixpath.dirname(reading.source.path)))):
+        return True
+    for name in (reading.title.partition(":")[0], reading.title, reading.stem):
+        words = normal(name)
+        rest = phrases("postmortem").sub("", guide.sub("", words)).split()
+        if guide.search(words) and (len(rest) <= 1 or words.startswith("how to") or not account.incident.started_at):
+            return True
+    return False
+
+
+def _account(reading: Reading) -> Account:
+    return read_incident(reading.outline, reading.heading, reading.matter, reading.title, reading.source.path)
+
+
+def read(reading: Reading, document: Document) -> Document:
+    """Add the incident and the usual entries. The document's date is the day on which the incident began."""
+    account = _account(reading)
+    for line, doubt in account.doubts:
+        reading.report.add(line, "contradictory-times", doubt)
+    found = RetroReader(reading.outline, reading.heading, taxonomy(reading.rules.labels)).read()
+    document = replace(retro.with_findings(reading, document, found), incident=account.incident)
+    if account.incident.parts:
+        document = _with_a_stage_each(document, account.incident.parts)
+    if not (began := account.incident.started_at):
+        return document
+    if len(document.stages) == 1:
+        document = replace(document, stages=(replace(document.stages[0], stated_at=began[:10]),))
+    return replace(document, date=began[:10], date_source="stated")
+
+
+def _with_a_stage_each(document: Document, parts: tuple[Part, ...]) -> Document:
+    """So that what each incident taught is counted on its own day."""
+    lines = [part.line for part in parts]
+
+    def moved(entries: tuple[AnEntry, ...]) -> tuple[AnEntry, ...]:
+        return tuple(replace(entry, stage=max(bisect_right(lines, entry.line) - 1, 0)) for entry in entries)
+
+    return replace(
+        document,
+        stages=tuple(map(_stage, parts)),
+        serial=True,
+        wins=moved(document.wins),
+        frictions=moved(document.frictions),
+        changes=moved(document.changes),
+        actions=moved(document.actions),
+        lenses=moved(document.lenses),
+        answers=moved(document.answers),
+    )
+
+
+def _stage(part: Part) -> Stage:
+    began = part.incident.started_at
+    return Stage(
+        name=part.title,
+        line=part.line,
+        stated_at=began[:10] if began else None,
+        reviewed=bool(part.incident.causes),
+        anchor=part.anchor,
+    )
+
+
+HINTS = ((_HINTS["timeline"], _HINTS["facts"]), (_HINTS["name"],))
+FORMAT = Format("postmortem", Paths(TEXT_ENDINGS, hints=HINTS), recognise=recognise, read=read)
