@@ -30,7 +30,8 @@ class Meter:
             return
         now = time.monotonic()
         if done >= total:
-            sys.stderr.write("\r\033[K" * self._drawn)
+            if self._drawn:
+                sys.stderr.write("\r\033[K")
             self._next, self._drawn = None, False
         elif self._next is None:
             self._next = now + QUIET_SECONDS
@@ -52,6 +53,7 @@ def few_collections() -> Iterator[None]:
 
 
 def read(settings: Settings) -> LinkedCorpus:
+    """Everything under the root, with progress on a terminal."""
     with few_collections():
         return Reader(Meter()).read(settings)
 
@@ -63,11 +65,28 @@ def today() -> date:
 
 
 def found(linked: LinkedCorpus) -> str:
-    """ "229 retros, 240 plans, 11 roadmaps"."""
+    """The documents by kind, as in "229 retros, 240 plans, 11 roadmaps"."""
     kinds = Counter(document.kind for document in linked.corpus.documents)
     return ", ".join(count(kinds[kind], kind) for kind in ("retro", "plan", "roadmap"))
 
 
 def summary(linked: LinkedCorpus) -> str:
+    """The documents by kind and the diagnostics by severity, on one line."""
     severities = Counter(diagnostic.severity for diagnostic in linked.corpus.diagnostics)
     return f"{found(linked)}; " + ", ".join(count(severities[name], name) for name in ("error", "warning", "note"))
+
+
+def also_published(settings: Settings, *, has_history: bool = True) -> list[str]:
+    """What the site shows besides the documents, each with the option that keeps it back."""
+    extras = []
+    if settings.git and has_history:
+        extras.append("commits' subjects and file names (to turn off, `git: false`)")
+    if settings.rules:
+        extras.append("the prose of instruction files such as AGENTS.md (to turn off, `rules: false`)")
+    return extras
+
+
+def publication_notice(linked: LinkedCorpus) -> str | None:
+    """The line of a build's summary that says what becomes public besides the documents."""
+    extras = also_published(linked.settings, has_history=linked.has_history)
+    return f"the site also publishes {' and '.join(extras)}" if extras and linked.documents else None

@@ -104,7 +104,7 @@ def repository(settings: Settings, checkout: Checkout | None) -> Repository | No
 
 def _edit_template(host: Host, project: str | None) -> str:
     """The whole URL that MkDocs would fill in for a page of `docs_dir`; empty if the site states none."""
-    template = getattr(host, "edit_uri_template", None)
+    template = host.edit_uri_template
     if not template and host.edit_uri:
         template = host.edit_uri.removesuffix("/") + "/{path}"
     if not template:
