@@ -98,7 +98,7 @@ class Outline:
         self.words, self.report = words, report
         self.env: dict[str, Any] = {"vocabulary": words}
         self.translated = lines is not None
-        self.source = text.split("\n")
+        self.source = _by_source_line(text.split("\n"), lines)
         tokens = parser().parse(text, self.env)
         self._check_closed(tokens)
         for token in tokens if lines else ():
@@ -182,3 +182,11 @@ def _blocks(tokens: list[Token]) -> list[Block]:
         if token.nesting:
             opened.append(block)
     return top
+
+
+def _by_source_line(written: list[str], lines: list[int] | None) -> list[str]:
+    """For each line of the file, the first line of Markdown that was made of it."""
+    if not lines:
+        return written
+    made = {line: text for line, text in reversed(list(zip(lines, written, strict=False))) if text}
+    return [made.get(line, "") for line in range(1, max(lines) + 1)]
