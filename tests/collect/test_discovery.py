@@ -21,7 +21,7 @@ from mkdocs_retros.collect.discovery import clues_of, package_of
     ],
 )
 def test_a_path_suggests_a_kind_by_its_nearest_folder_or_its_name(path, folder, name):
-    clues = clues_of(path, "shop", False, False)
+    clues = clues_of(path, "shop", False)
     assert (clues.folder, clues.name) == (folder, name)
 
 
@@ -42,8 +42,8 @@ def paths(repo):
 
 
 def test_front_matter_makes_a_retro_of_a_file_with_any_name(repo):
-    declared = retro().replace("issue: 12", "kind: retro")
-    repo.write({"a.md": declared, "b.md": declared.encode("utf-16"), "c.md": retro(), "retros/d.rst": retro()})
+    declared = "---\nkind: retro\n---\n# Notes\n\n## Problems\n\n- A\n"
+    repo.write({"a.md": declared, "b.md": declared.encode("utf-16"), "c.md": "# Notes\n\n## Problems\n\n- A\n"})
     assert paths(repo) == ["a.md", "b.md"]
 
 

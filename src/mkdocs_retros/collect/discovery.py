@@ -77,7 +77,6 @@ class Source:
     clues: Clues = Clues()
     package: str | None = None
     beside: tuple[tuple[str, bytes], ...] = ()  # the name and bytes of each neighbour that a format asked for
-    mission: str | None = None
 
 
 @dataclass(frozen=True)
@@ -86,6 +85,7 @@ class Found:
 
     sources: list[Source]
     refused: list[Diagnostic]
+    skipped: list[Diagnostic]  # on files of a kind that is not read, which a site may still publish
 
 
 def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE_THE_TABLE) -> dict[str, Clues]:
@@ -108,7 +108,7 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE
 def discover(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE_THE_TABLE) -> Found:
     """Open each file that may be a document, once, however many links lead to it."""
     readable = candidates(tree, settings, formats)
-    found, seen = Found([], list(_unreadable_documents(tree.files - readable.keys(), settings))), set()
+    found, seen = Found([], [], list(_unreadable_documents(tree.files - readable.keys(), settings))), set()
     listed = {path: clues for path, clues in readable.items() if clues.sure or _is_worth_parsing(path, tree, formats)}
     links = {path for path in listed if (tree.root / path).is_symlink()}
     # Real files go first, so that a link to one of them is the duplicate.
@@ -145,7 +145,7 @@ def _folder_kind(name: str) -> Kind | None:
 
 
 @lru_cache(maxsize=65536)
-def clues_of(path: str, root_name: str, included: bool, in_mission: bool = False) -> Clues:
+def clues_of(path: str, root_name: str, included: bool) -> Clues:
     """The kinds of document that a file's folders and its name suggest."""
     folders, stem = path.split("/")[:-1], name_words(stem_of(path))
     # The root's own name counts when it is just "retros" or the like, and not as part of a project's name.

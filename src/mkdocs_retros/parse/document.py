@@ -81,7 +81,7 @@ def _parsed(reading: Reading) -> Parsed:
         return _left_out(reading, verdict)
     document = format.read(reading, _identified(reading, format, verdict.kind))
     _, urls = reading.stated_issues
-    document = replace(document, body=read_body(reading.outline, reading.heading, urls))
+    document = replace(document, body=read_body(reading.outline, reading.heading, urls, *reading.annotations))
     return Parsed(with_costs(document), tuple(dict.fromkeys(reading.report.found)))
 
 

@@ -7,6 +7,7 @@ from mkdocs_retros.collect.discovery import FILE_NAMES, Source
 from mkdocs_retros.collect.paths import stem_of
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Kind
+from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
@@ -38,6 +39,7 @@ class Reading:
     rules: Rules
     translation: Translation
     report: Report
+    annotations: list[Annotations] = field(default_factory=list)  # what the readers want drawn on the page
 
     @property
     def matter(self) -> FrontMatter:
@@ -101,6 +103,6 @@ class Reading:
 
     @cached_property
     def findings(self) -> Findings:
-        """The file read as a retro. This marks its entries on the page, so ask only if it may well be one."""
+        """The file read as a retro."""
         labels = taxonomy(self.rules.labels)
         return RetroReader(self.outline, self.heading, labels, any_label=self.translation.own_labels).read()
