@@ -10,7 +10,7 @@ from mkdocs_retros.model.entries import Passage
 class Reference:
     """A mention of something outside the text. `key` is how `html` fields name it."""
 
-    kind: Literal["issue", "key", "link", "code", "image"]
+    kind: Literal["issue", "key", "link", "code", "image", "wiki", "embed"]  # the last two are Obsidian's
     target: str
     line: int
 

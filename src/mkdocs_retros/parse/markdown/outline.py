@@ -9,7 +9,8 @@ from typing import Any
 from markdown_it.token import Token
 
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.parse.markdown.anchors import former_anchor
+from mkdocs_retros.parse.markdown.anchors import github_anchor
+from mkdocs_retros.parse.markdown.obsidian import without_comments
 from mkdocs_retros.parse.markdown.parser import heading_line, parser
 from mkdocs_retros.parse.markdown.prose import Prose, flat
 from mkdocs_retros.parse.markdown.tokens import settle
@@ -18,6 +19,8 @@ from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Meaning, Vocabulary
 # A bold or plain line is a heading below all real ones; one that we do not know is lower still.
 KNOWN_LINE, UNKNOWN_LINE = 7, 8
 LISTS = ("bullet_list", "ordered_list")
+BOXES = ("box", "alert")
+ASIDES = {"note", "info", "tip", "hint", "important", "warning", "caution", "abstract", "question", "example", "quote"}
 LONGEST_TITLE = 300
 
 
@@ -40,7 +43,7 @@ class Block:
     @property
     def typed(self) -> str:
         """The words of a heading, from which its anchor is made."""
-        return self.text[:LONGEST_TITLE]
+        return str(self.children[0].token.meta["typed"])[:LONGEST_TITLE]
 
     def walk(self) -> Iterator["Block"]:
         yield self
@@ -96,6 +99,7 @@ class Outline:
 
     def __init__(self, text: str, lines: list[int] | None, words: Vocabulary, report: Report) -> None:
         self.words, self.report = words, report
+        text = without_comments(text, report)
         self.env: dict[str, Any] = {"vocabulary": words}
         self.translated = lines is not None
         self.source = _by_source_line(text.split("\n"), lines)
@@ -107,7 +111,8 @@ class Outline:
         self.prose = Prose(settle(tokens))
         self.blocks = _blocks(tokens)
         self.root = Section("", 0, 1, None)
-        self.sections = list(self._sections())
+        self.sections = [self.root]
+        self._sections(self.blocks, self.root)
         self.anchors = frozenset(self.prose.anchors.taken)  # of the headings, and the author's own
 
     def html(self, blocks: list[Block]) -> str:
@@ -126,27 +131,56 @@ class Outline:
                 last.map[0] + 1, "unclosed-block", f"this {what} is never closed, so nothing below it is counted"
             )
 
-    def _sections(self) -> Iterator[Section]:
-        current = self.root
-        yield current
-        for block, following in zip_longest(self.blocks, self.blocks[1:]):
-            section = self._opened_by(block) or self._opened_by_words(block, following)
-            if section is None:
+    def _sections(self, blocks: list[Block], home: Section) -> Section:
+        """Sort blocks into sections from `home` on, and give the section that the last of them is in."""
+        current = home
+        for block, following in zip_longest(blocks, blocks[1:]):
+            if block.kind in BOXES and self._holds_entries(block):
+                current = self._unboxed(block, current)
+            elif section := self._opened_by(block) or self._opened_by_words(block, following):
+                current = self._add(section, _parent(section, current, home))
+            else:
                 current.blocks.append(block)
-                continue
-            # "Start:" after "Notes:" is its sibling, and so is an unknown "Ideas:" after "Start:".
-            while current.parent and current.level >= min(section.level, KNOWN_LINE):
-                current = current.parent
-            section.parent = current
-            current.children.append(section)
-            current = section
-            yield section
+        return current
+
+    def _add(self, section: Section, parent: Section) -> Section:
+        section.parent = parent
+        parent.children.append(section)
+        self.sections.append(section)
+        return section
+
+    def _holds_entries(self, box: Block) -> bool:
+        """A box of prose alone is an aside, such as a template's hint, unless its kind or its title says otherwise."""
+        if box.token.meta["kind"].lower() not in ASIDES:
+            return True
+        title = _box_title(box)
+        if title and title.token.meta.get("named") and self.words.entry_role(flat(title.text)):
+            return True
+        return any(child.kind in (*LISTS, *BOXES, "table", "heading") for child in box.children)
+
+    def _unboxed(self, box: Block, current: Section) -> Section:
+        """A box's title is a heading that lasts as long as the box, if it is one that we know or stands over prose."""
+        title = _box_title(box)
+        blocks = box.children[1:] if title else box.children
+        inside = current
+        if title and title.token.meta.get("named") and (section := self._titled(title, blocks)):
+            inside = self._add(section, _parent(section, current, self.root) if section.meaning else current)
+        last = self._sections(blocks, inside)
+        return last if any(block.kind == "heading" for block in blocks) else current
+
+    def _titled(self, title: Block, blocks: list[Block]) -> Section | None:
+        words = flat(title.text)[:LONGEST_TITLE]
+        if self.words.entry_role(words):
+            return Section(words, KNOWN_LINE, title.line, title, meaning=self.words.meaning(words))
+        if any(block.kind in (*LISTS, *BOXES, "table") for block in blocks):
+            return None
+        return Section(words, UNKNOWN_LINE, title.line, title)
 
     def _opened_by(self, block: Block) -> Section | None:
         if block.kind == "heading":
             title = flat(block.text)[:LONGEST_TITLE]
             section = Section(title, int(block.token.tag[1]), block.line, block, meaning=self.words.meaning(title))
-            section.anchor = self.prose.claim(former_anchor(block.typed))
+            section.anchor = self.prose.claim(github_anchor(block.typed))
             return section
         if block.kind != "paragraph" or not (line := heading_line(block.children[0].token.content)):
             return None
@@ -166,6 +200,20 @@ class Outline:
         title = block.text.strip()
         meaning = None if "\n" in title or title.endswith(".") else self.words.meaning(title)
         return Section(title, KNOWN_LINE, block.line, block, meaning=meaning) if meaning and meaning.whole else None
+
+
+def _parent(section: Section, current: Section, home: Section) -> Section:
+    """The section that a new one belongs to. Only a real heading leaves `home`, which may be a box."""
+    # "Start:" after "Notes:" is its sibling, and so is an unknown "Ideas:" after "Start:".
+    while current.parent and current.level >= min(section.level, KNOWN_LINE):
+        if current is home and section.level >= KNOWN_LINE:
+            break
+        current = current.parent
+    return current
+
+
+def _box_title(box: Block) -> Block | None:
+    return next((child for child in box.children[:1] if child.kind in ("box_title", "alert_title")), None)
 
 
 def _blocks(tokens: list[Token]) -> list[Block]:

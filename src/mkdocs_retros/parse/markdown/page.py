@@ -25,9 +25,7 @@ def page_html(
     drawn = [_dressed(token, tag_of.get(id(token)), anchors_of.get(id(token))) for token in tokens]
     out = []
     for index, token in enumerate(tokens):
-        if "in_page" in token.meta:
-            out.append(token.meta["in_page"])
-        elif id(token) in chips_of:
+        if id(token) in chips_of:
             out.append(_with_chips(token.children or [], chips_of[id(token)]))
         elif token.type == "inline":
             out.append(inline_html(token.children or [], with_anchors=True))

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, lheading, paragraph, table
 from mdit_py_plugins.gfm import gfm_plugin
 
+from mkdocs_retros.parse.markdown import boxes, obsidian
 from mkdocs_retros.parse.markdown.inline import INLINE_STOP, parse_inline
 from mkdocs_retros.parse.vocabulary import LONGEST_HEADING
 
@@ -75,6 +76,12 @@ def parser() -> MarkdownIt:
     md.block.ruler.before("paragraph", "heading_line", _known_heading_line, {"alt": ["paragraph"]})
     md.block.ruler.at("table", _table_within_bounds, {"alt": ["paragraph", "reference"]})
     md.block.ruler.at("lheading", _underlined_heading)
+    interrupts = ["paragraph", "reference", "blockquote", "list"]
+    md.block.ruler.before("fence", "indented_box", boxes.indented_box, {"alt": interrupts})
+    md.block.ruler.before("fence", "fenced_box", boxes.fenced_box, {"alt": interrupts})
+    md.core.ruler.after("block", "callouts", boxes.callouts)
+    md.core.ruler.after("block", "task_marks", obsidian.task_marks)
+    md.inline.ruler.before("link", "wiki_link", obsidian.wiki_link)
     md.core.ruler.at("inline", parse_inline)
     md.inline.terminator_re = INLINE_STOP
     return md

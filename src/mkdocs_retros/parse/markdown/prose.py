@@ -128,7 +128,8 @@ def _checkbox(item: Token) -> str:
     if "checked" not in item.meta:
         return ""
     checked = ' checked=""' if item.meta["checked"] else ""
-    return f'<input class="task-list-item-checkbox" aria-label="Done" disabled="" type="checkbox"{checked}> '
+    label = item.meta.get("mark", "done").replace("-", " ").capitalize()
+    return f'<input class="task-list-item-checkbox" aria-label="{label}" disabled="" type="checkbox"{checked}> '
 
 
 def _raw_block(pieces: list[Token], with_anchors: bool) -> str:

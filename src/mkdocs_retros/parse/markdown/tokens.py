@@ -3,6 +3,7 @@
 It leaves in `meta` what readers and the renderer look up:
 
 - on a run of inline text or an HTML block, its plain `text` and its `line`;
+- on a run of inline text, that text as it was `typed`, with emoji codes in place of emoji;
 - on a link, an image, a tag or a code span, the `reference` that it makes, as a kind and a target;
 - on a piece of text or code, the `mentions` of issues in it, and whether it is `in_link`.
 """
@@ -13,6 +14,7 @@ from dataclasses import dataclass, replace
 
 from markdown_it.token import Token
 
+from mkdocs_retros.parse.markdown.emoji_codes import with_emoji
 from mkdocs_retros.parse.markdown.links import file_named, safe_url
 from mkdocs_retros.parse.markdown.raw_html import Sorter
 from mkdocs_retros.parse.text.mentions import Mention, mentions
@@ -55,8 +57,10 @@ def settle(tokens: list[Token]) -> Settled:
             line = token.map[0] + 1
         if token.type == "inline":
             token.children = list(settler.inline(token.children or []))
-            token.meta.update(line=line, text=text_of(token.children))
-            _note_references(token.children, token.meta["text"])
+            typed = text_of(token.children)
+            text = _with_emoji(token.children) if ":" in typed else typed
+            token.meta.update(line=line, text=text, typed=typed)
+            _note_references(token.children, text)
         elif token.type == "html_block":
             token.children = list(settler.sorter.tokens(token.content))
             token.meta.update(line=line, text=text_of(token.children))
@@ -81,7 +85,7 @@ class _Settler:
                 yield Token("text", "", 0, content=child.content)
             elif child.type == "html_inline":
                 yield from self._raw(child.content)
-            elif child.type == "link_open" and (too_many or VERSION_AS_MAIL.match(str(child.attrs["href"])[:300])):
+            elif child.type == "link_open" and (too_many or VERSION_AS_MAIL.match(str(child.attrGet("href"))[:300])):
                 false_link = True
             elif child.type == "link_close" and false_link:
                 false_link = False
@@ -96,6 +100,13 @@ class _Settler:
                 yield token
 
 
+def _with_emoji(children: list[Token]) -> str:
+    for child in children:
+        if child.type == "text":
+            child.content = with_emoji(child.content)
+    return text_of(children)
+
+
 def _note_references(children: list[Token], text: str) -> None:
     waiting = list(mentions(text))[::-1]
     position, in_link = 0, False
@@ -108,7 +119,7 @@ def _note_references(children: list[Token], text: str) -> None:
             in_link = child.type == "link_open" or "reference" in child.meta
         elif in_link:
             child.meta["in_link"] = True
-        if child.type != "text" and (reference := _reference(child)):
+        if child.type != "text" and "reference" not in child.meta and (reference := _reference(child)):
             child.meta["reference"] = reference
 
 
