@@ -62,6 +62,11 @@ class Record(Generic[E]):
 FrictionRecord = Record[Friction]
 
 
+def is_counted(item: Friction) -> bool:
+    """User-side entries are often praise, so they stay out of every rate."""
+    return item.side != "user"
+
+
 def newest_first(entries: Sequence[Record[E]]) -> list[Record[E]]:
     """Retros from the latest back, with each one's entries still in their author's order."""
     by_retro = [list(own) for _, own in groupby(entries, key=lambda record: record.review)]
@@ -81,12 +86,13 @@ class Ledger:
         self.actions = [record for review in every for record in _records(review, review.document.actions)]
         self.lenses = [record for review in every for record in _records(review, review.document.lenses)]
         self.all_items = [record for review in every for record in _records(review, review.document.frictions)]
-        # User-side entries are often praise, so they stay out of every rate.
-        self.items = [item for item in self.all_items if item.entry.side != "user"]
+        self.items = [item for item in self.all_items if is_counted(item.entry)]
         self.wins_in = Counter(win.review for win in self.wins)
         self.items_in: defaultdict[Review, list[FrictionRecord]] = defaultdict(list)
         for item in self.items:
             self.items_in[item.review].append(item)
+        dates = [review.date for review in every if review.date]
+        self.span = (dates[0], dates[-1]) if dates else None
 
 
 def _reviews(retro: Document) -> Iterator[Review]:

@@ -3,6 +3,7 @@
 from datetime import date
 
 from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.model.issue import Issue
 
 MONTHS = ("January February March April May June July August September October November December").split()  # noqa: SIM905
 
@@ -14,6 +15,28 @@ def count(number: int, noun: str, plural: str | None = None) -> str:
 def cited(issue: str) -> str:
     """An issue as people write it: "#337" or "PAY-12"."""
     return f"#{issue}" if issue.isdecimal() else issue
+
+
+def number(issue: Issue) -> str:
+    """An issue's number as people write it. A mission has none."""
+    return cited(issue.number or "")
+
+
+def full_name(issue: Issue) -> str:
+    """An issue's number and title."""
+    return f"{number(issue)} {issue.title}".strip()
+
+
+def percent(part: float, whole: float) -> str:
+    """Rounding never turns "some" into 0% or "nearly all" into 100%."""
+    if not (part and whole):
+        return "0%"
+    share = int(100 * part / whole + 0.5)
+    if share == 0:
+        return "<1%"
+    if share == 100 and part < whole:
+        return ">99%"
+    return f"{share}%"
 
 
 def day(value: str | None, *, year: bool = True) -> str:

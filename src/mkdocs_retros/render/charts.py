@@ -5,20 +5,15 @@ Across, everything is in per cent, and down, in pixels. So a chart fills any wid
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Record
+from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.trends import Period, Trend
-from mkdocs_retros.insight.wording import MONTHS, day, month, shorten
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.insight.wording import MONTHS, day, month
 from mkdocs_retros.render.palette import Swatch, labels_of
 
 HEIGHT, WIDEST_COLUMN = 190, 12
-# Dots nearer than this many per cent are stacked, up to so many rows.
-DOT_WIDTH, MOST_ROWS = 2.6, 7
-MOST_TICKS = 7
 
 # For one period and one series: how many there are, how much of a column they make, and the link to them.
 Measure = Callable[[Period, Swatch], tuple[int, float, str]]
@@ -49,7 +44,7 @@ class Column:
 class Columns:
     unit: str
     undated: int
-    series: list[Swatch]
+    series: list[tuple[Swatch, str]]  # each with its link, if it has one
     width: float
     ticks: list[tuple[float, str]]
     columns: list[Column]
@@ -57,23 +52,14 @@ class Columns:
     height: int = HEIGHT
 
 
-@dataclass(frozen=True)
-class Mark:
-    x: float
-    row: int
-    href: str
-    title: str
-    returned: bool = False
-
-
-@dataclass(frozen=True)
-class Axis:
-    ticks: list[tuple[float, str]]
-    occurrences: list[Mark]
-    changes: list[Mark]
-
-
-def columns(trend: Trend, series: Sequence[Swatch], measure: Measure, *, stacked: bool = True) -> Columns | None:
+def columns(
+    trend: Trend,
+    series: Sequence[Swatch],
+    measure: Measure,
+    *,
+    stacked: bool = True,
+    href: Callable[[Swatch], str] = lambda swatch: "",
+) -> Columns | None:
     """Columns of a rate per retro, stacked or side by side. None when there are not two periods to compare."""
     if sum(bool(period.reviews) for period in trend.periods) < 2:
         return None
@@ -90,18 +76,18 @@ def columns(trend: Trend, series: Sequence[Swatch], measure: Measure, *, stacked
     made = []
     for index, period in enumerate(trend.periods):
         x, y, segments = (index + 0.5) * room, float(HEIGHT), []
-        for place, (swatch, (number, _, href), rate) in enumerate(
+        for place, (swatch, (number, _, url), rate) in enumerate(
             zip(series, measured[index], rates[index], strict=True)
         ):
             if rate:
                 y = (y if stacked else HEIGHT) - rate * scale
                 aside = 0 if stacked else (place - (len(series) - 1) / 2) * width
-                segments.append(Segment(swatch, number, round(x + aside, 2), round(y, 1), round(rate * scale, 1), href))
+                segments.append(Segment(swatch, number, round(x + aside, 2), round(y, 1), round(rate * scale, 1), url))
         short, name = _names(period, trend.unit)
         made.append(Column(round(x, 2), short, name, len(period.reviews), sum(rates[index]), round(y, 1), segments))
     ticks = [(round(HEIGHT - n * step * scale, 1), f"{n * step:g}") for n in range(steps + 1)]
     shown = {segment.swatch.id for column in made for segment in column.segments}
-    used = [swatch for swatch in series if swatch.id in shown]
+    used = [(swatch, href(swatch)) for swatch in series if swatch.id in shown]
     return Columns(trend.unit, trend.undated, used, round(width, 2), ticks, made, stacked)
 
 
@@ -128,55 +114,6 @@ def _names(period: Period, unit: str) -> tuple[str, str]:
     if unit == "month":
         return f"{MONTHS[number - 1][:3]} ’{year[2:]}", month(period.start)
     return (f"Q{number // 3 + 1} ’{year[2:]}", f"Q{number // 3 + 1} {year}") if unit == "quarter" else (year, year)
-
-
-def time_axis(
-    span: tuple[str, str],
-    items: Sequence[FrictionRecord],
-    returns: Sequence[FrictionRecord],
-    changes: Sequence[Record[Entry]],
-    href: Callable[[Record[Entry]], str],
-) -> Axis:
-    """Occurrences and changes between the first retro and the last, so that a quiet stretch shows as one."""
-    first, last = map(date.fromisoformat, span)
-    days, returned = max((last - first).days, 1), set(returns)
-
-    def place(when: date) -> float:
-        return round(2 + 96 * (when - first).days / days, 2)
-
-    def marks(entries: Sequence[Record[Entry]]) -> list[Mark]:
-        made, taken = [], [-100.0] * MOST_ROWS
-        for record in entries:
-            if record.date:
-                x = place(date.fromisoformat(record.date))
-                row = next((row for row, other in enumerate(taken) if x - other >= DOT_WIDTH), taken.index(min(taken)))
-                taken[row] = x
-                made.append(
-                    Mark(
-                        x,
-                        row,
-                        href(record),
-                        f"{day(record.date)}: {shorten(record.entry.text, 110)}",
-                        record in returned,
-                    )
-                )
-        return made
-
-    return Axis([(place(when), name) for when, name in _ticks(first, last)], marks(items), marks(changes))
-
-
-def _ticks(first: date, last: date) -> Iterator[tuple[date, str]]:
-    days = (last - first).days
-    if days < 100:
-        gap = next(gap for gap in (1, 2, 7, 14, 21) if days / gap < MOST_TICKS)
-        yield from (
-            (first + timedelta(n), day((first + timedelta(n)).isoformat(), year=False)) for n in range(0, days + 1, gap)
-        )
-        return
-    gap = next(gap for gap in (1, 2, 3, 6, 12, 24, 60, 120, 240) if days / 30.4 / gap < MOST_TICKS)
-    for number in range(first.year * 12 + first.month - 1, last.year * 12 + last.month):
-        if number % gap == 0 and (when := date(number // 12, number % 12 + 1, 1)) >= first:
-            yield when, str(when.year) if gap >= 12 else f"{MONTHS[when.month - 1][:3]} ’{when.year % 100:02}"
 
 
 def label_counts(items: Sequence[FrictionRecord]) -> Counter[str]:

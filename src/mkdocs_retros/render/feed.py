@@ -17,14 +17,13 @@ def feed(site: Site) -> str:
     """The feed's XML."""
     host = site.linked.settings.host
     entries = [_entry(site, review) for review in reversed(site.ledger.all_reviews[-MOST_ENTRIES:]) if review.date]
-    xml = site.page(
-        "",
-        " · ".join(dict.fromkeys(filter(None, (host.site_name, site.linked.settings.title)))),
-        "feed.xml",
-        id=_id(site, ""),
-        updated=max((entry["updated"] for entry in entries), default="1970-01-01T00:00:00Z"),
-        entries=entries,
-    ).html
+    values = {
+        "title": " · ".join(dict.fromkeys(filter(None, (host.site_name, site.linked.settings.title)))),
+        "id": _id(site, ""),
+        "updated": max((entry["updated"] for entry in entries), default="1970-01-01T00:00:00Z"),
+        "entries": entries,
+    }
+    xml = site.templates.render("feed.xml", values)
     # Feed readers want whole URLs, which only `site_url` can give.
     up = "../" * (site.links.addresses.prefix.count("/") + 1)
     return xml.replace(

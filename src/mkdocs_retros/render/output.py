@@ -31,6 +31,7 @@ class Page:
     anchors: frozenset[str] = frozenset()  # those that a site's own pages may link to
     search: Searchable | None = None
     document: str | None = None  # the path of the file that it shows
+    group: str | None = None  # the part of the navigation that it is in
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from mkdocs_retros.insight.digest import digest
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.corpus_json import as_json
 from mkdocs_retros.render.feed import feed
-from mkdocs_retros.render.inputs import surroundings
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages import (
     actions,
@@ -20,6 +19,7 @@ from mkdocs_retros.render.pages import (
     friction,
     health,
     issues,
+    labels,
     lenses,
     overview,
     reviewed,
@@ -35,6 +35,7 @@ FAMILIES = (
     issues,
     timeline,
     friction,
+    labels,
     themes,
     explore,
     changes,
@@ -50,7 +51,7 @@ STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
 
 def render(site: Site) -> Iterator[Page | Asset]:
     if site.memory:
-        site.memory.begin(surroundings(site))
+        site.memory.begin(site.templates.stamp())
     try:
         for family in FAMILIES:
             yield from family.pages(site)

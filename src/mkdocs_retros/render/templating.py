@@ -1,63 +1,85 @@
-"""The Jinja environment: our templates, a site's overrides of them, and the filters that they use."""
+"""The templates: ours, a site's overrides of them, and the filters that they use."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
 from mkdocs_retros.insight import wording
-from mkdocs_retros.link.titles import subject
-from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.render.routes import Routes
 
 TEMPLATES = Path(__file__).parent / "templates"
-CATCHERS = {"self": "self-caught", "tool": "tool-caught", "reviewer": "reviewer-caught", "user": "user-caught"}
-WHO_CAUGHT = {
-    "self": "The agent itself",
-    "tool": "A tool",
-    "reviewer": "A reviewer",
-    "user": "The user",
-    "-": "Not stated",
-}
-OUTCOMES = {"came-back": "Came back", "no-change": "No change", "quiet": "Quiet", "undated": "Cannot tell"}
-STATUSES = {"done": "Done", "in-progress": "In progress", "open": "Open", "dropped": "Dropped", None: "Not stated"}
 
 
-def environment(overrides: Sequence[Path], compiled: jinja2.BytecodeCache, **names: object) -> jinja2.Environment:
-    """A site's `retros/x.html` replaces ours, which it can still extend as `retros/default/x.html`."""
-    ours = jinja2.FileSystemLoader(TEMPLATES)
-    built_in = jinja2.PrefixLoader({"retros": jinja2.ChoiceLoader([jinja2.PrefixLoader({"default": ours}), ours])})
-    templates = jinja2.Environment(
-        loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(overrides), built_in]),
-        autoescape=True,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-        optimized=False,
-        bytecode_cache=compiled,
-    )
-    templates.filters.update(plural=wording.count, day=wording.day, month=wording.month, shorten=wording.shorten)
-    templates.filters.update(verdict=wording.verdict, subject=subject, percent=percent, number=number, coded=coded)
-    templates.globals.update(names, CATCHERS=CATCHERS, WHO_CAUGHT=WHO_CAUGHT, OUTCOMES=OUTCOMES, STATUSES=STATUSES)
-    return templates
+class Templates:
+    """Turns values into HTML. Beside its values, a template sees only `link`, the site's fixed addresses."""
+
+    def __init__(self, overrides: Sequence[Path], compiled: jinja2.BytecodeCache, routes: Routes) -> None:
+        self._folders, self._routes = (*overrides, TEMPLATES), routes
+        self._environment = jinja2.Environment(
+            autoescape=True,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+            optimized=False,
+            undefined=jinja2.StrictUndefined,
+            bytecode_cache=compiled,
+        )
+        self._environment.filters.update(
+            plural=wording.count,
+            day=wording.day,
+            month=wording.month,
+            shorten=wording.shorten,
+            percent=wording.percent,
+            coded=coded,
+        )
+        self._environment.globals["link"] = routes
+        self._environment.loader = _Loader(overrides, self._environment)
+
+    def render(self, template: str, values: Mapping[str, object]) -> str:
+        """A whole template."""
+        return self._environment.get_template(f"retros/{template}").render(values)
+
+    def macro(self, template: str, name: str) -> Callable[..., Markup]:
+        """One macro of a template, for a piece that goes inside an author's text or into a script."""
+        found: Callable[..., Markup] = getattr(self._environment.get_template(f"retros/{template}").module, name)
+        return found
+
+    def stamp(self) -> object:
+        """All that decides the HTML, beside the values: the addresses, and every file that a template could include."""
+        files = sorted(file for folder in self._folders for file in folder.rglob("*") if file.is_file())
+        return self._routes.addresses, [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+
+
+class _Loader(jinja2.BaseLoader):
+    """A site's `retros/x.html` replaces ours, which it can still extend as `retros/default/x.html`.
+
+    An undefined name is an error in our templates. In a site's it is empty text, as in Jinja by default.
+    """
+
+    def __init__(self, overrides: Sequence[Path], strict: jinja2.Environment) -> None:
+        files = jinja2.FileSystemLoader(TEMPLATES)
+        self._ours = jinja2.PrefixLoader(
+            {"retros": jinja2.ChoiceLoader([jinja2.PrefixLoader({"default": files}), files])}
+        )
+        self._theirs = jinja2.FileSystemLoader(overrides)
+        self._strict = strict
+        self._lenient = strict.overlay(undefined=jinja2.Undefined, loader=self)
+
+    def load(
+        self, environment: jinja2.Environment, name: str, globals: MutableMapping[str, Any] | None = None
+    ) -> jinja2.Template:
+        try:
+            return self._theirs.load(self._lenient, name, globals)
+        except jinja2.TemplateNotFound:
+            return self._ours.load(self._strict, name, globals)
 
 
 def coded(message: str) -> Markup:
     """A diagnostic's message, with its `option` names as code."""
-    parts = message.split("`") if message.count("`") % 2 == 0 else [message]
+    if message.count("`") % 2:
+        return Markup.escape(message)
+    parts = message.split("`")
     return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
-
-
-def percent(part: float, whole: float) -> str:
-    """Rounding never turns "some" into 0% or "nearly all" into 100%."""
-    share = int(100 * part / whole + 0.5) if whole else 0
-    return "<1%" if part and not share else ">99%" if share == 100 and part < whole else f"{share}%"
-
-
-def number(issue: Issue) -> str:
-    """Nothing, for a mission."""
-    return wording.cited(issue.number or "")
-
-
-def full_name(issue: Issue) -> str:
-    return f"{number(issue)} {issue.title}".strip()

@@ -1,6 +1,7 @@
 """Which files the retros changed, and each file's history."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.rule_files import changed_file_histories
@@ -8,34 +9,52 @@ from mkdocs_retros.insight.themes.fixes import is_fix
 from mkdocs_retros.render.addresses import segment, unique
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
+from mkdocs_retros.render.views.changes import ChangeView, change_view
 
-FILES_PER_PAGE, CHANGES_PER_PAGE = 300, 80
+FILES_PER_PAGE, CHANGES_PER_PAGE, PREVIEW = 300, 80, 5
+
+
+@dataclass(frozen=True)
+class Row:
+    """A changed file."""
+
+    path: str
+    key: str
+    is_rule: bool
+    count: int
+    width: float  # in per cent of the most changed
+    latest: str | None
+
+
+@dataclass(frozen=True)
+class ChangesView:
+    """The view of `changes.html`."""
+
+    made: int
+    total: int
+    unplaced: int  # name no file
+    preview: tuple[ChangeView, ...]  # of those
 
 
 def pages(site: Site) -> Iterator[Page]:
+    """The files, each file, and the changes that name none."""
     changes = site.ledger.changes
     files = sorted(changed_file_histories(changes), key=lambda file: not file.is_rule)
     slugs = unique((file.path for file in files), lambda path: segment(path.replace("/", "-").replace(".", "-")))
-    keys = {path: f"changes/file/{slug}" for path, slug in slugs.items()}
-    unplaced = [change for change in newest_first(changes) if is_fix(change.entry) and not change.entry.targets]
-    yield from site.list_pages(
-        "changes/",
-        "Changes",
-        "changes.html",
-        files,
-        FILES_PER_PAGE,
-        nav="Changes" if files or unplaced else None,
-        keys=keys,
-        made=sum(is_fix(change.entry) for change in changes),
-        most=max((len(file.changes) for file in files), default=1),
-        unplaced=unplaced,
-    )
+    most = max((len(file.changes) for file in files), default=1)
+    rows = []
     for file in files:
+        key, times = f"changes/file/{slugs[file.path]}", len(file.changes)
+        rows.append(Row(file.path, key, file.is_rule, times, round(100 * times / most, 1), file.changes[-1].date))
+        history = [change_view(site, change) for change in newest_first(file.changes)]
         search = Searchable(file.path, "History of the changes that retros made to this file")
-        yield from site.list_pages(
-            keys[file.path], file.path, "changed-file.html", newest_first(file.changes), CHANGES_PER_PAGE, search=search
-        )
+        yield from site.list_pages(key, file.path, "changed-file.html", history, CHANGES_PER_PAGE, search=search)
+
+    made = [change for change in newest_first(changes) if is_fix(change.entry)]
+    unplaced = [change_view(site, change) for change in made if not change.entry.targets]
+    view = ChangesView(len(made), len(changes), len(unplaced), tuple(unplaced[:PREVIEW]))
+    nav = "Changes" if files or unplaced else None
+    yield from site.list_pages("changes/", "Changes", "changes.html", rows, FILES_PER_PAGE, view, nav=nav)
     if unplaced:
-        yield from site.list_pages(
-            "changes/no-file", "Changes that name no file", "changed-file.html", unplaced, CHANGES_PER_PAGE
-        )
+        title = "Changes that name no file"
+        yield from site.list_pages("changes/no-file", title, "changed-file.html", unplaced, CHANGES_PER_PAGE)

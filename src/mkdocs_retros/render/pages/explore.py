@@ -1,24 +1,37 @@
 """The explorer's page, and the data that its script filters."""
 
-import re
 from collections.abc import Iterator
-from html import unescape
+from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.render.addresses import ROOT
-from mkdocs_retros.render.context import TAG, Site
+from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
 from mkdocs_retros.render.links import NO_PACKAGE
 from mkdocs_retros.render.listing import script
 from mkdocs_retros.render.output import Asset, Page, Searchable
-from mkdocs_retros.render.palette import labels_of
-from mkdocs_retros.render.templating import CATCHERS
+from mkdocs_retros.render.palette import Swatch, labels_of
+from mkdocs_retros.render.prose import plain_text
+from mkdocs_retros.render.views.friction import CATCHERS, WHO_CAUGHT, FrictionView, friction_views
 
 WITHOUT_SCRIPT = 30
-# "<code>" and "</code>", which the script finds again as U+0002 and so never has to trust HTML
-CODE_TAG = re.compile(r"</?code>")
-# "</p>", "<li>" or "<br>": where words must not run together
-BLOCK_TAG = re.compile(r"</?(?:p|li|br|td|th|pre|div)\b[^>]*>")
+# Stands around a code span, so that the script never has to trust HTML.
+CODE_MARK = "\x02"
+
+Options = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Explorer:
+    """The view of `explore.html`."""
+
+    total: int
+    newest: tuple[FrictionView, ...]
+    swatches: tuple[Swatch, ...]
+    catchers: Options
+    sides: tuple[str, ...]
+    packages: Options
+    themes: Options
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
@@ -45,23 +58,22 @@ def pages(site: Site) -> Iterator[Page | Asset]:
                 ),
                 *(labels_of(item), entry.inferred, entry.side, entry.caught_by, entry.impact),
                 [theme.id for theme in site.themes.of_item.get(item, ())],
-                " ".join(unescape(TAG.sub("", BLOCK_TAG.sub(" ", CODE_TAG.sub("\x02", entry.html)))).split()),
+                plain_text(entry.html, CODE_MARK),
             ]
             for item in items
             for entry in [item.entry]
         ],
     }
     yield script("explore/items.js", data)
-    yield site.page(
-        "explore/",
-        "Explore",
-        "explore.html",
-        nav="Explore" if items else None,
-        search=Searchable("Explore", "Filter every friction item"),
+    sides, has_catchers = {item.entry.side for item in items}, any(item.entry.caught_by for item in items)
+    view = Explorer(
         total=len(items),
-        newest=items[:WITHOUT_SCRIPT],
-        packages=sorted({(d.package or NO_PACKAGE, d.package or "No package") for d in documents}),
-        themes=[*((theme.id, theme.name) for theme in site.themes.ranked), ("-", "In no theme")],
-        sides={item.entry.side for item in items},
-        has_catchers=any(item.entry.caught_by for item in items),
+        newest=friction_views(site, items[:WITHOUT_SCRIPT]),
+        swatches=tuple(site.swatches.values()),
+        catchers=tuple((who, name) for who, name in WHO_CAUGHT.items() if has_catchers or who == "-"),
+        sides=tuple(side for side in ("agent", "team", "user") if side in sides),
+        packages=tuple(sorted({(d.package or NO_PACKAGE, d.package or "No package") for d in documents})),
+        themes=(*((theme.id, theme.name) for theme in site.themes.ranked), ("-", "In no theme")),
     )
+    search = Searchable("Explore", "Filter every friction item")
+    yield site.page("explore/", "Explore", "explore.html", view, nav="Explore" if items else None, search=search)

@@ -1,119 +1,175 @@
-"""The friction dashboard, the same for each package, and a page for each label."""
+"""The friction dashboard, and the same for each package."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Review, newest_first
-from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.trends import growth_of_other, trend
+from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted, newest_first
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.links import NO_PACKAGE
 from mkdocs_retros.render.output import Page, Searchable
-from mkdocs_retros.render.palette import UNLABELLED, labels_of
+from mkdocs_retros.render.palette import Swatch
+from mkdocs_retros.render.views.bars import Bar, Bars
+from mkdocs_retros.render.views.common import Link, chip
+from mkdocs_retros.render.views.friction import (
+    WHO_CAUGHT,
+    FrictionView,
+    OtherGrowth,
+    friction_views,
+    label_trend,
+    other_growth,
+)
+from mkdocs_retros.render.views.themes import ThemeShare, themes_among
 
-ITEMS_PER_PAGE = 60
-MOST_THEMES = 8
-# A label's name must find its page before any issue with those words in its title.
-LABEL_BOOST = 1000
+LATEST, LATEST_OF_USER = 10, 3
+# A cell's shade, in per cent, when it holds all of its package's items. A package with fewer than ten stays paler.
+DARKEST, FEWEST_FOR_FULL_SHADE = 60, 10
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The retros of a package, or of all, and their entries of friction on every side."""
+
+    package: str | None
+    reviews: Sequence[Review]
+    entries: Sequence[FrictionRecord]
+
+    @property
+    def items(self) -> list[FrictionRecord]:
+        """Those that are counted."""
+        return [item for item in self.entries if is_counted(item.entry)]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """How many of a package's items have a label."""
+
+    label: str
+    count: int
+    heat: int
+
+
+@dataclass(frozen=True)
+class PackageRow:
+    """A package in the table of labels."""
+
+    link: Link
+    filter: str
+    retros: int
+    count: int
+    cells: tuple[Cell, ...]
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    """The view of `friction.html`."""
+
+    package: str | None
+    total: int
+    retros: int
+    chart: charts.Columns | None
+    labels: Bars | None
+    several_labels: bool  # on some item
+    inferred: int
+    catchers: Bars | None
+    sides: Bars | None
+    other: OtherGrowth | None
+    candidates: tuple[ThemeShare, ...]
+    columns: tuple[Swatch, ...]
+    packages: tuple[PackageRow, ...]
+    themes: tuple[ThemeShare, ...]
+    latest: tuple[FrictionView, ...]
+    user_side: tuple[FrictionView, ...]
+    user_total: int
 
 
 def pages(site: Site) -> Iterator[Page]:
-    ledger = site.ledger
-    reviews: defaultdict[str | None, list[Review]] = defaultdict(list)
-    items: defaultdict[str | None, list[FrictionRecord]] = defaultdict(list)
-    for review in ledger.reviews:
-        reviews[review.document.package].append(review)
-    for item in ledger.all_items:
-        items[item.document.package].append(item)
-    packages = [
-        (name, len(reviews[name]), len(counted), charts.label_counts(counted))
-        for name in sorted(reviews, key=lambda name: (-len(reviews[name]), name or ""))
-        for counted in [_counted(items[name])]
-    ]
+    """The dashboard of everything, and of each package."""
+    ledger, packages = site.ledger, _by_package(site)
+    view = _dashboard(site, Scope(None, ledger.reviews, ledger.all_items), list(packages.values()))
+    search = Searchable("Friction", "Friction dashboard", boost=100)
     nav = "Friction" if ledger.all_items else None
-    yield _dashboard(site, "friction/", "Friction", ledger.reviews, ledger.all_items, nav=nav, packages=packages)
+    yield site.page("friction/", "Friction", "friction.html", view, nav=nav, search=search)
     for name, key in site.links.package_keys.items():
-        yield _dashboard(site, key, name, reviews[name], items[name], package=name)
-    yield from _labels(site)
+        view = _dashboard(site, packages.get(name, Scope(name, (), ())), ())
+        yield site.page(
+            key, name, "friction.html", view, search=Searchable(name, "Friction in this package", boost=100)
+        )
 
 
-def _counted(items: Sequence[FrictionRecord]) -> list[FrictionRecord]:
-    return [item for item in items if item.entry.side != "user"]
+def _by_package(site: Site) -> dict[str | None, Scope]:
+    reviews, entries = defaultdict(list), defaultdict(list)
+    for review in site.ledger.reviews:
+        reviews[review.document.package].append(review)
+    for item in site.ledger.all_items:
+        entries[item.document.package].append(item)
+    largest_first = sorted(reviews, key=lambda name: (-len(reviews[name]), name or ""))
+    return {name: Scope(name, reviews[name], entries[name]) for name in largest_first}
 
 
-def label_trend(
-    site: Site,
-    reviews: Sequence[Review],
-    items: Sequence[FrictionRecord],
-    package: str | None = None,
-    only: str | None = None,
-) -> charts.Columns | None:
-    measure = charts.by_label(
-        lambda period, swatch: site.links.explore(label=swatch.id, package=package, from_=period.start, to=period.end),
-        shared=only is None,
-    )
-    series = [swatch for swatch in site.swatches.values() if only in (None, swatch.id)]
-    return charts.columns(trend(reviews, items), series, measure) if items else None
-
-
-def themes_among(site: Site, items: Sequence[FrictionRecord]) -> list[tuple[Theme, int]]:
-    counts = Counter(theme for item in reversed(items) for theme in site.themes.of_item.get(item, ()))
-    return [(theme, count) for theme, count in counts.most_common(MOST_THEMES) if count > 1]
-
-
-def _dashboard(
-    site: Site,
-    key: str,
-    title: str,
-    reviews: Sequence[Review],
-    every: Sequence[FrictionRecord],
-    *,
-    nav: str | None = None,
-    package: str | None = None,
-    packages: Sequence[object] = (),
-) -> Page:
-    items = _counted(every)
-    return site.page(
-        key,
-        title,
-        "friction.html",
-        nav=nav,
-        search=Searchable(title, "Friction in this package" if package else "Friction dashboard", boost=100),
+def _dashboard(site: Site, scope: Scope, packages: Sequence[Scope]) -> Dashboard:
+    items, package = scope.items, scope.package
+    labels = []
+    if any(item.entry.labels for item in items):
+        labels = charts.label_counts(items).most_common()
+    columns = tuple(site.swatches[label] for label, _ in labels)
+    chart = label_trend(site, scope.reviews, items, package)
+    user_side = [item for item in newest_first(scope.entries) if not is_counted(item.entry)]
+    return Dashboard(
         package=package,
-        packages=packages if len(packages) > 1 else (),
-        retros=len(reviews),
-        items=newest_first(items),
-        labels=charts.label_counts(items).most_common(),
-        catchers=Counter(item.entry.caught_by or "-" for item in items),
-        sides=Counter(item.entry.side for item in every),
-        user_side=[item for item in newest_first(every) if item.entry.side == "user"],
-        chart=label_trend(site, reviews, items, package),
-        other=growth_of_other(items),
+        total=len(items),
+        retros=len(scope.reviews),
+        chart=chart,
+        labels=_label_bars(site, scope, labels),
+        several_labels=any(len(item.entry.labels) > 1 for item in items),
+        inferred=sum(item.entry.inferred for item in items),
+        catchers=_catcher_bars(site, scope),
+        sides=_side_bars(site, scope),
+        other=other_growth(site, items, package),
         candidates=themes_among(site, [item for item in items if "other" in item.entry.labels]),
-        themes=themes_among(site, items) if package else [],
+        columns=columns,
+        packages=tuple(_package_row(site, one, columns) for one in packages if len(packages) > 1 and items),
+        themes=themes_among(site, items) if package else (),
+        latest=() if labels and chart else friction_views(site, newest_first(items)[:LATEST]),
+        user_side=friction_views(site, user_side[:LATEST_OF_USER]),
+        user_total=len(user_side),
     )
 
 
-def _labels(site: Site) -> Iterator[Page]:
-    by_label = defaultdict(list)
-    for item in site.ledger.items:
-        for label in labels_of(item):
-            by_label[label].append(item)
-    for swatch in site.swatches.values():
-        if swatch.id != UNLABELLED:
-            items = by_label[swatch.id]
-            yield from site.list_pages(
-                site.links.key("friction", swatch.id),
-                swatch.name,
-                "label.html",
-                newest_first(items),
-                ITEMS_PER_PAGE,
-                # Without its colon, "other" is a stop word and is never indexed.
-                search=Searchable(f"{swatch.name}: label", swatch.description, boost=LABEL_BOOST),
-                swatch=swatch,
-                retros=len({item.review for item in items}),
-                inferred=sum(item.entry.inferred for item in items),
-                chart=label_trend(site, site.ledger.reviews, items, only=swatch.id),
-                other=growth_of_other(site.ledger.items) if swatch.id == "other" else None,
-                themes=themes_among(site, items),
-            )
+def _label_bars(site: Site, scope: Scope, labels: Sequence[tuple[str, int]]) -> Bars | None:
+    rows = []
+    for label, count in labels:
+        href = site.links.explore(label=label, package=scope.package)
+        rows.append(Bar(label, count, href, site.swatches[label].colour, chip(site, label)))
+    return Bars(tuple(rows), len(scope.items)) if rows else None
+
+
+def _catcher_bars(site: Site, scope: Scope) -> Bars | None:
+    counts = Counter[str](item.entry.caught_by or "-" for item in scope.items)
+    if counts.keys() <= {"-"}:
+        return None
+    rows = []
+    for who, name in WHO_CAUGHT.items():
+        colour = "var(--rt-unstated)" if who == "-" else "var(--rt-bar)"
+        rows.append(Bar(name, counts[who], site.links.explore(caught=who, package=scope.package), colour))
+    return Bars(tuple(rows), counts.total())
+
+
+def _side_bars(site: Site, scope: Scope) -> Bars | None:
+    counts = Counter(item.entry.side for item in scope.entries)
+    if len(counts) < 2:
+        return None
+    rows = (
+        Bar(side.capitalize(), count, site.links.explore(side=side, package=scope.package))
+        for side, count in counts.most_common()
+    )
+    return Bars(tuple(rows), counts.total())
+
+
+def _package_row(site: Site, scope: Scope, columns: Sequence[Swatch]) -> PackageRow:
+    items = scope.items
+    counts, whole = charts.label_counts(items), max(len(items), FEWEST_FOR_FULL_SHADE)
+    cells = tuple(Cell(column.id, counts[column.id], round(DARKEST * counts[column.id] / whole)) for column in columns)
+    link = Link(scope.package or "No package", site.links.package(scope.package))
+    return PackageRow(link, scope.package or NO_PACKAGE, len(scope.reviews), len(items), cells)

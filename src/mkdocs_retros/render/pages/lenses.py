@@ -1,10 +1,15 @@
 """The diagnostic lenses across all retros, without the entries that found nothing."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import newest_first
+from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
+from mkdocs_retros.render.views.common import Source, source
 
 PER_PAGE, PREVIEW = 80, 4
 OTHER = "other"
@@ -17,14 +22,38 @@ LENSES = {
 }
 
 
+@dataclass(frozen=True)
+class LensView:
+    """One lens, and the view of `lens.html`."""
+
+    id: str
+    name: str
+    question: str
+    total: int
+    found: int
+    preview: tuple[tuple[Source, Markup], ...]
+
+
+@dataclass(frozen=True)
+class LensesView:
+    """The view of `lenses.html`."""
+
+    lenses: tuple[LensView, ...]
+
+
 def pages(site: Site) -> Iterator[Page]:
+    """Each lens that has entries, and the index."""
     lenses, newest = [], newest_first(site.ledger.lenses)
     for id, (name, question) in LENSES.items():
-        every = [record for record in newest if id in (record.entry.names or (OTHER,))]
-        found = [record for record in every if record.entry.notable]
-        lens = {"id": id, "name": name, "question": question, "total": len(every), "found": found}
-        if every:
-            lenses.append(lens)
-            yield from site.list_pages(f"lenses/{id}", name, "lens.html", found, PER_PAGE, lens=lens)
-    nav = "Lenses" if any(lens["found"] for lens in lenses) else None
-    yield site.page("lenses/", "Diagnostic lenses", "lenses.html", nav=nav, toc=True, lenses=lenses, preview=PREVIEW)
+        every = [lens for lens in newest if id in (lens.entry.names or (OTHER,))]
+        if not every:
+            continue
+        found = [
+            (source(site, lens), site.prose(lens.entry.html, lens.document)) for lens in every if lens.entry.notable
+        ]
+        view = LensView(id, name, question, len(every), len(found), tuple(found[:PREVIEW]))
+        lenses.append(view)
+        yield from site.list_pages(f"lenses/{id}", name, "lens.html", found, PER_PAGE, view)
+    nav = "Lenses" if any(lens.found for lens in lenses) else None
+    toc = [Heading(2, lens.name, lens.id) for lens in lenses]
+    yield site.page("lenses/", "Diagnostic lenses", "lenses.html", LensesView(tuple(lenses)), nav=nav, toc=toc)

@@ -5,59 +5,145 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import newest_first
-from mkdocs_retros.insight.trends import Period, growth_of_other, latest_against_previous, trend
-from mkdocs_retros.insight.wording import count
+from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.insight.trends import Period, latest_against_previous, trend
+from mkdocs_retros.insight.wording import count, percent, shorten, verdict
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
-from mkdocs_retros.render.pages import actions, friction, roadmaps, timeline
+from mkdocs_retros.render.pages import actions, roadmaps
 from mkdocs_retros.render.palette import Swatch
-from mkdocs_retros.render.templating import percent
+from mkdocs_retros.render.views.actions import action_view
+from mkdocs_retros.render.views.common import Badge, Link, document_link
+from mkdocs_retros.render.views.friction import FrictionView, OtherGrowth, friction_views, label_trend, other_growth
+from mkdocs_retros.render.views.progress import ProgressBar, progress_bar
+from mkdocs_retros.render.views.themes import theme_link
+from mkdocs_retros.render.views.work import WorkItem, work_items
 
 LATEST = 6
-WINS, FRICTION = (
-    Swatch("wins", "wins", "#009e73", initials="W"),
-    Swatch("friction", "friction", "#d55e00", initials="F"),
+WINS = Swatch("wins", "wins", "#009e73", initials="W")
+FRICTION = Swatch("friction", "friction", "#d55e00", initials="F")
+CARDS = (
+    ("came-back", "came back after a change", "Nothing has come back after a change."),
+    ("no-change", "recurring with no change", "Every theme has had a change."),
+    ("quiet", "quiet since a change", "No theme has gone quiet after a change."),
 )
 
 
 @dataclass(frozen=True)
 class Figure:
+    """A large number, and what it rests on."""
+
     name: str
     value: str
     basis: str
     href: str
 
 
+@dataclass(frozen=True)
+class Card:
+    """The themes with one outcome."""
+
+    kind: str
+    name: str
+    nothing: str
+    count: int
+    first: tuple[tuple[Link, str], ...]
+
+
+@dataclass(frozen=True)
+class StartView:
+    """The view of `start.html`."""
+
+    has_diagnostics: bool
+
+
+@dataclass(frozen=True)
+class Overview:
+    """The view of `overview.html`."""
+
+    kinds: tuple[tuple[str, int], ...]
+    span: tuple[str, str] | None
+    errors: int
+    themes: int
+    cards: tuple[Card, ...]
+    recurring: tuple[tuple[Link, str, Link], ...]
+    window: tuple[int, str] | None  # days, and the last of them
+    figures: list[Figure]
+    before: dict[str, Figure]
+    chart: charts.Columns | None
+    labelled: bool
+    other: OtherGrowth | None
+    latest: list[WorkItem]
+    newest_items: tuple[FrictionView, ...]
+    all_items: int
+    open_roadmaps: tuple[tuple[Link, ProgressBar], ...]
+    open_actions: tuple[tuple[str | None, Link, Badge], ...]
+    undone: int
+    all_actions: int
+
+
 def pages(site: Site) -> Iterator[Page]:
-    linked, ledger = site.linked, site.ledger
-    title = linked.settings.title
-    if not linked.documents:
-        yield site.page("", title, "start.html", nav="Overview")
+    """The overview, or what stands for it when nothing was found."""
+    title = site.linked.settings.title
+    if not site.linked.documents:
+        yield site.page("", title, "start.html", StartView(bool(site.linked.corpus.diagnostics)), nav="Overview")
         return
+    search = Searchable(title, "Overview of the retros")
+    yield site.page("", title, "overview.html", _view(site), nav="Overview", search=search)
+
+
+def _view(site: Site) -> Overview:
+    linked, ledger, themes = site.linked, site.ledger, site.themes.ranked
     compared = latest_against_previous(ledger.reviews, ledger.items)
     whole = Period("", "", ledger.reviews, ledger.items)
     labelled = any(item.entry.labels for item in ledger.items)
-    dates = [review.date for review in ledger.all_reviews if review.date]
-    yield site.page(
-        "",
-        title,
-        "overview.html",
-        nav="Overview",
-        search=Searchable(title, "Overview of the retros"),
-        kinds=Counter(document.kind for document in linked.corpus.documents),
-        span=(dates[0], dates[-1]) if dates else None,
-        compared=compared,
+    kinds = Counter(document.kind for document in linked.corpus.documents)
+    chart = label_trend(site, ledger.reviews, ledger.items) if labelled else _wins_against_friction(site)
+    undone = [action for action in actions.in_order(site) if not action.entry.done]
+    shown = 0 if chart and themes else 3 if chart or themes else LATEST
+    return Overview(
+        kinds=tuple((kind, kinds[kind]) for kind in ("retro", "plan", "roadmap") if kinds[kind]),
+        span=ledger.span,
+        errors=sum(diagnostic.severity == "error" for diagnostic in linked.corpus.diagnostics),
+        themes=len(themes),
+        cards=tuple(_card(site, *card) for card in CARDS if any(theme.fixes for theme in themes)),
+        recurring=tuple((theme_link(site, theme), theme.sentence, _extent(site, theme)) for theme in themes[:LATEST]),
+        window=(compared[0], compared[1].end) if compared else None,
         figures=_figures(site, compared[1] if compared else whole) if ledger.reviews else [],
         before={figure.name: figure for figure in _figures(site, compared[2])} if compared else {},
-        chart=friction.label_trend(site, ledger.reviews, ledger.items) if labelled else _wins_against_friction(site),
+        chart=chart,
         labelled=labelled,
-        other=growth_of_other(ledger.items),
-        newest_items=newest_first(ledger.items)[:LATEST],
-        latest=timeline.work_items(site)[:LATEST],
-        open_actions=[action for action in actions.in_order(site) if not action.entry.done],
-        open_roadmaps=[progress for progress in roadmaps.in_order(site) if progress.is_open],
+        other=other_growth(site, ledger.items),
+        latest=work_items(site)[:LATEST],
+        newest_items=friction_views(site, newest_first(ledger.items)[:shown]),
+        all_items=len(ledger.items),
+        open_roadmaps=tuple(
+            (document_link(site, progress.document), progress_bar(progress))
+            for progress in roadmaps.in_order(site)
+            if progress.is_open
+        )[:5],
+        open_actions=tuple(
+            (one.date, Link(shorten(one.entry.text, 100), site.links.entry(one)), action_view(site, one).badge)
+            for one in undone[:5]
+        ),
+        undone=len(undone),
+        all_actions=len(ledger.actions),
     )
+
+
+def _extent(site: Site, theme: Theme) -> Link:
+    return Link(f"{len(theme.items)} in {count(theme.retros, 'retro')}", site.links.explore(theme=theme.id))
+
+
+def _card(site: Site, kind: str, name: str, nothing: str) -> Card:
+    def told(theme: Theme) -> str:
+        return (
+            f"{len(theme.items)} times, in {count(theme.retros, 'retro')}." if kind == "no-change" else verdict(theme)
+        )
+
+    some = [theme for theme in site.themes.ranked if theme.outcome.kind == kind]
+    return Card(kind, name, nothing, len(some), tuple((theme_link(site, theme), told(theme)) for theme in some[:3]))
 
 
 def _figures(site: Site, period: Period) -> list[Figure]:

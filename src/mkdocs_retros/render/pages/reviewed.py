@@ -1,11 +1,39 @@
 """The retros that every rate is divided by: a row for each, even where one file holds several."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
+from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.listing import listing
+from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
+from mkdocs_retros.render.views.common import Tally, tally
+
+COLUMNS = (("Title", ""), ("Date", "rt-wide"), ("Wins", "rt-number"), ("Friction", ""))
+CHOICES = (("undated", "With no date"),)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A retro in the list."""
+
+    name: str
+    path: str
+    date: str | None
+    package: str | None
+    wins: int
+    tally: Tally
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
-    yield from listing(site, "reviewed/", "Retros written up", "reviewed.html", site.ledger.reviews[::-1])
+    """The list, newest first."""
+    table = Table("retro", ("rows.html", "review"), COLUMNS, CHOICES, tuple(site.links.package_keys))
+    rows = [_row(site, review) for review in reversed(site.ledger.reviews)]
+    yield from listing(site, "reviewed/", "Retros written up", "reviewed.html", table, rows)
+
+
+def _row(site: Site, review: Review) -> Row:
+    document = review.document
+    name = review.sitting.name if review.sitting else site.short_name(document)
+    hurt = tally(site, site.ledger.items_in[review], site.links.review(review))
+    return Row(name, document.path, review.date, document.package, site.ledger.wins_in[review], hurt)

@@ -1,0 +1,132 @@
+"""What stands above the text of a document that has steps."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from markupsafe import Markup
+
+from mkdocs_retros.insight.progress import Progress
+from mkdocs_retros.insight.wording import cited, count, shorten
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.roadmap import Step, Update
+from mkdocs_retros.render import graph
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.common import Badge, Link, Tally, document_link, tally
+from mkdocs_retros.render.views.progress import ProgressBar, progress_bar, step_badge
+
+SOURCES = {"mark": "as marked", "update": "by an update", "section": "by its section", "retro": "by its final retro"}
+MOST_STANDING, LONGEST_TITLE = 6, 80
+
+
+@dataclass(frozen=True)
+class Standing:
+    """The first few steps that are in progress, ready or blocked."""
+
+    name: str
+    steps: tuple[tuple[Link, str], ...]  # each with the names of those that it waits for
+    more: int
+
+
+@dataclass(frozen=True)
+class StepRow:
+    """A step, and what was written for it."""
+
+    step: Step
+    badge: Badge
+    basis: str | None
+    issues: tuple[Link, ...]  # with no `href` where the issue is not known
+    documents: tuple[Link, ...]
+    needs: tuple[Link, ...]
+    fields: tuple[tuple[str, Markup], ...]
+    tally: Tally
+
+
+@dataclass(frozen=True)
+class RoadmapView:
+    """The view of `roadmap.html`."""
+
+    progress: ProgressBar
+    finished_unmarked: bool
+    standing: tuple[Standing, ...]
+    is_assumed: bool
+    retros: tuple[Link, ...]
+    graph: graph.Graph | None
+    rows: Mapping[str, StepRow]  # by a step's id
+    groups: tuple[tuple[str, tuple[StepRow, ...]], ...]
+    has_work: bool
+    terms: tuple[tuple[str, Markup], ...]
+    updates: tuple[tuple[Update, Markup], ...]
+
+    @property
+    def toc(self) -> Iterator[Heading]:
+        """The headings that the template writes."""
+        if self.graph:
+            yield Heading(2, "Dependencies", "rt-graph")
+        yield Heading(2, count(len(self.rows), "step"), "rt-steps")
+        if self.updates:
+            yield Heading(2, "Updates, in order", "rt-updates")
+
+
+def roadmap_view(site: Site, document: Document) -> RoadmapView:
+    """Where a roadmap stands, its graph and its steps."""
+    progress = site.progress[document.path]
+    rows = {step.id: _row(site, progress, step) for step in document.steps}
+    groups = tuple((name, tuple(some)) for name, some in groupby(rows.values(), key=lambda row: row.step.group))
+    states = {"In progress": progress.active, "Ready to start": progress.ready, "Blocked": progress.blocked}
+    return RoadmapView(
+        progress=progress_bar(progress),
+        finished_unmarked=progress.closed and progress.counts["done"] < progress.total,
+        standing=tuple(_standing(name, steps, progress) for name, steps in states.items() if steps),
+        is_assumed=progress.is_assumed,
+        retros=tuple(document_link(site, retro) for retro in _retros_about(site, document)),
+        graph=graph.layout(progress),
+        rows=rows,
+        groups=groups,
+        has_work=any(row.documents for row in rows.values()),
+        terms=tuple((term.name, site.prose(term.html, document)) for term in document.terms),
+        updates=tuple((update, site.prose(update.html, document)) for update in document.updates),
+    )
+
+
+def written_for(site: Site, roadmap: Document, step: Step) -> list[Document]:
+    """The documents of a step's issues."""
+    targets = site.linked.step_targets[roadmap.path, step.id]
+    issues = [site.linked.issues[target.value] for _, target in targets if target and target.kind == "issue"]
+    paths = dict.fromkeys(path for issue in issues for path in issue.documents)
+    return [site.linked.documents[path] for path in paths if path != roadmap.path]
+
+
+def _retros_about(site: Site, document: Document) -> list[Document]:
+    paths = site.linked.retros_about.get(document.path, ())
+    if not paths and document.mission and (issue := site.issue_of(document)):
+        paths = issue.documents
+    return [retro for path in paths if (retro := site.linked.documents[path]).kind == "retro"]
+
+
+def _standing(name: str, steps: Sequence[Step], progress: Progress) -> Standing:
+    shown = []
+    for step in steps[:MOST_STANDING]:
+        link = Link(f"{step.name}: {shorten(step.title, LONGEST_TITLE)}", f"#row-{step.anchor}")
+        blockers = progress.blockers(step) if step.status != "in-progress" else []
+        shown.append((link, ", ".join(blocker.name for blocker in blockers)))
+    return Standing(name, tuple(shown), len(steps) - len(shown))
+
+
+def _row(site: Site, progress: Progress, step: Step) -> StepRow:
+    roadmap = progress.document
+    documents = written_for(site, roadmap, step)
+    targets = site.linked.step_targets[roadmap.path, step.id]
+    issues = tuple(Link(cited(id), (target and site.links.target(target)) or "") for id, target in targets)
+    href = issues[0].href if issues else ""
+    return StepRow(
+        step=step,
+        badge=step_badge(step),
+        basis=SOURCES.get(step.status_source or ""),
+        issues=issues,
+        documents=tuple(Link(other.kind, site.links.document(other), other.title) for other in documents),
+        needs=tuple(Link(needed.name, f"#row-{needed.anchor}") for needed in progress.needs(step)),
+        fields=tuple((field.name, site.prose(field.html, roadmap)) for field in step.fields),
+        tally=tally(site, site.friction_in(*documents), href, reviewed=site.is_reviewed(*documents)),
+    )

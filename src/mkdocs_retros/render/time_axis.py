@@ -1,0 +1,78 @@
+"""The geometry of a theme's time axis; `parts/axis.html` draws it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from mkdocs_retros.insight.ledger import FrictionRecord, Record
+from mkdocs_retros.insight.wording import MONTHS, day, shorten
+from mkdocs_retros.model.entries import Entry
+
+# Dots nearer than this many per cent are stacked, up to so many rows.
+DOT_WIDTH, MOST_ROWS = 2.6, 7
+MOST_TICKS = 7
+
+
+@dataclass(frozen=True)
+class Mark:
+    x: float
+    row: int
+    href: str
+    title: str
+    returned: bool = False
+
+
+@dataclass(frozen=True)
+class Axis:
+    ticks: list[tuple[float, str]]
+    occurrences: list[Mark]
+    changes: list[Mark]
+
+
+def time_axis(
+    span: tuple[str, str],
+    items: Sequence[FrictionRecord],
+    returns: Sequence[FrictionRecord],
+    changes: Sequence[Record[Entry]],
+    href: Callable[[Record[Entry]], str],
+) -> Axis:
+    """Occurrences and changes between the first retro and the last, so that a quiet stretch shows as one."""
+    first, last = map(date.fromisoformat, span)
+    days, returned = max((last - first).days, 1), set(returns)
+
+    def place(when: date) -> float:
+        return round(2 + 96 * (when - first).days / days, 2)
+
+    def marks(entries: Sequence[Record[Entry]]) -> list[Mark]:
+        made, taken = [], [-100.0] * MOST_ROWS
+        for record in entries:
+            if record.date:
+                x = place(date.fromisoformat(record.date))
+                row = next((row for row, other in enumerate(taken) if x - other >= DOT_WIDTH), taken.index(min(taken)))
+                taken[row] = x
+                made.append(
+                    Mark(
+                        x,
+                        row,
+                        href(record),
+                        f"{day(record.date)}: {shorten(record.entry.text, 110)}",
+                        record in returned,
+                    )
+                )
+        return made
+
+    return Axis([(place(when), name) for when, name in _ticks(first, last)], marks(items), marks(changes))
+
+
+def _ticks(first: date, last: date) -> Iterator[tuple[date, str]]:
+    days = (last - first).days
+    if days < 100:
+        gap = next(gap for gap in (1, 2, 7, 14, 21) if days / gap < MOST_TICKS)
+        yield from (
+            (first + timedelta(n), day((first + timedelta(n)).isoformat(), year=False)) for n in range(0, days + 1, gap)
+        )
+        return
+    gap = next(gap for gap in (1, 2, 3, 6, 12, 24, 60, 120, 240) if days / 30.4 / gap < MOST_TICKS)
+    for number in range(first.year * 12 + first.month - 1, last.year * 12 + last.month):
+        if number % gap == 0 and (when := date(number // 12, number % 12 + 1, 1)) >= first:
+            yield when, str(when.year) if gap >= 12 else f"{MONTHS[when.month - 1][:3]} ’{when.year % 100:02}"

@@ -1,0 +1,42 @@
+"""How far a roadmap has come."""
+
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.progress import Progress
+from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.render.views.common import Badge
+
+STATUSES = {"done": "Done", "in-progress": "In progress", "open": "Open", "dropped": "Dropped", None: "Not stated"}
+
+
+@dataclass(frozen=True)
+class ProgressBar:
+    """The steps of a roadmap, by their status."""
+
+    fills: tuple[tuple[str, float], ...]  # a status, and its width in per cent
+    is_stated: bool  # for any step
+    total: int  # without the dropped
+    done: int
+    in_progress: int
+    unstated: int
+    dropped: int
+
+
+def progress_bar(progress: Progress) -> ProgressBar:
+    """A bar, and the figures beside it."""
+    counts = progress.counts
+    filled = {"done": counts["done"], "in-progress": counts["in-progress"]}
+    return ProgressBar(
+        fills=tuple((name, round(100 * count / progress.total, 1)) for name, count in filled.items() if count),
+        is_stated=counts[None] < len(progress.steps),
+        total=progress.total,
+        done=counts["done"],
+        in_progress=counts["in-progress"],
+        unstated=counts[None],
+        dropped=counts["dropped"],
+    )
+
+
+def step_badge(step: Step) -> Badge:
+    """A step's status."""
+    return Badge(step.status or "unknown", STATUSES[step.status])
