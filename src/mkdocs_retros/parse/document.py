@@ -53,10 +53,10 @@ def start_reading(source: Source, rules: Rules) -> Reading:
     report_conflicts(text, report)
     if posixpath.basename(source.path) not in DATA_FILES:
         matter, text = front_matter.split(text, report)
-    translations = (format.translate(source, text, vocabulary(rules.headings), report) for format in FORMATS)
-    translation = next(filter(None, translations), Translation(text))
-    if matter.values:
-        translation = replace(translation, matter=matter)
+    translation = Translation(text, matter)
+    for format in FORMATS:
+        if further := format.translate(source, translation.markdown, vocabulary(rules.headings), report):
+            translation = translation.then(further)
     return Reading(source, rules, translation, report)
 
 

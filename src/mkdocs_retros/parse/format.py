@@ -27,7 +27,7 @@ class Verdict:
 class Format:
     """A way of writing (`translate`), a shape of document (`recognise` and `read`), or both.
 
-    `translate` and `recognise` give None for a file that is not the format's own, and the next format is asked.
+    `translate` and `recognise` give None for a file that is not the format's own.
     `read` is given a document that has its kind, title, issues and date, and adds what the file says.
     """
 

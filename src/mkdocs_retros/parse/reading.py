@@ -30,6 +30,14 @@ class Translation:
     lines: list[int] | None = None  # the source line of each Markdown line, when they differ
     own_labels: bool = False  # a friction item's leading code span is its label, whatever the taxonomy
 
+    def then(self, further: "Translation") -> "Translation":
+        """This followed by a translation of its Markdown, with lines that still count in the source."""
+        lines = further.lines or self.lines
+        if further.lines and self.lines:
+            lines = [self.lines[line - 1] for line in further.lines]
+        matter = self.matter if self.matter.values else further.matter
+        return Translation(further.markdown, matter, lines, self.own_labels or further.own_labels)
+
 
 @dataclass
 class Reading:

@@ -1,15 +1,17 @@
 """Every format, in the order in which they are asked. See `parse/format.py` for what one is.
 
-The first that translates a file gives its Markdown. Then the first that recognises the Markdown reads it,
+Each may translate what the one above gave. Then the first that recognises the Markdown reads it,
 so a narrow format stands above a broad one.
 """
 
-from mkdocs_retros.parse.formats import pasted, plan, retro, roadmap, spec_kitty, typed_bullets
+from mkdocs_retros.parse.formats import markup, pasted, plan, postmortem, retro, roadmap, spec_kitty, typed_bullets
 
 FORMATS = (
+    markup.FORMAT,
     spec_kitty.FORMAT,
     pasted.FORMAT,
     typed_bullets.FORMAT,
+    postmortem.FORMAT,
     roadmap.FORMAT,
     plan.FORMAT,
     retro.FORMAT,

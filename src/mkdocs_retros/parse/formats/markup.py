@@ -1,0 +1,18 @@
+"""MDX, Quarto, ERB and reStructuredText, which `parse/markup/` turns into Markdown."""
+
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import Paths
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.parse.format import Format
+from mkdocs_retros.parse.markup import ENDINGS, to_markdown
+from mkdocs_retros.parse.reading import Translation
+from mkdocs_retros.parse.vocabulary import Vocabulary
+
+
+def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation:
+    """The file as Markdown, with the lines that its parts came from."""
+    converted = to_markdown(source.path, text)
+    return Translation(converted.markdown, lines=converted.lines)
+
+
+FORMAT = Format("markup", Paths(ENDINGS), translate=translate)
