@@ -1,6 +1,7 @@
 """A postmortem: a retro of an incident, with its timeline, its causes and how long it lasted."""
 
 import posixpath
+import re
 from bisect import bisect_right
 from dataclasses import replace
 from typing import TypeVar
@@ -13,11 +14,11 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.formats import retro
 from mkdocs_retros.parse.incident.reader import Account, read_incident
-from mkdocs_retros.parse.incident.words import is_named, mentions, phrases
+from mkdocs_retros.parse.incident.words import is_named, mentions, named, phrases
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import RetroReader
-from mkdocs_retros.parse.retro.stages import is_staged
+from mkdocs_retros.parse.retro.stages import is_staged, looks_like_stage
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import normal, tables
 
@@ -38,30 +39,50 @@ def recognise(reading: Reading) -> Verdict | None:
         return None
     if not (called or any(is_named(section.title, "timeline", "key_events") for section in reading.outline.sections)):
         return None
-    if is_staged(reading.outline):
+    if _is_about_an_issue(reading):
         return None
     account = _account(reading)
-    reason = _by_shape(account.incident) or (_by_name(reading, account) if called else None)
+    reason = _by_shape(account) or (_by_name(reading, account) if called else _by_day(reading, account))
     if reason is None:
         return None
     objection = None if reading.vouched_for else _objection(reading, account)
     return objection or Verdict("retro", reason)
 
 
+def _is_about_an_issue(reading: Reading) -> bool:
+    """Whether it is an agent's retro of a piece of work, which may well have been to fix an outage."""
+    if not is_staged(reading.outline):
+        return False
+    return bool(reading.matter.get("issue")) or any(
+        s.level <= 2 and looks_like_stage(s) for s in reading.outline.sections
+    )
+
+
 def _is_called_so(reading: Reading) -> bool:
+    if any(named(section.title, "incident_sections") == "incident" for section in reading.outline.sections):
+        return True
     folders = reading.source.path.split("/")[-4:-1]
     stated = [reading.matter.get(key) or "" for key in ("type", "category", "layout")]
     return any(mentions(text, "postmortem") for text in (reading.title, reading.stem, *folders, *stated))
 
 
-def _by_shape(incident: Incident) -> str | None:
+def _by_shape(account: Account) -> str | None:
+    incident = account.incident
     timed = sum(event.gap is not None for event in incident.events)
     if timed and incident.causes:
         return "it has an incident's timeline and causes"
     if timed and (incident.minutes_source == "stated" or incident.severity):
         return "it has an incident's timeline and facts"
-    if incident.events and incident.causes and incident.minutes_source == "stated":
-        return "it has an incident's causes and time to recover"
+    if len(incident.events) > 1 and account.field_keys & {"to_recover", "to_detect"}:
+        return "it has a timeline, and a place for the time to detect or to recover"
+    return None
+
+
+def _by_day(reading: Reading, account: Account) -> str | None:
+    timed = sum(event.gap is not None for event in account.incident.events)
+    has_actions = any(section.role == "action" for section in reading.outline.sections)
+    if timed > 1 and has_actions and _is_dated_by_name(reading) and mentions(kinds.running_text(reading), "trouble"):
+        return "it has the timeline of one day's trouble, and actions"
     return None
 
 
@@ -92,7 +113,7 @@ def _is_dated_by_name(reading: Reading) -> bool:
 def _objection(reading: Reading, account: Account) -> Verdict | None:
     """Why a file with the shape of a postmortem only shows or asks for one."""
     is_real = _is_dated_by_name(reading) or bool(account.incident.parts)
-    if verdict := kinds.objection(reading, filled=is_real or bool(_by_shape(account.incident))):
+    if verdict := kinds.objection(reading, filled=is_real or bool(_by_shape(account))):
         return verdict
     if kinds.is_prompt(reading):
         return kinds.PROMPT
@@ -165,5 +186,7 @@ def _stage(part: Part) -> Stage:
     )
 
 
+# "2026-03-02-api-outage.md", "2026-03-02 search is down.md", "rca/0012-disk.md"
+PATH = re.compile(r"(?<![a-z])(?:outages?|rcas?|is[-_ ]down)(?![a-z])")
 HINTS = ((_HINTS["timeline"], _HINTS["facts"]), (_HINTS["name"],))
-FORMAT = Format("postmortem", Paths(TEXT_ENDINGS, hints=HINTS), recognise=recognise, read=read)
+FORMAT = Format("postmortem", Paths(TEXT_ENDINGS, pattern=PATH, hints=HINTS), recognise=recognise, read=read)

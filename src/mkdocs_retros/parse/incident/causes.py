@@ -96,7 +96,7 @@ def _own(outline: Outline, section: Section) -> list[RawEntry]:
 
 
 def _announces(section: Section, before: Block, index: int) -> bool:
-    if before.kind != "paragraph":
+    if before.kind != "paragraph" or index > MOST_PARAGRAPHS:
         return False
     return mentions(before.text[-200:], "causes") or (index == 1 and mentions(section.title, "causes"))
 

@@ -56,13 +56,14 @@ class Measurer:
                 return self._checked(self._agreed(stated, "recover"), ENDS, "recover")
         if told := [measure for line, text in opening for measure in _in_prose(text, line)]:
             return self._checked(self._agreed(told, "recover"), ENDS, "recover")
-        return self._computed(ENDS)
+        # An author who wrote "at least a day" or "unknown" knew better than a sum of ours.
+        return None if any(fact.key in RECOVERY_KEYS for fact in self.fields) else self._computed(ENDS)
 
     def detection(self) -> Measure | None:
         """A field's word, or else the span from the start to the first detection."""
         if stated := self._in_fields("to_detect"):
             return self._checked(self._agreed(stated, "detect"), ("detected",), "detect")
-        return self._computed(("detected",))
+        return None if any(fact.key == "to_detect" for fact in self.fields) else self._computed(("detected",))
 
     def _in_fields(self, key: str) -> list[Measure]:
         return [measure for fact in self.fields if fact.key == key and (measure := self._in_field(fact))]

@@ -10,18 +10,19 @@ from mkdocs_retros.parse.incident.beginning import Dates, beginning
 from mkdocs_retros.parse.incident.causes import read_causes
 from mkdocs_retros.parse.incident.fields import MOMENT_KEYS, Field, matter_fields, read_fields
 from mkdocs_retros.parse.incident.lines import Line, lines_of
-from mkdocs_retros.parse.incident.measures import Mark, Measurer
+from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, Mark, Measurer
 from mkdocs_retros.parse.incident.milestones import milestone_of
 from mkdocs_retros.parse.incident.moments import MOST_MINUTES_OUT_OF_ORDER, Time, resolve
-from mkdocs_retros.parse.incident.stamps import read_stamp
+from mkdocs_retros.parse.incident.stamps import Stamp, read_stamp
 from mkdocs_retros.parse.incident.timeline import Note, read_notes, stated_zone
-from mkdocs_retros.parse.incident.words import is_named, mentions
+from mkdocs_retros.parse.incident.words import is_named, mentions, phrases
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.vocabulary import normal
 
 OPENING_PARAGRAPHS = 4
 LONGEST_SUMMARY = 1200
@@ -48,9 +49,7 @@ class Account:
 
 def read_incident(outline: Outline, top: Section | None, matter: FrontMatter, title: str, path: str) -> Account:
     """What a file says of its incident or, if it tells of several, of each."""
-    stated = matter_fields(matter)
-    named = _day_in(title) or _day_in(path[-200:])
-    whole = _read(outline, outline.sections, top, stated, named, title)
+    whole = _read(outline, top, matter_fields(matter), Dates(named=_day_in(title), filed=_day_in(path[-200:])), title)
     known = _day_in(whole.incident.started_at or "")
     parts = _parts(outline, top, known)
     if not parts:
@@ -77,7 +76,7 @@ def _parts(outline: Outline, top: Section | None, known: date | None) -> list[tu
     for _, sections in sorted(levels.items()):
         if len(sections) < 2:
             continue
-        read = [(s, _read(outline, list(s.walk()), s, [], _day_of_part(s, known), s.title)) for s in sections]
+        read = [(s, _read(outline, s, [], Dates(named=_day_of_part(s, known)), s.title, part=True)) for s in sections]
         if sum(_stands_alone(account) for _, account in read) > max(1, len(read) // 2):
             return read
     return []
@@ -93,27 +92,23 @@ def _day_of_part(section: Section, known: date | None) -> date | None:
 
 
 def _part(section: Section, incident: Incident) -> Part:
-    last = max(inner.line for block in section.content() for inner in block.walk()) if section.content() else 0
+    last = max((inner.line for block in section.content() for inner in block.walk()), default=section.line)
     return Part(
         title=section.title,
         anchor=section.anchor,
         line=section.line,
-        last_line=max(last, section.line),
+        last_line=last,
         incident=incident,
     )
 
 
 def _read(
-    outline: Outline, sections: list[Section], top: Section | None, stated: list[Field], named: date | None, title: str
+    outline: Outline, top: Section | None, stated: list[Field], dates: Dates, title: str, *, part: bool = False
 ) -> Account:
-    lines = lines_of(sections)
+    lines = lines_of(list(top.walk()) if top and part else outline.sections)
     fields = stated + read_fields(lines, top)
     opening = _opening(lines, top)
-    dates = Dates(
-        named=_day_in_fields(fields, "incident_date") or named,
-        written=_day_in_fields(fields, "date"),
-        told=next(filter(None, (_day_in(text) for _, text in opening)), None),
-    )
+    dates = _with_dates_in_text(dates, fields, opening)
     notes = read_notes(lines, top)
     zone = stated_zone(lines, notes)
     day = _day_in_fields(fields, "began") or dates.best or _day_in_fields(fields, "detected")
@@ -122,9 +117,9 @@ def _read(
     stated_marks = _marks_in_fields(fields, day, zone)
     events = _events(told, stated_marks)
     marks = stated_marks + _marks_in_events(events, [time for _, time in told], stated_marks)
-    began = beginning(dates, marks, [time for _, time in told if time])
     measurer = Measurer(fields, marks, day, _out_of_order(events))
     recovery, detection = measurer.recovery(opening), measurer.detection()
+    began = beginning(dates, marks, [time for _, time in told if time], detection.minutes if detection else None)
     causes = read_causes(outline, lines, top)
     incident = Incident(
         severity=_severity(fields, title),
@@ -154,6 +149,15 @@ def _opening(lines: list[Line], top: Section | None) -> list[tuple[int, str]]:
     return found[:OPENING_PARAGRAPHS]
 
 
+def _with_dates_in_text(dates: Dates, fields: list[Field], opening: list[tuple[int, str]]) -> Dates:
+    told = [fact.value for fact in fields if fact.key in RECOVERY_KEYS] + [text for _, text in opening]
+    return Dates(
+        named=_day_in_fields(fields, "incident_date") or dates.named,
+        told=next(filter(None, map(_day_in, told)), None),
+        filed=_day_in_fields(fields, "date") or dates.filed,
+    )
+
+
 def _day_in(text: str) -> date | None:
     moment = find_moment(text)
     return date.fromisoformat(moment.day) if moment and moment.day else None
@@ -166,8 +170,16 @@ def _day_in_fields(fields: list[Field], key: str) -> date | None:
 def _marks_in_fields(fields: list[Field], day: date | None, zone: str) -> list[Mark]:
     """From "Start: 09:15" and "End: 09:40", taken in the order in which such things happen."""
     facts = [(kind, fact) for kind in MOMENT_KEYS for fact in fields if fact.key == kind]
-    times = resolve([read_stamp(fact.value) for _, fact in facts], day, zone)
+    times = resolve([_sure_stamp(fact.value) for _, fact in facts], day, zone)
     return [Mark(kind, time, fact.line) for (kind, fact), time in zip(facts, times, strict=True) if time]
+
+
+def _sure_stamp(value: str) -> Stamp | None:
+    """Of "2 March 09:15 or earlier", only the day."""
+    stamp = read_stamp(value)
+    if stamp and phrases("or_so").match(normal(value[stamp.end :])):
+        return replace(stamp, clock=None) if stamp.days else None
+    return stamp
 
 
 def _marks_in_events(events: list[Event], times: list[Time | None], stated: list[Mark]) -> list[Mark]:

@@ -38,7 +38,7 @@ DAY_FORMS = (
 _HALF = r"(?: ?(?P<half>[AaPp])\.?[Mm]\b\.?|(?P<letter>[ap])\b)"
 CLOCK_FORMS = (
     # "09:15", "9:15:20.5 pm", "9:15p"
-    re.compile(rf"(?P<h>\d\d?)[:：](?P<m>\d\d)(?::\d\d(?:[.,]\d{{1,9}})?)?(?!\d){_HALF}?"),
+    re.compile(rf"(?P<h>\d\d?)[:：](?P<m>\d\d)(?::\d\d(?:[.,]\d{{1,9}}|-\d\d(?![\d:]))?)?(?!\d){_HALF}?"),
     # "9 pm", "9.15am"
     re.compile(r"(?P<h>\d\d?)(?:\.(?P<m>\d\d))? ?(?P<half>[AaPp])\.?[Mm]\b\.?"),
     # "14h30", "9時15分"

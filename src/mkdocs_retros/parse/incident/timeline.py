@@ -37,7 +37,7 @@ def read_notes(lines: list[Line], top: Section | None) -> list[Note]:
             return _oldest_first(notes)
     runs: defaultdict[Section | None, list[Line]] = defaultdict(list)
     for line in lines:
-        if line.form in ("item", "row") and line.section.role != "action":
+        if line.form in ("item", "row") and line.section.role != "action" and not _is_under(line, "key_events"):
             runs[line.section].append(line)
     timed = [[note for note in _notes(run) if note.stamp and note.stamp.clock is not None] for run in runs.values()]
     key_events = _notes([line for line in lines if _is_under(line, "key_events")], names_first=True)

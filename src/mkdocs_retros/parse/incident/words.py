@@ -31,9 +31,10 @@ def named(text: str, table: str) -> str | None:
 def section_kind(title: str) -> str | None:
     """What a heading is for, going by all of it or by its first part."""
     first = next((part for part in NAME_BREAK.split(title[: LONGEST_NAME * 2]) if normal(part)), "")
-    if kind := named(title, "incident_sections") or named(first, "incident_sections"):
-        return kind
-    return "timeline" if len(title) <= LONGEST_NAME and mentions(title, "timeline") else None
+    kind = named(title, "incident_sections") or named(first, "incident_sections")
+    if kind in (None, "incident") and len(title) <= LONGEST_NAME and mentions(title, "timeline"):
+        return "timeline"
+    return kind
 
 
 def is_named(title: str, *kinds: str) -> bool:
