@@ -9,7 +9,7 @@ from typing import TypeVar
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry, Stage
-from mkdocs_retros.model.incident import Incident, Part
+from mkdocs_retros.model.incident import Part
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.formats import retro
