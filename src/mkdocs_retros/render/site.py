@@ -2,7 +2,9 @@
 
 import traceback
 from collections.abc import Iterator
+from dataclasses import replace
 from importlib.resources import files
+from types import ModuleType
 
 import jinja2
 
@@ -29,47 +31,62 @@ from mkdocs_retros.render.pages import (
 )
 from mkdocs_retros.settings import SettingsError
 
-# In the order of the navigation.
-FAMILIES = (
-    overview,
-    issues,
-    timeline,
-    friction,
-    labels,
-    themes,
-    explore,
-    changes,
-    actions,
-    lenses,
-    roadmaps,
-    documents,
-    reviewed,
-    health,
+HAPPENED, HURTS, PROMISED = "What happened", "What hurts", "What we promised"
+# In the order of the navigation, each with its group there.
+FAMILIES: tuple[tuple[ModuleType, str | None], ...] = (
+    (overview, None),
+    (timeline, HAPPENED),
+    (issues, HAPPENED),
+    (roadmaps, HAPPENED),
+    (documents, HAPPENED),
+    (reviewed, HAPPENED),
+    (themes, HURTS),
+    (friction, HURTS),
+    (labels, HURTS),
+    (lenses, HURTS),
+    (explore, HURTS),
+    (actions, PROMISED),
+    (changes, PROMISED),
+    (health, None),
 )
 STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
 
 
 def render(site: Site) -> Iterator[Page | Asset]:
+    """Every page and file, with those of the navigation in their order."""
     if site.memory:
         site.memory.begin(site.templates.stamp())
     try:
-        for family in FAMILIES:
-            yield from family.pages(site)
+        yield from _pages(site)
         yield Asset("feed.xml", feed(site).encode())
     except jinja2.TemplateError as error:
-        frames = [
-            frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename.endswith((".html", ".xml"))
-        ]
-        where = f"{frames[-1].filename}:{frames[-1].lineno}" if frames else "a template"
-        raise SettingsError(f"{where}: {type(error).__name__}: {error.message}") from None
+        raise SettingsError(f"{_place_of(error)}: {type(error).__name__}: {error.message}") from None
     site.compiled.cache.save()
     yield Asset("data.json", as_json(site).encode())
     yield Asset("digest.md", digest(site.ledger, site.themes).encode())
     for path, name in site.links.image_names.items():
         yield Asset(name, site.linked.images[path])
-    # Each is kept in parts, one for each job, and served as one file.
+    yield Asset(STYLESHEET, _joined(".css"))
+    yield Asset(SCRIPT, _joined(".js"))
+
+
+def _pages(site: Site) -> Iterator[Page | Asset]:
+    for family, group in FAMILIES:
+        for made in family.pages(site):
+            if isinstance(made, Page) and made.nav:
+                yield replace(made, group=group)
+            else:
+                yield made
+
+
+def _place_of(error: jinja2.TemplateError) -> str:
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if frame.filename.endswith((".html", ".xml")):
+            return f"{frame.filename}:{frame.lineno}"
+    return "a template"
+
+
+def _joined(ending: str) -> bytes:
+    """Styles and scripts are kept in parts, one for each job, and served as one file each."""
     parts = sorted(files(__package__).joinpath("assets").iterdir(), key=lambda part: part.name)
-    for name in (STYLESHEET, SCRIPT):
-        yield Asset(
-            name, b"\n".join(part.read_bytes() for part in parts if part.name.endswith(name[name.rfind(".") :]))
-        )
+    return b"\n".join(part.read_bytes() for part in parts if part.name.endswith(ending))

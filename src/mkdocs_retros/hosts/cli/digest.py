@@ -19,18 +19,10 @@ from mkdocs_retros.hosts.cli.shared import Globs, put, read, sources
 )
 def digest(root: Path, include: Globs, exclude: Globs, since: Any, about: str | None, limit: int) -> None:
     """Print the lessons as short Markdown, with path:line citations."""
+    from mkdocs_retros.collect.caches import Caches
+    from mkdocs_retros.insight.analysis import Analysis
     from mkdocs_retros.insight.digest import digest as write
-    from mkdocs_retros.insight.ledger import Ledger
-    from mkdocs_retros.insight.themes.catalogue import Themes
 
     linked = read(root, include=include, exclude=exclude)
-    ledger = Ledger(linked.corpus.documents)
-    put(
-        write(
-            ledger,
-            Themes(ledger, linked.settings),
-            since=since and since.date().isoformat(),
-            about=about,
-            limit=limit,
-        )
-    )
+    analysis = Analysis(linked, Caches(linked.settings))
+    put(write(analysis.ledger, analysis.themes, since=since and since.date().isoformat(), about=about, limit=limit))

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 import yaml
 
+from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.tree import EXPORT_MANIFEST
 from mkdocs_retros.hosts import common, theme
 from mkdocs_retros.hosts.cli import output_folder
@@ -35,7 +36,12 @@ TEXT, MARKDOWN = re.compile(r"(?<![^>])[^<]+"), re.compile(r"[\\`*_\[\]{}\n]|(?<
 
 
 def _site(linked: LinkedCorpus) -> Site:
-    return Site(linked, Addresses(linked.settings.prefix, linked.settings.host.directory_urls), common.today())
+    return Site(
+        linked,
+        Caches(linked.settings),
+        Addresses(linked.settings.prefix, linked.settings.host.directory_urls),
+        common.today(),
+    )
 
 
 def as_text(linked: LinkedCorpus, form: str) -> str:

@@ -13,6 +13,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs.files import Merger
 from mkdocs_retros.hosts.mkdocs.navigation import add_section, while_listed, without
@@ -77,7 +78,9 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         linked = (self._reader or Reader(self._meter)).read(self.settings)
         merger = Merger(linked, files, config)
         try:
-            self._pages = merger.add(render(Site(linked, merger.addresses, common.today(), self._memory)))
+            self._pages = merger.add(
+                render(Site(linked, Caches(linked.settings), merger.addresses, common.today(), self._memory))
+            )
         except SettingsError as error:
             raise PluginError(f"retros: {error}") from None
         if self._watcher:

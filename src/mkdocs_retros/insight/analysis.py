@@ -1,0 +1,80 @@
+"""A linked corpus, with what is concluded from it. Each conclusion is worked out once, when first asked for."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any, TypeVar
+
+from mkdocs_retros.collect.caches import Caches
+from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, is_counted
+from mkdocs_retros.insight.progress import Progress
+from mkdocs_retros.insight.themes.catalogue import Themes
+from mkdocs_retros.insight.wording import full_name
+from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.titles import subject
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.issue import Issue
+
+T = TypeVar("T")
+
+
+class Analysis:
+    """What the pages, the exports and the digest all start from."""
+
+    def __init__(self, linked: LinkedCorpus, caches: Caches) -> None:
+        self.linked, self.caches = linked, caches
+        self.ledger = Ledger(linked.corpus.documents)
+        self._derived: dict[object, Any] = {}
+
+    @cached_property
+    def themes(self) -> Themes:
+        """The problems that recur."""
+        return Themes(self.ledger, self.linked.settings)
+
+    def derived(self, conclude: Callable[["Analysis"], T]) -> T:
+        """`conclude(self)`, for a conclusion that several pages need and that is not to be worked out twice."""
+        if conclude not in self._derived:
+            self._derived[conclude] = conclude(self)
+        found: T = self._derived[conclude]
+        return found
+
+    def record(self, entry: Entry) -> Any:
+        """A friction item, a change or an action, with its retro."""
+        return self._records[id(entry)]
+
+    def issue_of(self, document: Document) -> Issue | None:
+        """The first issue that a document is about."""
+        return next(iter(self.linked.issues_of.get(document.path, ())), None)
+
+    def documents_of(self, issue: Issue) -> list[Document]:
+        """All that was written for an issue."""
+        return [self.linked.documents[path] for path in issue.documents]
+
+    def friction_in(self, *documents: Document) -> list[FrictionRecord]:
+        """The items of some documents that every figure counts."""
+        return [self.record(item) for document in documents for item in document.frictions if is_counted(item)]
+
+    def is_reviewed(self, *documents: Document) -> bool:
+        """Whether any of them has wins or friction written up."""
+        return any(document.frictions or any(stage.reviewed for stage in document.stages) for document in documents)
+
+    def short_name(self, document: Document) -> str:
+        """How a retro is cited beside one of its entries."""
+        issue = self.issue_of(document)
+        return full_name(issue) if issue else subject(document.title)
+
+    @cached_property
+    def progress(self) -> dict[str, Progress]:
+        """By the path of each document that has steps."""
+        return {d.path: Progress(d, closed=self._is_closed(d)) for d in self.linked.corpus.documents if d.steps}
+
+    @cached_property
+    def _records(self) -> dict[int, object]:
+        ledger = self.ledger
+        return {id(record.entry): record for record in (*ledger.all_items, *ledger.changes, *ledger.actions)}
+
+    def _is_closed(self, document: Document) -> bool:
+        issue = self.issue_of(document)
+        if not (issue and document.mission):
+            return False
+        return any(d.kind == "retro" or (d.mission and d.mission.accepted_at) for d in self.documents_of(issue))
