@@ -1,19 +1,28 @@
 """From settings to a linked corpus: collect, parse what is not cached, link."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
 from mkdocs_retros.collect import git
 from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source, discover
-from mkdocs_retros.collect.history import FileHistory, read_history
+from mkdocs_retros.collect.history import History, file_histories, read_history
 from mkdocs_retros.collect.images import read_image
+from mkdocs_retros.collect.instructions import InstructionReader
 from mkdocs_retros.collect.saved_issues import read_saved_issues
-from mkdocs_retros.collect.tree import scan
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.themes_file import read_themes_file
+from mkdocs_retros.collect.tree import Tree, scan
+from mkdocs_retros.diagnostics import Refused, Report
+from mkdocs_retros.link.commits import Named, names_in
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
 from mkdocs_retros.link.repository import repository
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
 from mkdocs_retros.parse.result import Parsed, Rules
 from mkdocs_retros.parse.search import format_paths
 from mkdocs_retros.settings import Settings
@@ -21,6 +30,7 @@ from mkdocs_retros.workers import parse_all
 
 # Called with a task's name, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
+FromGit = tuple[git.Checkout | None, History]
 
 
 class Reader:
@@ -28,33 +38,47 @@ class Reader:
 
     def __init__(self, progress: Progress = lambda task, done, total: None) -> None:
         self._progress = progress
-        self._cache: Cache | None = None
+        self._caches: tuple[Cache, Cache] | None = None
         self._cached_for: object = None
 
     def read(self, settings: Settings) -> LinkedCorpus:
-        if self._cache is None or self._cached_for != settings.root or not settings.cache:
-            self._cache = Cache(settings, "documents")
-            self._cached_for = settings.cache and settings.root
+        """The corpus under `settings.root`, as it is now."""
+        cache, git_cache = self._caches_for(settings)
+        wait_for_git = _start(partial(_from_git, settings, git_cache))
         tree = scan(settings)
-        found = discover(tree, settings, format_paths(self._cache))
-        results = self._parsed(found.sources, Rules(settings.labels, settings.headings, settings.redact), self._cache)
+        found = discover(tree, settings, format_paths(cache))
+        results = self._parsed(found.sources, Rules(settings.labels, settings.headings, settings.redact), cache)
         documents = [parsed.document for parsed in results.values() if parsed.document]
-        checkout = git.checkout(settings.root)
-        history = _history(settings, checkout, self._cache) if documents else {}
-        saved_issues = read_saved_issues(settings, self._cache)
-        self._cache.save()
         withheld = {path for path, parsed in results.items() if parsed.withheld} | {d.path for d in found.refused}
+        visible = replace(tree, files=tree.files - withheld, withheld=tree.withheld | withheld)
         reported = [diagnostic for parsed in results.values() for diagnostic in parsed.diagnostics]
+        saved_issues = read_saved_issues(settings, cache)
+        checkout, history = wait_for_git()
         inputs = Inputs(
-            diagnostics=[*found.refused, *reported, *saved_issues.diagnostics],
-            tree=replace(tree, files=tree.files - withheld, withheld=tree.withheld | withheld),
+            diagnostics=[*found.refused, *found.skipped, *reported, *saved_issues.diagnostics],
+            tree=visible,
             withheld=frozenset(withheld),
             history=history,
+            file_histories=file_histories(settings.root, history, _has_headings(documents), git_cache),
+            named=_named(history, settings, git_cache),
+            changelogs=_changelogs(visible, settings, git_cache),
+            instructions=InstructionReader(settings, visible, history, git_cache),
             saved_issues=saved_issues,
+            themes_file=read_themes_file(tree, settings),
             repository=repository(settings, checkout),
             read_image=partial(read_image, tree),
         )
-        return link(settings, documents, inputs)
+        linked = link(settings, documents, inputs)
+        cache.save()
+        git_cache.save()
+        return linked
+
+    def _caches_for(self, settings: Settings) -> tuple[Cache, Cache]:
+        """Two, so that neither an edit nor a commit writes both again, and each has one thread at a time."""
+        if self._caches is None or self._cached_for != settings.root or not settings.cache:
+            self._caches = Cache(settings, "documents"), Cache(settings, "history")
+            self._cached_for = settings.cache and settings.root
+        return self._caches
 
     def _parsed(self, sources: list[Source], rules: Rules, cache: Cache) -> dict[str, Parsed]:
         settings_key = fingerprint(repr(rules))
@@ -70,12 +94,46 @@ class Reader:
         return {path: cache.get(key) for path, key in keys.items()}
 
 
-def _history(settings: Settings, checkout: git.Checkout | None, cache: Cache) -> dict[str, FileHistory]:
-    if not (settings.git and checkout and checkout.head):
+def _start(task: Callable[[], FromGit]) -> Callable[[], FromGit]:
+    """Run a task beside the caller, and return what waits for its result."""
+    threads = ThreadPoolExecutor(1)
+    try:
+        return threads.submit(task).result
+    except RuntimeError:  # no threads to be had
+        return task
+    finally:
+        threads.shutdown(wait=False)
+
+
+def _from_git(settings: Settings, cache: Cache) -> FromGit:
+    checkout = git.checkout(settings.root)
+    return checkout, read_history(settings, checkout, cache)
+
+
+def _has_headings(documents: Sequence[Document]) -> dict[str, bool]:
+    return {document.path: any(stage.heading for stage in document.stages) for document in documents}
+
+
+def _named(history: History, settings: Settings, cache: Cache) -> Named:
+    commits = history.log.commits
+    if not commits:
         return {}
-    key = fingerprint("history", checkout.head, checkout.prefix, *sorted(checkout.boundary))
-    history: dict[str, FileHistory] = cache.get(key) or {}
-    if not history:
-        history = read_history(settings.root, checkout)
-        cache.put(key, history)
-    return history
+    key = fingerprint("named", commits[0].sha, commits[-1].sha, str(len(commits)), repr(settings.redact))
+    if cache.get(key) is None:
+        cache.put(key, names_in(history.log))
+    named: Named = cache.get(key)
+    return named
+
+
+def _changelogs(tree: Tree, settings: Settings, cache: Cache) -> dict[str, Changelog]:
+    changelogs = {}
+    for path in sorted(path for path in filter(is_changelog, tree.files) if not tree.withholds(path)):
+        try:
+            data = tree.read(path)
+            key = fingerprint("changelog", repr(settings.redact), data)
+            if cache.get(key) is None:
+                cache.put(key, read_changelog(mask(decode(data, Report(path)), settings.redact)))
+        except Refused:
+            continue  # it is not one of our documents, so its faults are not ours to report
+        changelogs[path] = cache.get(key)
+    return changelogs

@@ -1,107 +1,162 @@
-"""Which commit added each file and each heading, from one pass over the whole history."""
+"""What git knows of the root, kept between runs, and why it knows less where it does."""
 
-import codecs
-import os
-import subprocess
+import unicodedata
+import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
 from pathlib import Path
 
-from mkdocs_retros.collect.git import GIT, Checkout, environment
+from mkdocs_retros.collect import git
+from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.collect.git_log import MOST_COMMITS, Log, LoggedCommit, LoggedFile, read_log
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.versions import Comparison, differences
+from mkdocs_retros.diagnostics import diagnose
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.settings import Settings
 
-LOG = [
-    *("log", "--reverse", "--topo-order", "--no-merges", "--root", "--format=%x00%H %at", "--no-show-signature"),
-    *("--patch", "--unified=0", "--find-renames", "--no-ext-diff", "--no-textconv", "--no-color", "--no-relative"),
-    *("--src-prefix=a/", "--dst-prefix=b/", "--"),
-    *(f":(top,icase)*{ending}" for ending in (".md", ".markdown", ".txt", "retrospective.yaml")),
-]
 LONGEST_HEADING = 300
+LOST = "so dates, commits and the history of rules are missing"
+SHALLOW = (
+    "this is a shallow clone, so nothing older than its first commit has a date, a commit or a history;"
+    " run `git fetch --unshallow`, or give the checkout step `fetch-depth: 0`"
+)
+PARTIAL = (
+    "this is a partial clone without the old versions of files, so stages have no time from git and rules no"
+    " history; clone without `--filter`, or take `filter` and `sparse-checkout` out of the checkout step"
+)
+TREELESS = f"this is a partial clone without old folders, {LOST}; clone without `--filter`"
+DUBIOUS = (
+    f'git will not read a repository that another user owns ("dubious ownership"), {LOST};'
+    " if you trust it, add it to git's `safe.directory` setting"
+)
+NOT_INSTALLED = f"this is a git repository but git is not installed, {LOST}"
+DAMAGED = f"git cannot read this repository's history, {LOST}; `git log --raw` shows why"
+CUT_SHORT = f"only the latest {MOST_COMMITS:,} commits are read, so nothing older has a date, a commit or a history"
+NOT_TEXT = "an old version of it is too large, is encrypted or is not text, so its history is not used"
 
 
 @dataclass(frozen=True)
-class Commit:
-    sha: str
-    at: str  # the author's time, which a rebase keeps
-    boundary: bool  # a shallow clone's oldest commit seems to add everything
+class History:
+    """The log, which is empty without git or with `git: false`, and the tags on it."""
+
+    log: Log = field(default_factory=Log)
+    tags: Mapping[str, str] = field(default_factory=dict)  # the commit of each
+    gap: str | None = None  # why the log does not hold the whole history
+
+    def place_of(self, path: str) -> int | None:
+        """The place in `log.files` of the file that has this path today."""
+        name = unicodedata.normalize("NFC", path)
+        place = self.log.by_path.get(name)
+        if place is None or self.log.files[place].deleted or self.log.files[place].path != name:
+            return None
+        return place
+
+    def file(self, path: str) -> LoggedFile | None:
+        """The file that has this path today."""
+        place = self.place_of(path)
+        return None if place is None else self.log.files[place]
 
 
-@dataclass
+@dataclass(frozen=True)
 class FileHistory:
-    added: Commit
-    headings: dict[str, list[Commit]] = field(default_factory=dict)  # one commit for each time the line occurs
+    """The commits that added a document, and each of its headings."""
+
+    added: LoggedCommit | None
+    headings: Mapping[int, list[LoggedCommit | None]]  # one commit for each time that the line occurs
+    readable: bool = True
 
 
-@dataclass
-class _Patch:
-    commit: Commit
-    path: str
-    renamed_from: str | None = None
-    deleted: bool = False
-    headings: Counter[str] = field(default_factory=Counter)  # times added, less times removed
+def read_history(settings: Settings, checkout: git.Checkout | None, cache: Cache) -> History:
+    """One pass over the commits that the cache does not have yet."""
+    root = settings.root
+    if not settings.git:
+        return History()
+    if checkout is None:
+        return History(gap=_why_unreadable(root))
+    if checkout.head is None:
+        return History()
+    key = fingerprint("log", checkout.prefix, repr(settings.redact), *sorted(checkout.boundary))
+    known: Log | None = cache.get(key)
+    if known and known.exact_renames and not git.is_partial(root):
+        known = None
+    log = read_log(root, checkout, settings.redact, known)
+    if log is None:
+        return History(gap=TREELESS if git.is_partial(root) else DAMAGED)
+    if log is not known:
+        cache.put(key, log)
+    tags = {name: sha for name, sha in git.tags(root).items() if name.isprintable()}
+    shown = {name: sha for name, sha in tags.items() if mask(name, settings.redact) == name}
+    return History(log, shown, _gap(log, checkout))
 
 
-def heading_key(line: str) -> str:
-    """A heading's line without its level, or any character that depends on how the file is encoded."""
-    return "".join(line.encode("ascii", "ignore").decode().lstrip("# ").split())
+def _why_unreadable(root: Path) -> str | None:
+    """None for a folder that is in no repository, which is no fault."""
+    done = git.run(root, "rev-parse")
+    if done and b"safe.directory" in done.stderr:
+        return DUBIOUS
+    if done is None:
+        return NOT_INSTALLED if any((folder / ".git").exists() for folder in (root, *root.parents)) else None
+    return DAMAGED if (root / ".git").exists() else None
 
 
-def read_history(root: Path, checkout: Checkout) -> dict[str, FileHistory]:
-    """The history of every text file under `root`, by its path today. Empty when git cannot give all of it."""
-    files: dict[str, FileHistory] = {}
-    with subprocess.Popen(
-        [*GIT, *LOG], cwd=root, env=environment(), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-    ) as log:
-        for patch in _patches(log.stdout or (), checkout):
-            known = files.pop(patch.renamed_from or patch.path, None) or FileHistory(patch.commit)
-            if patch.deleted:
-                continue
-            files[patch.path] = known
-            for heading, count in patch.headings.items():
-                commits = known.headings.get(heading, [])
-                known.headings[heading] = commits[:count] if count < 0 else commits + [patch.commit] * count
-    if log.returncode:
-        return {}
+def _gap(log: Log, checkout: git.Checkout) -> str | None:
+    if checkout.boundary and any(commit.sha in checkout.boundary for commit in log.commits):
+        return SHALLOW
+    return CUT_SHORT if log.cut_short else None
+
+
+def gap_notes(root: Path, history: History, unreadable: Iterable[str]) -> list[Diagnostic]:
+    """Why history is missing. `unreadable` are the files whose old versions could not be read."""
+    paths = sorted(unreadable)
+    notes = [diagnose(".", 1, "no-history", history.gap)] if history.gap else []
+    if history.log.exact_renames or (paths and git.is_partial(root)):
+        return [*notes, diagnose(".", 1, "no-history", PARTIAL)]
+    return [*notes, *(diagnose(path, 1, "no-history", NOT_TEXT) for path in paths)]
+
+
+def heading_key(line: str) -> int:
+    """A checksum, so that no unmasked text is cached, of a heading without its level, spaces or unusual letters."""
+    return zlib.crc32(b"".join(line.encode("ascii", "ignore").lstrip(b"# ").split()))
+
+
+def file_histories(root: Path, history: History, paths: Mapping[str, bool], cache: Cache) -> dict[str, FileHistory]:
+    """The history of each of `paths` that git knows, with that of its headings where the value is true."""
+    commits = history.log.commits
+    files = {path: file for path in paths if (file := history.file(path))}
+    headed = {path: file for path, file in files.items() if paths[path]}
+    comparison = Comparison("headings", _heading_counts, _heading_changes)
+    changes = dict(zip(headed, differences(root, list(headed.values()), comparison, cache), strict=True))
     return {
-        path.removeprefix(checkout.prefix): file for path, file in files.items() if path.startswith(checkout.prefix)
+        path: FileHistory(
+            added=None if file.added is None else commits[file.added],
+            headings=_heading_commits(changes.get(path) or [], commits),
+            readable=changes.get(path, []) is not None,
+        )
+        for path, file in files.items()
     }
 
 
-def _patches(lines: Iterable[bytes], checkout: Checkout) -> Iterator[_Patch]:
-    commit = patch = None
-    in_hunk = False
-    for line in lines:
-        if line.startswith((b"\0", b"diff --git ")):
-            if patch:
-                yield patch
-            patch, in_hunk = None, False
-            if line.startswith(b"\0"):
-                sha, _, seconds = line[1:].decode().strip().partition(" ")
-                at = datetime.fromtimestamp(int(seconds or 0), UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-                commit = Commit(sha, at, sha in checkout.boundary)
-            elif commit:
-                # Both halves name one file, spaces and all, unless "rename" lines follow.
-                names = line[len(b"diff --git ") :].rstrip(b"\n")
-                patch = _Patch(commit, _path(names[: len(names) // 2])[2:])
-        elif patch is None:
-            continue
-        elif in_hunk:
-            if len(line) < LONGEST_HEADING and (line[1:2] in b"#*" or b"Stage" in line or b"(20" in line):
-                patch.headings[heading_key(line[1:].decode("latin-1"))] += {b"+": 1, b"-": -1}.get(line[:1], 0)
-        elif line.startswith(b"@@"):
-            in_hunk = True
-        elif line.startswith(b"rename from "):
-            patch.renamed_from = _path(line[len(b"rename from ") : -1])
-        elif line.startswith(b"rename to "):
-            patch.path = _path(line[len(b"rename to ") : -1])
-        elif line.startswith(b"deleted file"):
-            patch.deleted = True
-    if patch:
-        yield patch
+def _heading_counts(text: str) -> Counter[int]:
+    lines = (line for line in text.split("\n") if line.startswith(("#", "*")) or "Stage" in line or "(20" in line)
+    return Counter(heading_key(line) for line in lines if len(line) < LONGEST_HEADING)
 
 
-def _path(name: bytes) -> str:
-    if name.startswith(b'"') and name.endswith(b'"'):
-        name = codecs.decode(name[1:-1], "unicode_escape").encode("latin-1")
-    return os.fsdecode(name)
+def _heading_changes(old: Counter[int], new: Counter[int]) -> dict[int, tuple[int, int]]:
+    return {key: (old[key], new[key]) for key in old | new if old[key] != new[key]}
+
+
+def _heading_commits(
+    changes: Iterable[tuple[int, dict[int, tuple[int, int]]]], commits: list[LoggedCommit]
+) -> dict[int, list[LoggedCommit | None]]:
+    headings: dict[int, list[LoggedCommit | None]] = {}
+    for place, changed in changes:
+        for key, (before, after) in changed.items():
+            known = headings.setdefault(key, [])
+            # Those that were there before the log begins have no commit.
+            known += [None] * (before - len(known))
+            known += [commits[place]] * (after - before)
+            if after < before:
+                del known[after - before :]
+    return headings

@@ -5,21 +5,31 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mkdocs_retros.collect.history import FileHistory
+from mkdocs_retros.collect.history import FileHistory, History, gap_notes
+from mkdocs_retros.collect.instructions import InstructionReader, Instructions
 from mkdocs_retros.collect.saved_issues import SavedIssues
+from mkdocs_retros.collect.themes_file import ThemesFile
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.link import roadmaps
+from mkdocs_retros.link.change_commits import with_commits
+from mkdocs_retros.link.commits import Named
+from mkdocs_retros.link.curation import link_curation
 from mkdocs_retros.link.friction_ids import with_friction_ids
 from mkdocs_retros.link.issue_states import IssueStates, with_states
 from mkdocs_retros.link.issues import join
 from mkdocs_retros.link.references import Resolver, Target
 from mkdocs_retros.link.repository import Repository
-from mkdocs_retros.link.times import with_times
+from mkdocs_retros.link.times import Clock, squash_notes, with_times
+from mkdocs_retros.link.touched import Files
 from mkdocs_retros.link.trackers import Trackers
+from mkdocs_retros.link.work import Work, find_work
+from mkdocs_retros.model.curation import Curation
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Corpus, Document
+from mkdocs_retros.model.history import InstructionFile
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.parse.changelog import Changelog
 from mkdocs_retros.settings import Settings, matcher
 
 # the "10" of "Phase 10"
@@ -39,7 +49,12 @@ class Inputs:
     diagnostics: Sequence[Diagnostic]
     tree: Tree  # without what is withheld
     withheld: frozenset[str]
-    history: Mapping[str, FileHistory]
+    history: History
+    file_histories: Mapping[str, FileHistory]  # by document
+    named: Named
+    changelogs: Mapping[str, Changelog]  # by path
+    instructions: InstructionReader
+    themes_file: ThemesFile
     saved_issues: SavedIssues
     repository: Repository | None
     read_image: Callable[[str], bytes]
@@ -62,6 +77,9 @@ class LinkedCorpus:
     steps_of: Mapping[str, Sequence[tuple[Document, Step]]]  # by issue
     retros_about: Mapping[str, Sequence[str]]  # by roadmap
     states: IssueStates
+    work: Work
+    instructions: Mapping[str, InstructionFile]  # by path
+    curation: Curation
     images: Mapping[str, bytes]
     absent_images: frozenset[str]  # shown by a document, and not there yet
     withheld: frozenset[str]  # drafts and refused files
@@ -77,17 +95,31 @@ def natural(text: str) -> list[str | int]:
 
 def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> LinkedCorpus:
     """Join documents to their history, their issues and each other."""
-    documents = _by_path(with_friction_ids(with_times(parsed, inputs.history)))
+    clock = Clock(parsed, inputs.file_histories)
+    documents = _by_path(with_friction_ids(with_times(parsed, clock)))
     trackers = Trackers(settings, inputs.repository, parsed)
     joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
-    issues = {issue.key: issue for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
+    files = Files(inputs.history, inputs.tree, frozenset(documents), settings.redact)
+    work = find_work(documents, joined.issues, files, clock, inputs.named, inputs.changelogs)
+    issues = {issue.key: work.fill(issue) for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
+    documents = _by_path(with_commits(document, work.changed) for document in documents.values())
+    instructions = inputs.instructions.read(work.changed_paths(), documents, files.is_shown)
     resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
     targets = _targets(documents, resolver)
     step_targets = _step_targets(documents, resolver)
     documents = _with_step_statuses(documents, step_targets, issues)
+    curation = link_curation(inputs.themes_file, documents.values())
 
-    diagnostics = {*inputs.diagnostics, *joined.diagnostics, *resolver.diagnostics, *_cycles(documents)}
+    diagnostics = {
+        *inputs.diagnostics,
+        *joined.diagnostics,
+        *resolver.diagnostics,
+        *curation.diagnostics,
+        *instructions.diagnostics,
+        *_cycles(documents),
+        *_history_notes(documents, inputs, instructions, clock),
+    }
     return LinkedCorpus(
         settings=settings,
         corpus=Corpus(tuple(documents.values()), tuple(issues.values()), _not_silenced(diagnostics, settings)),
@@ -102,12 +134,15 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         steps_of=_steps_of(documents, step_targets),
         retros_about=roadmaps.retros_about(list(documents.values()), targets),
         states=states,
+        work=work,
+        instructions=instructions.files,
+        curation=curation,
         images=resolver.images,
         absent_images=frozenset(resolver.absent_images),
         withheld=inputs.withheld,
         tree=inputs.tree,
         repository=inputs.repository,
-        has_history=any(not file.added.boundary for file in inputs.history.values()),
+        has_history=any(file.added for file in inputs.file_histories.values()),
     )
 
 
@@ -145,6 +180,14 @@ def _with_step_statuses(documents: Documents, step_targets: StepTargets, issues:
 
 def _cycles(documents: Documents) -> list[Diagnostic]:
     return [cycle for document in documents.values() if document.steps for cycle in roadmaps.cycles(document)]
+
+
+def _history_notes(documents: Documents, inputs: Inputs, instructions: Instructions, clock: Clock) -> list[Diagnostic]:
+    if not documents:
+        return []
+    unreadable = [path for path, file in inputs.file_histories.items() if not file.readable]
+    gaps = gap_notes(inputs.tree.root, inputs.history, {*unreadable, *instructions.unreadable})
+    return [*gaps, *squash_notes(documents.values(), clock)]
 
 
 def _steps_of(documents: Documents, step_targets: StepTargets) -> dict[str, list[tuple[Document, Step]]]:

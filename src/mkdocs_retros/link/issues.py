@@ -59,6 +59,13 @@ def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
     return replace(joined, issues=list(_with_unique_keys(joined.issues)))
 
 
+def package_folder(path: str) -> str:
+    """The folder that owns the `docs/` in which a file lies, with its closing slash; "" for the root."""
+    folders = path.split("/")[:-1]
+    depth = next((n for n, name in enumerate(folders) if n and name.lower() in ("docs", "doc")), 0)
+    return "".join(f"{name}/" for name in folders[:depth])
+
+
 def _name(document: Document) -> str:
     return posixpath.splitext(posixpath.basename(document.path))[0].lower()
 

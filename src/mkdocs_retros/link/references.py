@@ -12,6 +12,7 @@ from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.link.issues import Joined
 from mkdocs_retros.link.trackers import Trackers
+from mkdocs_retros.link.wiki import WikiNames
 from mkdocs_retros.model.body import Reference
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document
@@ -56,11 +57,15 @@ class Resolver:
         self._by_name: defaultdict[tuple[str | None, str], list[str]] = defaultdict(list)
         for path, document in documents.items():
             self._by_name[document.package, posixpath.basename(path)].append(path)
+        self._wiki = WikiNames(tree.files)
         self._names = {path.rpartition("/")[2] for path in tree.files}
 
     def resolve(self, document: Document, reference: Reference) -> Target | None:
         """None leaves the reference as plain text."""
         kind, target = reference.kind, reference.target
+        if kind in ("wiki", "embed"):
+            link = self._wiki.as_link(document.path, reference)
+            return self.resolve(document, link) if link else None
         if kind == "code":
             return self._named_file(document, target) if target.rpartition("/")[2] in self._names else None
         if kind in ("issue", "key"):

@@ -1,75 +1,151 @@
 """When each stage happened, as far as that can be known.
 
 A time with seconds was read from a clock, and a whole minute is mostly a guess. So the first is kept, and the second
-gives way to the commit that added the stage, when that commit is near and speaks for that stage alone.
+gives way to the commit that added the stage, when that commit is near and speaks for that stage alone. Where mixing
+the two clocks would put a file's stages out of order, the file keeps its own.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from itertools import pairwise
 
-from mkdocs_retros.collect.history import Commit, FileHistory, heading_key
+from mkdocs_retros.collect.git_log import LoggedCommit
+from mkdocs_retros.collect.history import FileHistory, heading_key
+from mkdocs_retros.diagnostics import diagnose
+from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
 
 NEAR = timedelta(hours=48)
 # A commit that brings this many at once is an import, and says nothing of when they were written.
 BULK_RETROS, BULK_DOCUMENTS = 5, 10
+DAY = len("2026-03-02")
 
 
-def with_times(documents: Sequence[Document], history: Mapping[str, FileHistory]) -> list[Document]:
-    known = [(document, history[document.path]) for document in documents if document.path in history]
-    added = Counter(file.added for _, file in known)
-    touched = Counter(
-        commit
-        for document, file in known
-        if document.kind == "retro"
-        for commit in {file.added, *_commits(document, file)}
+class Clock:
+    """The commit that added each document and each stage."""
+
+    def __init__(self, documents: Sequence[Document], histories: Mapping[str, FileHistory]) -> None:
+        known = [document for document in documents if document.path in histories]
+        self._added = {document.path: histories[document.path].added for document in known}
+        self._stages = {document.path: _stage_commits(document, histories[document.path]) for document in known}
+        added = Counter(commit.sha for commit in self._added.values() if commit)
+        retros = Counter(sha for document in known if document.kind == "retro" for sha in self._shas(document))
+        self.imports = {sha for sha, count in added.items() if count >= BULK_DOCUMENTS}
+        self.imports |= {sha for sha, count in retros.items() if count >= BULK_RETROS}
+
+    def added(self, document: Document) -> LoggedCommit | None:
+        """None when it is not committed, is older than the log, or came with an import."""
+        return self._telling(self._added.get(document.path))
+
+    def stages(self, document: Document) -> list[LoggedCommit | None]:
+        """The same for each of its stages."""
+        return list(map(self._telling, self._stages.get(document.path, [None] * len(document.stages))))
+
+    def was_imported(self, document: Document) -> bool:
+        """Whether it came with many others in one commit."""
+        return bool(self._added.get(document.path)) and self.added(document) is None
+
+    def _shas(self, document: Document) -> set[str]:
+        return {commit.sha for commit in (self._added[document.path], *self._stages[document.path]) if commit}
+
+    def _telling(self, commit: LoggedCommit | None) -> LoggedCommit | None:
+        return None if commit is None or commit.sha in self.imports else commit
+
+
+def with_times(documents: Sequence[Document], clock: Clock) -> list[Document]:
+    """Documents with a time for each stage, and a date, where either can be known."""
+    return [_timed(document, clock) for document in documents]
+
+
+def squash_notes(documents: Iterable[Document], clock: Clock) -> list[Diagnostic]:
+    """Say why git gave no time to retros that state none."""
+    retros = [document for document in documents if document.kind == "retro"]
+    imported = [retro.path for retro in retros if retro.date is None and clock.was_imported(retro)]
+    squashed = [retro.path for retro in retros if any(map(_is_squashed, retro.stages))]
+    causes = (
+        (imported, "has no date: it states none, and came with many others in one commit, such as an import"),
+        (squashed, "has stages with no time of their own: they state none, and came in one commit, such as a squash"),
     )
-    useless = {commit for commit, count in added.items() if commit.boundary or count >= BULK_DOCUMENTS}
-    useless |= {commit for commit, count in touched.items() if commit and count >= BULK_RETROS}
-    return [_timed(document, history.get(document.path), useless) for document in documents]
+    return [diagnose(paths[0], 1, "no-history", cause + _others(len(paths) - 1)) for paths, cause in causes if paths]
 
 
-def _commits(document: Document, file: FileHistory | None) -> list[Commit | None]:
-    """The commit that added each stage; None for one that is not committed yet."""
-    if file is None:
-        return [None] * len(document.stages)
+def _is_squashed(stage: Stage) -> bool:
+    return stage.at_source == "git" and stage.precision == "approximate"
+
+
+def _others(count: int) -> str:
+    return f"; the same holds for {count} more" if count else ""
+
+
+def is_before(first: str, second: str) -> bool:
+    """Whether one time is surely earlier than another. A day is neither before nor after a time within it."""
+    length = min(len(first), len(second))
+    return first[:length] < second[:length]
+
+
+def is_newest_first(times: Iterable[str | None]) -> bool:
+    """Whether times run backwards more often than forwards."""
+    known = [time for time in times if time]
+    return _steps_back(known) > _steps_back(known[::-1])
+
+
+def _steps_back(times: Sequence[str | None]) -> int:
+    return sum(is_before(later, earlier) for earlier, later in pairwise(filter(None, times)))
+
+
+def _stage_commits(document: Document, file: FileHistory) -> list[LoggedCommit | None]:
+    """Stages with one heading take its commits in turn, from the oldest."""
+    step = -1 if is_newest_first(stage.stated_at for stage in document.stages) else 1
     keys = {stage.heading: heading_key(stage.heading) for stage in document.stages}
     waiting = {key: iter(file.headings.get(key, ())) for key in keys.values()}
-    return [next(waiting[keys[stage.heading]], None) if stage.heading else file.added for stage in document.stages]
+    oldest_first = document.stages[::step]
+    return [next(waiting[keys[s.heading]], None) if s.heading else file.added for s in oldest_first][::step]
 
 
-def _timed(document: Document, file: FileHistory | None, useless: set[Commit]) -> Document:
-    commits = [None if commit in useless else commit for commit in _commits(document, file)]
-    shared = Counter(commits)
-    stages = tuple(
-        _stage(stage, commit, shared[commit] == 1) for stage, commit in zip(document.stages, commits, strict=True)
-    )
+def _timed(document: Document, clock: Clock) -> Document:
+    stages = _timed_stages(document.stages, clock.stages(document))
     if document.date and not (document.serial and any(stage.stated_at for stage in stages)):
         return replace(document, stages=stages) if stages else document
     dated = [stage for stage in stages if stage.stated_at] or [stage for stage in stages if stage.at]
     if latest := max(dated, key=lambda stage: stage.at or "", default=None):
-        return replace(document, stages=stages, date=(latest.at or "")[:10], date_source=latest.at_source)
-    if file and file.added not in useless:
-        return replace(document, stages=stages, date=file.added.at[:10], date_source="git")
+        return replace(document, stages=stages, date=(latest.at or "")[:DAY], date_source=latest.at_source)
+    if added := clock.added(document):
+        return replace(document, stages=stages, date=added.at[:DAY], date_source="git")
     return replace(document, stages=stages)
 
 
-def _stage(stage: Stage, commit: Commit | None, alone: bool) -> Stage:
+def _timed_stages(stages: Sequence[Stage], commits: Sequence[LoggedCommit | None]) -> tuple[Stage, ...]:
+    shared = Counter(commits)
+    mixed = tuple(_stage(stage, commit, shared[commit] == 1) for stage, commit in zip(stages, commits, strict=True))
+    stated = [stage.stated_at for stage in stages]
+    step = -1 if is_newest_first(stated) else 1
+    if _steps_back([stage.at for stage in mixed if stage.stated_at][::step]) <= _steps_back(stated[::step]):
+        return mixed
+    return tuple(_as_stated(stage, stage.stated_at) if stage.stated_at else stage for stage in mixed)
+
+
+def _stage(stage: Stage, commit: LoggedCommit | None, alone: bool) -> Stage:
     """`alone` is false after a squash: one commit for several stages says only that all were written by then."""
     stated = stage.stated_at
-    if stated is None:
-        return (
-            replace(stage, at=commit.at, at_source="git", precision="exact" if alone else "approximate")
-            if commit
-            else stage
-        )
+    if stated and not (commit and alone and _is_rounded(stated) and _is_near(commit.at, stated)):
+        return _as_stated(stage, stated)
+    if commit is None:
+        return stage
+    return replace(stage, at=commit.at, at_source="git", precision="exact" if alone else "approximate")
+
+
+def _as_stated(stage: Stage, stated: str) -> Stage:
     if "T" not in stated:
         return replace(stage, at=stated, at_source="stated", precision="day")
-    if not stated.endswith(":00Z"):
-        return replace(stage, at=stated, at_source="stated", precision="exact")
-    if commit and alone and abs(datetime.fromisoformat(commit.at) - datetime.fromisoformat(stated)) <= NEAR:
-        return replace(stage, at=commit.at, at_source="git", precision="exact")
-    return replace(stage, at=stated, at_source="stated", precision="approximate")
+    return replace(stage, at=stated, at_source="stated", precision="approximate" if _is_rounded(stated) else "exact")
+
+
+def _is_rounded(time: str) -> bool:
+    return time.endswith(":00Z")
+
+
+def _is_near(first: str, second: str) -> bool:
+    return abs(datetime.fromisoformat(first) - datetime.fromisoformat(second)) <= NEAR

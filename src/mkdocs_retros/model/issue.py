@@ -46,3 +46,12 @@ class TrackedIssue:
     opened_at: str | None
     closed_at: str | None
     place: Place  # the saved list
+
+
+@dataclass(frozen=True, kw_only=True)
+class Release:
+    """The version that first had an issue's work."""
+
+    version: str  # as written
+    at: str | None  # the changelog's date, or the time of the tag's commit
+    place: Place | None = None  # the changelog's entry; None when `version` is a tag

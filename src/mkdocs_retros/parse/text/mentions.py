@@ -31,6 +31,8 @@ NOT_OURS = re.compile(
 AND = re.compile(r",? ?(?:and |or |& )?|/")
 # what stands between the ends of "#334–#342"
 THROUGH = re.compile(r" ?(?:–|\.\.\.?|…) ?|-| through ")
+# what stands for the "#" in "GH-12", "issue 12" and reStructuredText's ":issue:`12`"
+SPELLED_OUT = re.compile(r"(?i)(?:\bgh-|(?<=\bissue )|:issue:`)(?=[1-9])")
 # Counted things have small numbers: "step #2" is an ordinal, and "step #337" is an issue.
 LARGEST_ORDINAL = 30
 
@@ -73,3 +75,9 @@ def _is_ours(before: str, number: int) -> bool:
 
 def issue_numbers(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(mention.id for mention in mentions(text) if mention.kind == "issue"))
+
+
+def named_issues(text: str) -> tuple[str, ...]:
+    """The numbers and keys in a commit's subject or a changelog's entry, where "GH-12" and "issue 12" are #12."""
+    plain = SPELLED_OUT.sub("#", text)
+    return tuple(dict.fromkeys(mention.id for mention in mentions(plain)))

@@ -1,0 +1,204 @@
+"""Instruction files: which they are, their prose today, and the lines that each commit added and removed."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.collect.decode import decode
+from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedFile
+from mkdocs_retros.collect.history import History
+from mkdocs_retros.collect.marks import marks_of
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.tree import Tree
+from mkdocs_retros.collect.versions import MOST_VERSIONS, Comparison, differences
+from mkdocs_retros.diagnostics import Refused, Report
+from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.history import Edit, InstructionFile
+from mkdocs_retros.model.issue import Commit
+from mkdocs_retros.settings import Redaction, Settings, matcher
+
+# In lower case, "agents.md" is more often a page of the docs.
+KNOWN_NAMES = {
+    *("AGENTS.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md"),
+    *(".cursorrules", ".windsurfrules", ".clinerules"),
+}
+# "README.md", "CHANGELOG.md", "notes.txt": changed by retros too, and no rules unless the option says so
+NOT_RULES = re.compile(r"(?i)(?:readme|changelog|changes|history|news|licen[cs]e)\.|.*\.txt$")
+# "requirements-dev.txt", "CMakeLists.txt": configuration, whatever the option says
+NOT_PROSE = re.compile(r"(?i)(?:.*requirements.*|constraints.*|cmake.*|robots|runtime)\.txt")
+# "<!-- not for the site -->", not in a code span, and to the end of the file if it is never closed
+COMMENT = re.compile(r"<!--(?<![^\n ]<!--).*?(?:-->|\Z)", re.DOTALL)
+# "```sh", "  ~~~", "- ```"
+FENCE = re.compile(r"[ \t>]{0,40}(?:[-*+] |\d{1,3}[.)] )?(`{3,}(?!.*`)|~{3,})")
+
+FRONT_MATTER = 4096  # characters that are searched for a mark of a draft
+
+Lines = tuple[tuple[int, str], ...]
+
+
+@dataclass(frozen=True)
+class Instructions:
+    """The chosen files by path, and what went wrong in reading them."""
+
+    files: dict[str, InstructionFile]
+    unreadable: list[str]  # whose old versions could not be read
+    diagnostics: list[Diagnostic]
+
+
+@dataclass(frozen=True)
+class InstructionReader:
+    """Reads instruction files, once it is known which files the retros change."""
+
+    settings: Settings
+    tree: Tree
+    history: History
+    cache: Cache
+
+    def read(
+        self, changed: Collection[str], documents: Collection[str], is_shown: Callable[[str], bool]
+    ) -> Instructions:
+        """Files that are gone are among them, as their rules may have moved to others."""
+        if not self.settings.rules:
+            return Instructions({}, [], [])
+        is_chosen = _chooser(self.settings.rules, changed, documents)
+        diagnostics: list[Diagnostic] = []
+        texts = {
+            path: self._present(path, diagnostics)
+            for path in sorted(filter(is_chosen, self.tree.files))
+            if is_shown(path)
+        }
+        texts = {path: text for path, text in texts.items() if text is not None}
+        logged = {path: file for path in texts if (file := self.history.file(path))}
+        gone = (file for file in self.history.log.files if file.deleted and file.path not in self.tree.files)
+        logged |= {file.path: file for file in gone if is_chosen(file.path) and is_shown(file.path)}
+        edits = self._edits(logged)
+        files = {
+            path: InstructionFile(
+                path=path,
+                text=texts.get(path),
+                edits=edits.get(path) or (),
+                complete=bool(edits.get(path)) and _is_complete(logged[path]),
+            )
+            for path in sorted({*texts, *logged})
+        }
+        return Instructions(files, [path for path in texts if edits.get(path, ()) is None], diagnostics)
+
+    def _present(self, path: str, diagnostics: list[Diagnostic]) -> str | None:
+        """None for a draft, for a file that cannot be read, and for a link, such as `CLAUDE.md` to `AGENTS.md`."""
+        if (self.tree.root / path).is_symlink():
+            return None
+        try:
+            data = self.tree.read(path)
+            key = fingerprint("instructions", path, repr(self.settings.redact), data)
+            if self.cache.get(key) is None:
+                self.cache.put(key, self._prose(path, data))
+        except Refused:
+            return None
+        prose: str | None
+        prose, secrets = self.cache.get(key)
+        diagnostics += secrets
+        return prose
+
+    def _prose(self, path: str, data: bytes) -> tuple[str | None, list[Diagnostic]]:
+        text, report = decode(data, Report(path)), Report(path)
+        if marks_of(text).private:
+            return None, []
+        return "\n".join(prose_lines(mask(text, self.settings.redact, report))), report.found
+
+    def _edits(self, logged: dict[str, LoggedFile]) -> dict[str, tuple[Edit, ...] | None]:
+        redaction = self.settings.redact
+        comparison = Comparison(f"edits {redaction!r}", self._version, partial(_changed_lines, redaction))
+        found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
+        return {
+            path: None if changes is None else tuple(self._edit(place, *change) for place, change in changes)
+            for path, changes in zip(logged, found, strict=True)
+        }
+
+    def _version(self, text: str) -> list[str]:
+        """Masking every version in full takes seconds, so that is kept for what can span paragraphs."""
+        if marks_of(text[:FRONT_MATTER]).private:
+            return []
+        redaction = self.settings.redact
+        return prose_lines(mask(text, redaction) if redaction.patterns or "PRIVATE KEY" in text else text)
+
+    def _edit(self, place: int, added: Lines, removed: Lines, words: int) -> Edit:
+        logged = self.history.log.commits[place]
+        commit = Commit(sha=logged.sha, at=logged.at, subject=logged.subject)
+        return Edit(commit=commit, added=added, removed=removed, words=words)
+
+
+def _chooser(
+    rules: bool | Sequence[str], changed: Collection[str], documents: Collection[str]
+) -> Callable[[str], bool]:
+    by_option = None if isinstance(rules, bool) else matcher(rules)
+
+    def is_chosen(path: str) -> bool:
+        if not path.lower().endswith(PROSE_ENDINGS):
+            return False
+        name = posixpath.basename(path)
+        if by_option:
+            return by_option(path) and not NOT_PROSE.fullmatch(name)
+        if name in KNOWN_NAMES:
+            return True
+        return path in changed and path not in documents and not NOT_RULES.match(name)
+
+    return is_chosen
+
+
+def _is_complete(file: LoggedFile) -> bool:
+    return file.added is not None and len(file.versions) <= MOST_VERSIONS
+
+
+def prose_lines(text: str) -> list[str]:
+    """A file's lines, those of front matter and of fenced code made blank, and comments taken out."""
+    lines = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).split("\n")
+    if lines[0].rstrip() == "---":
+        end = next((n for n, line in enumerate(lines) if n and line.rstrip() in ("---", "...")), -1)
+        lines[: end + 1] = [""] * (end + 1)
+    start, opening = 0, ""
+    for n in [n for n, line in enumerate(lines) if "```" in line or "~~~" in line]:
+        fence = FENCE.match(lines[n])
+        if fence and not opening:
+            start, opening = n, fence[1]
+        elif fence and fence[1].startswith(opening) and not lines[n][fence.end() :].strip():
+            lines[start : n + 1], opening = [""] * (n + 1 - start), ""
+    if opening:
+        lines[start:] = [""] * (len(lines) - start)
+    return lines
+
+
+def _changed_lines(redaction: Redaction, old: list[str], new: list[str]) -> tuple[Lines, Lines, int]:
+    before, after = Counter(old), Counter(new)
+    words = len(" ".join(new).split())
+    return _surplus(new, after, before, redaction), _surplus(old, before, after, redaction), words
+
+
+def _surplus(lines: list[str], here: Counter[str], there: Counter[str], redaction: Redaction) -> Lines:
+    """The lines that occur more often here than there."""
+    extra = {line: count - there[line] for line, count in here.items() - there.items() if line.strip()}
+    found = []
+    for n in reversed([n for n, line in enumerate(lines) if line in extra]):
+        if extra[lines[n]] > 0:
+            extra[lines[n]] -= 1
+            found.append(n)
+    masked = _masked_paragraphs(lines, found[::-1], redaction)
+    return tuple((n + 1, masked[n].rstrip()) for n in reversed(found))
+
+
+def _masked_paragraphs(lines: list[str], wanted: list[int], redaction: Redaction) -> dict[int, str]:
+    """A secret may span lines, so whole paragraphs are masked."""
+    masked: dict[int, str] = {}
+    for n in wanted:
+        if n in masked:
+            continue
+        start, end = n, n + 1
+        while start and lines[start - 1].strip():
+            start -= 1
+        while end < len(lines) and lines[end].strip():
+            end += 1
+        masked.update(enumerate(mask("\n".join(lines[start:end]), redaction).split("\n"), start))
+    return masked

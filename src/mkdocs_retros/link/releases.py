@@ -1,0 +1,154 @@
+"""The release that first had an issue's work, from a changelog or else a tag."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from datetime import date, timedelta
+from functools import cached_property
+
+from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedCommit
+from mkdocs_retros.collect.history import History
+from mkdocs_retros.link.issues import package_folder
+from mkdocs_retros.model.entries import Place
+from mkdocs_retros.model.issue import Issue, Release
+from mkdocs_retros.parse.changelog import SHORT_HASH, Changelog, Line
+
+# "v1.4.0", and with the package that it is of: "shop-v1.4.0", "@acme/shop@1.4.0", "libs/shop/v1.4.0"
+VERSION_TAG = re.compile(
+    r"(?:(?P<family>.{1,100}?)[-@/_])?[vV]?\d{1,4}(?:\.\d{1,6}){1,3}(?:[-+.]?[A-Za-z][\w.+-]{0,40})?"
+)
+# the "docs(retro): " and " (#12)" around what a changelog repeats of a subject
+SUBJECT_FRAME = re.compile(r"^\w{1,20}(?:\([^()]{0,60}\))?!?: | \(#[^()]{0,60}\)$")
+
+
+class ReleaseFinder:
+    """Looks in the changelog and the tags of an issue's own package, and in those of the whole repository."""
+
+    def __init__(
+        self, changelogs: Mapping[str, Changelog], history: History, documents: Collection[str], reused: float
+    ) -> None:
+        self._changelogs, self._history, self._documents, self._reused = changelogs, history, documents, reused
+        self._log = history.log
+        self._homes = {path: _home_of(path) for path in changelogs}
+        self._first_tags: dict[str, dict[int, tuple[str, int]]] = {}
+
+    def release(self, issue: Issue, commits: Sequence[int]) -> Release | None:
+        """`commits` are the issue's, by their places in the log."""
+        work = self._work(commits)
+        if commits and not work:
+            return None
+        return self._in_changelogs(issue, commits, work) or self._in_tags(issue, work)
+
+    def _work(self, commits: Sequence[int]) -> list[int]:
+        """A release that holds only an issue's plan or retro does not have its work yet."""
+        paths = {place: self._paths(self._log.commits[place]) for place in commits}
+        code = [place for place in commits if not all(path.lower().endswith(PROSE_ENDINGS) for path in paths[place])]
+        return code or [place for place in commits if not any(path in self._documents for path in paths[place])]
+
+    def _paths(self, commit: LoggedCommit) -> list[str]:
+        return [self._log.files[place].path for place in commit.files]
+
+    def _in_changelogs(self, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> Release | None:
+        """The nearest changelog above the issue's documents that has it, or else the earliest of the others."""
+        above = [path for path, home in self._homes.items() if any(d.startswith(home) for d in issue.documents)]
+        for path in sorted(above, key=lambda path: (-len(self._homes[path]), path)):
+            if release := self._in_changelog(path, issue, commits, work):
+                return release
+        if not self._has_plain_number(issue):
+            return None
+        others = (self._in_changelog(path, issue, commits, work) for path in self._changelogs if path not in above)
+        return min(filter(None, others), key=lambda release: (release.at or "~", release.place), default=None)
+
+    def _has_plain_number(self, issue: Issue) -> bool:
+        number = issue.number or ""
+        return issue.tracker is None and (not number.isdecimal() or int(number) > self._reused)
+
+    def _in_changelog(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> Release | None:
+        changelog = self._changelogs[path]
+        hashes = (self._log.commits[place].sha[:SHORT_HASH] for place in work)
+        lines = [changelog.by_hash[sha] for sha in hashes if sha in changelog.by_hash]
+        named = changelog.by_issue.get(issue.number or "", [])
+        # A number that is not the issue's alone counts only in its package's own changelog.
+        if named and (self._has_plain_number(issue) or self._homes[path]):
+            lines += self._of_work(named, changelog, commits, work)
+        if not lines:
+            return None
+        first = min(lines)
+        version, day = changelog.versions[first.version]
+        return Release(version=version, at=day, place=Place(path, first.number))
+
+    def _of_work(
+        self, lines: list[Line], changelog: Changelog, commits: Sequence[int], work: Sequence[int]
+    ) -> list[Line]:
+        """Not the entries that repeat the subject of a plan's commit, nor those from before the work began."""
+        subjects = {place: SUBJECT_FRAME.sub("", self._log.commits[place].subject) for place in commits}
+        paperwork = set(subjects.values()) - {subjects[place] for place in work} - {""}
+        # A changelog's date is local, so it may be the day before.
+        begun = _day_before(self._log.commits[commits[0]].at) if commits and not self._history.gap else ""
+        return [
+            line
+            for line in lines
+            if (changelog.versions[line.version][1] or "~") >= begun and not any(s in line.text for s in paperwork)
+        ]
+
+    def _in_tags(self, issue: Issue, work: Sequence[int]) -> Release | None:
+        """Where the log has a gap, earlier work and earlier tags may lie in it."""
+        if not work or self._history.gap or not self._families:
+            return None
+        names = [posixpath.basename(package_folder(path).rstrip("/")) for path in issue.documents]
+        names += [
+            part for place in work for path in self._paths(self._log.commits[place]) for part in path.split("/")[:3]
+        ]
+        family = next((name for name in names if name and name in self._families), "")
+        if family not in self._families and len(self._families) == 1 and not issue.package:
+            (family,) = self._families
+        first_tags = self._first_tags_of(family)
+        tagged = [first_tags[place] for place in work if place in first_tags]
+        if not tagged:
+            return None
+        name, place = min(tagged, key=lambda tag: tag[1])
+        return Release(version=name, at=self._log.commits[place].at)
+
+    @cached_property
+    def _families(self) -> dict[str, list[tuple[int, str]]]:
+        """The version tags on this history with their commits, by their package; "" is the whole repository."""
+        if not self._history.tags:
+            return {}
+        places = {commit.sha: place for place, commit in enumerate(self._log.commits)}
+        families = defaultdict(list)
+        for name, sha in self._history.tags.items():
+            if (version := VERSION_TAG.fullmatch(name)) and sha in places:
+                families[posixpath.basename(version["family"] or "")].append((places[sha], name))
+        return dict(families)
+
+    def _first_tags_of(self, family: str) -> dict[int, tuple[str, int]]:
+        """For each commit, the first tag of a family that has it, and that tag's commit."""
+        if family not in self._first_tags:
+            first: dict[int, tuple[str, int]] = {}
+            # Of two tags on one commit, "v1.4.0" says more than "v1.4" and than "v1.4.0-rc.1".
+            for tagged, name in sorted(self._families.get(family, ()), key=_tag_order):
+                pending = [tagged]
+                while pending:
+                    if (place := pending.pop()) not in first:
+                        first[place] = name, tagged
+                        pending += self._log.commits[place].parents
+            self._first_tags[family] = first
+        return self._first_tags[family]
+
+
+def _tag_order(tag: tuple[int, str]) -> tuple[int, int, int, str]:
+    place, name = tag
+    return place, sum(map(str.isalpha, name)), -len(name), name
+
+
+def _day_before(time: str) -> str:
+    return (date.fromisoformat(time[:10]) - timedelta(days=1)).isoformat()
+
+
+def _home_of(changelog: str) -> str:
+    """The folder that a changelog speaks for, with its closing slash."""
+    folder = posixpath.dirname(changelog)
+    if posixpath.basename(folder).lower() in ("docs", "doc"):
+        folder = posixpath.dirname(folder)
+    return f"{folder}/" if folder else ""
