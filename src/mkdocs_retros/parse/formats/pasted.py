@@ -3,6 +3,7 @@
 import re
 
 from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.marks import marks_in
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.format import Format, literal
@@ -64,7 +65,8 @@ def _take_table(lines: list[str]) -> FrontMatter:
     else:
         return FrontMatter()
     lines[:last] = [""] * last
-    return FrontMatter({key: texts(value) for key, value in pairs}, {key: first + 1 for key, _ in pairs})
+    marks = marks_in("\n".join(f"{key}: {value}" for key, value in pairs))
+    return FrontMatter({key: texts(value) for key, value in pairs}, {key: first + 1 for key, _ in pairs}, marks.private)
 
 
 class _Restorer:

@@ -9,6 +9,7 @@ from dataclasses import replace
 import yaml
 
 from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.marks import marks_in
 from mkdocs_retros.collect.paths import Paths
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import MOST_BYTES
@@ -105,7 +106,7 @@ def translate(source: Source, text: str, words: Vocabulary, report: Report) -> T
     if not isinstance(root, yaml.MappingNode):
         raise Refused("bad-yaml", "should be a mapping with the keys helped, not_helpful, gaps and proposals")
     record = _fields(root)
-    matter = FrontMatter({"kind": ["retro"], "draft": texts(_text(record, "draft"))})
+    matter = FrontMatter({"kind": ["retro"]}, draft=marks_in(f"draft: {_text(record, 'draft')}").private)
     if "created_at" in record:
         matter.values["date"], matter.lines["date"] = texts(_text(record, "created_at")), _line(record["created_at"])
     name = _text(record, "friendly_name") or posixpath.basename(posixpath.dirname(source.path))
