@@ -4,7 +4,7 @@ import os
 import re
 import time
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from mkdocs_retros.collect import git
 from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.subtrees import subtree_folders
 from mkdocs_retros.settings import Redaction
 
 MOST_COMMITS = 100_000
@@ -71,6 +72,7 @@ class Log:
     commits: list[LoggedCommit] = field(default_factory=list)
     files: list[LoggedFile] = field(default_factory=list)
     by_path: dict[str, int] = field(default_factory=dict)  # the file that last had each path
+    subtrees: dict[str, str] = field(default_factory=dict)  # the folder of each commit that was merged into one
     cut_short: bool = False  # there are more than MOST_COMMITS
     exact_renames: bool = False  # the clone lacks the content by which git finds other renames
 
@@ -106,7 +108,7 @@ def read_log(root: Path, checkout: git.Checkout, redaction: Redaction, known: Lo
     if not records:
         return None
     log.cut_short = len(records) >= MOST_COMMITS
-    _append(log, records, checkout, redaction)
+    _append(root, log, records, checkout, redaction)
     return log
 
 
@@ -118,7 +120,7 @@ def _continued(root: Path, checkout: git.Checkout, redaction: Redaction, known: 
         return None
     files = [replace(file, commits=[*file.commits], versions=[*file.versions]) for file in known.files]
     log = replace(known, commits=[*known.commits], files=files, by_path={**known.by_path})
-    _append(log, records, checkout, redaction)
+    _append(root, log, records, checkout, redaction)
     return log
 
 
@@ -127,18 +129,18 @@ def _records(root: Path, checkout: git.Checkout, log: Log, revisions: str) -> li
     done = git.run(root, *LOG, renames, f"--max-count={MOST_COMMITS}", revisions, "--")
     if done is None or done.returncode:
         return None
-    records = {record.sha: record for record in _parsed(done.stdout, cache(partial(_from_root, checkout.prefix)))}
+    records = {record.sha: record for record in _parsed(done.stdout)}
     return _parents_first(records, f"{checkout.head}")
 
 
-def _parsed(output: bytes, from_root: Callable[[bytes], str]) -> Iterator[_Record]:
+def _parsed(output: bytes) -> Iterator[_Record]:
     """Fields end with NUL: a header, a subject and a body, then ":MODE MODE OLD NEW STATUS" and paths for each file."""
     fields = iter(output.split(b"\0"))
     touches: list[_Touch] = []
     for raw in fields:
         words = raw.decode("ascii", "replace").split()
         if words and words[0].startswith(":"):
-            touches.append(_touch(words, fields, from_root))
+            touches.append(_touch(words, fields))
         elif words:
             subject, body = (next(fields, b"").decode(errors="replace") for _ in range(2))
             # A damaged commit has no time, and then its first parent stands in that place.
@@ -147,19 +149,19 @@ def _parsed(output: bytes, from_root: Callable[[bytes], str]) -> Iterator[_Recor
             yield _Record(words[0], int(words[1]) if dated else 0, words[1 + dated :], subject, body, touches)
 
 
-def _touch(words: list[str], fields: Iterator[bytes], from_root: Callable[[bytes], str]) -> _Touch:
+def _touch(words: list[str], fields: Iterator[bytes]) -> _Touch:
     old_mode, new_mode, old, new, status = words
-    before = path = from_root(next(fields, b""))
+    before = path = os.fsdecode(next(fields, b""))
     if status.startswith("R"):
-        path = from_root(next(fields, b""))
+        path = os.fsdecode(next(fields, b""))
     # A link or a submodule has no text.
     return _Touch(
         status[0], before, path, old if old_mode.startswith(":10") else "", new if new_mode.startswith("10") else ""
     )
 
 
-def _from_root(prefix: str, name: bytes) -> str:
-    path = mask(os.fsdecode(name), Redaction())
+def _from_root(prefix: str, name: str) -> str:
+    path = mask(name, Redaction())
     return unicodedata.normalize("NFC", path.removeprefix(prefix)) if path.startswith(prefix) else OUTSIDE + path
 
 
@@ -177,11 +179,17 @@ def _parents_first(records: dict[str, _Record], head: str) -> list[_Record]:
     return ordered
 
 
-def _append(log: Log, records: Sequence[_Record], checkout: git.Checkout, redaction: Redaction) -> None:
+def _append(root: Path, log: Log, records: Sequence[_Record], checkout: git.Checkout, redaction: Redaction) -> None:
     places = {commit.sha: place for place, commit in enumerate(log.commits)}
+    log.subtrees = subtree_folders(root, {record.sha: record.parents for record in records}, log.subtrees)
+    from_root = cache(partial(_from_root, checkout.prefix))
     for record in records:
+        folder = log.subtrees.get(record.sha, "")
         # A shallow clone's oldest commit seems to add everything.
-        touches = [] if record.sha in checkout.boundary else record.touches
+        touches = [
+            _Touch(touch.status, from_root(folder + touch.before), from_root(folder + touch.path), touch.old, touch.new)
+            for touch in (() if record.sha in checkout.boundary else record.touches)
+        ]
         is_merge = len(record.parents) > 1
         commit = LoggedCommit(
             sha=record.sha,
@@ -221,10 +229,7 @@ def _apply(log: Log, touches: Sequence[_Touch]) -> tuple[int, ...]:
 def _place_of(log: Log, touch: _Touch, added: int | None) -> int:
     """An old path still leads to its file, as a branch may edit it after another has renamed it."""
     place = log.by_path.get(touch.before)
-    if place is not None:
-        file = log.files[place]
-        is_there = file.path == touch.path and not file.deleted
-        if touch.status != "A" or is_there:
-            return place
+    if place is not None and (touch.status != "A" or log.files[place].path == touch.path):
+        return place
     log.files.append(LoggedFile(touch.before, added if touch.status == "A" else None))
     return len(log.files) - 1

@@ -56,7 +56,7 @@ class Files:
         """The most often touched first."""
         counts = Counter(place for commit in commits for place in commit.files)
         by_path: dict[str, TouchedFile] = {}
-        # A file that was deleted and brought back has two places, and the later one says how it stands.
+        # Two files can have had one path, and the later one says how it stands.
         for place, count in sorted(counts.items()):
             file = self._files[place]
             if self.is_shown(file.path):
