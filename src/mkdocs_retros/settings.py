@@ -13,7 +13,7 @@ import pathspec
 
 from mkdocs_retros.diagnostics import CODES
 
-ROLES = ("win", "friction", "action", "change")
+ROLES = ("win", "friction", "action", "change", "review", "other")
 SEARCH_MODES = ("retros", "full", "off")
 MOST_STEPS_UP = 2
 
@@ -174,6 +174,8 @@ def _prefix(value: object, where: str) -> str:
 
 def _issue_url(value: object, where: str) -> str:
     url = _text(value, where)
+    if "@" in url.partition("//")[2].partition("/")[0]:
+        raise SettingsError(f"{where}: the URL holds a user or a password, which every page would publish")
     if "{issue}" not in url or not url.startswith(("https://", "http://")):
         raise SettingsError(f"{where}: expected an http(s) URL with {{issue}} in it, got {url!r}")
     return url

@@ -5,6 +5,7 @@ nor imports the caller's `__main__` again, so it behaves the same on every syste
 """
 
 import gc
+import logging
 import os
 import pickle
 import subprocess
@@ -18,6 +19,9 @@ from mkdocs_retros.parse.result import Parsed, Rules
 # Starting a worker costs about as much as parsing this many bytes.
 BYTES_PER_WORKER = 300_000
 MOST_WORKERS = 16
+
+# Under MkDocs's own logger, so that a build shows it. It is no warning, which would fail `--strict` on a sound site.
+log = logging.getLogger("mkdocs.plugins.retros")
 
 
 def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], None]) -> dict[str, Parsed]:
@@ -34,8 +38,8 @@ def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], Non
         try:
             with ThreadPoolExecutor(count) as threads:
                 list(threads.map(lambda first: _delegate(by_size[first::count], rules, keep), range(count)))
-        except RuntimeError:  # no threads to be had
-            pass
+        except RuntimeError as error:  # no threads to be had
+            _log_failure(error)
     for source in sources:
         if source.path not in results:
             keep(source, _parse(source, rules))
@@ -67,8 +71,12 @@ def _delegate(share: Sequence[Source], rules: Rules, keep: Callable[[Source, Par
                 worker.stdin.close()
                 for source in share:
                     keep(source, pickle.load(worker.stdout))
-    except Exception:  # stray output from a start-up script can make unpickling raise anything
-        return
+    except Exception as error:  # stray output from a start-up script can make unpickling raise anything
+        _log_failure(error)
+
+
+def _log_failure(error: Exception) -> None:
+    log.info("retros: a worker failed (%s: %s), so its files are read here, more slowly", type(error).__name__, error)
 
 
 def _work() -> None:

@@ -24,7 +24,8 @@ def site(tmp_path_factory):
             "docs/retro/0023-a.md": retro(23, "Narwhal"),
             "docs/retro/0024-a.md": retro(24, "Narwhal"),
             "retro/0025-a.md": retro(25, "Narwhal"),
-            "docs/retro/0026-a.md": retro(26, HOSTILE).replace("---\n", "---\ntemplate: 404.html\n", 1),
+            "docs/retro/0026-a.md": retro(26, HOSTILE),
+            "docs/retro/0028-a.md": retro(28).replace("---\n", "---\ntemplate: 404.html\n", 1),
         }
     )
     (repo.root / "retro/b.png").symlink_to(outside.root / "out/a.png")
@@ -64,8 +65,8 @@ def test_a_title_stays_text_in_pages_the_navigation_and_search(site):
         assert "<void" not in entry["title"] + entry["text"]
 
 
-def test_front_matter_does_not_choose_the_template(site):
-    assert "Shipped it." in site.article("retros/files/docs/retro/0026-a/").text
+def test_front_matter_does_not_choose_the_template_of_our_page(site):
+    assert "Shipped it." in site.article("retros/files/docs/retro/0028-a/").text
 
 
 def test_refused_files_in_docs_dir_fail_only_a_strict_build(repo):

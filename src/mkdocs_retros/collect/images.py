@@ -3,8 +3,11 @@
 import re
 from xml.etree import ElementTree
 
+from mkdocs_retros.collect.marks import as_text
+from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused
+from mkdocs_retros.settings import Redaction
 
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
 MOST_IMAGE_BYTES = 25 * 1024 * 1024
@@ -14,9 +17,15 @@ ACTIVE_VALUE = re.compile(r"(?i)(?:java|vb)script:|data:(?!image/(?:png|jpe?g|gi
 
 
 def read_image(tree: Tree, path: str) -> bytes:
+    """An image's bytes, unless it could act on its own or give a secret away."""
     data = tree.read(path, MOST_IMAGE_BYTES)
-    if path.lower().endswith(".svg") and not _is_inert(data):
+    if not path.lower().endswith(".svg"):
+        return data
+    if not _is_inert(data):
         raise Refused("unsafe-image", "holds a script or is not well-formed SVG")
+    text = as_text(data)
+    if mask(text, Redaction()) != text:  # as a recording of a terminal may
+        raise Refused("unsafe-image", "holds a secret")
     return data
 
 

@@ -1,101 +1,158 @@
 """Putting our pages among a site's own files, without costing it any of them."""
 
-import os
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
-from mkdocs.structure.files import File, Files, InclusionLevel
+from mkdocs.structure.files import File, Files
 
-from mkdocs_retros.hosts.mkdocs.pages import RetroPage, forwarding_file, page_file, static_file
+from mkdocs_retros.hosts.mkdocs import peers
+from mkdocs_retros.hosts.mkdocs.anchors import with_anchors
+from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
+from mkdocs_retros.hosts.mkdocs.ownership import Owner, Ownership
+from mkdocs_retros.hosts.mkdocs.pages import RetroPage, destination, forwarding_file, page_file, static_file
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.render import output
-from mkdocs_retros.render.addresses import Addresses
-
-HOME = "index.html"
+from mkdocs_retros.render.addresses import Addresses, document_keys
+from mkdocs_retros.render.site import SCRIPT, STYLESHEET
 
 
 class Merger:
-    def __init__(self, linked: LinkedCorpus, files: Files, config: MkDocsConfig) -> None:
-        self.linked, self.files, self.config = linked, files, config
-        self.in_docs = dict(self._under_root())
-        self.withheld = {file for path, file in self.in_docs.items() if path in linked.withheld}
-        for file in self.withheld:
-            file.inclusion = InclusionLevel.EXCLUDED
-        # A site's home page stays where it is, even when it is also a roadmap.
-        self.taken_over = {
-            path: file
-            for path, file in self.in_docs.items()
-            if path in linked.documents and file.is_documentation_page() and file.dest_uri != HOME
-        }
-        ours = set(self.taken_over.values())
-        own = {file for file in files if file not in ours and _is_built(file)}
+    """Gives the addresses to render with, and then adds what was rendered to the site."""
+
+    def __init__(self, linked: LinkedCorpus, files: Files, docs: DocsDir, config: MkDocsConfig) -> None:
+        self._linked, self._files, self._config = linked, files, config
+        self._language = peers.language_folder(config)
+        built = docs.built(files)
+        self._in_docs = docs.by_path(built)
+        self._owners = self._decide_owners()
+        moved = {self._in_docs[path] for path, owner in self._owners.items() if owner is Owner.US}
+        own = set(built) - moved
         self._written = {file.dest_uri for file in own}
+        self._kept = {self._in_docs[path] for path, owner in self._owners.items() if owner is not Owner.US}
+        self._nav_titles = dict(_titles(config.nav))
+        self._anchors: dict[str, set[str]] = {}
+        keys = document_keys(linked.documents)
         self.addresses = Addresses(
-            linked.settings.prefix,
+            self._language + linked.settings.prefix,
             config.use_directory_urls,
             taken=frozenset(file.url for file in own if file.dest_uri.endswith(".html")),
-            own_files={path: file.url for path, file in self.in_docs.items() if file in own},
+            own_files={path: file.url for path, file in self._in_docs.items() if file in own},
+            site_pages={keys[p]: self._in_docs[p].url for p, owner in self._owners.items() if owner is Owner.SITE},
         )
-        self._nav_titles = dict(_titles(config.nav))
-
-    def _under_root(self) -> Iterator[tuple[str, File]]:
-        """The files of `docs_dir`, by their path from the root."""
-        docs, root = Path(self.config.docs_dir).resolve(), self.linked.settings.root
-        for file in self.files:
-            if file.src_dir == self.config.docs_dir:
-                # Through a link in `docs_dir`, a page may be one of our documents under another name.
-                for full in (docs / file.src_uri, Path(os.path.realpath(docs / file.src_uri))):
-                    if full.is_relative_to(root):
-                        yield full.relative_to(root).as_posix(), file
 
     def add(self, made: Iterable[output.Page | output.Asset]) -> list[RetroPage]:
+        """Gives the pages that MkDocs is to build, in their order."""
         pages: list[RetroPage] = []
+        locked = peers.locks_every_page(self._config)
         for thing in made:
-            if isinstance(thing, output.Page):
-                if not pages and HOME not in self._written:
+            if isinstance(thing, output.Asset):
+                self._add_asset(thing, locked=locked)
+            elif thing.document and self._owners.get(thing.document) is Owner.SITE:
+                self._leave_to_site(thing, thing.document)
+            else:
+                if not pages:
                     self._add_home(thing)
                 pages.append(self._add_page(thing))
-            elif (path := self.addresses.asset(thing.name)) not in self._written:
-                self._put(static_file(self.config, path, thing.data))
         for page in pages:
-            old = self.taken_over.get(page.ours.document or "")
-            if old and _is_built(old) and old.dest_uri not in self._written:
-                self._put(forwarding_file(self.config, old, page.url))
+            if old := self._taken_over(page.ours):
+                self._forward(old.dest_uri, page.url)
+        peers.allow_redirects_to([page.file for page in pages], self._config)
         return pages
 
+    def is_kept(self, file: File) -> bool:
+        """Whether a file is a document that the site renders."""
+        return file in self._kept
+
+    def place_anchors(self) -> None:
+        """Once the site has rendered its pages, give those that are documents the anchors that we link to."""
+        for path, anchors in self._anchors.items():
+            if (page := self._in_docs[path].page) and page.content:
+                page.content = with_anchors(page.content, self._linked.documents[path].body.html, anchors)
+                page.present_anchor_ids = anchors.union(page.present_anchor_ids or ())
+
+    def _decide_owners(self) -> dict[str, Owner]:
+        plugins = [(name, getattr(plugin, "config", {})) for name, plugin in peers.enabled(self._config)]
+        extensions = [name for name in self._config.markdown_extensions if isinstance(name, str)]
+        ownership = Ownership(self._linked.settings, extensions, plugins)
+        return {
+            path: ownership.of(self._linked.documents[path], file.src_uri, claimed=_is_claimed(file))
+            for path, file in self._in_docs.items()
+            if path in self._linked.documents and file.is_documentation_page()
+        }
+
+    def _taken_over(self, page: output.Page) -> File | None:
+        return self._in_docs[page.document] if page.document and self._owners.get(page.document) is Owner.US else None
+
     def _add_page(self, page: output.Page) -> RetroPage:
-        # A file that we take over keeps its name, so the site's own links and `nav:` still find it.
-        old = self.taken_over.get(page.document or "")
-        source = old.src_uri if old else self.addresses.source(page.key)
-        while not old and source in self.files.src_uris:
-            source = f"{source.removesuffix('.md')}_.md"
-        file = self._put(page_file(self.config, source, self.addresses.url(page.key)))
+        old, path = self._taken_over(page), page.document
+        file = page_file(
+            self._config, old.src_uri if old else self._free_source(page.key), self.addresses.url(page.key)
+        )
+        if old and path:
+            # It keeps its name and its source, so the site's links, its `nav:` and its git plugins still find it.
+            file.generated_by, file.abs_src_path = None, str(self._linked.settings.root / path)
+        if path and (self._owners.get(path) is Owner.BOTH or self._linked.tree.rules.marks(path).unsearched):
+            page = replace(page, search=None)
+        title_anchor = self._linked.documents[path].body.title_anchor if path else "title"
         # MkDocs gives a title from `nav:` only to the pages that it makes itself.
-        made = RetroPage(page, file, self.config, self._nav_titles.get(source))
-        if page.document and self.linked.repository:
-            made.edit_url = self.linked.repository.edit_url(page.document)
+        made = RetroPage(page, self._put(file), self._config, self._nav_titles.get(file.src_uri), title_anchor)
+        if path and self._linked.repository:
+            made.edit_url = self._linked.repository.edit_url(path)
         return made
+
+    def _free_source(self, key: str) -> str:
+        source = self.addresses.source(key).removeprefix(self._language)
+        while source in self._files.src_uris:
+            source = f"{source.removesuffix('.md')}_.md"
+        return source
 
     def _add_home(self, overview: output.Page) -> None:
         """A site with no home page opens on the overview."""
-        copy = output.Page(overview.key, overview.title, overview.html)
-        RetroPage(copy, self._put(page_file(self.config, "index.md", "")), self.config)
+        if f"{self._language}index.html" not in self._written:
+            copy = output.Page(overview.key, overview.title, overview.html)
+            RetroPage(copy, self._put(page_file(self._config, "index.md", self._language)), self._config)
+
+    def _add_asset(self, asset: output.Asset, *, locked: bool) -> None:
+        # On a site behind one password, the data, the digest and the feed would give away what its pages lock.
+        if locked and not (asset.name in (STYLESHEET, SCRIPT) or asset.name.startswith("files/")):
+            return
+        if (path := self.addresses.asset(asset.name)) not in self._written:
+            self._put(static_file(self._config, path, asset.data))
+
+    def _leave_to_site(self, page: output.Page, path: str) -> None:
+        body = self._linked.documents[path].body
+        self._anchors[path] = {body.title_anchor, *page.anchors, *(heading.anchor for heading in page.toc)}
+        self._forward(destination(self.addresses.usual_url(page.key)), self.addresses.url(page.key))
+
+    def _forward(self, dest_uri: str, url: str) -> None:
+        if dest_uri not in self._written:
+            self._put(forwarding_file(self._config, dest_uri, url))
 
     def _put(self, file: File) -> File:
-        if existing := self.files.src_uris.get(file.src_uri):
-            self.files.remove(existing)
-        self.files.append(file)
+        if existing := self._files.src_uris.get(file.src_uri):
+            self._files.remove(existing)
+        self._files.append(file)
         self._written.add(file.dest_uri)
         return file
 
 
-def _is_built(file: File) -> bool:
-    return file.inclusion not in (InclusionLevel.EXCLUDED, InclusionLevel.DRAFT)
+def _is_claimed(file: File) -> bool:
+    """Whether another plugin has made a file's page, changed its text or given it an address."""
+    plain = File(file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls)
+    return file.page is not None or file.abs_src_path != plain.abs_src_path or unquote(file.url) != unquote(plain.url)
 
 
 def _titles(nav: Any) -> Iterator[tuple[str, str]]:
-    for entry in nav if isinstance(nav, list) else [nav] if isinstance(nav, dict) else []:
-        for title, value in entry.items() if isinstance(entry, dict) else ():
-            yield from [(value.lstrip("/").removeprefix("./"), title)] if isinstance(value, str) else _titles(value)
+    """Each source that `nav:` names, with the title that it gives."""
+    if isinstance(nav, list):
+        for entry in nav:
+            yield from _titles(entry)
+    elif isinstance(nav, dict):
+        for title, value in nav.items():
+            if isinstance(value, str):
+                yield value.lstrip("/").removeprefix("./"), title
+            else:
+                yield from _titles(value)

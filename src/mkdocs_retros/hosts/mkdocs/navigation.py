@@ -5,14 +5,13 @@ from contextlib import contextmanager
 from html import escape
 
 from mkdocs.structure import StructureItem
-from mkdocs.structure.files import File
 from mkdocs.structure.nav import Navigation, Section
 from mkdocs.structure.pages import Page
 
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 
 
-def without(items: list[StructureItem], withheld: Container[File]) -> list[StructureItem]:
+def without(items: list[StructureItem], withheld: Container[str]) -> list[StructureItem]:
     """MkDocs keeps the `nav:` entry of a file that is not built, which would give away a draft and be a dead link."""
     kept = []
     for item in items:
@@ -20,7 +19,7 @@ def without(items: list[StructureItem], withheld: Container[File]) -> list[Struc
             item.children = without(item.children, withheld)
             if not item.children:
                 continue
-        if not (isinstance(item, Page) and item.file in withheld):
+        if not (isinstance(item, Page) and item.file.src_uri in withheld):
             kept.append(item)
     return kept
 

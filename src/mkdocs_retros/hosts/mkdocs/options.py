@@ -1,6 +1,5 @@
 """The plugin's options as MkDocs sees them, and the settings that they give."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +46,7 @@ def as_written(config: MkDocsConfig) -> dict[str, Any]:
 def settings_of(options: base.Config, config: MkDocsConfig) -> Settings:
     """The settings of a build, before any other plugin has swapped `docs_dir`."""
     if command := config.extra.get(COMMAND_KEY):
-        settings = project_settings(command["root"], include=command["include"], exclude=command["exclude"])
-        return replace(settings, host=replace(settings.host, site_url=config.site_url))
+        return project_settings(command["root"], include=command["include"], exclude=command["exclude"])
     folder = Path(config.config_file_path or "mkdocs.yml").resolve().parent
     written = as_written(config)
     host = Host(

@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from html import escape
+from importlib.resources import files as package_files
 from typing import Any
 from urllib.parse import unquote
 
+from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, InclusionLevel
 from mkdocs.structure.pages import Page
@@ -22,19 +24,25 @@ DEEPEST_IN_TOC = 3
 class RetroPage(Page):
     """A page whose HTML is ready. No author's front matter reaches `meta`, since MkDocs would obey its `template`."""
 
-    def __init__(self, page: output.Page, file: File, config: MkDocsConfig, title: str | None = None) -> None:
+    def __init__(
+        self, page: output.Page, file: File, config: MkDocsConfig, title: str | None = None, title_anchor: str = "title"
+    ) -> None:
         super().__init__(title or escape(page.nav or page.title), file, config)
         # The HTML is most of a build's memory, so only the placed copy is kept.
         self.ours, self._html = replace(page, html=""), placed(page.html, self.url)
         # Material unescapes `title` on its way into <title>, unless `meta` has one too.
         self.meta = {"title": escape(page.title), "hide": [] if len(page.toc) > 1 else ["toc"]}
+        # Material's "Skip to content" leads to the first entry of the contents, and is left out if there is none.
+        self._top = (Heading(1, page.title, title_anchor),) if f'id="{title_anchor}"' in page.html else ()
 
     def read_source(self, config: MkDocsConfig) -> None:
+        """There is no source to read."""
         self.markdown = ""
 
     def render(self, config: MkDocsConfig, files: Any) -> None:
+        """Set what MkDocs would have made of Markdown."""
         self.content = self._html
-        self.toc = get_toc(_nested(self.ours.toc))
+        self.toc = get_toc(_nested((*self._top, *self.ours.toc)))
         self.present_anchor_ids = set(self.ours.anchors) if self.ours.document else None
 
     @contextmanager
@@ -73,12 +81,19 @@ def _nested(headings: tuple[Heading, ...]) -> list[Any]:
 
 
 def page_file(config: MkDocsConfig, source: str, url: str) -> File:
+    """A page's file, known to the site as `source` and written at `url`."""
     file = File.generated(config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
-    file.dest_uri = unquote(url) + ("index.html" if url.endswith("/") or not url else "")
+    file.dest_uri = destination(url)
     return file
 
 
+def destination(url: str) -> str:
+    """The file that is served at a page's URL."""
+    return unquote(url) + ("index.html" if url.endswith("/") or not url else "")
+
+
 def static_file(config: MkDocsConfig, path: str, content: bytes) -> File:
+    """A file that is written as it is."""
     # MkDocs would make a page of any source that ends in ".md".
     file = File.generated(
         config, f"{path}.txt" if path.endswith(".md") else path, content=content, inclusion=InclusionLevel.INCLUDED
@@ -87,14 +102,7 @@ def static_file(config: MkDocsConfig, path: str, content: bytes) -> File:
     return file
 
 
-def forwarding_file(config: MkDocsConfig, old: File, url: str) -> File:
-    """Keeps the address that a file in `docs_dir` had before it became one of ours."""
-    target = escape("../" * old.dest_uri.count("/") + url)
-    html = (
-        '<!doctype html><html lang="en"><meta charset="utf-8"><title>Moved</title>'
-        '<meta name="robots" content="noindex">'
-        f'<link rel="canonical" href="{target}">'
-        '<script>location.replace(document.querySelector("link").href+location.hash)</script>'
-        f'<meta http-equiv="refresh" content="0;url={target}"><a href="{target}">This page has moved.</a></html>'
-    )
-    return static_file(config, old.dest_uri, html.encode())
+def forwarding_file(config: MkDocsConfig, dest_uri: str, url: str) -> File:
+    """Keeps an address working when its page is elsewhere, at `url`. The anchor goes along."""
+    html = Markup(package_files(__package__).joinpath("forward.html").read_text("utf-8"))
+    return static_file(config, dest_uri, html.format(target="../" * dest_uri.count("/") + url).encode())

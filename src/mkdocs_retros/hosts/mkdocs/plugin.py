@@ -1,7 +1,8 @@
 """The MkDocs plugin. It only delegates: each hook hands over to a small module."""
 
 import logging
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from html import escape
 from typing import Any
 
@@ -9,18 +10,21 @@ import jinja2
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
-from mkdocs.structure.files import File, Files
+from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_retros.collect.caches import Caches
+from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common
+from mkdocs_retros.hosts.mkdocs import peers
+from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.files import Merger
 from mkdocs_retros.hosts.mkdocs.navigation import add_section, while_listed, without
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, keep_compiled, share_sidebar
-from mkdocs_retros.hosts.mkdocs.reuse import BLANK, Reuse
+from mkdocs_retros.hosts.mkdocs.reuse import Reuse
 from mkdocs_retros.hosts.mkdocs.watcher import Watcher
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.pipeline import Reader
@@ -34,6 +38,8 @@ log = get_plugin_logger("retros")
 
 
 class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
+    """Reads a repository's retros, and adds their pages to the site."""
+
     config_class = RetrosConfig
     settings: Settings
 
@@ -44,13 +50,14 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._reuse: Reuse | None = None
         self._memory: Memory[ours.Page] | None = None
         self._pages: list[RetroPage] = []
-        self._withheld: set[File] = set()
+        self._removed: set[str] = set()
         self._written = 0
         self._while_building, self._on_this_page = ExitStack(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
-        if command == "serve":
+        # In a group of plugins, it is called again for each of them.
+        if command == "serve" and self._watcher is None:
             self._watcher, self._reader = Watcher(), Reader(self._meter)
             self._memory, self._reuse = Memory(), Reuse()
 
@@ -60,50 +67,77 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._while_building.enter_context(common.few_collections())
         if self._watcher:
             self._while_building.enter_context(self._watcher.resting())
-        try:
+        with _as_plugin_error():
             self.settings = settings_of(self.config, config)
-        except SettingsError as error:
-            raise PluginError(f"retros: {error}") from None
         self._while_building.callback(keep_compiled(config, self.settings).save)
         stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
         if stylesheet not in config.extra_css:
             config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
             config.extra_javascript.append(script)
 
-    # Late, so that we see the pages of other plugins and leave their addresses alone.
-    @event_priority(-60)
-    def on_files(self, files: Files, *, config: MkDocsConfig) -> None:
+    # First, before any plugin has removed a file.
+    @event_priority(1000)
+    def _take_stock(self, files: Files, *, config: MkDocsConfig) -> None:
+        self._docs = DocsDir(files, config, self.settings)
+
+    # static-i18n, at -100, swaps files for their translations, which would look like hiding them.
+    @event_priority(-99)
+    def _read_before_translation(self, files: Files, *, config: MkDocsConfig) -> None:
+        if peers.named(config, "i18n"):
+            self._read(files, config)
+
+    # Last, so that we see what other plugins have added, moved and hidden.
+    @event_priority(-110)
+    def _add_pages(self, files: Files, *, config: MkDocsConfig) -> None:
+        if not peers.named(config, "i18n"):
+            self._read(files, config)
+        self._merger = Merger(self._linked, files, self._docs, config)
+        with _as_plugin_error():
+            site = Site(self._linked, Caches(self.settings), self._merger.addresses, common.today(), self._memory)
+            self._pages, self._written = self._merger.add(render(site)), 0
+        self._for_peers = peers.meta_while_read(config)
+
+    on_files = CombinedEvent(_take_stock, _read_before_translation, _add_pages)
+
+    def _read(self, files: Files, config: MkDocsConfig) -> None:
+        settings = self._docs.with_hidden(files)
         if self._watcher:
-            self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
-        linked = (self._reader or Reader(self._meter)).read(self.settings)
-        merger = Merger(linked, files, config)
-        try:
-            self._pages = merger.add(
-                render(Site(linked, Caches(linked.settings), merger.addresses, common.today(), self._memory))
-            )
-        except SettingsError as error:
-            raise PluginError(f"retros: {error}") from None
+            self._watcher.before_reading(settings, _watched_by_mkdocs(config))
+        with _as_plugin_error():
+            self._linked = (self._reader or Reader(self._meter)).read(settings)
+        self._removed = self._docs.remove_drafts(files, self._linked)
         if self._watcher:
-            self._watcher.after_reading(linked)
-        self._withheld, self._written = merger.withheld, 0
-        _report(linked)
+            self._watcher.after_reading(self._linked)
+        if not peers.language_folder(config):
+            _report(self._linked)
 
     # Late, after the plugins that build the navigation anew.
     @event_priority(-60)
     def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
-        nav.items = without(nav.items, self._withheld)
+        nav.items = without(nav.items, self._removed)
         add_section(nav, self._pages, self.settings.title)
         self._nav = nav
+
+    # First, before the plugins that would take a page of ours for an author's.
+    @event_priority(100)
+    def on_pre_page(self, page: Page, *, config: MkDocsConfig, files: Files) -> None:
+        if isinstance(page, RetroPage):
+            page.meta |= self._for_peers
+
+    # Last, so that a secret is masked wherever another plugin has put it.
+    @event_priority(-100)
+    def on_page_markdown(self, markdown: str, *, page: Page, config: MkDocsConfig, files: Files) -> str:
+        return mask(markdown, self.settings.redact) if self._merger.is_kept(page.file) else markdown
 
     # Last, when every page's title and content are final.
     @event_priority(-100)
     def on_env(self, env: jinja2.Environment, *, config: MkDocsConfig, files: Files) -> None:
+        self._merger.place_anchors()
+        for page in self._pages:
+            page.meta = {key: value for key, value in page.meta.items() if key not in self._for_peers}
         share_sidebar(env, config, self._nav)
-        if self._reuse and env.loader:
-            env.loader = jinja2.ChoiceLoader([env.loader, jinja2.DictLoader({BLANK: ""})])
-            self._reuse.begin(config, files, self._nav)
-            for page in self._pages:
-                self._reuse.prepare(page)
+        if self._reuse:
+            self._reuse.begin(env, config, files, self._nav, self._pages)
 
     # Search plugins read a page at priority 0, between these two.
     @event_priority(1)
@@ -122,7 +156,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
 
     on_page_context = CombinedEvent(_before_search, _after_search, _before_drawing)
 
-    # First, so that other plugins see a reused page as they would a fresh one.
+    # First, so that a plugin that minifies or encrypts the page gets all of it.
     @event_priority(100)
     def on_post_page(self, output: str, *, page: Page, config: MkDocsConfig) -> str:
         if not isinstance(page, RetroPage):
@@ -130,7 +164,6 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._on_this_page.close()
         self._written += 1
         self._meter("Writing page", self._written, len(self._pages))
-        output = self._reuse.output(page, output) if self._reuse else output
         if page.ours.key == "":
             # Not a bare rel="alternate", which Material takes for a translation of the site.
             feed = escape("../" * page.url.count("/") + f"{self.settings.prefix}/feed.xml")
@@ -164,6 +197,14 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
             self._watcher.stop()
 
 
+@contextmanager
+def _as_plugin_error() -> Iterator[None]:
+    try:
+        yield
+    except SettingsError as error:
+        raise PluginError(f"retros: {error}") from None
+
+
 def _watched_by_mkdocs(config: MkDocsConfig) -> list[str]:
     return [config.docs_dir, config.config_file_path, *config.watch]
 
@@ -173,6 +214,10 @@ def _report(linked: LinkedCorpus) -> None:
     for diagnostic in linked.corpus.diagnostics:
         if diagnostic.severity == "error":
             log.warning(str(diagnostic))
+    if not linked.documents:
+        log.info(f"nothing was found under {linked.settings.root}; the `root` option says where to look")
     log.info(
         common.summary(linked) + ("; see the health page, or run `retros check`" if linked.corpus.diagnostics else "")
     )
+    if notice := common.publication_notice(linked):
+        log.info(notice)

@@ -1,59 +1,85 @@
-"""Under `mkdocs serve`, a page that has not changed is not put through the theme again."""
+"""Under `mkdocs serve`, a page that has not changed is not put through the theme again.
 
-import os
-from collections.abc import Iterator, Sequence
+A page's key is everything that its template is given, taken at the moment that it would be drawn. What all pages
+share, such as the configuration, the navigation and the templates' files, is compared once a build.
+"""
 
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import jinja2
+from jinja2.runtime import Context
 from mkdocs.config.defaults import MkDocsConfig
+from mkdocs.plugins import BasePlugin
 from mkdocs.structure import StructureItem
 from mkdocs.structure.files import Files
-from mkdocs.structure.nav import Navigation, Section
+from mkdocs.structure.nav import Navigation
+from mkdocs.theme import Theme
 
-from mkdocs_retros.hosts.mkdocs.options import as_written
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.hosts.mkdocs.watcher import files_under, stamps
-from mkdocs_retros.render.memory import Memory
 
-# A template that gives nothing, for a page whose output is already known.
-BLANK = "retros/unchanged.html"
+# The template that our pages name, which draws the real one only when it must.
+GATE = "retros/reused.html"
+DEEPEST = 8
 
 
 class Reuse:
-    def __init__(self) -> None:
-        self._memory = Memory[str]()
-        self._inputs: dict[str, object] = {}
+    """The output of the last build, by address."""
 
-    def begin(self, config: MkDocsConfig, files: Files, nav: Navigation) -> None:
-        """Forget everything if anything around our pages differs: settings, theme, navigation or own files."""
-        own = [file.abs_src_path for file in files if file.src_dir == config.docs_dir and file.abs_src_path]
+    def __init__(self) -> None:
+        self._shared: object = None
+        self._last: dict[str, tuple[object, str]] = {}
+        self._next: dict[str, tuple[object, str]] = {}
+        self._templates: dict[str, str] = {}
+        self._compared: set[int] = set()
+
+    def begin(
+        self, env: jinja2.Environment, config: MkDocsConfig, files: Files, nav: Navigation, pages: Iterable[RetroPage]
+    ) -> None:
+        """Send `pages` through the gate. If anything that they share has changed, nothing is reused."""
+        own = [file.abs_src_path for file in files if file.abs_src_path and not isinstance(file.page, RetroPage)]
         watched = files_under(filter(None, [config.theme.custom_dir, *config.watch]))
         hooks = [hook.__file__ for hook in config["hooks"].values()]
-        surroundings = (
-            as_written(config),
-            stamps([config.config_file_path]),
-            list(_shape(nav.items)),
-            stamps(map(os.fspath, [*own, *watched, *hooks])),
+        shared = (_plain(config), _plain(nav.items), stamps([config.config_file_path, *own, *watched, *hooks]))
+        self._last = self._next if shared == self._shared else {}
+        self._shared, self._next = shared, {}
+        self._compared = {id(config), id(nav)}
+        self._templates = {page.url: page.meta.get("template", "main.html") for page in pages}
+        for page in pages:
+            page.meta["template"] = GATE
+        env.globals["retros_reused"] = self._draw
+        gate = jinja2.DictLoader({GATE: "{{ retros_reused() }}"})
+        env.loader = jinja2.ChoiceLoader([*filter(None, [env.loader]), gate])
+
+    @jinja2.pass_context
+    def _draw(self, context: Context) -> str:
+        given, page = context.get_all(), context["page"]
+        # The list of every file is as long as the site, and the site's own are compared with what is shared.
+        own = {name: value for name, value in given.items() if id(value) not in self._compared and name != "pages"}
+        key = (
+            _plain({name: value for name, value in own.items() if name not in context.environment.globals}),
+            _plain(vars(page)),
         )
-        self._memory.begin(surroundings)
-        self._inputs = {}
-
-    def prepare(self, page: RetroPage) -> None:
-        inputs = self._inputs[page.url] = (
-            page.content,
-            page.ours.toc,
-            page.title,
-            page.edit_url,
-            page.update_date,
-            dict(page.meta),
-        )
-        if self._memory.recall(page.url, inputs) is not None:
-            page.meta["template"] = BLANK
-
-    def output(self, page: RetroPage, rendered: str) -> str:
-        inputs = self._inputs.get(page.url)
-        known = self._memory.recall(page.url, inputs) if page.meta.get("template") == BLANK else None
-        return self._memory.keep(page.url, inputs, rendered if known is None else known)
+        known_key, html = self._last.get(page.url, (None, ""))
+        if known_key != key:
+            html = context.environment.get_template(self._templates[page.url]).render(given)
+        self._next[page.url] = (key, html)
+        return html
 
 
-def _shape(items: Sequence[StructureItem]) -> Iterator[object]:
-    for item in items:
-        yield item.title, list(_shape(item.children)) if isinstance(item, Section) else getattr(item, "url", None)
+def _plain(value: Any, depth: int = 0) -> object:
+    """Anything as data that can be compared with that of another build."""
+    if value is None or isinstance(value, str | bytes | int | float | frozenset):
+        return value
+    if depth > DEEPEST or callable(value):
+        return getattr(value, "__qualname__", type(value).__name__)
+    if isinstance(value, StructureItem):  # other items are seen only as entries of the navigation
+        return value.title, getattr(value, "url", None), _plain(getattr(value, "children", None), depth)
+    if isinstance(value, BasePlugin):
+        return _plain(value.config, depth + 1)
+    if isinstance(value, Mapping | Theme):
+        return {key: _plain(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item, depth + 1) for item in value]
+    return _plain(vars(value), depth + 1) if hasattr(value, "__dict__") else repr(value)

@@ -1,0 +1,88 @@
+"""Who renders a document that lies in `docs_dir`. It is read and counted either way."""
+
+import posixpath
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import Any
+
+from mkdocs.utils.meta import get_data
+
+from mkdocs_retros.collect.discovery import clues_of
+from mkdocs_retros.hosts.mkdocs.site_syntax import ALSO_DRAWN, syntax_used
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.settings import Settings
+
+# Front matter that MkDocs or Material would obey, and our page would not.
+SITE_KEYS = {"template", "hide", "search", "icon", "comments", "social", "render_macros"}
+HOME_PAGES = ("index.md", "README.md")
+
+
+class Owner(Enum):
+    """Whose page a document gets."""
+
+    US = auto()  # it moves under the prefix, and its old address forwards
+    SITE = auto()  # it stays as it is, and our address forwards
+    BOTH = auto()  # it stays as it is, and we keep a page for what only we draw: a graph of steps, a timeline
+
+
+@dataclass(frozen=True)
+class Ownership:
+    """The rules of one site, from its configuration alone."""
+
+    settings: Settings
+    extensions: Collection[str]
+    plugins: Iterable[tuple[str, Any]]  # names and options
+
+    def of(self, document: Document, src_uri: str, *, claimed: bool = False) -> Owner:
+        """`claimed` says that another plugin has already made its page."""
+        text = text_of(self.settings.root / document.path)
+        syntax = syntax_used(text, {*self.extensions, *(name for name, _ in self.plugins)})
+        keys = get_data(text)[1].keys()
+        if not (claimed or syntax or self._is_the_sites(document, src_uri, keys)):
+            return Owner.US
+        # A template of the site's need not show the text at all.
+        if (document.steps or document.incident or "template" in keys) and syntax <= ALSO_DRAWN:
+            return Owner.BOTH
+        return Owner.SITE
+
+    def _is_the_sites(self, document: Document, src_uri: str, keys: Collection[str]) -> bool:
+        if src_uri in HOME_PAGES or SITE_KEYS.intersection(keys):
+            return True
+        clues = clues_of(document.path, self.settings.root.name, bool(self.settings.include))
+        if document.kind == "retro" and not (clues.sure or "kind" in keys):
+            return True  # nothing but its content says that it is a retro, so its author may not expect it to move
+        return any(self._is_used_by(name, options, src_uri, keys) for name, options in self.plugins)
+
+    def _is_used_by(self, plugin: str, options: Any, src_uri: str, keys: Collection[str]) -> bool:
+        match plugin:
+            case "i18n":
+                return True
+            case "tags":
+                return "tags" in keys
+            case "rss":
+                return _matches(options.get("match_path") or ".*", src_uri)
+            case "blog":
+                posts = str(options.get("post_dir", "{blog}/posts")).replace("{blog}", options.get("blog_dir", "blog"))
+                return src_uri.startswith(posixpath.normpath(posts))
+            case "meta":
+                docs, name = self.settings.host.docs_dir or self.settings.root, self.settings.host.meta_file
+                return any((docs / folder / name).is_file() for folder in Path(src_uri).parents)
+        return False
+
+
+def text_of(file: Path) -> str:
+    """A file's text as far as it is UTF-8, or nothing if it cannot be read."""
+    try:
+        return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+    except OSError:
+        return ""
+
+
+def _matches(pattern: str, src_uri: str) -> bool:
+    try:
+        return bool(re.match(pattern, src_uri))
+    except re.error:
+        return False  # the plugin whose option it is will say so
