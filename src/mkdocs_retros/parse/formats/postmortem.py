@@ -81,8 +81,9 @@ def _by_shape(account: Account) -> str | None:
 def _by_day(reading: Reading, account: Account) -> str | None:
     timed = sum(event.gap is not None for event in account.incident.events)
     has_actions = any(section.role == "action" for section in reading.outline.sections)
-    if timed > 1 and has_actions and _is_dated_by_name(reading) and mentions(kinds.running_text(reading), "trouble"):
-        return "it has the timeline of one day's trouble, and actions"
+    is_filed = reading.source.clues.folder == "retro" or (has_actions and _is_dated_by_name(reading))
+    if timed > 1 and is_filed and mentions(kinds.running_text(reading), "trouble"):
+        return "it has the timeline of one day's trouble"
     return None
 
 

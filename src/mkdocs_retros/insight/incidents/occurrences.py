@@ -1,0 +1,73 @@
+"""Each incident as a thing to count, whether it has a file to itself or shares one."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Action
+from mkdocs_retros.model.incident import Cause, Incident
+
+# what a title says before its subject: "Incident on 2026-03-02 - ", "PM-014: ", "Postmortem: ", "March 2, 2026 - "
+TITLE_PREFIX = re.compile(
+    r"(?i)(?:(?:post-?mortem|incident(?: report| review)?)(?: on| for)?(?: ?[:—–-] ?| (?=\d)|$))?"
+    r"(?:(?:\d{4}-\d\d-\d\d|[a-z]{3,9} [\d-]{1,5},? \d{4}|[a-z]{2,3}-?\d[\d-]{1,9}(?=:| [—–-] ))[ ,:—–-]{0,4})?"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Occurrence:
+    """One incident, with the actions that were promised after it."""
+
+    document: Document
+    incident: Incident
+    title: str
+    date: str | None
+    actions: tuple[Action, ...]
+    causes: tuple[Cause, ...]  # or, where it names none, what it says went wrong
+    anchor: str = ""  # of its heading, in a file of several
+    line: int = 1
+
+    @property
+    def subject(self) -> str:
+        """The title without its date or number. Empty when that is all there is to it."""
+        return TITLE_PREFIX.sub("", self.title, count=1)
+
+    @property
+    def quarter(self) -> str | None:
+        """As in "2026 Q1"."""
+        return f"{self.date[:4]} Q{(int(self.date[5:7]) + 2) // 3}" if self.date else None
+
+    @property
+    def order(self) -> tuple[str, str, str, int]:
+        """Sorts the oldest first."""
+        return self.date or "", self.incident.started_at or "", self.document.path, self.line
+
+
+def occurrences(documents: Iterable[Document]) -> list[Occurrence]:
+    """Every incident in these documents, oldest first."""
+    return sorted((found for document in documents for found in _in_document(document)), key=lambda one: one.order)
+
+
+def _in_document(document: Document) -> Iterator[Occurrence]:
+    if not (incident := document.incident):
+        return
+    if not incident.parts:
+        causes = incident.causes or tuple(Cause(line=item.line, text=item.text) for item in document.frictions)
+        yield Occurrence(document, incident, document.title, document.date, document.actions, causes)
+    # Actions below the last of several incidents answer them all, and so were promised after the last.
+    by_stage: dict[int, list[Action]] = {}
+    for action in document.actions:
+        by_stage.setdefault(action.stage, []).append(action)
+    for stage, part in enumerate(incident.parts):
+        began = part.incident.started_at
+        yield Occurrence(
+            document,
+            part.incident,
+            part.title,
+            began[:10] if began else document.date,
+            tuple(by_stage.get(stage, ())),
+            part.incident.causes,
+            part.anchor,
+            part.line,
+        )
