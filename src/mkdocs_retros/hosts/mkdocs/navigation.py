@@ -25,12 +25,13 @@ def without(items: list[StructureItem], withheld: Container[str]) -> list[Struct
 
 
 def add_section(nav: Navigation, pages: Sequence[RetroPage], title: str) -> None:
+    """List the index pages, unless the user has, and give every other page of ours a place to belong to."""
     indexes = [page for page in pages if page.ours.nav]
     overview, placed = indexes[0], {id(page) for page in nav.pages}
     if any(id(page) in placed for page in indexes[1:]):
         parent = overview.parent  # the user has laid our pages out by hand
     elif not nav.items:
-        nav.items.extend(indexes)
+        nav.items.extend(_grouped(indexes))
         parent = None
     else:
         parent = _section(nav, indexes, escape(title), in_place=id(overview) in placed)
@@ -57,18 +58,37 @@ def _section(nav: Navigation, indexes: list[RetroPage], title: str, *, in_place:
     """At the end, or where the user's `nav:` names the overview."""
     overview = indexes[0]
     own_title = overview.title if in_place and overview.title != overview.ours.nav else None
-    section = Section(own_title or title, list(indexes))
+    section = Section(own_title or title, _grouped(indexes))
     if in_place:
         siblings = overview.parent.children if overview.parent else nav.items
         siblings[next(n for n, item in enumerate(siblings) if item is overview)] = section
         section.parent, overview.title = overview.parent, overview.ours.nav
     else:
         nav.items.append(section)
-    for page in indexes:
-        page.parent = section
+    for item in section.children:
+        item.parent = section
     return section
+
+
+def _grouped(indexes: Sequence[RetroPage]) -> list[StructureItem]:
+    """A sub-section for each group of several pages, where its first page would be."""
+    groups: dict[object, list[RetroPage]] = {}
+    for page in indexes:
+        groups.setdefault(page.ours.group or id(page), []).append(page)
+    items: list[StructureItem] = []
+    for name, members in groups.items():
+        if len(members) == 1:
+            items += members
+            continue
+        items.append(section := Section(escape(str(name)), list(members)))
+        for page in members:
+            page.parent = section
+    return items
 
 
 def _pages(items: Sequence[StructureItem]) -> Iterator[Page]:
     for item in items:
-        yield from [item] if isinstance(item, Page) else _pages(item.children) if isinstance(item, Section) else []
+        if isinstance(item, Page):
+            yield item
+        elif isinstance(item, Section):
+            yield from _pages(item.children)

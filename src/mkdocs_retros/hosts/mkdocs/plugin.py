@@ -206,7 +206,8 @@ def _as_plugin_error() -> Iterator[None]:
 
 
 def _watched_by_mkdocs(config: MkDocsConfig) -> list[str]:
-    return [config.docs_dir, config.config_file_path, *config.watch]
+    copied = (str(folder) for _, folder in peers.copied_folders(config))
+    return [config.docs_dir, config.config_file_path, *config.watch, *copied]
 
 
 def _report(linked: LinkedCorpus) -> None:
