@@ -7,6 +7,8 @@ Side = Literal["agent", "user", "team"]
 Catcher = Literal["user", "reviewer", "tool", "self"]
 Cost = Literal["minor", "rework", "shipped"]
 Fate = Literal["done", "partly", "not-done", "dropped", "open"]
+# the file itself, a later retro's review, a change that carries it out, its issue's final retro, or the tracker
+Basis = Literal["own", "review", "change", "issue", "tracker"]
 
 
 @dataclass(frozen=True, order=True)
@@ -60,11 +62,15 @@ class Change(Entry):
 class Action(Entry):
     """A follow-up."""
 
+    title: str = ""  # its first run of text, without the lines or cells that go with it
     done: bool | None = None
     owner: str | None = None
+    due: str | None = None  # a day
     issues: tuple[str, ...] = ()
     status: Fate | None = None  # by all the evidence, where `done` is only what the file itself states
+    basis: Basis | None = None
     evidence: Place | None = None
+    settled_by: str | None = None  # the number of the issue, when that is the basis
     repeats: tuple[Place, ...] = ()  # where it was promised before
 
 
@@ -73,6 +79,7 @@ class Answer(Entry):
     """What a later retro says became of an earlier action. `text` is the action as it is quoted."""
 
     status: Fate | None = None
+    remark: str = ""  # the answer in its author's words
 
 
 @dataclass(frozen=True, kw_only=True)

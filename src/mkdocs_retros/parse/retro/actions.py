@@ -1,67 +1,117 @@
-"""Who owns a follow-up, and whether it is done. Neither is assumed."""
+"""What a retro says of its own action: when it is due, and whether it is done. Neither is assumed."""
 
 import re
 
+from mkdocs_retros.model.entries import Fate
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.friction import SENTENCE_END
+from mkdocs_retros.parse.retro.statuses import TABLES, marked_table, marks, status_in
+from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.vocabulary import Vocabulary, any_of, normal
 
-DONE_MARKS, OPEN_MARKS = ("✅", "✔", "✓", "☑", "[x]", "[X]"), ("☐", "⬜", "🔲", "⏳", "🚧", "[ ]")
+LONGEST_READ = 2000
 # "Owner: Bob (Scrum Master)" on a line, in brackets or after a dash
 FIELD = re.compile(
     r"(?:^|[(（\[,，、;|—–.] ?|- )(\w[\w ]{0,14}) ?[:：] ?((?:[^\n,，、;|()（）\[\]—–.]|\.\w){1,60})", re.MULTILINE
 )
-# "@dana", and not the "@scope/package" of npm
-HANDLE = re.compile(r"(?<![\w`.])@[A-Za-z][\w-]{0,38}(?![\w/-])")
-# "Matt: figure out …", "[Dana] Write …", "… the runbook (Dana)"
-NAME = re.compile(
-    r"^\[?([A-Z][a-zà-ÿ]{1,20}(?: [A-Z][a-zà-ÿ]{0,20})?)[\]:] |\(([A-Z][a-zà-ÿ]{1,20}(?: [A-Z][a-zà-ÿ]{0,20})?)\)\.?$"
-)
-_NOT_NAMES = """action add alert all also backend bug build change check code communication correction deploy design
-docs documentation experiment fix follow frontend goal high idea improve infra issue later low medium mitigate
-monitoring next note ops optional prevent priority process proposal question refactor release review security short
-long task technical test testing tests todo tooling try update urgent detect done open cleanup consider critical data
-decision monitor must required rule should tip"""
-NOT_NAMES = frozenset(_NOT_NAMES.split())
-# the endings of "Performance", "Automation" and "Onboarding", which few names have
-TOPIC = re.compile(r"(?:tion|sion|ment|mance|nance|ity|ness|ture|ics|ware|\w{3}ing|base|flow)s?\b")
-# "DONE: …", "… (done)", "… — fixed.", "TODO …"
-VERDICT = re.compile(r"^\[?(\w{2,12})(?:\]|:| [—–-] )|(?:[(\[]|[—–-] )(\w[\w ]{1,12})[)\]]?\.?$")
+# "DONE: …", "[won't do] …", "Open — …"
+OPENING_VERDICT = re.compile(r"\[?(\w[\w'’ ]{1,14})(?:\]|:| [—–-] )")
+# "… (done)", "… — fixed.", "… (already done!)"
+CLOSING_VERDICT = re.compile(r"(?:[(\[]|[—–-] )(\w[\w'’ ]{1,14})!?[)\]]?\.?$")
+# a later sentence that reports: "DONE in PR 12", "Resolved (2026-03-02)", "Fixed by the upgrade"
+REPORT = re.compile(r"(?i)(\w{4,12})(?:[.!]?$| (?:in|by|on|with|via) | ?[(:—–])")
+# "due 2026-03-02", "Deadline: March 2, 2026", "by 2 March 2026"
+DUE = re.compile(rf"(?i)(?<!\w)(?:{any_of('due', 'is')}) ?[:：]? ?(?=(.{{6,24}}))")
+# what parts the remarks of a heading: "Follow-ups (proposed, deferred by user)"
+HEADING_BREAK = re.compile(r"[()（）\[\],:—–]| - ")
+# Obsidian's "- [-]", "- [/]" and "- [>]"
+TASK_MARKS: dict[str, Fate] = {"-": "dropped", "/": "partly", ">": "open"}
 
 
-def owner(item: RawEntry) -> str | None:
-    words, text = item.outline.words, item.text[:2000]
-    fields = [*item.cells.items(), *FIELD.findall(text)]
-    if named := next((value.strip() for name, value in fields if words.means(name, "owner")), None):
-        return named if named.upper() not in ("TBD", "N/A", "-", "—", "?") else None
-    tokens = (item.lead.children or []) if item.lead else []
-    if handle := HANDLE.search(" ".join(token.content for token in tokens if token.type == "text")):
-        return handle[0]
-    found = NAME.search(flat(item.opening[:2000]))
-    name = found and (found[1] or found[2])
-    if not name or NOT_NAMES & set(name.lower().split()) or TOPIC.search(name):
-        return None
-    return name if _verdict(item, name) is None else None
+def fields(item: RawEntry) -> list[tuple[str, str]]:
+    """The names and values of an entry's cells, and of its lines such as "Owner: Dana"."""
+    return [*item.cells.items(), *FIELD.findall(item.prose[:LONGEST_READ])]
 
 
-def done(item: RawEntry) -> bool | None:
+def due(item: RawEntry) -> str | None:
+    """The day by which it is to be done, where a whole date is given."""
+    stated = [value for name, value in item.cells.items() if item.outline.words.means(name, "due")]
+    moments = [find_moment(value) for value in stated]
+    for found in DUE.finditer(item.prose[:LONGEST_READ]):
+        moment = find_moment(found[1])
+        if moment and found[1].startswith(moment.written):
+            moments.append(moment)
+    return next((moment.day for moment in moments if moment and moment.day), None)
+
+
+def marked_status(item: RawEntry) -> Fate | None:
+    """The status by the action's own checkbox, field or mark."""
+    words = item.outline.words
+    if mark := TASK_MARKS.get(item.holder.meta.get("mark", "")):
+        return mark
     if item.checked is not None:
-        return item.checked
-    words, opening = item.outline.words, flat(item.opening[:2000])
-    fields = [*item.cells.items(), *FIELD.findall(item.text[:2000])]
-    for name, value in fields:
-        if words.means(name, "status") and (verdict := _verdict(item, value)) is not None:
-            return verdict
-    tokens = (item.lead.children or []) if item.lead else []
-    if opening.startswith(DONE_MARKS) or opening.endswith(DONE_MARKS) or (tokens and tokens[0].type == "s_open"):
-        return True
-    if opening.startswith(OPEN_MARKS):
-        return False
-    found = VERDICT.search(opening)
-    return _verdict(item, found[1] or found[2]) if found else None
+        return "done" if item.checked else "open"
+    stated = (_field_status(value, words) for name, value in fields(item) if words.means(name, "status"))
+    return _as_own(next(filter(None, stated), None) or _status_in_line(item))
 
 
-def _verdict(item: RawEntry, text: str) -> bool | None:
-    words, last = item.outline.words, text.strip().rpartition(" ")[2]
-    if text.startswith(OPEN_MARKS) or words.means(text, "unfinished") or last == "TODO":
-        return False
-    return True if text.startswith(DONE_MARKS) or words.means(text, "finished") or last == "DONE" else None
+def told_status(item: RawEntry) -> Fate | None:
+    """The status by the action's sentences: "… This was declined.", "… Fixed in PR 12."."""
+    words, text = item.outline.words, flat(item.prose[:LONGEST_READ])
+    for sentence in SENTENCE_END.split(text)[1:]:
+        if (found := REPORT.match(sentence)) and words.opening(found[1], "finished"):
+            return "done"
+    told: tuple[Fate, ...] = ("done", "dropped", "open")
+    return next((status for status in told if words.has(text, "told", status)), None)
+
+
+def heading_status(title: str, words: Vocabulary) -> Fate | None:
+    """The status that a heading gives all below it: "Proposals (all implemented)", "Completed actions"."""
+    name, *remarks = HEADING_BREAK.split(title)
+    for remark in remarks:
+        last_word = normal(remark).rpartition(" ")[2]
+        if status := status_in(remark, words) or (words.has(remark, "all") and _word_status(last_word, words)):
+            return _as_own(status)
+    if words.entry_role(name) and words.means(name, "unfinished"):
+        return None  # "To do" only names the section
+    if status := _word_status(name, words):
+        return _as_own(status)
+    first, _, rest = normal(name).partition(" ")
+    start, _, last = normal(name).rpartition(" ")
+    for word, others in ((first, rest), (last, start)):
+        if words.only(others, "group_names") and words.means(word, "heading_status"):
+            return _word_status(word, words)
+    return None
+
+
+def _field_status(value: str, words: Vocabulary) -> Fate | None:
+    # "b/123 DONE", under "Bug"
+    last = value.strip().rpartition(" ")[2]
+    return status_in(value, words) or (_word_status(last, words) if last.isupper() else None)
+
+
+def _status_in_line(item: RawEntry) -> Fate | None:
+    words, line = item.outline.words, flat(item.opening[:LONGEST_READ])
+    verdicts = (found[1] for found in (OPENING_VERDICT.match(line), CLOSING_VERDICT.search(line)) if found)
+    if status := next(filter(None, (_word_status(verdict, words) for verdict in verdicts)), None):
+        return status
+    if line.endswith(marks("finished")) or (item.tokens and item.tokens[0].type == "s_open"):
+        return "done"
+    table = marked_table(line)
+    # A cross before an action as often means "stop doing this".
+    return TABLES[table] if table in ("finished", "unfinished") else None
+
+
+def _word_status(text: str, words: Vocabulary) -> Fate | None:
+    """The status of a text that is nothing but one: "done", "not started"; not "still the same bug"."""
+    if words.means(text, "bare_answers"):
+        return None
+    whole = len(normal(text))
+    fits = (table for table in TABLES if words.means(text, table) or 0 < whole == words.opening(text, table))
+    return TABLES.get(next(fits, ""))
+
+
+def _as_own(status: Fate | None) -> Fate | None:
+    """Only a later retro can find that something was not done. In its own, it is still open."""
+    return "open" if status == "not-done" else status

@@ -7,10 +7,10 @@ from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
 _END = r"\s*(?:$|[.,;:!(—–]|-\s)"
 _QUALIFIED = rf"(?:\s(?:{any_of('blank', 'qualifiers')}|worth \w+|this \w+))"
 _LABEL = r"(?:rabbit.hole|scope.drift|instruction.violation|missing.context|wrong.abstraction|premature.convergence)s?"
-# "None material.", "Nothing notable", "No user-side friction observed", "No issues.", "No rabbit-holes.";
+# "None material.", "Nothing notable", "No user-side friction observed", "No issues.", "Tag: none";
 # not "None of the tests ran", "Nothing was documented" or "No issues were filed for it"
 NOTHING = re.compile(
-    r"(?i)\W{0,3}(?:(?:essentially|almost|virtually|basically)\s)?(?:"
+    r"(?i)\W{0,3}(?:(?:\w{1,12} )?tag: )?(?:(?:essentially|almost|virtually|basically)\s)?(?:"
     r"none\b(?!\s(?:of\s(?!substance|note|consequence|significance)|is\b|was\s(?!observed|found|noted)|values?\b|checks?\b))"
     rf"|nothing{_QUALIFIED}{{0,3}}{_END}|nothing\s(?:went wrong|of note|notable|material|significant|major)\b"
     r"|nothing\s(?:\w+\s)?(?:rose|rises|amounted|amounts)\sto\b"

@@ -15,7 +15,7 @@ from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
 # "1. Slow CI", "F2 — Wrong ids", "Challenge 3: Reviews", "🔹 1. …"
 NUMBERED = re.compile(r"\W{0,4}(?:[A-Za-z]{1,12}[ -]?)?#?\d{1,3}[.):：]?(?:\s|$)")
 # a cell that only numbers its row: "3", "AI-2", "#4"
-ROW_NUMBER = re.compile(r"(?:[A-Za-z]{0,3}-?|#)\d{1,4}\.?")
+ROW_NUMBER = re.compile(r"(?:[A-Za-z]{0,3}-?|#)\d{1,4}(?:[.-]\d{1,3})?\.?")
 # "Impact: none", "Self-identified after the run failed"
 GOES_ON = re.compile(r"(?i)impact\b[^:]{0,20}:|(?:self|user|reviewer)-\w+|(?:owner|action|fix|resolution):")
 # "**Slow CI** …", "✅ **Fast reviews** …"
@@ -26,6 +26,10 @@ ENTRY_TITLE = re.compile(r"\W{0,4}[A-Z]{0,2}\d{1,3}(?:[.):] | [—–-] )")
 ONE_SENTENCE = re.compile(
     r"(?i)(?!(?:then|this|that|it|they|but|so|and|as a result)\b)(?:[^.!?。\n]|\.\w){1,140}[.!。]?"
 )
+# what stands before the colon in "Owner: Dana"
+FIELD_NAME = re.compile(r"([^:：\n]{1,30})[:：]")
+# where a heading's remark begins: the "(" of "Long-term fixes (by March)"
+REMARK = re.compile(r"[(（]| [—–-] ")
 WORDS_IN_A_GROUP_NAME = 3
 
 
@@ -42,16 +46,33 @@ class RawEntry:
 
     @classmethod
     def of(cls, outline: Outline, block: Block) -> "RawEntry":
+        """The entry that a list item or any one block is."""
         return cls(
             outline, block.line, block.token, block.lead, [*block.children] if block.kind == "list_item" else [block]
         )
 
     @cached_property
     def text(self) -> str:
-        parts = [block.text for block in self.blocks] + [
-            f"{name}: {value}" for name, value in self.cells.items() if value
-        ]
-        return "\n\n".join(filter(None, parts))
+        """Its blocks and then its other cells, with an empty line between each two."""
+        return "\n\n".join(filter(None, [self.prose, *self._named_cells()]))
+
+    @property
+    def prose(self) -> str:
+        """The text without a row's other cells."""
+        return "\n\n".join(filter(None, (block.text for block in self.blocks)))
+
+    def one_line(self, skip: int = 0) -> str:
+        """The text without its first `skip` characters, on one line on which a row's cells stay apart."""
+        return " · ".join([flat(self.prose[skip:]), *self._named_cells()])
+
+    def _named_cells(self) -> list[str]:
+        return [f"{name}: {value}" if name else value for name, value in self.cells.items() if value]
+
+    @property
+    def nested(self) -> list["RawEntry"]:
+        """The items of the lists inside it."""
+        lists = (block for block in self.blocks[1:] if block.kind in LISTS)
+        return [RawEntry.of(self.outline, child) for block in lists for child in block.children]
 
     @property
     def opening(self) -> str:
@@ -66,10 +87,12 @@ class RawEntry:
 
     @property
     def checked(self) -> bool | None:
+        """Whether its checkbox is ticked; None when it has none."""
         checked: bool | None = self.holder.meta.get("checked")
         return checked
 
     def extend(self, block: Block) -> None:
+        """Take in a block that goes on from it."""
         if block.kind != "hr":
             self.blocks.append(block)
             vars(self).pop("text", None)
@@ -83,7 +106,7 @@ class RawEntry:
                 out.append(f"<p><strong>{lead}</strong></p>" if block.kind == "heading" else f"<p>{lead}</p>")
             else:
                 out.append(prose.html(block.start, block.end))
-        if cells := [escape(f"{name}: {value}") for name, value in self.cells.items() if value]:
+        if cells := [escape(cell) for cell in self._named_cells()]:
             out.append(f'<p class="rt-muted">{" · ".join(cells)}</p>')
         return prose.excerpt("".join(out))
 
@@ -95,42 +118,50 @@ class RawEntry:
 
 
 def entries(
-    outline: Outline, section: Section, is_labelled: Callable[[RawEntry], bool]
+    outline: Outline, section: Section, is_labelled: Callable[[RawEntry], bool], role: str | None = None
 ) -> Iterator[RawEntry | Section]:
     """Everything listed in a section, at any depth. A sub-section with a meaning of its own is handed back unread."""
-    parts = [child for child in section.children if not has_own_meaning(child)]
-    as_entries = _are_entries(outline, parts, is_labelled)
-    yield from _listed(outline, section, is_labelled, parts)
+    parts = [child for child in section.children if not has_own_meaning(child, role)]
+    as_entries = _are_entries(outline, parts, is_labelled, role)
+    for item in _listed(outline, section, is_labelled, role, has_parts=bool(parts)):
+        yield from _ungrouped(item) if role == "action" else [item]
     for child in section.children:
-        if has_own_meaning(child):
+        if has_own_meaning(child, role):
             yield child
         elif as_entries and child.heading:
             blocks = [child.heading, *(block for block in child.content() if block.kind != "hr")]
             yield RawEntry(outline, child.line, child.heading.token, child.heading.lead, blocks)
         else:
-            yield from entries(outline, child, is_labelled)
+            yield from entries(outline, child, is_labelled, role)
 
 
-def has_own_meaning(section: Section) -> bool:
+def has_own_meaning(section: Section, within: str | None = None) -> bool:
     """Whether a section inside another is more than one of its entries, as "2. Challenges were met early" is not."""
     if not (section.meaning and section.meaning.whole):
         return False
+    if section.role == "review":
+        # Among the wins, "The last retro's actions were done" is one more win.
+        has_table = any(block.kind == "table" for block in section.blocks)
+        return not ENTRY_TITLE.match(section.title) and (within == "action" or has_table or _is_short(section.title, 4))
     # Under "What went wrong", a bold "Impact:" or "Action:" is a field of the entry above it.
     return section.level < KNOWN_LINE or (section.role != "other" and not section.title.lower().endswith("action"))
 
 
 def is_blank(item: RawEntry) -> bool:
-    only_link = item.lead and item.lead.children and item.lead.children[0].type == "link_open"
+    """Whether an entry is a placeholder, or only says that there is nothing to report."""
+    only_link = item.tokens and item.tokens[0].type == "link_open"
     return (is_placeholder(item.text.strip()) and not only_link) or says_nothing(item.text, item.outline.words)
 
 
-def rows(outline: Outline, table: Block, without: int | None = None) -> Iterator[RawEntry]:
-    """Each row as an entry, leaving out the column numbered `without`."""
+def rows(outline: Outline, table: Block, without: int | None = None, role: str | None = None) -> Iterator[RawEntry]:
+    """Each row as an entry of this `role`, leaving out the column numbered `without`."""
     header, *body = table.rows
-    names, means = [flat(cell.text) for cell in header.children], outline.words.means
+    names, words = [flat(cell.text) for cell in header.children], outline.words
     kept = {n: name for n, name in enumerate(names) if n != without}
-    columns = [n for n, name in kept.items() if not any(means(name, kind) for kind in ("owner", "status", "date"))]
-    subjects = [n for n in columns if means(names[n], "subject")]
+    columns = [n for n, name in kept.items() if not any(words.means(name, kind) for kind in ("owner", "status", "date"))]
+    # Of "Problem | Action", each is the subject in its own kind of section.
+    subjects = [n for n in columns if role and words.entry_role(names[n]) == role]
+    subjects = subjects or [n for n in columns if words.means(names[n], "subject")]
     for row in body:
         cells = row.children
         wordy = [n for n in columns if not (ROW_NUMBER.fullmatch(cells[n].text) or is_placeholder(cells[n].text))]
@@ -143,14 +174,50 @@ def rows(outline: Outline, table: Block, without: int | None = None) -> Iterator
             yield RawEntry(outline, row.line, row.token, cells[main].lead, [cells[main]], others)
 
 
-def _are_entries(outline: Outline, parts: list[Section], is_labelled: Callable[[RawEntry], bool]) -> bool:
+def _ungrouped(item: RawEntry) -> list[RawEntry]:
+    """The actions under a bullet that only names their group, such as "Testing"; else the bullet itself."""
+    nested, words = item.nested, item.outline.words
+    if not nested or item.checked is not None or any(_is_detail(item.outline, each.text) for each in nested):
+        return [item]
+    name = REMARK.split(item.opening)[0].strip(" :：")
+    if words.only(name, "group_names") or (_is_short(name, 1) and name.isascii()):
+        return [action for each in nested for action in _ungrouped(each)]
+    return [item]
+
+
+def _is_detail(outline: Outline, text: str) -> bool:
+    """True of "Owner: Dana", which describes the entry above it."""
+    found = FIELD_NAME.match(text)
+    return bool(found and outline.words.means(found[1], "details"))
+
+
+def _is_short(title: str, most_words: int) -> bool:
+    return len(REMARK.split(title)[0].split()) <= most_words
+
+
+def _are_entries(
+    outline: Outline, parts: list[Section], is_labelled: Callable[[RawEntry], bool], role: str | None
+) -> bool:
     """Sub-headings are entries ("1. Slow CI", then prose) or groups of them ("Process", then a list)."""
     votes = 0
     for part in parts:
         if _has_sure_entries(outline, part.blocks, is_labelled):
             return False
-        votes += 1 if _reads_as_entry(part) else -1
+        is_group = role == "action" and _groups_actions(outline, part)
+        votes += 1 if _reads_as_entry(part) and not is_group else -1
     return votes > 0
+
+
+def _groups_actions(outline: Outline, part: Section) -> bool:
+    """Whether a sub-heading stands over a table of actions, or names a topic or a time above a list of them."""
+    words = outline.words
+    headers = [cell.text for block in part.blocks if block.kind == "table" for cell in block.rows[0].children]
+    if any(words.entry_role(name) == "action" or words.means(name, "owner") for name in headers):
+        return True
+    items = [item for block in part.content() if block.kind in LISTS for item in block.children]
+    if not items or _is_detail(outline, items[0].text):
+        return False
+    return words.only(REMARK.split(part.title)[0], "group_names")
 
 
 def _has_sure_entries(outline: Outline, blocks: list[Block], is_labelled: Callable[[RawEntry], bool]) -> bool:
@@ -167,7 +234,7 @@ def _reads_as_entry(part: Section) -> bool:
         only_fields = all(child.level >= KNOWN_LINE and not NUMBERED.match(child.title) for child in part.children)
         return not part.children or (numbered and only_fields)
     if first.kind in (*LISTS, "table"):
-        return numbered or len(part.title.split()) > WORDS_IN_A_GROUP_NAME
+        return numbered or not _is_short(part.title, WORDS_IN_A_GROUP_NAME)
     if _is_numbered_in_bold(first):
         return False
     has_list = any(block.kind in LISTS for block in part.blocks)
@@ -175,34 +242,60 @@ def _reads_as_entry(part: Section) -> bool:
 
 
 def _listed(
-    outline: Outline, section: Section, is_labelled: Callable[[RawEntry], bool], parts: list[Section]
+    outline: Outline, section: Section, is_labelled: Callable[[RawEntry], bool], role: str | None, *, has_parts: bool
 ) -> list[RawEntry]:
     blocks = [inner for block in section.blocks for inner in _unquoted(block)]
-    has_list = any(block.kind in LISTS for block in blocks)
-    as_prose = not (parts or has_list or any(block.kind == "table" for block in blocks))
-    as_account = as_prose and not _are_points(outline, blocks)
+    if any(map(_is_numbered_in_bold, blocks)) and not _has_sure_entries(outline, blocks, is_labelled):
+        first = next(index for index, block in enumerate(blocks) if _is_numbered_in_bold(block))
+        above = _among_lists(outline, blocks[:first], is_labelled, role)
+        return above + _under_bold_numbers(outline, blocks[first:])
+    is_narrative = outline.words.means(section.title, "weak_action")
+    if has_parts or is_narrative or any(block.kind in (*LISTS, "table") for block in blocks):
+        return _among_lists(outline, blocks, is_labelled, role)
+    return _paragraphs(outline, [block for block in blocks if block.kind == "paragraph"], is_labelled)
+
+
+def _under_bold_numbers(outline: Outline, blocks: list[Block]) -> list[RawEntry]:
+    """What follows "**1. Slow CI** …" explains it."""
     items: list[RawEntry] = []
-    in_bold = any(map(_is_numbered_in_bold, blocks)) and not _has_sure_entries(outline, blocks, is_labelled)
-    under_bold = False  # what follows "**1. Slow CI** …" explains it
     for block in blocks:
-        if in_bold and _is_numbered_in_bold(block):
+        if _is_numbered_in_bold(block):
             items.append(RawEntry.of(outline, block))
-            under_bold = True
-        elif under_bold:
+        else:
             items[-1].extend(block)
-        elif block.kind in LISTS:
+    return items
+
+
+def _among_lists(
+    outline: Outline, blocks: list[Block], is_labelled: Callable[[RawEntry], bool], role: str | None
+) -> list[RawEntry]:
+    """Items and rows. A paragraph among them is an entry only if it has a label."""
+    has_list = any(block.kind in LISTS for block in blocks)
+    items: list[RawEntry] = []
+    for block in blocks:
+        if block.kind in LISTS:
             items += [RawEntry.of(outline, child) for child in block.children]
         elif block.kind == "table" and not has_list:
-            items += rows(outline, block)
-        elif block.kind == "paragraph":
-            item = RawEntry.of(outline, block)
-            if is_labelled(item):
-                items.append(item)
-            elif items and (GOES_ON.match(block.text) or (as_account and not _opens_in_bold(block))):
-                # Paragraphs are one account, unless each is one short sentence or begins with words in bold.
-                items[-1].extend(block)
-            elif as_prose and not _is_prompt(item):
-                items.append(item)
+            items += rows(outline, block, role=role)
+        elif block.kind == "paragraph" and is_labelled(item := RawEntry.of(outline, block)):
+            items.append(item)
+        elif block.kind == "paragraph" and items and GOES_ON.match(block.text):
+            items[-1].extend(block)
+    return items
+
+
+def _paragraphs(outline: Outline, blocks: list[Block], is_labelled: Callable[[RawEntry], bool]) -> list[RawEntry]:
+    """Paragraphs are one account, unless each is one short sentence or begins with words in bold."""
+    as_account = not _are_points(outline, blocks)
+    items: list[RawEntry] = []
+    for block in blocks:
+        item = RawEntry.of(outline, block)
+        if is_labelled(item):
+            items.append(item)
+        elif items and (GOES_ON.match(block.text) or (as_account and not _opens_in_bold(block))):
+            items[-1].extend(block)
+        elif not _is_prompt(item):
+            items.append(item)
     return items
 
 
@@ -227,6 +320,6 @@ def _is_numbered_in_bold(block: Block) -> bool:
 
 def _is_prompt(item: RawEntry) -> bool:
     """A template's question or hint, such as "What have you liked?" or a line in italics."""
-    children = (item.lead.children if item.lead else None) or []
+    children = item.tokens
     in_italics = bool(children) and children[0].type == "em_open" and children[-1].type == "em_close"
     return in_italics or item.text.rstrip().endswith(("?", "？", ":", "："))

@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from mkdocs_retros.model.entries import Side
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.retro.answers import Reviewed, reviewed, reviewed_item
 from mkdocs_retros.parse.retro.entries import RawEntry, entries, rows
 from mkdocs_retros.parse.retro.labels import Taxonomy
+from mkdocs_retros.parse.retro.sections import Roles
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 
@@ -20,6 +22,8 @@ RUN_IN = re.compile(r"([^:：\n]{2,40})[:：][ \n]?")
 
 @dataclass(frozen=True)
 class Listed:
+    """An entry and its kind. Its own words begin after `skip` characters."""
+
     role: str
     item: RawEntry
     side: Side
@@ -27,38 +31,67 @@ class Listed:
 
 
 class Lister:
-    """`frames` are the title and the stages, which hold sections and have no role of their own."""
+    """Walks the sections. `frames` are the title and the stages."""
 
-    def __init__(self, outline: Outline, frames: set[Section | None], labels: Taxonomy, *, staged: bool) -> None:
-        self.outline, self.frames, self.labels, self.staged = outline, frames, labels, staged
+    def __init__(
+        self, outline: Outline, frames: set[Section | None], roles: Roles, labels: Taxonomy, *, staged: bool
+    ) -> None:
+        self.outline, self.frames, self.roles, self.labels, self.staged = outline, frames, roles, labels, staged
         self.seen: list[tuple[str, int]] = []  # the role and line of each section, with entries or without
         self.prose_sections: list[Section] = []
+        self.reviewed: list[Reviewed] = []
+        self._lists_actions = any(roles.of(section) == "action" for section in outline.sections)
 
     @property
     def _side(self) -> Side:
         return "agent" if self.staged else "team"
 
     def listed(self, section: Section, side: Side | None = None) -> Iterator[Listed]:
-        is_frame = section in self.frames
-        role = None if is_frame else section.role
-        if role is None or role not in ENTRY_ROLES:
+        """The entries of a section and of all below it."""
+        role = self.roles.of(section)
+        if role in ENTRY_ROLES:
+            yield from self._in_section(section, role, side)
+        elif role == "review":
+            yield from self._in_review(section)
+        elif not (section in self.frames or self.staged) and self._is_about_another_time(section):
+            self.prose_sections += section.walk()
+        else:
             self.prose_sections.append(section)
-            if not (is_frame or self.staged) and self._is_about_another_time(section):
-                self.prose_sections += list(section.walk())[1:]
-                return
             yield from self._outside_sections(section)
             for child in section.children:
                 yield from self.listed(child)
-            return
+
+    def _in_section(self, section: Section, role: str, side: Side | None) -> Iterator[Listed]:
         self.seen.append((role, section.line))
         side = "user" if USER_SIDE.search(section.title) and self.staged else side or self._side
         user_parts = [c for c in section.children if role == "friction" and self.staged and USER_SIDE.search(c.title)]
         user_lines = {block.line for part in user_parts for top in part.content() for block in top.walk()}
-        for entry in entries(self.outline, section, self.is_labelled):
+        for entry in entries(self.outline, section, self.is_labelled, role):
             if isinstance(entry, RawEntry):
                 yield Listed(role, entry, "user" if entry.line in user_lines else side)
+                yield from self._actions_under(entry)
             else:
                 yield from self.listed(entry, side if entry.role == role else None)
+
+    def _actions_under(self, item: RawEntry) -> Iterator[Listed]:
+        """A board's export has no list of actions, and puts each under its card: "Action: book a slot"."""
+        if self._lists_actions or self.staged:
+            return
+        for nested in item.nested:
+            found = RUN_IN.match(nested.opening)
+            if found and self.outline.words.means(found[1], "action_label"):
+                self.seen.append(("action", nested.line))
+                yield Listed("action", nested, self._side, found.end())
+
+    def _in_review(self, section: Section) -> Iterator[Listed]:
+        """A review has no entries of its own, but the retro may go on in its sub-sections."""
+        self.prose_sections.append(section)
+        self.reviewed += reviewed(self.outline, section)
+        goes_on = False
+        for child in section.children:
+            is_bold_friction = child.role == "friction" and child.level >= KNOWN_LINE
+            goes_on = goes_on or (bool(child.meaning and child.meaning.whole) and (child.role == "win" or is_bold_friction))
+            yield from self.listed(child) if goes_on else self._in_review(child)
 
     def _is_about_another_time(self, section: Section) -> bool:
         # A sub-section of wins, or a bold line with a meaning, shows that the retro goes on below it.
@@ -72,7 +105,9 @@ class Lister:
             if block.kind == "table" and not self.staged:
                 yield from self._board(block)
                 yield from self._sorted_rows(block)
-            for part in block.children if block.kind in LISTS else [block] if block.kind == "paragraph" else []:
+            if block.kind not in (*LISTS, "paragraph"):
+                continue
+            for part in block.children if block.kind in LISTS else [block]:
                 item = RawEntry.of(self.outline, part)
                 if self.is_labelled(item):
                     self.seen.append(("friction", item.line))
@@ -83,13 +118,15 @@ class Lister:
     def _run_in(self, item: RawEntry) -> Iterator[Listed]:
         found = RUN_IN.match(item.opening)
         name = found[1] if found else item.opening
+        if (meaning := self.outline.words.meaning(name)) and meaning.role == "review":
+            self.reviewed += map(reviewed_item, item.nested)
+            return
         if not (role := self.outline.words.entry_role(name)):
             return
-        nested = [child for block in item.blocks[1:] if block.kind in LISTS for child in block.children]
         rest = item.opening[found.end() :] if found else ""
-        if nested and not rest:
+        if item.nested and not rest:
             self.seen.append((role, item.line))
-            yield from (Listed(role, RawEntry.of(self.outline, child), self._side) for child in nested)
+            yield from (Listed(role, nested, self._side) for nested in item.nested)
         elif found and rest and (" " in name.strip() or self._is_run_in_word(name, rest)):
             self.seen.append((role, item.line))
             yield Listed(role, item, self._side, found.end())
@@ -126,5 +163,6 @@ class Lister:
         return roles if "win" in roles and {"friction", "action"} & set(roles) else []
 
     def is_labelled(self, item: RawEntry) -> bool:
+        """Whether an entry opens with a known label in its full form, and so is friction wherever it stands."""
         lead = self.labels.lead(item, unknown=False)
         return bool(lead and lead.sure)

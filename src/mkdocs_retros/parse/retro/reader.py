@@ -2,27 +2,33 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.model.entries import Action, Change, Friction, Lens, Passage, Stage, Win
+from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Friction, Lens, Passage, Place, Stage, Win
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro import actions, friction
+from mkdocs_retros.parse.retro.answers import Reviewed
 from mkdocs_retros.parse.retro.blank_entries import NOT_THIS_TIME, is_placeholder
 from mkdocs_retros.parse.retro.changes import read_change
-from mkdocs_retros.parse.retro.entries import RawEntry, is_blank
+from mkdocs_retros.parse.retro.entries import RawEntry, has_own_meaning, is_blank
 from mkdocs_retros.parse.retro.labels import Lead, Taxonomy
 from mkdocs_retros.parse.retro.lenses import read_lens
 from mkdocs_retros.parse.retro.listing import Listed, Lister
+from mkdocs_retros.parse.retro.owners import Owners
+from mkdocs_retros.parse.retro.sections import Roles, SectionUse
 from mkdocs_retros.parse.retro.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
 from mkdocs_retros.parse.text.mentions import issue_numbers
 
 # the number before a sub-heading that is an entry: "3. "
 ENTRY_NUMBER = re.compile(r"\d{1,3}[.)] ")
+# the votes on a card of a retro board: "(+3/-0) ", "[4 votes] "
+VOTES = re.compile(r"[(\[](?:\+\d{1,4}(?: ?/ ?-\d{1,4})?|\d{1,4} votes?)[)\]] ")
+DONE: dict[Fate | None, bool] = {"done": True, "open": False, "partly": False}
 
 
 @dataclass
@@ -36,16 +42,21 @@ class Findings:
     changes: list[Change] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     lenses: list[Lens] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+    sections: list[SectionUse] = field(default_factory=list)
     staged: bool = False
     roles: set[str] = field(default_factory=set)  # of the sections seen, with entries or without
     answered: bool = False  # some section has an entry, if only "None."
 
     @property
     def recognised(self) -> bool:
-        return bool(self.roles or self.frictions or any(stage.heading for stage in self.stages))
+        """Whether anything in the file has the shape of a retro."""
+        return bool(self.roles or self.frictions or self.answers or any(stage.heading for stage in self.stages))
 
 
 class RetroReader:
+    """Reads one outline, once."""
+
     def __init__(self, outline: Outline, title: Section | None, labels: Taxonomy, *, any_label: bool = False) -> None:
         self.outline, self.title, self.labels, self.any_label = outline, title, labels, any_label
         self.annotations = Annotations(outline)
@@ -53,14 +64,23 @@ class RetroReader:
         self.headings = stage_headings(outline, title)
         self._stage_lines = [heading.section.line for heading in self.headings]
         frames = {title, *(heading.section for heading in self.headings)}
-        self._lister = Lister(outline, frames, labels, staged=self.found.staged)
+        self._roles = Roles(outline, title, frames, staged=self.found.staged)
+        self._lister = Lister(outline, frames, self._roles, labels, staged=self.found.staged)
+        self._owners = Owners(outline)
+        self._section_lines = [section.line for section in outline.sections]
+        self._counts: Counter[Section] = Counter()
         self._reviewed: set[int] = set()
         self._answered: set[int] = set()
         self._prose_sections: defaultdict[int, list[Section]] = defaultdict(list)
 
     def read(self) -> Findings:
+        """Every stage and entry, in the order of the file."""
         for listed in sorted(self._lister.listed(self.outline.root), key=lambda listed: listed.item.line):
             self._add(listed)
+        for reviewed in self._lister.reviewed:
+            self._add_answer(reviewed)
+        self._roles.report_unknown(self._counts)
+        self.found.sections = self._roles.uses(self._counts)
         self.found.roles = {role for role, _ in self._lister.seen}
         self._reviewed = {self._stage_at(line) for role, line in self._lister.seen if role in REVIEW_ROLES}
         self._reviewed &= self._answered  # sections that are still blank would count as a retro with no friction
@@ -73,6 +93,14 @@ class RetroReader:
     def _stage_at(self, line: int) -> int:
         return max(bisect_right(self._stage_lines, line) - 1, 0)
 
+    def _section_at(self, line: int) -> Section:
+        return self.outline.sections[max(bisect_right(self._section_lines, line) - 1, 0)]
+
+    def _add_answer(self, reviewed: Reviewed) -> None:
+        entry = self._entry(reviewed.item, "answer", len(self.found.answers), 0) | {"text": reviewed.quotation}
+        self.found.answers.append(Answer(**entry, status=reviewed.status, remark=reviewed.remark))
+        self._counts[self._section_at(reviewed.item.line)] += 1
+
     def _add(self, listed: Listed) -> None:
         item, role, found = listed.item, listed.role, self.found
         lead = self.labels.lead(item, unknown=False)
@@ -83,6 +111,7 @@ class RetroReader:
                 self._answered.add(self._stage_at(item.line))
             return
         self._answered.add(self._stage_at(item.line))
+        self._counts[self._section_at(item.line)] += 1
         if role == "friction":
             found.frictions.append(self._friction(listed))
         elif role == "win":
@@ -92,13 +121,40 @@ class RetroReader:
             entry = self._entry(item, "change", len(found.changes), listed.skip)
             found.changes.append(Change(**entry, targets=targets, made=made))
         elif role == "action":
-            entry = self._entry(item, "action", len(found.actions), listed.skip)
-            owner, done = actions.owner(item), actions.done(item)
-            found.actions.append(Action(**entry, owner=owner, done=done, issues=issue_numbers(item.text)))
+            found.actions.append(self._action(listed))
         else:
             names, start, notable = read_lens(item.text)
             entry = self._entry(item, "lens", len(found.lenses), min(start, len(item.opening)))
             found.lenses.append(Lens(**entry, names=names, notable=notable))
+
+    def _action(self, listed: Listed) -> Action:
+        item, marked = listed.item, actions.marked_status(listed.item)
+        status, line = marked or actions.told_status(item), item.line
+        if status is None:
+            status, line = self._status_by_heading(item)
+        return Action(
+            **self._entry(item, "action", len(self.found.actions), listed.skip),
+            title=flat((item.opening or item.prose)[_own_words_start(item, listed.skip) :]),
+            owner=self._owners.of(item),
+            due=actions.due(item),
+            issues=issue_numbers(item.text),
+            done=DONE.get(marked),
+            status=status,
+            basis="own" if status else None,
+            evidence=Place(self.outline.report.path, line) if status else None,
+        )
+
+    def _status_by_heading(self, item: RawEntry) -> tuple[Fate | None, int]:
+        """By the nearest heading that gives one, up to that of the list of actions; and that heading's line."""
+        nearest = self._section_at(item.line)
+        for section in (nearest, *nearest.ancestors()):
+            if section is self.title or section.line in self._stage_lines:
+                break
+            if status := actions.heading_status(section.title, self.outline.words):
+                return status, section.line
+            if self._roles.of(section) == "action" and has_own_meaning(section):
+                break
+        return None, item.line
 
     def _says_nothing(self, listed: Listed, lead: Lead | None) -> bool:
         """After its label or its run-in heading."""
@@ -108,11 +164,10 @@ class RetroReader:
         return bool(listed.skip and self.outline.words.means(text[listed.skip :], "nothing"))
 
     def _entry(self, item: RawEntry, kind: str, before: int, skip: int) -> dict[str, Any]:
-        if not skip and (number := ENTRY_NUMBER.match(item.opening)):
-            skip = number.end()
+        skip = _own_words_start(item, skip)
         return {
             "line": item.line,
-            "text": flat(item.text[skip:]),
+            "text": item.one_line(skip),
             "html": item.html(skip),
             "anchor": self.annotations.anchor(item.holder, f"{kind}-{before + 1}"),
             "stage": self._stage_at(item.line),
@@ -152,25 +207,26 @@ class RetroReader:
         is_heading = item.blocks[0].kind == "heading"
         self.annotations.mark(item.lead, labels, inferred, None if is_heading else len(self.found.frictions))
 
-    def _stage(self, index: int, heading: StageHeading | None) -> Stage:
+    def _passages(self, index: int, heading: StageHeading | None) -> dict[str, Any]:
+        """A stage's summary, observations and notes."""
         summary, observations, notes = None, [], []
+        first_line = heading.section.line if heading else 0
         for section in self._prose_sections[index]:
             blocks = [block for block in section.blocks if block.kind != "hr"]
             text = flat(" ".join(block.text for block in blocks))
-            if (
-                not text
-                or section is self.title
-                or section.level == 0
-                or (heading and section.line < heading.section.line)
-            ):
+            if not text or section in (self.title, self.outline.root) or section.line < first_line:
                 continue
+            passage = Passage(section.title, text, self.outline.html(blocks))
             if section.role == "summary" and summary is None:
-                summary = Passage(section.title, text, self.outline.html(blocks))
+                summary = passage
                 continue
             if section.role == "observations":
                 observations += [flat(part.text) for b in blocks for part in (b.children if b.kind in LISTS else [b])]
-            notes.append(Passage(section.title, text, self.outline.html(blocks)))
-        shared: dict[str, Any] = {"summary": summary, "observations": tuple(observations), "notes": tuple(notes)}
+            notes.append(passage)
+        return {"summary": summary, "observations": tuple(observations), "notes": tuple(notes)}
+
+    def _stage(self, index: int, heading: StageHeading | None) -> Stage:
+        shared = self._passages(index, heading)
         if heading is None:
             line = self.title.line if self.title else 1
             return Stage(name="Retrospective", line=line, reviewed=index in self._reviewed, **shared)
@@ -185,3 +241,11 @@ class RetroReader:
             heading=self.outline.source[section.line - 1],
             **shared,
         )
+
+
+def _own_words_start(item: RawEntry, skip: int) -> int:
+    """Past a label or a run-in heading; or else past the entry's number or its votes."""
+    if skip:
+        return skip
+    found = ENTRY_NUMBER.match(item.opening) or VOTES.match(item.opening)
+    return found.end() if found else 0

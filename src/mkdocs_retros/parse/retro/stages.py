@@ -23,6 +23,8 @@ REVIEW_ROLES = ("win", "friction")
 
 @dataclass(frozen=True)
 class StageHeading:
+    """The heading of a stage, in its parts."""
+
     section: Section
     name: str
     remark: str | None
@@ -36,16 +38,18 @@ def is_staged(outline: Outline) -> bool:
 
 
 def looks_like_stage(section: Section) -> bool:
+    """Whether a heading calls itself a stage or a milestone."""
     return bool(STAGE.match(section.title) or MILESTONE.match(section.title))
 
 
 def stage_headings(outline: Outline, title: Section | None) -> list[StageHeading]:
+    """The stages in the order of the file; none when the whole file is one sitting."""
     free = [
         section
         for section in outline.sections[1:]
         if section is not title and not any(up.role in ENTRY_ROLES for up in section.ancestors() if up is not title)
     ]
-    stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(section, title)]
+    stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(outline, section, title)]
     if not stages:
         sittings = [s for s in free if s.role not in ENTRY_ROLES and any(c.role in REVIEW_ROLES for c in s.children)]
         # "Lessons learned" and "Patterns" may each hold a list of wins, and are still one retro.
@@ -54,14 +58,14 @@ def stage_headings(outline: Outline, title: Section | None) -> list[StageHeading
     return [_read(outline, section) for section in stages]
 
 
-def _is_unmarked_stage(section: Section, title: Section | None) -> bool:
+def _is_unmarked_stage(outline: Outline, section: Section, title: Section | None) -> bool:
     at_top = section.parent is not None and (section.parent is title or section.parent.level == 0)
     if not at_top or section.level >= KNOWN_LINE or section.role in ENTRY_ROLES or len(section.title) > 120:
         return False
     if any(child.title.lower().endswith("session summary") for child in section.children):
         return True
     timed = any(find_moment(found[1]) for found in BRACKETED.finditer(section.title))
-    return timed and section.role is None
+    return timed and (section.role is None or outline.words.has(section.title, "stage_names"))
 
 
 def _read(outline: Outline, section: Section) -> StageHeading:

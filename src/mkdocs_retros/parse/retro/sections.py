@@ -1,0 +1,147 @@
+"""What each section of a retro is taken for, where that depends on the rest of the file."""
+
+import json
+import re
+from collections import Counter
+from dataclasses import dataclass
+
+from mkdocs_retros.diagnostics import quoted
+from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Outline, Section
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, normal, tables
+
+MOST_WORDS_GUESSED, MOST_REPORTED = 5, 20
+# the "epic" and "4" of "Epic 4 Action Items", and not of "Action Items for Epic 4"
+NUMBERED_WORK = re.compile(r"(?i)(?<!for )(?<!to )(?<!in )\b([^\W\d]{3,12}) #?(\d{1,4})\b(?![-/.]\d)")
+# a heading that YAML reads as it stands: "Rocks ahead"
+PLAIN_IN_YAML = re.compile(r"(?i)(?!(?:yes|no|on|off|true|false|null)$)[^\W\d][\w' -]*")
+# What must stand beside a heading for its last word to count. "Connection issues" in a postmortem is no list of friction.
+COMPANY = {"friction": {"win"}, "win": {"friction"}, "action": {"win", "friction"}}
+TAKEN_FOR = {
+    "win": "wins",
+    "friction": "friction",
+    "action": "actions",
+    "change": "changes",
+    "lens": "diagnostic lenses",
+    "review": "a review of earlier actions",
+    "summary": "the summary",
+    "observations": "observations",
+}
+
+
+@dataclass(frozen=True)
+class SectionUse:
+    """What one section was taken for, in words for its author, and how many entries stand directly in it."""
+
+    line: int
+    title: str
+    taken_for: str
+    entries: int
+
+
+class Roles:
+    """`frames` are the title and the stages, which hold sections and have no role of their own."""
+
+    def __init__(self, outline: Outline, title: Section | None, frames: set[Section | None], *, staged: bool) -> None:
+        self._outline, self._words, self._frames, self._staged = outline, outline.words, frames, staged
+        self._numbers = {name.lower(): int(n) for name, n in NUMBERED_WORK.findall(title.title if title else "")}
+        self._roles = {section: self._by_heading(section) for section in outline.sections}
+        self._settle_weak_headings()
+        self._company: dict[Section | None, set[str]] = {}
+        for section, role in self._roles.items():
+            if role in ENTRY_ROLES:
+                self._company.setdefault(section.parent, set()).add(role)
+        self._unknown = [section for section in outline.sections[1:] if self._is_unknown(section)]
+        if not staged:
+            self._roles |= {section: self._by_last_word(section) for section in self._unknown}
+
+    def of(self, section: Section) -> str | None:
+        """The role of a section's own heading."""
+        return self._roles[section]
+
+    def uses(self, counts: Counter[Section]) -> list[SectionUse]:
+        """Every section, given how many entries were found directly in each."""
+        return [SectionUse(s.line, s.title, self._taken_for(s, counts), counts[s]) for s in self._outline.sections[1:]]
+
+    def report_unknown(self, counts: Counter[Section]) -> None:
+        """Note each list that stands among a retro's own sections, under a heading that means nothing to us."""
+        silent = [s for s in self._unknown if not self.of(s) and not any(counts[part] for part in s.walk())]
+        for section in [section for section in silent if _has_entries(section)][:MOST_REPORTED]:
+            slip = self._words.misspelling(section.title)
+            if slip or not (self._words.has(section.title, "uncounted") or self._has_every_kind(section)):
+                self._outline.report.add(section.line, "unknown-heading", _advice(section.title, slip))
+
+    def _by_heading(self, section: Section) -> str | None:
+        if section in self._frames:
+            return None
+        if section.role in ("action", None) and self._is_of_earlier_work(section.title):
+            return "review"
+        return section.role
+
+    def _is_of_earlier_work(self, title: str) -> bool:
+        """True of "Epic 4 Action Items" in the retro of epic 5."""
+        earlier = any(int(n) < self._numbers.get(name.lower(), 0) for name, n in NUMBERED_WORK.findall(title))
+        return earlier and self._words.has(title, "promises") and not self._words.is_own(title)
+
+    def _settle_weak_headings(self) -> None:
+        words = self._words
+        open_to_doubt = [s for s in self._roles if s not in self._frames and not words.is_own(s.title)]
+        remedies = [section for section in open_to_doubt if words.means(section.title, "weak_action")]
+        inside = {part for section in remedies for part in section.walk()}
+        present = {role for section, role in self._roles.items() if section not in inside}
+        if "action" in present:
+            self._roles |= dict.fromkeys(remedies, "other")
+        if "friction" not in present and present & {"win", "action"} and not self._staged:
+            self._roles |= {s: "friction" for s in open_to_doubt if words.means(s.title, "weak_friction")}
+
+    def _is_unknown(self, section: Section) -> bool:
+        """Whether a section with no role stands beside sections of entries, and inside none."""
+        if self.of(section) or section in self._frames or len(section.title) > LONGEST_HEADING:
+            return False
+        if section.parent is None or section.parent not in self._company:
+            return False
+        return not any(self.of(above) in (*ENTRY_ROLES, "review") for above in section.ancestors())
+
+    def _by_last_word(self, section: Section) -> str | None:
+        words = normal(section.title.partition("(")[0])
+        if words.count(" ") >= MOST_WORDS_GUESSED or self._words.has(words, "not_last_word"):
+            return None
+        for role, endings in tables()["last_word"].items():
+            if words.endswith(tuple(f" {ending}" for ending in endings)):
+                return role if COMPANY[role] & self._company[section.parent] else None
+        return None
+
+    def _has_every_kind(self, section: Section) -> bool:
+        """Beside wins, friction and actions, one more heading is most likely about something else."""
+        return self._company[section.parent] >= {"win", "friction", "action"}
+
+    def _taken_for(self, section: Section, counts: Counter[Section]) -> str:
+        if section in self._frames:
+            return "a stage" if section.parent and section.parent.level else "the title"
+        above = next((role for up in section.ancestors() if (role := self.of(up)) in (*ENTRY_ROLES, "review")), None)
+        role = self.of(section)
+        if above and (above == "review" or not (section.meaning and section.meaning.whole)):
+            return f"part of {TAKEN_FOR[above]}"
+        if role in TAKEN_FOR:
+            return TAKEN_FOR[role]
+        if counts[section]:
+            return "text, with entries that name their own kind"
+        return "text that is shown and not counted" if role else "text under a heading that is not known"
+
+
+def _has_entries(section: Section) -> bool:
+    """A list of its own, or numbered sub-headings. A bold line above a list is too often only a lead-in."""
+    if section.level >= KNOWN_LINE and section.parent and not all(s.level >= KNOWN_LINE for s in section.parent.children):
+        return False
+    return any(block.kind in LISTS for block in section.blocks) or any(s.title[:1].isdigit() for s in section.children)
+
+
+def _advice(title: str, slip: tuple[str, str] | None) -> str:
+    """The same words for the same heading, in whichever file it stands."""
+    name = title if PLAIN_IN_YAML.fullmatch(title) else json.dumps(title, ensure_ascii=False)
+    cause = f"{quoted(title)} is not a known heading, so what is listed under it is not counted"
+    if slip:
+        return f"{cause}; write {quoted(slip[0])}, or add the option `headings: {{{slip[1]}: [{name}]}}`"
+    return (
+        f"{cause}; add the option `headings: {{friction: [{name}]}}`,"
+        " with win, action or change if it is that, or with other to leave it uncounted"
+    )
