@@ -21,7 +21,7 @@ from parse.reading import document
         ("❌ A\n❌ B", ["❌ A", "❌ B"]),
         ("-Slow builds\n-Late reviews", ["Slow builds", "Late reviews"]),
         ("```\n• not a list\n```", []),
-        ("| # | Problem | Cause |\n|-|-|-|\n| 1 | A | not known yet |\n| 2 | | |", ["A Cause: not known yet"]),
+        ("| # | Problem | Cause |\n|-|-|-|\n| 1 | A | not known yet |\n| 2 | | |", ["A · Cause: not known yet"]),
         ("- A\nWhat went well:\n- B", ["A"]),
         ("- A\nWhat went well\n- B", ["A"]),
         ("- A\n\n### Tools\n- B\n\n**Action items:**\n- C", ["A", "B"]),

@@ -34,6 +34,16 @@ SAYS_UNCHANGED = re.compile(
     r"|applied|implemented"
     r"|fixed|made)|no (?:[\w./-]{1,40} ){0,4}?(?:changes?|edits?|updates?)|left as.is|declined)\b"
 )
+# "…, then reverted it", "was presented but not adopted"; not "Reverted the rule in AGENTS.md", which is a change
+TAKEN_BACK = re.compile(
+    r"(?i)\b(?:then|but|and|later) (?:(?:later|then|it|was|were|immediately) ){0,3}"
+    r"(?:reverted|withdrawn|withdrew|undid|undone|backed out|rolled back|declined|rejected)"
+    r"(?= (?:it|them|this|that|after|by|in the same)\b|\s?(?:[.,;)—–]|$))"
+    r"|\b(?:but|was|were) not (?:adopted|accepted|approved|landed)\b|\((?:later )?(?:reverted|declined|rejected)\)"
+)
+# a file that only describes what was added, as in "a README.md step to …", and what leads from it to the target
+DESCRIBING_BEFORE = re.compile(r"(?i)\b(?:an?|one|new) $")
+DESCRIBING_AFTER = re.compile(r"(?i)(?:[ -][\w-]{1,30}){1,4} (?:to|in|into) (?:(?:the|root|our) ){0,2}")
 # where the file that was not chosen begins: "… to the skill rather than to AGENTS.md"
 PASSED_OVER = re.compile(rf"\b(?:rather than|instead of|not) (?:(?:in|into|to|the|root) ){{0,3}}(?={PATH.pattern})")
 # a remark or a quotation, in which a file is only mentioned
@@ -59,7 +69,7 @@ def read_change(text: str) -> tuple[tuple[str, ...], bool]:
 
 
 def _says_no(sentence: str) -> bool:
-    if OPENS_WITH_NO.match(sentence):
+    if OPENS_WITH_NO.match(sentence) or _is_taken_back(sentence):
         return True
     if OPENS_WITH_CHANGE.match(sentence):
         return False
@@ -71,11 +81,22 @@ def _says_no(sentence: str) -> bool:
     )
 
 
+def _is_taken_back(sentence: str) -> bool:
+    """The words must be about the change, and not part of the rule that it adds: "AGENTS.md — a rule: …"."""
+    return bool(TAKEN_BACK.search(sentence.partition(": ")[0]))
+
+
+def _without_describing(sentence: str, paths: list[re.Match[str]]) -> list[re.Match[str]]:
+    if len(paths) < 2 or not DESCRIBING_BEFORE.search(sentence[: paths[0].start()][-10:]):
+        return paths
+    return paths[1:] if DESCRIBING_AFTER.fullmatch(sentence, paths[0].end(), paths[1].start()) else paths
+
+
 def _targets(sentence: str) -> list[str]:
     sentence = flat(sentence)
     if passed_over := PASSED_OVER.search(sentence):
         sentence = sentence[: passed_over.start()]
-    paths = list(PATH.finditer(sentence))
+    paths = _without_describing(sentence, list(PATH.finditer(sentence)))
     if not paths:
         return []
     cut = EXPLANATION.search(sentence, paths[0].end())

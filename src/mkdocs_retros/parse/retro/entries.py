@@ -158,7 +158,9 @@ def rows(outline: Outline, table: Block, without: int | None = None, role: str |
     header, *body = table.rows
     names, words = [flat(cell.text) for cell in header.children], outline.words
     kept = {n: name for n, name in enumerate(names) if n != without}
-    columns = [n for n, name in kept.items() if not any(words.means(name, kind) for kind in ("owner", "status", "date"))]
+    columns = [
+        n for n, name in kept.items() if not any(words.means(name, kind) for kind in ("owner", "status", "date"))
+    ]
     # Of "Problem | Action", each is the subject in its own kind of section.
     subjects = [n for n in columns if role and words.entry_role(names[n]) == role]
     subjects = subjects or [n for n in columns if words.means(names[n], "subject")]

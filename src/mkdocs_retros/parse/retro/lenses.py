@@ -3,6 +3,7 @@
 import re
 
 from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.vocabulary import any_of
 
 LENSES = {
     "model-fit": re.compile(r"(?i)\bmodel[- ](?:performance|fit|task)"),
@@ -32,6 +33,10 @@ WORRIES = re.compile(
     r"|\bhowever\b|\b(?:one|only|a|the|minor|mild|real) (?:real |minor |mild |small )?(?:gap|mismatch)\b"
     r"|\b(?:over|above|exceed\w*|past) the (?:\S+ )?(?:threshold|flag)|\boverkill\b|\binappropriate"
 )
+# a reassurance that is taken back: "…, but lint was not run, which caused the failure"
+TURN = re.compile(r"(?i)\b(?:but|though|although|except|yet)\b((?:[^.]|\.\S){1,300})")
+HARM = re.compile(rf"(?i)\b(?:{any_of('lens_words', 'harm')})\b")
+EXCUSE = re.compile(rf"(?i)\b(?:{any_of('lens_words', 'excuse')})\b")
 # "no tool … would have caught it"
 DENIAL = re.compile(r"(?i)\b(?:no|not|nothing|neither|none|never)\b[^.;]*$")
 
@@ -43,4 +48,5 @@ def read_lens(text: str) -> tuple[tuple[str, ...], int, bool]:
     start = name.end() if name and names else 0
     finding = flat(text[start:3000])
     worried = any(not DENIAL.search(finding[: found.start()][-120:]) for found in WORRIES.finditer(finding))
-    return names, start, worried or not (OPENS_CLEAR.match(finding) or REASSURES.search(finding))
+    turned = any(HARM.search(turn[1]) and not EXCUSE.search(turn[1]) for turn in TURN.finditer(finding))
+    return names, start, worried or turned or not (OPENS_CLEAR.match(finding) or REASSURES.search(finding))

@@ -90,7 +90,9 @@ class Lister:
         goes_on = False
         for child in section.children:
             is_bold_friction = child.role == "friction" and child.level >= KNOWN_LINE
-            goes_on = goes_on or (bool(child.meaning and child.meaning.whole) and (child.role == "win" or is_bold_friction))
+            goes_on = goes_on or (
+                bool(child.meaning and child.meaning.whole) and (child.role == "win" or is_bold_friction)
+            )
             yield from self.listed(child) if goes_on else self._in_review(child)
 
     def _is_about_another_time(self, section: Section) -> bool:

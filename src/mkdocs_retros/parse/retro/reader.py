@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,16 +56,25 @@ class Findings:
 
 
 class RetroReader:
-    """Reads one outline, once."""
+    """Reads one outline, once; or only what is `within` one of its sections, as for a retro inside a report."""
 
-    def __init__(self, outline: Outline, title: Section | None, labels: Taxonomy, *, any_label: bool = False) -> None:
+    def __init__(
+        self,
+        outline: Outline,
+        title: Section | None,
+        labels: Taxonomy,
+        *,
+        any_label: bool = False,
+        within: Section | None = None,
+    ) -> None:
+        self._top = within or outline.root
         self.outline, self.title, self.labels, self.any_label = outline, title, labels, any_label
         self.annotations = Annotations(outline)
         self.found = Findings(annotations=self.annotations, staged=is_staged(outline))
-        self.headings = stage_headings(outline, title)
+        self.headings = [h for h in stage_headings(outline, title) if self._top in h.section.ancestors()]
         self._stage_lines = [heading.section.line for heading in self.headings]
         frames = {title, *(heading.section for heading in self.headings)}
-        self._roles = Roles(outline, title, frames, staged=self.found.staged)
+        self._roles = Roles(outline, self._top, title, frames, staged=self.found.staged)
         self._lister = Lister(outline, frames, self._roles, labels, staged=self.found.staged)
         self._owners = Owners(outline)
         self._section_lines = [section.line for section in outline.sections]
@@ -73,9 +83,9 @@ class RetroReader:
         self._answered: set[int] = set()
         self._prose_sections: defaultdict[int, list[Section]] = defaultdict(list)
 
-    def read(self) -> Findings:
-        """Every stage and entry, in the order of the file."""
-        for listed in sorted(self._lister.listed(self.outline.root), key=lambda listed: listed.item.line):
+    def read(self, causes: Sequence[RawEntry] = ()) -> Findings:
+        """Every stage and entry, in the order of the file. `causes` are the friction of a file that lists none."""
+        for listed in sorted(self._listed(causes), key=lambda listed: listed.item.line):
             self._add(listed)
         for reviewed in self._lister.reviewed:
             self._add_answer(reviewed)
@@ -89,6 +99,14 @@ class RetroReader:
             self._prose_sections[self._stage_at(section.line)].append(section)
         self.found.stages = [self._stage(index, heading) for index, heading in enumerate(self.headings or [None])]
         return self.found
+
+    def _listed(self, causes: Sequence[RawEntry]) -> list[Listed]:
+        listed = list(self._lister.listed(self._top))
+        if any(each.role == "friction" and not is_blank(each.item) for each in listed):
+            return listed
+        taken = {each.item.line for each in listed}
+        self._lister.seen += [("friction", cause.line) for cause in causes]
+        return listed + [Listed("friction", cause, "team") for cause in causes if cause.line not in taken]
 
     def _stage_at(self, line: int) -> int:
         return max(bisect_right(self._stage_lines, line) - 1, 0)

@@ -14,7 +14,7 @@ MOST_WORDS_GUESSED, MOST_REPORTED = 5, 20
 NUMBERED_WORK = re.compile(r"(?i)(?<!for )(?<!to )(?<!in )\b([^\W\d]{3,12}) #?(\d{1,4})\b(?![-/.]\d)")
 # a heading that YAML reads as it stands: "Rocks ahead"
 PLAIN_IN_YAML = re.compile(r"(?i)(?!(?:yes|no|on|off|true|false|null)$)[^\W\d][\w' -]*")
-# What must stand beside a heading for its last word to count. "Connection issues" in a postmortem is no list of friction.
+# What must stand beside a heading for its last word to count: "Network issues" in a postmortem is not friction.
 COMPANY = {"friction": {"win"}, "win": {"friction"}, "action": {"win", "friction"}}
 TAKEN_FOR = {
     "win": "wins",
@@ -39,24 +39,26 @@ class SectionUse:
 
 
 class Roles:
-    """`frames` are the title and the stages, which hold sections and have no role of their own."""
+    """The roles under `top`. `frames` are the title and the stages, which hold sections and have no role of their own."""
 
-    def __init__(self, outline: Outline, title: Section | None, frames: set[Section | None], *, staged: bool) -> None:
+    def __init__(
+        self, outline: Outline, top: Section, title: Section | None, frames: set[Section | None], *, staged: bool
+    ) -> None:
         self._outline, self._words, self._frames, self._staged = outline, outline.words, frames, staged
         self._numbers = {name.lower(): int(n) for name, n in NUMBERED_WORK.findall(title.title if title else "")}
-        self._roles = {section: self._by_heading(section) for section in outline.sections}
+        self._roles = {section: self._by_heading(section) for section in top.walk()}
         self._settle_weak_headings()
         self._company: dict[Section | None, set[str]] = {}
         for section, role in self._roles.items():
             if role in ENTRY_ROLES:
                 self._company.setdefault(section.parent, set()).add(role)
-        self._unknown = [section for section in outline.sections[1:] if self._is_unknown(section)]
+        self._unknown = [section for section in self._roles if self._is_unknown(section)]
         if not staged:
             self._roles |= {section: self._by_last_word(section) for section in self._unknown}
 
     def of(self, section: Section) -> str | None:
         """The role of a section's own heading."""
-        return self._roles[section]
+        return self._roles.get(section)
 
     def uses(self, counts: Counter[Section]) -> list[SectionUse]:
         """Every section, given how many entries were found directly in each."""
@@ -117,6 +119,8 @@ class Roles:
     def _taken_for(self, section: Section, counts: Counter[Section]) -> str:
         if section in self._frames:
             return "a stage" if section.parent and section.parent.level else "the title"
+        if section not in self._roles:
+            return "text outside the retro"
         above = next((role for up in section.ancestors() if (role := self.of(up)) in (*ENTRY_ROLES, "review")), None)
         role = self.of(section)
         if above and (above == "review" or not (section.meaning and section.meaning.whole)):
@@ -130,7 +134,11 @@ class Roles:
 
 def _has_entries(section: Section) -> bool:
     """A list of its own, or numbered sub-headings. A bold line above a list is too often only a lead-in."""
-    if section.level >= KNOWN_LINE and section.parent and not all(s.level >= KNOWN_LINE for s in section.parent.children):
+    if (
+        section.level >= KNOWN_LINE
+        and section.parent
+        and not all(s.level >= KNOWN_LINE for s in section.parent.children)
+    ):
         return False
     return any(block.kind in LISTS for block in section.blocks) or any(s.title[:1].isdigit() for s in section.children)
 
