@@ -39,7 +39,7 @@ class SectionUse:
 
 
 class Roles:
-    """The roles under `top`. `frames` are the title and the stages, which hold sections and have no role of their own."""
+    """The roles under `top`. `frames` are the title and the stages, which have no role of their own."""
 
     def __init__(
         self, outline: Outline, top: Section, title: Section | None, frames: set[Section | None], *, staged: bool
