@@ -1,0 +1,99 @@
+"""The order of retros: by their dates, and by their numbers where a series states none."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from mkdocs_retros.model.document import Document
+
+# the "10" of "sprint-10"
+NUMBER = re.compile(r"[0-9]{1,18}")
+
+
+@dataclass(frozen=True, order=True)
+class Position:
+    """Where a retro stands among the others. Positions sort oldest first."""
+
+    day: str  # an undated retro borrows that of the one before it in its series, so never show this
+    time: str = ""  # only when it can be trusted
+    series: str = ""
+    numbers: tuple[int, ...] = ()
+    path: str = ""
+    stage: int = 0
+    dated: bool = field(default=True, compare=False)  # the day is its own
+    numbered: bool = field(default=False, compare=False)  # its numbers count retros, and are not those of an issue
+
+    def is_after(self, other: "Position") -> bool:
+        """Known to be later. Of two retros on one day neither is, unless their times or their numbers say so."""
+        if self.dated and other.dated:
+            if self.time and other.time and self.time != other.time:
+                return self.time > other.time
+            if self.day != other.day:
+                return self.day > other.day
+        return self.numbered and other.numbered and self.series == other.series and self.numbers > other.numbers
+
+
+class Order:
+    """The position of every retro. In a file of several sittings, each is a retro."""
+
+    def __init__(self, documents: Iterable[Document]) -> None:
+        by_series = defaultdict(list)
+        for document in documents:
+            for position, stated in _own_positions(document) if document.kind == "retro" else ():
+                by_series[position.series].append((position, stated))
+        self._positions = {
+            (position.path, position.stage): position for series in by_series.values() for position in _in_step(series)
+        }
+
+    def of(self, retro: Document, stage: int | None = None) -> Position:
+        """Of a whole retro, or of the stage with this index."""
+        if retro.serial:
+            return self._positions[retro.path, stage or 0]
+        whole = self._positions[retro.path, 0]
+        if stage is None:
+            return whole
+        part = retro.stages[stage]
+        if len(retro.stages) == 1 or not part.at:
+            return replace(whole, stage=stage)
+        return replace(whole, day=part.at[:10], time=part.at if part.precision == "exact" else "", stage=stage)
+
+
+def folder_of(path: str) -> str:
+    """What the retros of one team share: their folder, without the numbers of "sprint-3/" or "2026/"."""
+    return NUMBER.sub("", posixpath.dirname(path).lower())
+
+
+def _own_positions(retro: Document) -> Iterator[tuple[Position, bool]]:
+    """Each with whether its author stated its date."""
+    if retro.serial:
+        for index, stage in enumerate(retro.stages):
+            at, numbers = stage.at or "", _numbers(stage.name)
+            time = at if stage.precision == "exact" else ""
+            position = Position(at[:10], time, retro.path, numbers, retro.path, index, bool(at), bool(numbers))
+            yield position, stage.at_source == "stated"
+        return
+    last = max(retro.stages, key=lambda stage: stage.at or "", default=None)
+    time = last.at if last and last.precision == "exact" and (last.at or "")[:10] == retro.date else None
+    series = posixpath.join(folder_of(retro.path), NUMBER.split(posixpath.basename(retro.path).lower())[0])
+    numbers = _numbers(retro.path)
+    numbered = bool(numbers) and not (retro.issues or retro.mission)
+    position = Position(retro.date or "", time or "", series, numbers, retro.path, 0, bool(retro.date), numbered)
+    yield position, retro.date_source == "stated"
+
+
+def _numbers(text: str) -> tuple[int, ...]:
+    return tuple(int(number) for number in NUMBER.findall(text))
+
+
+def _in_step(series: list[tuple[Position, bool]]) -> Iterator[Position]:
+    """A retro that states no date comes after the one numbered before it, whenever it was committed."""
+    before: Position | None = None
+    for own, stated in sorted(series, key=lambda pair: (pair[0].numbers, pair[0].path, pair[0].stage)):
+        position = own
+        if own.numbered and not stated and before and own < before:
+            position = replace(own, day=before.day, time=before.time, dated=False)
+        if own.numbered:
+            before = position
+        yield position
