@@ -4,7 +4,18 @@ Each may translate what the one above gave. Then the first that recognises the M
 so a narrow format stands above a broad one.
 """
 
-from mkdocs_retros.parse.formats import markup, pasted, plan, postmortem, retro, roadmap, spec_kitty, typed_bullets
+from mkdocs_retros.parse.formats import (
+    lessons,
+    markup,
+    pasted,
+    plan,
+    postmortem,
+    retro,
+    roadmap,
+    solution,
+    spec_kitty,
+    typed_bullets,
+)
 
 FORMATS = (
     markup.FORMAT,
@@ -12,6 +23,8 @@ FORMATS = (
     pasted.FORMAT,
     typed_bullets.FORMAT,
     postmortem.FORMAT,
+    lessons.FORMAT,
+    solution.FORMAT,
     roadmap.FORMAT,
     plan.FORMAT,
     retro.FORMAT,

@@ -1,0 +1,85 @@
+"""A lesson file: a running log of mistakes and their rules, such as `tasks/lessons.md` or `.jules/bolt.md`."""
+
+import re
+from dataclasses import replace
+
+from mkdocs_retros.collect.discovery import name_words
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.parse import kinds
+from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.formats import retro
+from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
+from mkdocs_retros.parse.lessons.reader import LessonReader
+from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.retro.labels import taxonomy
+from mkdocs_retros.parse.retro.stages import is_staged
+
+# "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
+PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(r"lessons|learnings|mistakes|friction|(?:^|/)\.jules/"))
+# "lessons-learned", "agent-learnings", "friction-log": no course has such a file
+SURE_NAME = re.compile(r"(?:^|-)(?:lessons-?learn(?:ed|t)|frictions?(?:-?logs?)?$)")
+# "lessons", "sprint-lessons-2", "mistakes": a course may have one
+LIKELY_NAME = re.compile(r"(?:^|-)(?:lessons|learnings|mistakes)(?:-log|-archive|[-\d]*)$")
+# the folders in which agents keep their logs
+LOG_FOLDER = re.compile(r"(?i)(?:^|/)\.(?:jules|learnings)/")
+NOT_LESSONS = ("feature-requests",)
+# Of the lessons in a file with a likely name, at least one in this many tells of experience.
+ONE_IN = 3
+
+
+def recognise(reading: Reading) -> Verdict | None:
+    """A file that is named as a log of lessons, and whose entries read as such."""
+    name = name_words(reading.stem)
+    in_log_folder = bool(LOG_FOLDER.search(reading.source.path)) and name not in NOT_LESSONS
+    if not (SURE_NAME.search(name) or LIKELY_NAME.search(name) or in_log_folder) or is_a_retro(reading):
+        return None
+    if reading.suggested in ("plan", "roadmap") and reading.source.clues.name:
+        return None
+    lessons = _lessons(reading)
+    if not lessons:
+        return None if reading.suggested or reading.vouched_for else Verdict(None, "it has no lessons yet")
+    if not reading.vouched_for and (objection := _objection(reading, lessons)):
+        return objection
+    return Verdict("retro", "it is a log of lessons")
+
+
+def is_a_retro(reading: Reading) -> bool:
+    """Whether the file is laid out as a retro, with its wins and its friction each in one section."""
+    top = reading.heading or reading.outline.root
+    roles = {reading.words.entry_role(section.title) for section in top.children}
+    return is_staged(reading.outline) or {"win", "friction"} <= roles
+
+
+def _objection(reading: Reading, lessons: list[Lesson]) -> Verdict | None:
+    if verdict := kinds.objection(reading, filled=any(lesson.date for lesson in lessons)):
+        return verdict
+    if reading.matter.values.keys() & kinds.NAMES["prompt_keys"]:
+        return kinds.PROMPT
+    if SURE_NAME.search(name_words(reading.stem)) or SURE_NAME.search(name_words(reading.title)):
+        return None
+    is_course = any(reading.words.means(section.title, "coursework") for section in reading.outline.sections)
+    told = sum(_tells_of_experience(reading, lesson) for lesson in lessons)
+    if is_course or (told * ONE_IN < len(lessons) and not reading.source.path.lower().endswith("tasks/lessons.md")):
+        return Verdict(None, "its entries read as topics, and not as lessons from experience")
+    return None
+
+
+def _tells_of_experience(reading: Reading, lesson: Lesson) -> bool:
+    if lesson.date or lesson.has_fields:
+        return True
+    return any(reading.words.has(piece.text, "experience") for piece in lesson.pieces[:3])
+
+
+def _lessons(reading: Reading) -> list[Lesson]:
+    return LessonLister(reading.outline, reading.heading).lessons()
+
+
+def read(reading: Reading, document: Document) -> Document:
+    """Add each lesson. Its rule is a change to this file."""
+    reader = LessonReader(reading.outline, taxonomy(reading.rules.labels), targets=(document.path,))
+    found = reader.log(_lessons(reading))
+    return replace(retro.with_findings(reading, document, found), stages=tuple(found.stages), serial=True)
+
+
+FORMAT = Format("lessons", PATHS, recognise=recognise, read=read)

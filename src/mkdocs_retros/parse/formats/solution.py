@@ -1,0 +1,61 @@
+"""A solved problem: one lesson to a file, as in `docs/solutions/` or a folder of learnings."""
+
+import re
+
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.parse import kinds
+from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.formats import lessons, retro
+from mkdocs_retros.parse.lessons.fields import DETAIL, RULES, TROUBLE
+from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
+from mkdocs_retros.parse.lessons.reader import LessonReader
+from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.retro.labels import taxonomy
+
+# "docs/solutions/logic-errors/rounding.md", "docs/lessons-learned/cache.md"
+FOLDER = re.compile(r"(?:^|/)(?:(?:docs?|\.[\w-]+)/solutions|\.?learnings|\.?lessons(?P<sure>[-_]learn(?:ed|t))?)/")
+# keys of front matter that only such a file has
+OWN_KEYS = ("problem_type", "symptoms", "root_cause")
+PATHS = Paths(TEXT_ENDINGS, pattern=FOLDER, hints=((("problem_type:",),),))
+# "Troubleshooting: ", before the title of each
+TITLE_PREFIX = re.compile(r"(?i)(?:troubleshooting|learning|lesson(?: learned)?|solution): ")
+
+
+def recognise(reading: Reading) -> Verdict | None:
+    """By its front matter, or in such a folder by the fields of a lesson."""
+    folder = FOLDER.search(reading.source.path.lower())
+    has_keys = "problem_type" in reading.matter.values or (folder and reading.matter.values.keys() & OWN_KEYS)
+    if not (has_keys or folder) or not reading.outline.blocks or lessons.is_a_retro(reading):
+        return None
+    if not (has_keys or _is_a_lesson(reading, folder)):
+        return None
+    if not reading.vouched_for and (objection := kinds.objection(reading, filled=False)):
+        return objection
+    return Verdict("retro", "it records one problem and its solution")
+
+
+def _is_a_lesson(reading: Reading, folder: re.Match[str] | None) -> bool:
+    """An exercise has a problem and a solution too, but no cause, date or rule."""
+    fields = {piece.field for piece in _lesson(reading).pieces}
+    if any(reading.words.means(section.title, "coursework") for section in reading.outline.sections):
+        return False
+    if folder and (folder["sure"] or "learnings" in folder[0]) and reading.date:
+        return True
+    is_particular = bool(reading.date or fields & {RULES[0], DETAIL})
+    return TROUBLE in fields and bool(fields & set(RULES)) and is_particular
+
+
+def _lesson(reading: Reading) -> Lesson:
+    return LessonLister(reading.outline, reading.heading).whole_file()
+
+
+def read(reading: Reading, document: Document) -> Document:
+    """Add the problem as one friction item, and the way to prevent it as a change."""
+    prefix = TITLE_PREFIX.match(document.title)
+    reader = LessonReader(reading.outline, taxonomy(reading.rules.labels))
+    found = reader.single(_lesson(reading), document.title[prefix.end() if prefix else 0 :])
+    return retro.with_findings(reading, document, found)
+
+
+FORMAT = Format("solution", PATHS, recognise=recognise, read=read)

@@ -1,0 +1,270 @@
+"""Where each lesson of a file begins: at a heading, a bullet, a paragraph in bold or a table's row."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markdown_it.token import Token
+
+from mkdocs_retros.parse.lessons.fields import (
+    FILING,
+    RULES,
+    TROUBLE,
+    Piece,
+    field_named,
+    opening_field,
+    pieces,
+    pieces_of_section,
+)
+from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
+from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.text.dates import Moment, find_moment
+
+# "3. ", "Lesson 3: ", "L-014 — ", "[LRN-20260107-001] "
+NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[ -]?)?#?\d{1,4}(?:[.):：]| [—–-]))(?: |$)")
+# what a template leaves blank: "YYYY-MM-DD", "[Short title]", "<title>"
+BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
+# "**Pin versions.** …", "✅ **Pin versions**"
+BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
+AROUND_A_DATE = " \t—–-:：,|·[]()（）"
+MOST_WORDS_IN_A_TOPIC = 5
+DATE_REACH = 60
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One entry of a lesson file, before it is split into what hurt and its rule."""
+
+    line: int
+    holder: Token  # the tag that takes its anchor
+    pieces: tuple[Piece, ...]
+    section: Section  # its own, or the one in which it is listed
+    date: Moment | None = None
+    role: str = "friction"
+    titled: bool = False  # the section is its own
+
+    @property
+    def has_fields(self) -> bool:
+        """Whether it names what went wrong or its rule, as no topic of a course does."""
+        return any(piece.field in (*RULES, TROUBLE) for piece in self.pieces)
+
+
+@dataclass(frozen=True)
+class _Above:
+    """What the headings above a lesson say of it."""
+
+    date: Moment | None = None
+    role: str = "friction"
+
+
+@dataclass
+class LessonLister:
+    """Finds the lessons under a file's title."""
+
+    outline: Outline
+    title: Section | None
+
+    def lessons(self) -> list[Lesson]:
+        """Every lesson, in the file's order."""
+        found = self._in_group(self.outline.root, _Above())
+        return [lesson for lesson in found if not self._is_blank(lesson)]
+
+    def whole_file(self) -> Lesson:
+        """The file as one lesson."""
+        top = self.title or self.outline.root
+        found = tuple(pieces_of_section(top, self.outline.words))
+        holder = next((piece.block for piece in found if piece.field == TROUBLE), self.outline.blocks[0])
+        return Lesson(holder.line, holder.token, found, top)
+
+    def _in_section(self, section: Section, above: _Above) -> Iterator[Lesson]:
+        if section is self.title:
+            yield from self._in_group(section, above)
+            return
+        if self._is_preface(section):
+            return
+        role = self.outline.words.entry_role(section.title)
+        above = _Above(_day_in(section.title) or above.date, role if role in ("win", "action") else above.role)
+        if not section.heading or role or not self._is_one_lesson(section):
+            yield from self._in_group(section, above)
+            return
+        body = tuple(pieces_of_section(section, self.outline.words))
+        date = _filed_day(body) or above.date
+        found = (_title_piece(section.heading), *body)
+        yield Lesson(section.line, section.heading.token, found, section, date, above.role, titled=True)
+
+    def _in_group(self, section: Section, above: _Above) -> Iterator[Lesson]:
+        below = [lesson for child in section.children for lesson in self._in_section(child, above)]
+        is_top = section is self.title or section.parent is None
+        for lesson in self._listed(section, above):
+            # Above the first section of lessons, a plain list says how to keep the file.
+            if not (is_top and below) or lesson.date or _opens_in_bold(lesson.pieces[0].block):
+                yield lesson
+        yield from below
+
+    def _is_preface(self, section: Section) -> bool:
+        words = self.outline.words
+        if words.means(section.title, "lesson_preface") or BLANK_TITLE.search(section.title):
+            return True
+        # "Rules" above "Open" and "Resolved" are those for keeping a log. On their own, they are the lessons.
+        siblings = section.parent.children if section.parent else []
+        is_first = bool(siblings) and siblings[0] is section
+        return is_first and words.means(section.title, "lesson_rule") and len(siblings) > 1 and not section.children
+
+    def _is_one_lesson(self, section: Section) -> bool:
+        """A heading is a lesson's title, or else the topic or the day of several."""
+        words = self.outline.words
+        headed = [child for child in section.children if child.level < KNOWN_LINE]
+        if any(words.entry_role(child.title) == "win" for child in headed):
+            return False
+        named = [child for child in headed if self._is_field(child)]
+        if headed:
+            own_fields = self._has_own_fields(section) and not any(map(self._has_own_fields, headed))
+            return own_fields or len(named) >= min(2, len(headed)) or (headed[0] in named[:1] and _is_dated(section))
+        return self._has_own_fields(section) or not self._lists_lessons(section)
+
+    def _is_field(self, section: Section) -> bool:
+        """Not "Problem: the app crashes" with fields of its own below it, which is a lesson."""
+        words = self.outline.words
+        if not field_named(section.title, words) or NUMBER.match(section.title):
+            return False
+        return ":" not in section.title.rstrip(":") or not self._has_own_fields(section)
+
+    def _has_own_fields(self, section: Section) -> bool:
+        words = self.outline.words
+        if any(child.level >= KNOWN_LINE and field_named(child.title, words) for child in section.children):
+            return True
+        if any(opening_field(block, words) for block in section.blocks):
+            return True
+        # "- Mistake: …", "- Rule: …" are one lesson's fields, and "- Rule: …", "- Rule: …" are two lessons.
+        named = [opening_field(item, words) for block in section.blocks[:2] for item in _items(block)]
+        return bool(named) and named[0] is not None and (len(named) == 1 or len(set(named) - {None}) > 1)
+
+    def _lists_lessons(self, section: Section) -> bool:
+        blocks = [block for block in section.blocks if block.kind not in ("hr", "html_block")]
+        if not blocks:
+            return True
+        if len(blocks) > 1 and all(_opens_in_bold(block) for block in blocks[:2]) and _is_topic(section):
+            return True
+        if blocks[0].kind == "paragraph" and len(blocks) > 1 and _is_topic(section) and len(blocks[0].text) < 100:
+            blocks = blocks[1:]  # a line that leads into the list
+        if blocks[0].kind == "table":
+            return _is_topic(section)
+        items = _items(blocks[0])
+        in_bold = len(items) > 1 and all(map(_opens_in_bold, items)) and not NUMBER.match(section.title)
+        return bool(items) and (in_bold or _is_topic(section))
+
+    def _listed(self, section: Section, above: _Above) -> Iterator[Lesson]:
+        has_list = any(block.kind in LISTS for block in section.blocks)
+        for head, blocks in _runs(section.blocks, self.outline):
+            if head.kind == "table":
+                yield from () if has_list else self._rows(head, section, above)
+                continue
+            found = tuple(pieces(blocks, self.outline.words))
+            date = _day_at_an_end(found[0].text) or _filed_day(found) if found else None
+            if found:
+                yield Lesson(head.line, head.token, found, section, date or above.date, above.role)
+
+    def _rows(self, table: Block, section: Section, above: _Above) -> Iterator[Lesson]:
+        header, *body = table.rows
+        fields = [field_named(cell.text, self.outline.words) for cell in header.children]
+        if not {TROUBLE, *RULES} & set(fields):
+            return
+        for row in body:
+            cells = zip(fields, row.children, strict=False)
+            found = tuple(Piece(name, cell, row.line) for name, cell in cells if name and cell.text)
+            yield Lesson(row.line, row.token, found, section, _filed_day(found) or above.date, above.role)
+
+    def _is_blank(self, lesson: Lesson) -> bool:
+        said = [piece.text for piece in lesson.pieces[lesson.titled :] if piece.field != FILING]
+        return all(not text or is_placeholder(text) or says_nothing(text, self.outline.words) for text in said)
+
+
+def _runs(blocks: list[Block], outline: Outline) -> Iterator[tuple[Block, list[Block]]]:
+    """The block with which each lesson begins, and all of its blocks. What follows words in bold explains them."""
+    runs: list[tuple[Block, list[Block]]] = []
+    in_bold = False
+    for block in blocks:
+        if _opens_in_bold(block) and not opening_field(block, outline.words) and not _is_label(block):
+            runs.append((block, [block]))
+            in_bold = True
+        elif in_bold:
+            runs[-1][1].append(block)
+        elif block.kind == "table":
+            runs.append((block, []))
+        else:
+            _add_bullets(runs, block, outline)
+    return iter(runs)
+
+
+def _add_bullets(runs: list[tuple[Block, list[Block]]], block: Block, outline: Outline) -> None:
+    """A bullet such as "Rule: …" belongs to the one above it, unless that began in the same way."""
+    for index, item in enumerate(_items(block)):
+        name = opening_field(item, outline.words)
+        if index and name and name != opening_field(runs[-1][0], outline.words):
+            runs[-1][1].extend(item.children)
+        else:
+            runs.append((item, [*item.children]))
+
+
+def _items(block: Block) -> list[Block]:
+    return block.children if block.kind in LISTS else []
+
+
+def _opens_in_bold(block: Block) -> bool:
+    return bool(block.kind in ("paragraph", "list_item") and block.lead and BOLD_OPENING.match(block.lead.content))
+
+
+def _is_label(block: Block) -> bool:
+    """True of "**Areas**: docs | ci", a field that we do not know."""
+    name, colon, _ = block.text.partition(":")
+    return bool(colon) and len(name.split()) <= 2 and not any(char.isdigit() for char in name)
+
+
+def _is_topic(section: Section) -> bool:
+    """True of "Testing" and "Session 2026-02-04". Not of "3. Slow CI" or "2026-02-04: the cache was stale"."""
+    if NUMBER.match(section.title) and not _is_dated(section):
+        return False
+    if date := find_moment(section.title):
+        return len(section.title.replace(date.written, "").strip(AROUND_A_DATE).split()) <= 1
+    return len(section.title.split()) <= MOST_WORDS_IN_A_TOPIC
+
+
+def _is_dated(section: Section) -> bool:
+    return _day_in(section.title) is not None
+
+
+def _day_in(text: str) -> Moment | None:
+    moment = find_moment(text)
+    return moment if moment and moment.value else None
+
+
+def _day_at_an_end(text: str) -> Moment | None:
+    """A date that opens the text or stands in brackets. One in the middle of a sentence may be any day."""
+    moment = _day_in(text) or _day_in(text[-DATE_REACH:])
+    if moment is None:
+        return None
+    before, _, _ = " ".join(text.split()).partition(moment.written)
+    return moment if not before.strip(AROUND_A_DATE) or before.endswith(("(", "[", "（")) else None
+
+
+def _filed_day(found: tuple[Piece, ...]) -> Moment | None:
+    """The date in a field such as "Logged", or at the start of the text."""
+    filed = (_day_in(piece.text) for piece in found if piece.field == FILING and piece.text[:1].isalnum())
+    opening = _day_at_an_end(found[0].text[:DATE_REACH]) if found else None
+    return opening or next((day for day in filed if day and len(day.written) >= len("2026-3-2")), None)
+
+
+def _title_piece(heading: Block) -> Piece:
+    """The heading without its number, or a date at either end."""
+    text = heading.text
+    start, end = 0, len(text)
+    if (date := find_moment(text)) and not NUMBER.match(text):
+        before, _, after = text.partition(date.written)
+        if not before.strip(AROUND_A_DATE):
+            start = len(text) - len(after.lstrip(AROUND_A_DATE))
+        elif not after.strip(AROUND_A_DATE):
+            end = len(before.rstrip(" —–-:,|·[(（"))
+    if number := NUMBER.match(text, start):
+        # After an id in brackets, one word is a category.
+        start = end if text.startswith("[") and " " not in text[number.end() :] else number.end()
+    return Piece(None, heading, heading.line, start, max(start, end))
