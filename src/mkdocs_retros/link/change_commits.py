@@ -27,7 +27,7 @@ ChangedFiles = Mapping[Place, Mapping[str, str | None]]
 class _Occasion:
     """When a change was written down. Commits are known by their places in the log."""
 
-    cited: Sequence[str]
+    cited: tuple[str, ...]
     of_retro: frozenset[int]
     of_issue: frozenset[int]
     written: LoggedCommit | None  # the commit that added its stage
@@ -51,7 +51,7 @@ class ChangeFinder:
         found = {}
         for change in document.changes:
             written = stages[change.stage] if change.stage < len(stages) else None
-            occasion = _Occasion(SHORT_HASH.findall(change.text), of_retro, of_issue, written)
+            occasion = _Occasion(tuple(SHORT_HASH.findall(change.text)), of_retro, of_issue, written)
             named = (self._target(document, target, occasion) for target in change.targets if change.made)
             found[Place(document.path, change.line)] = dict(filter(None, named))
         return found
@@ -62,7 +62,9 @@ class ChangeFinder:
         exact = [posixpath.normpath(posixpath.join(base, target.lstrip("/"))) for base in bases]
         places = self._files.named(exact[2] if target.startswith("../") else target)
         ranked = []
-        for place in places:
+        # Most changes are committed with their retro, which spares a look at every other commit of a busy file.
+        together = [place for place in places if not occasion.of_retro.isdisjoint(self._log.files[place].commits)]
+        for place in together or places:
             file = self._log.files[place]
             nearness = min((n for n, path in enumerate(exact) if path in (file.path, *file.former_paths)), default=3)
             ranks = ((self._rank(commit, occasion), commit) for commit in self._candidates(file.commits, occasion))
@@ -75,14 +77,15 @@ class ChangeFinder:
         return (present, None) if present else None
 
     def _candidates(self, commits: Sequence[int], occasion: _Occasion) -> Iterable[int]:
-        if not occasion.cited and (together := occasion.of_retro.intersection(commits)):
+        together = occasion.of_retro.intersection(commits)
+        if together and not occasion.cited:
             return together | occasion.of_issue.intersection(commits)
         return commits
 
     def _rank(self, place: int, occasion: _Occasion) -> tuple[int, timedelta] | None:
         """The strength of the evidence, and then the distance in time; the least is the best."""
         commit, written = self._log.commits[place], occasion.written
-        if commit.sha.startswith(tuple(occasion.cited)):
+        if commit.sha.startswith(occasion.cited):
             return 0, timedelta()
         if written is None or place in self._sweeps:
             return None

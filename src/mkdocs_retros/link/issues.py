@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.diagnostics import diagnose, quoted
-from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.titles import issue_subject
 from mkdocs_retros.link.trackers import Trackers
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document
@@ -105,18 +105,35 @@ def _mission_key(folder: str) -> str:
 
 
 def _issue(key: str, number: str | None, group: list[Document]) -> Issue:
-    story = sorted(group, key=lambda document: (STORY_ORDER[document.kind], document.date or "", document.path))
+    story = sorted(group, key=_story_order)
     own = sorted(story, key=lambda document: (len(document.issues) > 1, document.kind == "roadmap"))
     named = (d.issue_title or (d.mission and d.mission.name) for d in own if len(d.issues) == len(own[0].issues))
-    dates = [d.date for d in story if d.date and d.kind == "retro"] or [d.date for d in story if d.date]
     return Issue(
         key=key,
         number=number,
-        title=(next(filter(None, named), None) or subject(own[0].title)).replace("`", ""),
+        title=(next(filter(None, named), None) or issue_subject(own[0].title)).replace("`", ""),
         documents=tuple(document.path for document in story),
         package=next((document.package for document in reversed(story) if document.package), None),
-        date=max(dates, default=None),
+        date=_date(story),
     )
+
+
+def _story_order(document: Document) -> tuple[int, bool, str, str]:
+    return STORY_ORDER[document.kind], is_task_list(document), document.date or "", document.path
+
+
+def is_task_list(document: Document) -> bool:
+    """Whether it is the `tasks.md` that is written from a plan."""
+    return document.kind == "plan" and _name(document) == "tasks"
+
+
+def _date(story: Sequence[Document]) -> str | None:
+    """That of the latest retro, or else the latest of its other documents' and its mission's own."""
+    if of_retros := [document.date for document in story if document.date and document.kind == "retro"]:
+        return max(of_retros)
+    missions = [document.mission for document in story if document.mission]
+    times = [time for mission in missions for time in (mission.created_at, mission.accepted_at)]
+    return max((time[:10] for time in (*times, *(document.date for document in story)) if time), default=None)
 
 
 def _collision(number: str, document: Document, first: Document) -> Diagnostic:

@@ -11,6 +11,7 @@ from mkdocs_retros.collect.images import IMAGE_ENDINGS
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.link.issues import Joined
+from mkdocs_retros.link.numbering import highest_reused
 from mkdocs_retros.link.trackers import Trackers
 from mkdocs_retros.link.wiki import WikiNames
 from mkdocs_retros.model.body import Reference
@@ -31,6 +32,8 @@ class Target:
 
 
 class Resolver:
+    """Follows references, and gathers the images and the faults that it meets."""
+
     def __init__(
         self,
         documents: Mapping[str, Document],
@@ -39,13 +42,10 @@ class Resolver:
         tree: Tree,
         read_image: Callable[[str], bytes],
     ) -> None:
-        self._documents, self._joined, self._trackers, self._tree, self._read_image = (
-            documents,
-            joined,
-            trackers,
-            tree,
-            read_image,
-        )
+        self._documents, self._joined, self._trackers = documents, joined, trackers
+        self._tree, self._read_image = tree, read_image
+        self._reused = highest_reused(joined.issues)
+        self._named_paths: dict[tuple[str, str], str | None] = {}  # by a folder and a name written in it
         self.images: dict[str, bytes] = {}
         self.absent_images: set[str] = set()
         self.diagnostics: list[Diagnostic] = []
@@ -84,49 +84,68 @@ class Resolver:
             return None
 
     def issue(self, document: Document, number: str) -> Target | None:
+        """Our page for a number or key as this document means it, or else the tracker's; None when in doubt."""
         if not number.isdecimal() and number.partition("-")[0] not in self._projects:
             return None  # "FR-013" and "UTF-8" look like keys, and are no issues
-        url = next(
-            (url for defined, url in document.body.issue_urls if defined == number and url.startswith("http")), None
-        )
+        url = self._defined_url(document, number)
         named = self._trackers.issue_at(url) if url else None
         if url and not named and number not in document.issues:
             return Target("url", url)
         tracker = named[0] if named else self._joined.tracker_of[document.path]
-        url = url or self._trackers.url(tracker, number)
-        return self._ours(document, tracker, number) or (Target("url", url) if url else None)
+        if ours := self._ours(document, tracker, number):
+            return ours
+        if not self.is_doubtful(document, number):
+            url = url or self._trackers.url(tracker, number)
+        return Target("url", url) if url else None
 
     def in_own_tracker(self, document: Document, number: str) -> bool:
         """Whether a number in this document means an issue of the repository's own tracker."""
-        url = next((url for defined, url in document.body.issue_urls if defined == number), "")
-        if url.startswith("http"):
+        if url := self._defined_url(document, number):
             return self._trackers.issue_at(url) == (None, number)
         return self._joined.tracker_of[document.path] is None
 
     def is_doubtful(self, document: Document, number: str) -> bool:
-        """Whether a bare number could mean several issues here."""
-        return sum(i.tracker == self._joined.tracker_of[document.path] for i in self.by_number.get(number, ())) > 1
+        """Whether a bare number is one that several issues have, or that each package may have used for its own."""
+        tracker = self._joined.tracker_of[document.path]
+        is_shared = sum(issue.tracker == tracker for issue in self.by_number.get(number, ())) > 1
+        return is_shared or (tracker is None and self._is_reused(number))
+
+    def _is_reused(self, number: str) -> bool:
+        return bool(self._reused) and number.isdecimal() and len(number) < 19 and int(number) <= self._reused
+
+    @staticmethod
+    def _defined_url(document: Document, number: str) -> str | None:
+        urls = document.body.issue_urls
+        return next((url for defined, url in urls if defined == number and url.startswith("http")), None)
 
     def _ours(self, document: Document, tracker: str | None, number: str) -> Target | None:
         # A key such as PAY-12 names its own tracker.
         issues = [i for i in self.by_number.get(number, ()) if i.tracker == tracker or not number.isdecimal()]
-        if len(issues) > 1:
-            own = [issue for issue in issues if document.path in issue.documents]
-            issues = own or [issue for issue in issues if issue.package == document.package] or issues
+        own = [issue for issue in issues if document.path in issue.documents]
+        neighbours = own or [issue for issue in issues if issue.package == document.package]
+        if neighbours or (document.package and tracker is None and self._is_reused(number)):
+            issues = neighbours
         if not issues:
             return None
         return Target("issue", issues[0].key) if len(issues) == 1 else Target("choice", number)
 
     def _named_file(self, document: Document, name: str) -> Target | None:
-        """A code span's path may start at the document's folder, at its package or at the root."""
-        folder = posixpath.dirname(document.path)
-        package = folder[: max(f"/{folder}/".rfind("/docs/"), 0)]
-        paths = [posixpath.normpath(posixpath.join(base, name)) for base in dict.fromkeys((folder, package, ""))]
-        same_name = self._by_name.get((document.package, name), ())
-        path = next((path for path in paths if path in self._tree.files), same_name[0] if len(same_name) == 1 else None)
+        key = document.path.rpartition("/")[0], name
+        if key not in self._named_paths:
+            self._named_paths[key] = self._named_path(*key, document.package)
+        path = self._named_paths[key]
         if path is None or path == document.path:
             return None
         return Target("document" if path in self._documents else "file", path)
+
+    def _named_path(self, folder: str, name: str, package: str | None) -> str | None:
+        """A code span's path may start at the document's folder, at its package or at the root."""
+        for base in (folder, folder[: max(f"/{folder}/".rfind("/docs/"), 0)], ""):
+            path = posixpath.normpath(posixpath.join(base, name))
+            if path in self._tree.files:
+                return path
+        same_name = self._by_name.get((package, name), ())
+        return same_name[0] if len(same_name) == 1 else None
 
     def _relative(self, document: Document, reference: Reference) -> Target | None:
         written, _, anchor = (unquote(part) for part in reference.target.partition("#"))
@@ -135,12 +154,7 @@ class Resolver:
         path = posixpath.normpath(posixpath.join(base, written.lstrip("/"))) if written else document.path
         if path in self._tree.withheld:
             return None
-        if path == ".." or path.startswith("../"):
-            raise Refused("missing-link", "is outside the root")
-        if path not in self._tree.files and path not in self._tree.folders and path != ".":
-            if reference.kind == "image" and path.isprintable():
-                self.absent_images.add(path)
-            raise Refused("missing-link", "does not exist")
+        self._require(path, reference)
         if path.lower().endswith(IMAGE_ENDINGS):
             if path not in self.images:
                 self.images[path] = self._read_image(path)
@@ -154,3 +168,11 @@ class Resolver:
         if anchor and not found and not written:
             raise Refused("missing-link", "is not a heading of this file")
         return Target("document", path, found)
+
+    def _require(self, path: str, reference: Reference) -> None:
+        if path == ".." or path.startswith("../"):
+            raise Refused("missing-link", "is outside the root")
+        if path not in self._tree.files and path not in self._tree.folders and path != ".":
+            if reference.kind == "image" and path.isprintable():
+                self.absent_images.add(path)
+            raise Refused("missing-link", "does not exist")

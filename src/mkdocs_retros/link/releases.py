@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from datetime import date, timedelta
@@ -36,8 +37,6 @@ class ReleaseFinder:
     def release(self, issue: Issue, commits: Sequence[int]) -> Release | None:
         """`commits` are the issue's, by their places in the log."""
         work = self._work(commits)
-        if commits and not work:
-            return None
         return self._in_changelogs(issue, commits, work) or self._in_tags(issue, work)
 
     def _work(self, commits: Sequence[int]) -> list[int]:
@@ -66,31 +65,54 @@ class ReleaseFinder:
 
     def _in_changelog(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> Release | None:
         changelog = self._changelogs[path]
-        hashes = (self._log.commits[place].sha[:SHORT_HASH] for place in work)
-        lines = [changelog.by_hash[sha] for sha in hashes if sha in changelog.by_hash]
-        named = changelog.by_issue.get(issue.number or "", [])
-        # A number that is not the issue's alone counts only in its package's own changelog.
-        if named and (self._has_plain_number(issue) or self._homes[path]):
-            lines += self._of_work(named, changelog, commits, work)
-        if not lines:
+        hashes = {place: self._log.commits[place].sha[:SHORT_HASH] for place in commits}
+        listed = {place: changelog.by_hash[sha] for place, sha in hashes.items() if sha in changelog.by_hash}
+        lines = [line for place, line in listed.items() if place in work]
+        lines += self._naming(path, issue, commits, work)
+        first = min(lines or self._around_work(path, listed, commits, work), default=None)
+        if first is None:
             return None
-        first = min(lines)
         version, day = changelog.versions[first.version]
-        return Release(version=version, at=day, place=Place(path, first.number))
+        return Release(version=version, at=day, place=Place(path, first.number), cut_at=self._cut_at(path, day, work))
 
-    def _of_work(
-        self, lines: list[Line], changelog: Changelog, commits: Sequence[int], work: Sequence[int]
-    ) -> list[Line]:
-        """Not the entries that repeat the subject of a plan's commit, nor those from before the work began."""
+    def _cut_at(self, path: str, day: str | None, work: Sequence[int]) -> str | None:
+        """The time of the changelog's first commit after the work, unless that is before the version's date."""
+        file = self._history.file(path)
+        if not (file and work):
+            return None
+        following = bisect(file.commits, work[0])
+        at = self._log.commits[file.commits[following]].at if following < len(file.commits) else None
+        return at if at and (day is None or (day >= _day_before(at) and at >= _day_before(day))) else None
+
+    def _naming(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> list[Line]:
+        """The entries with the issue's number, but for those that repeat the subject of a plan's or retro's commit."""
+        changelog = self._changelogs[path]
+        lines = changelog.by_issue.get(issue.number or "", [])
+        if lines and not self._has_plain_number(issue):
+            # Such a number counts only in its package's own changelog, and not before its time.
+            begun = _day_before(self._log.commits[commits[0]].at) if commits else ""
+            dated = (line for line in lines if (changelog.versions[line.version][1] or "~") >= begun)
+            lines = list(dated) if self._homes[path] else []
+        if not lines:
+            return []
         subjects = {place: SUBJECT_FRAME.sub("", self._log.commits[place].subject) for place in commits}
-        paperwork = set(subjects.values()) - {subjects[place] for place in work} - {""}
-        # A changelog's date is local, so it may be the day before.
-        begun = _day_before(self._log.commits[commits[0]].at) if commits and not self._history.gap else ""
-        return [
-            line
-            for line in lines
-            if (changelog.versions[line.version][1] or "~") >= begun and not any(s in line.text for s in paperwork)
-        ]
+        paperwork = set(subjects.values()) - {subjects[place] for place in work}
+        repeated = [subject.replace("`", "") for subject in paperwork if " " in subject]
+        return [line for line in lines if not any(subject in line.text.replace("`", "") for subject in repeated)]
+
+    def _around_work(
+        self, path: str, listed: Mapping[int, Line], commits: Sequence[int], work: Sequence[int]
+    ) -> list[Line]:
+        """A changelog may leave out a refactoring and list its plan. That counts if no release can lie between them."""
+        file = self._history.file(path)
+        if not (listed and file):
+            return []
+        if work:
+            return [
+                line for place, line in listed.items() if bisect(file.commits, place) == bisect(file.commits, work[0])
+            ]
+        first, last = listed.get(commits[0]), listed.get(commits[-1])
+        return [first] if first and last and len(commits) > 1 and first.version == last.version else []
 
     def _in_tags(self, issue: Issue, work: Sequence[int]) -> Release | None:
         """Where the log has a gap, earlier work and earlier tags may lie in it."""
@@ -108,7 +130,7 @@ class ReleaseFinder:
         if not tagged:
             return None
         name, place = min(tagged, key=lambda tag: tag[1])
-        return Release(version=name, at=self._log.commits[place].at)
+        return Release(version=name, at=self._log.commits[place].at, cut_at=self._log.commits[place].at)
 
     @cached_property
     def _families(self) -> dict[str, list[tuple[int, str]]]:

@@ -20,6 +20,7 @@ class Work:
     """The evidence of what was done. Issues are known by their keys."""
 
     files: Files
+    clock: Clock
     commits: Mapping[str, Sequence[LoggedCommit]]
     releases: Mapping[str, Release]
     changed: ChangedFiles
@@ -63,6 +64,7 @@ def find_work(
     releases = {issue.key: finder.release(issue, places.get(issue.key, ())) for issue in issues}
     return Work(
         files=files,
+        clock=clock,
         commits={key: [log.commits[place] for place in some] for key, some in places.items()},
         releases={key: release for key, release in releases.items() if release},
         changed=_changed_files(documents, issues, places, ChangeFinder(files, clock, documents.values())),

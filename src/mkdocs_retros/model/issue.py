@@ -55,3 +55,4 @@ class Release:
     version: str  # as written
     at: str | None  # the changelog's date, or the time of the tag's commit
     place: Place | None = None  # the changelog's entry; None when `version` is a tag
+    cut_at: str | None = None  # the time of the commit that may have made it, by which it takes its place in a story

@@ -20,10 +20,12 @@ NUMBER_SIGN = re.compile(r"[#-][0-9]")
 _COUNTED = """finding friction item point step rule option question problem observation lesson attempt try round case
 example test risk goal priority criterion requirement invariant decision proposal phase stage task line row no number
 warn warning smell concern comment turn entry message principle approach gap constraint action retro retrospective run
-build"""
+build gotcha check edit review ac moment discovery deviation recommendation pattern cause reason assumption heuristic
+hypothesis scenario note tip theme idea insight learning takeaway guideline suggestion mistake pitfall fact factor
+objection candidate alternative location bullet section figure table slide chapter high medium low critical"""
 # what stands before a number that is not one of our issues: "finding #2", "incident #465", "upstream PR #4"
 NOT_OURS = re.compile(
-    rf"(?i)(?<![\w-])(?:(?P<counted>{'|'.join(_COUNTED.split())})s?"
+    rf"(?i)(?<!\w)(?:(?P<counted>{'|'.join(_COUNTED.split())})s?"
     r"|incident|outage|sprint|iteration|week|meeting"
     r"|upstream(?:'s)?(?: (?:issue|pr|pull request|bug|fix)s?)?|(?:the|our|my)(?= #?$)(?P<rank>))\s[(\[]?$"
 )
@@ -39,6 +41,8 @@ LARGEST_ORDINAL = 30
 
 @dataclass(frozen=True)
 class Mention:
+    """An issue's number or key, and where it stands in a text."""
+
     start: int
     end: int
     kind: Literal["issue", "key"]
@@ -47,6 +51,7 @@ class Mention:
 
 
 def mentions(text: str) -> Iterator[Mention]:
+    """Each number and key in a text that may be one of our issues."""
     if not NUMBER_SIGN.search(text):
         return
     previous, previous_ours = None, True
@@ -74,10 +79,14 @@ def _is_ours(before: str, number: int) -> bool:
 
 
 def issue_numbers(text: str) -> tuple[str, ...]:
+    """The numbers of our issues in a text, each once."""
     return tuple(dict.fromkeys(mention.id for mention in mentions(text) if mention.kind == "issue"))
 
 
 def named_issues(text: str) -> tuple[str, ...]:
-    """The numbers and keys in a commit's subject or a changelog's entry, where "GH-12" and "issue 12" are #12."""
+    """The numbers and keys in a commit's subject or a changelog's entry.
+
+    There "GH-12" and "issue 12" are #12, and a number in brackets is an issue after any word: "add tests (#1)".
+    """
     plain = SPELLED_OUT.sub("#", text)
-    return tuple(dict.fromkeys(mention.id for mention in mentions(plain)))
+    return tuple(dict.fromkeys(mention.id for mention in mentions(plain.replace(" (#", ": (#"))))
