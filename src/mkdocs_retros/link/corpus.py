@@ -14,6 +14,7 @@ from mkdocs_retros.link import roadmaps
 from mkdocs_retros.link.change_commits import with_commits
 from mkdocs_retros.link.commits import Named
 from mkdocs_retros.link.curation import link_curation
+from mkdocs_retros.link.fates import with_fates
 from mkdocs_retros.link.friction_ids import with_friction_ids
 from mkdocs_retros.link.issue_states import IssueStates, with_states
 from mkdocs_retros.link.issues import join
@@ -109,6 +110,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     targets = _targets(documents, resolver)
     step_targets = _step_targets(documents, resolver)
     documents = _with_step_statuses(documents, step_targets, issues)
+    documents = _by_path(with_fates(list(documents.values()), states.issue, states.of))
     curation = link_curation(inputs.themes_file, documents.values())
 
     diagnostics = {

@@ -23,14 +23,18 @@ class IssueStates:
     issues: Mapping[str, Issue]
     resolver: Resolver
 
+    def issue(self, document: Document, number: str) -> Issue | None:
+        """The issue, if it has a document of its own."""
+        target = self.resolver.issue(document, number)
+        return self.issues[target.value] if target and target.kind == "issue" else None
+
     def of(self, document: Document, number: str) -> TrackedIssue | None:
-        """None when the list lacks it, or when the number may be another tracker's."""
+        """What the saved list says. None when it lacks the number, or when the number may be another tracker's."""
         tracked = self.by_number.get(number)
         if tracked is None:
             return None
-        target = self.resolver.issue(document, number)
-        if target and target.kind == "issue":
-            return tracked if self.issues[target.value].state else None
+        if issue := self.issue(document, number):
+            return tracked if issue.state else None
         if self.resolver.is_doubtful(document, number) or not self.resolver.in_own_tracker(document, number):
             return None
         return tracked
