@@ -4,21 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
-from typing import Literal
 
 from mkdocs_retros.insight.incidents.likeness import Likeness
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
+from mkdocs_retros.insight.standings import STANDINGS, UNDONE, Standing, Standings
 from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.model.entries import Action, Place
+from mkdocs_retros.model.entries import Action
 from mkdocs_retros.parse.text.vectors import dot, total
 
 LEAST_LIKENESS = 0.22
 SHARED_WORDS = 5
-
-Standing = Literal["not-done", "promised-again", "partly", "open", "dropped", "unknown", "done"]
-# from the firmest sign that an action was not done, to none
-STANDINGS: tuple[Standing, ...] = ("not-done", "promised-again", "partly", "open", "dropped", "unknown", "done")
-UNDONE = STANDINGS[:5]
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,6 @@ class Promise:
     """An action from an incident that then happened again."""
 
     action: Action
-    after: Occurrence
     standing: Standing
 
 
@@ -47,7 +41,7 @@ class Recurrence:
 
     @property
     def undone(self) -> tuple[Promise, ...]:
-        """The promises of which something shows that they were not kept. Silence shows nothing."""
+        """The promises of which something shows that they were not kept."""
         return tuple(promise for promise in self.promises if promise.standing in UNDONE)
 
 
@@ -66,36 +60,23 @@ class Repeat:
         return list(dict.fromkeys(one.document.path for one in self.incidents))
 
 
-def repeat_incidents(incidents: Sequence[Occurrence]) -> list[Repeat]:
+def repeat_incidents(incidents: Sequence[Occurrence], standings: Standings) -> list[Repeat]:
     """The groups among these incidents, which come oldest first. The largest and then the latest group leads."""
     if len(incidents) < 2:
         return []
     likeness = Likeness(incidents)
-    again = promised_again(incidents)
     groups = [members for members in cluster(likeness.vectors, LEAST_LIKENESS) if len(members) > 1]
     repeats = []
     for members in sorted(groups, key=lambda members: (-len(members), -members[-1])):
         group = tuple(incidents[index] for index in members)
         words = likeness.shared_words(members, SHARED_WORDS)
-        repeats.append(Repeat(_name(likeness, members), group, words, tuple(_recurrences(group, again))))
+        repeats.append(Repeat(_name(likeness, members), group, words, tuple(_recurrences(group, standings))))
     return repeats
 
 
-def promised_again(incidents: Sequence[Occurrence]) -> frozenset[Place]:
-    """The places of the actions that a later postmortem had to promise again."""
-    return frozenset(place for one in incidents for action in one.actions for place in action.repeats)
-
-
-def standing(action: Action, path: str, again: frozenset[Place]) -> Standing:
-    """What is known of an action. Promising it again outweighs a box that was left unticked."""
-    if action.status in (None, "open") and Place(path, action.line) in again:
-        return "promised-again"
-    return action.status or "unknown"
-
-
-def _recurrences(group: tuple[Occurrence, ...], again: frozenset[Place]) -> Iterator[Recurrence]:
+def _recurrences(group: tuple[Occurrence, ...], standings: Standings) -> Iterator[Recurrence]:
     for earlier, later in pairwise(group):
-        promises = [Promise(one, earlier, standing(one, earlier.document.path, again)) for one in earlier.actions]
+        promises = [Promise(one, standings.of(earlier.document, one)) for one in earlier.actions]
         yield Recurrence(earlier, later, tuple(sorted(promises, key=lambda one: STANDINGS.index(one.standing))))
 
 

@@ -1,0 +1,184 @@
+"""What stands above the text of a postmortem."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.incidents.archive import Archive, middle
+from mkdocs_retros.insight.incidents.occurrences import Occurrence
+from mkdocs_retros.insight.wording import count, day, shorten
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.incident import Basis, Event
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.common import Link
+from mkdocs_retros.render.views.incident_charts import Strip, length, strip
+from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention, promise_views
+from mkdocs_retros.render.views.promises import PromiseView, promise_view
+
+LONGEST_EVENT, LONGEST_CAUSE = 240, 400
+MOST_EVENTS, MOST_ALIKE = 200, 5
+FEWEST_FOR_A_MEDIAN = 5
+# A gap is drawn taller from each of these lengths on, in minutes.
+GAP_SIZES = (1, 30, 180, 1440)
+BASES: dict[Basis | None, str] = {"stated": "As stated.", "computed": "Computed from its stated times.", None: ""}
+
+
+@dataclass(frozen=True)
+class EventView:
+    """A row of the drawn timeline."""
+
+    day: str  # on the first event of a day
+    clock: str
+    text: str
+    milestone: str
+    gap: str
+    gap_size: int
+
+
+@dataclass(frozen=True)
+class CauseView:
+    """A cause, and the other incidents that name one like it."""
+
+    text: str
+    others: Link | None
+
+
+@dataclass(frozen=True)
+class Earlier:
+    """An earlier incident like this one, and what was promised after it."""
+
+    incident: Mention
+    promises: tuple[PromiseView, ...]
+    undone: int
+
+
+@dataclass(frozen=True)
+class AccountView:
+    """One incident."""
+
+    id: str
+    title: str  # empty when it has its file to itself
+    figures: tuple[Figure, ...]
+    doubts: tuple[str, ...]
+    zone: str
+    strip: Strip | None
+    events: tuple[EventView, ...]
+    more_events: int
+    causes: tuple[CauseView, ...]
+    actions: tuple[PromiseView, ...]
+    earlier: tuple[Earlier, ...]
+    later: tuple[Mention, ...]
+    shared_words: tuple[str, ...]
+
+    @property
+    def unkept(self) -> Earlier | None:
+        """The last earlier one after which a promise was not kept."""
+        return next((earlier for earlier in self.earlier if earlier.undone), None)
+
+
+@dataclass(frozen=True)
+class IncidentView:
+    """The view of `incident.html`."""
+
+    accounts: tuple[AccountView, ...]
+    toc: tuple[Heading, ...]
+
+
+def incident_view(site: Site, document: Document) -> IncidentView:
+    """The facts, timeline, causes, actions and likes of each incident in a postmortem."""
+    incidents = sorted(site.derived(Archive).in_file[document.path], key=lambda one: one.line)
+    accounts = tuple(_account(site, one, f"rt-{number}") for number, one in enumerate(incidents, 1))
+    return IncidentView(accounts, tuple(heading for account in accounts for heading in _toc(account)))
+
+
+def _account(site: Site, one: Occurrence, id: str) -> AccountView:
+    archive, events = site.derived(Archive), one.incident.events
+    repeat = archive.repeat_of.get(one)
+    place = repeat.incidents.index(one) if repeat else 0
+    before = repeat.recurrences[:place][::-1][:MOST_ALIKE] if repeat else ()
+    after = repeat.incidents[place + 1 :][:MOST_ALIKE] if repeat else ()
+    zones = {event.zone for event in events if event.zone}
+    return AccountView(
+        id=id,
+        title=one.title if one.anchor else "",
+        figures=tuple(_figures(site, one)),
+        doubts=tuple(doubt[0].upper() + doubt[1:] for doubt in one.incident.doubts),
+        zone=min(zones) if len(zones) == 1 else "",
+        strip=strip(events[:MOST_EVENTS]),
+        events=tuple(_events(events[:MOST_EVENTS], with_zones=len(zones) > 1)),
+        more_events=max(len(events) - MOST_EVENTS, 0),
+        causes=tuple(_causes(site, one)),
+        actions=tuple(promise_view(site, one.document, action) for action in one.actions),
+        earlier=tuple(
+            Earlier(mention(site, step.earlier), promise_views(site, step.earlier, step.promises), len(step.undone))
+            for step in before
+        ),
+        later=tuple(mention(site, other) for other in after),
+        shared_words=repeat.shared_words if repeat else (),
+    )
+
+
+def _figures(site: Site, one: Occurrence) -> Iterator[Figure]:
+    archive, incident = site.derived(Archive), one.incident
+    if incident.severity:
+        yield Figure("Severity", incident.severity)
+    if began := incident.started_at:
+        zone = next((event.zone for event in incident.events if event.at == began), began[19:])
+        yield Figure("Began", day(began), f"At {began[11:16]} {zone}".strip() + "." if began[11:] else "")
+    if incident.detect_minutes is not None:
+        remark = _remark(incident.detect_source, archive.detections)
+        yield Figure("Time to detect", length(incident.detect_minutes), remark)
+    if incident.minutes is None:
+        yield Figure("Time to recover", "Not stated")
+    else:
+        yield Figure("Time to recover", length(incident.minutes), _remark(incident.minutes_source, archive.recoveries))
+
+
+def _remark(basis: Basis | None, everyone: list[int]) -> str:
+    if len(everyone) < FEWEST_FOR_A_MEDIAN:
+        return BASES[basis]
+    return f"{BASES[basis]} The median of {len(everyone):,} is {length(middle(everyone) or 0)}."
+
+
+def _events(events: Sequence[Event], *, with_zones: bool) -> Iterator[EventView]:
+    last_day = ""
+    for event in events:
+        own_day = event.at[:10] if event.at else last_day
+        yield EventView(
+            day=day(own_day) if own_day != last_day else "",
+            clock=f"{event.clock} {event.zone}".strip() if with_zones else event.clock,
+            text=shorten(event.text, LONGEST_EVENT),
+            milestone=event.milestone or "",
+            gap=_gap(event.gap),
+            gap_size=sum((event.gap or 0) >= size for size in GAP_SIZES),
+        )
+        last_day = own_day
+
+
+def _gap(minutes: int | None) -> str:
+    if not minutes:
+        return ""
+    return f"+{length(minutes)}" if minutes > 0 else f"{length(-minutes)} earlier"
+
+
+def _causes(site: Site, one: Occurrence) -> Iterator[CauseView]:
+    recurring = site.derived(Archive).recurring_of
+    for cause in one.incident.causes:
+        others = None
+        if group := recurring.get((one, cause.line)):
+            text = f"like a cause of {count(len(group.incidents) - 1, 'other incident')}"
+            others = Link(text, site.links.page(KEY, "rt-causes"))
+        yield CauseView(shorten(cause.text, LONGEST_CAUSE), others)
+
+
+def _toc(account: AccountView) -> Iterator[Heading]:
+    if account.title:
+        yield Heading(2, account.title, account.id)
+        return
+    parts = (
+        ("timeline", "What happened", account.events),
+        ("causes", "Its causes", account.causes),
+        ("actions", "What was promised", account.actions),
+        ("alike", "Incidents like it", account.earlier or account.later),
+    )
+    yield from (Heading(2, text, f"{account.id}-{name}") for name, text, content in parts if content)

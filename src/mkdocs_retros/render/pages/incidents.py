@@ -1,0 +1,285 @@
+"""All the incidents: the promises that were not kept before a repeat, the figures, and a table."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from mkdocs_retros.insight.incidents.archive import Archive, middle
+from mkdocs_retros.insight.incidents.causes import RecurringCause
+from mkdocs_retros.insight.incidents.occurrences import Occurrence
+from mkdocs_retros.insight.incidents.repeats import Recurrence, Repeat
+from mkdocs_retros.insight.incidents.severities import ranked, severity_key
+from mkdocs_retros.insight.standings import STANDINGS, Standing
+from mkdocs_retros.insight.wording import count, day, shorten
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.listing import Table, listing
+from mkdocs_retros.render.output import Asset, Page
+from mkdocs_retros.render.views.common import Link
+from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Spread, length, quarters, spread
+from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention, promise_views
+from mkdocs_retros.render.views.promises import BADGES, PromiseView
+
+MOST_UNKEPT, MOST_REPEATS, MOST_STEPS, MOST_CAUSES, MOST_MENTIONS = 5, 20, 8, 12, 8
+MOST_SEVERITIES = 5
+LONGEST_CAUSE = 200
+NOT_STATED = Series("Not stated", "none", 0)
+FOLLOW_THROUGH: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again", "open", "dropped", "unknown")
+
+
+@dataclass(frozen=True)
+class Step:
+    """An incident, what was promised after it, and how long it was until the next one like it."""
+
+    incident: Mention
+    promises: tuple[PromiseView, ...]
+    tally: str
+    interval: str
+    again: Mention
+
+
+@dataclass(frozen=True)
+class RepeatView:
+    """A group of incidents that read alike."""
+
+    name: str
+    count: Link
+    shared_words: tuple[str, ...]
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True)
+class CauseView:
+    """A cause that recurs."""
+
+    text: str
+    incidents: int
+    mentions: tuple[tuple[Mention, str], ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    """An incident in the table."""
+
+    incident: Mention
+    severity_rank: str
+    minutes: int | None
+    computed: bool
+    detect_minutes: int | None
+    detection: str
+    actions: int
+    done: int
+    repeat: bool
+    marks: str
+
+
+@dataclass(frozen=True)
+class IncidentsView:
+    """The view of `incidents.html`."""
+
+    total: int
+    span: tuple[str, str] | None
+    undated: int
+    unkept: tuple[Step, ...]
+    more_unkept: int
+    figures: tuple[Figure, ...]
+    by_quarter: Quarters | None
+    recoveries: Spread | None
+    timed: Link
+    computed: int
+    repeats: tuple[RepeatView, ...]
+    more_repeats: int
+    causes: tuple[CauseView, ...]
+    more_causes: int
+    follow_through: Quarters | None
+    actions: int
+    has_severities: bool
+    has_detections: bool
+
+
+def pages(site: Site) -> Iterator[Page | Asset]:
+    """The page, if there are incidents."""
+    archive = site.derived(Archive)
+    if not archive.incidents:
+        return
+    severities = _severities(site)
+    view = _view(site, severities)
+    marks = {one: f"repeat repeat-{n}" for n, repeat in enumerate(archive.repeats, 1) for one in repeat.incidents}
+    rows = [_row(site, one, severities, marks.get(one, "")) for one in reversed(archive.incidents)]
+    table = _table(archive, view, severities)
+    for made in listing(site, KEY, "Incidents", "incidents.html", table, rows, view, nav="Incidents"):
+        yield replace(made, toc=tuple(_toc(view))) if isinstance(made, Page) and made.nav else made
+
+
+def _view(site: Site, severities: dict[str | None, Series]) -> IncidentsView:
+    archive = site.derived(Archive)
+    dates = [one.date for one in archive.incidents if one.date]
+    unkept = [step for repeat in archive.repeats for step in repeat.recurrences if step.undone]
+    unkept.sort(key=lambda step: step.later.order, reverse=True)
+    unkept.sort(key=lambda step: STANDINGS.index(step.undone[0].standing))
+    return IncidentsView(
+        total=len(archive.incidents),
+        span=(dates[0], dates[-1]) if dates else None,
+        undated=len(archive.incidents) - len(dates),
+        unkept=tuple(_step(site, replace(step, promises=step.undone)) for step in unkept[:MOST_UNKEPT]),
+        more_unkept=len(unkept[MOST_UNKEPT:]),
+        figures=tuple(_figures(site)),
+        by_quarter=_by_quarter(site, severities),
+        recoveries=_recoveries(site, severities),
+        timed=Link(f"{len(archive.recoveries):,} of {len(archive.incidents):,}", _listed(site, show="timed")),
+        computed=sum(one.incident.minutes_source == "computed" for one in archive.incidents),
+        repeats=tuple(_repeat(site, repeat, n) for n, repeat in enumerate(archive.repeats[:MOST_REPEATS], 1)),
+        more_repeats=len(archive.repeats[MOST_REPEATS:]),
+        causes=tuple(_cause(site, cause) for cause in archive.causes[:MOST_CAUSES]),
+        more_causes=len(archive.causes[MOST_CAUSES:]),
+        follow_through=_follow_through(site),
+        actions=sum(len(one.actions) for one in archive.incidents),
+        has_severities=any(severities),
+        has_detections=bool(archive.detections),
+    )
+
+
+def _listed(site: Site, **filters: str) -> str:
+    """The table, with these filters set."""
+    return site.links.filtered(KEY, filters) + "#rt-all"
+
+
+def _severities(site: Site) -> dict[str | None, Series]:
+    """The series of each severity by its key, gravest first. None is the key of those that state none."""
+    written = [one.incident.severity for one in site.derived(Archive).incidents]
+    counts = Counter(severity and severity_key(severity) for severity in written)
+    series: dict[str | None, Series] = {}
+    for rank, (key, name) in enumerate(ranked(filter(None, written)).items(), 1):
+        series[key] = Series(name, str(min(rank, MOST_SEVERITIES)), counts[key], _listed(site, show=f"level-{rank}"))
+    if counts[None] and series:
+        series[None] = replace(NOT_STATED, count=counts[None], href=_listed(site, show=f"level-{len(series) + 1}"))
+    return series or {None: Series("incidents", "plain", counts[None])}
+
+
+def _series_of(one: Occurrence, severities: dict[str | None, Series]) -> Series:
+    return severities[one.incident.severity and severity_key(one.incident.severity)]
+
+
+def _figures(site: Site) -> Iterator[Figure]:
+    archive = site.derived(Archive)
+    total = len(archive.incidents)
+    yield Figure("Incidents", f"{total:,}", href=_listed(site))
+    for verb, minutes, mark in (("recover", archive.recoveries, "timed"), ("detect", archive.detections, "detected")):
+        if (median := middle(minutes)) is not None:
+            remark = f"{len(minutes):,} of {total:,} give one."
+            yield Figure(f"Median time to {verb}", length(median), remark, _listed(site, show=mark))
+    if again := sum(len(repeat.recurrences) for repeat in archive.repeats):
+        remark = f"Of {total:,}, read like an earlier one."
+        yield Figure("Likely repeats", f"{again:,}", remark, site.links.page(KEY, "rt-repeats"))
+
+
+def _by_quarter(site: Site, severities: dict[str | None, Series]) -> Quarters | None:
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for one in site.derived(Archive).incidents:
+        if one.quarter:
+            counts[one.quarter][_series_of(one, severities).name] += 1
+    return quarters(counts, list(severities.values()), lambda first, last: _listed(site, from_=first, to=last))
+
+
+def _recoveries(site: Site, severities: dict[str | None, Series]) -> Spread | None:
+    archive, points = site.derived(Archive), []
+    for one in archive.incidents:
+        if (minutes := one.incident.minutes) is not None:
+            link = mention(site, one).link
+            title = f"{length(minutes)}: {link.text}, {day(one.date)}"
+            points.append((minutes, Dot(0, 0, _series_of(one, severities).shade, title, link.href)))
+    return spread(points, middle(archive.recoveries) or 0) if points else None
+
+
+def _follow_through(site: Site) -> Quarters | None:
+    """None when nothing is known of any action, since a chart of "no record" says no more than a sentence."""
+    archive = site.derived(Archive)
+    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for one in archive.incidents:
+        for action in one.actions if one.quarter else ():
+            counts[one.quarter or ""][BADGES[archive.standings.of(one.document, action)].text] += 1
+    totals = sum(counts.values(), Counter[str]())
+    legend = [Series(BADGES[key].text, key, totals[BADGES[key].text]) for key in FOLLOW_THROUGH]
+    legend = [series for series in legend if series.count]
+    if all(series.shade == "unknown" for series in legend):
+        return None
+    return quarters(counts, legend, lambda first, last: site.links.filtered("actions/", {"from": first, "to": last}))
+
+
+def _step(site: Site, step: Recurrence) -> Step:
+    standings = Counter(BADGES[promise.standing].text.lower() for promise in step.promises)
+    tally = ", ".join(f"{number} {name}" for name, number in standings.items()).replace("no record", "with no record")
+    return Step(
+        incident=mention(site, step.earlier),
+        promises=promise_views(site, step.earlier, step.promises),
+        tally=tally,
+        interval=_interval(step.days),
+        again=mention(site, step.later),
+    )
+
+
+def _interval(days: int | None) -> str:
+    if days is None:
+        return "Again"
+    if days > 90:
+        return f"{count(round(days / 30.4), 'month')} later"
+    return f"{count(days, 'day')} later" if days else "The same day"
+
+
+def _repeat(site: Site, repeat: Repeat, number: int) -> RepeatView:
+    times = Link(count(len(repeat.incidents), "time"), _listed(site, show=f"repeat-{number}"))
+    steps = tuple(_step(site, step) for step in repeat.recurrences[-MOST_STEPS:])
+    return RepeatView(repeat.name, times, repeat.shared_words, steps)
+
+
+def _cause(site: Site, cause: RecurringCause) -> CauseView:
+    latest = cause.mentions[::-1][:MOST_MENTIONS]
+    mentions = tuple((mention(site, one), shorten(own.text, LONGEST_CAUSE)) for one, own in latest)
+    return CauseView(shorten(cause.typical.text, LONGEST_CAUSE), len(cause.incidents), mentions)
+
+
+def _table(archive: Archive, view: IncidentsView, severities: dict[str | None, Series]) -> Table:
+    columns = [("Began", "rt-wide"), ("Incident", ""), ("Severity", "rt-wide rt-severity")]
+    columns += [("To detect", "rt-wide rt-number rt-detection"), ("To recover", "rt-number")]
+    columns += [("Actions done", "rt-wide rt-number")]
+    choices = [("timed", "With a time to recover")]
+    if view.has_detections:
+        choices.append(("detected", "With a time to detect"))
+    if view.has_severities:
+        choices += [(f"level-{n}", f"Severity: {series.name}") for n, series in enumerate(severities.values(), 1)]
+    if archive.repeats:
+        choices.append(("repeat", "Like another incident"))
+    choices += [(f"repeat-{n}", f"Like: {shorten(repeat.name, 40)}") for n, repeat in enumerate(view.repeats, 1)]
+    return Table("incident", ("parts/incidents.html", "row"), tuple(columns), tuple(choices))
+
+
+def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repeat: str) -> Row:
+    incident, archive = one.incident, site.derived(Archive)
+    rank = list(severities.values()).index(_series_of(one, severities)) + 1
+    given = {"timed": incident.minutes, "detected": incident.detect_minutes}
+    marks = [f"level-{rank}", repeat, *(mark for mark, minutes in given.items() if minutes is not None)]
+    return Row(
+        incident=mention(site, one),
+        severity_rank=str(rank) if incident.severity else "",
+        minutes=incident.minutes,
+        computed=incident.minutes_source == "computed",
+        detect_minutes=incident.detect_minutes,
+        detection="" if incident.detect_minutes is None else length(incident.detect_minutes),
+        actions=len(one.actions),
+        done=sum(action.status == "done" for action in one.actions),
+        repeat=bool(repeat) and archive.repeat_of[one].incidents[0] is not one,
+        marks=" ".join(filter(None, marks)),
+    )
+
+
+def _toc(view: IncidentsView) -> Iterator[Heading]:
+    parts = (
+        ("rt-unkept", "Promised, and it happened again", view.unkept),
+        ("rt-quarters", "By quarter", view.by_quarter),
+        ("rt-recovery", "Time to recover", True),
+        ("rt-repeats", "Repeat incidents", view.repeats),
+        ("rt-causes", "Causes that recur", view.causes),
+        ("rt-follow-through", "Follow-through", view.actions),
+        ("rt-all", "Every incident", True),
+    )
+    yield from (Heading(2, text, anchor) for anchor, text, content in parts if content)

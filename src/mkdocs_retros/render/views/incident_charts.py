@@ -1,0 +1,190 @@
+"""The geometry of the incidents' charts, in percent of the width. `parts/incident-charts.html` draws them."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from mkdocs_retros.model.incident import Event, Milestone
+
+PLOT_HEIGHT = 130
+MOST_QUARTERS, MOST_NAMED_QUARTERS, MOST_YEARS_NAMED = 48, 12, 7
+WIDEST_COLUMN = 9
+TICKS = (1, 10, 60, 360, 1440, 10080, 43200, 525600)
+# Dots nearer than this, in percent, would touch on a phone.
+DOT_ROOM, DOT_STEP, TALLEST_PILE = 3.4, 12, 160
+QUARTER_ENDS = ("03-31", "06-30", "09-30", "12-31")
+
+
+@dataclass(frozen=True)
+class Series:
+    """One colour of a stacked chart."""
+
+    name: str
+    shade: str  # the class `rt-shade-<shade>`
+    count: int
+    href: str = ""
+
+
+@dataclass(frozen=True)
+class Slice:
+    """A series' part of a column, in pixels from the top."""
+
+    shade: str
+    y: float
+    height: float
+
+
+@dataclass(frozen=True)
+class Column:
+    """A quarter."""
+
+    x: float
+    total: int
+    slices: tuple[Slice, ...]
+    top: float
+    quarter: str  # "Q1", or empty where there is no room
+    year: str  # under the first column of a year
+    title: str
+    href: str
+
+
+@dataclass(frozen=True)
+class Quarters:
+    """Stacked columns, one for each quarter."""
+
+    columns: tuple[Column, ...]
+    width: float  # of a column
+    height: int
+    legend: tuple[Series, ...]
+
+
+@dataclass(frozen=True)
+class Dot:
+    """A point that leads somewhere."""
+
+    x: float
+    y: float
+    shade: str
+    title: str
+    href: str = ""
+
+
+@dataclass(frozen=True)
+class Spread:
+    """Lengths of time as dots on a log scale."""
+
+    dots: tuple[Dot, ...]
+    ticks: tuple[tuple[float, str], ...]
+    median: tuple[float, str]
+    height: int
+
+
+@dataclass(frozen=True)
+class Strip:
+    """An incident's events to scale."""
+
+    dots: tuple[Dot, ...]
+    outage: tuple[float, float] | None  # the start and the width of the stretch from beginning to recovery
+    length: str
+
+
+def length(minutes: int) -> str:
+    """As people say it: "45 min", "2 h 5 min", "3 d 4 h"."""
+    if minutes < 60:
+        return f"{minutes} min"
+    if minutes < 2 * 1440:
+        large, small, units = *divmod(minutes, 60), ("h", "min")
+    else:
+        large, small, units = *divmod(round(minutes / 60), 24), ("d", "h")
+    return f"{large} {units[0]} {small} {units[1]}" if small else f"{large} {units[0]}"
+
+
+def quarters(
+    counts: Mapping[str, Counter[str]], legend: Sequence[Series], href: Callable[[str, str], str]
+) -> Quarters | None:
+    """`counts` has each series by name under keys such as "2026 Q1". `href` is given a quarter's first and last day."""
+    if not counts:
+        return None
+    first, last = (int(key[:4]) * 4 + int(key[-1]) - 1 for key in (min(counts), max(counts)))
+    numbers = range(max(first, last - MOST_QUARTERS + 1), last + 1)
+    scale = PLOT_HEIGHT / max(count.total() for count in counts.values())
+    every_year = math.ceil(len(numbers) / 4 / MOST_YEARS_NAMED)
+    columns = []
+    for index, number in enumerate(numbers):
+        year, nth = divmod(number, 4)
+        count = counts.get(f"{year} Q{nth + 1}", Counter())
+        said = ", ".join(f"{count[series.name]} {series.name}" for series in legend if count[series.name])
+        opens = not index and (nth < 2 or len(numbers) <= MOST_NAMED_QUARTERS)
+        columns.append(
+            Column(
+                x=round(100 * (index + 0.5) / len(numbers), 2),
+                total=count.total(),
+                slices=_slices(count, legend, scale),
+                top=round(PLOT_HEIGHT - count.total() * scale, 1),
+                quarter=f"Q{nth + 1}" if len(numbers) <= MOST_NAMED_QUARTERS else "",
+                year=str(year) if (opens or not nth) and not year % every_year else "",
+                title=f"{year} Q{nth + 1}: {said}",
+                href=href(f"{year}-{3 * nth + 1:02}-01", f"{year}-{QUARTER_ENDS[nth]}"),
+            )
+        )
+    return Quarters(tuple(columns), round(min(72 / len(numbers), WIDEST_COLUMN), 2), PLOT_HEIGHT, tuple(legend))
+
+
+def _slices(count: Counter[str], legend: Sequence[Series], scale: float) -> tuple[Slice, ...]:
+    present = [series for series in legend if count[series.name]]
+    tops = accumulate(count[series.name] for series in present)
+    return tuple(
+        Slice(series.shade, round(PLOT_HEIGHT - top * scale, 1), round(count[series.name] * scale, 1))
+        for series, top in zip(present, tops, strict=True)
+    )
+
+
+def spread(points: Sequence[tuple[int, Dot]], median: int) -> Spread:
+    """Place each dot by its minutes, piling up those that would touch."""
+    points = sorted(points, key=lambda point: point[0])
+    low = max(tick for tick in TICKS if tick <= max(points[0][0], 1))
+    high = next((tick for tick in TICKS if tick >= points[-1][0] and tick > low), max(points[-1][0], 2 * low))
+
+    def x_of(minutes: int) -> float:
+        return round(5 + 90 * math.log(max(minutes, 1) / low) / math.log(high / low), 2)
+
+    rows = _piled([x_of(minutes) for minutes, _ in points])
+    step = min(DOT_STEP, TALLEST_PILE / (max(rows) + 1))
+    height = round(step * max(rows)) + 42
+    dots = [
+        Dot(x_of(minutes), round(height - 10 - step * row, 1), dot.shade, dot.title, dot.href)
+        for (minutes, dot), row in zip(points, rows, strict=True)
+    ]
+    ticks = tuple((x_of(tick), length(tick)) for tick in TICKS if low <= tick <= high)
+    return Spread(tuple(dots), ticks, (x_of(median), length(median)), height)
+
+
+def _piled(places: list[float]) -> list[int]:
+    """The lowest row with room, for each of some rising places."""
+    ends: list[float] = []
+    rows = []
+    for place in places:
+        row = next((row for row, end in enumerate(ends) if place - end >= DOT_ROOM), len(ends))
+        ends[row : row + 1] = [place]
+        rows.append(row)
+    return rows
+
+
+def strip(events: Sequence[Event]) -> Strip | None:
+    """None unless three events or more have times, in order, that can all be compared."""
+    first = next((index for index, event in enumerate(events) if event.gap is not None), 0)
+    start = [event for event in events[:first] if event.clock[:2].isdecimal() and event.clock[3:].isdecimal()][-1:]
+    timed = start + [event for event in events if event.gap is not None]
+    offsets = list(accumulate(event.gap or 0 for event in timed))
+    if len(timed) < 3 or min(offsets) < 0 or not offsets[-1] or max(offsets) > offsets[-1]:
+        return None
+    places = [round(2 + 96 * offset / offsets[-1], 2) for offset in offsets]
+    marks: dict[Milestone | None, float] = {}
+    for event, place in zip(timed, places, strict=True):
+        marks.setdefault(event.milestone, place)
+    began, over = marks.get("began"), marks.get("recovered") or marks.get("mitigated") or marks.get("resolved")
+    dots = [Dot(x, 0, e.milestone or "event", f"{e.clock} {e.text[:80]}") for e, x in zip(timed, places, strict=True)]
+    outage = (began, round(over - began, 2)) if began and over and over > began else None
+    return Strip(tuple(sorted(dots, key=lambda dot: dot.shade != "event")), outage, length(offsets[-1]))

@@ -1,0 +1,46 @@
+"""Incidents as the page of one and the page of all both show them. `parts/incidents.html` draws them."""
+
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.incidents.occurrences import Occurrence
+from mkdocs_retros.insight.incidents.repeats import Promise
+from mkdocs_retros.insight.wording import shorten
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.common import Link
+from mkdocs_retros.render.views.incident_charts import length
+from mkdocs_retros.render.views.promises import PromiseView, promise_view
+
+LONGEST_TITLE = 110
+KEY = "incidents/"
+
+
+@dataclass(frozen=True)
+class Mention:
+    """An incident in a line."""
+
+    link: Link
+    date: str | None
+    severity: str | None
+    recovery: str  # empty when it gives none
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A fact in a card."""
+
+    name: str
+    value: str
+    remark: str = ""
+    href: str = ""
+
+
+def mention(site: Site, one: Occurrence) -> Mention:
+    """An incident by its subject."""
+    link = Link(shorten(one.subject or one.title, LONGEST_TITLE), site.links.document(one.document, one.anchor))
+    minutes = one.incident.minutes
+    return Mention(link, one.date, one.incident.severity, "" if minutes is None else length(minutes))
+
+
+def promise_views(site: Site, after: Occurrence, promises: tuple[Promise, ...]) -> tuple[PromiseView, ...]:
+    """What was promised after an incident."""
+    return tuple(promise_view(site, after.document, promise.action) for promise in promises)
