@@ -1,74 +1,47 @@
-"""Recurring themes: friction items grouped by what they are about, with the changes that were made for each."""
+"""All the themes of a corpus, ranked by what they cost lately."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
-from mkdocs_retros.insight.ledger import FrictionRecord, Ledger
-from mkdocs_retros.insight.themes import fixes, naming
-from mkdocs_retros.insight.themes.fixes import Fix, Outcome
-from mkdocs_retros.insight.themes.suggestions import Group, suggest, weigh
-from mkdocs_retros.insight.themes.terms import Vector, dot, subject_of, total, unit, words_of
-from mkdocs_retros.settings import PinnedTheme, Settings, slug
+from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
+from mkdocs_retros.insight.themes import verdicts
+from mkdocs_retros.insight.themes.costs import RecentWeight
+from mkdocs_retros.insight.themes.fixes import Fix, possible_fixes, wording_of
+from mkdocs_retros.insight.themes.headlines import capitalised
+from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of
+from mkdocs_retros.insight.themes.seeds import Seeds
+from mkdocs_retros.insight.themes.sorting import Group, Sorting, Texts, sort_texts
+from mkdocs_retros.insight.themes.theme import Origin, Theme
+from mkdocs_retros.model.curation import CuratedTheme, Curation
+from mkdocs_retros.parse.text.terms import language_of
+from mkdocs_retros.settings import Settings, slug
 
-LONGEST_SENTENCE = 260
-MOST_SENTENCES_WEIGHED = 12
-
-
-@dataclass(frozen=True, eq=False)
-class Theme:
-    id: str
-    name: str
-    pinned: bool
-    pattern: str
-    sentence: str  # the most typical one
-    typical: FrictionRecord | None
-    items: list[FrictionRecord]  # oldest first
-    fixes: list[Fix]
-    outcome: Outcome
-
-    @property
-    def retros(self) -> int:
-        return len({item.review for item in self.items})
-
-
-def _suggested(
-    settings: Settings,
-    subjects: tuple[str, ...],
-    retro_of: tuple[int, ...],
-    taken: frozenset[int],
-    packages: frozenset[str],
-) -> list[Group]:
-    cache, key = Cache(settings, "themes"), fingerprint(repr((retro_of, sorted(taken), sorted(packages))), *subjects)
-    if cache.get(key) is None:
-        cache.put(key, suggest(subjects, retro_of, taken, packages))
-        cache.save()
-    return list(cache.get(key))
+__all__ = ["Theme", "Themes"]
 
 
 class Themes:
-    def __init__(self, ledger: Ledger, settings: Settings) -> None:
-        self._ledger, items = ledger, ledger.items
-        self._subjects = tuple(subject_of(item.entry) for item in items)
-        self.space, self._vectors = weigh(self._subjects)
-        self._fixes = {fix: fixes.fix_vector(fix, self.space) for fix in ledger.changes if fixes.is_fix(fix.entry)}
-        self.answers = fixes.answered_items(self._fixes, dict(zip(items, self._vectors, strict=True)), ledger)
+    """The themes, with look-ups from items and changes. `cache` must serve no other purpose, since it is saved here."""
 
-        groups = [Group(pin.name, pin.match, self._matching(pin), pin.id) for pin in settings.themes]
-        taken = frozenset(index for group in groups for index in group.members)
-        numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
-        places = frozenset(retro.package for retro in ledger.retros if retro.package)
-        groups += _suggested(settings, self._subjects, tuple(numbers[item.review] for item in items), taken, places)
-        # An occurrence counts half as much for each quarter of the retros that has been written since.
-        half_life = max(len(numbers) / 4, 5)
-        heat = {review: 0.5 ** ((len(numbers) - number) / half_life) for review, number in numbers.items()}
-        groups.sort(
-            key=lambda group: (-sum(sorted(heat[r] for r in {items[i].review for i in group.members})), group.name)
-        )
+    def __init__(
+        self, ledger: Ledger, settings: Settings, curation: Curation | None = None, cache: Cache | None = None
+    ) -> None:
+        curation = curation or Curation()
+        self._items = ledger.items
+        self._made = possible_fixes(ledger)
+        self._fixes = list(self._made)
+        self._calendar = verdicts.Calendar(ledger.reviews)
+        self._seeds = Seeds(curation, settings.themes, self._items, self._made)
+        self._curated = {theme.id for theme in curation.themes}
+        sorting = _sorted(self._texts(ledger), cache)
 
-        self.ranked = list(self._themes(groups))
+        lately = RecentWeight(ledger.all_reviews)
+        themes = _with_unique_ids(self._themes(sorting))
+        self.ranked = sorted(themes, key=lambda theme: (not theme.firm, -lately(theme.items), theme.name))
+        self.firm = [theme for theme in self.ranked if theme.firm]
+        self.undecided = [item for index, item in enumerate(self._items) if index not in self._seeds.decided]
+        self.answers = {self._fixes[fix]: self._records(items) for fix, items in sorting.answers.items()}
         self.of_item: defaultdict[FrictionRecord, list[Theme]] = defaultdict(list)
         self.of_fix: defaultdict[Fix, list[Theme]] = defaultdict(list)
         for theme in self.ranked:
@@ -77,60 +50,98 @@ class Themes:
             for fix in theme.fixes:
                 self.of_fix[fix].append(theme)
 
-    def _matching(self, pin: PinnedTheme) -> tuple[int, ...]:
-        pattern = re.compile(pin.match, re.IGNORECASE)
-        return tuple(index for index, item in enumerate(self._ledger.items) if pattern.search(item.entry.text))
+    def groups(self) -> dict[str, list[Theme]]:
+        """The families that `retro-themes.yml` names, each with its themes, in the order of their rank."""
+        families = defaultdict(list)
+        for theme in self.ranked:
+            if theme.group:
+                families[theme.group].append(theme)
+        return dict(families)
 
-    def _themes(self, groups: list[Group]) -> Iterator[Theme]:
-        items = self._ledger.items
-        centres = [unit(total(self._vectors[index] for index in group.members)) for group in groups]
-        tied = self._tie(groups, centres)
-        ids = Counter(group.id for group in groups if group.id)
-        for number, (group, centre) in enumerate(zip(groups, centres, strict=True)):
-            id = group.id or slug(group.name) or "theme"
-            ids[id] += group.id is None
-            members = [items[index] for index in group.members]
-            sentence, typical = self._typical(group, centre)
-            yield Theme(
-                id=id if group.id or ids[id] == 1 else f"{id}_{ids[id]}",
-                name=group.name
-                if group.id
-                else naming.capitalised(group.name, "".join(item.entry.html for item in members)),
-                pinned=group.id is not None,
-                pattern=group.pattern,
-                sentence=sentence,
-                typical=typical,
-                items=members,
-                fixes=tied[number],
-                outcome=fixes.outcome(members, tied[number], self._ledger.reviews),
-            )
+    def _texts(self, ledger: Ledger) -> Texts:
+        numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
+        items = tuple(item.entry.text[:LONGEST_TEXT] for item in self._items)
+        return Texts(
+            language=language_of(items),
+            items=items,
+            item_retros=tuple(numbers[item.review] for item in self._items),
+            changes=tuple(wording_of(fix.entry)[:LONGEST_TEXT] for fix in self._fixes),
+            change_retros=tuple(numbers[fix.review] for fix in self._fixes),
+            seeds=self._seeds.seeds,
+            decided=tuple(sorted(self._seeds.decided)),
+        )
 
-    def _tie(self, groups: list[Group], centres: list[Vector]) -> defaultdict[int, list[Fix]]:
-        """A change is for a theme when it answers one of its items, or is worded very much like all of them."""
-        holding, telling = defaultdict(list), defaultdict(list)
-        for number, group in enumerate(groups):
-            for index in group.members:
-                holding[self._ledger.items[index]].append(number)
-            for stem in sorted(centres[number], key=centres[number].__getitem__)[-2:]:
-                telling[stem].append(number)
-        pins = {number: re.compile(group.pattern, re.IGNORECASE) for number, group in enumerate(groups) if group.id}
-        tied = defaultdict(list)
-        for fix, vector in self._fixes.items():
-            least = {number: fixes.BY_WORDING_ALONE for stem in vector for number in telling.get(stem, ())}
-            least |= {number: fixes.WITH_AN_ITEM for item in self.answers[fix] for number in holding[item]}
-            least |= {number: 0.0 for number, pattern in pins.items() if pattern.search(fix.entry.text)}
-            for number, enough in least.items():
-                if dot(vector, centres[number]) >= enough:
-                    tied[number].append(fix)
-        return tied
+    def _records(self, indices: Iterable[int]) -> list[FrictionRecord]:
+        return [self._items[index] for index in indices]
 
-    def _typical(self, group: Group, centre: Vector) -> tuple[str, FrictionRecord | None]:
-        """The opening sentence that is nearest to the middle of the group."""
-        nearest = sorted(group.members, key=lambda index: -dot(self._vectors[index], centre))[:MOST_SENTENCES_WEIGHED]
-        items = [self._ledger.items[index] for index in nearest]
-        sentences = [(naming.SENTENCE_BREAK.split(item.entry.text, maxsplit=1)[0], item) for item in items]
+    def _themes(self, sorting: Sorting) -> Iterator[Theme]:
+        chosen = self._seeds.themes
+        for seed, group in zip(chosen, sorting.groups, strict=False):
+            yield self._theme(seed, group, "curated" if seed.id in self._curated else "pinned")
+        for group in sorting.groups[len(chosen) :]:
+            yield replace(self._theme(self._as_if_chosen(group), group, "suggested"), pattern=group.pattern)
 
-        def worth(sentence: str) -> float:
-            return dot(self.space.vector(words_of(sentence)), centre) * (0.7 if len(sentence) > LONGEST_SENTENCE else 1)
+    def _as_if_chosen(self, group: Group) -> CuratedTheme:
+        name = group.keywords
+        if group.headline:
+            name = capitalised(group.headline.short, self._items[group.headline.item].entry.html)
+        return CuratedTheme(id=slug(group.keywords) or "theme", name=name)
 
-        return max(sentences, key=lambda pair: worth(pair[0])) if sentences else ("", None)
+    def _theme(self, seed: CuratedTheme, group: Group, origin: Origin) -> Theme:
+        items = self._records(group.members)
+        made = self._changes_made(seed, group)
+        verdict = verdicts.verdict(items, made, self._records(group.lookalikes), self._calendar)
+        return Theme(
+            id=seed.id,
+            name=seed.name,
+            keywords=group.keywords or seed.name,
+            origin=origin,
+            firm=group.firm,
+            group=seed.group,
+            pattern=seed.match or "",
+            sentence=group.headline.sentence if group.headline else "",
+            typical=self._items[group.headline.item] if group.headline else None,
+            items=items,
+            placed=frozenset(self._records(group.placed)),
+            fixes=list(made),
+            sequels=verdicts.sequels(items, made, self._calendar),
+            outcome=verdicts.outcome(items, made),
+            verdict=verdict if group.firm else None,
+        )
+
+    def _changes_made(self, seed: CuratedTheme, group: Group) -> dict[Fix, Review]:
+        """A theme's changes, oldest first. One that predates the problem is no fix, unless a reader says so."""
+        fixes = self._seeds.changes_for(seed, (self._fixes[index] for index in group.changes))
+        if group.members:
+            first_seen = self._items[group.members[0]].review
+            early = {fix for fix in fixes if first_seen.is_after(self._made[fix])}
+            fixes -= early - self._seeds.named_changes(seed)
+        in_order = sorted(fixes, key=lambda fix: (self._made[fix].order, fix.review.order, fix.entry.line))
+        return {fix: self._made[fix] for fix in in_order}
+
+
+def _with_unique_ids(themes: Iterable[Theme]) -> Iterator[Theme]:
+    """Chosen themes come first, so they keep their addresses. No slug has an underscore."""
+    uses: Counter[str] = Counter()
+    for theme in themes:
+        uses[theme.id] += 1
+        yield theme if uses[theme.id] == 1 else replace(theme, id=f"{theme.id}_{uses[theme.id]}")
+
+
+def _sorted(texts: Texts, cache: Cache | None) -> Sorting:
+    """The last sorting if no entry's words have changed. Otherwise only new words are stemmed."""
+    if cache is None:
+        return sort_texts(texts, _counts(texts, {}))
+    key, counts_key = fingerprint(repr(texts)), f"counts {texts.language}"
+    sorting: Sorting | None = cache.get(key)
+    if sorting is None:
+        counts = _counts(texts, cache.get(counts_key) or {})
+        sorting = sort_texts(texts, counts)
+        cache.put(counts_key, counts)
+        cache.put(key, sorting)
+        cache.save()
+    return sorting
+
+
+def _counts(texts: Texts, known: dict[str, Counts]) -> dict[str, Counts]:
+    return {text: known.get(text) or counts_of(text, texts.language) for text in (*texts.items, *texts.changes)}

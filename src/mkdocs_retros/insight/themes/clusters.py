@@ -8,7 +8,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_retros.insight.themes.terms import Vector, dot
+from mkdocs_retros.parse.text.vectors import Vector, dot
 
 TERMS_PER_ITEM = 16
 # Of the items that share a word, each is compared with only so many: the next ones in time.
@@ -18,59 +18,84 @@ MOST_LINKS = 40
 
 
 def cluster(vectors: Sequence[Vector], threshold: float) -> list[list[int]]:
-    sums = {index: dict(vector) for index, vector in enumerate(vectors)}
-    members = {index: [index] for index in sums}
-    links: defaultdict[int, set[int]] = defaultdict(set)
-    merged_into: dict[int, int] = {}
-    heap = []
-    for a, b in _neighbours(vectors):
-        links[a].add(b)
-        links[b].add(a)
-        if (similarity := dot(vectors[a], vectors[b])) >= threshold:
-            heap.append((-similarity, a, b))
+    """The indices of the vectors, in groups that are joined while their mean likeness reaches `threshold`."""
+    clusters = _Clusters(vectors)
+    pairs = [(-dot(vectors[a], vectors[b]), a, b) for a, b in clusters.link_neighbours()]
+    heap = [pair for pair in pairs if -pair[0] >= threshold]
     heapq.heapify(heap)
-
-    def current(id: int) -> int:
-        while id in merged_into:
-            merged_into[id] = merged_into.get(merged_into[id], merged_into[id])
-            id = merged_into[id]
-        return id
-
     while heap:
         _, a, b = heapq.heappop(heap)
-        if a not in members or b not in members:
+        if a not in clusters.members or b not in clusters.members:
             continue
-        new = len(vectors) + len(merged_into)
-        merged_into[a] = merged_into[b] = new
-        small, sums[new] = sorted((sums.pop(a), sums.pop(b)), key=len)
-        for stem, weight in small.items():
-            sums[new][stem] = sums[new].get(stem, 0.0) + weight
-        few, members[new] = sorted((members.pop(a), members.pop(b)), key=len)
-        members[new] += few
-        others = {current(id) for id in links.pop(a) | links.pop(b)} - {new}
-        scored = sorted((-dot(sums[new], sums[id]) / (len(members[new]) * len(members[id])), id) for id in others)
-        links[new] = {id for _, id in scored[:MOST_LINKS]}
-        for negative, id in scored[:MOST_LINKS]:
-            if -negative >= threshold:
-                heapq.heappush(heap, (negative, id, new))
-    return sorted(sorted(group) for group in members.values())
+        new = clusters.merge(a, b)
+        for likeness, other in clusters.relink(new):
+            if likeness >= threshold:
+                heapq.heappush(heap, (-likeness, other, new))
+    return sorted(sorted(group) for group in clusters.members.values())
+
+
+class _Clusters:
+    """Each cluster has a number, its members, the sum of their vectors, and links to the clusters near it."""
+
+    def __init__(self, vectors: Sequence[Vector]) -> None:
+        self._vectors = vectors
+        self._sums = {index: dict(vector) for index, vector in enumerate(vectors)}
+        self.members = {index: [index] for index in self._sums}
+        self._links: defaultdict[int, set[int]] = defaultdict(set)
+        self._merged_into: dict[int, int] = {}
+
+    def link_neighbours(self) -> list[tuple[int, int]]:
+        pairs = _neighbours(self._vectors)
+        for a, b in pairs:
+            self._links[a].add(b)
+            self._links[b].add(a)
+        return pairs
+
+    def merge(self, a: int, b: int) -> int:
+        new = len(self._vectors) + len(self._merged_into)
+        self._merged_into[a] = self._merged_into[b] = new
+        small, large = sorted((self._sums.pop(a), self._sums.pop(b)), key=len)
+        for term, weight in small.items():
+            large[term] = large.get(term, 0.0) + weight
+        few, many = sorted((self.members.pop(a), self.members.pop(b)), key=len)
+        many += few
+        self._sums[new], self.members[new] = large, many
+        self._links[new] = self._links.pop(a) | self._links.pop(b)
+        return new
+
+    def relink(self, number: int) -> list[tuple[float, int]]:
+        """Keep only the nearest of a cluster's links, and give the likeness of each."""
+        others = {self._current(other) for other in self._links[number]} - {number}
+        nearest = heapq.nlargest(MOST_LINKS, ((self._likeness(number, other), other) for other in others))
+        self._links[number] = {other for _, other in nearest}
+        return nearest
+
+    def _likeness(self, a: int, b: int) -> float:
+        return dot(self._sums[a], self._sums[b]) / (len(self.members[a]) * len(self.members[b]))
+
+    def _current(self, number: int) -> int:
+        merged_into = self._merged_into
+        while number in merged_into:
+            merged_into[number] = merged_into.get(merged_into[number], merged_into[number])
+            number = merged_into[number]
+        return number
 
 
 def _neighbours(vectors: Sequence[Vector]) -> list[tuple[int, int]]:
     holders: defaultdict[str, list[int]] = defaultdict(list)
     for index, vector in enumerate(vectors):
-        for stem in vector:
-            holders[stem].append(index)
+        for term in vector:
+            holders[term].append(index)
     postings: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
     pairs = []
     for index in reversed(range(len(vectors))):
         vector = vectors[index]
-        shared = [stem for stem in vector if len(holders[stem]) > 1]
+        shared = [term for term in vector if len(holders[term]) > 1]
         scores: defaultdict[int, float] = defaultdict(float)
-        for stem in heapq.nlargest(TERMS_PER_ITEM, shared, key=vector.__getitem__):
-            weight = vector[stem]
-            for other, other_weight in postings[stem][-WINDOW:]:
+        for term in heapq.nlargest(TERMS_PER_ITEM, shared, key=vector.__getitem__):
+            weight = vector[term]
+            for other, other_weight in postings[term][-WINDOW:]:
                 scores[other] += weight * other_weight
-            postings[stem].append((index, weight))
+            postings[term].append((index, weight))
         pairs += [(index, other) for other in heapq.nlargest(NEIGHBOURS, scores, key=scores.__getitem__)]
     return pairs

@@ -1,93 +1,87 @@
-"""Which friction a change answers, and what happened after it. This is order in time, and never a claim of cause."""
+"""Which entries changed something, and so may be a fix for a problem."""
 
 import posixpath
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Record, Review
-from mkdocs_retros.insight.themes.terms import Space, Vector, dot, words_of
-from mkdocs_retros.model.entries import Change
+from mkdocs_retros.insight.ledger import Ledger, Record, Review
+from mkdocs_retros.model.entries import Action, Change
+from mkdocs_retros.parse.vocabulary import tables
 
-# The least likeness between a change and an item of its own retro, and how near the best one a second must come.
-SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
-# The least likeness between a change and a theme: when its retro has such an item, and when it has none.
-WITH_AN_ITEM, BY_WORDING_ALONE = 0.16, 0.36
-MOST_COMPARED = 100
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
-FILING = (
-    "filed",
-    "created #",
-    "created issue",
-    "opened",
-    "closed",
-    "recorded",
-    "wrote this",
-    "appended this",
-    "created this",
+OPENING = 80
+# ".claude/skills/retro/SKILL.md", "retros/template.md": in a folder of retros, and not one of them
+INSTRUCTIONS = re.compile(
+    r"(?i)(?:^|/)(?:skills|prompts|commands)/|(?:^|/)(?:skill|agents|claude|readme|[\w-]{0,30}template[\w-]{0,30})\.md$"
+)
+# "marked #87 as done", "Ticked step 3", "Marked Step 2 ✅ in the roadmap"
+TICKS_A_STEP = re.compile(
+    r"(?i)(?:^|[—–:;] )(?:(?:ticked|checked) off\b|ticked (?:the )?(?:step|phase|box)|(?:un-)?[✅✓]"
+    r"|marked [^.;]{0,60}(?:\b(?:done|completed?|shipped|finished|landed)\b|[✅✓]))"
 )
 
 Fix = Record[Change]
 
 
-@dataclass(frozen=True)
-class Outcome:
-    kind: Literal["came-back", "quiet", "no-change", "undated"]
-    returns: Sequence[FrictionRecord] = ()  # after the first change
-    since_first: int = 0  # retros after the first change
-    since_last: int = 0  # retros after the latest change
-    returns_since_last: int = 0
-
-    @property
-    def return_retros(self) -> int:
-        return len({item.review for item in self.returns})
+@dataclass(frozen=True, kw_only=True)
+class FinishedAction(Change):
+    """An action that was done, which counts as a change."""
 
 
 def changed_files(change: Change) -> list[str]:
     """Its targets, apart from retros and plans: writing the retro is not a change of the rules."""
-    return [path for path in change.targets if posixpath.basename(posixpath.dirname(path)) not in OWN_FOLDERS]
+    return [path for path in change.targets if not _is_retro_or_plan(path)]
+
+
+def _is_retro_or_plan(path: str) -> bool:
+    in_own_folder = posixpath.basename(posixpath.dirname(path)) in OWN_FOLDERS
+    return in_own_folder and path.endswith(".md") and not INSTRUCTIONS.search(path)
 
 
 def is_fix(change: Change) -> bool:
     """Whether an entry changed something, rather than recording, filing or declining."""
     if not change.made or change.targets:
         return bool(changed_files(change))
-    return not change.text.lower().startswith(FILING) and "this retro" not in change.text[:80].lower()
+    opening = change.text[:OPENING].lower()
+    return not opening.startswith(tuple(tables()["bookkeeping"]["filing"])) and "this retro" not in opening
 
 
-def fix_vector(fix: Fix, space: Space) -> Vector:
-    text = fix.entry.text
-    for path in fix.entry.targets:
+def possible_fixes(ledger: Ledger) -> dict[Fix, Review]:
+    """The changes and finished actions, each with the retro by which it had been made, oldest first."""
+    changes = [(change, change.review) for change in ledger.changes if is_fix(change.entry)]
+    fixes = [(fix, made) for fix, made in (*changes, *_finished(ledger)) if not TICKS_A_STEP.search(fix.entry.text)]
+    return dict(sorted(fixes, key=lambda pair: pair[1].order))
+
+
+def _finished(ledger: Ledger) -> Iterator[tuple[Fix, Review]]:
+    """An action that a later retro reports as done counts from that retro, since it may have been done just before."""
+    reviews_in: dict[str, list[Review]] = {}
+    for review in ledger.all_reviews:
+        reviews_in.setdefault(review.document.path, []).append(review)
+    for record in ledger.actions:
+        action = record.entry
+        if action.status != "done":
+            continue
+        made = record.review
+        if action.evidence and action.evidence.path in reviews_in:
+            made = _review_at(reviews_in[action.evidence.path], action.evidence.line)
+        yield Record(_as_change(action), record.review), max(made, record.review, key=lambda review: review.order)
+
+
+def _review_at(reviews: list[Review], line: int) -> Review:
+    """Of the retros in one file, the one that holds a line."""
+    starts = {review.sitting.line: review for review in reviews if review.sitting and review.sitting.line <= line}
+    return starts[max(starts)] if starts else reviews[0]
+
+
+def _as_change(action: Action) -> FinishedAction:
+    return FinishedAction(line=action.line, text=action.text, html=action.html, anchor=action.anchor, stage=action.stage)
+
+
+def wording_of(change: Change) -> str:
+    """Its text without the files that it changed, which say where and not what."""
+    text = change.text
+    for path in change.targets:
         text = text.replace(path, " ; ")
-    return space.vector(words_of(text))
-
-
-def answered_items(
-    fixes: Mapping[Fix, Vector], vectors: Mapping[FrictionRecord, Vector], ledger: Ledger
-) -> dict[Fix, list[FrictionRecord]]:
-    """For each change, the friction in its own retro that it is worded most like."""
-    answers = {}
-    for fix, vector in fixes.items():
-        likeness = {item: dot(vector, vectors[item]) for item in ledger.items_in[fix.review][:MOST_COMPARED]}
-        least = max(SAME_RETRO, NEAR_THE_BEST * max(likeness.values(), default=0))
-        answers[fix] = [item for item, value in likeness.items() if value >= least]
-    return answers
-
-
-def outcome(items: Sequence[FrictionRecord], fixes: Sequence[Fix], reviews: Sequence[Review]) -> Outcome:
-    if not fixes:
-        return Outcome("no-change")
-    dated = [fix.review for fix in fixes if fix.date]
-    if not dated:
-        return Outcome("undated")
-    first, last = dated[0], dated[-1]
-    returns = [item for item in items if item.review.is_after(first)]
-    # An item that cannot be placed before or after the change may be a return, so "quiet" cannot be said.
-    unplaced = any(item.review is not first and not first.is_after(item.review) for item in items)
-    return Outcome(
-        "came-back" if returns else "undated" if unplaced else "quiet",
-        returns,
-        since_first=sum(review.is_after(first) for review in reviews),
-        since_last=sum(review.is_after(last) for review in reviews),
-        returns_since_last=sum(item.review.is_after(last) for item in returns),
-    )
+    return text

@@ -1,0 +1,68 @@
+"""The sentence that leads a theme. It is an author's own, chosen for being typical and easy to read."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.themes.keywords import CODE_LIKE
+from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, SENTENCE_BREAK
+
+SHORTEST, LONGEST = 35, 130
+# What a headline loses: for being cut short, for each word of code, and for leaning on what was said before it.
+CUT_SHORT, CODE_WORD, LEANING = 0.6, 0.9, 0.7
+# "(see turn 12)", and not the brackets of "run()"
+ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
+# where a sentence can end early: "; ", " — ", ", so "
+CLAUSE_END = re.compile(r"; | [—–] |: (?=[a-z]+ )|, (?:so|which|causing|because|then|and|but|leaving|requiring) ")
+# "During step 3, " and "In the first attempt, ", which say when and not what
+OCCASION = re.compile(r"(?i)^(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12}, ")
+# "src/queue.ts", "#12", "{ a }", "3"
+CODE_MARK = re.compile(r"[/#{}=<>\d]|\w[._(]\w")
+# "Same as above", "This broke again": such a sentence cannot stand alone
+LEANS_BACK = re.compile(r"(?i)(?:the )?(?:same|this|that|it|also|another|again|similarly)\b")
+
+
+@dataclass(frozen=True)
+class Headline:
+    """One item's opening sentence, whole and as short as it can be made."""
+
+    item: int
+    sentence: str
+    short: str
+
+
+def headline(texts: Mapping[int, str], likeness: Callable[[str], float]) -> Headline:
+    """The best of the items' openings. `likeness` says how near a text is to the middle of the theme."""
+    candidates = []
+    for index, text in texts.items():
+        sentence = SENTENCE_BREAK.split(text[:LONGEST_TEXT], maxsplit=1)[0]
+        candidates += [Headline(index, sentence, short) for short in _shortenings(sentence)]
+    return max(candidates, key=lambda candidate: likeness(candidate.short) * _readability(candidate.short))
+
+
+def _shortenings(sentence: str) -> Iterator[str]:
+    bare = OCCASION.sub("", ASIDE.sub("", sentence)).rstrip(".。:; ") or sentence
+    for end in CLAUSE_END.finditer(bare, SHORTEST, LONGEST):
+        if bare.count('"', 0, end.start()) % 2 == 0:
+            yield bare[: end.start()]
+    if len(bare) <= LONGEST:
+        yield bare
+    else:
+        yield (bare[:LONGEST].rpartition(" ")[0] or bare[:LONGEST]).rstrip(",;:—– ") + "…"
+
+
+def _readability(short: str) -> float:
+    ease = CODE_WORD ** sum(bool(CODE_MARK.search(word)) for word in short.split())
+    if short.endswith("…"):
+        ease *= CUT_SHORT
+    if LEANS_BACK.match(short):
+        ease *= LEANING
+    return ease
+
+
+def capitalised(text: str, html: str) -> str:
+    """With a capital, unless `html` has its first word as code, like `git` or `pi-autoformat`."""
+    first = text.partition(" ")[0].rstrip(":,")
+    if not first.islower() or CODE_LIKE.search(first) or f"<code>{first}" in html:
+        return text
+    return text[0].upper() + text[1:]

@@ -1,0 +1,129 @@
+"""How alike two entries are: their words, pairs of words and synonyms, weighed by how rare each is."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from heapq import nlargest
+
+from mkdocs_retros.parse.text.terms import Word, listed, stem, words
+from mkdocs_retros.parse.text.vectors import UNSEEN_TEXTS, Vector, dot, unit
+from mkdocs_retros.parse.vocabulary import tables
+
+Counts = dict[str, float]
+
+LONGEST_TEXT = 1500
+# How much each counts, against a plain word.
+OPENING, PAIR, PART, ACCOUNT_WORD = 1.5, 0.3, 0.25, 0.5
+# A word in two items is no surer a sign than one in ten, so rarity stops growing below a share of the items.
+RAREST_SHARE, RAREST_COUNT = 1 / 45, 12
+SYNONYM_MARK = "~"
+TERMS_PER_CENTRE, CENTRES_PER_TERM, CENTRES_COMPARED = 16, 40, 6
+
+# "Impact: …" to the end of its sentence, "(user-caught)", a URL, a commit, and the evidence that a generator lists
+NOT_THE_SUBJECT = re.compile(
+    r"\b(?:Impact|Evidence):.*?(?:\.(?= )|$)|(?i:\b\w+-(?:caught|identified))|https?://\S+|\b(?=\w*\d)[0-9a-f]{7,40}\b"
+)
+# the folders of "packages/shop/src/queue.ts", which are the same in every path of a package
+FOLDERS = re.compile(r"(?<![\w.@/…-])[\w.@…-]{0,60}+/(?:[\w.@…-]{1,60}+/)+")
+# the space in "It broke. Then we…", and not in "e.g. this"; or the place after a Japanese or Chinese full stop
+SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=。)\s*(?=\S)")
+
+
+def subject_of(text: str) -> str:
+    """An entry without its impact, its catcher and its folders, which are alike in unlike entries."""
+    return FOLDERS.sub(" ; ", NOT_THE_SUBJECT.sub(" ; ", text[:LONGEST_TEXT]))
+
+
+def counts_of(text: str, language: str) -> Counts:
+    """The terms of an entry, each with how much it counts. The opening sentence says most."""
+    counts: defaultdict[str, float] = defaultdict(float)
+    for number, part in enumerate(SENTENCE_BREAK.split(subject_of(text), maxsplit=1)):
+        for term, weight in _weighed_terms(words(part, language), language):
+            counts[term] += weight if number else weight * OPENING
+    return dict(counts)
+
+
+def is_account_word(term: str, language: str) -> bool:
+    """Whether any account of friction may have it, whatever it is about: "failed", "needed", "team"."""
+    return term in _account_stems(language)
+
+
+def is_plain_term(term: str) -> bool:
+    """Whether it is a word of the text, and not a pair or a synonym."""
+    return " " not in term and not term.startswith(SYNONYM_MARK)
+
+
+def _weighed_terms(found: Sequence[Word], language: str) -> Iterator[tuple[str, float]]:
+    account = _account_stems(language)
+    for index, word in enumerate(found):
+        yield word.stem, ACCOUNT_WORD if word.stem in account else 1.0
+        yield from ((part, PART) for part in word.parts if part not in account)
+        if word.joint is not None and not account.issuperset((word.stem, found[index - 1].stem)):
+            yield f"{found[index - 1].stem} {word.stem}", PAIR
+        if synonym := _synonym_of(word, language):
+            yield synonym, 1.0
+
+
+def _synonym_of(word: Word, language: str) -> str | None:
+    synonyms = _synonyms(language)
+    found = next((synonyms[term] for term in (word.stem, *word.parts) if term in synonyms), None)
+    return found or (synonyms["readme.md"] if word.stem.endswith(".md") else None)
+
+
+@cache
+def _account_stems(language: str) -> frozenset[str]:
+    return frozenset(stem(word, language) for word in listed("account", language) | listed("account", "en"))
+
+
+@cache
+def _synonyms(language: str) -> dict[str, str]:
+    """English ones hold everywhere, since teams write their tools' words in any language."""
+    lists = tables()["synonyms"]
+    lines = [line.split() for line in (*lists["en"], *lists.get(language, ()))]
+    return {stem(word, language): SYNONYM_MARK + line[0] for line in lines for word in line}
+
+
+class Weights:
+    """The weight of each term among the friction items."""
+
+    def __init__(self, items: Sequence[Counts]) -> None:
+        self._frequency = Counter(term for counts in items for term in counts)
+        size = len(items) + UNSEEN_TEXTS
+        self._highest = math.log(size / min(size * RAREST_SHARE, RAREST_COUNT))
+        self._rarity = {term: min(math.log(size / count), self._highest) for term, count in self._frequency.items()}
+
+    def vector(self, counts: Counts) -> Vector:
+        """An entry's terms at length 1."""
+        return unit({term: _damped(count) * self._rarity.get(term, self._highest) for term, count in counts.items()})
+
+    def shared(self, vector: Vector) -> Vector:
+        """Without the terms that no other item has, which cannot add to a likeness between items."""
+        return {term: weight for term, weight in vector.items() if self._frequency[term] > 1}
+
+
+def _damped(count: float) -> float:
+    return 1 + math.log(count) if count > 1 else count
+
+
+class Centres:
+    """Finds the centres that are most like a vector, at a cost that does not grow with their number."""
+
+    def __init__(self, centres: Mapping[int, Vector]) -> None:
+        self._centres = centres
+        holders: defaultdict[str, list[tuple[float, int]]] = defaultdict(list)
+        for number, centre in centres.items():
+            for term in nlargest(TERMS_PER_CENTRE, centre, key=centre.__getitem__):
+                holders[term].append((centre[term], number))
+        self._holders = {term: nlargest(CENTRES_PER_TERM, found) for term, found in holders.items()}
+
+    def near(self, vector: Vector, least: float) -> list[tuple[float, int]]:
+        """The likeness and number of each centre that is at least so alike, the nearest first."""
+        rough: defaultdict[int, float] = defaultdict(float)
+        for term, weight in vector.items():
+            for centre_weight, number in self._holders.get(term, ()):
+                rough[number] += weight * centre_weight
+        likely = [number for number in nlargest(CENTRES_COMPARED, rough, key=rough.__getitem__) if rough[number] > least / 3]
+        exact = [(dot(vector, self._centres[number]), number) for number in likely]
+        return sorted((pair for pair in exact if pair[0] >= least), reverse=True)

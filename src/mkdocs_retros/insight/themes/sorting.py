@@ -1,0 +1,174 @@
+"""Items and changes sorted into groups by their words. All is plain data, by index, so that it can be cached."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import nlargest
+
+from mkdocs_retros.insight.themes import keywords
+from mkdocs_retros.insight.themes.headlines import Headline, headline
+from mkdocs_retros.insight.themes.likeness import Centres, Counts, Weights, counts_of, is_plain_term, subject_of
+from mkdocs_retros.insight.themes.suggestions import suggest
+from mkdocs_retros.parse.text.terms import words
+from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
+
+# The least likeness to a group's centre: to join a reader's theme, and to put its "holding" in doubt.
+PLACED, LOOKALIKE = 0.27, 0.24
+# The least likeness between a change and an item of its own retro, and how near the best one a second must come.
+SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
+# The least likeness between a change and a group's centre: when it answers one of its items, and when it does not.
+WITH_AN_ITEM, BY_WORDING_ALONE = 0.16, 0.36
+MOST_COMPARED, MOST_HEADLINES_TRIED, MOST_ITEMS_NAMING = 100, 12, 40
+
+
+@dataclass(frozen=True)
+class Seed:
+    """The items that a reader or a pattern put in one theme."""
+
+    members: tuple[int, ...]
+    grows: bool  # other items join it when they are much like it
+
+
+@dataclass(frozen=True)
+class Texts:
+    """All that a sorting depends on."""
+
+    language: str
+    items: tuple[str, ...]
+    item_retros: tuple[int, ...]  # the number of each item's retro
+    changes: tuple[str, ...]
+    change_retros: tuple[int, ...]
+    seeds: tuple[Seed, ...]
+    decided: tuple[int, ...]  # the items that a reader has placed or dismissed
+
+
+@dataclass(frozen=True)
+class Group:
+    """One theme's items and changes, and the words for it."""
+
+    members: tuple[int, ...]
+    firm: bool = True
+    placed: tuple[int, ...] = ()  # the members that joined a seed by likeness
+    lookalikes: tuple[int, ...] = ()  # items outside it that are much like it
+    changes: tuple[int, ...] = ()
+    headline: Headline | None = None
+    keywords: str = ""
+    pattern: str = ""
+
+
+@dataclass(frozen=True)
+class Sorting:
+    """A group for each seed, in their order, and then the suggested ones."""
+
+    groups: tuple[Group, ...] = ()
+    answers: Mapping[int, list[int]] = field(default_factory=dict)  # by change: the items of its retro that it is like
+
+
+def sort_texts(texts: Texts, counts: Mapping[str, Counts]) -> Sorting:
+    """`counts` has the terms of every item and change."""
+    sorter = _Sorter(texts, counts)
+    groups = sorter.seeded()
+    groups += sorter.suggested({index for group in groups for index in group.members})
+    answers = sorter.answers()
+    return Sorting(tuple(sorter.completed(groups, answers)), answers)
+
+
+class _Sorter:
+    def __init__(self, texts: Texts, counts: Mapping[str, Counts]) -> None:
+        self._texts = texts
+        self._weights = Weights([counts[text] for text in texts.items])
+        self._items = [self._weights.vector(counts[text]) for text in texts.items]
+        self._shared = [self._weights.shared(vector) for vector in self._items]
+        self._changes = [self._weights.vector(counts[text]) for text in texts.changes]
+        self._holders: defaultdict[str, set[int]] = defaultdict(set)
+        for index, vector in enumerate(self._shared):
+            for term in filter(is_plain_term, vector):
+                self._holders[term].add(index)
+
+    def seeded(self) -> list[Group]:
+        """The seeds, each with the undecided items that are nearest to it."""
+        seeds = self._texts.seeds
+        centres = Centres({number: self._centre(seed.members) for number, seed in enumerate(seeds) if seed.grows})
+        placed = defaultdict(list)
+        for index in self._undecided({index for seed in seeds for index in seed.members}):
+            for _, number in centres.near(self._shared[index], PLACED)[:1]:
+                placed[number].append(index)
+        return [
+            Group(tuple(sorted((*seed.members, *placed[number]))), placed=tuple(placed[number]))
+            for number, seed in enumerate(seeds)
+        ]
+
+    def suggested(self, taken: set[int]) -> Iterator[Group]:
+        """Groups of the rest. One whose items share no phrase is alike only in words that say nothing."""
+        language = self._texts.language
+        for found in suggest(self._shared, self._texts.item_retros, self._undecided(taken)):
+            sample = found.members[-MOST_ITEMS_NAMING:]
+            group = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
+            if phrases := keywords.shared_phrases(group, self._holders, language):
+                pattern = keywords.pattern_from(phrases, frozenset(sample))
+                yield Group(found.members, found.firm, keywords=keywords.keywords_from(phrases), pattern=pattern)
+
+    def answers(self) -> dict[int, list[int]]:
+        """For each change, the items of its own retro that it is worded most like."""
+        items_in = defaultdict(list)
+        for index, retro in enumerate(self._texts.item_retros):
+            items_in[retro].append(index)
+        answers = {}
+        for change, retro in enumerate(self._texts.change_retros):
+            likeness = {index: dot(self._changes[change], self._items[index]) for index in items_in[retro][:MOST_COMPARED]}
+            least = max(SAME_RETRO, NEAR_THE_BEST * max(likeness.values(), default=0))
+            answers[change] = [index for index, value in likeness.items() if value >= least]
+        return answers
+
+    def completed(self, groups: Sequence[Group], answers: Mapping[int, list[int]]) -> Iterator[Group]:
+        """Each group with its changes, its headline, and the items outside it that are like it."""
+        centres = {number: self._centre(group.members) for number, group in enumerate(groups)}
+        changes = self._changes_for(groups, centres, answers)
+        lookalikes = self._lookalikes({number: centres[number] for number, group in enumerate(groups) if group.firm})
+        for number, group in enumerate(groups):
+            yield replace(
+                group,
+                changes=tuple(changes[number]),
+                lookalikes=tuple(sorted(lookalikes[number].difference(group.members))),
+                headline=self._headline(group.members, centres[number]),
+            )
+
+    def _undecided(self, taken: set[int]) -> list[int]:
+        return sorted(set(range(len(self._items))).difference(taken, self._texts.decided))
+
+    def _centre(self, members: Sequence[int]) -> Vector:
+        return unit(total(self._shared[index] for index in members))
+
+    def _changes_for(
+        self, groups: Sequence[Group], centres: Mapping[int, Vector], answers: Mapping[int, list[int]]
+    ) -> defaultdict[int, list[int]]:
+        """A change is for a group when it answers one of its items, or is worded very much like all of them."""
+        groups_of = defaultdict(list)
+        for number, group in enumerate(groups):
+            for index in group.members:
+                groups_of[index].append(number)
+        finder, tied = Centres(centres), defaultdict(list)
+        for change, vector in enumerate(self._changes):
+            answered = {number for index in answers[change] for number in groups_of[index]}
+            numbers = {number for number in answered if dot(vector, centres[number]) >= WITH_AN_ITEM}
+            numbers.update(number for _, number in finder.near(vector, BY_WORDING_ALONE))
+            for number in numbers:
+                tied[number].append(change)
+        return tied
+
+    def _lookalikes(self, centres: Mapping[int, Vector]) -> defaultdict[int, set[int]]:
+        finder, found = Centres(centres), defaultdict[int, set[int]](set)
+        for index in self._undecided(set()):
+            for _, number in finder.near(self._shared[index], LOOKALIKE):
+                found[number].add(index)
+        return found
+
+    def _headline(self, members: Sequence[int], centre: Vector) -> Headline | None:
+        if not members:
+            return None
+
+        def likeness(text: str) -> float:
+            return dot(self._weights.vector(counts_of(text, self._texts.language)), centre)
+
+        nearest = nlargest(MOST_HEADLINES_TRIED, members, key=lambda index: dot(self._shared[index], centre))
+        return headline({index: self._texts.items[index] for index in nearest}, likeness)

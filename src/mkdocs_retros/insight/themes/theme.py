@@ -1,0 +1,42 @@
+"""One recurring problem."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from mkdocs_retros.insight.ledger import FrictionRecord
+from mkdocs_retros.insight.themes.fixes import Fix
+from mkdocs_retros.insight.themes.verdicts import Outcome, Sequel, Verdict
+
+Origin = Literal["curated", "pinned", "suggested"]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Theme:
+    """Friction items that are about one thing, and the changes that were made for it."""
+
+    id: str
+    name: str  # a reader's, or the most readable of the items' openings
+    keywords: str  # a few words for where the name is too long; a reader's theme has its name here
+    origin: Origin
+    firm: bool  # it is surely one problem
+    group: str | None
+    pattern: str  # a regular expression that pins it, or would
+    sentence: str  # the whole opening sentence of `typical`
+    typical: FrictionRecord | None
+    items: list[FrictionRecord]  # oldest first
+    placed: frozenset[FrictionRecord]  # those that joined a curated theme by likeness, and so are only suggested
+    fixes: list[Fix]  # oldest first
+    sequels: Mapping[Fix, Sequel]
+    outcome: Outcome
+    verdict: Verdict | None  # None unless it is firm, and its dates can tell
+
+    @property
+    def pinned(self) -> bool:
+        """Whether a person chose it, so that its address stays."""
+        return self.origin != "suggested"
+
+    @property
+    def retros(self) -> int:
+        """In how many retros it was seen."""
+        return len({item.review for item in self.items})

@@ -1,0 +1,160 @@
+"""What happened after a theme's changes. This is order in time, and never a claim of cause."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from mkdocs_retros.insight.ledger import FrictionRecord, Review
+from mkdocs_retros.insight.themes.fixes import Fix
+
+Kind = Literal["recurring", "holding", "too-early", "no-change"]
+
+# Silence counts as "holding" once so many sightings were to be expected.
+EXPECTED = 3
+
+
+@dataclass(frozen=True)
+class Rate:
+    """In how many retros of a stretch a problem was seen."""
+
+    seen: int = 0
+    retros: int = 0
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What followed the first change, for any theme."""
+
+    kind: Literal["came-back", "quiet", "no-change", "undated"]
+    returns: Sequence[FrictionRecord] = ()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """What followed the latest change, for a firm theme."""
+
+    kind: Kind
+    change: Fix | None = None
+    made: Review | None = None  # the retro by which that change had been made
+    before: Rate = Rate()  # from the first sighting to the change; with no change, to today
+    after: Rate = Rate()
+    returns: Sequence[FrictionRecord] = ()
+    doubts: Sequence[FrictionRecord] = ()  # items that may be returns, and so stand in the way of "holding"
+
+    @property
+    def expected(self) -> int:
+        """In how many retros since the change it was to be expected at its earlier rate, rounded down."""
+        return self.after.retros * self.before.seen // self.before.retros
+
+    @property
+    def retros_needed(self) -> int:
+        """How many more retros without it would make it "holding"."""
+        return max(-(-EXPECTED * self.before.retros // self.before.seen) - self.after.retros, 0)
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """What followed one change, up to the theme's next change or to today."""
+
+    rate: Rate
+    items: Sequence[FrictionRecord]
+    is_latest: bool
+
+
+class Calendar:
+    """Counts the retros that came after one, without going through them all."""
+
+    def __init__(self, reviews: Sequence[Review]) -> None:
+        self._dates = [review.date for review in reviews if review.date]
+        self._times_on: defaultdict[str | None, list[str]] = defaultdict(list)
+        for review in reviews:
+            if review.time:
+                self._times_on[review.date].append(review.time)
+
+    def __len__(self) -> int:
+        return len(self._dates)
+
+    def after(self, review: Review) -> int:
+        """How many retros are known to be later."""
+        later = len(self._dates) - bisect_right(self._dates, review.date or "")
+        if not review.time:
+            return later
+        times = self._times_on[review.date]
+        return later + len(times) - bisect_right(times, review.time)
+
+
+def outcome(items: Sequence[FrictionRecord], made: Mapping[Fix, Review]) -> Outcome:
+    """`made` has the theme's changes, oldest first, each with the retro by which it had been made."""
+    if not made:
+        return Outcome("no-change")
+    first = next((review for review in made.values() if review.date), None)
+    if first is None:
+        return Outcome("undated")
+    if returns := _after(items, first):
+        return Outcome("came-back", returns)
+    return Outcome("undated" if _unplaced(items, first) else "quiet")
+
+
+def verdict(
+    items: Sequence[FrictionRecord], made: Mapping[Fix, Review], lookalikes: Sequence[FrictionRecord], calendar: Calendar
+) -> Verdict | None:
+    """None when there is no item, or the dates cannot tell."""
+    if not items:
+        return None
+    if not made:
+        return Verdict("no-change", before=_rate_before(items, 0, calendar))
+    change, review = list(made.items())[-1]
+    returns = _after(items, review)
+    earlier = [item for item in items if item.date and not item.review.is_after(review)]
+    if not review.date or not (earlier or returns):
+        return None
+    after = Rate(_retros_with(returns), calendar.after(review))
+    before = _rate_before(earlier, after.retros, calendar)
+    if returns:
+        return Verdict("recurring", change, review, before, after, returns)
+    doubts = [*_unplaced(items, review), *_after(lookalikes, review)]
+    enough = after.retros * before.seen >= EXPECTED * before.retros
+    return Verdict("holding" if enough and not doubts else "too-early", change, review, before, after, doubts=doubts)
+
+
+def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calendar: Calendar) -> dict[Fix, Sequel]:
+    """For each dated change. Changes of one retro have the same sequel."""
+    reviews = [review for review in dict.fromkeys(made.values()) if review.date]
+    following: dict[Review, list[FrictionRecord]] = {review: [] for review in reviews}
+    passed = 0
+    for item in items:
+        while passed < len(reviews) and item.review.is_after(reviews[passed]):
+            passed += 1
+        if passed:
+            following[reviews[passed - 1]].append(item)
+    later = [*map(calendar.after, reviews), 0]
+    of_review = {}
+    for number, review in enumerate(reviews):
+        seen = _retros_with(following[review])
+        rate = Rate(seen, max(later[number] - later[number + 1], seen))
+        of_review[review] = Sequel(rate, following[review], is_latest=review is reviews[-1])
+    return {fix: of_review[review] for fix, review in made.items() if review.date}
+
+
+def _rate_before(items: Sequence[FrictionRecord], retros_after: int, calendar: Calendar) -> Rate:
+    """From the first sighting on. One sighting gives no rate of its own, so then all earlier retros count."""
+    seen = _retros_with(items)
+    first = next((item.review for item in items if item.date), None)
+    retros = calendar.after(first) + 1 if first and seen > 1 else len(calendar)
+    return Rate(seen, max(retros - retros_after, seen))
+
+
+def _retros_with(items: Sequence[FrictionRecord]) -> int:
+    return len({item.review for item in items})
+
+
+def _after(items: Sequence[FrictionRecord], review: Review) -> list[FrictionRecord]:
+    return [item for item in items if item.review.is_after(review)]
+
+
+def _unplaced(items: Sequence[FrictionRecord], review: Review) -> list[FrictionRecord]:
+    """Those that the dates put neither before nor after a retro, and so may be returns."""
+    others = (item for item in items if item.review is not review)
+    return [item for item in others if not review.is_after(item.review) and not item.review.is_after(review)]
