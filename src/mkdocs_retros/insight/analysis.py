@@ -29,7 +29,7 @@ class Analysis:
     @cached_property
     def themes(self) -> Themes:
         """The problems that recur."""
-        return Themes(self.ledger, self.linked.settings)
+        return Themes(self.ledger, self.linked.settings.themes, self.linked.curation, self.caches["themes"])
 
     def derived(self, conclude: Callable[["Analysis"], T]) -> T:
         """`conclude(self)`, for a conclusion that several pages need and that is not to be worked out twice."""

@@ -1,7 +1,7 @@
 """All the themes of a corpus, ranked by what they cost lately."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
@@ -16,7 +16,7 @@ from mkdocs_retros.insight.themes.sorting import Group, Sorting, Texts, sort_tex
 from mkdocs_retros.insight.themes.theme import Origin, Theme
 from mkdocs_retros.model.curation import CuratedTheme, Curation
 from mkdocs_retros.parse.text.terms import language_of
-from mkdocs_retros.settings import Settings, slug
+from mkdocs_retros.settings import PinnedTheme, slug
 
 __all__ = ["Theme", "Themes"]
 
@@ -24,15 +24,12 @@ __all__ = ["Theme", "Themes"]
 class Themes:
     """The themes, with look-ups from items and changes. `cache` must serve no other purpose, since it is saved here."""
 
-    def __init__(
-        self, ledger: Ledger, settings: Settings, curation: Curation | None = None, cache: Cache | None = None
-    ) -> None:
-        curation = curation or Curation()
+    def __init__(self, ledger: Ledger, pins: Sequence[PinnedTheme], curation: Curation, cache: Cache) -> None:
         self._items = ledger.items
         self._made = possible_fixes(ledger)
         self._fixes = list(self._made)
         self._calendar = verdicts.Calendar(ledger.reviews)
-        self._seeds = Seeds(curation, settings.themes, self._items, self._made)
+        self._seeds = Seeds(curation, pins, self._items, self._made)
         self._curated = {theme.id for theme in curation.themes}
         sorting = _sorted(self._texts(ledger), cache)
 
@@ -128,10 +125,8 @@ def _with_unique_ids(themes: Iterable[Theme]) -> Iterator[Theme]:
         yield theme if uses[theme.id] == 1 else replace(theme, id=f"{theme.id}_{uses[theme.id]}")
 
 
-def _sorted(texts: Texts, cache: Cache | None) -> Sorting:
+def _sorted(texts: Texts, cache: Cache) -> Sorting:
     """The last sorting if no entry's words have changed. Otherwise only new words are stemmed."""
-    if cache is None:
-        return sort_texts(texts, _counts(texts, {}))
     key, counts_key = fingerprint(repr(texts)), f"counts {texts.language}"
     sorting: Sorting | None = cache.get(key)
     if sorting is None:

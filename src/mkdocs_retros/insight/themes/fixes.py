@@ -76,7 +76,9 @@ def _review_at(reviews: list[Review], line: int) -> Review:
 
 
 def _as_change(action: Action) -> FinishedAction:
-    return FinishedAction(line=action.line, text=action.text, html=action.html, anchor=action.anchor, stage=action.stage)
+    return FinishedAction(
+        line=action.line, text=action.text, html=action.html, anchor=action.anchor, stage=action.stage
+    )
 
 
 def wording_of(change: Change) -> str:

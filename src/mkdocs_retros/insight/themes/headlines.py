@@ -15,7 +15,9 @@ ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
 # where a sentence can end early: "; ", " — ", ", so "
 CLAUSE_END = re.compile(r"; | [—–] |: (?=[a-z]+ )|, (?:so|which|causing|because|then|and|but|leaving|requiring) ")
 # "During step 3, " and "In the first attempt, ", which say when and not what
-OCCASION = re.compile(r"(?i)^(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12}, ")
+OCCASION = re.compile(
+    r"(?i)^(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12}, "
+)
 # "src/queue.ts", "#12", "{ a }", "3"
 CODE_MARK = re.compile(r"[/#{}=<>\d]|\w[._(]\w")
 # "Same as above", "This broke again": such a sentence cannot stand alone

@@ -124,6 +124,8 @@ class Centres:
         for term, weight in vector.items():
             for centre_weight, number in self._holders.get(term, ()):
                 rough[number] += weight * centre_weight
-        likely = [number for number in nlargest(CENTRES_COMPARED, rough, key=rough.__getitem__) if rough[number] > least / 3]
+        likely = [
+            number for number in nlargest(CENTRES_COMPARED, rough, key=rough.__getitem__) if rough[number] > least / 3
+        ]
         exact = [(dot(vector, self._centres[number]), number) for number in likely]
         return sorted((pair for pair in exact if pair[0] >= least), reverse=True)

@@ -18,7 +18,11 @@ class Seeds:
     """Each chosen theme with its items, by their index. An item that the file names is nowhere else."""
 
     def __init__(
-        self, curation: Curation, pins: Sequence[PinnedTheme], items: Sequence[FrictionRecord], fixes: Mapping[Fix, Review]
+        self,
+        curation: Curation,
+        pins: Sequence[PinnedTheme],
+        items: Sequence[FrictionRecord],
+        fixes: Mapping[Fix, Review],
     ) -> None:
         self._items, self._fixes = items, fixes
         self._index_of = {item.entry.id: index for index, item in enumerate(items)}
@@ -36,7 +40,9 @@ class Seeds:
         if theme.changes is None:
             return found
         named = self.named_changes(theme)
-        read = [self._fixes[fix] for fix in named] or [self._items[index].review for index in self._indices(theme.items)]
+        read = [self._fixes[fix] for fix in named] or [
+            self._items[index].review for index in self._indices(theme.items)
+        ]
         if not read:
             return set()
         last_read = max(read, key=lambda review: review.order)

@@ -115,7 +115,9 @@ class _Sorter:
             items_in[retro].append(index)
         answers = {}
         for change, retro in enumerate(self._texts.change_retros):
-            likeness = {index: dot(self._changes[change], self._items[index]) for index in items_in[retro][:MOST_COMPARED]}
+            likeness = {
+                index: dot(self._changes[change], self._items[index]) for index in items_in[retro][:MOST_COMPARED]
+            }
             least = max(SAME_RETRO, NEAR_THE_BEST * max(likeness.values(), default=0))
             answers[change] = [index for index, value in likeness.items() if value >= least]
         return answers

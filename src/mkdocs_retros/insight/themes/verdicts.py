@@ -29,6 +29,7 @@ class Outcome:
 
     kind: Literal["came-back", "quiet", "no-change", "undated"]
     returns: Sequence[FrictionRecord] = ()
+    since_first = since_last = returns_since_last = return_retros = 0  # until `wording.verdict` is gone
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,10 @@ def outcome(items: Sequence[FrictionRecord], made: Mapping[Fix, Review]) -> Outc
 
 
 def verdict(
-    items: Sequence[FrictionRecord], made: Mapping[Fix, Review], lookalikes: Sequence[FrictionRecord], calendar: Calendar
+    items: Sequence[FrictionRecord],
+    made: Mapping[Fix, Review],
+    lookalikes: Sequence[FrictionRecord],
+    calendar: Calendar,
 ) -> Verdict | None:
     """None when there is no item, or the dates cannot tell."""
     if not items:
