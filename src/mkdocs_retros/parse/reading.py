@@ -11,6 +11,7 @@ from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.result import Rules
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import Findings, RetroReader
@@ -113,4 +114,13 @@ class Reading:
     def findings(self) -> Findings:
         """The file read as a retro."""
         labels = taxonomy(self.rules.labels)
-        return RetroReader(self.outline, self.heading, labels, any_label=self.translation.own_labels).read()
+        any_label = self.translation.own_labels
+        return RetroReader(self.outline, self.heading, labels, any_label=any_label, within=self._retro_part()).read()
+
+    def _retro_part(self) -> Section | None:
+        """The one section of a longer report that is its retro."""
+        if self.suggested == "retro" or calls_it(self.title, "retro", self.words):
+            return None
+        called = (section for section in self.outline.sections if calls_it(section.title, "retro", self.words))
+        parts = [section for section in called if {"win", "friction"} <= {part.role for part in section.walk()}]
+        return parts[0] if len(parts) == 1 else None

@@ -79,6 +79,8 @@ def read(reading: Reading, document: Document) -> Document:
     """Add each lesson. Its rule is a change to this file."""
     reader = LessonReader(reading.outline, taxonomy(reading.rules.labels), targets=(document.path,))
     found = reader.log(_lessons(reading))
+    if not (reading.heading or reading.matter.get("title") or PATHS.matches(reading.stem)):
+        document = replace(document, title=f"Lessons: {document.title}")
     return replace(retro.with_findings(reading, document, found), stages=tuple(found.stages), serial=True)
 
 

@@ -121,7 +121,7 @@ def with_findings(reading: Reading, document: Document, found: Findings) -> Docu
         changes=tuple(found.changes),
         actions=tuple(found.actions),
         lenses=tuple(found.lenses),
-        answers=tuple(getattr(found, "answers", ())),
+        answers=tuple(found.answers),
         serial=not found.staged and len(stages) > 1,
     )
 

@@ -31,6 +31,11 @@ class Piece:
         """The words, without the field's name."""
         return self.block.text[self.start : self.end].strip()
 
+    @property
+    def is_prose(self) -> bool:
+        """Whether it has words, and is not code."""
+        return bool(self.text) and self.block.kind not in ("fence", "code_block")
+
     def html(self, outline: Outline) -> str:
         """The piece for another page."""
         if self.block.kind not in ("paragraph", "heading"):
@@ -61,7 +66,7 @@ def pieces_of_section(section: Section, words: Vocabulary, field: str | None = N
     yield from pieces(section.blocks, words, field)
     for child in section.children:
         own = field_named(child.title, words)
-        if child.heading and (own is None or NAME_END.split(child.title, maxsplit=1)[1:] > [""]):
+        if child.heading and (own is None or NAME_END.search(child.title.rstrip(":："))):
             yield Piece(own or field or DETAIL, child.heading, child.line)
         yield from pieces_of_section(child, words, own or field or DETAIL)
 

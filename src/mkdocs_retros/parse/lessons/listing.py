@@ -28,6 +28,7 @@ BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}
 BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
 AROUND_A_DATE = " \t—–-:：,|·[]()（）"
 MOST_WORDS_IN_A_TOPIC = 5
+LONGEST_LEAD_IN = 100
 DATE_REACH = 60
 
 
@@ -77,13 +78,13 @@ class LessonLister:
         return Lesson(holder.line, holder.token, found, top)
 
     def _in_section(self, section: Section, above: _Above) -> Iterator[Lesson]:
-        if section is self.title:
+        if section is self.title and not self._is_first_lesson(section):
             yield from self._in_group(section, above)
             return
         if self._is_preface(section):
             return
-        role = self.outline.words.entry_role(section.title)
-        above = _Above(_day_in(section.title) or above.date, role if role in ("win", "action") else above.role)
+        role = self._role(section)
+        above = _Above(_day_in(section.title) or above.date, role or above.role)
         if not section.heading or role or not self._is_one_lesson(section):
             yield from self._in_group(section, above)
             return
@@ -96,72 +97,88 @@ class LessonLister:
         below = [lesson for child in section.children for lesson in self._in_section(child, above)]
         is_top = section is self.title or section.parent is None
         for lesson in self._listed(section, above):
-            # Above the first section of lessons, a plain list says how to keep the file.
-            if not (is_top and below) or lesson.date or _opens_in_bold(lesson.pieces[0].block):
+            # Above the first section of lessons, plain text says how to keep the file.
+            if not (is_top and below) or lesson.date or lesson.has_fields or _is_bold_bullet(lesson):
                 yield lesson
         yield from below
 
+    def _is_first_lesson(self, title: Section) -> bool:
+        """In a file that has no title, the first lesson's heading looks like one."""
+        if not (_is_dated(title) or NUMBER.match(title.title)):
+            return False
+        return self._has_own_fields(title) or any(map(self._is_field, title.children[:1]))
+
+    def _role(self, section: Section) -> str | None:
+        """What a heading such as "What worked" or "Rules" makes of the entries under it."""
+        if self.outline.words.means(section.title, "lesson_rule"):
+            return "change" if section.parent and len(section.parent.children) > 1 else "friction"
+        role = self.outline.words.entry_role(section.title)
+        return role if role != "lens" else None
+
     def _is_preface(self, section: Section) -> bool:
         words = self.outline.words
-        if words.means(section.title, "lesson_preface") or BLANK_TITLE.search(section.title):
+        if words.means(section.title.partition(" & ")[0], "lesson_preface") or BLANK_TITLE.search(section.title):
             return True
-        # "Rules" above "Open" and "Resolved" are those for keeping a log. On their own, they are the lessons.
-        siblings = section.parent.children if section.parent else []
-        is_first = bool(siblings) and siblings[0] is section
-        return is_first and words.means(section.title, "lesson_rule") and len(siblings) > 1 and not section.children
+        # "Rules" above "Open" and "Resolved" are those for keeping a log.
+        is_first = section.parent is not None and section.parent.children[0] is section
+        return is_first and self._role(section) == "change" and not section.children
 
     def _is_one_lesson(self, section: Section) -> bool:
         """A heading is a lesson's title, or else the topic or the day of several."""
-        words = self.outline.words
         headed = [child for child in section.children if child.level < KNOWN_LINE]
-        if any(words.entry_role(child.title) == "win" for child in headed):
+        if not headed:
+            return self._has_own_fields(section) or not self._lists_lessons(section)
+        if any(self._role(child) == "win" for child in headed):
             return False
         named = [child for child in headed if self._is_field(child)]
-        if headed:
-            own_fields = self._has_own_fields(section) and not any(map(self._has_own_fields, headed))
-            return own_fields or len(named) >= min(2, len(headed)) or (headed[0] in named[:1] and _is_dated(section))
-        return self._has_own_fields(section) or not self._lists_lessons(section)
+        if len(named) >= min(2, len(headed)) or (headed[0] in named and _is_dated(section)):
+            return True
+        return self._has_own_fields(section) and not any(map(self._has_own_fields, headed))
 
     def _is_field(self, section: Section) -> bool:
         """Not "Problem: the app crashes" with fields of its own below it, which is a lesson."""
-        words = self.outline.words
-        if not field_named(section.title, words) or NUMBER.match(section.title):
+        if not field_named(section.title, self.outline.words) or NUMBER.match(section.title):
             return False
         return ":" not in section.title.rstrip(":") or not self._has_own_fields(section)
 
     def _has_own_fields(self, section: Section) -> bool:
         words = self.outline.words
-        if any(child.level >= KNOWN_LINE and field_named(child.title, words) for child in section.children):
+        lines = [child for child in section.children if child.level >= KNOWN_LINE]
+        if any(field_named(child.title, words) for child in lines):
             return True
-        if any(opening_field(block, words) for block in section.blocks):
+        # A bold line under a topic is a lesson's title, and the fields below it are that lesson's.
+        parts = [section] if _is_topic(section) and not section.blocks else [section, *lines]
+        if any(opening_field(block, words) for part in parts for block in part.blocks):
             return True
+        items = [item for block in section.blocks[:2] for item in _items(block)]
+        named = [opening_field(item, words) for item in items]
+        if not any(named) or not (named[0] or _is_label(items[0])):
+            return False
         # "- Mistake: …", "- Rule: …" are one lesson's fields, and "- Rule: …", "- Rule: …" are two lessons.
-        named = [opening_field(item, words) for block in section.blocks[:2] for item in _items(block)]
-        return bool(named) and named[0] is not None and (len(named) == 1 or len(set(named) - {None}) > 1)
+        return len(named) == 1 or (len(set(named)) > 1 and (named.count(named[0]) == 1 or not _is_topic(section)))
 
     def _lists_lessons(self, section: Section) -> bool:
         blocks = [block for block in section.blocks if block.kind not in ("hr", "html_block")]
+        is_topic = _is_topic(section)
         if not blocks:
-            return True
-        if len(blocks) > 1 and all(_opens_in_bold(block) for block in blocks[:2]) and _is_topic(section):
-            return True
-        if blocks[0].kind == "paragraph" and len(blocks) > 1 and _is_topic(section) and len(blocks[0].text) < 100:
-            blocks = blocks[1:]  # a line that leads into the list
-        if blocks[0].kind == "table":
-            return _is_topic(section)
+            return is_topic
+        if is_topic and len(blocks) > 1 and blocks[0].kind == "paragraph":
+            if _opens_in_bold(blocks[0]) and _opens_in_bold(blocks[1]):
+                return True
+            if len(blocks[0].text) < LONGEST_LEAD_IN:
+                del blocks[0]
         items = _items(blocks[0])
         in_bold = len(items) > 1 and all(map(_opens_in_bold, items)) and not NUMBER.match(section.title)
-        return bool(items) and (in_bold or _is_topic(section))
+        return in_bold or (is_topic and (bool(items) or blocks[0].kind == "table"))
 
     def _listed(self, section: Section, above: _Above) -> Iterator[Lesson]:
-        has_list = any(block.kind in LISTS for block in section.blocks)
+        tables = (block for block in section.blocks if block.kind == "table")
+        if rows := [row for table in tables for row in self._rows(table, section, above)]:
+            yield from rows
+            return
         for head, blocks in _runs(section.blocks, self.outline):
-            if head.kind == "table":
-                yield from () if has_list else self._rows(head, section, above)
-                continue
-            found = tuple(pieces(blocks, self.outline.words))
-            date = _day_at_an_end(found[0].text) or _filed_day(found) if found else None
-            if found:
+            if found := tuple(pieces(blocks, self.outline.words)):
+                date = _day_at_an_end(found[0].text) or _filed_day(found)
                 yield Lesson(head.line, head.token, found, section, date or above.date, above.role)
 
     def _rows(self, table: Block, section: Section, above: _Above) -> Iterator[Lesson]:
@@ -175,11 +192,15 @@ class LessonLister:
             yield Lesson(row.line, row.token, found, section, _filed_day(found) or above.date, above.role)
 
     def _is_blank(self, lesson: Lesson) -> bool:
-        said = [piece.text for piece in lesson.pieces[lesson.titled :] if piece.field != FILING]
-        return all(not text or is_placeholder(text) or says_nothing(text, self.outline.words) for text in said)
+        """A title can be all of a lesson, if it is a sentence."""
+        if lesson.titled and len(lesson.pieces[0].text.split()) > MOST_WORDS_IN_A_TOPIC:
+            return False
+        body = lesson.pieces[1:] if lesson.titled else lesson.pieces
+        said = [piece.text for piece in body if piece.field != FILING and piece.is_prose]
+        return all(is_placeholder(text) or says_nothing(text, self.outline.words) for text in said)
 
 
-def _runs(blocks: list[Block], outline: Outline) -> Iterator[tuple[Block, list[Block]]]:
+def _runs(blocks: list[Block], outline: Outline) -> list[tuple[Block, list[Block]]]:
     """The block with which each lesson begins, and all of its blocks. What follows words in bold explains them."""
     runs: list[tuple[Block, list[Block]]] = []
     in_bold = False
@@ -189,11 +210,9 @@ def _runs(blocks: list[Block], outline: Outline) -> Iterator[tuple[Block, list[B
             in_bold = True
         elif in_bold:
             runs[-1][1].append(block)
-        elif block.kind == "table":
-            runs.append((block, []))
         else:
             _add_bullets(runs, block, outline)
-    return iter(runs)
+    return runs
 
 
 def _add_bullets(runs: list[tuple[Block, list[Block]]], block: Block, outline: Outline) -> None:
@@ -212,6 +231,10 @@ def _items(block: Block) -> list[Block]:
 
 def _opens_in_bold(block: Block) -> bool:
     return bool(block.kind in ("paragraph", "list_item") and block.lead and BOLD_OPENING.match(block.lead.content))
+
+
+def _is_bold_bullet(lesson: Lesson) -> bool:
+    return lesson.holder.type == "list_item_open" and _opens_in_bold(lesson.pieces[0].block)
 
 
 def _is_label(block: Block) -> bool:

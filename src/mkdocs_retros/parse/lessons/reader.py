@@ -14,7 +14,6 @@ from mkdocs_retros.parse.retro.labels import Taxonomy
 from mkdocs_retros.parse.retro.reader import Findings
 from mkdocs_retros.parse.text.mentions import issue_numbers
 
-CODE = ("fence", "code_block")
 SENTENCE_ENDS = tuple(".!?:;。：")
 LONGEST_STAGE_NAME = 80
 
@@ -38,7 +37,7 @@ class LessonReader:
     def single(self, lesson: Lesson, title: str) -> Findings:
         """A file that is one lesson. Its title and the statement of its problem are the friction item."""
         self._found.stages.append(Stage(name="Lesson", line=lesson.section.line, reviewed=True))
-        prose = [piece for piece in lesson.pieces if piece.text and piece.block.kind not in CODE]
+        prose = [piece for piece in lesson.pieces if piece.is_prose]
         problem = [piece for piece in prose if piece.field == TROUBLE] or [p for p in prose if p.field != FILING]
         self._add_friction(lesson, problem[:2])
         friction = self._found.frictions[0]
@@ -62,6 +61,8 @@ class LessonReader:
         found = self._found
         if lesson.role == "win":
             found.wins.append(Win(**self._entry(lesson, lesson.pieces, f"win-{len(found.wins) + 1}")))
+        elif lesson.role == "change":
+            self._add_rule(lesson.pieces)
         elif lesson.role == "action":
             entry = self._entry(lesson, lesson.pieces, f"action-{len(found.actions) + 1}")
             done = lesson.holder.meta.get("checked")
@@ -104,7 +105,7 @@ class LessonReader:
         return {**self._said(told), "line": lesson.line, "anchor": self._annotations.anchor(lesson.holder, anchor)}
 
     def _said(self, told: Sequence[Piece]) -> dict[str, Any]:
-        prose = [piece for piece in told if piece.text and piece.block.kind not in CODE]
+        prose = [piece for piece in told if piece.is_prose]
         texts = [_sentence(piece.text) for piece in prose[:-1]] + [piece.text for piece in prose[-1:]]
         html = "".join(piece.html(self._outline) for piece in told if piece.text)
         return {
