@@ -1,7 +1,8 @@
 """The settings of a folder, read from its `mkdocs.yml` without loading MkDocs or running any of its tags."""
 
+import glob
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,10 @@ import yaml
 from yaml_env_tag import construct_env_tag
 
 from mkdocs_retros.collect.site_rules import listed_plugins, with_site_rules
-from mkdocs_retros.settings import READERS, Host, Settings, SettingsError, matcher, validate
+from mkdocs_retros.settings import PREFIX, READERS, Host, Settings, SettingsError, matcher, slug, validate
 
 MOST_PARENTS = 10
+DEEPEST_NAV = 20
 
 
 class _Loader(yaml.SafeLoader):
@@ -97,7 +99,7 @@ def _configured_nearby(folder: Path) -> Settings:
         if not _lists_plugin(file):
             continue
         site = _configured(file)
-        if site.root == folder:
+        if site.root == folder and file.is_relative_to(folder):
             return site
         if site.root.is_relative_to(folder) or folder.is_relative_to(site.root):
             host = Host(hides=_kept_back_by(site), encrypts=site.host.encrypts, meta_file=site.host.meta_file)
@@ -147,4 +149,19 @@ def _host(config: dict[str, Any], folder: Path) -> Host:
         site_dir=(folder / (text(config, "site_dir") or "site")).resolve(),
         custom_dir=folder / custom_dir if custom_dir else None,
     )
-    return with_site_rules(host, config)
+    return with_site_rules(host, config, list(_included_sites(config.get("nav"), folder)))
+
+
+def _included_sites(nav: object, folder: Path, depth: int = 0) -> Iterator[tuple[str, Path]]:
+    """The place and the `docs_dir` of each site that `nav:` takes in through the monorepo plugin."""
+    if depth > DEEPEST_NAV:
+        return
+    if isinstance(nav, dict | list):
+        for entry in nav.values() if isinstance(nav, dict) else nav:
+            yield from _included_sites(entry, folder, depth + 1)
+    elif isinstance(nav, str) and nav.startswith(("!include ", "*include ")):
+        for file in map(folder.joinpath, sorted(glob.glob(nav.partition(" ")[2].strip(), root_dir=folder))):
+            site = parse_config(config_text(file), file)
+            name = str(site.get("site_name"))
+            place = name if PREFIX.fullmatch(name) else slug(name)
+            yield f"{place}/", (file.parent / str(site.get("docs_dir", "docs"))).resolve()

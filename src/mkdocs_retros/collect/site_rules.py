@@ -2,7 +2,7 @@
 
 import fnmatch
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -28,17 +28,22 @@ def listed_plugins(config: Mapping[str, Any], depth: int = 0) -> Iterator[tuple[
                 yield from listed_plugins(options, depth + 1)
 
 
-def with_site_rules(host: Host, config: Mapping[str, Any]) -> Host:
-    """`host`, with what the configuration says is not for everyone to read."""
+def with_site_rules(host: Host, config: Mapping[str, Any], included: Iterable[tuple[str, Path]] = ()) -> Host:
+    """`host`, with what the configuration keeps back. `included` has other sites' folders, after their place in this."""
     if host.docs_dir is None:
         return host
     plugins = [(name, options) for name, options in listed_plugins(config) if isinstance(options, dict)]
     rules = [matcher([*ALWAYS_EXCLUDED, *_globs(config, "exclude_docs")]), matcher(_globs(config, "draft_docs"))]
     rules += [PLUGIN_RULES[name](options, host.docs_dir) for name, options in plugins if name in PLUGIN_RULES]
-    docs = f"{host.docs_dir.as_posix()}/"
+    folders = [(place, f"{folder.as_posix()}/") for place, folder in [("", host.docs_dir), *included]]
+
+    def hides(path: str) -> bool:
+        in_site = (place + path.removeprefix(folder) for place, folder in folders if path.startswith(folder))
+        return any(rule(src_uri) for src_uri in in_site for rule in rules)
+
     return replace(
         host,
-        hides=lambda path: path.startswith(docs) and any(rule(path.removeprefix(docs)) for rule in rules),
+        hides=hides,
         encrypts="encryptcontent" in dict(plugins),
         meta_file=str(dict(plugins).get("meta", {}).get("meta_file") or host.meta_file),
     )

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 BLOCKS = {"h1", "h2", "h3", "h4", "h5", "h6", "p", "li", "td", "th", "dt", "dd", "summary"}
 # A place is known by this many of the letters that follow it, and is looked for this far past the one before.
-LETTERS_COMPARED, LETTERS_SEARCHED = (40, 12), 50_000
+MOST_COMPARED, FEWEST_COMPARED, MOST_SEARCHED = 40, 6, 50_000
 ANCHOR = Markup('<span id="{}"></span>')
 
 
@@ -41,26 +41,37 @@ class _Letters(HTMLParser):
         self._parts.append("".join(filter(str.isalnum, data)))
         self._count += len(self._parts[-1])
 
+    def block_at(self, letter: int) -> int:
+        """The number of the innermost block that a letter is in."""
+        return bisect_right(self.blocks, letter, key=lambda block: block[0]) - 1
+
+    def opening_at(self, letter: int) -> str:
+        """The first letters from a place on, within its block."""
+        following = self.block_at(letter) + 1
+        end = self.blocks[following][0] if following < len(self.blocks) else len(self.letters)
+        return self.letters[letter : min(end, letter + MOST_COMPARED)]
+
 
 def with_anchors(theirs: str, ours: str, anchors: Collection[str]) -> str:
     """The site's HTML with each of `anchors` that it lacks, where the same words stand in our HTML of the text."""
     site, own = _Letters(theirs), _Letters(ours)
-    missing = sorted(set(anchors) - site.ids.keys(), key=lambda name: (own.ids.get(name, -1), name))
+    places = _same_places(site, own)
     added: defaultdict[int, list[str]] = defaultdict(list)
-    reached = 0
-    for name in missing:
-        if name in own.ids:
-            reached = _same_place(site.letters, own.letters, own.ids[name], reached)
-        block = bisect_right(site.blocks, reached, key=lambda block: block[0]) - 1
-        added[site.blocks[block][1]].append(ANCHOR.format(name))
+    for name in sorted(set(anchors) - site.ids.keys()):
+        place = places[own.ids[name]] if name in own.ids else 0
+        added[site.blocks[site.block_at(place)][1]].append(ANCHOR.format(name))
     cuts = sorted(added)
-    parts = (theirs[start:end] + "".join(added.get(end, ())) for start, end in zip([0, *cuts], cuts, strict=False))
+    parts = (theirs[start:end] + "".join(added[end]) for start, end in zip([0, *cuts], cuts, strict=False))
     return "".join(parts) + theirs[max(cuts, default=0) :]
 
 
-def _same_place(theirs: str, ours: str, at: int, reached: int) -> int:
-    """Where the words at a place in our text are in theirs, or else the last place that was found."""
-    for length in LETTERS_COMPARED:
-        if (found := theirs.find(ours[at : at + length], reached, reached + LETTERS_SEARCHED)) >= 0:
-            return found
-    return reached
+def _same_places(site: _Letters, own: _Letters) -> dict[int, int]:
+    """Where each place with an id in our text is in theirs, or else the last place that was found."""
+    places, reached = {}, 0
+    for at in sorted(set(own.ids.values())):
+        opening, end = own.opening_at(at), reached + MOST_SEARCHED
+        if (found := site.letters.find(opening, reached, end)) >= 0:
+            places[at], reached = found, found + len(opening)
+        else:  # a guess, which must not lead the search for the next place astray
+            places[at] = max(site.letters.find(opening[:FEWEST_COMPARED], reached, end), reached - 1, 0)
+    return places

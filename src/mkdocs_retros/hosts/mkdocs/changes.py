@@ -31,7 +31,7 @@ def page_changes(linked: LinkedCorpus, config: Mapping[str, Any]) -> PageChanges
     return PageChanges(
         moved=sorted(path for path, owner in owners.items() if owner is Owner.US),
         kept=sorted(path for path, owner in owners.items() if owner is not Owner.US),
-        removed=sorted(to_remove(linked, pages)),
+        removed=sorted(to_remove(linked, (path for path, src_uri in pages.items() if not ownership.is_post(src_uri)))),
     )
 
 

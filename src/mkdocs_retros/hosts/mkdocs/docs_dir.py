@@ -57,19 +57,19 @@ class DocsDir:
         paths = drafts.to_remove(linked, own)
         # The blog has its own way with drafts, such as a preview under `serve`.
         paths -= self.by_path(peers.published_posts(self._config)).keys()
-        unbuilt = self.by_path(file for file in files if file.is_documentation_page()).keys() - own.keys()
-        private = paths | drafts.to_remove(linked, unbuilt | (linked.withheld - own.keys()))
-        removed = {own[path] for path in paths | self._attachments(linked, own, private)}
+        removed = {own[path] for path in paths | self._attachments(linked, own, paths)}
         for file in removed:
             file.inclusion = InclusionLevel.EXCLUDED
         return {file.src_uri for file in removed}
 
-    def _attachments(self, linked: LinkedCorpus, own: Collection[str], private: set[str]) -> set[str]:
+    def _attachments(self, linked: LinkedCorpus, own: Collection[str], removed: set[str]) -> set[str]:
+        attachments = {path for path in own if path.lower().endswith(drafts.ATTACHMENT_ENDINGS)}
+        # Drafts that were never to be built here, as in the blog or outside `docs_dir`, may show its images too.
+        private = attachments and removed | drafts.to_remove(linked, linked.tree.withheld.difference(own))
         if not private:
             return set()
         root, config = linked.settings.root, self._config
         texts = {path for path in own if path.lower().endswith((*PAGE_ENDINGS, *drafts.TEXT_ENDINGS))}
-        attachments = {path for path in own if path.lower().endswith(drafts.ATTACHMENT_ENDINGS)}
         overrides = Path(config.theme.custom_dir).rglob("*") if config.theme.custom_dir else ()
         others = [
             Path(config.config_file_path or "mkdocs.yml"),

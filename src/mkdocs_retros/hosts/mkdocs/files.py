@@ -1,8 +1,7 @@
 """Putting our pages among a site's own files, without costing it any of them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -32,7 +31,6 @@ class Merger:
         own = set(built) - moved
         self._written = {file.dest_uri for file in own}
         self._kept = {self._in_docs[path] for path, owner in self._owners.items() if owner is not Owner.US}
-        self._nav_titles = dict(_titles(config.nav))
         self._anchors: dict[str, set[str]] = {}
         keys = document_keys(linked.documents)
         self.addresses = Addresses(
@@ -97,8 +95,9 @@ class Merger:
         if path and (self._owners.get(path) is Owner.BOTH or self._linked.tree.rules.marks(path).unsearched):
             page = replace(page, search=None)
         title_anchor = self._linked.documents[path].body.title_anchor if path else "title"
-        # MkDocs gives a title from `nav:` only to the pages that it makes itself.
-        made = RetroPage(page, self._put(file), self._config, self._nav_titles.get(file.src_uri), title_anchor)
+        made = RetroPage(page, self._put(file), self._config, title_anchor)
+        if old or page.nav:
+            file.page = None  # MkDocs gives a title from `nav:` only to a page that it makes; see `take_places`
         if path and self._linked.repository:
             made.edit_url = self._linked.repository.edit_url(path)
         return made
@@ -143,16 +142,3 @@ def _is_claimed(file: File) -> bool:
     """Whether another plugin has made a file's page, changed its text or given it an address."""
     plain = File(file.src_uri, file.src_dir, file.dest_dir, file.use_directory_urls)
     return file.page is not None or file.abs_src_path != plain.abs_src_path or unquote(file.url) != unquote(plain.url)
-
-
-def _titles(nav: Any) -> Iterator[tuple[str, str]]:
-    """Each source that `nav:` names, with the title that it gives."""
-    if isinstance(nav, list):
-        for entry in nav:
-            yield from _titles(entry)
-    elif isinstance(nav, dict):
-        for title, value in nav.items():
-            if isinstance(value, str):
-                yield value.lstrip("/").removeprefix("./"), title
-            else:
-                yield from _titles(value)

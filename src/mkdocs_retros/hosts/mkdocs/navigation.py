@@ -11,6 +11,25 @@ from mkdocs.structure.pages import Page
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 
 
+def take_places(nav: Navigation, pages: Sequence[RetroPage]) -> None:
+    """Put each of our pages where the stand-in that MkDocs made for its file is, under the title given to that."""
+    ours = {id(page.file.page): page for page in pages if page.file.page and page.file.page is not page}
+    for page in ours.values():
+        if stand_in := page.file.page:
+            page.title, page.parent = vars(stand_in).get("title") or page.title, stand_in.parent
+    _swap(nav.items, ours)
+    nav.pages[:] = _pages(nav.items)
+    for page in pages:
+        page.file.page = page
+
+
+def _swap(items: list[StructureItem], ours: dict[int, RetroPage]) -> None:
+    items[:] = [ours.get(id(item), item) for item in items]
+    for item in items:
+        if isinstance(item, Section):
+            _swap(item.children, ours)
+
+
 def without(items: list[StructureItem], withheld: Container[str]) -> list[StructureItem]:
     """MkDocs keeps the `nav:` entry of a file that is not built, which would give away a draft and be a dead link."""
     kept = []

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, auto
 from pathlib import Path
@@ -34,7 +34,7 @@ class Ownership:
 
     settings: Settings
     extensions: Collection[str]
-    plugins: Iterable[tuple[str, Any]]  # names and options
+    plugins: Collection[tuple[str, Any]]  # names and options
 
     def of(self, document: Document, src_uri: str, *, claimed: bool = False) -> Owner:
         """`claimed` says that another plugin has already made its page."""
@@ -47,6 +47,14 @@ class Ownership:
         if (document.steps or document.incident or "template" in keys) and syntax <= ALSO_DRAWN:
             return Owner.BOTH
         return Owner.SITE
+
+    def is_post(self, src_uri: str) -> bool:
+        """Whether a page is in one of Material's blogs."""
+        blogs = (
+            {"blog_dir": "blog", "post_dir": "{blog}/posts", **given} for name, given in self.plugins if name == "blog"
+        )
+        folders = (str(blog["post_dir"]).replace("{blog}", str(blog["blog_dir"])) for blog in blogs)
+        return src_uri.startswith(tuple(map(posixpath.normpath, folders)))
 
     def _is_the_sites(self, document: Document, src_uri: str, keys: Collection[str]) -> bool:
         if src_uri in HOME_PAGES or SITE_KEYS.intersection(keys):
@@ -65,8 +73,7 @@ class Ownership:
             case "rss":
                 return _matches(options.get("match_path") or ".*", src_uri)
             case "blog":
-                posts = str(options.get("post_dir", "{blog}/posts")).replace("{blog}", options.get("blog_dir", "blog"))
-                return src_uri.startswith(posixpath.normpath(posts))
+                return self.is_post(src_uri)
             case "meta":
                 docs, name = self.settings.host.docs_dir or self.settings.root, self.settings.host.meta_file
                 return any((docs / folder / name).is_file() for folder in Path(src_uri).parents)

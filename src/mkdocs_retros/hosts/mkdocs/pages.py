@@ -24,10 +24,8 @@ DEEPEST_IN_TOC = 3
 class RetroPage(Page):
     """A page whose HTML is ready. No author's front matter reaches `meta`, since MkDocs would obey its `template`."""
 
-    def __init__(
-        self, page: output.Page, file: File, config: MkDocsConfig, title: str | None = None, title_anchor: str = "title"
-    ) -> None:
-        super().__init__(title or escape(page.nav or page.title), file, config)
+    def __init__(self, page: output.Page, file: File, config: MkDocsConfig, title_anchor: str = "title") -> None:
+        super().__init__(escape(page.nav or page.title), file, config)
         # The HTML is most of a build's memory, so only the placed copy is kept.
         self.ours, self._html = replace(page, html=""), placed(page.html, self.url)
         # Material unescapes `title` on its way into <title>, unless `meta` has one too.
@@ -62,10 +60,13 @@ class RetroPage(Page):
             }
             self.meta |= {"tags": list(search.tags)} if search.tags else {}
             self.title = self.meta["title"]
+        searched = self.content
         try:
             yield
         finally:
-            self.content, self.meta, self.title = shown, meta, title
+            self.meta, self.title = meta, title
+            if self.content is searched:  # or else a plugin has put its own there, such as a form for a password
+                self.content = shown
 
 
 def _nested(headings: tuple[Heading, ...]) -> list[Any]:

@@ -20,7 +20,7 @@ from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.files import Merger
-from mkdocs_retros.hosts.mkdocs.navigation import add_section, while_listed, without
+from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, while_listed, without
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, keep_compiled, share_sidebar
@@ -111,12 +111,19 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         if not peers.language_folder(config):
             _report(self._linked)
 
-    # Late, after the plugins that build the navigation anew.
+    # Right after awesome-nav, which builds the navigation anew at 100.
+    @event_priority(99)
+    def _take_places(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+        take_places(nav, self._pages)
+
+    # Late, after the plugins that sort it.
     @event_priority(-60)
-    def on_nav(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
+    def _add_section(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         nav.items = without(nav.items, self._removed)
         add_section(nav, self._pages, self.settings.title)
         self._nav = nav
+
+    on_nav = CombinedEvent(_take_places, _add_section)
 
     # First, before the plugins that would take a page of ours for an author's.
     @event_priority(100)
