@@ -145,7 +145,7 @@ def read(reading: Reading, document: Document) -> Document:
     account = _account(reading)
     for line, doubt in account.doubts:
         reading.report.add(line, "contradictory-times", doubt)
-    found = RetroReader(reading.outline, reading.heading, taxonomy(reading.rules.labels)).read()
+    found = RetroReader(reading.outline, reading.heading, taxonomy(reading.rules.labels)).read(account.causes)
     document = replace(retro.with_findings(reading, document, found), incident=account.incident)
     if account.incident.parts:
         document = _with_a_stage_each(document, account.incident.parts)

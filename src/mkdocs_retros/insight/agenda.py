@@ -1,0 +1,136 @@
+"""What the next retro should start from: the last promises, and the problems that go on or have stopped."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import cached_property
+
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_first
+from mkdocs_retros.insight.standings import Standings
+from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.model.entries import Action, Place
+
+# "Lately" is the last few retros or, for a team that writes one for each issue, those of the last fortnight.
+FEWEST_LATELY, LATELY = 3, timedelta(days=14)
+# A team's meetings are its series of retros for as long as they have gone on this near to its last retro of any kind.
+MEETINGS_LAPSE = timedelta(days=45)
+UNSETTLED = ("not-done", "partly", "open")
+
+
+@dataclass(frozen=True)
+class Raised:
+    """A theme, as far as it was raised in one series of retros."""
+
+    theme: Theme
+    items: tuple[FrictionRecord, ...]
+    places: tuple[int, ...]  # of the retros that raised it, counted from the first of the series
+
+    @property
+    def longest_gap(self) -> int:
+        """The most retros that it ever took to come up again."""
+        return max(later - earlier for earlier, later in zip(self.places, self.places[1:], strict=False))
+
+
+class Agenda:
+    """Ask for it as `analysis.derived(Agenda)`. Postmortems have a review of their own, and are not in the series."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis, self._standings = analysis, analysis.derived(Standings)
+        self.retros = _series(analysis)
+        self.lately = _lately(self.retros)
+        self._places = {review: place for place, review in enumerate(self.retros)}
+        self._actions = [record for record in analysis.ledger.actions if record.review in self._places]
+
+    @cached_property
+    def last_promises(self) -> list[Record[Action]]:
+        """The actions of the last retro that has any, unless that was long ago."""
+        last = self._actions[-1].review if self._actions else None
+        return [record for record in self._actions if record.review is last] if last in self.lately else []
+
+    @cached_property
+    def earlier_promises(self) -> list[Record[Action]]:
+        """Older actions that are still unsettled, and then those of late that were settled or never answered."""
+        lately, shown = set(self.lately), {*self.last_promises, *(one for chain in self.twice for one in chain[:-1])}
+        older = [record for record in newest_first(self._actions) if record not in shown]
+        chosen = [record for record in older if record.entry.status in UNSETTLED or record.review in lately]
+        order = (*UNSETTLED, "promised-again", "done", "dropped", "unknown")
+        return sorted(chosen, key=lambda one: (one.review not in lately, order.index(self._standing(one))))
+
+    @cached_property
+    def twice(self) -> list[list[Record[Action]]]:
+        """Each promise that was made again, from its first wording to its last. The unsettled and the latest lead."""
+        by_place = {Place(record.document.path, record.entry.line): record for record in self._actions}
+        superseded = {place for record in self._actions for place in record.entry.repeats}
+        chains = []
+        for place, record in reversed(by_place.items()):
+            if place not in superseded and len(chain := _chain(record, by_place)) > 1:
+                chains.append(chain)
+        return sorted(chains, key=lambda chain: chain[-1].entry.status in ("done", "dropped"))
+
+    @cached_property
+    def still_raised(self) -> list[Raised]:
+        """The themes that came up lately and not for the first time, those of the most recent retros first."""
+        first = len(self.retros) - len(self.lately)
+        going = [raised for raised in self._raised if raised.places[-1] >= first]
+        return sorted(going, key=lambda one: (-sum(place >= first for place in one.places), -len(one.places)))
+
+    @cached_property
+    def stopped(self) -> list[Raised]:
+        """The themes that have been absent lately, and for longer than ever before. The most often raised lead."""
+        quiet = [one for one in self._raised if self.quiet_for(one) >= max(len(self.lately), one.longest_gap + 1)]
+        return sorted(quiet, key=lambda one: (-len(one.places), self.quiet_for(one)))
+
+    def quiet_for(self, raised: Raised) -> int:
+        """The retros since the last that raised it."""
+        return len(self.retros) - 1 - raised.places[-1]
+
+    def _standing(self, record: Record[Action]) -> str:
+        return self._standings.of(record.document, record.entry)
+
+    @cached_property
+    def _raised(self) -> list[Raised]:
+        found = []
+        for theme in self._analysis.themes.ranked:
+            items = tuple(item for item in theme.items if item.review in self._places)
+            places = tuple(sorted({self._places[item.review] for item in items}))
+            if len(places) > 1:
+                found.append(Raised(theme, items, places))
+        return found
+
+
+def _series(analysis: Analysis) -> list[Review]:
+    """A team's meetings if it holds them, or else the retros of its issues. An undated retro has no place in either."""
+    ledger = analysis.ledger
+    promising = {record.review for record in ledger.actions}
+    written = [review for review in ledger.all_reviews if review.counted or review in promising]
+    retros = [review for review in written if not review.document.incident]
+    retros = [review for review in retros if review.date] or retros
+    meetings = [review for review in retros if _is_a_meeting(review)]
+    if len(meetings) > 1 and _day(retros[-1]) - _day(meetings[-1]) <= MEETINGS_LAPSE:
+        return meetings
+    return retros
+
+
+def _is_a_meeting(review: Review) -> bool:
+    document = review.document
+    by_a_team = all(item.side == "team" for item in document.frictions)
+    return by_a_team and not (document.issues or document.mission) and bool(document.actions or document.wins)
+
+
+def _day(review: Review) -> date:
+    return date.fromisoformat(review.date) if review.date else date.min
+
+
+def _lately(retros: Sequence[Review]) -> list[Review]:
+    recent = sum(bool(review.date) and _day(retros[-1]) - _day(review) < LATELY for review in retros)
+    return list(retros[-max(recent, FEWEST_LATELY) :])
+
+
+def _chain(last: Record[Action], by_place: dict[Place, Record[Action]]) -> list[Record[Action]]:
+    chain, waiting = {last: None}, list(last.entry.repeats)
+    while waiting:
+        if (record := by_place.get(waiting.pop())) and record not in chain:
+            chain[record] = None
+            waiting += record.entry.repeats
+    return [*sorted(list(chain)[1:], key=lambda record: record.review.order), last]

@@ -1,0 +1,152 @@
+"""One page to bring to the next retro. Every list is cut short, so that it prints on a sheet or two."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.agenda import Agenda, Raised
+from mkdocs_retros.insight.ledger import Record, Review
+from mkdocs_retros.insight.standings import Standings
+from mkdocs_retros.insight.wording import count, day, shorten
+from mkdocs_retros.link.titles import subject
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.entries import Action
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.output import Page
+from mkdocs_retros.render.views.common import Link
+from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_view
+
+KEY = "next-retro/"
+MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 16, 5, 12
+MOST_TWICE, MOST_RAISED, MOST_STOPPED, MOST_DATES = 5, 5, 4, 4
+RETROS_DRAWN = 10
+LONGEST_ACTION, LONGEST_QUOTE, LONGEST_NAME = 170, 150, 48
+
+
+@dataclass(frozen=True)
+class Line:
+    """A promise in one or two lines, with the retros that made it."""
+
+    promise: PromiseView
+    text: str
+    made: tuple[Link, ...]
+
+
+@dataclass(frozen=True)
+class Topic:
+    """A theme, and which of the last retros raised it."""
+
+    name: Link
+    suggested: bool
+    standing: str
+    marks: tuple[bool, ...]
+    quote: Link | None  # its latest wording
+
+
+@dataclass(frozen=True)
+class NextRetroView:
+    """The view of `next-retro.html`."""
+
+    last: Link
+    last_date: str | None
+    retros: int
+    drawn: int
+    record: str  # what became of the promises that have had a retro to be answered in
+    promised_in: Link | None
+    promised: tuple[Line, ...]
+    earlier: tuple[Line, ...]
+    more_promises: int
+    twice: tuple[Line, ...]
+    more_twice: int
+    raised: tuple[Topic, ...]
+    more_raised: int
+    stopped: tuple[Topic, ...]
+    more_stopped: int
+
+
+def has_next_retro(site: Site) -> bool:
+    """Whether there is anything to start a retro from."""
+    agenda = site.derived(Agenda)
+    return bool(agenda.last_promises or agenda.earlier_promises or agenda.twice or agenda.still_raised)
+
+
+def pages(site: Site) -> Iterator[Page]:
+    """The page, unless it would be empty."""
+    if has_next_retro(site):
+        view = _view(site, site.derived(Agenda))
+        yield site.page(KEY, "The next retro", "next-retro.html", view, nav="Next retro", toc=[*_toc(view)])
+
+
+def _view(site: Site, agenda: Agenda) -> NextRetroView:
+    last = agenda.last_promises[:MOST_LAST]
+    earlier = agenda.earlier_promises[: max(MOST_PROMISES - len(last), FEWEST_EARLIER)]
+    return NextRetroView(
+        last=_retro(site, agenda.retros[-1]),
+        last_date=agenda.retros[-1].date,
+        retros=len(agenda.retros),
+        drawn=min(len(agenda.retros), RETROS_DRAWN),
+        record=_record(site, agenda),
+        promised_in=_retro(site, last[0].review) if last else None,
+        promised=tuple(_line(site, record, ()) for record in last),
+        earlier=tuple(_line(site, record, [record]) for record in earlier),
+        more_promises=len(agenda.last_promises) + len(agenda.earlier_promises) - len(last) - len(earlier),
+        twice=tuple(_line(site, chain[-1], chain[-MOST_DATES:]) for chain in agenda.twice[:MOST_TWICE]),
+        more_twice=len(agenda.twice[MOST_TWICE:]),
+        raised=tuple(_topic(site, agenda, raised) for raised in agenda.still_raised[:MOST_RAISED]),
+        more_raised=len(agenda.still_raised[MOST_RAISED:]),
+        stopped=tuple(_topic(site, agenda, raised) for raised in agenda.stopped[:MOST_STOPPED]),
+        more_stopped=len(agenda.stopped[MOST_STOPPED:]),
+    )
+
+
+def _retro(site: Site, review: Review) -> Link:
+    name = review.sitting.name if review.sitting else subject(review.document.title)
+    return Link(shorten(name, LONGEST_NAME), site.links.review(review))
+
+
+def _record(site: Site, agenda: Agenda) -> str:
+    standings, before = site.derived(Standings), set(agenda.retros[:-1])
+    found = Counter(standings.of(one.document, one.entry) for one in site.ledger.actions if one.review in before)
+    if found.total() == found["unknown"]:
+        return ""
+    parts = [
+        f"{found[key]:,} {BADGES[key].text.lower()}" for key in reversed(BADGES) if found[key] and key != "unknown"
+    ]
+    if found["unknown"]:
+        parts.append(f"{found['unknown']:,} with no record")
+    return f"Of {count(found.total(), 'action')} from the retros before it: {', '.join(parts)}."
+
+
+def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) -> Line:
+    links = []
+    for one in made:
+        name = _retro(site, one.review).text
+        links.append(Link(day(one.date) if one.date else name, site.links.entry(one), name))
+    promise = promise_view(site, record.document, record.entry)
+    return Line(promise, shorten(record.entry.text, LONGEST_ACTION), tuple(links))
+
+
+def _topic(site: Site, agenda: Agenda, raised: Raised) -> Topic:
+    total, quiet, latest = len(agenda.retros), agenda.quiet_for(raised), raised.items[-1]
+    standing = f"In {len(raised.places)} of {count(total, 'retro')}"
+    if quiet >= len(agenda.lately):
+        standing += f", and in none of the {quiet} since {day(latest.date)}"
+    quote = Link(shorten(latest.entry.text, LONGEST_QUOTE), site.links.entry(latest))
+    says_more = not quote.text.casefold().startswith(raised.theme.name.casefold().rstrip("…."))
+    return Topic(
+        name=Link(raised.theme.name, site.links.theme(raised.theme)),
+        suggested=not raised.theme.firm,
+        standing=standing,
+        marks=tuple(place in raised.places for place in range(max(total - RETROS_DRAWN, 0), total)),
+        quote=quote if says_more and quiet < len(agenda.lately) else None,
+    )
+
+
+def _toc(view: NextRetroView) -> Iterator[Heading]:
+    parts = (
+        ("rt-promised", "What we promised", view.promised or view.earlier),
+        ("rt-twice", "Promised more than once", view.twice),
+        ("rt-raised", "What we keep raising", view.raised),
+        ("rt-stopped", "What has stopped", view.stopped),
+    )
+    yield from (Heading(2, text, anchor) for anchor, text, content in parts if content)
