@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from mkdocs_retros.collect.hints import headings_of, is_hinted
-from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, stem_of
+from mkdocs_retros.collect.paths import Paths, stem_of
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose
@@ -43,14 +43,6 @@ DECLARED_KIND = re.compile(rb"""(?im)^kind[ \t]*[:=][ \t]*["']?(?:retro|plan|roa
 
 # ".md", and not the ".2 outage" of "v1.2 outage"
 ENDING = re.compile(r"\.\w{1,12}$")
-BEFORE_THE_TABLE = (
-    Paths(TEXT_ENDINGS, pattern=re.compile("architecture")),
-    Paths(
-        data_files=("retrospective.yaml", "retrospective.yml"),
-        pattern=re.compile(r"/(?:plan\.md|tasks\.md|retrospective\.(?:md|ya?ml))$"),
-        beside=("meta.json", "retrospective.yaml", "retrospective.yml"),
-    ),
-)
 
 
 @dataclass(frozen=True)
@@ -60,7 +52,6 @@ class Clues:
     folder: Kind | None = None
     name: Kind | None = None
     included: bool = False
-    architecture: bool = False
 
     @property
     def sure(self) -> bool:
@@ -88,7 +79,7 @@ class Found:
     skipped: list[Diagnostic]  # on files of a kind that is not read, which a site may still publish
 
 
-def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE_THE_TABLE) -> dict[str, Clues]:
+def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> dict[str, Clues]:
     """Every file that some format could read, in order, with what its path suggests."""
     included = matcher(settings.include)
     endings = tuple(ending for paths in formats for ending in paths.endings)
@@ -105,7 +96,7 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE
     return found
 
 
-def discover(tree: Tree, settings: Settings, formats: Sequence[Paths] = BEFORE_THE_TABLE) -> Found:
+def discover(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> Found:
     """Open each file that may be a document, once, however many links lead to it."""
     readable = candidates(tree, settings, formats)
     found, seen = Found([], [], list(_unreadable_documents(tree.files - readable.keys(), settings))), set()

@@ -22,6 +22,8 @@ class Mission:
     purpose: str | None = None
     created_at: str | None = None
     accepted_at: str | None = None
+    number: str | None = None
+    id: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -53,11 +53,12 @@ def start_reading(source: Source, rules: Rules) -> Reading:
     report_conflicts(text, report)
     if posixpath.basename(source.path) not in DATA_FILES:
         matter, text = front_matter.split(text, report)
-    translation = Translation(text, matter)
+    translation, names = Translation(text, matter), []
     for format in FORMATS:
         if further := format.translate(source, translation.markdown, vocabulary(rules.headings), report):
             translation = translation.then(further)
-    return Reading(source, rules, translation, report)
+            names.append(format.name)
+    return Reading(source, rules, translation, report, tuple(names))
 
 
 def classify(reading: Reading) -> tuple[Format | None, Verdict]:

@@ -36,7 +36,8 @@ class Translation:
         lines = further.lines or self.lines
         if further.lines and self.lines:
             lines = [self.lines[line - 1] for line in further.lines]
-        matter = self.matter if self.matter.values else further.matter
+        own, more = self.matter, further.matter
+        matter = FrontMatter(more.values | own.values, more.lines | own.lines, own.draft or more.draft)
         return Translation(further.markdown, matter, lines, self.own_labels or further.own_labels)
 
 
@@ -48,6 +49,7 @@ class Reading:
     rules: Rules
     translation: Translation
     report: Report
+    translated_by: tuple[str, ...] = ()  # the names of the formats
     annotations: list[Annotations] = field(default_factory=list)  # what the readers want drawn on the page
 
     @property

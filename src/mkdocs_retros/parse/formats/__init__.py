@@ -5,6 +5,7 @@ so a narrow format stands above a broad one.
 """
 
 from mkdocs_retros.parse.formats import (
+    gsd,
     lessons,
     markup,
     pasted,
@@ -20,6 +21,7 @@ from mkdocs_retros.parse.formats import (
 FORMATS = (
     markup.FORMAT,
     spec_kitty.FORMAT,
+    gsd.FORMAT,
     pasted.FORMAT,
     typed_bullets.FORMAT,
     postmortem.FORMAT,

@@ -9,9 +9,11 @@ from mkdocs_retros.parse.reading import Translation
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
 
-def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation:
+def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
     """The file as Markdown, with the lines that its parts came from."""
     converted = to_markdown(source.path, text)
+    if converted.markdown == text:
+        return None
     return Translation(converted.markdown, lines=converted.lines)
 
 

@@ -13,8 +13,8 @@ from mkdocs_retros.collect.marks import marks_in
 from mkdocs_retros.collect.paths import Paths
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import MOST_BYTES
-from mkdocs_retros.diagnostics import Refused, Report, diagnose
-from mkdocs_retros.model.document import Document, Mission
+from mkdocs_retros.diagnostics import Refused, Report
+from mkdocs_retros.model.document import Document, Kind, Mission
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict, literal
 from mkdocs_retros.parse.formats import plan, retro
@@ -24,38 +24,55 @@ from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary, normal
 
+NAME = "spec-kitty"
 META = "meta.json"
 RECORDS = ("retrospective.yaml", "retrospective.yml")
 # "kitty-specs/003-guard/tasks.md"
 MISSION_FILE = re.compile(r"/(?:plan\.md|tasks\.md|retrospective\.(?:md|ya?ml))$")
 PATHS = Paths(data_files=RECORDS, pattern=MISSION_FILE, beside=(META, *RECORDS))
-SECTIONS = {"helped": "What helped", "not_helpful": "What did not help", "gaps": "Gaps", "proposals": "Proposals"}
-FRICTION = ("not_helpful", "gaps")
+SECTIONS = {
+    "helped": "What helped",
+    "not_helpful": "What did not help",
+    "hindered": "What held us back",
+    "gaps": "Gaps",
+    "proposals": "Proposals",
+}
+FRICTION = ("not_helpful", "hindered", "gaps")
 FACTS = {"mission_slug": "Mission", "mission_type": "Type", "target_branch": "Branch", "findings_status": "Findings"}
-MARKS = {"applied": "[x] ", "done": "[x] ", "pending": "[ ] ", "open": "[ ] "}
+# The first schema has `summary` and `details`, and the second `note` and `rationale`.
+SAID = ("summary", "note", "suggested_action", "details", "rationale")
+TIMES = ("created_at", "completed_at", "started_at")
+MARKS = {"applied": "[x] ", "done": "[x] ", "pending": "[ ] ", "open": "[ ] ", "accepted": "[ ] "}
+DROPPED = ("rejected", "superseded")
+NOT_HELD = ("skipped", "failed")
 # the "review_loop" of a category
 CATEGORY_WORD = re.compile(r"[^\W_]\w*")
+# ".kittify/missions/01KQ…", where the second schema keeps a record apart from its mission's folder
+RECORDS_FOLDER = re.compile(r"(?:^|(?<=/))\.kittify/missions/[^/]+$")
 
 Line = tuple[int, str]
+Fields = dict[str, yaml.Node]
 
 
 def recognise(reading: Reading) -> Verdict | None:
     """One of a mission's three files, in a folder of specs or beside the mission's record."""
     path = reading.source.path
     in_specs = posixpath.dirname(posixpath.dirname(path)).endswith("specs")
-    if not (PATHS.matches(path) and path.endswith(reading.stem.lower() + posixpath.splitext(path)[1])):
-        return None
-    if not (in_specs or reading.source.beside):
+    if not (MISSION_FILE.search(path) and (in_specs or reading.source.beside)):
         return None
     kind = reading.declared or ("retro" if reading.stem == "retrospective" else "plan")
-    if verdict := kinds.vouched(reading, kind):
-        return verdict
-    objection = retro.objection(reading) if kind == "retro" else kinds.objection(reading, filled=False)
-    if objection:
-        return objection
+    return kinds.vouched(reading, kind) or _objection(reading, kind) or Verdict(kind, "it is one of a mission's files")
+
+
+def _objection(reading: Reading, kind: Kind) -> Verdict | None:
+    if NAME in reading.translated_by:
+        status = reading.matter.get("status")
+        return (
+            Verdict(None, f"its status is {status}") if status in NOT_HELD and not reading.findings.frictions else None
+        )
     if kinds.in_prompt_folder(reading) and not kinds.lies_in_its_folder(reading, kind):
         return kinds.PROMPT
-    return Verdict(kind, "it is one of a mission's files")
+    return retro.objection(reading) if kind == "retro" else kinds.objection(reading, filled=False)
 
 
 def read(reading: Reading, document: Document) -> Document:
@@ -69,16 +86,8 @@ def read(reading: Reading, document: Document) -> Document:
 
 def _mission(reading: Reading) -> Mission:
     folder = posixpath.dirname(reading.source.path)
-    try:
-        meta = json.loads(dict(reading.source.beside).get(META, b"{}"))
-        if not isinstance(meta, dict):
-            raise ValueError("expected an object")
-    except (ValueError, RecursionError) as error:
-        cause = f"cannot be read ({getattr(error, 'msg', error)}), so the mission has no name or times from it"
-        reading.report.found.append(diagnose(f"{folder}/{META}", getattr(error, "lineno", 1), "bad-meta", cause))
-        meta = {}
-
     report = Report(f"{folder}/{META}")
+    meta = _meta(dict(reading.source.beside).get(META, b"{}"), report)
 
     def text(key: str) -> str | None:
         value = next(iter(texts(meta.get(key) or "")), None)
@@ -88,15 +97,54 @@ def _mission(reading: Reading) -> Mission:
         moment = find_moment(text(key) or "")
         return moment.value if moment else None
 
-    mission = Mission(folder, text("friendly_name"), text("purpose_tldr"), time("created_at"), time("accepted_at"))
+    if (apart := RECORDS_FOLDER.search(folder)) and (slug := reading.matter.get("mission_slug")):
+        folder = f"{folder[: apart.start()]}kitty-specs/{slug}"
+    mission = Mission(
+        folder,
+        name=text("friendly_name"),
+        purpose=text("purpose_tldr"),
+        created_at=time("created_at"),
+        accepted_at=time("accepted_at"),
+        number=text("mission_number") or text("feature_number"),
+        id=text("mission_id"),
+    )
     reading.report.found += report.found
     return mission
 
 
+def _meta(data: bytes, report: Report) -> dict[str, object]:
+    try:
+        meta = json.loads(data)
+        if not isinstance(meta, dict):
+            raise ValueError("expected an object")
+    except (ValueError, RecursionError) as error:
+        cause = f"cannot be read ({getattr(error, 'msg', error)}), so the mission has no name or times from it"
+        report.add(getattr(error, "lineno", 1), "bad-meta", cause)
+        return {}
+    return meta
+
+
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
+    """A record in either schema, written out as a retro that a person can read."""
     if posixpath.basename(source.path) not in RECORDS:
         return None
     last_line = text.count("\n") + 1  # YAML puts what is missing at the end on a line after it
+    record = _record(text, last_line)
+    folder = posixpath.basename(posixpath.dirname(source.path))
+    if RECORDS_FOLDER.search(posixpath.dirname(source.path)):
+        folder = _text(record, "mission_slug") or folder
+    lines = [(1, f"# Retro: {literal(_text(record, 'friendly_name') or folder)}"), (1, "")]
+    lines += [(1, f"- **{title}:** {literal(value)}") for key, title in FACTS.items() if (value := _text(record, key))]
+    evidence = {_text(entry, "id"): _text(entry, "path") for entry in map(_fields, _list(record, "evidence_refs"))}
+    for key in SECTIONS:
+        if key in record:
+            lines += _section(key, record[key], evidence)
+    numbers = [min(line, last_line) for line, _ in lines]
+    return Translation("\n".join(text for _, text in lines), _matter(record), numbers, own_labels=True)
+
+
+def _record(text: str, last_line: int) -> Fields:
+    """The top-level fields, with those that the second schema has under `mission`."""
     try:
         check_bounds(text, 1, 2 * MOST_BYTES)
         root = yaml.compose(text, TextLoader)
@@ -106,53 +154,71 @@ def translate(source: Source, text: str, words: Vocabulary, report: Report) -> T
     if not isinstance(root, yaml.MappingNode):
         raise Refused("bad-yaml", "should be a mapping with the keys helped, not_helpful, gaps and proposals")
     record = _fields(root)
-    matter = FrontMatter({"kind": ["retro"]}, draft=marks_in(f"draft: {_text(record, 'draft')}").private)
-    if "created_at" in record:
-        matter.values["date"], matter.lines["date"] = texts(_text(record, "created_at")), _line(record["created_at"])
-    name = _text(record, "friendly_name") or posixpath.basename(posixpath.dirname(source.path))
-    lines = [(1, f"# Retro: {literal(name)}"), (1, "")]
-    lines += [(1, f"- **{title}:** {literal(value)}") for key, title in FACTS.items() if (value := _text(record, key))]
-    evidence = {_text(entry, "id"): _text(entry, "path") for entry in map(_fields, _list(record, "evidence_refs"))}
-    for key, heading in SECTIONS.items():
-        if key in record:
-            lines += _section(key, heading, record[key], evidence)
-    numbers = [min(line, last_line) for line, _ in lines]
-    return Translation("\n".join(text for _, text in lines), matter, numbers, own_labels=True)
+    return _fields(record.get("mission")) | record
 
 
-def _section(key: str, heading: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[Line]:
+def _matter(record: Fields) -> FrontMatter:
+    values = {key: texts(_text(record, key)) for key in ("status", "mission_slug")}
+    matter = FrontMatter(values, draft=marks_in(f"draft: {_text(record, 'draft')}").private)
+    if key := next((key for key in TIMES if _text(record, key)), None):
+        matter.values["date"], matter.lines["date"] = texts(_text(record, key)), _line(record[key])
+    return matter
+
+
+def _section(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[Line]:
     line = _line(node)
-    yield from ((line, text) for text in ("", f"## {heading}", ""))
+    yield from ((line, text) for text in ("", f"## {SECTIONS[key]}", ""))
     if not isinstance(node, yaml.SequenceNode) and node.value not in ("", "null", "~"):
         raise Refused("bad-yaml", f"'{key}' should be a list", line)
     if not isinstance(node, yaml.SequenceNode) or not node.value:
         yield line, "None."
         return
     for child in node.value:
-        entry, line = _fields(child), _line(child)
-        said = [literal(text) for name in ("summary", "note", "details", "rationale") if (text := _text(entry, name))]
-        said = said or [literal(_text({"": child}, "") or _text(entry, "kind") or _text(entry, "id") or "No summary.")]
-        category = "-".join(CATEGORY_WORD.findall(_text(entry, "category").lower()))[:60]
-        label = f"`{category}` — " if category and key in FRICTION else ""
-        mark = MARKS.get(normal(_text(entry, "status")), "") if key == "proposals" else ""
-        first = said[0] if said[0].endswith((".", "!", "?")) or len(said) == 1 else f"{said[0]}."
-        yield line, f"- {mark}{label}{' '.join([first, *said[1:]])}"
-        refs = (evidence.get(ref.value) for ref in _list(entry, "evidence_refs") if isinstance(ref, yaml.ScalarNode))
-        if paths := [posixpath.basename(path).replace("`", "") for path in dict.fromkeys(refs) if path]:
-            yield line, f"  Evidence: {', '.join(f'`{path}`' for path in paths)}."
+        yield from ((_line(child), text) for text in _bullet(key, child, evidence))
 
 
-def _fields(node: yaml.Node) -> dict[str, yaml.Node]:
+def _bullet(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[str]:
+    entry = _fields(node)
+    status = normal(_text(entry, "status") or _text(_fields(entry.get("state")), "status"))
+    if key == "proposals":
+        yield f"- {MARKS.get(status, '')}{_said(node)}"
+    else:
+        yield f"- {_label(entry) if key in FRICTION else ''}{_said(node)}"
+    if key == "proposals" and status in DROPPED:
+        yield f"  Status: {status}."
+    refs = (evidence.get(ref.value) for ref in _list(entry, "evidence_refs") if isinstance(ref, yaml.ScalarNode))
+    if paths := [posixpath.basename(path).replace("`", "") for path in dict.fromkeys(refs) if path]:
+        yield f"  Evidence: {', '.join(f'`{path}`' for path in paths)}."
+    if target := _text(_fields(entry.get("target")), "urn").replace("`", ""):
+        yield f"  Target: `{target}`."
+
+
+def _label(entry: Fields) -> str:
+    stated = _text(entry, "category") or _text(_fields(entry.get("target")), "kind")
+    category = "-".join(CATEGORY_WORD.findall(stated.lower()))[:60]
+    return f"`{category}` — " if category else ""
+
+
+def _said(node: yaml.Node) -> str:
+    entry = _fields(node)
+    said = list(dict.fromkeys(literal(text) for name in SAID if (text := _text(entry, name))))
+    if not said:
+        return literal(_text({"": node}, "") or _text(entry, "kind") or _text(entry, "id") or "No summary.")
+    sentences = (text if text.endswith((".", "!", "?")) else f"{text}." for text in said[:-1])
+    return " ".join([*sentences, said[-1]])
+
+
+def _fields(node: yaml.Node | None) -> Fields:
     pairs = node.value if isinstance(node, yaml.MappingNode) else ()
     return {key.value: value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
 
 
-def _list(fields: dict[str, yaml.Node], key: str) -> list[yaml.Node]:
+def _list(fields: Fields, key: str) -> list[yaml.Node]:
     node = fields.get(key)
     return list(node.value) if isinstance(node, yaml.SequenceNode) else []
 
 
-def _text(fields: dict[str, yaml.Node], key: str) -> str:
+def _text(fields: Fields, key: str) -> str:
     node = fields.get(key)
     return "".join(texts(node.value, MOST_BYTES)) if isinstance(node, yaml.ScalarNode) else ""
 
@@ -161,4 +227,4 @@ def _line(node: yaml.Node) -> int:
     return int(node.start_mark.line) + 1
 
 
-FORMAT = Format("spec-kitty", PATHS, translate, recognise, read)
+FORMAT = Format(NAME, PATHS, translate, recognise, read)

@@ -1,0 +1,131 @@
+"""A plan of GSD: sections and tasks in tags such as `<objective>` and `<task>`, with Markdown inside them."""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from itertools import groupby
+
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, stem_of
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.parse import kinds
+from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.formats.roadmap import with_steps
+from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.parse.reading import Reading, Translation
+from mkdocs_retros.parse.roadmap.shapes import find_shapes
+from mkdocs_retros.parse.vocabulary import Vocabulary
+
+NAME = "gsd-plan"
+# "<objective>" on a line of its own, and the first sentence below it
+OBJECTIVE = re.compile(r"^<objective>\s*+(?P<sentence>(?:[^\n.<]|\.(?=\S)|<(?!/)){0,300})", re.MULTILINE)
+# '<task type="auto">' or "<read_first>" at the start of a line
+OPENING = re.compile(r"[ \t]{0,12}<(?P<tag>[a-z][a-z_-]{1,30})(?: [^<>\n]{0,200})?>")
+# "</action>"
+CLOSING = re.compile(r"</([a-z][a-z_-]{1,30})>")
+# "## Steps" inside a task, which is no section of the plan
+HEADING = re.compile(r"#{1,6} ")
+# "Task 2: "
+TASK_NUMBER = re.compile(r"(?i)task \d")
+# the "01-02" of "01-02-PLAN"
+PLAN_NUMBER = re.compile(r"\d[\d.-]{0,12}(?=-PLAN)")
+HTML_TAGS = ("details", "summary", "div", "table", "span", "code", "pre", "script", "style", "template", "button")
+FENCES = ("```", "~~~")
+DEEPEST = 8
+LONGEST_TITLE = 110
+
+Line = tuple[int, str]
+
+
+def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
+    """Tags become headings and labels. The objective's first sentence is the title."""
+    objective = OBJECTIVE.search(text) if "plan" in (source.clues.name, source.clues.folder) else None
+    if not objective or "</objective>" not in text:
+        return None
+    lines = list(_dedented(_Untagger(text).lines()))
+    number = PLAN_NUMBER.match(stem_of(source.path))
+    sentence = textwrap.shorten(
+        objective["sentence"].replace("`", "").replace("**", ""), LONGEST_TITLE, placeholder="…"
+    )
+    title = ": ".join(filter(None, (number and f"Plan {number[0]}", sentence)))
+    matter = FrontMatter({"title": [title]} if title else {})
+    return Translation("\n".join(text for _, text in lines), matter, [line for line, _ in lines])
+
+
+class _Untagger:
+    """Gives each line with whether it is the author's own text, which may be indented to suit the tags."""
+
+    def __init__(self, text: str) -> None:
+        self._source = text.split("\n")
+        self._closed = set(CLOSING.findall(text)).difference(HTML_TAGS)
+        self._depth: list[str] = []
+        self._tasks = 0
+        self._in_code = False
+
+    def lines(self) -> Iterator[tuple[bool, Line]]:
+        for number, line in enumerate(self._source, 1):
+            self._in_code ^= line.lstrip().startswith(FENCES)
+            if self._in_code and not self._closes(line):
+                yield True, (number, line)
+            else:
+                yield from ((own, (number, text)) for own, text in self._untagged(line))
+
+    def _closes(self, line: str) -> bool:
+        """A code block that was never closed ends with its task."""
+        if line.strip() == "</task>":
+            self._in_code = False
+        return not self._in_code
+
+    def _untagged(self, line: str) -> Iterator[tuple[bool, str]]:
+        opened = []
+        while (opening := OPENING.match(line)) and opening["tag"] in self._closed and len(self._depth) < DEEPEST:
+            self._depth.append(opening["tag"])
+            opened.append(self._label(opening["tag"], line[opening.end() :]))
+            line = line[opening.end() :].lstrip()
+        depth = len(self._depth)
+        while self._depth and line.rstrip().endswith(f"</{self._depth[-1]}>"):
+            line = line.rstrip().removesuffix(f"</{self._depth.pop()}>")
+        if opened:
+            yield from ((False, text) for text in ("", " ".join(filter(None, [*opened, line])), ""))
+            return
+        if depth and (heading := HEADING.match(line)):
+            line = f"###### {line[heading.end() :]}"
+        yield True, line
+        if depth > len(self._depth):
+            yield False, ""
+
+    def _label(self, tag: str, rest: str) -> str:
+        name = tag.replace("_", " ").replace("-", " ").capitalize()
+        if tag == "task":
+            self._tasks += 1
+            return ""
+        if tag == "name" and "task" in self._depth:
+            return "###" if TASK_NUMBER.match(rest.strip()) else f"### Task {self._tasks}:"
+        if len(self._depth) == 1 and not rest.strip():
+            return f"## {name}"
+        return f"**{name}:**"
+
+
+def _dedented(lines: Iterator[tuple[bool, Line]]) -> Iterator[Line]:
+    for _, group in groupby(lines, key=lambda line: line[0]):
+        numbers, texts = zip(*(line for _, line in group), strict=True)
+        yield from zip(numbers, textwrap.dedent("\n".join(texts)).split("\n"), strict=True)
+
+
+def recognise(reading: Reading) -> Verdict | None:
+    """A file with a plan's name or folder, whose tags were translated."""
+    if NAME not in reading.translated_by:
+        return None
+    if not reading.vouched_for and (objection := kinds.objection(reading, filled=False)):
+        return objection
+    return Verdict("plan", "it has a plan's objective and tasks, in tags")
+
+
+def read(reading: Reading, document: Document) -> Document:
+    """Add the tasks as steps."""
+    shapes = find_shapes(reading.outline, reading.heading, formal_only=False)
+    return with_steps(reading, document, [shape for shape in shapes if TASK_NUMBER.match(shape.item.text)])
+
+
+FORMAT = Format(NAME, Paths(TEXT_ENDINGS), translate, recognise, read)
