@@ -2,45 +2,40 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Record
-from mkdocs_retros.insight.lookup import N, concerning
 from mkdocs_retros.insight.themes.catalogue import Theme, Themes
-from mkdocs_retros.insight.themes.fixes import is_fix
 from mkdocs_retros.insight.wording import count, shorten, verdict
 from mkdocs_retros.model.entries import Entry
 
+N = TypeVar("N", bound=Record[Entry])
 DEFAULT_LIMIT = 8
 LONGEST_QUOTE = 240
 # the "<" of "Promise<void>" and the "]" of a link, which a Markdown reader would act on
 MARKUP = re.compile(r"[<\\]|\](?=\()")
 
 
-def digest(
-    ledger: Ledger, themes: Themes, *, since: str | None = None, about: str | None = None, limit: int = DEFAULT_LIMIT
-) -> str:
+def digest(ledger: Ledger, themes: Themes, *, since: str | None = None, limit: int = DEFAULT_LIMIT) -> str:
     def chosen(entries: Sequence[N]) -> list[N]:
-        recent = [record for record in reversed(entries) if not since or (record.date or "") >= since]
-        return concerning(about, recent, ledger.retros) if about else recent
+        return [record for record in reversed(entries) if not since or (record.date or "") >= since]
 
-    items = chosen(ledger.all_items if about else ledger.items)
+    items = chosen(ledger.items)
     wanted = set(items)
     ranked = [theme for theme in themes.ranked if wanted.intersection(theme.items)]
-    if about or since:
+    if since:
         ranked.sort(key=lambda theme: -len(wanted.intersection(theme.items)))
     returned = [theme for theme in ranked if wanted.intersection(theme.outcome.returns)]
     actions = sorted(chosen([a for a in ledger.actions if not a.entry.done]), key=lambda a: a.entry.done is None)
     retros = sum(not since or (review.date or "") >= since for review in ledger.reviews)
 
-    changes = chosen([change for change in ledger.changes if is_fix(change.entry)]) if about else []
     sections = {
         "What keeps recurring": [_theme(theme, wanted) for theme in ranked],
         "What came back after a change": [_return(theme) for theme in returned],
-        "What bit us" if about else "Latest friction": list(map(_quote, items)) if about or not ranked else [],
-        "What we changed": list(map(_quote, changes)),
+        "Latest friction": list(map(_quote, items)) if not ranked else [],
         "Open actions": [_quote(a, "open" if a.entry.done is False else "status not stated") for a in actions],
     }
-    scope = (f" about {_plain(about)}" if about else "") + (f" since {since}" if since else "")
+    scope = f" since {since}" if since else ""
     lines = [f"# Lessons{scope}", "", f"From {count(len(items), 'friction item')}, out of {count(retros, 'retro')}."]
     for heading, bullets in sections.items():
         lines += _section(heading, bullets, limit) if bullets else ()

@@ -1,7 +1,7 @@
 """A document's rendered text, and what it refers to."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from mkdocs_retros.model.entries import Passage
 
@@ -26,6 +26,15 @@ class Heading:
     level: int
     text: str
     anchor: str
+
+
+class Paragraph(NamedTuple):
+    """A heading, paragraph, bullet or row. A tuple, since the cache holds very many."""
+
+    line: int
+    text: str
+    role: str  # of its section, or "heading"
+    anchor: str  # of the nearest heading above it
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mkdocs_retros.model.body import Body
+from mkdocs_retros.model.body import Body, Paragraph
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.entries import Action, Answer, Change, Friction, Lens, Passage, Stage, Win
 from mkdocs_retros.model.incident import Incident
@@ -54,6 +54,7 @@ class Document:
     serial: bool = False  # each stage is a retro of its own, as in a file of milestone retros
     mission: Mission | None = None
     incident: Incident | None = None
+    paragraphs: tuple[Paragraph, ...] = ()  # all of a retro's text, for look-ups
     body: Body = field(default_factory=Body)
 
     @property

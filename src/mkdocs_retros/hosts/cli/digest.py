@@ -1,11 +1,21 @@
-"""`retros digest`: the lessons as short Markdown."""
+"""`retros digest`: the lessons as short Markdown or as JSON."""
 
+import json
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import click
 
-from mkdocs_retros.hosts.cli.shared import Globs, put, read, sources
+from mkdocs_retros.collect.caches import Caches
+from mkdocs_retros.collect.changed import changed_files
+from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.digest import digest as write
+from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
+from mkdocs_retros.render.exports.lessons import answer_as_data, answer_as_markdown
+
+DEFAULT_WORDS, DEFAULT_RETROS = 1500, 10
 
 
 @click.command()
@@ -13,16 +23,66 @@ from mkdocs_retros.hosts.cli.shared import Globs, put, read, sources
 @click.option(
     "--since", type=click.DateTime(["%Y-%m-%d"]), metavar="DATE", help="Only retros from this day on, as 2026-03-02."
 )
-@click.option("--about", metavar="TEXT_OR_PATH", help="Only what concerns a file, a folder, an issue or a few words.")
+@click.option("--about", metavar="TEXT_OR_PATH", help="The lessons on a file, a folder, an issue or a few words.")
 @click.option(
-    "--limit", type=click.IntRange(min=1), default=8, show_default=True, help="The most entries in each section."
+    "--diff",
+    "ref",
+    is_flag=False,
+    flag_value="HEAD",
+    metavar="[REF]",
+    help="The lessons on the files changed since REF, or not yet committed. Prints nothing if there are none.",
 )
-def digest(root: Path, include: Globs, exclude: Globs, since: Any, about: str | None, limit: int) -> None:
-    """Print the lessons as short Markdown, with path:line citations."""
-    from mkdocs_retros.collect.caches import Caches
-    from mkdocs_retros.insight.analysis import Analysis
-    from mkdocs_retros.insight.digest import digest as write
-
+@click.option(
+    "--limit", type=click.IntRange(min=1), help="The most entries in each section, or the most retros quoted."
+)
+@click.option(
+    "--words",
+    type=click.IntRange(min=1),
+    default=DEFAULT_WORDS,
+    show_default=True,
+    help="About how long an answer to --about or --diff may be.",
+)
+@click.option("--format", "form", type=click.Choice(["markdown", "json"]), default="markdown", show_default=True)
+def digest(
+    root: Path,
+    include: Globs,
+    exclude: Globs,
+    since: datetime | None,
+    about: str | None,
+    ref: str | None,
+    limit: int | None,
+    words: int,
+    form: str,
+) -> None:
+    """Print the latest review, or the lessons on one subject, with path:line citations."""
+    if about and ref:
+        raise WrongUse("give --about or --diff, not both")
     linked = read(root, include=include, exclude=exclude)
     analysis = Analysis(linked, Caches(linked.settings))
-    put(write(analysis.ledger, analysis.themes, since=since and since.date().isoformat(), about=about, limit=limit))
+    budget = Budget(words, limit or DEFAULT_RETROS, since.date().isoformat() if since else None)
+    if ref:
+        put(_on_diff(analysis, ref, budget, form))
+    elif about and about.strip():
+        put(_on_question(analysis, about, budget, form))
+    else:
+        put(write(analysis.ledger, analysis.themes, since=budget.since, limit=limit or 8))
+
+
+def _on_question(analysis: Analysis, question: str, budget: Budget, form: str) -> str:
+    answer = answer_question(analysis, question, budget)
+    if form == "json":
+        return _as_json(answer_as_data(answer))
+    return answer_as_markdown(answer, f"Lessons about {question}")
+
+
+def _on_diff(analysis: Analysis, ref: str, budget: Budget, form: str) -> str:
+    answer = answer_diff(analysis, changed_files(analysis.linked.settings.root, ref), budget)
+    if form == "json":
+        return _as_json(answer_as_data(answer))
+    if not (answer.retros or answer.unsettled):
+        return ""
+    return answer_as_markdown(answer, "Lessons on the changed files")
+
+
+def _as_json(data: dict[str, Any]) -> str:
+    return json.dumps(data, ensure_ascii=False, indent=2) + "\n"

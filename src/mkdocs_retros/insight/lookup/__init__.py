@@ -1,0 +1,1 @@
+"""The lessons that bear on a few words, a file, an issue or a diff."""

@@ -1,0 +1,173 @@
+"""The answer to a question: as many whole lessons as fit in a number of words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.ledger import newest_first
+from mkdocs_retros.insight.lookup.diff import DiffSubject
+from mkdocs_retros.insight.lookup.lessons import Lesson
+from mkdocs_retros.insight.lookup.quotes import Quote, size, within_reason
+from mkdocs_retros.insight.lookup.ranking import Hit, Match, index_of, ranked
+from mkdocs_retros.insight.lookup.remedies import changes_by_item
+from mkdocs_retros.insight.lookup.subjects import Subject, subject_of
+from mkdocs_retros.model.entries import Action, Change, Friction
+
+# A retro that scores under this share of the best has only a common word of the question.
+FAINTEST = 0.02
+# A retro's second and third lessons are told when they score this share of its first.
+NEARLY_AS_GOOD, MOST_OF_A_RETRO = 0.6, 3
+# A rule or an action is told when it fits the subject this well.
+CLEAR_FIT, MOST_ASIDE = 0.5, 3
+# The words around each quotation, and around each retro's.
+FRAME_WORDS, TITLE_WORDS = 9, 14
+UNSETTLED = ("open", "not-done", "partly")
+
+
+@dataclass(frozen=True)
+class Budget:
+    """How much may be said, and from when."""
+
+    words: int
+    retros: int
+    since: str | None = None
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A change that came of a lesson."""
+
+    quote: Quote
+    in_force: bool | None
+
+
+@dataclass(frozen=True)
+class Told:
+    """One lesson."""
+
+    kind: str
+    quote: Quote
+    cost: str | None = None
+    theme: tuple[str, int] | None = None  # its name, and how many retros have it
+    in_force: bool | None = None  # of a change
+    status: str | None = None  # of an action
+    remedies: tuple[Remedy, ...] = ()
+
+    @property
+    def words(self) -> int:
+        """What it takes of the budget."""
+        return sum(FRAME_WORDS + size(quote.text) for quote in (self.quote, *(one.quote for one in self.remedies)))
+
+
+@dataclass(frozen=True)
+class FromRetro:
+    """The lessons of one retro."""
+
+    title: str
+    date: str | None
+    lessons: tuple[Told, ...]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What is known of a subject."""
+
+    retros: tuple[FromRetro, ...]
+    unsettled: tuple[Told, ...]  # actions
+    left_out: int  # retros that bear on it too
+    searched: int  # retros
+
+
+def answer_question(analysis: Analysis, question: str, budget: Budget) -> Answer:
+    """The lessons about some words, a file, a folder or an issue."""
+    subject = subject_of(question, analysis, analysis.derived(index_of))
+    scores = _recent(analysis, subject, budget.since)
+    hits = ranked(analysis, subject, scores)
+    hits = [hit for hit in hits if hit.score >= FAINTEST * hits[0].score]
+    bearing = sum(score >= FAINTEST * max(scores.values()) for score in scores.values())
+    return _answer(analysis, subject, hits, max(bearing, len(hits)), budget)
+
+
+def answer_diff(analysis: Analysis, paths: Sequence[str], budget: Budget) -> Answer:
+    """What went wrong before with any of these files."""
+    subject = DiffSubject(paths, analysis)
+    hits = []
+    for hit in ranked(analysis, subject, _recent(analysis, subject, budget.since)):
+        if warnings := tuple(filter(_is_warning, hit.matches)):
+            hits.append(Hit(hit.retro, hit.score, warnings))
+    return _answer(analysis, subject, hits, len(hits), budget)
+
+
+def _is_warning(match: Match) -> bool:
+    entry = match.lesson.entry
+    return bool(match.fit) and isinstance(entry, Friction) and entry.cost != "minor"
+
+
+def _recent(analysis: Analysis, subject: Subject, since: str | None) -> dict[str, float]:
+    documents = analysis.linked.documents
+    return {path: score for path, score in subject.retros().items() if (documents[path].date or "") >= (since or "")}
+
+
+def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: int, budget: Budget) -> Answer:
+    unsettled = tuple(_unsettled(analysis, subject, budget.since))[:MOST_ASIDE]
+    room = budget.words - sum(told.words for told in unsettled)
+    chosen = _within(analysis, subject, hits[: budget.retros], room, {told.quote for told in unsettled})
+    retros = tuple(
+        FromRetro(analysis.short_name(hit.retro), hit.retro.date, tuple(chosen[hit.retro.path]))
+        for hit in hits
+        if hit.retro.path in chosen
+    )
+    return Answer(retros, unsettled, bearing - len(retros), len(analysis.ledger.retros))
+
+
+def _within(
+    analysis: Analysis, subject: Subject, hits: Sequence[Hit], room: int, said: set[Quote]
+) -> dict[str, list[Told]]:
+    """Each retro's best lesson comes before any retro's second. The very first is told even when it is too long."""
+    chosen: dict[str, list[Told]] = {}
+    for hit, match in _in_turn(hits):
+        told = _told(analysis, subject, match.lesson)
+        needed = told.words if hit.retro.path in chosen else told.words + TITLE_WORDS
+        if told.quote not in said and (needed <= room or not chosen):
+            chosen.setdefault(hit.retro.path, []).append(told)
+            said = said | {told.quote, *(remedy.quote for remedy in told.remedies)}
+            room -= needed
+    return chosen
+
+
+def _in_turn(hits: Sequence[Hit]) -> Iterator[tuple[Hit, Match]]:
+    for turn in range(MOST_OF_A_RETRO):
+        for hit in hits:
+            for match in hit.matches[turn : turn + 1]:
+                if turn == 0 or (match.fit >= CLEAR_FIT and match.score >= NEARLY_AS_GOOD * hit.matches[0].score):
+                    yield hit, match
+
+
+def _quote(subject: Subject, text: str, path: str, line: int) -> Quote:
+    return Quote(within_reason(text, subject.fit), path, line)
+
+
+def _told(analysis: Analysis, subject: Subject, lesson: Lesson) -> Told:
+    entry, path = lesson.entry, lesson.document.path
+    quote = _quote(subject, lesson.text, path, lesson.line)
+    if isinstance(entry, Change):
+        return Told("change", quote, in_force=entry.in_force)
+    if isinstance(entry, Action):
+        return Told("action", quote, status=entry.status)
+    if not isinstance(entry, Friction):
+        return Told("note", quote)
+    item = analysis.record(entry)
+    themes = [(theme.name, theme.retros) for theme in analysis.themes.of_item.get(item, ())]
+    remedies = tuple(
+        Remedy(_quote(subject, change.entry.text, path, change.entry.line), change.entry.in_force)
+        for change in analysis.derived(changes_by_item).get(item, ())[:2]
+    )
+    return Told("friction", quote, entry.cost, next(iter(themes), None), remedies=remedies)
+
+
+def _unsettled(analysis: Analysis, subject: Subject, since: str | None) -> Iterator[Told]:
+    for action in newest_first(analysis.ledger.actions):
+        entry = action.entry
+        is_due = entry.status in UNSETTLED and (action.date or "") >= (since or "")
+        if is_due and subject.fit(entry.text, action.document) > CLEAR_FIT:
+            yield Told("action", _quote(subject, entry.text, action.document.path, entry.line), status=entry.status)

@@ -1,0 +1,63 @@
+"""A retro as the lessons that can be quoted from it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Entry, Friction
+
+# How much a reader learns from each kind of text, beside an observation.
+WORTH = {"friction": 1.6, "change": 1.1, "observations": 1.0, "lens": 0.8, "action": 0.7, "summary": 0.6, "win": 0.6}
+OTHER_WORTH, HEADING_WORTH = 0.8, 0.1
+COST_WORTH = {"minor": 0.85, None: 1.0, "rework": 1.2, "shipped": 1.5}
+# A paragraph that begins with the same letters as a part of an entry is that part.
+OPENING = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """An entry of a retro, or any other paragraph of it."""
+
+    document: Document
+    line: int
+    kind: str  # the role of its section
+    text: str
+    anchor: str
+    entry: Entry | None = None
+
+    @property
+    def worth(self) -> float:
+        """What hurt is worth more than what was merely noted, and more for what it cost."""
+        if isinstance(self.entry, Friction):
+            return WORTH["friction"] * COST_WORTH[self.entry.cost]
+        if self.kind == "heading":
+            return HEADING_WORTH
+        # Prose between the entries of a section is not one of them.
+        return min(WORTH.get(self.kind, OTHER_WORTH), 1.1)
+
+    @property
+    def searched(self) -> str:
+        """Its text, with the labels that were taken off it."""
+        if isinstance(self.entry, Friction):
+            return " ".join((*self.entry.labels, self.text))
+        return self.text
+
+
+def lessons_of(retro: Document) -> list[Lesson]:
+    """Everything that the retro says, once, in its own order."""
+    entries = list(_entries(retro))
+    lines = {lesson.line for lesson in entries}
+    told = "\n".join(lesson.text for lesson in entries)
+    rest = [
+        Lesson(retro, paragraph.line, paragraph.role, paragraph.text, paragraph.anchor)
+        for paragraph in retro.paragraphs
+        if paragraph.line not in lines and not (len(paragraph.text) > OPENING and paragraph.text in told)
+    ]
+    return sorted([*entries, *rest], key=lambda lesson: lesson.line)
+
+
+def _entries(retro: Document) -> Iterator[Lesson]:
+    kinds = {"friction": retro.frictions, "change": retro.changes, "action": retro.actions}
+    for kind, entries in kinds.items():
+        for entry in entries:
+            yield Lesson(retro, entry.line, kind, entry.text, entry.anchor, entry)

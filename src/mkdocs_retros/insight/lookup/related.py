@@ -1,0 +1,104 @@
+"""The few friction items that bear on a piece of work, for its page. They are found by wording and by file names."""
+
+import heapq
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.ledger import FrictionRecord
+from mkdocs_retros.insight.lookup.index import quick_terms
+from mkdocs_retros.insight.lookup.lessons import COST_WORTH
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.parse.text.terms import language_of
+from mkdocs_retros.parse.text.vectors import Space, Vector, total, unit
+
+MOST_SHOWN = 3
+LEAST_LIKENESS, FEWEST_SHARED = 0.2, 2
+# Beside the words of the work's title, and of an item: the names of its files, and the title of its retro.
+FILES_WEIGHT, RETRO_TITLE_WEIGHT = 0.6, 0.5
+MOST_FILES = 12
+# Only the latest items with a term are looked at, so that the cost stays in line with the number of issues.
+MOST_WITH_A_TERM = 200
+# "config-loader.ts", in a path or alone
+FILE_NAME = re.compile(r"(?<![\w.-])[\w-]{3,60}(?:\.[a-z]{1,5}){1,2}\b")
+
+
+class Related:
+    """Ask for it through `analysis.derived`."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._items = [item for item in analysis.ledger.items if item.entry.cost != "minor"]
+        self._language = language_of(item.entry.text for item in self._items)
+        cache = analysis.caches["related"]
+        texts = [self._cached_terms(item.entry.text, cache) for item in self._items]
+        titles = [self._cached_terms(analysis.short_name(item.document), cache) for item in self._items]
+        cache.save()
+        self._space = Space([*text, *title] for text, title in zip(texts, titles, strict=True))
+        self._own_terms = [frozenset(text) for text in texts]
+        self._having: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
+        for place, (text, title) in enumerate(zip(texts, titles, strict=True)):
+            for term, weight in self._mixed(text, title, RETRO_TITLE_WEIGHT).items():
+                self._having[term].append((place, weight))
+
+    def before(self, issue: Issue) -> list[FrictionRecord]:
+        """The items that had been written down before the work on an issue began."""
+        documents = self._analysis.documents_of(issue)
+        began = min(_days(issue, documents), default=None)
+        if began is None:
+            return []
+        touched = self._analysis.linked.work.files_of(issue.key)
+        names = [posixpath.basename(file.path).lower() for file in touched if file.path not in issue.documents]
+        vector = self._mixed(self._terms(issue.title), names[:MOST_FILES], FILES_WEIGHT)
+        return self._likest(vector, documents, began)
+
+    def bearing_on(self, roadmap: Document, step: Step) -> list[FrictionRecord]:
+        """The items that bear on a step which has not begun."""
+        fields = self._terms(" ".join(field.text for field in step.fields))
+        return self._likest(self._mixed(self._terms(step.title), fields, FILES_WEIGHT), [roadmap], None)
+
+    def _likest(self, vector: Vector, own: Sequence[Document], before: str | None) -> list[FrictionRecord]:
+        likeness: defaultdict[int, float] = defaultdict(float)
+        for term, weight in vector.items():
+            for place, theirs in self._having.get(term, [])[-MOST_WITH_A_TERM:]:
+                likeness[place] += weight * theirs
+        best: dict[str, tuple[float, int]] = {}
+        for place, score in likeness.items():
+            item = self._items[place]
+            is_like = score >= LEAST_LIKENESS and len(self._own_terms[place] & vector.keys()) >= FEWEST_SHARED
+            if is_like and _is_known(item, own, before):
+                ranked = (score * COST_WORTH[item.entry.cost], place)
+                best[item.document.path] = max(ranked, best.get(item.document.path, ranked))
+        return [self._items[place] for _, place in heapq.nlargest(MOST_SHOWN, best.values())]
+
+    def _mixed(self, main: Iterable[str], more: Iterable[str], share: float) -> Vector:
+        lesser = {term: share * weight for term, weight in self._space.vector(more).items()}
+        return unit(total([self._space.vector(main), lesser]))
+
+    def _terms(self, text: str) -> list[str]:
+        return [*quick_terms(text, self._language), *FILE_NAME.findall(text.lower())]
+
+    def _cached_terms(self, text: str, cache: Cache) -> list[str]:
+        key = fingerprint(self._language, text)
+        if cache.get(key) is None:
+            cache.put(key, self._terms(text))
+        return list(cache.get(key))
+
+
+def _days(issue: Issue, documents: Sequence[Document]) -> Iterator[str]:
+    yield from (commit.at[:10] for commit in issue.commits)
+    for document in documents:
+        yield from (stage.at[:10] for stage in document.stages if stage.at)
+        if document.date:
+            yield document.date
+
+
+def _is_known(item: FrictionRecord, own: Sequence[Document], before: str | None) -> bool:
+    if any(item.document is document for document in own):
+        return False
+    return before is None or bool(item.date and item.date < before)

@@ -1,0 +1,154 @@
+"""What a question is about: an issue, a file or folder, or some words. Each scores retros, and lessons in them."""
+
+import math
+import posixpath
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Protocol
+
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.lookup.index import Index, saturated
+from mkdocs_retros.insight.lookup.paths import PathName, path_name
+from mkdocs_retros.model.document import Document
+
+# "#337", "337", "pay-12"
+ISSUE = re.compile(r"#?(\d{1,9}|[a-z][a-z0-9]{1,9}-\d{1,9})")
+# "src/queue.ts", "queue.ts", "src/jobs/"
+PATH = re.compile(r"\S*/\S*|[\w.-]*\.\w{1,6}")
+# What each kind of evidence is worth, at most, that a retro is about a file.
+BY_RETRO, BY_PLAN, BY_GIT, BY_WORDS = 1.0, 0.6, 0.5, 0.6
+# An issue that touched this many files was half as much about each as one that touched a single file.
+HALF_FOCUS = 30
+PHRASE_BONUS = 0.5
+# Letters that stand inside other words are found, but only after every real match.
+INSIDE_A_WORD = 0.01
+
+
+class Subject(Protocol):
+    """Something that lessons may bear on."""
+
+    def retros(self) -> dict[str, float]:
+        """How much each retro that bears on it does, by path."""
+
+    def fit(self, text: str, home: Document | None = None) -> float:
+        """From 0 to 1, how much a text that stands in `home` is about it."""
+
+
+def subject_of(question: str, analysis: Analysis, index: Index) -> Subject:
+    """A question that finds nothing as an issue or a path is taken as words."""
+    asked = " ".join(question.strip("`\"' ").split())
+    subject: Subject | None = None
+    if number := ISSUE.fullmatch(asked.lower()):
+        subject = IssueSubject(number[1].upper().lstrip("0"), analysis)
+    elif PATH.fullmatch(asked.replace("\\", "/")) or _is_a_place(asked, analysis):
+        subject = PathSubject(path_name(asked, analysis), analysis, index)
+    if subject and subject.retros():
+        return subject
+    return WordsSubject(asked, analysis.ledger.retros, index)
+
+
+def _is_a_place(asked: str, analysis: Analysis) -> bool:
+    return asked in analysis.linked.tree.files or any(asked == retro.package for retro in analysis.ledger.retros)
+
+
+def text_of(retro: Document) -> str:
+    """All that a retro says, in lower case."""
+    return "\n".join((retro.issue_title or "", *(paragraph.text for paragraph in retro.paragraphs))).lower()
+
+
+class WordsSubject:
+    """A few words, of which none is required."""
+
+    def __init__(self, asked: str, retros: Sequence[Document], index: Index) -> None:
+        self._letters, self._retros, self._index = asked.lower(), retros, index
+        self._weights = index.weights(asked)
+        self._pairs = set(pairwise(index.terms(asked)))
+
+    def retros(self) -> dict[str, float]:
+        scores = self._index.scores(self._weights)
+        for retro in self._retros:
+            if times := text_of(retro).count(self._letters):
+                bonus = 1 + PHRASE_BONUS * saturated(times)
+                scores[retro.path] = scores.get(retro.path, INSIDE_A_WORD) * bonus
+        return scores
+
+    def fit(self, text: str, home: Document | None = None) -> float:
+        found = self._index.terms(text)
+        share = sum(weight for term, weight in self._weights.items() if term in found)
+        if self._letters in text.lower():
+            return max(share, 0.5)
+        in_order = not self._pairs or not self._pairs.isdisjoint(pairwise(found))
+        return share**2 * (0.9 if in_order else 0.7)
+
+
+@dataclass(frozen=True)
+class IssueSubject:
+    """An issue's own retros, then those that name it."""
+
+    number: str
+    analysis: Analysis
+
+    def retros(self) -> dict[str, float]:
+        scores = {}
+        for retro in self.analysis.ledger.retros:
+            if self.number in retro.issues:
+                scores[retro.path] = 1.0
+            elif times := len(self._named().findall(text_of(retro))):
+                scores[retro.path] = 0.8 * saturated(times)
+        return scores
+
+    def fit(self, text: str, home: Document | None = None) -> float:
+        return float(bool(home and self.number in home.issues) or bool(self._named().search(text.lower())))
+
+    def _named(self) -> re.Pattern[str]:
+        mark = "#" if self.number.isdecimal() else r"(?<![\w-])"
+        return re.compile(rf"{mark}{self.number.lower()}(?![\w-]|\.\d)")
+
+
+class PathSubject:
+    """A file or a folder: the retros that name it, whose plan names it, or whose commits touched it."""
+
+    def __init__(self, name: PathName, analysis: Analysis, index: Index) -> None:
+        self.name, self._analysis = name, analysis
+        stem = posixpath.basename(name.path.rstrip("/")).lstrip(".").partition(".")[0]
+        self._words = WordsSubject(stem, analysis.ledger.retros, index)
+        self._word_scores = index.scores(index.weights(stem)) if name.is_telling else {}
+        self._scores = self._scored()
+
+    def retros(self) -> dict[str, float]:
+        return self._scores
+
+    def fit(self, text: str, home: Document | None = None) -> float:
+        if self.name.times_in(text.lower(), home):
+            return 1.0
+        if home and self.name.is_package_of(home):
+            return 0.5
+        return 0.5 * self._words.fit(text) if self.name.is_telling else 0.0
+
+    def _scored(self) -> dict[str, float]:
+        scores, touched = {}, self._touched()
+        for retro in self._analysis.ledger.retros:
+            issues = self._analysis.linked.issues_of.get(retro.path, ())
+            plans = [plan for issue in issues for plan in self._analysis.documents_of(issue) if plan.kind == "plan"]
+            evidence = (
+                BY_RETRO * saturated(self.name.times_in(text_of(retro), retro) + self.name.is_package_of(retro))
+                + BY_PLAN * saturated(self._times_planned(plans) / 3)
+                + BY_GIT * max((touched.get(issue.key, 0.0) for issue in issues), default=0.0)
+            )
+            if evidence:
+                scores[retro.path] = evidence + BY_WORDS * self._word_scores.get(retro.path, 0.0)
+        return scores
+
+    def _times_planned(self, plans: Iterable[Document]) -> int:
+        return sum(self.name.times_in(text.lower(), plan) for plan in plans for _, _, text in plan.body.sections)
+
+    def _touched(self) -> dict[str, float]:
+        """For each issue, from 0 to 1: more for more commits on the file, and less for more files beside it."""
+        work = self._analysis.linked.work
+        shares = {}
+        for key, commits in work.issues_touching(self.name.path).items():
+            files = len({file for commit in work.commits[key] for file in commit.files})
+            shares[key] = saturated(2 * commits) / math.sqrt(1 + 3 * files / HALF_FOCUS)
+        return shares

@@ -1,0 +1,83 @@
+"""The answer of `retros digest --about` and `--diff`, as Markdown and as JSON."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from mkdocs_retros.insight.lookup.answer import Answer, Told
+from mkdocs_retros.insight.wording import count
+from mkdocs_retros.render.exports.markdown import QUOTATION_NOTICE, plain, quotation
+
+LEADS = {"friction": "What went wrong", "change": "Changed", "action": "Promised", "note": "Noted"}
+COSTS = {"minor": "minor", "rework": "cost rework", "shipped": "reached a release or users"}
+STANDING = {True: "still in force", False: "since removed", None: ""}
+FATES = {"not-done": "not done", "partly": "partly done", None: "status not stated"}
+
+
+def answer_as_markdown(answer: Answer, title: str) -> str:
+    """Whole lessons, each marked as a quotation and cited."""
+    return "\n".join([f"# {plain(title)}", "", *_body(answer)]).rstrip() + "\n"
+
+
+def answer_as_data(answer: Answer) -> dict[str, Any]:
+    """The same, for a program."""
+    return {
+        "lessons": [
+            {"retro": retro.title, "date": retro.date, **_told(told)}
+            for retro in answer.retros
+            for told in retro.lessons
+        ],
+        "actions": [_told(told) for told in answer.unsettled],
+        "retros_left_out": answer.left_out,
+        "retros_searched": answer.searched,
+    }
+
+
+def _told(told: Told) -> dict[str, Any]:
+    return asdict(told.quote) | {
+        "kind": told.kind,
+        "cost": told.cost,
+        "theme": told.theme and told.theme[0],
+        "in_force": told.in_force,
+        "status": told.status,
+        "changes": [asdict(remedy.quote) | {"in_force": remedy.in_force} for remedy in told.remedies],
+    }
+
+
+def _body(answer: Answer) -> Iterator[str]:
+    if not (answer.retros or answer.unsettled):
+        yield f"Nothing was found in {count(answer.searched, 'retro')}."
+        return
+    yield from (QUOTATION_NOTICE, "")
+    for retro in answer.retros:
+        yield from (f"## {plain(retro.title)} ({retro.date or 'undated'})", "")
+        for told in retro.lessons:
+            yield from _lesson(told)
+    if answer.unsettled:
+        yield from ("## Promised, and not done", "")
+        for told in answer.unsettled:
+            yield from _lesson(told)
+    if answer.left_out:
+        yield f"Left out: {count(answer.left_out, 'more retro')}, of {answer.searched:,}. Raise `--words` and `--limit`."
+
+
+def _lesson(told: Told) -> Iterator[str]:
+    yield from quotation(_lead(LEADS[told.kind], *_facts(told)), **asdict(told.quote))
+    for remedy in told.remedies:
+        lead = _lead("Changed for it, going by its wording", STANDING[remedy.in_force])
+        yield from quotation(lead, **asdict(remedy.quote))
+
+
+def _facts(told: Told) -> Iterator[str]:
+    if told.cost:
+        yield f"inferred: {COSTS[told.cost]}"
+    if told.theme:
+        yield f"“{plain(told.theme[0])}” is in {count(told.theme[1], 'retro')}"
+    if told.kind == "action":
+        yield FATES.get(told.status) or str(told.status)
+    yield STANDING[told.in_force]
+
+
+def _lead(words: str, *facts: str) -> str:
+    stated = "; ".join(filter(None, facts))
+    return f"{words} ({stated})" if stated else words
