@@ -6,7 +6,8 @@ from typing import TypeVar
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Record
 from mkdocs_retros.insight.themes.catalogue import Theme, Themes
-from mkdocs_retros.insight.wording import count, shorten, verdict
+from mkdocs_retros.insight.themes.sentences import verdict_sentence
+from mkdocs_retros.insight.wording import count, shorten
 from mkdocs_retros.model.entries import Entry
 
 N = TypeVar("N", bound=Record[Entry])
@@ -22,10 +23,10 @@ def digest(ledger: Ledger, themes: Themes, *, since: str | None = None, limit: i
 
     items = chosen(ledger.items)
     wanted = set(items)
-    ranked = [theme for theme in themes.ranked if wanted.intersection(theme.items)]
+    ranked = [theme for theme in themes.firm if wanted.intersection(theme.items)]
     if since:
         ranked.sort(key=lambda theme: -len(wanted.intersection(theme.items)))
-    returned = [theme for theme in ranked if wanted.intersection(theme.outcome.returns)]
+    returned = [theme for theme in ranked if theme.verdict and wanted.intersection(theme.verdict.returns)]
     actions = sorted(chosen([a for a in ledger.actions if not a.entry.done]), key=lambda a: a.entry.done is None)
     retros = sum(not since or (review.date or "") >= since for review in ledger.reviews)
 
@@ -71,4 +72,4 @@ def _theme(theme: Theme, wanted: set[FrictionRecord]) -> str:
 
 def _return(theme: Theme) -> str:
     last_seen, latest = _cite(theme.items[-1]), _quote(theme.fixes[-1])
-    return f"**{_plain(theme.name)}**. {verdict(theme)} Last seen at {last_seen}. Latest change: {latest}"
+    return f"**{_plain(theme.name)}**. {verdict_sentence(theme)} Last seen at {last_seen}. Latest change: {latest}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
+from mkdocs_retros.link.order import Order, Position
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry, Friction, Stage
 
@@ -22,21 +23,16 @@ class Review:
     date: str | None
     time: str | None  # only when it can be trusted
     counted: bool  # has a section for wins or friction: one that is still in planning would only dilute the rate
+    order: Position
 
     @property
     def sitting(self) -> Stage | None:
         """The part of its file that it is, when it is not the whole."""
         return None if self.stage is None else self.document.stages[self.stage]
 
-    @property
-    def order(self) -> tuple[str, str, str, int]:
-        return self.date or "", self.time or "", self.document.path, self.stage or 0
-
     def is_after(self, other: "Review") -> bool:
-        """Known to be later. Of two retros on one day, neither is, unless both have exact times."""
-        if self.time and other.time:
-            return self.time > other.time
-        return bool(self.date and other.date and self.date > other.date)
+        """Known to be later."""
+        return self.order.is_after(other.order)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +44,17 @@ class Record(Generic[E]):
 
     @property
     def document(self) -> Document:
+        """The file that it is in."""
         return self.review.document
 
     @property
     def date(self) -> str | None:
+        """That of its retro."""
         return self.review.date
 
     @property
     def citation(self) -> str:
+        """As "path:line"."""
         return f"{self.document.path}:{self.entry.line}"
 
 
@@ -78,7 +77,9 @@ class Ledger:
 
     def __init__(self, documents: tuple[Document, ...]) -> None:
         self.retros = [document for document in documents if document.kind == "retro"]
-        every = sorted((review for retro in self.retros for review in _reviews(retro)), key=lambda review: review.order)
+        order = Order(self.retros)
+        unordered = (review for retro in self.retros for review in _reviews(retro, order))
+        every = sorted(unordered, key=lambda review: review.order)
         self.all_reviews = every
         self.reviews = [review for review in every if review.counted]
         self.wins = [record for review in every for record in _records(review, review.document.wins)]
@@ -92,19 +93,21 @@ class Ledger:
         for item in self.items:
             self.items_in[item.review].append(item)
         dates = [review.date for review in every if review.date]
-        self.span = (dates[0], dates[-1]) if dates else None
+        self.span = (min(dates), max(dates)) if dates else None
 
 
-def _reviews(retro: Document) -> Iterator[Review]:
+def _reviews(retro: Document, order: Order) -> Iterator[Review]:
     if retro.serial:
         for index, stage in enumerate(retro.stages):
-            date = stage.at[:10] if stage.at else None
-            yield Review(retro, index, date, stage.at if stage.precision == "exact" else None, stage.reviewed)
-        return
-    last = max(retro.stages, key=lambda stage: stage.at or "")
-    exact = last.precision == "exact" and (last.at or "")[:10] == retro.date
-    counted = bool(retro.frictions) or any(stage.reviewed for stage in retro.stages)
-    yield Review(retro, None, retro.date, last.at if exact else None, counted)
+            yield _review(retro, index, stage.at, stage.reviewed, order.of(retro, index))
+    else:
+        counted = bool(retro.frictions) or any(stage.reviewed for stage in retro.stages)
+        yield _review(retro, None, retro.date, counted, order.of(retro))
+
+
+def _review(retro: Document, stage: int | None, at: str | None, counted: bool, position: Position) -> Review:
+    time = position.time if position.dated else ""
+    return Review(retro, stage, at[:10] if at else None, time or None, counted, position)
 
 
 def in_stage(entries: Sequence[E], stage: int) -> Sequence[E]:

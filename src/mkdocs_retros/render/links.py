@@ -9,7 +9,7 @@ from mkdocs_retros.link.references import Target
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.model.issue import Issue
-from mkdocs_retros.render.addresses import ROOT, Addresses, document_slug, image_slug, segment, unique
+from mkdocs_retros.render.addresses import ROOT, Addresses, document_keys, image_slug, segment, unique
 from mkdocs_retros.render.palette import UNLABELLED
 from mkdocs_retros.render.routes import Routes
 
@@ -23,7 +23,7 @@ class Links(Routes):
         super().__init__(addresses)
         self._linked = linked
         documents = linked.documents.values()
-        self.document_keys = {path: f"files/{slug}" for path, slug in unique(linked.documents, document_slug).items()}
+        self.document_keys = document_keys(linked.documents)
         self.image_names = {path: f"files/{slug}" for path, slug in unique(linked.images, image_slug).items()}
         packages = sorted({document.package for document in documents if document.package})
         self.package_keys = {name: f"packages/{slug}" for name, slug in unique(packages, segment).items()}

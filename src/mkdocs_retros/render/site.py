@@ -20,9 +20,11 @@ from mkdocs_retros.render.pages import (
     explore,
     friction,
     health,
+    incidents,
     issues,
     labels,
     lenses,
+    next_retro,
     overview,
     reviewed,
     roadmaps,
@@ -35,6 +37,7 @@ HAPPENED, HURTS, PROMISED = "What happened", "What hurts", "What we promised"
 # In the order of the navigation, each with its group there.
 FAMILIES: tuple[tuple[ModuleType, str | None], ...] = (
     (overview, None),
+    (incidents, HAPPENED),
     (timeline, HAPPENED),
     (issues, HAPPENED),
     (roadmaps, HAPPENED),
@@ -45,6 +48,7 @@ FAMILIES: tuple[tuple[ModuleType, str | None], ...] = (
     (labels, HURTS),
     (lenses, HURTS),
     (explore, HURTS),
+    (next_retro, PROMISED),
     (actions, PROMISED),
     (changes, PROMISED),
     (health, None),

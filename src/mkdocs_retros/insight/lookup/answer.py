@@ -157,7 +157,7 @@ def _told(analysis: Analysis, subject: Subject, lesson: Lesson) -> Told:
     if not isinstance(entry, Friction):
         return Told("note", quote)
     item = analysis.record(entry)
-    themes = [(theme.name, theme.retros) for theme in analysis.themes.of_item.get(item, ())]
+    themes = [(theme.keywords, theme.retros) for theme in analysis.themes.of_item.get(item, ()) if theme.firm]
     remedies = tuple(
         Remedy(_quote(subject, change.entry.text, path, change.entry.line), change.entry.in_force)
         for change in analysis.derived(changes_by_item).get(item, ())[:2]

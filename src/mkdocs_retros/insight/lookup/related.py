@@ -11,6 +11,7 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.lookup.index import quick_terms
 from mkdocs_retros.insight.lookup.lessons import COST_WORTH
+from mkdocs_retros.insight.lookup.paths import COMMON_NAMES
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
@@ -54,7 +55,7 @@ class Related:
             return []
         touched = self._analysis.linked.work.files_of(issue.key)
         names = [posixpath.basename(file.path).lower() for file in touched if file.path not in issue.documents]
-        vector = self._mixed(self._terms(issue.title), names[:MOST_FILES], FILES_WEIGHT)
+        vector = self._mixed(self._terms(issue.title), [*filter(_is_telling, names)][:MOST_FILES], FILES_WEIGHT)
         return self._likest(vector, documents, began)
 
     def bearing_on(self, roadmap: Document, step: Step) -> list[FrictionRecord]:
@@ -81,13 +82,17 @@ class Related:
         return unit(total([self._space.vector(main), lesser]))
 
     def _terms(self, text: str) -> list[str]:
-        return [*quick_terms(text, self._language), *FILE_NAME.findall(text.lower())]
+        return [*quick_terms(text, self._language), *filter(_is_telling, FILE_NAME.findall(text.lower()))]
 
     def _cached_terms(self, text: str, cache: Cache) -> list[str]:
         key = fingerprint(self._language, text)
         if cache.get(key) is None:
             cache.put(key, self._terms(text))
         return list(cache.get(key))
+
+
+def _is_telling(name: str) -> bool:
+    return not name.startswith(COMMON_NAMES)
 
 
 def _days(issue: Issue, documents: Sequence[Document]) -> Iterator[str]:

@@ -11,6 +11,6 @@ def changes_by_item(analysis: Analysis) -> dict[Record[Entry], list[Record[Chang
     """For each item, the changes of its retro that are worded most like it. Ask through `analysis.derived`."""
     found: defaultdict[Record[Entry], list[Record[Change]]] = defaultdict(list)
     for fix, items in analysis.themes.answers.items():
-        if items and isinstance(fix.entry, Change):
-            found[items[0]].append(analysis.record(fix.entry))
+        if items:
+            found[items[0]].append(fix)
     return dict(found)

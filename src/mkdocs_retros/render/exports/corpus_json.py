@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict
 from typing import Any
 
+from mkdocs_retros.insight.incidents.archive import Archive
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Incident
@@ -24,6 +25,7 @@ def as_json(site: Site, *, indent: int | None = None) -> str:
         "documents": [_document(site, document) for document in corpus.documents],
         "issues": [_issue(site, issue) for issue in corpus.issues],
         "themes": [exported_theme(site, theme) for theme in site.themes.ranked],
+        "repeat_incidents": [{"name": one.name, "documents": one.paths} for one in site.derived(Archive).repeats],
         "diagnostics": [pick(diagnostic, "path line severity code message") for diagnostic in corpus.diagnostics],
     }
     return json.dumps(data, ensure_ascii=False, indent=indent, separators=(",", ": " if indent else ":")) + "\n"
@@ -61,9 +63,10 @@ def _action(action: Action) -> dict[str, Any]:
 
 
 def _incident(incident: Incident) -> dict[str, Any]:
-    return pick(incident, "severity started_at minutes detect_minutes") | {
+    return pick(incident, "severity started_at minutes minutes_source detect_minutes") | {
         "events": [pick(event, "line at text") for event in incident.events],
         "causes": [pick(cause, "line text") for cause in incident.causes],
+        "parts": [pick(part, "title line") | _incident(part.incident) for part in incident.parts],
     }
 
 

@@ -58,7 +58,7 @@ def _body(answer: Answer) -> Iterator[str]:
         for told in answer.unsettled:
             yield from _lesson(told)
     if answer.left_out:
-        yield f"Left out: {count(answer.left_out, 'more retro')}, of {answer.searched:,}. Raise `--words` and `--limit`."
+        yield f"Left out: {count(answer.left_out, 'more retro')}. To see more, raise `--limit` and `--words`."
 
 
 def _lesson(told: Told) -> Iterator[str]:

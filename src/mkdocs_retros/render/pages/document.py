@@ -11,8 +11,10 @@ from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.render import charts, prose
+from mkdocs_retros.render.addresses import ROOT
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable, weight_of_number
+from mkdocs_retros.render.pages.incident import IncidentView, incident_view
 from mkdocs_retros.render.pages.roadmap import RoadmapView, roadmap_view
 from mkdocs_retros.render.views.common import Chip, DocumentList, Link, chip, document_link, document_list
 from mkdocs_retros.render.views.themes import recurrences
@@ -29,6 +31,8 @@ SHOWN_CODES = (
     "unknown-dependency",
     "ambiguous-date",
     "bad-date",
+    "merge-conflict",
+    "unknown-heading",
 )
 
 
@@ -45,6 +49,7 @@ class DocumentView:
     labels: tuple[Chip, ...]
     doubts: tuple[Diagnostic, ...]
     roadmap: RoadmapView | None
+    incident: IncidentView | None
     backlinks: DocumentList | None
 
 
@@ -76,6 +81,7 @@ def _view(site: Site, document: Document, diagnostics: Sequence[Diagnostic]) -> 
         labels=tuple(chip(site, label, count) for label, count in charts.label_counts(labelled).most_common()),
         doubts=tuple(diagnostic for diagnostic in diagnostics if diagnostic.code in SHOWN_CODES)[:MOST_DOUBTS],
         roadmap=roadmap_view(site, document) if document.steps else None,
+        incident=incident_view(site, document) if document.incident else None,
         backlinks=document_list(site, linked.backlinks.get(document.path, ()), MOST_BACKLINKS),
     )
 
@@ -93,6 +99,8 @@ def _body(site: Site, document: Document) -> Markup:
 
 
 def _related(site: Site, document: Document) -> Iterator[Link]:
+    if own_page := site.links.addresses.own_files.get(document.path):
+        yield Link("The page on this site", ROOT + own_page)
     for issue in site.linked.issues_of.get(document.path, ()):
         yield Link(f"Timeline of {number(issue) or 'the mission'}", site.links.issue(issue))
         if len(document.issues) > 1:
@@ -104,6 +112,8 @@ def _related(site: Site, document: Document) -> Iterator[Link]:
 
 
 def _toc(view: DocumentView) -> Iterator[Heading]:
+    if view.incident:
+        yield from view.incident.toc
     if view.roadmap:
         yield from view.roadmap.toc
     stages = {stage.anchor: stage.name for stage in view.document.stages}

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.insight.themes.sentences import verdict_sentence
 from mkdocs_retros.insight.trends import Period, latest_against_previous, trend
-from mkdocs_retros.insight.wording import count, percent, shorten, verdict
+from mkdocs_retros.insight.wording import count, percent, shorten
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
@@ -139,7 +140,9 @@ def _extent(site: Site, theme: Theme) -> Link:
 def _card(site: Site, kind: str, name: str, nothing: str) -> Card:
     def told(theme: Theme) -> str:
         return (
-            f"{len(theme.items)} times, in {count(theme.retros, 'retro')}." if kind == "no-change" else verdict(theme)
+            f"{len(theme.items)} times, in {count(theme.retros, 'retro')}."
+            if kind == "no-change"
+            else verdict_sentence(theme)
         )
 
     some = [theme for theme in site.themes.ranked if theme.outcome.kind == kind]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.wording import verdict
+from mkdocs_retros.insight.themes.sentences import verdict_sentence
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.render.charts import label_counts
 from mkdocs_retros.render.context import Site
@@ -115,7 +115,7 @@ def _summary(site: Site, theme: Theme) -> Summary:
         link=theme_link(site, theme),
         pinned=theme.pinned,
         sentence=theme.sentence,
-        verdict=Badge(theme.outcome.kind, verdict(theme)),
+        verdict=Badge(theme.outcome.kind, verdict_sentence(theme)),
         count=len(theme.items),
         retros=theme.retros,
         latest=theme.items[-1].date if theme.items else None,

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import Record
-from mkdocs_retros.insight.wording import shorten, verdict
+from mkdocs_retros.insight.themes.sentences import sequel_sentence
+from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.entries import Change
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Link, Source, source
@@ -31,7 +32,9 @@ def change_view(site: Site, change: Record[Change], *, themes: bool = True) -> C
     if not themes:
         return ChangeView(made, where, html)
     if made_for := site.themes.of_fix.get(change):
-        return ChangeView(made, where, html, tuple((theme_link(site, theme), verdict(theme)) for theme in made_for))
+        return ChangeView(
+            made, where, html, tuple((theme_link(site, theme), sequel_sentence(theme, change)) for theme in made_for)
+        )
     likest = None
     if answered := site.themes.answers.get(change):
         likest = Link(shorten(answered[0].entry.text, LONGEST_QUOTE), site.links.entry(answered[0]))

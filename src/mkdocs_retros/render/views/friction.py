@@ -31,6 +31,7 @@ class FrictionView:
     labels: tuple[Chip, ...]
     user_side: bool
     caught: str | None
+    cost: str | None
     source: Source
     html: Markup
     recurrences: tuple[Recurrence, ...]
@@ -66,6 +67,7 @@ def friction_view(
         labels=tuple(chip(site, label, inferred=entry.inferred) for label in entry.labels),
         user_side=not is_counted(entry),
         caught=CATCHERS.get(entry.caught_by or ""),
+        cost=entry.cost,
         source=source(site, item),
         html=site.prose(entry.html, item.document),
         recurrences=recurrences(site, item) if themes else (),
