@@ -1,5 +1,28 @@
+import re
+from datetime import UTC, date, datetime
+
 import pytest
-from support import retro
+from support import Repo, retro
+
+from mkdocs_retros.hosts.cli.drafting import issue_retro
+from mkdocs_retros.hosts.cli.drafting.review import draft_review
+from mkdocs_retros.hosts.cli.shared import read
+
+NOW = datetime(2026, 7, 9, 14, 5, 6, tzinfo=UTC)
+ACTIONS = ("Pin the `a | b` image in CI", "Write the runbook for Promise<void> handlers", "Rotate the pager each week")
+
+
+def sprint(title="Sprint 13", day=None, actions=()):
+    listed = "".join(f"- {action}\n" for action in actions)
+    opening = f"# {title}\n\n" + (f"Date: {day}\n\n" if day else "")
+    return f"{opening}## Glad\n\n- Pairing.\n\n## Sad\n\n- Slow CI.\n\n## Kudos\n\nAda.\n\n## Action items\n\n{listed}"
+
+
+def outage(day="2025-11-03"):
+    return (
+        f"# Disk full\n\nDate: {day}\n\n## Impact\n\nNo orders.\n\n## Timeline\n\n- 10:00 Alert\n- 10:40 Fixed\n\n"
+        "## Root cause\n\nLogs were not rotated.\n\n## Action items\n\n- Rotate the logs each night\n"
+    )
 
 
 def test_a_new_retro_and_its_next_stage_read_back_cleanly(repo):
@@ -39,3 +62,126 @@ def test_a_number_that_two_issues_share_needs_its_title(repo):
 
 def test_there_is_no_issue_zero(repo):
     assert "not an issue number" in repo.retros("new", "0", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    "hidden",
+    [
+        {"retro/0007-a.md": retro(7).replace("issue: 7", "issue: 7\ndraft: true")},
+        {"docs/retro/0007-a.md": retro(7), ".gitignore": "0007-*\n"},
+    ],
+    ids=["draft", "ignored"],
+)
+def test_a_stage_goes_to_the_unpublished_retro_also_from_a_sub_folder(repo, hidden):
+    repo.write(hidden).git("init")
+    Repo(repo.root / "src/app").retros("new", "7", "--stage", "Review")
+    (file,) = repo.root.rglob("*.md")
+    assert "## Stage: Review" in file.read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("files", "path"),
+    [
+        ({"retro/2025/11/0003-a.md": retro(3), "retro/2025/12/0004-b.md": retro(4)}, "retro/2026/07/0009-fix.md"),
+        (
+            {"retro/0003-a.md": retro(3), "postmortems/a.md": outage(), "postmortems/b.md": outage()},
+            "retro/0009-fix.md",
+        ),
+        ({"done/issue-003/RETRO.md": retro(3)}, "done/issue-009/RETRO.md"),
+    ],
+)
+def test_an_issues_retro_goes_into_todays_folder_of_retros(repo, files, path):
+    assert issue_retro.new_path(read(repo.write(files).root), "9", "Fix", [], NOW) == path
+
+
+@pytest.mark.parametrize(
+    ("names", "title", "path"),
+    [
+        ([], "Sprint 14", "docs/retro/2026-07-09-sprint-14.md"),
+        (["retros/sprint-9.md", "retros/sprint-10.md"], "Sprint 14", "retros/sprint-14.md"),
+        (["retros/sprint-9.md", "retros/sprint-10.md"], "Checkout", "retros/sprint-11.md"),
+        (["team/RETRO_02.md"], "Sprint 3", "team/RETRO_03.md"),
+        (["notes/epic-8-retro-2026-02-08.md"], "Epic 9: search", "notes/epic-9-retro-2026-07-09.md"),
+        (["retros/m1-first-run.md", "retros/m2-web-ui.md"], "M3 Plugin API", "retros/m3-plugin-api.md"),
+        (["retros/2025/03/17.md"], "Sprint 14", "retros/2026/07/09.md"),
+        (["retros/2025-Q4/20251201_hack_week.md"], "Sprint 14", "retros/2026-Q3/20260709_sprint_14.md"),
+        (["retros/111624-sprint-1.md"], "Sprint 2", "retros/070926-sprint-2.md"),
+        (["sprints/sprint-5/retro.md", "sprints/sprint-6/retro.md"], "Sprint 7", "sprints/sprint-7/retro.md"),
+        (["2018.2-shop/retros/sprint1.md"], "Sprint 2", "2018.2-shop/retros/sprint2.md"),
+        (["plans/RETROSPECTIVE.md"], "Launch of 2 March 2026", "plans/2026-07-09-launch-retro.md"),
+    ],
+)
+def test_a_retro_with_a_title_continues_the_teams_names(repo, names, title, path):
+    linked = read(repo.write(dict.fromkeys(names, sprint(day="2024-11-16"))).root)
+    assert draft_review(linked, title, NOW, incident=False).path == path
+
+
+@pytest.mark.parametrize(
+    ("name", "path"),
+    [
+        ("ops/IR-014 - Disk full.md", "ops/IR-015 - Queue stuck.md"),
+        ("postmortems/PM2025-007 - Disk full.md", "postmortems/PM2026-001 - Queue stuck.md"),
+        ("incidents/2025-11-03--disk.md", "incidents/2026-07-09--queue-stuck.md"),
+    ],
+)
+def test_a_postmortem_continues_the_postmortems(repo, name, path):
+    linked = read(repo.write({name: outage(), "retros/sprint-1.md": sprint(actions=ACTIONS)}).root)
+    draft = draft_review(linked, "Queue stuck", NOW, incident=True)
+    assert (draft.path, draft.listed) == (path, 1)
+
+
+def test_a_sprint_among_issues_retros_takes_no_issues_number(repo):
+    repo.write({"retro/0012-a.md": retro()}).retros("new", "Sprint 14")
+    assert [issue.key for issue in repo.load().issues if issue.number] == ["12"]
+
+
+def test_the_next_retro_has_the_teams_headings_and_its_answers_are_read_back(repo):
+    only_once = "\n## The day that the office flooded\n\nWet.\n"
+    repo.write({"retros/sprint-12.md": sprint("Sprint 12", "2026-01-02")})
+    repo.write({"retros/sprint-13.md": sprint(day="2026-01-16", actions=ACTIONS) + only_once})
+    assert "3 earlier actions" in repo.retros("new", "Sprint 14").stdout
+    file = repo.root / "retros/sprint-14.md"
+    text = file.read_text("utf-8")
+    assert re.findall("(?m)^## (.*)", text) == ["Review of earlier actions", "Glad", "Sad", "Kudos", "Action items"]
+
+    def fates():
+        corpus = repo.load()
+        _, earlier, started = corpus.documents
+        assert (started.actions, started.frictions, started.wins) == ((), (), ())
+        assert [diagnostic for diagnostic in corpus.diagnostics if diagnostic.severity != "note"] == []
+        return [(action.status, action.evidence and action.evidence.path) for action in earlier.actions]
+
+    assert fates() == [(None, None)] * 3
+    for answer in ("done", "not done", "dropped"):
+        text = text.replace("|  |  |", f"| {answer} | Said Ada. |", 1)
+    file.write_text(text, "utf-8")
+    assert fates() == [(status, "retros/sprint-14.md") for status in ("done", "not-done", "dropped")]
+    assert "1 earlier action " in repo.retros("new", "Sprint 15").stdout
+    repo.retros("new", "Sprint 15", status=2)
+
+
+def test_bold_lines_that_stand_for_headings_are_kept_too(repo):
+    text = "# Retro\n\n**What went well?**\n\n- Pairing.\n\n**What went wrong?**\n\n- Slow CI.\n\n**Thanks**\n\nAda.\n"
+    linked = read(repo.write({"retros/sprint-1.md": text, "retros/sprint-2.md": text}).root)
+    draft = draft_review(linked, "Sprint 3", NOW, incident=False)
+    assert re.findall("(?m)^## (.*)", draft.text) == ["What went well?", "What went wrong?", "Thanks"]
+
+
+def test_a_first_postmortem_reads_back_as_an_incident_once_it_is_filled_in(repo):
+    repo.retros("new", "--incident", "Queue stuck")
+    (file,) = repo.root.glob("docs/postmortems/*-queue-stuck.md")
+    text = file.read_text("utf-8")
+    for name, value in {"Severity": "SEV-2", "Started": "2026-03-02 10:00", "Resolved": "2026-03-02 10:45"}.items():
+        text = text.replace(f"{name}:**", f"{name}:** {value}")
+    file.write_text(text, "utf-8")
+    (document,) = repo.load().documents
+    assert (document.incident.severity, document.incident.minutes, document.date) == ("SEV-2", 45, "2026-03-02")
+
+
+@pytest.mark.parametrize("arguments", [[], ["7"], ["--incident"]])
+def test_a_date_in_the_title_does_not_date_the_retro(repo, arguments):
+    before = date.today()
+    repo.retros("new", *arguments, "The launch of 2025-03-02")
+    corpus = repo.load()
+    assert before <= date.fromisoformat(corpus.documents[0].date) <= date.today()
+    assert corpus.diagnostics == ()

@@ -1,141 +1,94 @@
-"""`retros new`: start a retro, or append a stage, with the time read from the clock."""
+"""`retros new`: start a retro or a postmortem, or append a stage, with the time read from the clock."""
 
-import codecs
-import json
 import os
-import posixpath
-from collections import Counter
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from pathlib import Path
 
 import click
 
-from mkdocs_retros.hosts.cli.shared import read
-from mkdocs_retros.insight.wording import cited
+from mkdocs_retros.collect.project import config_file
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.hosts.cli.drafting import issue_retro, review
+from mkdocs_retros.hosts.cli.shared import WrongUse, read
+from mkdocs_retros.hosts.cli.writing import write_whole
+from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.metadata.identity import ISSUE_VALUE
-from mkdocs_retros.settings import SettingsError, slug
-
-DEFAULT_FOLDER, DEFAULT_STAGE = "docs/retro", "Final Retrospective"
-STAGE = "## Stage: {name} ({time})\n\n### Session summary\n\n### Observations\n"
-HINT = """\
-<!--
-Write each piece of friction as a bullet: `label` (self-identified or user-caught) — what happened. Impact: its cost.
-{labels}
--->"""
-REVIEW = """
-#### What went well
-
-#### What caused friction (agent side)
-
-{hint}
-
-#### What caused friction (user side)
-
-### Changes made
-
-### Follow-ups
-"""
+from mkdocs_retros.settings import Redaction
 
 
-def start_or_append(linked: LinkedCorpus, written: str, title: str | None, stage: str | None) -> str:
-    found = ISSUE_VALUE.fullmatch(written.strip())
-    if not found or found["number"] == "0":
-        raise SettingsError(f"'{written}' is not an issue number, such as 42, or a key, such as PAY-12")
-    issue = found["number"] or found["key"].upper()
-    known = _documents_of(linked, issue, title)
-    retros = [document for document in known if document.kind == "retro"]
-    stage_text = _stage(linked, " ".join((stage or "").split()) or DEFAULT_STAGE)
-    if not retros:
-        path = _new_path(linked, issue, title, known)
-        title = " ".join((title or next(filter(None, (document.issue_title for document in known)), "")).split())
-        _write_new(path, issue, title, stage_text)
-        return f"Started {os.path.relpath(path)}"
-    named = [retro for retro in retros if title and slug(title) == slug(retro.issue_title or "")]
-    paths = [retro.path for retro in named or [retro for retro in retros if _is_here(linked, retro.path)] or retros]
+def start_or_append(linked: LinkedCorpus, issue: str, title: str | None, stage: str | None, now: datetime) -> str:
+    """Start an issue's retro, or append a stage to the one that it has. Gives what to tell the user."""
+    known = issue_retro.documents_of(linked, issue, title)
+    paths = issue_retro.existing_retros(linked, issue, title, known)
+    stage_text = issue_retro.stage_text(linked, stage, now)
+    if not paths:
+        path = issue_retro.new_path(linked, issue, title, known, now)
+        title = title or next(filter(None, (document.issue_title for document in known)), "")
+        return _start(linked, path, issue_retro.new_text(issue, _one_line(title), stage_text, now))
     if not stage:
-        raise SettingsError(f"{paths[0]} is the retro of {issue} already; append to it with --stage NAME")
+        raise WrongUse(f"{paths[0]} is the retro of {issue} already; append to it with --stage NAME")
     if len(paths) > 1:
-        raise SettingsError(f"{issue} has several retros: {', '.join(paths)}; give the TITLE of the one that you mean")
-    _append(linked.settings.root / paths[0], stage_text)
-    return f"Appended a stage to {os.path.relpath(linked.settings.root / paths[0])}"
+        raise WrongUse(f"{issue} has several retros: {', '.join(paths)}; give the TITLE of the one that you mean")
+    file = linked.settings.root / paths[0]
+    write_whole(file, issue_retro.with_stage(file, stage_text))
+    return f"Appended a stage to {os.path.relpath(file)}"
 
 
-def _documents_of(linked: LinkedCorpus, number: str, title: str | None) -> list[Document]:
-    """Where issues share a number, the title or the current folder has to say which is meant."""
-    issues = [issue for issue in linked.corpus.issues if issue.number == number]
-    named = [issue for issue in issues if title and slug(title) == slug(issue.title)]
-    here = [issue for issue in issues if any(_is_here(linked, path) for path in issue.documents)]
-    if len(meant := named or here or issues) > 1:
-        listed = "".join(f"\n  {issue.title} ({issue.documents[0]})" for issue in meant)
-        raise SettingsError(f"{number} is {len(meant)} different issues; give the TITLE of the one you mean:{listed}")
-    return [linked.documents[path] for issue in meant for path in issue.documents]
+def start_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: bool) -> str:
+    """Start the next retro of a team, or a postmortem. Gives what to tell the user."""
+    draft = review.draft_review(linked, title, now, incident=incident)
+    told = _start(linked, draft.path, draft.text)
+    if draft.listed:
+        told += f"\nIt lists {count(draft.listed, 'earlier action')} for an answer."
+    if draft.left_out:
+        told += f" The actions page has the {draft.left_out:,} before those."
+    return told
 
 
-def _is_here(linked: LinkedCorpus, path: str) -> bool:
-    return (linked.settings.root / path).is_relative_to(Path.cwd().resolve())
+def _start(linked: LinkedCorpus, path: str, text: str) -> str:
+    file = linked.settings.root / path
+    if os.path.lexists(file):
+        raise WrongUse(f"{os.path.relpath(file)} is there already")
+    write_whole(file, text.encode(errors="replace"))
+    return f"Started {os.path.relpath(file)}"
 
 
-def _stage(linked: LinkedCorpus, name: str) -> str:
-    now = datetime.now(UTC)
-    # A whole minute would be taken for a guess.
-    time = (now + timedelta(seconds=now.second == 0)).strftime("%Y-%m-%dT%H:%M:%SZ")
-    labels = "\n".join(
-        f"  {label.name}: {label.description}".replace("-->", "->").rstrip(": ") for label in linked.settings.labels
-    )
-    hint = HINT.format(labels=labels)
-    return STAGE.format(name=name, time=time) + (REVIEW.format(hint=hint) if "retro" in name.lower() else f"\n{hint}\n")
+def _one_line(text: str) -> str:
+    return " ".join(mask(text, Redaction()).split())
 
 
-def _new_path(linked: LinkedCorpus, issue: str, title: str | None, known: list[Document]) -> Path:
-    """Where the team keeps its retros: in the package of the issue's plan, if it has one."""
-    retros = [document for document in linked.corpus.documents if document.kind == "retro" and not document.mission]
-    package = known[0].package if known else None
-    usual = Counter(
-        posixpath.dirname(d.path) for d in [retro for retro in retros if retro.package == package] or retros
-    )
-    folder = usual.most_common(1)[0][0] if usual else DEFAULT_FOLDER
-    stem = "-".join(filter(None, (issue.zfill(4), slug(title or ""))))
-    if known and not title and posixpath.basename(known[0].path).startswith(stem):
-        stem = Path(known[0].path).stem
-    # Outside a folder named for retros, it is the file's own name that gets it found.
-    is_named = "retro" in (folder or linked.settings.root.name).lower()
-    return linked.settings.root / folder / (f"{stem}.md" if is_named else f"{stem}-retro.md")
+def _repository() -> Path:
+    """The nearest folder, from here upwards, with a site's configuration or the top of a checkout; or else here."""
+    here = Path.cwd()
+    return next((folder for folder in (here, *here.parents) if config_file(folder) or (folder / ".git").exists()), here)
 
 
-def _write_new(path: Path, issue: str, title: str, stage: str) -> None:
-    matter = f"issue: {issue}\n" + (f"issue_title: {json.dumps(title, ensure_ascii=False)}\n" if title else "")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("xb") as file:
-        file.write(
-            f"---\n{matter}---\n\n# Retro: {' — '.join(filter(None, (cited(issue), title)))}\n\n{stage}".encode()
-        )
-
-
-def _append(path: Path, stage: str) -> None:
-    """In the file's own encoding and line ends, and without touching a byte that is there."""
-    data = path.read_bytes()
-    marks = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-    encoding = marks.get(data[:2], "utf-8")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text, encoding = data.decode("cp1252", "replace"), "cp1252"
-    if "\0" in text or not any(line.startswith("#") for line in text.splitlines()):
-        raise SettingsError(f"{path} is not Markdown that a stage can be appended to; add the stage by hand")
-    newline = "\r\n" if "\r\n" in text else "\n"
-    with path.open("ab") as file:
-        file.write(
-            (("\n" if text.endswith("\n") else "\n\n") + stage).replace("\n", newline).encode(encoding, "replace")
-        )
+def _check_title(name: str, title: str | None, stage: str | None) -> None:
+    if title:
+        raise WrongUse(f'"{name}" is no issue, such as 42 or PAY-12; for a title alone, quote it: "{name} {title}"')
+    if stage:
+        raise WrongUse("--stage is for the retro of an issue; give its number first")
+    if not any(char.isalnum() for char in name):
+        raise WrongUse('give an issue, such as 42, or a title, such as "Sprint 14"')
 
 
 @click.command()
-@click.argument("issue")
+@click.argument("name", metavar="ISSUE_OR_TITLE")
 @click.argument("title", required=False)
+@click.option("--incident", is_flag=True, help="Start a postmortem with this title.")
 @click.option("--stage", metavar="NAME", help="The stage to start, or to append to the issue's retro.")
-@click.option("--root", default=".", type=click.Path(path_type=Path), help="The repository. Default: here.")
-def new(issue: str, title: str | None, stage: str | None, root: Path) -> None:
-    """Start a retro for ISSUE with the true time, or append a stage to it."""
-    click.echo(start_or_append(read(root), issue, title, stage))
+@click.option("--root", type=click.Path(path_type=Path), help="The repository. Default: the one that you are in.")
+def new(name: str, title: str | None, incident: bool, stage: str | None, root: Path | None) -> None:
+    """Start a retro, for an issue (42) or with a title ("Sprint 14"), or append a stage to an issue's."""
+    issue = issue_retro.issue_named(name)
+    if issue == "0":
+        raise WrongUse(f"'{name}' is not an issue number, such as 42, or a key, such as PAY-12")
+    if incident and (title or stage):
+        raise WrongUse('--incident takes one title, in quotes, and no --stage: retros new --incident "Disk full"')
+    if incident or not issue:
+        _check_title(name, title, stage)
+    linked, now = read(root or _repository()), datetime.now().astimezone()
+    if issue and not incident:
+        click.echo(start_or_append(linked, issue, title and _one_line(title), stage, now))
+    else:
+        click.echo(start_review(linked, _one_line(name), now, incident=incident))

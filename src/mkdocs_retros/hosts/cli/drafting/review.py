@@ -1,0 +1,147 @@
+"""A new retro of a sprint or an incident: the team's own headings, and the earlier actions to answer."""
+
+import posixpath
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from urllib.parse import quote
+
+from mkdocs_retros.hosts.cli.drafting import naming
+from mkdocs_retros.hosts.cli.drafting.headings import role_of, team_headings
+from mkdocs_retros.hosts.cli.drafting.series import DIGITS, KIND_WORD, is_incident, retros_of, usual_series
+from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.fates import unsettled
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Action
+from mkdocs_retros.parse.vocabulary import Vocabulary, vocabulary
+from mkdocs_retros.settings import SettingsError, slug
+
+MOST_ACTIONS_IN_RETRO, MOST_ACTIONS_IN_POSTMORTEM = 40, 15
+REVIEW_HEADING = "Review of earlier actions"
+FACTS = "- **Severity:**\n- **Started:**\n- **Detected:**\n- **Resolved:**"
+REVIEW_HINT = "<!-- Under Status, write done, partly, not done or dropped. An empty cell says nothing. -->"
+# the "Retrospective: " of "Retrospective: Epic 9", the "Post-mortem — " of "Post-mortem — Disk full"
+TITLE_LEAD = re.compile(r"(?P<words>[^\W\d_]+(?:[- ][^\W\d_]+)?)(?::| [-–—]) ")
+# "0335-phase-4.md", but not "2026-03-02.md"
+NUMBER_FIRST = re.compile(r"(?!20\d\d[-_.]?[01]\d)\d")
+# what would end a cell, or be taken for markup in it
+CELL_MARKUP = re.compile(r"[|\\<\[*]|(?<!\w)_")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A file to write. `path` is from the root."""
+
+    path: str
+    text: str
+    listed: int  # earlier actions
+    left_out: int
+
+
+def draft_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: bool) -> Draft:
+    """The next retro, or postmortem, of the series that the team keeps."""
+    retros = retros_of(linked, incidents=incident)
+    series = usual_series(retros if incident else _not_of_issues(retros))
+    _refuse_repeat(series, title, now)
+    path = _free_path(linked, _path(series, retros, title, now, incident=incident), title)
+    waiting = _waiting(linked, series, incident=incident)
+    words = vocabulary(linked.settings.headings)
+    headings = team_headings(series or usual_series(retros), linked, words, incident=incident)
+    listed = waiting[-(MOST_ACTIONS_IN_POSTMORTEM if incident else MOST_ACTIONS_IN_RETRO) :]
+    # The stated date keeps one in the title from dating the retro, and the kind has it read while it is empty.
+    matter = f"---\nkind: {'postmortem' if incident else 'retro'}\ndate: {now:%Y-%m-%d}\n---"
+    blocks = [matter, f"# {_title(series, title)}", *([FACTS] if incident else [])]
+    blocks += _sections(headings, _table(listed, path), words, review_last=incident)
+    return Draft(path, "\n\n".join(blocks) + "\n", len(listed), len(waiting) - len(listed))
+
+
+def _not_of_issues(retros: Sequence[Document]) -> list[Document]:
+    """A name that holds an issue's number is no model for a sprint's, and nor are the few others among such names."""
+    others = [retro for retro in retros if not _is_of_issue(retro)]
+    in_all, in_others = (Counter(posixpath.dirname(retro.path) for retro in group) for group in (retros, others))
+    mostly_issues = {folder for folder, number in in_all.items() if in_others[folder] * 2 < number}
+    return [
+        retro
+        for retro in others
+        if posixpath.dirname(retro.path) not in mostly_issues or not NUMBER_FIRST.match(posixpath.basename(retro.path))
+    ]
+
+
+def _is_of_issue(retro: Document) -> bool:
+    numbers = {number.lstrip("0") for number in DIGITS.findall(retro.path)}
+    return bool(retro.issue and (retro.issue in numbers or retro.issue.lower() in retro.path.lower()))
+
+
+def _refuse_repeat(series: Sequence[Document], title: str, now: datetime) -> None:
+    for document in series:
+        if document.date == f"{now:%Y-%m-%d}" and document.title in (title, _title([document], title)):
+            raise SettingsError(f"{document.path} was started today with this title already")
+
+
+def _path(series: Sequence[Document], retros: Sequence[Document], title: str, now: datetime, *, incident: bool) -> str:
+    if series and (path := naming.next_path(series, title, now)):
+        return path
+    kind = "postmortem" if incident else "retro"
+    folder = "docs/postmortems" if incident else "docs/retro"
+    if usual := series or usual_series(retros):
+        folder = naming.shared_folder(usual, now)
+    words = [f"{now:%Y-%m-%d}", slug(naming.name_words(title))]
+    if not any(map(KIND_WORD.fullmatch, slug(f"{folder} {title}", 400).split("-"))):
+        words.append(kind)
+    return posixpath.join(folder, "-".join(filter(None, words)) + ".md")
+
+
+def _free_path(linked: LinkedCorpus, path: str, title: str) -> str:
+    """Where names hold only a date, a second retro of the day adds its title."""
+    words = slug(naming.name_words(title))
+    is_in_name = words.replace("-", "") in slug(path, 1000).replace("-", "")
+    if is_in_name or not (linked.settings.root / path).exists():
+        return path
+    return naming.MARKDOWN_ENDING.sub(lambda ending: f"-{words}{ending[0]}", path)
+
+
+def _title(series: Sequence[Document], title: str) -> str:
+    lead = TITLE_LEAD.match(series[-1].title) if series else None
+    if not lead or any(map(KIND_WORD.fullmatch, slug(title).split("-"))):
+        return title
+    return lead[0] + title if all(map(KIND_WORD.fullmatch, slug(lead["words"]).split("-"))) else title
+
+
+def _waiting(linked: LinkedCorpus, series: Sequence[Document], *, incident: bool) -> list[tuple[Document, Action]]:
+    """Unsettled actions, the most pressing last: a sprint answers for incidents too, but for its own first."""
+    own = {document.path for document in series}
+    actions = [
+        (document, action)
+        for document, action in unsettled(linked.corpus.documents)
+        if is_incident(document) or (not incident and (document.path in own or not own))
+    ]
+    return sorted(actions, key=lambda pair: pair[0].path in own)
+
+
+def _sections(headings: list[Heading], table: str, words: Vocabulary, *, review_last: bool) -> list[str]:
+    blocks = [f"{'#' * heading.level} {heading.text}" for heading in headings]
+    if not table:
+        return blocks
+    own = next((at for at, heading in enumerate(headings) if role_of(heading, words) == "review"), None)
+    if own is not None:
+        return [*blocks[: own + 1], table, *blocks[own + 1 :]]
+    review = [f"## {REVIEW_HEADING}", table]
+    return [*blocks, *review] if review_last else [*review, *blocks]
+
+
+def _table(actions: Sequence[tuple[Document, Action]], path: str) -> str:
+    if not actions:
+        return ""
+    rows = [REVIEW_HINT, "", "| Action | From | Status | Notes |", "| --- | --- | --- | --- |"]
+    for document, action in actions:
+        link = quote(posixpath.relpath(document.path, posixpath.dirname(path) or "."))
+        name = document.date or posixpath.splitext(posixpath.basename(document.path))[0]
+        rows.append(f"| {_cell(action.title)} | [{_cell(name)}]({link}) |  |  |")
+    return "\n".join(rows)
+
+
+def _cell(text: str) -> str:
+    return CELL_MARKUP.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
