@@ -2,16 +2,20 @@ import csv
 import io
 import json
 import shlex
+import socket
+import subprocess
+import urllib.request
 
 import pytest
 import yaml
-from support import PROJECT, Built, Repo, retro
+from support import BIN, PROJECT, Built, Repo, retro
 
 DOUBTFUL = {"retro/0012-a.md": retro(friction=["`missing-contxt` — we did not look."])}
 
 
 def test_build_makes_a_site_of_a_bare_folder_and_writes_nothing_else(repo):
-    repo.write(DOUBTFUL).retros("build", "--strict", "-d", "../site")
+    said = repo.write(DOUBTFUL).retros("build", "--strict", "-d", "../site").stderr
+    assert "`rules: false`" in said
     site = Built(repo.root.parent / "site")
     assert "Retry the sync" in site.article("").text
     assert site.dead_links() == []
@@ -25,7 +29,9 @@ def test_build_makes_a_site_of_a_bare_folder_and_writes_nothing_else(repo):
         "check --ignore no-such-code",
         "export --format markdown",
         "build -d retro",
-        "new x",
+        "new Sprint 14",
+        "new Sprint --stage Ship",
+        "export --bom",
         "serve -a 127.0.0.1:99999",
     ],
 )
@@ -80,3 +86,23 @@ def test_csv_has_a_row_for_each_item_and_no_formula(repo):
         ("other", 'a "b", c.'),
         ("rabbit-hole", "'=SUM(A1) was run."),
     ]
+
+
+def test_the_mark_for_excel_is_written_only_when_asked_for(repo):
+    plain = repo.write(DOUBTFUL).retros("export", "--format", "csv").stdout
+    assert plain.startswith("path,")
+    assert repo.retros("export", "--format", "csv", "--bom").stdout == "\ufeff" + plain
+
+
+def test_the_served_digest_states_its_charset(repo):
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        address = f"127.0.0.1:{free.getsockname()[1]}"
+    command = [BIN / "retros", "serve", "-a", address]
+    with subprocess.Popen(command, cwd=repo.write(DOUBTFUL).root, stderr=subprocess.PIPE, text=True) as server:
+        try:
+            assert any("Serving on" in line for line in server.stderr)
+            direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+            with direct.open(f"http://{address}/retros/digest.md", timeout=60) as reply:
+                assert reply.headers.get_content_charset() == "utf-8"
+        finally:
+            server.terminate()

@@ -3,7 +3,8 @@ import posixpath
 from urllib.parse import urlsplit
 
 import pytest
-from support import Built, Repo, retro, shop
+import yaml
+from support import Built, Html, Repo, retro, shop
 
 HOSTILE = "<script>alert(1)</script> Promise<void> {{ x }} { #y } *a* & b"
 
@@ -72,3 +73,15 @@ def test_an_export_refuses_a_folder_with_sources_or_a_file_that_it_would_replace
     before = Built(repo.root).contents()
     repo.retros("export", "--format", "markdown", "-o", folder, status=2)
     assert Built(repo.root).contents() == before
+
+
+def test_the_navigation_is_grouped_as_the_plugin_groups_it(sites):
+    def labels(site):
+        sidebar = site.page("").html.partition("md-sidebar--primary")[2].partition("md-sidebar--secondary")[0]
+        return Html(sidebar.partition(">")[2]).text
+
+    ours, theirs = sites
+    exported = yaml.safe_load((theirs.folder.parent / "mkdocs.yml").read_text("utf-8"))["nav"]
+    groups = [name for entry in exported for name, below in entry.items() if isinstance(below, list)]
+    assert groups
+    assert all(name in labels(ours) and name in labels(theirs) for name in groups)

@@ -4,8 +4,9 @@ import subprocess
 import pytest
 from support import Built, retro
 
-from mkdocs_retros.collect.project import parse_config
+from mkdocs_retros.collect.project import parse_config, plugin_options
 from mkdocs_retros.hosts.cli.config_edit import with_plugin
+from mkdocs_retros.hosts.cli.workflow import without_credentials
 
 SOURCE = "https://token@example.com/acme/mkdocs-retros"
 EDITS = {
@@ -24,6 +25,7 @@ EDITS = {
         "plugins:\n  - a:\n      b: |\n        c\n  - retros\nd: 1",
     ),
     "crlf": ("\ufeffa: b\r\nplugins:\r\n  - search", "\ufeffa: b\r\nplugins:\r\n  - search\r\n  - retros\r\n"),
+    "in a group": ("plugins:\n  - group:\n      plugins: [retros]\n",) * 2,
     "there": ("plugins:\n  - retros:\n", "plugins:\n  - retros:\n"),
 }
 
@@ -31,6 +33,13 @@ EDITS = {
 @pytest.mark.parametrize(("before", "after"), EDITS.values(), ids=EDITS)
 def test_adding_the_plugin_only_inserts_text(tmp_path, before, after):
     assert with_plugin(before, tmp_path / "mkdocs.yml") == after
+
+
+@pytest.mark.parametrize("before", [before for before, _ in EDITS.values() if "retros" not in before])
+def test_the_plugin_can_be_added_with_options_in_any_layout(tmp_path, monkeypatch, before):
+    monkeypatch.setenv("SAVED", "a.json")
+    edited = with_plugin(before, tmp_path / "mkdocs.yml", ['root: ".."', "issue_state: !ENV SAVED"])
+    assert plugin_options(parse_config(edited, tmp_path / "mkdocs.yml")) == {"root": "..", "issue_state": "a.json"}
 
 
 @pytest.mark.parametrize("plugins", ["[search, {a: {token: !ENV TOKEN}}]", "{search: {}, a: {token: !ENV TOKEN}}"])
@@ -67,7 +76,7 @@ def test_init_gives_a_site_that_builds_and_a_second_run_changes_nothing(repo, fi
 def test_init_in_a_sub_folder_tells_of_the_retros_outside_it(repo):
     repo.write({"website/mkdocs.yml": "site_name: Shop\n", "docs/retro/0012-a.md": retro()}).git("init")
     said = repo.retros("init", "website").stdout
-    assert "1 document elsewhere in the repository too, list the plugin as `retros: {root: ..}`" in said
+    assert "1 document elsewhere in the repository too, give the plugin `root: ..`" in said
     assert "first retro" not in said
 
 
@@ -77,3 +86,55 @@ def test_the_workflow_passes_actionlint(repo, arguments):
     repo.write({"sub folder/docs/requirements.txt": ""}).git("init")
     repo.retros("init", *arguments)
     subprocess.run(["actionlint", ".github/workflows/retros-pages.yml"], cwd=repo.root, check=True)
+
+
+@pytest.mark.parametrize(
+    ("given", "written"),
+    [
+        ("https://ada:p@ss@example.com/a/b@v1", "https://example.com/a/b@v1"),
+        ("HTTPS://ada:pa/ss@example.com/a/b", "HTTPS://example.com/a/b"),
+        ("git+ssh://git:tangerine@example.com/a/b", "git+ssh://git@example.com/a/b"),
+        ("https://example.com:8443/a/b@v1", "https://example.com:8443/a/b@v1"),
+        ("https://example.com/a.whl?password=tangerine", "https://example.com/a.whl"),
+    ],
+)
+def test_no_password_of_the_source_is_kept(given, written):
+    assert without_credentials(given) == written
+
+
+def test_on_a_feature_branch_the_main_line_deploys(repo):
+    repo.git("init", "-b", "master")
+    repo.write({"a": ""}).commit("2026-01-01T00:00:01Z").git("checkout", "-b", "add-retros")
+    repo.retros("init")
+    assert 'branches: ["master"]' in (repo.root / ".github/workflows/retros-pages.yml").read_text("utf-8")
+
+
+@pytest.mark.parametrize("file", [".github/workflows/docs.yml", ".gitlab-ci.yml", None], ids=str)
+def test_a_site_that_is_published_already_gets_no_workflow_and_no_advice_to_switch(repo, file):
+    repo.write({"mkdocs.yml": "site_name: Shop\n", file or "notes": "- run: mkdocs gh-deploy\n"})
+    repo.commit("2026-01-01T00:00:01Z").git("branch", "other" if file else "gh-pages")
+    said = repo.retros("init").stdout
+    assert ("Settings > Pages" in said, "pip install" in said) == (False, True)
+    assert not (repo.root / ".github/workflows/retros-pages.yml").exists()
+    assert "Settings > Pages" in repo.retros("init", "--workflow").stdout
+
+
+def test_the_site_in_a_folder_is_the_one_that_gets_the_plugin(repo):
+    sites = dict.fromkeys(["website/mkdocs.yml", "tests/a/mkdocs.yml"], "site_name: Shop\n")
+    repo.write(sites | {"retro/0012-a.md": retro()}).git("init")
+    assert "1 document in retro/" in repo.retros("init").stdout
+    assert not (repo.root / "mkdocs.yml").exists()
+    repo.write({"handbook/mkdocs.yml": "site_name: Handbook\n"})
+    assert "sites in handbook, website" in repo.retros("init", status=2).stderr
+
+
+def test_init_says_which_pages_change_and_what_becomes_public(repo):
+    draft = retro(13).replace("issue: 13", "issue: 13\ndraft: true")
+    pages = {"docs/retro/0012-a.md": retro(), "docs/retro/0013-b.md": draft, "docs/guide.md": "# Guide\n"}
+    said = repo.write(pages | {"mkdocs.yml": "site_name: Shop\n"}).retros("init").stdout
+    assert "lead there:\n  docs/retro/0012-a.md\n" in said
+    assert "cannot be read:\n  docs/retro/0013-b.md\n" in said
+    assert "guide.md" not in said
+    assert all(words in said for words in ("subjects and file names", "`git: false`", "`rules: false`"))
+    said = repo.configure({"git": False, "rules": False}).retros("init").stdout
+    assert not any(words in said for words in ("`git: false`", "`rules: false`"))

@@ -1,5 +1,6 @@
 """Adding the plugin to a `mkdocs.yml` by inserting text, so that its comments, tags and layout stay as they are."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import yaml
@@ -8,12 +9,13 @@ from mkdocs_retros.collect.project import config_text, parse_config, plugin_opti
 from mkdocs_retros.settings import SettingsError
 
 
-def with_plugin(text: str, file: Path) -> str:
+def with_plugin(text: str, file: Path, options: Sequence[str] = ()) -> str:
+    """The text with the plugin listed, with options such as "root: ..". If it is listed already, the same text."""
     before = parse_config(text, file)
     if plugin_options(before) is not None:
         return text
     mark = "\ufeff" if text.startswith("\ufeff") else ""
-    edited = mark + _insert(text.removeprefix(mark), file)
+    edited = mark + _insert(text.removeprefix(mark), file, options)
     try:
         after = parse_config(edited, file)
     except SettingsError:
@@ -40,41 +42,55 @@ def _inherited(text: str, file: Path) -> yaml.Node | None:
     return _entry(parent_text, "plugins")[1] or _inherited(parent_text, parent_file)
 
 
-def _new_plugins(inherited: yaml.Node | None) -> list[str]:
+def _block_entry(options: Sequence[str], *, in_list: bool) -> list[str]:
+    if in_list:
+        return ["- retros:", *(f"    {option}" for option in options)] if options else ["- retros"]
+    return ["retros:", *(f"  {option}" for option in options)] if options else ["retros: {}"]
+
+
+def _flow_entry(options: Sequence[str], *, in_list: bool) -> str:
+    entry = f"retros: {{{', '.join(options)}}}"
+    if not in_list:
+        return entry
+    return f"{{{entry}}}" if options else "retros"
+
+
+def _new_plugins(inherited: yaml.Node | None, options: Sequence[str]) -> list[str]:
     if isinstance(inherited, yaml.MappingNode):
-        return ["retros: {}"]
+        return _block_entry(options, in_list=False)
     # Naming any plugin turns off the default one, search. An inherited list is replaced whole, so it is repeated.
-    if not isinstance(inherited, yaml.SequenceNode):
-        return ["- search", "- retros"]
-    inherited.flow_style = False
-    return [*(yaml.serialize(inherited, allow_unicode=True).splitlines() if inherited.value else []), "- retros"]
+    others = ["- search"]
+    if isinstance(inherited, yaml.SequenceNode):
+        inherited.flow_style = False
+        others = yaml.serialize(inherited, allow_unicode=True).splitlines() if inherited.value else []
+    return [*others, *_block_entry(options, in_list=True)]
 
 
-def _insert(text: str, file: Path) -> str:
-    newline = "\r\n" if "\r\n" in text else "\n"
+def _insert(text: str, file: Path, options: Sequence[str]) -> str:
     key, plugins = _entry(text, "plugins")
-
-    def lines(*added: str) -> str:
-        return "".join(line + newline for line in added)
-
-    def after_line_of(index: int, added: str) -> str:
-        end = text.find("\n", max(index - 1, 0)) + 1
-        return text[:end] + added + text[end:] if end else text + newline * bool(text) + added
-
     if key is None or plugins is None:
-        block = _new_plugins(_inherited(text, file))
-        return after_line_of(len(text), lines(*[""] * bool(text.strip()), "plugins:", *(f"  {line}" for line in block)))
+        block = ["plugins:", *(f"  {line}" for line in _new_plugins(_inherited(text, file), options))]
+        return _with_lines(text, len(text), ["", *block] if text.strip() else block)
     if not isinstance(plugins, yaml.CollectionNode):
-        text = text[: plugins.start_mark.index] + text[plugins.end_mark.index :]
-        return after_line_of(key.end_mark.index, lines("  - search", "  - retros"))
-    entry = "retros" if isinstance(plugins, yaml.SequenceNode) else "retros: {}"
+        emptied = text[: plugins.start_mark.index] + text[plugins.end_mark.index :]
+        return _with_lines(emptied, key.end_mark.index, _new_plugins(None, options), "  ")
+    in_list = isinstance(plugins, yaml.SequenceNode)
     if plugins.flow_style:
-        at = _end(plugins.value[-1]) if plugins.value else plugins.end_mark.index - 1
-        return text[:at] + (", " if plugins.value else "") + entry + text[at:]
-    first = plugins.value[0][0] if isinstance(plugins, yaml.MappingNode) else plugins.value[0]
+        at, comma = (_end(plugins.value[-1]), ", ") if plugins.value else (plugins.end_mark.index - 1, "")
+        return text[:at] + comma + _flow_entry(options, in_list=in_list) + text[at:]
+    first = plugins.value[0] if in_list else plugins.value[0][0]
     line = text[text.rfind("\n", 0, first.start_mark.index) + 1 : first.start_mark.index]
-    indent = line[: len(line) - len(line.lstrip())]
-    return after_line_of(_end(plugins.value[-1]), lines(indent + ("- " if entry == "retros" else "") + entry))
+    indent = line.removesuffix(line.lstrip())
+    return _with_lines(text, _end(plugins.value[-1]), _block_entry(options, in_list=in_list), indent)
+
+
+def _with_lines(text: str, index: int, lines: Sequence[str], indent: str = "") -> str:
+    """`text` with more lines after the one that reaches `index`."""
+    newline = "\r\n" if "\r\n" in text else "\n"
+    added = "".join(indent + line + newline for line in lines)
+    if end := text.find("\n", max(index - 1, 0)) + 1:
+        return text[:end] + added + text[end:]
+    return text + newline + added if text else added
 
 
 def _end(node: yaml.Node | tuple[yaml.Node, yaml.Node]) -> int:

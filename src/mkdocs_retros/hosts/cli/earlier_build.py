@@ -10,6 +10,8 @@ from mkdocs_retros.render.site import SCRIPT, STYLESHEET
 
 AT_THE_TOP = ("sitemap.xml", "sitemap.xml.gz", "search/search_index.json", "assets/images/favicon.png")
 UNDER_THE_PREFIX = ("data.json", "digest.md", "feed.xml", SCRIPT, STYLESHEET)
+# how the data of the explorer and of a long list begins
+DATA_SCRIPT = b"retrosData("
 # "assets/javascripts/bundle.a5f9d56c.min.js", "assets/javascripts/lunr/min/lunr.de.min.js"
 THEME_FILE = re.compile(
     r"assets/(?:javascripts|stylesheets)/"
@@ -21,7 +23,7 @@ IMAGE_LINK = re.compile(r'(?:src|href)="([^":?#]{1,1000}\.(?:png|jpe?g|gif|webp|
 
 
 def recognised_files(folder: Path, prefix: str) -> set[str]:
-    """What a build of the retros writes: fixed names, the theme, pages that load our styles, and their images."""
+    """What our build writes: fixed names, the theme, pages that load our styles, their data and images."""
     if not (folder / prefix / STYLESHEET).is_file():
         return set()
     names = set(_names(folder))
@@ -31,6 +33,8 @@ def recognised_files(folder: Path, prefix: str) -> set[str]:
         if in_our_place and (html := _generated_page(folder / name)):
             ours.add(name)
             ours.update(image for image in _images(name, html) if image.startswith(f"{prefix}/files/"))
+        elif in_our_place and name.endswith(".js") and (folder / name).read_bytes().startswith(DATA_SCRIPT):
+            ours.add(name)
     return ours & names
 
 

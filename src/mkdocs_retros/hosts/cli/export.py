@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
 from mkdocs_retros.link.corpus import LinkedCorpus
 
@@ -42,6 +43,8 @@ def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path |
     if form == "markdown" and output:
         written = exports.write_project(linked, output)
         click.echo(f"Wrote {written:,} files. Build them with: cd {_for_shell(output)} && zensical build", err=True)
+        if notice := common.publication_notice(linked):
+            click.echo(f"Note that {notice}.", err=True)
         return
     if output and not _may_replace(output, form, linked):
         raise WrongUse(f"{output} is not an earlier export, and would be replaced; name another file")

@@ -1,32 +1,33 @@
 """`retros init`: add the plugin and a Pages workflow. It replaces nothing, so a second run changes nothing."""
 
+import json
 import os
-import posixpath
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import click
 import yaml
 
 from mkdocs_retros.collect import git
-from mkdocs_retros.collect.project import config_file, config_text, project_settings
+from mkdocs_retros.collect.project import config_text, project_settings
+from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common, theme
+from mkdocs_retros.hosts.cli import publicity
 from mkdocs_retros.hosts.cli.config_edit import with_plugin
-from mkdocs_retros.hosts.cli.workflow import install_source, workflow
+from mkdocs_retros.hosts.cli.deployment import Deployment, existing_deployment, site_config
+from mkdocs_retros.hosts.cli.workflow import ISSUE_STATE, install_source, without_credentials, workflow
+from mkdocs_retros.hosts.cli.writing import write_whole
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.settings import Settings
+from mkdocs_retros.settings import Redaction
 
 # Where a new site keeps its own pages when `docs/` has other writing, which nobody has asked to publish.
 OWN_DOCS = "site-docs"
-# a workflow that already publishes to Pages
-DEPLOYS = re.compile(r"actions/deploy-pages|gh-deploy|actions-gh-pages|github-pages-deploy|mike deploy")
+WORKFLOW = ".github/workflows/retros-pages.yml"
 # "https://github.com/acme/shop"
 ON_GITHUB = re.compile(r"https://github\.com/([^/]+)/([^/]+)")
-MOST_FOLDERS_NAMED = 6
 HOME_PAGE = """\
 # {name}
 
@@ -38,37 +39,49 @@ What we learned from our retros.
 """
 
 
-def adopt(root: Path, source: str | None) -> Iterator[str]:
+@dataclass(frozen=True)
+class _Site:
+    """What `init` finds before it writes anything."""
+
+    root: Path  # where the retros are looked for
+    top: Path  # of the repository
+    config: Path
+    is_new: bool
+    checkout: git.Checkout | None  # as seen from the configuration's folder
+    deployment: Deployment | None  # None when it is our own workflow that publishes
+    source: str | None
+
+
+def adopt(root: Path, source: str | None, *, own_workflow: bool = False) -> Iterator[str]:
     """Does the work, and yields what to tell the user."""
     settings = project_settings(root)
-    folder = root.resolve()
-    checkout = git.checkout(folder)
-    top = folder.joinpath(*[".."] * checkout.prefix.count("/")).resolve() if checkout else folder
-    source = install_source(source, folder, top)
-    linked = common.read(settings)
+    site = _survey(root.resolve(), source, own_workflow=own_workflow)
+    if site.is_new:
+        yield from _write_new_site(site, common.read(settings))
+        is_added = False
+    else:
+        is_added = _add_plugin(site)
+        told = "Added the plugin to {}." if is_added else "Kept {}: it has the plugin already."
+        yield told.format(_shown(site.config))
+    yield _add_workflow(site)
+    if source and without_credentials(source) != source:
+        yield "Left the credentials of --source out, as a workflow is no place for them."
+    linked = common.read(project_settings(site.config.parent))
     yield f"Found {common.summary(linked)}."
+    if is_added:
+        yield from publicity.changed_pages(linked, site.config)
+    yield from publicity.what_is_published(linked, with_tracker="issue_state" in config_text(site.config))
+    yield "\nNext:"
+    yield from (f"  {number}. {step}" for number, step in enumerate(_next_steps(site, linked), 1))
 
-    config = config_file(folder)
-    if config is None:
-        config = folder / "mkdocs.yml"
-        for path, text in _new_site(linked, checkout):
-            yield _create(folder / path, text)
-    elif (edited := with_plugin(text := config_text(config), config)) != text:
-        config.write_bytes(edited.encode())
-        yield f"Added the plugin to {_shown(config)}."
-    else:
-        yield f"Kept {_shown(config)}: it has the plugin already."
 
-    workflows = top / ".github/workflows"
-    deploying = next(
-        (file for file in sorted(workflows.glob("*.y*ml")) if DEPLOYS.search(file.read_text("utf-8", "replace"))), None
-    )
-    if deploying:
-        yield f"Kept {_shown(deploying)}: it publishes to Pages already."
-    else:
-        yield _create(workflows / "retros-pages.yml", workflow(folder, config, checkout, source))
-    yield from _what_is_published(linked, project_settings(root))
-    yield from _next_steps(linked, source, deploying, _wider_root(linked, folder, top))
+def _survey(root: Path, source: str | None, *, own_workflow: bool) -> _Site:
+    existing = site_config(root)
+    config = existing or root / "mkdocs.yml"
+    checkout = git.checkout(config.parent)
+    top = config.parents[checkout.prefix.count("/")] if checkout else root
+    deployment = None if own_workflow or (top / WORKFLOW).exists() else existing_deployment(top)
+    return _Site(root, top, config, not existing, checkout, deployment, install_source(source, config.parent, top))
 
 
 def _shown(path: Path) -> str:
@@ -78,74 +91,99 @@ def _shown(path: Path) -> str:
 def _create(path: Path, text: str) -> str:
     if os.path.lexists(path):
         return f"Kept {_shown(path)}."
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(text.encode())
+    write_whole(path, text.encode())
     return f"Wrote {_shown(path)}."
 
 
-def _own_files(linked: LinkedCorpus, docs: Path) -> list[Path]:
-    """The files in a docs folder that are not ours, and that MkDocs would publish all the same."""
-    ours = {linked.settings.root / path for path in (*linked.documents, *linked.images, *linked.withheld)}
-    return [file for file in docs.rglob("*") if file.is_file() and file not in ours and not file.name.startswith(".")]
+def _options(site: _Site) -> list[str]:
+    options = []
+    if site.config.parent != site.root:
+        options.append(f"root: {json.dumps(_way_up(site.config.parent, site.root))}")
+    if not site.deployment:
+        options.append(ISSUE_STATE)
+    return options
 
 
-def _new_site(linked: LinkedCorpus, checkout: git.Checkout | None) -> Iterator[tuple[str, str]]:
-    docs = OWN_DOCS if _own_files(linked, linked.settings.root / "docs") else "docs"
-    remote, name = checkout and checkout.remote, theme.site_name(linked.settings)
+def _way_up(folder: Path, above: Path) -> str:
+    return Path(os.path.relpath(above, folder)).as_posix()
+
+
+def _add_plugin(site: _Site) -> bool:
+    text = config_text(site.config)
+    edited = with_plugin(text, site.config, _options(site))
+    if edited != text:
+        write_whole(site.config, edited.encode())
+    return edited != text
+
+
+def _write_new_site(site: _Site, linked: LinkedCorpus) -> Iterator[str]:
+    docs = OWN_DOCS if publicity.other_files(linked, site.root / "docs") else "docs"
+    name = theme.site_name(linked.settings)
     config: dict[str, object] = {"site_name": name}
+    remote = site.checkout.remote if site.checkout else None
     if on_github := ON_GITHUB.fullmatch(remote or ""):
         host = f"{on_github[1]}.github.io".lower()
         config["site_url"] = f"https://{host}/" + ("" if on_github[2].lower() == host else f"{on_github[2]}/")
-    config |= {"repo_url": remote} if remote else {}
-    config |= {"docs_dir": docs} if docs != "docs" else {}
+    if remote:
+        config["repo_url"] = remote
+    if docs != "docs":
+        config["docs_dir"] = docs
     material = theme.material()
     material["features"].append("navigation.sections")
-    config |= {"theme": material, "plugins": ["search", "retros"]}
-    yield "mkdocs.yml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True)
-    yield f"{docs}/index.md", HOME_PAGE.format(name=name)
+    text = yaml.safe_dump(config | {"theme": material}, sort_keys=False, allow_unicode=True)
+    # The home page first: once there is a configuration, a second run takes the site for finished.
+    yield _create(site.root / docs / "index.md", HOME_PAGE.format(name=name))
+    yield _create(site.config, with_plugin(text, site.config, _options(site)))
 
 
-def _what_is_published(linked: LinkedCorpus, settings: Settings) -> Iterator[str]:
-    folders = Counter(posixpath.dirname(path) or "." for path in linked.documents)
-    yield "\nThe site will publish, in full:"
-    yield "  its home page"
-    for folder, number in folders.most_common(MOST_FOLDERS_NAMED):
-        yield f"  {count(number, 'document')} in {folder}/"
-    if len(folders) > MOST_FOLDERS_NAMED:
-        yield f"  the documents in {count(len(folders) - MOST_FOLDERS_NAMED, 'more folder')}"
-    if (docs := settings.host.docs_dir) and (own := set(_own_files(linked, docs)) - {docs / "index.md"}):
-        yield f"  {count(len(own), 'other file')} in {_shown(docs)}/"
-    yield "A Pages site is usually public, even for a private repository."
-    yield "Keep a file out with `draft: true`, or with the `exclude` option (in the docs folder, `exclude_docs`)."
+def _add_workflow(site: _Site) -> str:
+    if not site.deployment:
+        branch = site.checkout.branch if site.checkout else None
+        return _create(site.top / WORKFLOW, workflow(site.config, site.top, branch or "main", site.source))
+    if site.deployment.file:
+        return f"Kept {_shown(site.deployment.file)}: it publishes a site already."
+    return "Wrote no workflow: a site is published from the branch gh-pages already. To have one, add --workflow."
 
 
-def _wider_root(linked: LinkedCorpus, folder: Path, top: Path) -> str | None:
+def _next_steps(site: _Site, linked: LinkedCorpus) -> Iterator[str]:
+    if wider := _wider_root(site, linked):
+        yield wider
+    elif not linked.documents:
+        yield 'Write the first retro: retros new "Sprint 1"'
+    is_here = site.config.parent == Path.cwd().resolve() and site.config.stem == "mkdocs"
+    yield "Look at the site: mkdocs serve" + ("" if is_here else f' -f "{_shown(site.config)}"')
+    yield from _steps_of_theirs(site, site.deployment) if site.deployment else _steps_of_ours(site)
+    yield "Commit and push"
+
+
+def _steps_of_ours(site: _Site) -> Iterator[str]:
+    if "issue_state" not in config_text(site.config):
+        yield f"To use the issues that the workflow saves, give the plugin `{ISSUE_STATE}`"
+    if "vars.RETROS_SOURCE" in (site.top / WORKFLOW).read_text("utf-8", "replace"):
+        yield "On GitHub, set the Actions variable RETROS_SOURCE to git+URL, with the URL of mkdocs-retros's repository"
+    yield "On GitHub, under Settings > Pages, set Source to GitHub Actions"
+
+
+def _steps_of_theirs(site: _Site, deployment: Deployment) -> Iterator[str]:
+    install = f"pip install {site.source or 'mkdocs-retros from its git URL'}"
+    if site.is_new:
+        yield f"A repository has one site: where yours is built, {install}, and `mkdocs build -d` into a folder of it"
+    elif not deployment.file:
+        yield f"Wherever you run `mkdocs gh-deploy`, first {install}"
+    elif "mkdocs-retros" not in deployment.text:
+        yield f"In {_shown(deployment.file)}, check out the whole history (on GitHub, `fetch-depth: 0`), and {install}"
+
+
+def _wider_root(site: _Site, linked: LinkedCorpus) -> str | None:
     """Advice, when the site lies in a folder of the repository and documents lie outside it."""
-    if top == folder or linked.settings.root != folder:
+    folder = site.config.parent
+    if site.top == folder or linked.settings.root != folder:
         return None
-    everywhere = common.read(replace(linked.settings, root=top)).documents
-    if not (outside := sum(not (top / path).is_relative_to(folder) for path in everywhere)):
+    everywhere = common.read(replace(linked.settings, root=site.top)).documents
+    if not (outside := sum(not (site.top / path).is_relative_to(folder) for path in everywhere)):
         return None
-    option = f"retros: {{root: {Path(os.path.relpath(top, folder)).as_posix()}}}"
-    return f"To publish the {count(outside, 'document')} elsewhere in the repository too, list the plugin as `{option}`"
-
-
-def _next_steps(linked: LinkedCorpus, source: str | None, deploying: Path | None, wider: str | None) -> Iterator[str]:
-    first = None if linked.documents else 'Write the first retro: retros new 1 "The issue\'s title"'
-    steps = [step] if (step := wider or first) else []
-    steps.append("Look at the site: mkdocs serve")
-    if deploying and "mkdocs-retros" not in deploying.read_text("utf-8", "replace"):
-        steps.append(
-            f"In {_shown(deploying)}, check out with `fetch-depth: 0`, and pip install"
-            f" {source or 'mkdocs-retros from its git URL'}"
-        )
-    elif source is None:
-        steps.append(
-            "On GitHub, set the Actions variable RETROS_SOURCE to git+URL, with the URL of mkdocs-retros's repository"
-        )
-    steps += ["On GitHub, under Settings > Pages, set Source to GitHub Actions", "Commit and push"]
-    yield "\nNext:"
-    yield from (f"  {number}. {step}" for number, step in enumerate(steps, 1))
+    option = f"root: {_way_up(folder, site.top)}"
+    return f"To publish the {count(outside, 'document')} elsewhere in the repository too, give the plugin `{option}`"
 
 
 @click.command()
@@ -155,7 +193,10 @@ def _next_steps(linked: LinkedCorpus, source: str | None, deploying: Path | None
     metavar="URL_OR_PATH",
     help="Where the workflow installs mkdocs-retros from. Default: where this copy came from.",
 )
-def init(root: Path, source: str | None) -> None:
+@click.option(
+    "--workflow", "own_workflow", is_flag=True, help="Write the workflow even if a site is published already."
+)
+def init(root: Path, source: str | None, own_workflow: bool) -> None:
     """Add the plugin to mkdocs.yml, and a workflow that publishes to GitHub Pages."""
-    for line in adopt(root, source):
-        click.echo(line)
+    for line in adopt(root, source, own_workflow=own_workflow):
+        click.echo(mask(line, Redaction()))

@@ -81,9 +81,19 @@ def _project(site: Site) -> Iterator[tuple[str, bytes]]:
         "markdown_extensions": ["attr_list", {"toc": {"toc_depth": 3}}],
         "extra_css": [addresses.asset(STYLESHEET)],
         "extra_javascript": [addresses.asset(SCRIPT)],
-        "nav": [{page.nav: addresses.source(page.key)} for page in pages if page.nav],
+        "nav": _navigation(pages, addresses),
     }
     yield "mkdocs.yml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True).encode()
+
+
+def _navigation(pages: list[Page], addresses: Addresses) -> list[object]:
+    """As the plugin has it: a section for each group of several pages, where its first page would be."""
+    groups: dict[tuple[str | None, str], list[object]] = {}
+    for page in pages:
+        if page.nav:
+            key = (page.group, "" if page.group else page.key)
+            groups.setdefault(key, []).append({page.nav: addresses.source(page.key)})
+    return [{group: entries} if len(entries) > 1 else entries[0] for (group, _), entries in groups.items()]
 
 
 def _markdown(page: Page, source: str, url: str, sources: dict[str, str], search: str) -> str:
@@ -91,8 +101,10 @@ def _markdown(page: Page, source: str, url: str, sources: dict[str, str], search
     html = NOSCRIPT.sub(lambda found: placed(found[0], url), page.html)
     html = placed(RESOLVED.sub(lambda found: f'{found[1]}="{up}{sources.get(unescape(found[2]), found[2])}', html), url)
     matter: dict[str, object] = {"title": escape(page.title)}
-    matter |= {} if len(page.toc) > 1 else {"hide": ["toc"]}
-    matter |= {} if page.search and search != "off" else {"search": {"exclude": True}}
+    if len(page.toc) <= 1:
+        matter["hide"] = ["toc"]
+    if not page.search or search == "off":
+        matter["search"] = {"exclude": True}
     return f"---\n{yaml.safe_dump(matter, allow_unicode=True)}---\n\n" + "\n\n".join(_blocks(html)) + "\n"
 
 
@@ -108,13 +120,16 @@ def _blocks(html: str) -> Iterator[str]:
             opening = tag
         elif opening and depth == 0:
             yield from _raw(html[start : opening.start()])
-            text = TEXT.sub(
-                lambda run: MARKDOWN.sub(lambda char: f"&#{ord(char[0])};", run[0]), html[opening.end() : tag.start()]
-            )
-            marks = " ".join(("#" if name == "id" else ".") + value for name, value in ID_OR_CLASS.findall(opening[3]))
-            yield f"{'#' * int(opening[2][1])} {text.strip()}" + (f" {{ {marks} }}" if marks else "")
+            yield _heading(opening, html[opening.end() : tag.start()])
             start, opening = tag.end(), None
     yield from _raw(html[start:])
+
+
+def _heading(opening: re.Match[str], content: str) -> str:
+    text = TEXT.sub(lambda run: MARKDOWN.sub(lambda char: f"&#{ord(char[0])};", run[0]), content)
+    heading = f"{'#' * int(opening[2][1])} {text.strip()}"
+    marks = " ".join(("#" if name == "id" else ".") + value for name, value in ID_OR_CLASS.findall(opening[3]))
+    return f"{heading} {{ {marks} }}" if marks else heading
 
 
 def _raw(html: str) -> Iterator[str]:

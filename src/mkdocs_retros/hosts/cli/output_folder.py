@@ -36,14 +36,14 @@ def fill(manifest: Path, files: Mapping[str, bytes | Path], listed: Listing) -> 
         if name not in ours and present[name] != wanted[name]:
             _check_free(folder, name, stale, was_ours=name in listed)
     # Listed before they are written, so that a run that is cut short can be run again.
-    _write_manifest(manifest, dict.fromkeys({*wanted, *ours}))
+    write_manifest(manifest, dict.fromkeys({*wanted, *ours}))
     for name in sorted(stale):
         _remove(folder, name)
     for name, content in files.items():
         if present[name] != wanted[name] or not (folder / name).exists():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_bytes(_bytes_of(content))
-    _write_manifest(manifest, wanted)
+    write_manifest(manifest, wanted)
 
 
 def _bytes_of(content: bytes | Path) -> bytes:
@@ -85,6 +85,7 @@ def _remove(folder: Path, name: str) -> None:
             parent.rmdir()
 
 
-def _write_manifest(manifest: Path, listing: Listing) -> None:
+def write_manifest(manifest: Path, listing: Listing) -> None:
+    """Record which files of the folder are ours."""
     hashes = {name: listing[name] for name in sorted(listing) if listing[name]}
     write_whole(manifest, json.dumps({"files": sorted(listing), "hashes": hashes}, indent=0).encode())

@@ -15,12 +15,12 @@ from mkdocs.config import load_config
 from mkdocs.exceptions import Abort
 
 from mkdocs_retros.collect.project import project_settings
+from mkdocs_retros.collect.tree import BUILD_MANIFEST
 from mkdocs_retros.hosts import theme
 from mkdocs_retros.hosts.cli import earlier_build, output_folder
 from mkdocs_retros.hosts.mkdocs.options import COMMAND_KEY
 from mkdocs_retros.settings import Settings, SettingsError
 
-BUILD_MANIFEST = ".retros-build.json"
 # What MkDocs says of the scratch folder that it builds into, which would only mislead.
 ABOUT_SCRATCH = ("Cleaning site directory", "Building documentation to directory")
 
@@ -42,6 +42,9 @@ class Project:
     def build(self, site_dir: Path, *, strict: bool) -> int:
         """Build it into a folder, and give the number of files. MkDocs empties its folder, so it gets another."""
         listed = _written_before(site_dir.resolve(), self.settings)
+        if listed and not (site_dir / BUILD_MANIFEST).exists():
+            # Until it has one, the folder passes for generated, and retros that were put in it are not read.
+            output_folder.write_manifest(site_dir / BUILD_MANIFEST, listed)
         with self._config_file() as config_file:
             scratch = Path(config_file).with_name("site")
             config = load_config(config_file, site_dir=os.fspath(scratch), strict=strict)

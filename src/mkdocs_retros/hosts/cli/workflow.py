@@ -9,25 +9,45 @@ from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
 from mkdocs_retros.collect import git
-from mkdocs_retros.settings import SettingsError
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.settings import Redaction, SettingsError
 
 VARIABLE = "${{ vars.RETROS_SOURCE }}"
+# The workflow sets this variable once it has saved the issues. Anywhere else the option is then empty.
+ISSUE_STATE = "issue_state: !ENV RETROS_ISSUE_STATE"
 REQUIREMENTS = ("docs/requirements.txt", "requirements-docs.txt", "docs-requirements.txt")
 # "%branch%"
 BLANK = re.compile(r"%(\w+)%")
-# the "token@" of "https://token@host/…", which must not be written into a workflow
-CREDENTIALS = re.compile(r"(?<=https://)[^/@]*@|(?<=http://)[^/@]*@")
+# the "token@" of "https://token@host/", or the "user:pass/word@" of any URL, but not the "@v1" of a path
+CREDENTIALS = re.compile(r"(?<=://)(?:[^/]*|[^/:@]*:(?!\d+/)[^@]*)@")
+
+
+def without_credentials(url: str) -> str:
+    """A URL that may be committed. An ssh URL keeps the name of its user, which it needs."""
+    address, _, query = url.partition("?")
+    if query and mask(f"?{query}", Redaction()) != f"?{query}":
+        url = address
+    found = CREDENTIALS.search(url)
+    if not found:
+        return url
+    user = found[0].removesuffix("@").partition(":")[0]
+    kept = f"{user}@" if url[: found.start()].lower().endswith("ssh://") else ""
+    return url[: found.start()] + kept + url[found.end() :]
 
 
 def install_source(given: str | None, root: Path, top: Path) -> str | None:
     """A git URL or a path that a runner can reach; None when this copy came from somewhere that it cannot."""
-    if given and "://" in given:
-        is_archive = given.endswith((".whl", ".zip", ".tar.gz"))
-        return CREDENTIALS.sub("", given if given.startswith("git+") or is_archive else f"git+{given}")
-    if given:
-        if not (source := _inside(Path(given).resolve(), root, top)):
-            raise SettingsError(f"--source: {given} is neither a URL nor a path inside the repository")
+    if not given:
+        return _source_of_this_copy(root, top)
+    if "://" in given:
+        url = without_credentials(given)
+        return url if url.startswith("git+") or url.endswith((".whl", ".zip", ".tar.gz")) else f"git+{url}"
+    if source := _inside(Path(given).resolve(), root, top):
         return source
+    raise SettingsError(f"--source: {given.rpartition('@')[2]} is neither a URL nor a path inside the repository")
+
+
+def _source_of_this_copy(root: Path, top: Path) -> str | None:
     origin = json.loads(metadata.distribution("mkdocs-retros").read_text("direct_url.json") or "{}")
     url = origin.get("url", "")
     if url.startswith("file:"):
@@ -35,21 +55,26 @@ def install_source(given: str | None, root: Path, top: Path) -> str | None:
         checkout = git.checkout(path) if path.is_dir() else None
         clone = f"git+{checkout.remote}" if checkout and checkout.remote and not checkout.prefix else None
         return _inside(path, root, top) or clone
-    return CREDENTIALS.sub("", f"git+{url}@{origin['vcs_info']['commit_id']}" if "vcs_info" in origin else url) or None
+    if "vcs_info" in origin:
+        return f"git+{without_credentials(url)}@{origin['vcs_info']['commit_id']}"
+    return without_credentials(url) or None
 
 
 def _inside(path: Path, root: Path, top: Path) -> str | None:
     return f"./{Path(os.path.relpath(path, root)).as_posix()}" if path.exists() and path.is_relative_to(top) else None
 
 
-def workflow(root: Path, config: Path, checkout: git.Checkout | None, source: str | None) -> str:
+def workflow(config: Path, top: Path, branch: str, source: str | None) -> str:
+    """The workflow for a site in the repository at `top`, which publishes on each push to `branch`."""
+    folder = config.parent
+    # A site that has a folder to itself keeps its requirements there.
+    names = REQUIREMENTS if folder == top else ("requirements.txt", *REQUIREMENTS)
     values = {
-        "branch": json.dumps((checkout and checkout.branch) or "main"),
-        "folder": json.dumps((checkout and checkout.prefix.rstrip("/")) or "."),
-        "requirements": "".join(f"-r {name} " for name in REQUIREMENTS if (root / name).is_file()),
+        "branch": json.dumps(branch),
+        "folder": json.dumps(folder.relative_to(top).as_posix()),
+        "requirements": "".join(f"-r {name} " for name in names if (folder / name).is_file()),
         "source": json.dumps(source) if source else VARIABLE,
         "config": config.name,
     }
-    return BLANK.sub(
-        lambda blank: values[blank[1]], resources.files(__package__).joinpath("starters/pages.yml").read_text("utf-8")
-    )
+    starter = resources.files(__package__).joinpath("starters/pages.yml").read_text("utf-8")
+    return BLANK.sub(lambda blank: values[blank[1]], starter)

@@ -15,6 +15,9 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      issues: read
     defaults:
       run:
         working-directory: %folder%
@@ -29,6 +32,16 @@ jobs:
       - run: pip install %requirements%"${RETROS_SOURCE:?set the repository variable RETROS_SOURCE to the git URL of mkdocs-retros}"
         env:
           RETROS_SOURCE: %source%
+      # For the plugin's `issue_state` option. If this fails, the site is published without it.
+      - name: Save the tracker's issues
+        continue-on-error: true
+        timeout-minutes: 10
+        run: |
+          gh issue list --state all --limit 100000 --json number,title,state,stateReason,createdAt,closedAt > "$RUNNER_TEMP/issues.json"
+          echo "RETROS_ISSUE_STATE=$RUNNER_TEMP/issues.json" >> "$GITHUB_ENV"
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
       - run: mkdocs build --strict --config-file %config% --site-dir "$RUNNER_TEMP/site"
       - uses: actions/upload-pages-artifact@v5
         with:

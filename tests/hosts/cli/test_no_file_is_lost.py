@@ -1,0 +1,162 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+from support import BIN, PNG, Built, Repo, retro
+
+from mkdocs_retros.collect.tree import BUILD_MANIFEST, EXPORT_MANIFEST
+from mkdocs_retros.hosts.cli import earlier_build
+from mkdocs_retros.hosts.cli.output_folder import fill, read_manifest
+from mkdocs_retros.hosts.cli.writing import write_whole
+from mkdocs_retros.settings import SettingsError
+
+THEIRS = {
+    "docs/CNAME": "example.com",
+    "docs/retro/0014-c.md": retro(14),
+    "docs/assets/javascripts/ours.js": "1",
+    "docs/retros/notes.html": "<p>Ours</p>",
+    "docs/retros/files/logo.png": "ours",
+}
+on_posix = pytest.mark.skipif(os.name != "posix", reason="needs links, permissions and limits")
+
+
+@pytest.fixture(scope="module")
+def built_once(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("built") / "shop")
+    repo.write({"api/retro/0012-a.md": retro(more="![A](a.png)\n"), "api/retro/a.png": PNG, "retro/0013.md": retro(13)})
+    repo.retros("build", "-d", "docs")
+    return repo.root
+
+
+@pytest.fixture
+def built(built_once, tmp_path):
+    return Repo(shutil.copytree(built_once, tmp_path / "shop"))
+
+
+def refill(folder, files):
+    fill(folder / "list.json", files, read_manifest(folder / "list.json"))
+
+
+def with_little_disk(repo, *args):
+    import resource
+
+    return subprocess.run(
+        [BIN / "retros", *args],
+        cwd=repo.root,
+        env=os.environ | {"PYTHONDONTWRITEBYTECODE": "1"},
+        capture_output=True,
+        text=True,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (256, 256)),
+    )
+
+
+@pytest.mark.parametrize("has_manifest", [True, False], ids=["today's", "as version 0.1 left it"])
+def test_a_second_build_removes_its_own_stale_files_and_no_other(built, has_manifest):
+    if not has_manifest:
+        (built.root / "docs" / BUILD_MANIFEST).unlink()
+    shutil.rmtree(built.root / "api")
+    built.write(THEIRS).retros("build", "-d", "docs")
+    assert {name: (built.root / name).read_text("utf-8") for name in THEIRS} == THEIRS
+    site = Built(built.root / "docs")
+    assert [name for name in site.files if "/api/" in name or "/12/" in name] == []
+    assert "retros/issues/14/index.html" in site.files
+
+
+def test_without_a_manifest_exactly_the_files_of_a_build_are_recognised(built):
+    built.write(THEIRS)
+    folder = built.root / "docs"
+    assert earlier_build.recognised_files(folder, "retros") == read_manifest(folder / BUILD_MANIFEST).keys()
+
+
+def test_a_whole_site_that_uses_the_plugin_is_not_built_over(built):
+    (built.root / "docs" / BUILD_MANIFEST).unlink()
+    built.write({"docs/guide/index.html": (built.root / "docs/index.html").read_bytes()})
+    assert "holds another site" in built.retros("build", "-d", "docs", status=2).stderr
+
+
+def test_an_export_of_version_0_1_is_updated(repo):
+    old = {"docs/index.md": "Old", "docs/retros/issues/9.md": "Old", "mkdocs.yml": "old: 1"}
+    out = Repo(repo.root / "my out").write(old | {EXPORT_MANIFEST: str({"files": list(old)}).replace("'", '"')})
+    said = repo.write({"retro/0012-a.md": retro()}).retros("export", "--format", "markdown", "-o", "my out").stderr
+    assert not any(data in (b"Old", b"old: 1") for data in Built(out.root).contents().values())
+    assert "cd 'my out' &&" in said.replace('"', "'")
+
+
+@pytest.mark.parametrize("theirs", ["a/b.html", "a"])
+def test_a_file_in_the_way_stops_everything_before_a_byte_is_written(repo, theirs):
+    repo.write({theirs: "Mine"})
+    with pytest.raises(SettingsError, match="move it"):
+        refill(repo.root, {"0.html": b"0", "a/b.html": b"b"})
+    assert Built(repo.root).contents() == {theirs: b"Mine"}
+
+
+def test_a_file_of_ours_that_someone_edited_is_neither_replaced_nor_deleted(repo):
+    refill(repo.root, {"404.html": b"Ours", "a.html": b"a\n"})
+    repo.write({"404.html": "Mine", "a.html": "a\r\n"})
+    with pytest.raises(SettingsError, match=r"404\.html was edited"):
+        refill(repo.root, {"404.html": b"New"})
+    refill(repo.root, {})
+    assert Built(repo.root).files.keys() == {"404.html", "list.json"}
+
+
+def test_a_run_that_was_cut_short_does_not_block_the_next(repo):
+    class Vanishing:
+        """A file that can be read for its hash, and then no more."""
+
+        def read_bytes(self):
+            self.read_bytes = (repo.root / "gone").read_bytes
+            return b"b"
+
+    refill(repo.root, {"a": b"1", "old": b"1"})
+    with pytest.raises(FileNotFoundError):
+        refill(repo.root, {"a": b"2", "new": b"2", "b": Vanishing()})
+    repo.write({"a": b""})
+    refill(repo.root, {"a": b"3"})
+    assert Built(repo.root).contents().keys() == {"a", "list.json"}
+    assert (repo.root / "a").read_bytes() == b"3"
+
+
+@on_posix
+def test_nothing_is_written_or_deleted_through_a_link(repo):
+    repo.write({"mine/a": "1"})
+    refill(repo.root / "out", {"sub/a": b"1"})
+    shutil.rmtree(repo.root / "out/sub")
+    (repo.root / "out/sub").symlink_to("../mine")
+    with pytest.raises(SettingsError, match="in the way"):
+        refill(repo.root / "out", {"sub/a": b"2"})
+    refill(repo.root / "out", {})
+    assert (repo.root / "mine/a").read_text() == "1"
+
+
+@pytest.mark.parametrize(
+    ("name", "status"),
+    [("retro/0012-a.md", 2), ("README.md", 2), ("specs/a/meta.json", 2), ("out.json", 0), ("earlier.txt", 0)],
+)
+def test_an_export_replaces_only_an_export_or_a_file_of_its_kind(repo, name, status):
+    files = {"README.md": "Hi", "specs/a/meta.json": "{}", "out.json": "{}", "earlier.txt": '{"schema_version": 1}'}
+    before = Built(repo.write(files | {"retro/0012-a.md": retro()}).root).contents()
+    repo.retros("export", "-o", name, status=status)
+    assert (Built(repo.root).contents() == before) == bool(status)
+
+
+@on_posix
+@pytest.mark.parametrize("command", ["init", "new 13", "new 12 --stage Ship", "new Sprint", "export -o a.json"])
+def test_a_full_disk_leaves_every_file_as_it_was(repo, command):
+    more = "### Follow-ups\n\n- Add a retry to the nightly sync.\n"
+    repo.write(
+        {"mkdocs.yml": "site_name: Shop\n" + "# ours\n" * 99, "retro/0012-a.md": retro(more=more), "a.json": "1"}
+    )
+    before = Built(repo.root).contents()
+    done = with_little_disk(repo, *command.split())
+    assert (done.returncode, "left as it was" in done.stderr) == (2, True)
+    assert Built(repo.root).contents() == before
+
+
+@on_posix
+def test_a_rewritten_file_keeps_its_link_and_its_permissions(repo):
+    real, link = repo.write({"real": "1"}).root / "real", repo.root / "link"
+    real.chmod(0o640)
+    link.symlink_to("real")
+    write_whole(link, b"2")
+    assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"2", 0o640)
