@@ -6,45 +6,60 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
+from typing import Literal
 
 from mkdocs_retros.diagnostics import diagnose
+from mkdocs_retros.link.finished import final_retro
 from mkdocs_retros.link.references import Target
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 
-# "Final Retrospective", "Retro", "Final review"
-FINAL_STAGE = re.compile(r"(?i)\bretro|\bfinal\b")
-# "the commit was reverted", "Reverted the ADR", "closed as not planned"; not "one reverted commit"
-UNDONE = re.compile(
-    r"(?i)\b(?:was|were|been|is|be|then|and|later|now|fully) reverted\b|(?:^|\. )reverted\b|\bnot[ _-]planned\b"
+State = Literal["open", "closed", "not-planned"] | None
+# a folder that says what kind of file is in it, and not whose: "docs", "retros", ".planning", "2026"
+GENERIC_FOLDER = re.compile(
+    r"(?i).*(?:retro|road-?map|post-?mortem).*|\W?(?:doc\w*|plan\w*|architecture|history|archived?|notes|reviews?"
+    r"|milestones|phases|completed|done|[\d-]+)"
 )
 MOST_CYCLES_NAMED = 10
+Mark = tuple[str | None, ...]
 
 
-def with_known_status(step: Step, issues: Sequence[Issue], documents: Mapping[str, Document]) -> Step:
-    """An unmarked step is done when each of its issues has a final retrospective that does not take the work back."""
-    unmarked = step.status is None or (step.status, step.status_source) == ("open", "section")
-    if not unmarked or step.abandoned or not issues or len(issues) < len(step.issues):
+def with_known_status(
+    step: Step, issues: Sequence[Issue], documents: Mapping[str, Document], states: Sequence[State] = ()
+) -> Step:
+    """The step as the tracker has it, or else as the retros of its issues do.
+
+    `issues` are those of its issues that have documents, and `states` has the tracker's word on each of them all.
+    """
+    if step.status in ("done", "dropped"):
         return step
-    for issue in issues:
-        retros = [documents[path] for path in issue.documents if documents[path].kind == "retro"]
-        if not any(map(_is_final, retros)) or any(map(_takes_it_back, retros)):
-            return step
-    return replace(step, status="done", status_source="retro")
+    if states and all(state == "not-planned" for state in states):
+        return replace(step, status="dropped", held=None, status_source="tracker")
+    if "open" in states:
+        return step if step.status else replace(step, status="open", status_source="tracker")
+    if step.abandoned:
+        return step
+    if states and None not in states:
+        return replace(step, status="done", held=None, status_source="tracker")
+    if _is_unmarked(step) and _has_final_retros(step, issues, documents):
+        return replace(step, status="done", status_source="retro")
+    return step
 
 
-def _is_final(retro: Document) -> bool:
-    """A stage that was only just started, with nothing in it yet, is not."""
-    return any(FINAL_STAGE.search(s.name) and (s.reviewed or (s.heading and s.summary)) for s in retro.stages)
+def _is_unmarked(step: Step) -> bool:
+    return step.status is None or (step.status, step.status_source, step.held) == ("open", "section", None)
 
 
-def _takes_it_back(retro: Document) -> bool:
-    return any(UNDONE.search(text) for _, _, text in retro.body.sections)
+def _has_final_retros(step: Step, issues: Sequence[Issue], documents: Mapping[str, Document]) -> bool:
+    if not issues or len(issues) < len(step.issues):
+        return False
+    return all(final_retro(issue, documents) for issue in issues)
 
 
 def cycles(document: Document) -> Iterator[Diagnostic]:
+    """A diagnostic for each ring of steps that wait for each other."""
     steps = {step.id: step for step in document.steps}
     graph = {step.id: set(step.depends_on) for step in document.steps if step.depends_on}
     for _ in range(MOST_CYCLES_NAMED):
@@ -63,15 +78,16 @@ def cycles(document: Document) -> Iterator[Diagnostic]:
 def retros_about(documents: Sequence[Document], targets: Mapping[str, Mapping[str, Target]]) -> dict[str, list[str]]:
     """For each roadmap, the retros of no issue that share its phase, its name or its folder, or else link to it."""
     roadmaps = {document.path: document for document in documents if document.kind == "roadmap"}
-    by_mark = defaultdict(list)
+    by_mark: defaultdict[Mark, dict[frozenset[str], list[str]]] = defaultdict(dict)
     for roadmap in roadmaps.values():
         for mark in _marks(roadmap):
-            by_mark[mark].append(roadmap.path)
+            by_mark[mark].setdefault(_project(roadmap), []).append(roadmap.path)
     about = defaultdict(list)
     for retro in documents:
         if retro.kind != "retro" or retro.issues or retro.mission:
             continue
-        matched = next((by_mark[mark] for mark in _marks(retro) if mark in by_mark), [])
+        candidates = (_of_project(_project(retro), by_mark[mark]) for mark in _marks(retro) if mark in by_mark)
+        matched = next(filter(None, candidates), [])
         # A living document moves on to the next phase, so a mention of its path proves less than a phase's number.
         if not matched and not retro.phase and "roadmap" in retro.title.lower():
             matched = [t.value for t in targets[retro.path].values() if t.kind == "document" and t.value in roadmaps]
@@ -80,11 +96,25 @@ def retros_about(documents: Sequence[Document], targets: Mapping[str, Mapping[st
     return dict(about)
 
 
-def _marks(document: Document) -> list[tuple[str | None, ...]]:
+def _marks(document: Document) -> Iterator[Mark]:
     folder, name = posixpath.split(document.path)
     stem = posixpath.splitext(name)[0].lower()
-    marks: list[tuple[str | None, ...]] = [("phase", document.package, document.phase)] if document.phase else []
-    return [
-        *marks,
-        ("folder", folder) if stem in ("roadmap", "retrospective", "retro") else ("name", document.package, stem),
-    ]
+    if document.phase:
+        yield "phase", document.package, document.phase
+    if stem in ("roadmap", "retrospective", "retro"):
+        yield "folder", folder
+    else:
+        yield "name", document.package, stem
+
+
+def _project(document: Document) -> frozenset[str]:
+    """The folders that say whose a file is: the "billing" of "billing/docs/roadmaps/phase-1.md"."""
+    return frozenset(name for name in document.path.split("/")[:-1] if not GENERIC_FOLDER.fullmatch(name))
+
+
+def _of_project(project: frozenset[str], roadmaps: Mapping[frozenset[str], list[str]]) -> list[str]:
+    """Those of the same project; or, when only one project has any, of one inside it or around it."""
+    if project in roadmaps:
+        return roadmaps[project]
+    only = next(iter(roadmaps))
+    return roadmaps[only] if len(roadmaps) == 1 and (only < project or project < only) else []

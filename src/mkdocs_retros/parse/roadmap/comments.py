@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Update
+from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.entries import RawEntry
@@ -29,14 +30,17 @@ HANDLE = re.compile(r"(?<!\w)@([\w.-]{1,39}\w)|^([^\W\d][\w.-]{0,38})(?:$| [â€”â
 
 
 def term_name(title: str) -> str | None:
+    """Which of the terms of the work a heading stands over, if any."""
     return next((name for name, pattern in TERMS.items() if pattern.search(normal(title))), None)
 
 
 def is_discussion(section: Section) -> bool:
+    """Whether a section holds comments or updates."""
     return normal(section.title) in DISCUSSIONS
 
 
 def read_terms(outline: Outline, step_lines: set[int]) -> Iterator[Passage]:
+    """The acceptance criteria, constraints and non-goals of the whole roadmap."""
     for section in outline.sections:
         in_step = any(up.line in step_lines for up in (section, *section.ancestors()))
         if 1 < section.level < 7 and section.blocks and not in_step and (name := term_name(section.title)):
@@ -47,15 +51,16 @@ def _lines(blocks: list[Block]) -> Iterator[str]:
     return (flat(part.text) for block in blocks for part in (block.children if block.kind in LISTS else [block]))
 
 
-def read_updates(outline: Outline, after_line: int) -> list[Update]:
+def read_updates(outline: Outline, after_line: int, annotations: Annotations | None = None) -> list[Update]:
     """The comments that follow the last step. A byline above the steps is the issue's own author."""
     comments = list(_by_byline(outline, after_line)) or list(_under_heading(outline))
     updates = []
+    annotations = annotations or Annotations(outline)
     for number, (item, byline, author) in enumerate(comments, 1):
         moment = find_moment(byline)
         date = moment.value[:10] if moment and moment.value else None
         text = "\n".join(map(flat, item.text.split("\n\n")))
-        anchor = item.anchor(f"update-{number}")
+        anchor = annotations.anchor(item.holder, f"update-{number}")
         updates.append(Update(line=item.line, text=text, html=item.html(), anchor=anchor, author=author, date=date))
     return updates
 
@@ -84,11 +89,17 @@ def _under_heading(outline: Outline) -> Iterator[tuple[RawEntry, str, str | None
                     child.title,
                     _author(child.title),
                 )
-        for block in [] if section.children else section.blocks:
-            for part in (
-                block.children if block.kind in LISTS else [block] * (block.kind in ("paragraph", "blockquote"))
-            ):
+        if not section.children:
+            for part in _remarks(section.blocks):
                 yield RawEntry.of(outline, part), part.text[:60], _author(part.text[:60])
+
+
+def _remarks(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        if block.kind in LISTS:
+            yield from block.children
+        elif block.kind in ("paragraph", "blockquote"):
+            yield block
 
 
 def _author(byline: str) -> str | None:
