@@ -39,7 +39,7 @@ def parse(source: Source, rules: Rules) -> Parsed:
 def read(source: Source, rules: Rules) -> Parsed:
     """As `parse`, with no net under it: what the fuzzer and the property tests call."""
     try:
-        return _parsed(start_reading(source, rules))
+        return parsed(start_reading(source, rules))
     except Refused as refusal:
         if not source.clues.sure:
             return Parsed()
@@ -75,7 +75,8 @@ def classify(reading: Reading) -> tuple[Format | None, Verdict]:
     return None, Verdict(None, "neither its path nor its content is that of a retro, a plan or a roadmap")
 
 
-def _parsed(reading: Reading) -> Parsed:
+def parsed(reading: Reading) -> Parsed:
+    """Classify a file, and let its format read it."""
     if reading.matter.draft:
         return Parsed(withheld=True)
     format, verdict = classify(reading)

@@ -15,6 +15,7 @@ from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.result import Rules
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import Findings, RetroReader
+from mkdocs_retros.parse.retro.sections import SectionUse
 from mkdocs_retros.parse.text.dates import Moment
 from mkdocs_retros.parse.vocabulary import Vocabulary, vocabulary
 
@@ -50,6 +51,7 @@ class Reading:
     translation: Translation
     report: Report
     translated_by: tuple[str, ...] = ()  # the names of the formats
+    section_uses: list[SectionUse] = field(default_factory=list)  # for `retros check --explain`
     annotations: list[Annotations] = field(default_factory=list)  # what the readers want drawn on the page
 
     @property

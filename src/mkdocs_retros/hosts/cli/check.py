@@ -4,23 +4,44 @@ import json
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
 
+from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.hosts import common
-from mkdocs_retros.hosts.cli.shared import Globs, put, read, sources
+from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
+from mkdocs_retros.insight.faults import Fault, faults
+from mkdocs_retros.insight.wording import count
+from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.diagnostic import Diagnostic
 
 GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
+FEWEST_GROUPED, MOST_PLACES = 3, 3
 
 
 def as_text(diagnostics: Sequence[Diagnostic], root: Path) -> str:
-    return "".join(" ".join(str(diagnostic).splitlines()) + "\n" for diagnostic in diagnostics)
+    """A line for each, as editors read them. A note that recurs is given once, with its other places below it."""
+    notes = faults(diagnostic for diagnostic in diagnostics if diagnostic.severity == "note")
+    recurring = [fault for fault in notes if len(fault.diagnostics) >= FEWEST_GROUPED]
+    grouped = {diagnostic for fault in recurring for diagnostic in fault.diagnostics}
+    lines = [str(diagnostic) for diagnostic in diagnostics if diagnostic not in grouped]
+    for fault in recurring:
+        lines += [str(fault.first), _other_places(fault)]
+    return "".join(" ".join(line.splitlines()) + "\n" for line in lines)
+
+
+def _other_places(fault: Fault) -> str:
+    others = fault.diagnostics[1:]
+    places = ", ".join(f"{other.path}:{other.line}" for other in others[:MOST_PLACES])
+    if rest := others[MOST_PLACES:]:
+        places += f" and {len(rest):,} more (`--format json` lists them)"
+    return f"    the same in {count(fault.files, 'file')} in all: {places}"
 
 
 def as_json(diagnostics: Sequence[Diagnostic], root: Path) -> str:
+    """Every diagnostic, for a script."""
     return json.dumps([asdict(diagnostic) for diagnostic in diagnostics], ensure_ascii=False, indent=2) + "\n"
 
 
@@ -48,10 +69,36 @@ FORMATS = {"text": as_text, "json": as_json, "github": as_github}
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
 @click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", show_default=True)
 @click.option("--ignore", multiple=True, metavar="CODE[:GLOB]", help="Silence a code, everywhere or in some files.")
-def check(root: Path, include: Globs, exclude: Globs, strict: bool, form: str, ignore: Globs) -> None:
+@click.option(
+    "--explain",
+    type=click.Path(path_type=Path),
+    metavar="PATH",
+    help="Say why this file was or was not collected, and what each of its sections was taken for.",
+)
+def check(
+    root: Path, include: Globs, exclude: Globs, strict: bool, form: str, ignore: Globs, explain: Path | None
+) -> None:
     """Report the files that cannot be read, and what is doubtful in the rest."""
+    if explain and form != "text":
+        raise WrongUse(f"--explain prints text, and cannot be used with --format {form}")
     linked = read(root, include=include, exclude=exclude, ignore=ignore)
+    if explain:
+        from mkdocs_retros.hosts.cli.explain import explanation_of  # it imports the Markdown parser
+
+        put(explanation_of(explain, linked))
+        return
+    linked = _noting_nothing_found(linked)
     put(FORMATS[form](linked.corpus.diagnostics, linked.settings.root))
     click.echo(common.summary(linked), err=True)
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(any(diagnostic.severity in failing for diagnostic in linked.corpus.diagnostics))
+
+
+def _noting_nothing_found(linked: LinkedCorpus) -> LinkedCorpus:
+    """Silence would read as a clean bill of health."""
+    if linked.documents or any(code == "nothing-found" for code, _ in linked.settings.ignore):
+        return linked
+    where = "among the files that `include` names" if linked.settings.include else "under the root"
+    cause = f"no retro, plan or roadmap was found {where}; `retros check --explain PATH` says why a file was left out"
+    diagnostics = (*linked.corpus.diagnostics, diagnose(".", 1, "nothing-found", cause))
+    return replace(linked, corpus=replace(linked.corpus, diagnostics=diagnostics))

@@ -110,6 +110,7 @@ def read(reading: Reading, document: Document) -> Document:
 def with_findings(reading: Reading, document: Document, found: Findings) -> Document:
     """Add these stages and entries. A file with no stage headings is one stage, at the file's date."""
     reading.annotations += filter(None, [found.annotations])
+    reading.section_uses += found.sections
     stages = found.stages
     if not stages[0].heading:
         stages = [replace(stages[0], stated_at=reading.date.value if reading.date else None)]

@@ -1,0 +1,72 @@
+"""How one file was classified, and what each of its sections was taken for."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.parse.document import classify, parsed, start_reading
+from mkdocs_retros.parse.format import Verdict
+from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.result import Rules
+
+
+@dataclass(frozen=True)
+class ExplainedSection:
+    """A heading, and what was counted directly under it."""
+
+    line: int
+    depth: int
+    title: str
+    counts: Counter[str]  # by the name of one, such as "win"
+    taken_for: str | None  # in the retro reader's words, where that read the file
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """All that was decided about a file that discovery passed on."""
+
+    verdict: Verdict
+    translated_by: tuple[str, ...] = ()
+    sections: tuple[ExplainedSection, ...] = ()
+
+
+def explain(source: Source, rules: Rules) -> Explanation:
+    """Read the file again, and keep the reasons. Raises `Refused` as reading does."""
+    reading = start_reading(source, rules)
+    if reading.matter.draft:
+        return Explanation(Verdict(None, "it is a draft, or has a password"))
+    _, verdict = classify(reading)
+    document = parsed(reading).document
+    return Explanation(verdict, reading.translated_by, tuple(_sections(reading, document)) if document else ())
+
+
+def _sections(reading: Reading, document: Document) -> Iterator[ExplainedSection]:
+    sections = sorted(reading.outline.sections, key=lambda section: section.line)
+    lines = [section.line for section in sections]
+    counts: dict[Section, Counter[str]] = {section: Counter() for section in sections}
+    for name, line in _counted(document):
+        counts[sections[max(bisect_right(lines, line) - 1, 0)]][name] += 1
+    uses = {(use.line, use.title): use.taken_for for use in reading.section_uses}
+    for section in sections:
+        if section.heading or counts[section]:
+            depth = max(len(list(section.ancestors())) - 1, 0)
+            taken_for = "the title" if section is reading.heading else uses.get((section.line, section.title))
+            yield ExplainedSection(section.line, depth, section.title or "(no heading)", counts[section], taken_for)
+
+
+def _counted(document: Document) -> Iterator[tuple[str, int]]:
+    parts = {
+        "win": document.wins,
+        "friction item": document.frictions,
+        "change": document.changes,
+        "action": document.actions,
+        "lens": document.lenses,
+        "earlier action": document.answers,
+        "step": document.steps,
+        "event": document.incident.events if document.incident else (),
+    }
+    return ((name, part.line) for name, found in parts.items() for part in found)
