@@ -96,7 +96,7 @@ def check(
 
 def _noting_nothing_found(linked: LinkedCorpus) -> LinkedCorpus:
     """Silence would read as a clean bill of health."""
-    if linked.documents or any(code == "nothing-found" for code, _ in linked.settings.ignore):
+    if linked.documents or "nothing-found" in linked.settings.ignore:
         return linked
     where = "among the files that `include` names" if linked.settings.include else "under the root"
     cause = f"no retro, plan or roadmap was found {where}; `retros check --explain PATH` says why a file was left out"

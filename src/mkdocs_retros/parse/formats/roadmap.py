@@ -10,9 +10,8 @@ from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.markdown.outline import Section
 from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.reading import Reading
-from mkdocs_retros.parse.roadmap.comments import read_terms, read_updates
+from mkdocs_retros.parse.roadmap.reader import read_roadmap
 from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
-from mkdocs_retros.parse.roadmap.steps import read_steps
 
 # "docs/architecture/history/phase-3.md"
 PATHS = Paths(TEXT_ENDINGS, pattern=re.compile("architecture"), hints=((("roadmap",),),))
@@ -47,13 +46,13 @@ def with_steps(reading: Reading, document: Document, shapes: list[Shape]) -> Doc
         return document
     outline, part = reading.outline, _roadmap_heading(reading, shapes)
     title = part.title if part and part is not reading.heading else None
-    updates = read_updates(outline, shapes[-1].item.line)
-    steps = read_steps(outline, shapes, updates)
+    roadmap = read_roadmap(outline, shapes)
+    reading.annotations.append(roadmap.annotations)
     return replace(
         document,
-        steps=tuple(steps),
-        updates=tuple(updates),
-        terms=tuple(read_terms(outline, {step.line for step in steps})),
+        steps=roadmap.steps,
+        updates=roadmap.updates,
+        terms=roadmap.terms,
         roadmap_title=title,
         phase=identity.phase_of(title) or document.phase,
     )
