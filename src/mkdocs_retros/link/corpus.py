@@ -18,6 +18,7 @@ from mkdocs_retros.link.fates import with_fates
 from mkdocs_retros.link.friction_ids import with_friction_ids
 from mkdocs_retros.link.issue_states import IssueStates, with_states
 from mkdocs_retros.link.issues import join
+from mkdocs_retros.link.planned import is_planned, planned_issues
 from mkdocs_retros.link.references import Resolver, Target
 from mkdocs_retros.link.repository import Repository
 from mkdocs_retros.link.times import Clock, squash_notes, with_times
@@ -69,6 +70,7 @@ class LinkedCorpus:
     corpus: Corpus
     documents: Documents
     issues: Issues
+    planned: Issues  # those that are only a roadmap's step so far
     issues_of: Mapping[str, Sequence[Issue]]  # by document
     choices: Mapping[str, Sequence[Issue]]  # by a number that several issues share
     targets: Targets
@@ -100,12 +102,13 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     documents = _by_path(with_friction_ids(with_times(parsed, clock)))
     trackers = Trackers(settings, inputs.repository, parsed)
     joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
+    resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
+    planned = planned_issues(documents.values(), resolver, inputs.saved_issues.by_number)
     files = Files(inputs.history, inputs.tree, frozenset(documents), settings.redact)
-    work = find_work(documents, joined.issues, files, clock, inputs.named, inputs.changelogs)
+    work = find_work(documents, [*joined.issues, *planned.values()], files, clock, inputs.named, inputs.changelogs)
     issues = {issue.key: work.fill(issue) for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
     documents = _by_path(with_commits(document, work.changed) for document in documents.values())
     instructions = inputs.instructions.read(work.changed_paths(), documents, files.is_shown)
-    resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
     targets = _targets(documents, resolver)
     step_targets = _step_targets(documents, resolver)
@@ -127,13 +130,14 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         corpus=Corpus(tuple(documents.values()), tuple(issues.values()), _not_silenced(diagnostics, settings)),
         documents=documents,
         issues=issues,
+        planned={key: work.fill(issue) for key, issue in planned.items()},
         issues_of=_issues_of(issues),
         choices={number: shared for number, shared in resolver.by_number.items() if len(shared) > 1},
         targets=targets,
         mentions=_mentions(documents, targets, issues),
         backlinks=_backlinks(documents, targets),
         step_targets=step_targets,
-        steps_of=_steps_of(documents, step_targets),
+        steps_of=_steps_of(documents, step_targets, resolver),
         retros_about=roadmaps.retros_about(list(documents.values()), targets),
         states=states,
         work=work,
@@ -192,11 +196,14 @@ def _history_notes(documents: Documents, inputs: Inputs, instructions: Instructi
     return [*gaps, *squash_notes(documents.values(), clock)]
 
 
-def _steps_of(documents: Documents, step_targets: StepTargets) -> dict[str, list[tuple[Document, Step]]]:
+def _steps_of(
+    documents: Documents, step_targets: StepTargets, resolver: Resolver
+) -> dict[str, list[tuple[Document, Step]]]:
     steps = defaultdict(list)
     for path, document in documents.items():
         for step in document.steps:
-            for key in _issue_keys(step_targets[path, step.id]):
+            planned = [number for number in step.issues if is_planned(resolver, document, number)]
+            for key in (*_issue_keys(step_targets[path, step.id]), *planned):
                 steps[key].append((document, step))
     return dict(steps)
 

@@ -49,7 +49,7 @@ def with_states(joined: Joined, saved: Mapping[str, TrackedIssue], documents: Ma
     settled = {}
     for number, claimants in claims.items():
         if rightful := _rightful(claimants, saved[number], documents):
-            settled[rightful.key] = _with_state(rightful, saved[number])
+            settled[rightful.key] = with_state(rightful, saved[number])
     return replace(joined, issues=[settled.get(issue.key, issue) for issue in joined.issues])
 
 
@@ -67,7 +67,8 @@ def _ended_before(issue: Issue, tracked: TrackedIssue, documents: Mapping[str, D
     return issue.date < (date.fromisoformat(tracked.opened_at[:10]) - FILED_LATE).isoformat()
 
 
-def _with_state(issue: Issue, tracked: TrackedIssue) -> Issue:
+def with_state(issue: Issue, tracked: TrackedIssue) -> Issue:
+    """The issue as the tracker has it."""
     return replace(
         issue,
         title=tracked.title.replace("`", "") or issue.title,

@@ -130,7 +130,7 @@ def _timed_stages(stages: Sequence[Stage], commits: Sequence[LoggedCommit | None
 def _stage(stage: Stage, commit: LoggedCommit | None, alone: bool) -> Stage:
     """`alone` is false after a squash: one commit for several stages says only that all were written by then."""
     stated = stage.stated_at
-    if stated and not (commit and alone and _is_rounded(stated) and _is_near(commit.at, stated)):
+    if stated and not (commit and alone and _is_rounded(stated) and is_near(commit.at, stated)):
         return _as_stated(stage, stated)
     if commit is None:
         return stage
@@ -147,5 +147,6 @@ def _is_rounded(time: str) -> bool:
     return time.endswith(":00Z")
 
 
-def _is_near(first: str, second: str) -> bool:
-    return abs(datetime.fromisoformat(first) - datetime.fromisoformat(second)) <= NEAR
+def is_near(first: str, second: str) -> bool:
+    """Whether two times, or days, can be one occasion by two clocks."""
+    return abs(datetime.fromisoformat(first.rstrip("Z")) - datetime.fromisoformat(second.rstrip("Z"))) <= NEAR

@@ -1,7 +1,7 @@
 """One issue's timeline."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
@@ -12,9 +12,11 @@ from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable, weight_of_number
+from mkdocs_retros.render.views.commits import FilesView, files_view
 from mkdocs_retros.render.views.common import Badge, DocumentList, Link, document_link, document_list
 from mkdocs_retros.render.views.events import EventView, event_views
 from mkdocs_retros.render.views.progress import step_badge
+from mkdocs_retros.render.views.work import other_names, state_badge
 
 MOST_MENTIONS = 60
 # In search, issues that share a number come after the page that chooses between them.
@@ -48,6 +50,8 @@ class IssueView:
     purpose: str | None
     origins: tuple[Origin, ...]
     events: tuple[EventView, ...]
+    state: Badge | None
+    files: FilesView | None
     has_retro: bool
     mentions: DocumentList | None
 
@@ -56,6 +60,7 @@ def issue_page(site: Site, issue: Issue) -> Page:
     """An issue, from its roadmap step to its last stage."""
     view, name = _view(site, issue), full_name(issue)
     search = searchable(name, issue.number, SHARED_WEIGHT if view.namesakes else 1)
+    search = replace(search, tags=(*search.tags, *other_names(issue, view.documents)))
     return site.page(site.links.key("issues", issue.key), name, "issue.html", view, search=search, toc=[*_toc(view)])
 
 
@@ -84,7 +89,9 @@ def _view(site: Site, issue: Issue) -> IssueView:
         namesakes=namesakes,
         purpose=next((document.mission.purpose for document in documents if document.mission), None),
         origins=tuple(_origin(site, roadmap, step) for roadmap, step in steps if roadmap.path not in issue.documents),
-        events=event_views(site, documents),
+        events=event_views(site, issue),
+        state=state_badge(issue),
+        files=files_view(site, issue.key),
         has_retro=any(document.kind == "retro" for document in documents),
         mentions=document_list(site, site.linked.mentions.get(issue.key, ()), MOST_MENTIONS),
     )
@@ -93,8 +100,9 @@ def _view(site: Site, issue: Issue) -> IssueView:
 def _toc(view: IssueView) -> Iterator[Heading]:
     for place, origin in enumerate(view.origins, 1):
         yield Heading(2, origin.name, f"step-{place}")
-    for place, event in enumerate(view.events, 1):
-        yield Heading(2, event.heading, f"event-{place}")
+    yield from (Heading(2, event.heading, event.anchor) for event in view.events if event.anchor)
+    if view.files:
+        yield Heading(2, "Files touched", "files")
     if view.mentions:
         yield Heading(2, "Mentioned in", "mentions")
 

@@ -11,8 +11,16 @@ from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages.issue import issue_page, searchable
 from mkdocs_retros.render.views.common import Link, Tally, tally
+from mkdocs_retros.render.views.work import other_names, state_badge
 
 CHOICES = (("hurt", "With friction"), ("reviewed", "With a retro"), ("unreviewed", "No retro yet"))
+# Offered only when some issue has the mark.
+FURTHER_CHOICES = (
+    ("planned", "Only on a roadmap"),
+    ("open", "Open"),
+    ("closed", "Closed"),
+    ("not-planned", "Not planned"),
+)
 
 
 @dataclass(frozen=True)
@@ -21,11 +29,13 @@ class Row:
 
     number: str
     title: str
+    other_names: str  # for the filter to find
     date: str | None
     package: str | None
-    shows_package: bool
+    cells: tuple[str, ...]  # of the optional columns
     tally: Tally
     marks: str
+    is_planned: bool
 
 
 @dataclass(frozen=True)
@@ -47,32 +57,58 @@ class Choice:
 
 def pages(site: Site) -> Iterator[Page | Asset]:
     """The list, each issue, and each shared number."""
-    issues = site.linked.corpus.issues
+    issues = [*site.linked.corpus.issues, *site.linked.planned.values()]
     newest = sorted(issues, key=lambda issue: (issue.date or "", natural(issue.key)), reverse=True)
-    noun = "issue" if not newest or any(issue.number for issue in newest) else "mission"
-    title, rows = f"{noun.capitalize()}s", [_row(site, issue) for issue in newest]
-    yield from listing(site, "issues/", title, "issues.html", _table(site, noun), rows, nav=title if rows else None)
+    noun = "issue" if not newest or any(issue.number for issue in site.linked.corpus.issues or issues) else "mission"
+    optional = _optional_columns(site, issues)
+    title, rows = f"{noun.capitalize()}s", [_row(site, issue, optional) for issue in newest]
+    table = Table(
+        noun, ("parts/work.html", "issue_row"), _columns(optional), _choices(rows), tuple(site.links.package_keys)
+    )
+    yield from listing(site, "issues/", title, "issues.html", table, rows, nav=title if rows else None)
     for issue in newest:
         yield issue_page(site, issue)
     for shared, candidates in site.linked.choices.items():
         yield _choice(site, shared, candidates)
 
 
-def _table(site: Site, noun: str) -> Table:
-    packages = tuple(site.links.package_keys)
-    columns = [("No.", "rt-id"), ("Title", ""), ("Date", "rt-wide"), ("Friction", "")]
-    if packages:
-        columns.insert(2, ("Package", "rt-wide"))
-    return Table(noun, ("parts/work.html", "issue_row"), columns, CHOICES, packages)
+def _optional_columns(site: Site, issues: Sequence[Issue]) -> tuple[str, ...]:
+    """Those that some issue has a value for."""
+    has_values = {
+        "Package": bool(site.links.package_keys),
+        "State": any(issue.state for issue in issues),
+        "Release": any(issue.release for issue in issues),
+    }
+    return tuple(name for name, wanted in has_values.items() if wanted)
 
 
-def _row(site: Site, issue: Issue) -> Row:
-    documents = site.documents_of(issue)
+def _columns(optional: Sequence[str]) -> list[tuple[str, str]]:
+    return [("No.", "rt-id"), ("Title", ""), *((name, "rt-wide") for name in (*optional, "Date")), ("Friction", "")]
+
+
+def _choices(rows: Sequence[Row]) -> list[tuple[str, str]]:
+    marks = {mark for row in rows for mark in row.marks.split()}
+    return [*CHOICES, *(choice for choice in FURTHER_CHOICES if choice[0] in marks)]
+
+
+def _row(site: Site, issue: Issue, optional: Sequence[str]) -> Row:
+    documents, state = site.documents_of(issue), state_badge(issue)
     hurt = tally(site, site.friction_in(*documents), site.links.issue(issue), reviewed=site.is_reviewed(*documents))
-    marks = "reviewed" if hurt.reviewed else "unreviewed"
-    if hurt.count:
-        marks += " hurt"
-    return Row(number(issue), issue.title, issue.date, issue.package, bool(site.links.package_keys), hurt, marks)
+    has_retro = any(document.kind == "retro" for document in documents)
+    marks = {"reviewed": has_retro, "unreviewed": not has_retro, "hurt": hurt.count, "planned": not documents}
+    values = {"Package": issue.package, "State": state.text if state else None, "Release": issue.release}
+    names = other_names(issue, documents)
+    return Row(
+        number=number(issue) or next((name for name in names if name.isdecimal()), ""),
+        title=issue.title,
+        other_names=" ".join(names),
+        date=issue.date,
+        package=issue.package,
+        cells=tuple(values[name] or "" for name in optional),
+        tally=hurt,
+        marks=" ".join(filter(None, [*(mark for mark, holds in marks.items() if holds), issue.state])),
+        is_planned=not documents,
+    )
 
 
 def _choice(site: Site, shared: str, issues: Sequence[Issue]) -> Page:

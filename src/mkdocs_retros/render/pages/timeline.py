@@ -1,17 +1,26 @@
 """All work by week, newest first, with a page for each month."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.wording import month
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.views.common import Tab
+from mkdocs_retros.render.views.common import Link, Tab
 from mkdocs_retros.render.views.work import WorkItem, work_items
 
 ON_FIRST_PAGE, PER_PAGE = 60, 250
 UNDATED = "undated"
+
+
+@dataclass(frozen=True)
+class Week:
+    """How much work a week has, so that a page with only part of it can say so."""
+
+    total: int
+    in_list: int  # on all the pages of this list
+    rest: tuple[Link, ...]  # the months that have the others
 
 
 @dataclass(frozen=True)
@@ -20,20 +29,36 @@ class TimelineView:
 
     tabs: tuple[Tab, ...]
     total: int  # of this month, or of all
+    weeks: Mapping[str, Week]  # by their Mondays
 
 
 def pages(site: Site) -> Iterator[Page]:
     """The latest work, and each month's."""
     every = work_items(site)
     by_month = defaultdict(list)
+    by_week: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for work in every:
-        by_month[work.date[:7] if work.date else UNDATED].append(work)
-    view = TimelineView(_tabs(site, by_month, ""), len(every))
+        key = work.date[:7] if work.date else UNDATED
+        by_month[key].append(work)
+        by_week[work.week][key] += 1
+    latest = every[:ON_FIRST_PAGE]
+    view = TimelineView(_tabs(site, by_month, ""), len(every), _weeks(site, latest, by_week, ""))
     nav = "Timeline" if every else None
-    yield from site.list_pages("timeline/", "Timeline", "timeline.html", every[:ON_FIRST_PAGE], PER_PAGE, view, nav=nav)
+    yield from site.list_pages("timeline/", "Timeline", "timeline.html", latest, PER_PAGE, view, nav=nav)
     for key, some in by_month.items():
-        view = TimelineView(_tabs(site, by_month, key), len(some))
+        view = TimelineView(_tabs(site, by_month, key), len(some), _weeks(site, some, by_week, key))
         yield from site.list_pages(f"timeline/{key}", f"Timeline: {_name(key)}", "timeline.html", some, PER_PAGE, view)
+
+
+def _weeks(
+    site: Site, listed: Sequence[WorkItem], by_week: Mapping[str, Counter[str]], current: str
+) -> dict[str, Week]:
+    weeks = {}
+    for week, here in Counter(work.week for work in listed).items():
+        months = by_week[week]
+        others = tuple(Link(_name(key), site.links.page(f"timeline/{key}")) for key in months if key != current)
+        weeks[week] = Week(months.total(), here, others if here < months.total() else ())
+    return weeks
 
 
 def _name(key: str) -> str:

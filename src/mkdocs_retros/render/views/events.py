@@ -1,18 +1,24 @@
-"""What an issue's timeline shows: its documents, its stages, and the marks between them."""
+"""What an issue's timeline shows: its documents, its stages, and the commits, marks and release between them."""
 
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import pairwise
+from typing import Literal
 
 from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import in_stage, is_counted
+from mkdocs_retros.insight.story import Chapter, Mark, Part, story_of
 from mkdocs_retros.insight.wording import count, day
-from mkdocs_retros.model.document import Document, Mission
+from mkdocs_retros.link.issues import is_task_list
+from mkdocs_retros.link.times import is_before
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
+from mkdocs_retros.model.issue import Issue, Release
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.actions import ActionView, action_view
 from mkdocs_retros.render.views.changes import ChangeView, change_view
+from mkdocs_retros.render.views.commits import CommitsView, commits_view
 from mkdocs_retros.render.views.common import Link
 from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.progress import ProgressBar, progress_bar
@@ -45,6 +51,8 @@ class StageView:
 class EventView:
     """One point on the timeline."""
 
+    kind: Literal["document", "stage", "mark", "release", "commits"]
+    anchor: str = ""
     name: str
     remark: str | None = None
     at: str | None
@@ -57,6 +65,7 @@ class EventView:
     text: Markup | None = None
     progress: ProgressBar | None = None
     stage: StageView | None = None
+    commits: CommitsView | None = None
 
     @property
     def heading(self) -> str:
@@ -64,25 +73,45 @@ class EventView:
         return f"{self.name} — {self.remark}" if self.remark else self.name
 
 
-def event_views(site: Site, documents: list[Document]) -> tuple[EventView, ...]:
-    """Plans first, then stages in their authors' order, with a mission's own times where they belong."""
-    events = [_of_document(site, document) for document in documents if document.kind != "retro"]
-    for retro in documents:
-        if retro.kind == "retro":
-            events += [_of_stage(site, retro, index) for index in range(len(retro.stages))]
-    if mission := documents[0].mission:
-        events = _with_marks(events, mission)
-    timed = [index for index, event in enumerate(events) if event.stage or not event.link]
+def event_views(site: Site, issue: Issue) -> tuple[EventView, ...]:
+    """An issue's story. Its headed events are numbered, so that their anchors do not shift with each commit."""
+    events = [_event(site, part) for part in story_of(site.linked, issue)]
+    for number, index in enumerate((index for index, event in enumerate(events) if not event.commits), 1):
+        events[index] = replace(events[index], anchor=f"event-{number}")
+    timed = [index for index, event in enumerate(events) if event.kind in ("stage", "mark")]
     for earlier, later in pairwise(timed):
-        events[later] = replace(events[later], elapsed=_elapsed(events[earlier], events[later]))
+        events[later] = _after(events[earlier], events[later])
     return tuple(events)
+
+
+def _event(site: Site, part: Part) -> EventView:
+    if isinstance(part, Mark):
+        return EventView(kind="mark", name=part.name, at=part.at, basis=f"from {part.source}", exact="T" in part.at)
+    if isinstance(part, Release):
+        return _of_release(site, part)
+    if not isinstance(part, Chapter):
+        return EventView(kind="commits", name="Commits", at=None, basis="", commits=commits_view(site, part))
+    if part.stage is None:
+        return _of_document(site, part.document)
+    return _of_stage(site, part.document, part.stage)
+
+
+def _of_release(site: Site, release: Release) -> EventView:
+    event = EventView(kind="release", name=f"Released in {release.version}", at=release.at, basis="from its tag")
+    if release.place is None:
+        return event
+    path, repository = release.place.path, site.linked.repository
+    if repository is None:
+        return replace(event, basis=f"from {path}")
+    return replace(event, basis="from the changelog", link=Link("Read it there", repository.file_url(path), path))
 
 
 def _of_document(site: Site, document: Document) -> EventView:
     opening = document.body.opening
     basis = "first committed" if document.date_source == "git" else "as stated"
     return EventView(
-        name="Tasks" if document.path.endswith("/tasks.md") else document.kind.capitalize(),
+        kind="document",
+        name="Tasks" if is_task_list(document) else document.kind.capitalize(),
         at=document.date,
         basis=basis if document.date else "",
         link=Link("Read it in full", site.links.document(document)),
@@ -94,6 +123,7 @@ def _of_document(site: Site, document: Document) -> EventView:
 def _of_stage(site: Site, retro: Document, index: int) -> EventView:
     stage = retro.stages[index]
     return EventView(
+        kind="stage",
         name=stage.name,
         remark=stage.remark,
         at=stage.at,
@@ -136,25 +166,16 @@ def _stage_view(site: Site, retro: Document, index: int) -> StageView:
     )
 
 
-def _with_marks(events: list[EventView], mission: Mission) -> list[EventView]:
-    if mission.created_at:
-        events = [_mark("Mission created", mission.created_at), *events]
-    if accepted := mission.accepted_at:
-        later = (place for place, event in enumerate(events) if event.stage and (event.at or "") > accepted)
-        place = next(later, len(events))
-        events = [*events[:place], _mark("Mission accepted", accepted), *events[place:]]
-    return events
-
-
-def _mark(name: str, at: str) -> EventView:
-    return EventView(name=name, at=at, basis="from meta.json", exact="T" in at)
-
-
-def _elapsed(before: EventView, event: EventView) -> str | None:
-    if not (before.exact and event.exact and before.at and event.at and event.at > before.at):
-        return None
+def _after(before: EventView, event: EventView) -> EventView:
+    """An event with the time since the one before, or with a word of doubt if its own time is the earlier."""
+    if not (before.at and event.at):
+        return event
+    if before.stage and event.stage and is_before(event.at, before.at):
+        return replace(event, basis=f"{event.basis}; out of order with {before.name}")
+    if not (before.exact and event.exact and event.at > before.at):
+        return event
     minutes = round((datetime.fromisoformat(event.at) - datetime.fromisoformat(before.at)).total_seconds() / 60)
-    return f"{_duration(minutes)} elapsed since {before.name}"
+    return replace(event, elapsed=f"{_duration(minutes)} elapsed since {before.name}")
 
 
 def _duration(minutes: int) -> str:

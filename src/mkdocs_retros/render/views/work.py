@@ -1,5 +1,8 @@
 """A piece of work in a list by date."""
 
+import posixpath
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -7,9 +10,20 @@ from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.wording import number
 from mkdocs_retros.link.corpus import natural
 from mkdocs_retros.link.titles import subject
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Tally, tally
+from mkdocs_retros.render.views.common import Badge, Tally, tally
+
+STATES = {
+    "open": Badge("open", "open"),
+    "closed": Badge("done", "closed"),
+    "not-planned": Badge("dropped", "not planned"),
+}
+# the "0337" of "0337-dissolve-the-runtime.md"
+PADDED = re.compile(r"(?<!\d)0\d{1,9}")
+# the "057" of "057-doctrine-stack", and the "01KW2E7A" of "retry-the-sync-01KW2E7A"
+MISSION_MARK = re.compile(r"^\d{1,6}(?=-)|(?<=-)[0-9A-Z]{8,26}$")
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,24 @@ class WorkItem:
             return ""
         day = date.fromisoformat(self.date)
         return (day - timedelta(day.weekday())).isoformat()
+
+
+def state_badge(issue: Issue) -> Badge | None:
+    """What the tracker says, if its list was given."""
+    return STATES[issue.state] if issue.state else None
+
+
+def other_names(issue: Issue, documents: Sequence[Document]) -> tuple[str, ...]:
+    """What else a reader may know an issue by: its number as file names pad it, or a mission's number and id."""
+    names: list[str | None] = []
+    for document in documents:
+        if mission := document.mission:
+            folder = posixpath.basename(mission.folder)
+            names += [folder, *MISSION_MARK.findall(folder)]
+        elif issue.number:
+            padded = PADDED.findall(posixpath.basename(document.path))
+            names += [digits for digits in padded if digits.lstrip("0") == issue.number]
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def work_items(site: Site) -> list[WorkItem]:

@@ -1,0 +1,88 @@
+"""Commits, and the files that they touched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.wording import count, day
+from mkdocs_retros.link.touched import TouchedFile
+from mkdocs_retros.model.issue import Commit
+from mkdocs_retros.render.context import Site
+
+SHORT_HASH = 7
+MOST_COMMITS = 60  # between two stages
+MOST_FILES = 50
+
+
+@dataclass(frozen=True)
+class CommitView:
+    """One commit."""
+
+    hash: str
+    href: str | None
+    subject: str
+    when: str
+
+
+@dataclass(frozen=True)
+class CommitsView:
+    """The commits between two points of a timeline."""
+
+    name: str
+    span: str
+    shown: tuple[CommitView, ...]
+    more: int
+
+
+@dataclass(frozen=True)
+class FileView:
+    """A file that an issue's commits touched."""
+
+    path: str
+    href: str | None
+    commits: int
+    remark: str
+
+
+@dataclass(frozen=True)
+class FilesView:
+    """The most often touched of an issue's files."""
+
+    total: int
+    shown: tuple[FileView, ...]
+
+
+def commits_view(site: Site, commits: Sequence[Commit]) -> CommitsView:
+    """A run of commits, oldest first."""
+    first, last, repository = commits[0].at, commits[-1].at, site.linked.repository
+    is_one_day = first[:10] == last[:10]
+    shown = tuple(
+        CommitView(
+            hash=commit.sha[:SHORT_HASH],
+            href=repository.commit_url(commit.sha) if repository else None,
+            subject=commit.subject,
+            when=commit.at[11:16] if is_one_day else f"{day(commit.at, year=False)}, {commit.at[11:16]}",
+        )
+        for commit in commits[:MOST_COMMITS]
+    )
+    return CommitsView(count(len(commits), "commit"), _span(first, last), shown, len(commits) - len(shown))
+
+
+def _span(first: str, last: str) -> str:
+    if first[:10] != last[:10]:
+        return f"{day(first, year=first[:4] != last[:4])} to {day(last)}"
+    hours = " to ".join(dict.fromkeys((first[11:16], last[11:16])))
+    return f"{day(first)}, {hours} UTC"
+
+
+def files_view(site: Site, key: str) -> FilesView | None:
+    """None when the issue has no commits."""
+    files = site.linked.work.files_of(key)
+    return FilesView(len(files), tuple(_file_view(site, file) for file in files[:MOST_FILES])) if files else None
+
+
+def _file_view(site: Site, file: TouchedFile) -> FileView:
+    if file.deleted:
+        return FileView(file.path, None, file.commits, "deleted")
+    document, repository = site.linked.documents.get(file.path), site.linked.repository
+    href = repository.file_url(file.path) if repository else None
+    return FileView(file.path, site.links.document(document) if document else href, file.commits, "")
