@@ -4,7 +4,7 @@ import re
 import yaml
 
 from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.insight.themes.terms import dot, unit
+from mkdocs_retros.parse.text.vectors import dot, unit
 
 ZONES = [
     "slot times used a naive datetime, so daylight saving shifted them.",

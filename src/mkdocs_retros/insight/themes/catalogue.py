@@ -10,7 +10,7 @@ from mkdocs_retros.insight.themes import verdicts
 from mkdocs_retros.insight.themes.costs import RecentWeight
 from mkdocs_retros.insight.themes.fixes import Fix, possible_fixes, wording_of
 from mkdocs_retros.insight.themes.headlines import capitalised
-from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of
+from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of, opening_of
 from mkdocs_retros.insight.themes.seeds import Seeds
 from mkdocs_retros.insight.themes.sorting import Group, Sorting, Texts, sort_texts
 from mkdocs_retros.insight.themes.theme import Origin, Theme
@@ -64,6 +64,7 @@ class Themes:
             item_retros=tuple(numbers[item.review] for item in self._items),
             changes=tuple(wording_of(fix.entry)[:LONGEST_TEXT] for fix in self._fixes),
             change_retros=tuple(numbers[fix.review] for fix in self._fixes),
+            packages=tuple(sorted({retro.package for retro in ledger.retros if retro.package})),
             seeds=self._seeds.seeds,
             decided=tuple(sorted(self._seeds.decided)),
         )
@@ -139,4 +140,5 @@ def _sorted(texts: Texts, cache: Cache) -> Sorting:
 
 
 def _counts(texts: Texts, known: dict[str, Counts]) -> dict[str, Counts]:
-    return {text: known.get(text) or counts_of(text, texts.language) for text in (*texts.items, *texts.changes)}
+    wanted = (*texts.items, *map(opening_of, texts.items), *texts.changes)
+    return {text: known.get(text) or counts_of(text, texts.language) for text in wanted}

@@ -1,22 +1,25 @@
 """The sentence that leads a theme. It is an author's own, chosen for being typical and easy to read."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.themes.keywords import CODE_LIKE
-from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, SENTENCE_BREAK
+from mkdocs_retros.insight.themes.likeness import opening_of
 
-SHORTEST, LONGEST = 35, 130
-# What a headline loses: for being cut short, for each word of code, and for leaning on what was said before it.
+SHORTEST, FULL_LENGTH, LONGEST = 35, 80, 130
+# What a headline loses: for being cut off, for each word of code, and for leaning on what was said before it.
 CUT_SHORT, CODE_WORD, LEANING = 0.6, 0.9, 0.7
+BRACKETS = ("()", "{}", "[]", "“”")
 # "(see turn 12)", and not the brackets of "run()"
 ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
 # where a sentence can end early: "; ", " — ", ", so "
 CLAUSE_END = re.compile(r"; | [—–] |: (?=[a-z]+ )|, (?:so|which|causing|because|then|and|but|leaving|requiring) ")
-# "During step 3, " and "In the first attempt, ", which say when and not what
+# "During step 3, ", "In the first attempt, " and "Cycle 1: ", which say when and not what
 OCCASION = re.compile(
-    r"(?i)^(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12}, "
+    r"(?i)^(?:(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12},"
+    r"|(?:step|cycle) \d{1,3}:) "
 )
 # "src/queue.ts", "#12", "{ a }", "3"
 CODE_MARK = re.compile(r"[/#{}=<>\d]|\w[._(]\w")
@@ -37,7 +40,7 @@ def headline(texts: Mapping[int, str], likeness: Callable[[str], float]) -> Head
     """The best of the items' openings. `likeness` says how near a text is to the middle of the theme."""
     candidates = []
     for index, text in texts.items():
-        sentence = SENTENCE_BREAK.split(text[:LONGEST_TEXT], maxsplit=1)[0]
+        sentence = opening_of(text)
         candidates += [Headline(index, sentence, short) for short in _shortenings(sentence)]
     return max(candidates, key=lambda candidate: likeness(candidate.short) * _readability(candidate.short))
 
@@ -45,12 +48,16 @@ def headline(texts: Mapping[int, str], likeness: Callable[[str], float]) -> Head
 def _shortenings(sentence: str) -> Iterator[str]:
     bare = OCCASION.sub("", ASIDE.sub("", sentence)).rstrip(".。:; ") or sentence
     for end in CLAUSE_END.finditer(bare, SHORTEST, LONGEST):
-        if bare.count('"', 0, end.start()) % 2 == 0:
+        if _is_balanced(bare[: end.start()]):
             yield bare[: end.start()]
     if len(bare) <= LONGEST:
         yield bare
     else:
         yield (bare[:LONGEST].rpartition(" ")[0] or bare[:LONGEST]).rstrip(",;:—– ") + "…"
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count('"') % 2 == 0 and all(text.count(pair[0]) == text.count(pair[1]) for pair in BRACKETS)
 
 
 def _readability(short: str) -> float:
@@ -59,7 +66,7 @@ def _readability(short: str) -> float:
         ease *= CUT_SHORT
     if LEANS_BACK.match(short):
         ease *= LEANING
-    return ease
+    return ease * math.sqrt(min(len(short) / FULL_LENGTH, 1))
 
 
 def capitalised(text: str, html: str) -> str:

@@ -45,6 +45,11 @@ def counts_of(text: str, language: str) -> Counts:
     return dict(counts)
 
 
+def opening_of(text: str) -> str:
+    """The first sentence."""
+    return SENTENCE_BREAK.split(text[:LONGEST_TEXT], maxsplit=1)[0]
+
+
 def is_account_word(term: str, language: str) -> bool:
     """Whether any account of friction may have it, whatever it is about: "failed", "needed", "team"."""
     return term in _account_stems(language)
@@ -105,6 +110,11 @@ class Weights:
 
 def _damped(count: float) -> float:
     return 1 + math.log(count) if count > 1 else count
+
+
+def likeness_beyond_names(a: Vector, b: Vector) -> float:
+    """The likeness that is left without the two terms that add most to it, which may be only a tool's name."""
+    return math.fsum(sorted(a[term] * b[term] for term in a.keys() & b.keys())[:-2])
 
 
 class Centres:

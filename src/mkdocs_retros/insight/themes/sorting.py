@@ -7,17 +7,28 @@ from heapq import nlargest
 
 from mkdocs_retros.insight.themes import keywords
 from mkdocs_retros.insight.themes.headlines import Headline, headline
-from mkdocs_retros.insight.themes.likeness import Centres, Counts, Weights, counts_of, is_plain_term, subject_of
-from mkdocs_retros.insight.themes.suggestions import suggest
+from mkdocs_retros.insight.themes.likeness import (
+    Centres,
+    Counts,
+    Weights,
+    counts_of,
+    is_plain_term,
+    opening_of,
+    subject_of,
+)
+from mkdocs_retros.insight.themes.suggestions import Suggester
 from mkdocs_retros.parse.text.terms import words
 from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
 # The least likeness to a group's centre: to join a reader's theme, and to put its "holding" in doubt.
-PLACED, LOOKALIKE = 0.27, 0.24
+PLACED, LOOKALIKE = 0.27, 0.26
+LOOKALIKE_CHANGE = 0.36
 # The least likeness between a change and an item of its own retro, and how near the best one a second must come.
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
 # The least likeness between a change and a group's centre: when it answers one of its items, and when it does not.
-WITH_AN_ITEM, BY_WORDING_ALONE = 0.16, 0.36
+WITH_AN_ITEM, BY_WORDING_ALONE = 0.2, 0.4
+# A reader's theme may be broad, so there a change need only be this like the item that it answers.
+CHOSEN_ITEM = 0.3
 MOST_COMPARED, MOST_HEADLINES_TRIED, MOST_ITEMS_NAMING = 100, 12, 40
 
 
@@ -38,6 +49,7 @@ class Texts:
     item_retros: tuple[int, ...]  # the number of each item's retro
     changes: tuple[str, ...]
     change_retros: tuple[int, ...]
+    packages: tuple[str, ...]
     seeds: tuple[Seed, ...]
     decided: tuple[int, ...]  # the items that a reader has placed or dismissed
 
@@ -65,12 +77,19 @@ class Sorting:
 
 
 def sort_texts(texts: Texts, counts: Mapping[str, Counts]) -> Sorting:
-    """`counts` has the terms of every item and change."""
+    """`counts` has the terms of every item, its opening, and every change."""
     sorter = _Sorter(texts, counts)
     groups = sorter.seeded()
     groups += sorter.suggested({index for group in groups for index in group.members})
     answers = sorter.answers()
     return Sorting(tuple(sorter.completed(groups, answers)), answers)
+
+
+def _least_with_an_item(likeness: float, *, is_chosen: bool) -> float:
+    """How like a group's centre a change must be that has this `likeness` to one of its items."""
+    if is_chosen and likeness >= CHOSEN_ITEM:
+        return 0.0
+    return max(WITH_AN_ITEM, BY_WORDING_ALONE - likeness)
 
 
 class _Sorter:
@@ -79,6 +98,7 @@ class _Sorter:
         self._weights = Weights([counts[text] for text in texts.items])
         self._items = [self._weights.vector(counts[text]) for text in texts.items]
         self._shared = [self._weights.shared(vector) for vector in self._items]
+        self._openings = [self._weights.vector(counts[opening_of(text)]) for text in texts.items]
         self._changes = [self._weights.vector(counts[text]) for text in texts.changes]
         self._holders: defaultdict[str, set[int]] = defaultdict(set)
         for index, vector in enumerate(self._shared):
@@ -101,7 +121,9 @@ class _Sorter:
     def suggested(self, taken: set[int]) -> Iterator[Group]:
         """Groups of the rest. One whose items share no phrase is alike only in words that say nothing."""
         language = self._texts.language
-        for found in suggest(self._shared, self._texts.item_retros, self._undecided(taken)):
+        places = frozenset(term for name in self._texts.packages for term in counts_of(name, language))
+        suggester = Suggester(self._shared, self._openings, self._texts.item_retros, places)
+        for found in suggester.suggest(self._undecided(taken)):
             sample = found.members[-MOST_ITEMS_NAMING:]
             group = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
             if phrases := keywords.shared_phrases(group, self._holders, language):
@@ -126,7 +148,7 @@ class _Sorter:
         """Each group with its changes, its headline, and the items outside it that are like it."""
         centres = {number: self._centre(group.members) for number, group in enumerate(groups)}
         changes = self._changes_for(groups, centres, answers)
-        lookalikes = self._lookalikes({number: centres[number] for number, group in enumerate(groups) if group.firm})
+        lookalikes = self._lookalikes({n: centres[n] for n, group in enumerate(groups) if group.firm}, answers)
         for number, group in enumerate(groups):
             yield replace(
                 group,
@@ -144,25 +166,37 @@ class _Sorter:
     def _changes_for(
         self, groups: Sequence[Group], centres: Mapping[int, Vector], answers: Mapping[int, list[int]]
     ) -> defaultdict[int, list[int]]:
-        """A change is for a group when it answers one of its items, or is worded very much like all of them."""
+        """A change is for a group when it answers one of its items, or is more like the group than like any other."""
         groups_of = defaultdict(list)
         for number, group in enumerate(groups):
             for index in group.members:
                 groups_of[index].append(number)
+        chosen = {index for seed in self._texts.seeds for index in seed.members}
         finder, tied = Centres(centres), defaultdict(list)
         for change, vector in enumerate(self._changes):
-            answered = {number for index in answers[change] for number in groups_of[index]}
-            numbers = {number for number in answered if dot(vector, centres[number]) >= WITH_AN_ITEM}
-            numbers.update(number for _, number in finder.near(vector, BY_WORDING_ALONE))
+            likeness = {index: dot(vector, self._items[index]) for index in answers[change]}
+            numbers = {number for _, number in finder.near(vector, max(BY_WORDING_ALONE, *likeness.values(), 0))}
+            for index, value in likeness.items():
+                least = _least_with_an_item(value, is_chosen=index in chosen)
+                numbers.update(number for number in groups_of[index] if dot(vector, centres[number]) >= least)
             for number in numbers:
                 tied[number].append(change)
         return tied
 
-    def _lookalikes(self, centres: Mapping[int, Vector]) -> defaultdict[int, set[int]]:
+    def _lookalikes(
+        self, centres: Mapping[int, Vector], answers: Mapping[int, list[int]]
+    ) -> defaultdict[int, set[int]]:
+        """For each centre, the undecided items that are much like it, or that led to a change which is."""
         finder, found = Centres(centres), defaultdict[int, set[int]](set)
-        for index in self._undecided(set()):
-            for _, number in finder.near(self._shared[index], LOOKALIKE):
-                found[number].add(index)
+        undecided = set(self._undecided(set()))
+        for index in undecided:
+            near = finder.near(self._shared[index], LOOKALIKE)
+            for likeness, number in near:
+                if likeness >= NEAR_THE_BEST * near[0][0]:
+                    found[number].add(index)
+        for change, vector in enumerate(self._changes):
+            for _, number in finder.near(vector, LOOKALIKE_CHANGE):
+                found[number].update(undecided.intersection(answers[change]))
         return found
 
     def _headline(self, members: Sequence[int], centre: Vector) -> Headline | None:

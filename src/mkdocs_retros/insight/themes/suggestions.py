@@ -1,22 +1,25 @@
 """Groups of items that are alike in wording and come from several retros, and which of them are surely one problem."""
 
-import statistics
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.themes.clusters import cluster
+from mkdocs_retros.insight.themes.likeness import Centres, likeness_beyond_names
 from mkdocs_retros.parse.text.terms import FILE_ENDING
-from mkdocs_retros.parse.text.vectors import Vector, dot, total
+from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
-# The mean likeness at which two groups become one.
-LIKENESS = 0.145
 FEWEST_RETROS = 3
-# An item stays in a firm group when it is this like the others, against the group's median.
-CENTRAL = 0.6
+# The mean likeness at which two groups become one, and the likeness at which a lone item joins a loose group.
+LIKENESS, JOINS_LOOSE = 0.145, 0.24
+# Two large parts of a group that are less alike than this are two problems with one tool.
+ONE_PROBLEM, LARGE_PART = 0.22, 1 / 3
+# An item stays in a firm group when it is this like the others without its two best terms, and by its opening alone.
+ITEM_BEYOND_NAMES, ITEM_OPENING = 0.085, 0.16
 # The terms that a group shares most may be only a tool's name: "release", "please" and their pair.
 NAME_TERMS = 3
 # The likeness that must be left without them. A few items are more often alike by chance, so they need more.
-BEYOND_THE_NAME, BY_CHANCE = 0.095, 0.2
+BEYOND_THE_NAME, BY_CHANCE = 0.075, 0.18
 # Short items this alike say one thing, and have no more words to agree on.
 SAME_WORDS = 0.55
 
@@ -29,35 +32,74 @@ class Suggestion:
     firm: bool
 
 
-def suggest(vectors: Sequence[Vector], retro_of: Sequence[int], among: Sequence[int]) -> Iterator[Suggestion]:
-    """Group the items at the indices `among`. `retro_of` numbers the retro of every item."""
+@dataclass(frozen=True)
+class Suggester:
+    """Each sequence has a value for every item."""
 
-    def recurs(members: Sequence[int]) -> bool:
-        return len({retro_of[index] for index in members}) >= FEWEST_RETROS
+    vectors: Sequence[Vector]
+    openings: Sequence[Vector]  # of the first sentences
+    retro_of: Sequence[int]
+    places: frozenset[str]  # the terms of packages' names, which say where a problem was and not what
 
-    for found in cluster([vectors[index] for index in among], LIKENESS):
-        members = [among[place] for place in found]
-        if not recurs(members):
-            continue
-        core = _without_fringe(members, vectors)
-        if recurs(core) and _is_one_problem([vectors[index] for index in core]):
-            yield Suggestion(tuple(core), firm=True)
-        else:
-            yield Suggestion(tuple(members), firm=False)
+    def suggest(self, among: Sequence[int]) -> list[Suggestion]:
+        """Group the items at some indices."""
+        firm: list[list[int]] = []
+        loose: list[list[int]] = []
+        for members in filter(self._recurs, self._clusters(among, LIKENESS)):
+            core = self._without_fringe(self._without_fringe(members))
+            if self._recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core):
+                firm.append(core)
+            else:
+                loose.append(members)
+        grouped = {index for members in (*firm, *loose) for index in members}
+        joining = self._joining(loose, [index for index in among if index not in grouped])
+        suggestions = [Suggestion(tuple(members), firm=True) for members in firm]
+        for number, members in enumerate(loose):
+            suggestions.append(Suggestion(tuple(sorted(members + joining[number])), firm=False))
+        return suggestions
 
+    def _clusters(self, among: Sequence[int], likeness: float) -> list[list[int]]:
+        found = cluster([self.vectors[index] for index in among], likeness)
+        return [[among[place] for place in places] for places in found]
 
-def _without_fringe(members: Sequence[int], vectors: Sequence[Vector]) -> list[int]:
-    summed = total(vectors[index] for index in members)
-    likeness = {index: dot(vectors[index], summed) - dot(vectors[index], vectors[index]) for index in members}
-    least = CENTRAL * statistics.median(likeness.values())
-    return [index for index in members if likeness[index] >= least]
+    def _recurs(self, members: Sequence[int]) -> bool:
+        return len({self.retro_of[index] for index in members}) >= FEWEST_RETROS
 
+    def _is_two_problems(self, members: Sequence[int]) -> bool:
+        parts = self._clusters(members, ONE_PROBLEM)
+        return sum(len(part) >= max(LARGE_PART * len(members), 2) for part in parts) > 1
 
-def _is_one_problem(vectors: Sequence[Vector]) -> bool:
-    """Whether the items are still alike without the names that they share. A tool or a file is no problem."""
-    shares = [share for term, share in _shares_of_likeness(vectors).items() if not FILE_ENDING.search(term)]
-    shares.sort(reverse=True)
-    return sum(shares) >= SAME_WORDS or sum(shares[NAME_TERMS:]) >= BEYOND_THE_NAME + BY_CHANCE / len(vectors)
+    def _without_fringe(self, members: Sequence[int]) -> list[int]:
+        """The items that open with the group's subject, and share more with the others than a word or two."""
+        if len(members) < FEWEST_RETROS:
+            return []
+        summed, others = total(self.vectors[index] for index in members), len(members) - 1
+
+        def belongs(index: int) -> bool:
+            vector = self.vectors[index]
+            rest = {term: (summed[term] - weight) / others for term, weight in vector.items()}
+            if dot(vector, rest) >= SAME_WORDS:
+                return True
+            broad = likeness_beyond_names(vector, rest) >= ITEM_BEYOND_NAMES
+            return broad and dot(self.openings[index], rest) >= ITEM_OPENING
+
+        return list(filter(belongs, members))
+
+    def _shares_more_than_names(self, members: Sequence[int]) -> bool:
+        """Whether the items are still alike without the names that they share. A tool or a file is no problem."""
+        by_term = _shares_of_likeness([self.vectors[index] for index in members])
+        terms = sorted(by_term, key=by_term.__getitem__, reverse=True)
+        shares = [0.0 if term in self.places or FILE_ENDING.search(term) else by_term[term] for term in terms]
+        return sum(shares) >= SAME_WORDS or sum(shares[NAME_TERMS:]) >= BEYOND_THE_NAME + BY_CHANCE / len(members)
+
+    def _joining(self, groups: Sequence[Sequence[int]], lone: Sequence[int]) -> defaultdict[int, list[int]]:
+        """By the number of a group, the lone items that are nearest to it."""
+        centres = Centres({n: unit(total(self.vectors[index] for index in group)) for n, group in enumerate(groups)})
+        joining = defaultdict(list)
+        for index in lone:
+            for _, number in centres.near(self.vectors[index], JOINS_LOOSE)[:1]:
+                joining[number].append(index)
+        return joining
 
 
 def _shares_of_likeness(vectors: Sequence[Vector]) -> dict[str, float]:

@@ -13,6 +13,8 @@ Kind = Literal["recurring", "holding", "too-early", "no-change"]
 
 # Silence counts as "holding" once so many sightings were to be expected.
 EXPECTED = 3
+# Two sightings in a row do not make a rate of 100%: it is taken over at least so many retros, where there are as many.
+SHORTEST_STRETCH = 5
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,6 @@ class Outcome:
 
     kind: Literal["came-back", "quiet", "no-change", "undated"]
     returns: Sequence[FrictionRecord] = ()
-    since_first = since_last = returns_since_last = return_retros = 0  # until `wording.verdict` is gone
 
 
 @dataclass(frozen=True)
@@ -147,7 +148,8 @@ def _rate_before(items: Sequence[FrictionRecord], retros_after: int, calendar: C
     seen = _retros_with(items)
     first = next((item.review for item in items if item.date), None)
     retros = calendar.after(first) + 1 if first and seen > 1 else len(calendar)
-    return Rate(seen, max(retros - retros_after, seen))
+    shortest = min(SHORTEST_STRETCH, len(calendar) - retros_after)
+    return Rate(seen, max(retros - retros_after, shortest, seen))
 
 
 def _retros_with(items: Sequence[FrictionRecord]) -> int:
