@@ -31,7 +31,8 @@ class _Span:
 
 def mask(text: str, redaction: Redaction, report: Report | None = None) -> str:
     """`text` without its secrets, and with as many lines. `report` is told the line of each."""
-    spans, line, counted = [], 1, 0
+    spans: list[_Span] = []
+    line, counted = 1, 0
     for secret in sorted(find_secrets(text), key=lambda secret: secret.parts[0]):
         start = secret.parts[0][0]
         is_new = not spans or start >= spans[-1].end

@@ -16,12 +16,13 @@ from mkdocs_retros.link.fates import unsettled
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
+from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary, vocabulary
 from mkdocs_retros.settings import SettingsError, slug
 
 MOST_ACTIONS_IN_RETRO, MOST_ACTIONS_IN_POSTMORTEM = 40, 15
 REVIEW_HEADING = "Review of earlier actions"
-FACTS = "- **Severity:**\n- **Started:**\n- **Detected:**\n- **Resolved:**"
+FACTS = "- **Severity:**\n- **Started:**{day}\n- **Detected:**\n- **Resolved:**"
 REVIEW_HINT = "<!-- Under Status, write done, partly, not done or dropped. An empty cell says nothing. -->"
 # the "Retrospective: " of "Retrospective: Epic 9", the "Post-mortem — " of "Post-mortem — Disk full"
 TITLE_LEAD = re.compile(r"(?P<words>[^\W\d_]+(?:[- ][^\W\d_]+)?)(?::| [-–—]) ")
@@ -53,7 +54,10 @@ def draft_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: b
     listed = waiting[-(MOST_ACTIONS_IN_POSTMORTEM if incident else MOST_ACTIONS_IN_RETRO) :]
     # The stated date keeps one in the title from dating the retro, and the kind has it read while it is empty.
     matter = f"---\nkind: {'postmortem' if incident else 'retro'}\ndate: {now:%Y-%m-%d}\n---"
-    blocks = [matter, f"# {_title(series, title)}", *([FACTS] if incident else [])]
+    blocks = [matter, f"# {_title(series, title)}"]
+    if incident:
+        # An incident is dated by its start, and for want of one, by its title.
+        blocks.append(FACTS.format(day=f" {now:%Y-%m-%d}" if find_moment(title) else ""))
     blocks += _sections(headings, _table(listed, path), words, review_last=incident)
     return Draft(path, "\n\n".join(blocks) + "\n", len(listed), len(waiting) - len(listed))
 
