@@ -1,16 +1,20 @@
 """What other entries and issues say became of a promise. Wording is trusted only where it leaves little doubt."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 from mkdocs_retros.link.finished import final_retro
 from mkdocs_retros.link.order import Order, Position, folder_of
-from mkdocs_retros.link.promises import Promise, Promises, Wording, head_of
+from mkdocs_retros.link.promises import LONGEST_TEXT, REMARK, Promise, Promises, Wording, head_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Basis, Change, Fate, Place
 from mkdocs_retros.model.issue import Issue, TrackedIssue
-from mkdocs_retros.parse.text.mentions import mentions
+from mkdocs_retros.parse.retro.changes import PATH
+from mkdocs_retros.parse.retro.friction import SENTENCE_END
+from mkdocs_retros.parse.text.mentions import Mention, mentions
 from mkdocs_retros.parse.vocabulary import tables
 
 IssueOf = Callable[[Document, str], Issue | None]
@@ -19,11 +23,13 @@ StateOf = Callable[[Document, str], TrackedIssue | None]
 # How much of a quotation must stand in an action: of the retro just before, in the same place of its list; anywhere in
 # that retro; and in any other.
 IN_THE_SAME_PLACE, IN_THE_LAST_RETRO, IN_ANY_RETRO = 0.3, 0.5, 0.75
-# How much of an action's name must stand in a change: of its own retro, and of a later one.
-IN_OWN_CHANGE, IN_LATER_CHANGE = 0.6, 0.8
+# How much of an action's first sentence must stand in a change: of its own retro, and of a later one.
+IN_OWN_CHANGE, IN_LATER_CHANGE = 0.5, 0.75
 # How alike two names must be to be one promise, or else how much of one must stand in the other.
 SAME_PROMISE, PART_OF_A_PROMISE = 0.66, 0.9
-FEWEST_TERMS_IN_A_CHANGE, FEWEST_TERMS_IN_A_PART = 4, 3
+# How alike they must be when the same retro has just found the earlier one unfinished, and when that was settled.
+SAME_AS_UNFINISHED, SAME_AS_SETTLED = 0.45, 0.8
+FEWEST_TERMS_IN_A_CHANGE, FEWEST_TERMS_IN_A_PART, FEWEST_WORDS_ASKED = 4, 3, 6
 TRACKER_FATES: dict[str, Fate] = {"closed": "done", "not-planned": "dropped", "open": "open"}
 # what may follow the number of the issue that tracks an action: the ")." of "Drop the old client (#15)."
 CLOSES_THE_LINE = re.compile(r"(?:[,/& ]{1,3}(?:and )?#\d{1,9}){0,9}[)\].]{0,2}(?:$| · )")
@@ -76,41 +82,73 @@ def _fit_of_quotation(promises: Promises, quotation: Wording, promise: Promise, 
     return share + promises.likeness(quotation, promise.head)
 
 
-def repeated(promises: Promises, promise: Promise) -> list[Promise]:
+def repeated(promises: Promises, promise: Promise, is_settled: Callable[[Promise], bool]) -> list[Promise]:
     """The promises of the team's earlier retros that this one makes again."""
-    others = (other for other in promises.like(promise.head) if other.folder == promise.folder)
-    return [other for other in others if _is_another_retro(promise, other) and _is_same(promises, promise, other)]
+    return [
+        other
+        for other in promises.like(promise.head)
+        if other.folder == promise.folder
+        and _is_another_retro(promise, other)
+        and _is_same(promises, promise.head, other.head, is_settled=is_settled(other))
+    ]
+
+
+def renews(promises: Promises, promise: Promise, answer: Answer, earlier: Promise) -> bool:
+    """Whether a promise takes up one that its own retro's review finds unfinished."""
+    if answer.status not in ("not-done", "partly") or promise.head.contradicts(earlier.head):
+        return False
+    names = (earlier.head, promises.wording(head_of(answer.text)))
+    return any(
+        len(promise.head.terms & name.terms) >= 2 and promises.likeness(promise.head, name) >= SAME_AS_UNFINISHED
+        for name in names
+    )
 
 
 def _is_another_retro(promise: Promise, other: Promise) -> bool:
     return promise.document is not other.document or promise.document.serial
 
 
-def _is_same(promises: Promises, promise: Promise, other: Promise) -> bool:
-    one, two = promise.head, other.head
+def _is_same(promises: Promises, one: Wording, two: Wording, *, is_settled: bool) -> bool:
     shared = len(one.terms & two.terms)
     if shared < 2 or one.contradicts(two):
         return False
+    if is_settled:
+        return promises.likeness(one, two) >= SAME_AS_SETTLED
     if promises.likeness(one, two) >= SAME_PROMISE:
         return True
     within = max(promises.share(one, two), promises.share(two, one))
     return shared >= FEWEST_TERMS_IN_A_PART and within >= PART_OF_A_PROMISE
 
 
-def carried_out(promises: Promises, change: Change, retro: Document) -> Iterator[Promise]:
-    """The promises that a change of this retro is about."""
-    wording = promises.wording(change.text)
-    for promise in promises.like(wording):
-        if _is_about(promises, change, wording, promise, is_own=promise.document is retro):
-            yield promise
+class Changes:
+    """Finds the promises that a change is about. The names of files say where, so they are compared apart."""
+
+    def __init__(self, promises: Promises) -> None:
+        self._promises = promises
+        self._asked = cache(self._what_is_asked)
+
+    def about(self, change: Change, retro: Document, wanted: Callable[[Promise], bool]) -> Iterator[Promise]:
+        """Of the promises that are still `wanted`, those that a change of this retro is about."""
+        wording = self._promises.wording(PATH.sub(" ", change.text[:LONGEST_TEXT]))
+        names = {posixpath.basename(target) for target in change.targets}
+        for promise in filter(wanted, self._promises.like(wording)):
+            asked, files = self._asked(promise)
+            if files and names and files.isdisjoint(names):
+                continue
+            shared, share = len(asked.terms & wording.terms), self._promises.share(asked, wording)
+            if promise.document is retro and shared >= 2 and share >= IN_OWN_CHANGE:
+                yield promise
+            elif shared >= FEWEST_TERMS_IN_A_CHANGE and share >= IN_LATER_CHANGE:
+                yield promise
+
+    def _what_is_asked(self, promise: Promise) -> tuple[Wording, set[str]]:
+        sentence = REMARK.sub("", _first_sentence(promise.action.title or promise.action.text))
+        files = {posixpath.basename(path) for path in PATH.findall(sentence)}
+        return self._promises.wording(head_of(PATH.sub("", sentence), FEWEST_WORDS_ASKED)), files
 
 
-def _is_about(promises: Promises, change: Change, wording: Wording, promise: Promise, *, is_own: bool) -> bool:
-    shared = len(promise.head.terms & wording.terms)
-    share = promises.share(promise.head, wording)
-    if is_own:
-        return shared >= 2 and share >= IN_OWN_CHANGE
-    return shared >= FEWEST_TERMS_IN_A_CHANGE and share >= IN_LATER_CHANGE
+def _first_sentence(text: str) -> str:
+    return SENTENCE_END.split(text[:LONGEST_TEXT], maxsplit=1)[0]
 
 
 def only_files_it(change: Change) -> bool:
@@ -120,21 +158,24 @@ def only_files_it(change: Change) -> bool:
 
 def tracking_numbers(text: str) -> list[str]:
     """The issues that a text hands its work to, and not those that it only mentions."""
-    head, cues = head_of(text), tuple(tables()["filing"]["before_a_number"])
-    numbers = []
-    for mention in mentions(text):
-        before = text[max(mention.start - 30, 0) : mention.start].lower().rstrip(" :([")
-        is_set_apart = text[: mention.start].endswith(("(", "[", "— ", "→ ", "- ", ": ")) or not before
-        ends = CLOSES_THE_LINE.match(text, mention.end)
-        if mention.kind == "issue" and _tracks(before, cues, is_set_apart, bool(ends), mention.start <= len(head) + 3):
-            numbers.append(mention.id)
-    return list(dict.fromkeys(numbers))
+    first_sentence = len(_first_sentence(text))
+    found = (mention for mention in mentions(text) if mention.kind == "issue")
+    return list(dict.fromkeys(mention.id for mention in found if _tracks(text, mention, first_sentence)))
 
 
-def _tracks(before: str, cues: tuple[str, ...], is_set_apart: bool, ends: bool, in_head: bool) -> bool:
-    if not before.endswith(cues) and f" {before}".endswith(tuple(f" {w}" for w in tables()["filing"]["only_mentions"])):
+def _tracks(text: str, mention: Mention, first_sentence: int) -> bool:
+    before = text[max(mention.start - 30, 0) : mention.start].lower()
+    if _ends_with(before, "before_a_number"):
+        return True
+    if _ends_with(before, "only_mentions"):
         return False
-    return before.endswith(cues) or ends or (is_set_apart and in_head)
+    is_set_apart = not before or before.endswith(("(", "[", "— ", "→ ", "- ", ": "))
+    return bool(CLOSES_THE_LINE.match(text, mention.end)) or (is_set_apart and mention.start < first_sentence)
+
+
+def _ends_with(text: str, key: str) -> bool:
+    words = f" {text.replace('(', ' ').rstrip(' :[')}"
+    return words.endswith(tuple(f" {phrase}" for phrase in tables()["filing"][key]))
 
 
 @dataclass(frozen=True)
@@ -147,7 +188,7 @@ class Issues:
     state_of: StateOf
 
     def statement(self, promise: Promise, numbers: Sequence[str]) -> Statement | None:
-        """What its issues say together. An issue that was finished before the promise was made is only its background."""
+        """What its issues say together. One that was finished before the promise is only its background."""
         said = [self._of_one(promise, number) for number in numbers if number not in promise.document.issues]
         known = [statement for statement in said if statement]
         if not known:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.link import evidence
-from mkdocs_retros.link.evidence import IssueOf, Issues, Statement, StateOf
+from mkdocs_retros.link.evidence import Changes, IssueOf, Issues, Statement, StateOf
 from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.link.promises import Promise, Promises, by_stage
 from mkdocs_retros.model.document import Document
@@ -80,27 +80,35 @@ class _Record:
     def latest(self) -> Statement | None:
         return max(self.statements, key=lambda said: (said.position, RANKS.index(said.basis)), default=None)
 
+    @property
+    def is_settled(self) -> bool:
+        return bool(self.latest and self.latest.status in SETTLED)
+
 
 class _Fates:
     """Hears the retros out, oldest first."""
 
     def __init__(self, promises: Promises) -> None:
         self.promises = promises
+        self._changes = Changes(promises)
         self._records: defaultdict[Promise, _Record] = defaultdict(_Record)
         self._last: dict[str, Position] = {}  # by folder: the latest sitting that promised something
 
     def hear(self, sitting: _Sitting) -> None:
         folder = folder_of(sitting.retro.path)
-        for answer, promise in evidence.answered(self.promises, sitting.answers, sitting.retro, self._last.get(folder)):
+        answered = list(evidence.answered(self.promises, sitting.answers, sitting.retro, self._last.get(folder)))
+        for answer, promise in answered:
             if answer.status:
                 place = Place(sitting.retro.path, answer.line)
                 self._records[promise].statements.append(Statement(answer.status, "review", sitting.position, place))
         for promise in sitting.promises:
-            self._hear_promise(promise)
+            renewed = [earlier for answer, earlier in answered if evidence.renews(self.promises, promise, answer, earlier)]
+            self._hear_promise(promise, renewed)
             self._last[folder] = sitting.position
         self.promises.remember(sitting.promises)
         for change in sitting.changes:
-            self._hear_change(change, sitting)
+            if change.made:
+                self._hear_change(change, sitting)
 
     def actions(self, issues: Issues) -> dict[tuple[str, str], Action]:
         """Every action with its fate, by its file and its anchor."""
@@ -113,18 +121,21 @@ class _Fates:
             self._pass_back(promise, latest[promise])
         return {_key(promise.document, promise.action): self._action(promise) for promise in self.promises.all}
 
-    def _hear_promise(self, promise: Promise) -> None:
+    def _is_settled(self, promise: Promise) -> bool:
+        return self._records[promise].is_settled
+
+    def _hear_promise(self, promise: Promise, renewed: list[Promise]) -> None:
         action, record = promise.action, self._records[promise]
         if action.status:
             record.statements.append(Statement(action.status, "own", promise.position, action.evidence or promise.place))
         if action.issues:
             record.numbers += evidence.tracking_numbers(action.text)
-        same = evidence.repeated(self.promises, promise)
+        same = evidence.repeated(self.promises, promise, self._is_settled) + renewed
         earlier = {*same, *(first for other in same[-1:] for first in self._records[other].earlier)}
         record.earlier = sorted(earlier, key=lambda other: (other.position, other.index))[-MOST_REPEATS:]
 
     def _hear_change(self, change: Change, sitting: _Sitting) -> None:
-        for promise in evidence.carried_out(self.promises, change, sitting.retro) if change.made else ():
+        for promise in self._changes.about(change, sitting.retro, lambda promise: not self._is_settled(promise)):
             record = self._records[promise]
             if not evidence.only_files_it(change):
                 place = Place(sitting.retro.path, change.line)
@@ -138,7 +149,7 @@ class _Fates:
             return
         for earlier in self._records[promise].earlier:
             record = self._records[earlier]
-            if not (record.latest and record.latest.status in SETTLED):
+            if not record.is_settled:
                 record.statements.append(replace(said, basis="review") if said.basis == "own" else said)
 
     def _action(self, promise: Promise) -> Action:

@@ -20,7 +20,9 @@ LONGEST_HEAD, LONGEST_TEXT = 240, 600
 # A search looks at the latest promises with each of its rarest terms, so its cost does not grow with the corpus.
 MOST_TERMS_SOUGHT, MOST_FOR_A_TERM = 8, 12
 # where the name of an action ends and its explanation begins: "Pin Flux: it broke twice"
-EXPLANATION = re.compile(r"[:;] | [—–→-] |(?<=\w{3})\. |。|\s\(")
+EXPLANATION = re.compile(r"[:;] | [—–→-] |(?<=\w{3})\. |。")
+# a remark, which is no part of the name: "(carried forward)"
+REMARK = re.compile(r"\s\([^()]{0,200}\)")
 # the "12" of "Epic 12" and the "3.2" of "Story 3.2"; not that of "S3" or "2nd"
 NUMBER = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d{1,4})?(?!\w)")
 FEWEST_WORDS_IN_A_HEAD = 3
@@ -107,11 +109,11 @@ class Promises:
                 yield Promise(retro, action, position, index, head, self.wording(action.text))
 
 
-def head_of(text: str) -> str:
+def head_of(text: str, fewest_words: int = FEWEST_WORDS_IN_A_HEAD) -> str:
     """What a text is called: up to its first break that has a few words before it."""
-    text = text[:LONGEST_HEAD]
+    text = REMARK.sub("", text[:LONGEST_TEXT])[:LONGEST_HEAD]
     ends = (found.start() for found in EXPLANATION.finditer(text))
-    return next((text[:end] for end in ends if len(text[:end].split()) >= FEWEST_WORDS_IN_A_HEAD), text)
+    return next((text[:end] for end in ends if len(text[:end].split()) >= fewest_words), text)
 
 
 def by_stage(entries: Iterable[E]) -> dict[int, list[E]]:

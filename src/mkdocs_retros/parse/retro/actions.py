@@ -21,6 +21,8 @@ OPENING_VERDICT = re.compile(r"\[?(\w[\w'’ ]{1,14})(?:\]|:| [—–-] )")
 CLOSING_VERDICT = re.compile(r"(?:[(\[]|[—–-] )(\w[\w'’ ]{1,14})!?[)\]]?\.?$")
 # a later sentence that reports: "DONE in PR 12", "Resolved (2026-03-02)", "Fixed by the upgrade"
 REPORT = re.compile(r"(?i)(\w{4,12})(?:[.!]?$| (?:in|by|on|with|via) | ?[(:—–])")
+# an action in the past tense: "Added a check …", "ci.yml — widened the matrix"; not "Improved alerts" or "Created a ticket"
+ALREADY_MADE = re.compile(rf"(?i)(?:\S{{1,200}} [—–-] )?(?:{any_of('changes', 'verbs')})(?<=ed) (?:an?|the) (?!\S{{0,20}} ?(?:ticket|issue))")
 # "due 2026-03-02", "Deadline: March 2, 2026", "by 2 March 2026"
 DUE = re.compile(rf"(?i)(?<!\w)(?:{any_of('due', 'is')}) ?[:：]? ?(?=(.{{6,24}}))")
 # what parts the remarks of a heading: "Follow-ups (proposed, deferred by user)"
@@ -59,6 +61,8 @@ def marked_status(item: RawEntry) -> Fate | None:
 def told_status(item: RawEntry) -> Fate | None:
     """The status by the action's sentences: "… This was declined.", "… Fixed in PR 12."."""
     words, text = item.outline.words, flat(item.prose[:LONGEST_READ])
+    if ALREADY_MADE.match(text):
+        return "done"
     for sentence in SENTENCE_END.split(text)[1:]:
         if (found := REPORT.match(sentence)) and words.opening(found[1], "finished"):
             return "done"
