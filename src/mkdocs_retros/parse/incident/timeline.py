@@ -1,5 +1,6 @@
 """Which lines of a postmortem are its timeline, whether a table, a list, headings or paragraphs."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
@@ -15,6 +16,8 @@ from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 FEWEST_WITHOUT_A_HEADING = 3
 LONGEST_EVENT = 600
 LONGEST_TIME = 30
+# the "2026" of "2026-05-?? HH:mm", which a template's row does not have
+YEAR = re.compile(r"\d{4}")
 
 
 @dataclass(frozen=True)
@@ -151,7 +154,7 @@ def _row_note(row: Line) -> Note | None:
         return Note(row, stamp, " · ".join(told))
     if not (row.columns and mentions(row.columns[0], "time_column")) or any(map(is_placeholder, cells[1:2])):
         return None
-    is_blank = mentions(row.cells[0], "blank_time")
+    is_blank = mentions(row.cells[0], "blank_time") and not YEAR.search(row.cells[0])
     return None if is_blank else Note(row, None, " · ".join(filter(None, row.cells[1:])), row.cells[0][:LONGEST_TIME])
 
 

@@ -1,0 +1,79 @@
+import pytest
+from parse.reading import document, parsed
+
+BODY = """
+## Timeline
+
+- 2025-12-30 22:10 The disk fills
+- 23:05 The disk is enlarged
+
+## Contributing factors
+
+- Nothing watched the disk.
+
+## Action items
+
+- Alert on disk use.
+"""
+
+
+def format_of(text, path):
+    found = parsed(text, path).document
+    return found and found.format
+
+
+def test_a_postmortem_is_found_under_any_name(repo):
+    repo.write({"IR-014 - Disk full.md": "# Disk full\n" + BODY, "ops/notes/tuesday.md": "# Tuesday\n" + BODY})
+    assert [found.format for found in repo.load().documents] == ["postmortem", "postmortem"]
+
+
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [
+        ("incidents/template.md", "Disk full"),
+        ("docs/runbooks/disk.md", "Disk full"),
+        ("docs/writing.md", "How to write a postmortem"),
+        ("incidents/process.md", "Incident process"),
+        ("docs/sample.md", "Example postmortem: a full disk"),
+        (".claude/commands/review.md", "Disk full"),
+    ],
+)
+def test_a_guide_a_runbook_or_a_template_is_none_even_with_a_worked_example(path, title):
+    assert format_of(f"# {title}\n{BODY}", path) is None
+
+
+def test_a_guides_word_in_a_real_title_does_no_harm():
+    assert format_of("# The backup process filled a disk\n" + BODY, "notes/backup.md") == "postmortem"
+
+
+def test_a_projects_postmortem_is_a_plain_retro():
+    text = "# Postmortem: our first game\n\n## What went well\n\n- Art.\n\n## What went wrong\n\n- Builds failed.\n"
+    assert format_of(text, "postmortems/2026-03-02-game.md") == "retro"
+
+
+def test_its_date_is_the_day_that_the_incident_began():
+    found = document("# Disk full\n\nDate: 2026-01-06\n" + BODY, "incidents/2026-01-06-disk.md")
+    assert (found.date, found.stages[0].stated_at) == ("2025-12-30", "2025-12-30")
+
+
+def test_history_at_the_top_of_a_timeline_is_not_its_beginning():
+    text = "# Disk full\n" + BODY.replace("- 2025-12-30", "- 2025-09-01 10:00 Rotation is turned off\n- 2025-12-30")
+    assert document(text, "incidents/disk.md").date == "2025-12-30"
+
+
+def test_causes_are_friction_only_where_there_is_no_friction_section():
+    def friction(more):
+        return [item.text for item in document(f"# Disk full\n{BODY}{more}", "incidents/disk.md").frictions]
+
+    assert friction("") == ["Nothing watched the disk."]
+    assert friction("\n## What went wrong\n\n- The pager was off.\n") == ["The pager was off."]
+
+
+def test_each_incident_of_a_log_has_its_own_facts_and_day():
+    entry = "## {} — {}\n\nDuration: {} min\n\n### Root cause\n\n{}.\n\n"
+    text = "# Incident log\n\n" + entry.format("2026-03-02", "Disk", 20, "Logs") + entry.format("2026-07-09", "DNS", 5, "A typo")
+    found = document(text, "ops/log.md")
+    parts = [part.incident for part in found.incident.parts]
+    assert [(part.started_at, part.minutes) for part in parts] == [("2026-03-02", 20), ("2026-07-09", 5)]
+    assert found.incident.minutes is None
+    assert [found.stages[item.stage].stated_at for item in found.frictions] == ["2026-03-02", "2026-07-09"]

@@ -1,0 +1,194 @@
+from datetime import datetime, timedelta
+from itertools import accumulate
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from parse.reading import assert_sound, codes, document
+
+PATH = "incidents/disk.md"
+HEAD = "---\nkind: postmortem\n---\n# Disk full, 2026-03-02\n\n"
+SHAPES = {
+    "table": lambda rows: "| Time | Event |\n| - | - |\n" + "".join(f"| {a} | {b} |\n" for a, b in rows),
+    "list": lambda rows: "".join(f"- **{a}** — {b}\n" for a, b in rows),
+    "headings": lambda rows: "".join(f"### {a}\n\n{b}\n\n" for a, b in rows),
+    "paragraphs": lambda rows: "".join(f"{a}\n{b}\n\n" for a, b in rows),
+    "lines": lambda rows: "".join(f"[{a}] {b}\n" for a, b in rows),
+    "code": lambda rows: "```\n" + "".join(f"{a}  {b}\n" for a, b in rows) + "```\n",
+}
+
+
+def incident(text):
+    return document(HEAD + text, PATH).incident
+
+
+def timeline(*lines):
+    return "## Timeline\n\n" + "".join(f"- {line}\n" for line in lines) + "\n"
+
+
+def times(*written):
+    return [event.at for event in incident(timeline(*(f"{time} | Something" for time in written))).events]
+
+
+@given(
+    st.sampled_from(sorted(SHAPES)),
+    st.sampled_from(["%H:%M", "%I:%M %p", "%Y-%m-%d %H:%M", "%b %d, %H:%M", "%d %B %Y at %H:%M", "%H:%M:%S"]),
+    st.integers(0, 1439),
+    st.lists(st.integers(1, 100), min_size=1, max_size=20),
+)
+def test_a_timeline_in_any_shape_and_spelling_reads_back(shape, spelling, start, gaps):
+    moments = [datetime(2026, 3, 2) + timedelta(minutes=minute) for minute in accumulate([start, *gaps])]
+    rows = [(moment.strftime(spelling), f"Step {'x' * number}") for number, moment in enumerate(moments, 1)]
+    events = incident("## Timeline\n\n" + SHAPES[shape](rows)).events
+    assert [(event.at, event.text) for event in events] == [
+        (moment.isoformat(), text) for moment, (_, text) in zip(moments, rows, strict=True)
+    ]
+    assert [event.gap for event in events] == [None, *gaps]
+
+
+PIECES = [
+    *("\n", "\n\n", "\n- ", "\n  - ", "\n## ", "\n### ", "\n| ", " | ", "\n| - | - |\n", "\n```\n", ": ", " to ", "(", ")"),
+    *("Timeline", "Root cause", "Key events", "Duration", "Start", "Resolved", "Severity", "Time to detect", "Incident 2"),
+    *("2026-03-02 ", "2024-02-29 ", "Feb 29 ", "03/04/2026 ", "12/31 ", "23:59", "0:00", "99:99", "14:??", " pm", " BST"),
+    *(" UTC+14", " UTC+99", "+23:59", "999999 weeks", "5 min", "Outage begins", "Service restored", "İ", "٣", "²"),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=60))
+def test_any_jumble_of_a_postmortems_words_is_read_soundly(pieces):
+    text = HEAD + "".join(pieces)
+    assert_sound(text.encode(), PATH)
+    found = document(text, PATH).incident
+    assert min(found.minutes or 0, found.detect_minutes or 0) >= 0
+    assert (found.minutes is None) == (found.minutes_source is None)
+
+
+def test_bare_times_roll_over_midnight_and_the_year():
+    assert times("2025-12-31 23:50", "00:10", "Jan 2, 08:00") == [
+        "2025-12-31T23:50:00",
+        "2026-01-01T00:10:00",
+        "2026-01-02T08:00:00",
+    ]
+
+
+def test_a_time_a_little_out_of_order_stays_on_its_day():
+    assert times("11:08", "11:07", "11:30")[1] == "2026-03-02T11:07:00"
+
+
+def test_an_unmarked_twelve_hour_clock_goes_on_into_the_afternoon():
+    assert times("11:40", "12:50", "1:10", "3:00")[2:] == ["2026-03-02T13:10:00", "2026-03-02T15:00:00"]
+
+
+def test_a_day_that_reads_two_ways_is_settled_by_the_incidents_own():
+    assert times("02/03/2026 09:00", "03/03/2026 09:00") == ["2026-03-02T09:00:00", "2026-03-03T09:00:00"]
+
+
+def test_zones_are_kept_and_gaps_cross_them():
+    text = "## Timeline\n\nAll times in CET.\n\n- 09:00 Down\n- 08:30 UTC Up\n- 10:00 Done\n"
+    assert [(event.at[11:], event.gap) for event in incident(text).events] == [
+        ("09:00:00+01:00", None),
+        ("08:30:00+00:00", 30),
+        ("10:00:00+01:00", 30),
+    ]
+
+
+def test_a_zone_of_several_meanings_is_compared_only_with_itself():
+    events = incident(timeline("09:00 IST Down", "09:20 IST Seen", "09:50 UTC Up")).events
+    assert [event.gap for event in events] == [None, 20, None]
+
+
+def test_a_day_above_bare_times_dates_them_and_is_no_event():
+    text = "## Timeline\n\n### 3 March\n\n- 09:00 Down\n\n### Thursday, 5 March\n\n- 10:00 Up\n"
+    assert [event.at for event in incident(text).events] == ["2026-03-03T09:00:00", "2026-03-05T10:00:00"]
+
+
+def test_the_newest_first_is_turned_round():
+    assert times("10:30", "10:00", "09:15") == ["2026-03-02T09:15:00", "2026-03-02T10:00:00", "2026-03-02T10:30:00"]
+
+
+def test_a_row_with_no_readable_time_is_kept():
+    rows = [("2026-03-02 14:??", "Scaled down"), ("Later", "Scaled up"), ("YYYY-MM-DD HH:mm", "What happened")]
+    events = incident("## Timeline\n\n" + SHAPES["table"](rows)).events
+    assert [(event.at, event.clock) for event in events] == [("2026-03-02", "14:??"), (None, "Later")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("- **Time to repair**: 0h 16m\n- **Time to resolve**: 2h\n", (16, "stated")),
+        ("| Fact | Value |\n| - | - |\n| Duration (minutes) | 45 |\n", (45, "stated")),
+        ("| Severity | Downtime |\n| - | - |\n| Low | 5 min |\n", (5, "stated")),
+        ("## Metrics\n\n| Metric | Target | Actual |\n| - | - | - |\n| MTTR | 30 min | 2 h |\n", (120, "stated")),
+        ("## Duration\n\nAbout 3 hours.\n", (180, "stated")),
+        ("**Duration:** 21:45 to 23:28 UTC (103 minutes)\n", (103, "stated")),
+        ("Checkout was down for about 20 minutes.\n", (20, "stated")),
+        ("**Duration:** 23:45 – 00:15\n", (30, "computed")),
+        ("Start: 23:50\nEnd: 00:20\n", (30, "computed")),
+        (timeline("09:00 Deploy", "09:10 Outage begins", "09:40 Service restored", "12:00 Resolved"), (30, "computed")),
+    ],
+)
+def test_a_time_to_recover_is_stated_or_comes_from_a_stated_start_and_end(text, expected):
+    found = incident(text)
+    assert (found.minutes, found.minutes_source) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        timeline("09:00 Deploy", "09:40 Service restored"),
+        timeline("09:00 Alert fires", "09:40 Incident resolved"),
+        timeline("09:00 Outage begins", "09:40 Service restored for some users"),
+        timeline("09:00 Outage begins", "09:40 Service restored", "10:30 Outage begins", "11:00 Service restored"),
+        "Duration: at least a day\nStart: 09:00\nEnd: 09:40\n",
+        "Start: 09:00 or earlier\nEnd: 09:40\n",
+        "Duration: 20 min (API), 3 hours (search)\n",
+        "A similar outage lasted 3 hours last year.\n",
+        "## The fix\n\nDuration: 5 minutes\n",
+        "## Action items\n\n- Time to recover: 10 minutes\n",
+    ],
+)
+def test_no_time_to_recover_is_guessed(text):
+    assert incident(text).minutes is None
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [
+        ("Time to recover: 2 hours\n\n" + timeline("09:00 Outage begins", "09:30 Service restored"), 120),
+        ("Duration: 2 hours\n\n## Impact\n\nDuration: 20 minutes\n", None),
+        ("Start: 2026-03-02 10:00\nEnd: 2026-03-02 09:00\n", None),
+        (timeline("2026-03-02 09:00 Down", "2025-03-02 09:30 Up"), None),
+    ],
+)
+def test_contradictory_times_are_reported_and_never_averaged(text, minutes):
+    assert incident(text).minutes == minutes
+    assert [code for code, _ in codes(HEAD + text, PATH)] == ["contradictory-times"]
+
+
+def test_facts_are_read_from_front_matter():
+    found = document("---\nkind: incident\nseverity: SEV-2\nduration_minutes: 45\n---\n# Disk\n", PATH).incident
+    assert (found.severity, found.minutes) == ("SEV-2", 45)
+
+
+@pytest.mark.parametrize(
+    ("written", "severity"),
+    [("SEV-2 (checkout down)", "SEV-2"), ("High — all users", "High"), ("P1 / P2 / P3", None), ("TBD", None)],
+)
+def test_severity_is_as_written_without_its_remark(written, severity):
+    assert incident(f"**Severity:** {written}\n").severity == severity
+
+
+@pytest.mark.parametrize(
+    ("text", "causes"),
+    [
+        ("## Contributing factors\n\n- No alert.\n- No limit.\n", ["No alert.", "No limit."]),
+        ("## Root cause\n\nThe disk filled. We saw:\n\n- errors\n- retries\n", ["The disk filled. We saw:"]),
+        ("## Root cause\n\nThere were two reasons:\n\n1. No alert.\n2. No limit.\n", ["No alert.", "No limit."]),
+        ("**Root cause:** A full disk.\n", ["A full disk."]),
+        ("## Causes\n\n### 1. No alert\n\nNone fired.\n\n### 2. No limit\n", ["No alert None fired.", "No limit"]),
+        ("## Root cause analysis\n\n### Five whys\n\n1. Why? Logs.\n\n### Trigger\n\nA deploy.\n", ["A deploy."]),
+        ("## Root cause\n\nTBD\n", []),
+    ],
+)
+def test_causes_are_the_entries_of_their_section_and_not_every_list_in_it(text, causes):
+    assert [cause.text for cause in incident(text).causes] == causes
