@@ -11,6 +11,8 @@ FINISHED = ("done", "dropped")
 
 
 class Progress:
+    """The steps of one document, by what can be done about them."""
+
     def __init__(self, document: Document, *, closed: bool = False) -> None:
         """A `closed` piece of work is over, whatever its plan does or does not mark."""
         self.document, self.closed = document, closed
@@ -19,11 +21,19 @@ class Progress:
         self.total = len(self.steps) - self.counts["dropped"]
         waiting = [] if closed else [step for step in document.steps if step.status in (None, "open")]
         self.active = [step for step in document.steps if step.status == "in-progress"]
-        self.ready = [step for step in waiting if not self.blockers(step)]
-        self.blocked = [step for step in waiting if self.blockers(step)]
+        self.deferred = [step for step in waiting if step.held == "deferred"]
+        wanted = [step for step in waiting if step.held != "deferred"]
+        self.ready = [step for step in wanted if not (step.held or self.blockers(step))]
+        self.blocked = [step for step in wanted if step.held or self.blockers(step)]
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether any step has a status."""
+        return self.counts[None] < len(self.steps)
 
     @property
     def is_open(self) -> bool:
+        """Whether any step is left."""
         return not self.closed and self.counts["done"] < self.total
 
     @property
@@ -32,13 +42,16 @@ class Progress:
         return any(step.status is None for step in (*self.ready, *self.blocked))
 
     def needs(self, step: Step) -> list[Step]:
+        """The steps that one depends on."""
         return [self.steps[id] for id in step.depends_on]
 
     def blockers(self, step: Step) -> list[Step]:
+        """Those of them that are not finished."""
         return [needed for needed in self.needs(step) if needed.status not in FINISHED]
 
     @cached_property
     def unblocks(self) -> Mapping[str, list[Step]]:
+        """For a step's id, the steps that depend on it."""
         waiting = defaultdict(list)
         for step in self.document.steps:
             for id in step.depends_on:
@@ -47,6 +60,7 @@ class Progress:
 
     @cached_property
     def longest_chain(self) -> list[str]:
+        """The ids of the longest run of steps in which each depends on the one before."""
         needs = acyclic({step.id: step.depends_on for step in self.document.steps})
         length: dict[str, int] = {}
         for id, needed in needs.items():

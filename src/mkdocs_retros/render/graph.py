@@ -4,7 +4,7 @@ import statistics
 import textwrap
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -23,6 +23,8 @@ Place = str | tuple[str, str, int]
 
 @dataclass(frozen=True)
 class Node:
+    """A step's box, by its top left corner."""
+
     step: Step
     x: float
     y: float
@@ -32,6 +34,8 @@ class Node:
 
 @dataclass(frozen=True)
 class Edge:
+    """An arrow, as an SVG path."""
+
     path: str
     soft: bool
     on_chain: bool
@@ -39,6 +43,8 @@ class Edge:
 
 @dataclass(frozen=True)
 class Graph:
+    """Where each box and arrow lies."""
+
     width: float
     height: float
     nodes: list[Node]
@@ -61,12 +67,7 @@ def layout(progress: Progress) -> Graph | None:
     routes: dict[tuple[str, str], list[Place]] = {
         (a, b): [a, *((a, b, layer) for layer in range(depth[a] + 1, depth[b])), b] for a, b in arrows
     }
-    layers: list[list[Place]] = [[] for _ in range(max(depth.values()) + 1)]
-    for id in (id for id in steps if id in depth):
-        layers[depth[id]].append(id)
-    for route in routes.values():
-        for passing in route[1:-1]:
-            layers[int(passing[2])].append(passing)
+    layers = _layers([id for id in steps if id in depth], depth, routes.values())
     centre = _centres(layers, [pair for route in routes.values() for pair in pairwise(route)])
     top = {place: MARGIN + number * (HEIGHT + GAP_DOWN) for number, layer in enumerate(layers) for place in layer}
 
@@ -124,6 +125,16 @@ def _depths(needs: Mapping[str, Sequence[str]], arrows: list[tuple[str, str]]) -
             crowd.update({depth[id]: -1, room[-1]: 1})
             depth[id] = room[-1]
     return depth
+
+
+def _layers(ids: list[str], depth: Mapping[str, int], routes: Iterable[list[Place]]) -> list[list[Place]]:
+    layers: list[list[Place]] = [[] for _ in range(max(depth.values()) + 1)]
+    for id in ids:
+        layers[depth[id]].append(id)
+    for route in routes:
+        for passing in route[1:-1]:
+            layers[int(passing[2])].append(passing)
+    return layers
 
 
 def _width(place: Place) -> int:

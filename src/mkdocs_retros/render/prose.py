@@ -33,11 +33,6 @@ def with_slots(html: str, fill: Callable[[str, str], str]) -> Markup:
     return Markup(fill_slots(str(html), fill))
 
 
-def with_impact_apart(html: Markup) -> Markup:
-    """Excerpts now come with their impact set apart."""
-    return html
-
-
 def plain_text(html: str, code_mark: str) -> str:
     """The words of an `html` field on one line, with `code_mark` on both sides of each piece of code."""
     first, *pieces = html.split("<")

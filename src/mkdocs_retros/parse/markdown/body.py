@@ -31,7 +31,6 @@ def read_body(
     tags = [(tokens[at], f"h{levels[section]}") for section, block in headings for at in (block.start, block.end - 1)]
     anchors = [(block.token, section.anchor) for section, block in headings]
     anchors += [pair for each in annotations for pair in each.anchors]
-    anchors += [(token, anchor) for token in tokens for anchor in token.meta.get("anchors", ())]
     names = Anchors([*outline.anchors, *(anchor for _, anchor in anchors)])
     anchors += _other_anchors(outline, title, names)
     shown = tokens[: title.heading.start] + tokens[title.heading.end :] if title and title.heading else tokens

@@ -82,7 +82,7 @@ class Box:
         if self.kind == "tab":
             return "rt-tab"
         if self.kind == "group":
-            return "rt-group"
+            return "rt-div"
         style = STYLE_OF.get(self.kind, "note")
         return style if self.fold else f"admonition {style}"
 

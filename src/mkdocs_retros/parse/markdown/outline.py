@@ -9,7 +9,7 @@ from typing import Any
 from markdown_it.token import Token
 
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.parse.markdown.anchors import github_anchor
+from mkdocs_retros.parse.markdown.anchors import Anchors, github_anchor
 from mkdocs_retros.parse.markdown.obsidian import without_comments
 from mkdocs_retros.parse.markdown.parser import heading_line, parser
 from mkdocs_retros.parse.markdown.prose import Prose, flat
@@ -108,12 +108,13 @@ class Outline:
         for token in tokens if lines else ():
             if lines and token.map:
                 token.map = [lines[token.map[0]] - 1] * 2
-        self.prose = Prose(settle(tokens))
+        settled = settle(tokens)
+        self.prose, self._names = Prose(settled), Anchors(settled.anchors)
         self.blocks = _blocks(tokens)
         self.root = Section("", 0, 1, None)
         self.sections = [self.root]
         self._sections(self.blocks, self.root)
-        self.anchors = frozenset(self.prose.anchors.taken)  # of the headings, and the author's own
+        self.anchors = frozenset(self._names.taken)  # of the headings, and the author's own
 
     def html(self, blocks: list[Block]) -> str:
         return self.prose.excerpt("".join(self.prose.html(block.start, block.end) for block in blocks))
@@ -180,7 +181,7 @@ class Outline:
         if block.kind == "heading":
             title = flat(block.text)[:LONGEST_TITLE]
             section = Section(title, int(block.token.tag[1]), block.line, block, meaning=self.words.meaning(title))
-            section.anchor = self.prose.claim(github_anchor(block.typed))
+            section.anchor = self._names.claim(github_anchor(block.typed))
             return section
         if block.kind != "paragraph" or not (line := heading_line(block.children[0].token.content)):
             return None

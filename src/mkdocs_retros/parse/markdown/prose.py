@@ -14,7 +14,6 @@ from markdown_it.token import Token
 
 from mkdocs_retros.model.markers import pointer
 from mkdocs_retros.parse.markdown import raw_html
-from mkdocs_retros.parse.markdown.anchors import Anchors
 from mkdocs_retros.parse.markdown.highlight import code_block
 from mkdocs_retros.parse.markdown.parser import parser
 from mkdocs_retros.parse.markdown.tokens import Settled, shown, text_of
@@ -62,11 +61,6 @@ class Prose:
     def __init__(self, settled: Settled) -> None:
         self.tokens = settled.tokens
         self._has_raw_html = settled.has_raw_html
-        self.anchors = Anchors(settled.anchors)
-
-    def claim(self, wanted: str) -> str:
-        """An anchor that nothing else on the page has."""
-        return self.anchors.claim(wanted)
 
     def html(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end`."""

@@ -51,11 +51,10 @@ def _lines(blocks: list[Block]) -> Iterator[str]:
     return (flat(part.text) for block in blocks for part in (block.children if block.kind in LISTS else [block]))
 
 
-def read_updates(outline: Outline, after_line: int, annotations: Annotations | None = None) -> list[Update]:
+def read_updates(outline: Outline, after_line: int, annotations: Annotations) -> list[Update]:
     """The comments that follow the last step. A byline above the steps is the issue's own author."""
     comments = list(_by_byline(outline, after_line)) or list(_under_heading(outline))
     updates = []
-    annotations = annotations or Annotations(outline)
     for number, (item, byline, author) in enumerate(comments, 1):
         moment = find_moment(byline)
         date = moment.value[:10] if moment and moment.value else None

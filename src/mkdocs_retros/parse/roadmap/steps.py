@@ -54,7 +54,7 @@ def read_step(shape: Shape, *, icons_are_marks: bool) -> Step:
         title=_title(shape, first_line),
         name=f"{shape.word} {shape.id}".strip(),
         group="" if is_plain_group else shape.section.title,
-        issues=own_issues(first_line, remark, fields),
+        issues=own_issues(first_line, remark, fields) or _issues_of_parts(item),
         abandoned=bool(ABANDONED.search(item.text)),
         fields=fields,
     )
@@ -70,6 +70,12 @@ def with_status(step: Step, said: Said, source: Literal["mark", "update", "secti
     if said == "blocked" or said == "deferred":
         return replace(step, status="open", held=said, status_source=source)
     return replace(step, status=said, held=None, status_source=source)
+
+
+def _issues_of_parts(item: RawEntry) -> tuple[str, ...]:
+    """A step may be done in parts, each under a heading such as "A1. Registry (#108)"."""
+    remarks = (ISSUE_REMARK.search(block.text[:1000]) for block in item.blocks[1:] if block.kind == "heading")
+    return tuple(dict.fromkeys(issue for remark in remarks if remark for issue in own_issues("", remark[0], ())))
 
 
 def _own_status(shape: Shape, marks: str, fields: tuple[Passage, ...]) -> Said | None:
@@ -139,13 +145,3 @@ def _bold_opening(item: RawEntry) -> str:
         return ""
     closing = next((n for n, token in enumerate(item.tokens) if token.type == "strong_close"), 0)
     return text_of(item.tokens[:closing])
-
-
-def read_steps(outline, shapes, updates):  # type: ignore[no-untyped-def]
-    """The former call, until the format uses `read_roadmap`."""
-    from mkdocs_retros.parse.roadmap.reader import read_roadmap
-
-    roadmap = read_roadmap(outline, shapes)
-    for token, anchor in roadmap.annotations.anchors:
-        token.meta.setdefault("anchors", []).append(anchor)
-    return roadmap.steps

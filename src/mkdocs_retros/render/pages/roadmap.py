@@ -6,26 +6,34 @@ from itertools import groupby
 
 from markupsafe import Markup
 
+from mkdocs_retros.insight.lookup.related import Related
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.wording import cited, count, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step, Update
-from mkdocs_retros.render import graph
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link, Tally, document_link, tally
+from mkdocs_retros.render.views.friction import FrictionView, friction_views
+from mkdocs_retros.render.views.graph import GraphView, graph_view
 from mkdocs_retros.render.views.progress import ProgressBar, progress_bar, step_badge
 
-SOURCES = {"mark": "as marked", "update": "by an update", "section": "by its section", "retro": "by its final retro"}
+SOURCES = {
+    "mark": "as marked",
+    "update": "by an update",
+    "section": "by its section",
+    "retro": "by its final retro",
+    "tracker": "by the tracker",
+}
 MOST_STANDING, LONGEST_TITLE = 6, 80
 
 
 @dataclass(frozen=True)
 class Standing:
-    """The first few steps that are in progress, ready or blocked."""
+    """The first few steps that are in progress, ready, blocked or deferred."""
 
     name: str
-    steps: tuple[tuple[Link, str], ...]  # each with the names of those that it waits for
+    steps: tuple[tuple[Link, str], ...]  # each with why it cannot start
     more: int
 
 
@@ -41,6 +49,7 @@ class StepRow:
     needs: tuple[Link, ...]
     fields: tuple[tuple[str, Markup], ...]
     tally: Tally
+    lessons: tuple[FrictionView, ...]  # for a step that is ready to start
 
 
 @dataclass(frozen=True)
@@ -52,7 +61,7 @@ class RoadmapView:
     standing: tuple[Standing, ...]
     is_assumed: bool
     retros: tuple[Link, ...]
-    graph: graph.Graph | None
+    graph: GraphView | None
     rows: Mapping[str, StepRow]  # by a step's id
     groups: tuple[tuple[str, tuple[StepRow, ...]], ...]
     has_work: bool
@@ -72,16 +81,22 @@ class RoadmapView:
 def roadmap_view(site: Site, document: Document) -> RoadmapView:
     """Where a roadmap stands, its graph and its steps."""
     progress = site.progress[document.path]
-    rows = {step.id: _row(site, progress, step) for step in document.steps}
+    next_up = {step.id for step in progress.ready[:MOST_STANDING]}
+    rows = {step.id: _row(site, progress, step, is_next=step.id in next_up) for step in document.steps}
     groups = tuple((name, tuple(some)) for name, some in groupby(rows.values(), key=lambda row: row.step.group))
-    states = {"In progress": progress.active, "Ready to start": progress.ready, "Blocked": progress.blocked}
+    states = {
+        "In progress": progress.active,
+        "Ready to start": progress.ready,
+        "Blocked": progress.blocked,
+        "Deferred": progress.deferred,
+    }
     return RoadmapView(
         progress=progress_bar(progress),
         finished_unmarked=progress.closed and progress.counts["done"] < progress.total,
         standing=tuple(_standing(name, steps, progress) for name, steps in states.items() if steps),
         is_assumed=progress.is_assumed,
         retros=tuple(document_link(site, retro) for retro in _retros_about(site, document)),
-        graph=graph.layout(progress),
+        graph=graph_view(progress, {id: row.tally.count for id, row in rows.items()}),
         rows=rows,
         groups=groups,
         has_work=any(row.documents for row in rows.values()),
@@ -109,12 +124,20 @@ def _standing(name: str, steps: Sequence[Step], progress: Progress) -> Standing:
     shown = []
     for step in steps[:MOST_STANDING]:
         link = Link(f"{step.name}: {shorten(step.title, LONGEST_TITLE)}", f"#row-{step.anchor}")
-        blockers = progress.blockers(step) if step.status != "in-progress" else []
-        shown.append((link, ", ".join(blocker.name for blocker in blockers)))
+        shown.append((link, _reason(step, progress)))
     return Standing(name, tuple(shown), len(steps) - len(shown))
 
 
-def _row(site: Site, progress: Progress, step: Step) -> StepRow:
+def _reason(step: Step, progress: Progress) -> str:
+    if step.status == "in-progress" or step.held == "deferred":
+        return ""
+    reasons = ["marked as blocked"] if step.held else []
+    if blockers := progress.blockers(step):
+        reasons.append(f"waits for {', '.join(blocker.name for blocker in blockers)}")
+    return "; ".join(reasons)
+
+
+def _row(site: Site, progress: Progress, step: Step, *, is_next: bool) -> StepRow:
     roadmap = progress.document
     documents = written_for(site, roadmap, step)
     targets = site.linked.step_targets[roadmap.path, step.id]
@@ -129,4 +152,5 @@ def _row(site: Site, progress: Progress, step: Step) -> StepRow:
         needs=tuple(Link(needed.name, f"#row-{needed.anchor}") for needed in progress.needs(step)),
         fields=tuple((field.name, site.prose(field.html, roadmap)) for field in step.fields),
         tally=tally(site, site.friction_in(*documents), href, reviewed=site.is_reviewed(*documents)),
+        lessons=friction_views(site, site.derived(Related).bearing_on(roadmap, step)) if is_next else (),
     )

@@ -6,7 +6,15 @@ from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.views.common import Badge
 
-STATUSES = {"done": "Done", "in-progress": "In progress", "open": "Open", "dropped": "Dropped", None: "Not stated"}
+STATUSES = {
+    "done": "Done",
+    "in-progress": "In progress",
+    "open": "Open",
+    "blocked": "Blocked",
+    "deferred": "Deferred",
+    "dropped": "Dropped",
+    "unknown": "Not stated",
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,8 @@ class ProgressBar:
     in_progress: int
     unstated: int
     dropped: int
+    blocked: int  # as their author says
+    deferred: int
 
 
 def progress_bar(progress: Progress) -> ProgressBar:
@@ -28,15 +38,18 @@ def progress_bar(progress: Progress) -> ProgressBar:
     filled = {"done": counts["done"], "in-progress": counts["in-progress"]}
     return ProgressBar(
         fills=tuple((name, round(100 * count / progress.total, 1)) for name, count in filled.items() if count),
-        is_stated=counts[None] < len(progress.steps),
+        is_stated=progress.is_stated,
         total=progress.total,
         done=counts["done"],
         in_progress=counts["in-progress"],
         unstated=counts[None],
         dropped=counts["dropped"],
+        blocked=sum(step.held == "blocked" for step in progress.blocked),
+        deferred=len(progress.deferred),
     )
 
 
 def step_badge(step: Step) -> Badge:
-    """A step's status."""
-    return Badge(step.status or "unknown", STATUSES[step.status])
+    """A step's status, or that it is held."""
+    kind = step.held or step.status or "unknown"
+    return Badge(kind, STATUSES[kind])
