@@ -55,13 +55,14 @@ def story_of(linked: LinkedCorpus, issue: Issue) -> list[Part]:
 
 
 def _stages(linked: LinkedCorpus, retro: Document) -> list[Chapter]:
-    """A stage is placed by its own commit where it has one, as that is on the same clock as the other commits."""
+    """A stage with no exact time is placed by its own commit, which is on the same clock as the other commits."""
     commits = linked.work.clock.stages(retro)
     shared = Counter(commits)
     chapters = []
     for index, (stage, commit) in enumerate(zip(retro.stages, commits, strict=True)):
         position = stage.at
-        if commit and shared[commit] == 1 and (position is None or is_near(commit.at, position)):
+        is_telling = shared[commit] == 1 and stage.precision != "exact"
+        if commit and is_telling and (position is None or is_near(commit.at, position)):
             position = commit.at
         chapters.append(Chapter(retro, index, position))
     if is_newest_first(stage.at for stage in retro.stages):

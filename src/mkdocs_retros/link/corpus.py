@@ -112,7 +112,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
     targets = _targets(documents, resolver)
     step_targets = _step_targets(documents, resolver)
-    documents = _with_step_statuses(documents, step_targets, issues)
+    documents = _with_step_statuses(documents, step_targets, states)
     documents = _by_path(with_fates(list(documents.values()), states.issue, states.of))
     curation = link_curation(inputs.themes_file, documents.values())
 
@@ -175,10 +175,11 @@ def _issue_keys(named: Sequence[tuple[str, Target | None]]) -> list[str]:
     return [target.value for _, target in named if target and target.kind == "issue"]
 
 
-def _with_step_statuses(documents: Documents, step_targets: StepTargets, issues: Issues) -> dict[str, Document]:
+def _with_step_statuses(documents: Documents, step_targets: StepTargets, states: IssueStates) -> dict[str, Document]:
     def settled(document: Document, step: Step) -> Step:
-        ours = [issues[key] for key in _issue_keys(step_targets[document.path, step.id])]
-        return roadmaps.with_known_status(step, ours, documents)
+        ours = [states.issues[key] for key in _issue_keys(step_targets[document.path, step.id])]
+        tracked = [states.of(document, number) for number in step.issues]
+        return roadmaps.with_known_status(step, ours, documents, [issue.state if issue else None for issue in tracked])
 
     with_steps = (document for document in documents.values() if document.steps)
     return {**documents, **_by_path(replace(d, steps=tuple(settled(d, step) for step in d.steps)) for d in with_steps)}

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
+from mkdocs_retros.insight.lookup.related import Related
 from mkdocs_retros.insight.wording import full_name, number
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
@@ -15,6 +16,7 @@ from mkdocs_retros.render.output import Page, Searchable, weight_of_number
 from mkdocs_retros.render.views.commits import FilesView, files_view
 from mkdocs_retros.render.views.common import Badge, DocumentList, Link, document_link, document_list
 from mkdocs_retros.render.views.events import EventView, event_views
+from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.progress import step_badge
 from mkdocs_retros.render.views.work import other_names, state_badge
 
@@ -52,6 +54,7 @@ class IssueView:
     events: tuple[EventView, ...]
     state: Badge | None
     files: FilesView | None
+    lessons: tuple[FrictionView, ...]  # from before it, by likeness
     has_retro: bool
     mentions: DocumentList | None
 
@@ -92,6 +95,7 @@ def _view(site: Site, issue: Issue) -> IssueView:
         events=event_views(site, issue),
         state=state_badge(issue),
         files=files_view(site, issue.key),
+        lessons=friction_views(site, site.derived(Related).before(issue)) if documents else (),
         has_retro=any(document.kind == "retro" for document in documents),
         mentions=document_list(site, site.linked.mentions.get(issue.key, ()), MOST_MENTIONS),
     )
@@ -103,6 +107,8 @@ def _toc(view: IssueView) -> Iterator[Heading]:
     yield from (Heading(2, event.heading, event.anchor) for event in view.events if event.anchor)
     if view.files:
         yield Heading(2, "Files touched", "files")
+    if view.lessons:
+        yield Heading(2, "Earlier lessons", "lessons")
     if view.mentions:
         yield Heading(2, "Mentioned in", "mentions")
 

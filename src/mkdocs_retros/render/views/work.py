@@ -57,7 +57,7 @@ def other_names(issue: Issue, documents: Sequence[Document]) -> tuple[str, ...]:
     for document in documents:
         if mission := document.mission:
             folder = posixpath.basename(mission.folder)
-            names += [folder, *MISSION_MARK.findall(folder)]
+            names += [folder, *MISSION_MARK.findall(folder), mission.number, mission.id]
         elif issue.number:
             padded = PADDED.findall(posixpath.basename(document.path))
             names += [digits for digits in padded if digits.lstrip("0") == issue.number]
