@@ -28,7 +28,8 @@ class Themes:
         self._items = ledger.items
         self._made = possible_fixes(ledger)
         self._fixes = list(self._made)
-        self._calendar = verdicts.Calendar(ledger.reviews)
+        self._reviews, self._calendar = ledger.reviews, verdicts.Calendar(ledger.reviews)
+        self._calendars: dict[str, verdicts.Calendar] = {}
         self._seeds = Seeds(curation, pins, self._items, self._made)
         self._curated = {theme.id for theme in curation.themes}
         sorting = _sorted(self._texts(ledger), cache)
@@ -54,6 +55,28 @@ class Themes:
             if theme.group:
                 families[theme.group].append(theme)
         return dict(families)
+
+    def as_of(self, theme: Theme, day: str) -> Theme:
+        """A theme as it stood at the end of a day, for a page about a past period."""
+
+        def is_known(review: Review) -> bool:
+            return review.order.day <= day
+
+        if day not in self._calendars:
+            self._calendars[day] = verdicts.Calendar(list(filter(is_known, self._reviews)))
+        calendar = self._calendars[day]
+        items = [item for item in theme.items if is_known(item.review)]
+        lookalikes = [item for item in theme.lookalikes if is_known(item.review)]
+        made = {fix: review for fix, review in theme.made.items() if is_known(review)}
+        return replace(
+            theme,
+            items=items,
+            lookalikes=lookalikes,
+            made=made,
+            sequels=verdicts.sequels(items, made, calendar),
+            outcome=verdicts.outcome(items, made),
+            verdict=verdicts.verdict(items, made, lookalikes, calendar) if theme.firm else None,
+        )
 
     def _texts(self, ledger: Ledger) -> Texts:
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
@@ -88,7 +111,7 @@ class Themes:
     def _theme(self, seed: CuratedTheme, group: Group, origin: Origin) -> Theme:
         items = self._records(group.members)
         made = self._changes_made(seed, group)
-        verdict = verdicts.verdict(items, made, self._records(group.lookalikes), self._calendar)
+        lookalikes = self._records(group.lookalikes)
         return Theme(
             id=seed.id,
             name=seed.name,
@@ -101,10 +124,11 @@ class Themes:
             typical=self._items[group.headline.item] if group.headline else None,
             items=items,
             placed=frozenset(self._records(group.placed)),
-            fixes=list(made),
+            lookalikes=lookalikes,
+            made=made,
             sequels=verdicts.sequels(items, made, self._calendar),
             outcome=verdicts.outcome(items, made),
-            verdict=verdict if group.firm else None,
+            verdict=verdicts.verdict(items, made, lookalikes, self._calendar) if group.firm else None,
         )
 
     def _changes_made(self, seed: CuratedTheme, group: Group) -> dict[Fix, Review]:

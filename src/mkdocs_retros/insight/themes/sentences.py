@@ -34,8 +34,9 @@ def verdict_evidence(theme: Theme) -> str:
     if verdict.change is None or verdict.made is None:
         return f"Seen in {count(theme.retros, 'retro')}, and no retro since the first records a change for it."
     change = "the change" if len(theme.fixes) == 1 else f"the latest of {len(theme.fixes)} changes"
-    sentences = [_rates(verdict, f"{change} ({day(verdict.made.date)})"), *_remarks(theme, verdict)]
-    return " ".join(sentences)
+    if verdict.made.date:
+        change += f" ({day(verdict.made.date)})"
+    return " ".join([_rates(verdict, change), *_remarks(theme, verdict)])
 
 
 def sequel_sentence(theme: Theme, fix: Fix) -> str:
@@ -79,7 +80,9 @@ def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
     if verdict.kind == "too-early" and verdict.retros_needed:
         remarks.append(f"{count(verdict.retros_needed, 'more retro')} will tell.")
     if verdict.doubts:
-        remarks.append(f"{count(len(verdict.doubts), 'similar item')} may be a return, so it is not called holding.")
+        remarks.append(
+            f"It may have come back, in {count(len(verdict.doubts), 'similar item')} that a reader should check."
+        )
     if verdict.returns and theme.placed.issuperset(verdict.returns):
         remarks.append("What came since was placed here by its wording, and no reader has confirmed it.")
     if verdict.change and verdict.change.entry.in_force is False:

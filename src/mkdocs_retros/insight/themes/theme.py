@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from mkdocs_retros.insight.ledger import FrictionRecord
+from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.insight.themes.verdicts import Outcome, Sequel, Verdict
 
@@ -26,10 +26,16 @@ class Theme:
     typical: FrictionRecord | None
     items: list[FrictionRecord]  # oldest first
     placed: frozenset[FrictionRecord]  # those that joined a curated theme by likeness, and so are only suggested
-    fixes: list[Fix]  # oldest first
+    lookalikes: list[FrictionRecord]  # items outside it that are much like it
+    made: Mapping[Fix, Review]  # its changes, oldest first, each with the retro by which it had been made
     sequels: Mapping[Fix, Sequel]
     outcome: Outcome
     verdict: Verdict | None  # None unless it is firm, and its dates can tell
+
+    @property
+    def fixes(self) -> list[Fix]:
+        """The changes that were made for it, oldest first."""
+        return list(self.made)
 
     @property
     def pinned(self) -> bool:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
+from mkdocs_retros.link.order import Position
 
 Kind = Literal["recurring", "holding", "too-early", "no-change"]
 
@@ -69,29 +70,30 @@ class Calendar:
     """Counts the retros that came after one, without going through them all."""
 
     def __init__(self, reviews: Sequence[Review]) -> None:
-        self._dates = [review.date for review in reviews if review.date]
-        self._times_on: defaultdict[str | None, list[str]] = defaultdict(list)
-        for review in reviews:
-            if review.time:
-                self._times_on[review.date].append(review.time)
+        self._all = [review.order for review in reviews if _has_place(review)]
+        self._series: defaultdict[str, list[Position]] = defaultdict(list)
+        for position in self._all:
+            if position.numbered:
+                self._series[position.series].append(position)
 
     def __len__(self) -> int:
-        return len(self._dates)
+        return len(self._all)
 
     def after(self, review: Review) -> int:
-        """How many retros are known to be later."""
-        later = len(self._dates) - bisect_right(self._dates, review.date or "")
-        if not review.time:
-            return later
-        times = self._times_on[review.date]
-        return later + len(times) - bisect_right(times, review.time)
+        """How many retros are known to be later. One with no date has a place only in its own series."""
+        position = review.order
+        others = self._all if position.dated else self._series[position.series]
+        start = bisect_right(others, position)
+        if start < len(others) and not others[start].is_after(position):
+            start = bisect_right(others, position.day, key=lambda other: other.day)
+        return len(others) - start
 
 
 def outcome(items: Sequence[FrictionRecord], made: Mapping[Fix, Review]) -> Outcome:
     """`made` has the theme's changes, oldest first, each with the retro by which it had been made."""
     if not made:
         return Outcome("no-change")
-    first = next((review for review in made.values() if review.date), None)
+    first = next(filter(_has_place, made.values()), None)
     if first is None:
         return Outcome("undated")
     if returns := _after(items, first):
@@ -112,8 +114,8 @@ def verdict(
         return Verdict("no-change", before=_rate_before(items, 0, calendar))
     change, review = list(made.items())[-1]
     returns = _after(items, review)
-    earlier = [item for item in items if item.date and not item.review.is_after(review)]
-    if not review.date or not (earlier or returns):
+    earlier = [item for item in items if item.review is review or review.is_after(item.review)]
+    if not _has_place(review) or not (earlier or returns):
         return None
     after = Rate(_retros_with(returns), calendar.after(review))
     before = _rate_before(earlier, after.retros, calendar)
@@ -125,8 +127,8 @@ def verdict(
 
 
 def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calendar: Calendar) -> dict[Fix, Sequel]:
-    """For each dated change. Changes of one retro have the same sequel."""
-    reviews = [review for review in dict.fromkeys(made.values()) if review.date]
+    """For each change that has a place in time. Changes of one retro have the same sequel."""
+    reviews = list(filter(_has_place, dict.fromkeys(made.values())))
     following: dict[Review, list[FrictionRecord]] = {review: [] for review in reviews}
     passed = 0
     for item in items:
@@ -140,13 +142,13 @@ def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calenda
         seen = _retros_with(following[review])
         rate = Rate(seen, max(later[number] - later[number + 1], seen))
         of_review[review] = Sequel(rate, following[review], is_latest=review is reviews[-1])
-    return {fix: of_review[review] for fix, review in made.items() if review.date}
+    return {fix: of_review[review] for fix, review in made.items() if review in of_review}
 
 
 def _rate_before(items: Sequence[FrictionRecord], retros_after: int, calendar: Calendar) -> Rate:
     """From the first sighting on. One sighting gives no rate of its own, so then all earlier retros count."""
     seen = _retros_with(items)
-    first = next((item.review for item in items if item.date), None)
+    first = next((item.review for item in items if _has_place(item.review)), None)
     retros = calendar.after(first) + 1 if first and seen > 1 else len(calendar)
     shortest = min(SHORTEST_STRETCH, len(calendar) - retros_after)
     return Rate(seen, max(retros - retros_after, shortest, seen))
@@ -164,3 +166,8 @@ def _unplaced(items: Sequence[FrictionRecord], review: Review) -> list[FrictionR
     """Those that the dates put neither before nor after a retro, and so may be returns."""
     others = (item for item in items if item.review is not review)
     return [item for item in others if not review.is_after(item.review) and not item.review.is_after(review)]
+
+
+def _has_place(review: Review) -> bool:
+    """Whether a date or a number says where it stands."""
+    return review.order.dated or review.order.numbered

@@ -3,37 +3,54 @@
 import csv
 import io
 
+from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.values import address
 
+# New columns go at the end, since scripts count on the order.
 CSV_COLUMNS = (
     *("path", "line", "url", "issue", "package", "date", "stage", "labels", "inferred"),
-    *("side", "caught_by", "impact", "themes", "text"),
+    *("side", "caught_by", "impact", "themes", "text", "cost", "id", "full_url"),
 )
 # A spreadsheet runs a cell that begins with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
 def as_csv(site: Site) -> str:
+    """A heading row, then the items in the order of their files."""
     out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(CSV_COLUMNS)
+    writer = csv.DictWriter(out, CSV_COLUMNS)
+    writer.writeheader()
     for document in site.linked.corpus.documents:
         for friction in document.frictions:
-            item = site.record(friction)
-            cells = (
-                *(
-                    document.path,
-                    friction.line,
-                    address(site.links.entry(item)),
-                    document.issue,
-                    document.package,
-                    item.date,
-                ),
-                *(document.stages[friction.stage].name, " ".join(friction.labels), str(friction.inferred).lower()),
-                *(friction.side, friction.caught_by, friction.impact),
-                *(" ".join(theme.id for theme in site.themes.of_item.get(item, ())), friction.text),
-            )
-            texts = ("" if cell is None else str(cell) for cell in cells)
-            writer.writerow(f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text for text in texts)
+            writer.writerow({column: _cell(value) for column, value in _row(site, site.record(friction)).items()})
     return out.getvalue()
+
+
+def _row(site: Site, item: FrictionRecord) -> dict[str, object]:
+    friction, document = item.entry, item.document
+    url, site_url = address(site.links.entry(item)), site.linked.settings.host.site_url
+    return {
+        "path": document.path,
+        "line": friction.line,
+        "url": url,
+        "issue": document.issue,
+        "package": document.package,
+        "date": item.date,
+        "stage": document.stages[friction.stage].name,
+        "labels": " ".join(friction.labels),
+        "inferred": str(friction.inferred).lower(),
+        "side": friction.side,
+        "caught_by": friction.caught_by,
+        "impact": friction.impact,
+        "themes": " ".join(theme.id for theme in site.themes.of_item.get(item, ())),
+        "text": friction.text,
+        "cost": friction.cost,
+        "id": friction.id,
+        "full_url": f"{site_url.rstrip('/')}/{url}" if site_url else None,
+    }
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text
