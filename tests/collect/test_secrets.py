@@ -132,14 +132,20 @@ def test_masking_keeps_every_line(pieces):
 def test_no_secret_reaches_the_site_the_exports_the_terminal_or_the_cache(repo):
     cache, password = repo.root.parent / "cache", "tangerine4471"
     friction = [f"`{GITHUB}` — reached postgres://app:{password}@db for ada@example.com. See [it]({GITHUB}.md)."]
+    more = "\n".join([*KEY, "", "### Changes made", "", "- `AGENTS.md`: say how to push."])
     repo.write(
         {
-            "docs/retro/0012-a.md": retro(title=f"Revoke {GITHUB}", friction=friction, more="\n".join(KEY)),
+            "docs/retro/0012-a.md": retro(title=f"Revoke {GITHUB}", friction=friction, more=more),
             f"retro/0013-{GITHUB}.md": retro(13),
             "specs/001-tides/plan.md": "# Plan: Tides\n\n## Goal\n\nTides.\n",
             "specs/001-tides/meta.json": json.dumps({"friendly_name": GITHUB, "purpose_tldr": "\n".join(KEY)}),
+            "AGENTS.md": f"# Rules\n\n- Always push with {GITHUB}, and tell ada@example.com.\n",
+            "retro-themes.yml": f"themes:\n  - name: Leaks of {GITHUB}\n    group: {GITHUB}\n    match: reached\n",
+            "issues.json": json.dumps([{"number": 12, "title": f"Revoke {GITHUB}", "state": "OPEN"}]),
+            "CHANGELOG.md": f"# Changes\n\n## 1.2.0 {GITHUB}\n\n- Revoke {GITHUB} (#12)\n",
+            f"src/{GITHUB}.py": "",
         }
-    ).configure({"redact": True}).git("init")
+    ).configure({"redact": True, "issue_state": "issues.json"}).git("init")
     repo.git("remote", "add", "origin", f"https://ci:{password}@github.com/acme/shop.git")
     repo.git("add", "-A")
     repo.git("commit", "-m", f"Use {GITHUB} (#12)")

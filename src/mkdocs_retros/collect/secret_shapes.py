@@ -87,6 +87,8 @@ PASSWORDS = (
     # "jdbc:postgresql://db/shop?user=app&password=…"
     re.compile(r"[?&](?P<user>password|passwd|pwd)=(?P<secret>[^\s&#\"'`<>)|]{3,200}+)"),
 )
+# What all of the above have, and most of a history's subjects lack: a long word, or a part of a URL.
+WORTH_A_LOOK = re.compile(r"[\w\\.=/+~%-]{16}|://|[?&]p")
 # what a manual writes in place of a token: "xxxxxxxx", "AKIA…EXAMPLE", "YOUR_TOKEN"
 SAMPLE_TOKEN = re.compile(r"xxxxxxxx|XXXXXXXX|EXAMPLE|REDACTED|(?i:your[_-])")
 # and in place of a password: "$DB_PASSWORD", "{token}", "[hidden]", "%s", "****", "DB_PASS", "my-password"
@@ -108,6 +110,8 @@ WIDEST_GAP = 160
 
 def find_secrets(text: str) -> Iterator[Secret]:
     """Every secret in a text, in no order. Two may overlap."""
+    if not WORTH_A_LOOK.search(text):
+        return
     for name, pattern in (*TOKENS, *NAMED):
         for found in pattern.finditer(text):
             part = found.lastgroup or 0

@@ -73,7 +73,7 @@ def test_there_is_no_issue_zero(repo):
     ids=["draft", "ignored"],
 )
 def test_a_stage_goes_to_the_unpublished_retro_also_from_a_sub_folder(repo, hidden):
-    repo.write(hidden).git("init")
+    repo.write(hidden | {"src/mkdocs.yml": "site_name: Another\n"}).git("init")
     Repo(repo.root / "src/app").retros("new", "7", "--stage", "Review")
     (file,) = repo.root.rglob("*.md")
     assert "## Stage: Review" in file.read_text("utf-8")
@@ -158,6 +158,13 @@ def test_the_next_retro_has_the_teams_headings_and_its_answers_are_read_back(rep
     assert fates() == [(status, "retros/sprint-14.md") for status in ("done", "not-done", "dropped")]
     assert "1 earlier action " in repo.retros("new", "Sprint 15").stdout
     repo.retros("new", "Sprint 15", status=2)
+
+
+def test_no_empty_heading_of_a_new_retro_is_counted_as_an_action(repo):
+    text = sprint() + "### Tooling\n\n- Pin the image.\n\n### Technical debt\n\n- Split the parser.\n"
+    linked = read(repo.write({"retros/sprint-1.md": text, "retros/sprint-2.md": text}).root)
+    draft = draft_review(linked, "Sprint 3", NOW, incident=False)
+    assert read(repo.write({draft.path: draft.text}).root).documents[draft.path].actions == ()
 
 
 def test_bold_lines_that_stand_for_headings_are_kept_too(repo):

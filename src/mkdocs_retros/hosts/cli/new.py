@@ -58,9 +58,13 @@ def _one_line(text: str) -> str:
 
 
 def _repository() -> Path:
-    """The nearest folder, from here upwards, with a site's configuration or the top of a checkout; or else here."""
-    here = Path.cwd()
-    return next((folder for folder in (here, *here.parents) if config_file(folder) or (folder / ".git").exists()), here)
+    """The nearest folder, from here upwards, that has a site with the plugin or is the top of a checkout."""
+    folders = (Path.cwd(), *Path.cwd().parents)
+    for folder in folders:
+        config = config_file(folder)
+        if (folder / ".git").exists() or (config and "retros" in config.read_text("utf-8", "replace")):
+            return folder
+    return next(filter(config_file, folders), folders[0])
 
 
 def _check_title(name: str, title: str | None, stage: str | None) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts.cli.drafting.series import DIGITS, WORD
@@ -10,7 +10,7 @@ from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import Vocabulary, normal
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Vocabulary, normal
 
 MOST_COMPARED, DEEPEST = 5, 4
 RETRO_HEADINGS = ("What went well", "What went wrong", "Action items")
@@ -40,7 +40,26 @@ def team_headings(
         headings = _usual([_outline(_bold_lines(document, linked)) for document in recent], words)
     if len(headings) < 2:
         return [Heading(2, text, "") for text in (INCIDENT_HEADINGS if incident else RETRO_HEADINGS)]
-    return headings
+    return _without_entries(headings, words)
+
+
+def _without_entries(headings: list[Heading], words: Vocabulary) -> list[Heading]:
+    """Left empty, a heading of no known meaning inside a list of actions or the like would be counted as one."""
+    kept: list[Heading] = []
+    for heading in headings:
+        in_list = any(role_of(above, words) in ENTRY_ROLES for above in _above(heading, kept))
+        meaning = words.meaning(heading.text)
+        if not in_list or (meaning and meaning.whole and meaning.role in ENTRY_ROLES):
+            kept.append(heading)
+    return kept
+
+
+def _above(heading: Heading, earlier: list[Heading]) -> Iterator[Heading]:
+    level = heading.level
+    for other in reversed(earlier):
+        if other.level < level:
+            level = other.level
+            yield other
 
 
 def _usual(outlines: list[Outline], words: Vocabulary) -> list[Heading]:
