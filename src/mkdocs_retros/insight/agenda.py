@@ -106,13 +106,14 @@ def _series(analysis: Analysis) -> list[Review]:
     written = [review for review in ledger.all_reviews if review.counted or review in promising]
     retros = [review for review in written if not review.document.incident]
     retros = [review for review in retros if review.date] or retros
-    meetings = [review for review in retros if _is_a_meeting(review)]
+    meetings = [review for review in retros if is_a_meeting(review)]
     if len(meetings) > 1 and _day(retros[-1]) - _day(meetings[-1]) <= MEETINGS_LAPSE:
         return meetings
     return retros
 
 
-def _is_a_meeting(review: Review) -> bool:
+def is_a_meeting(review: Review) -> bool:
+    """Whether a team held it, and not for one issue."""
     document = review.document
     by_a_team = all(item.side == "team" for item in document.frictions)
     return by_a_team and not (document.issues or document.mission) and bool(document.actions or document.wins)

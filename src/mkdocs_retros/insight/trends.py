@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Review
+from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
 
 MOST_PERIODS, PERIODS_WORTH_MERGING, FEWEST_IN_A_PERIOD = 26, 14, 2.5
 MONTHS_IN = {"month": 1, "quarter": 3, "year": 12}
@@ -17,6 +17,8 @@ OTHER_SHARE, OTHER_GROWTH, FEWEST_LABELLED = 0.25, 0.15, 12
 
 @dataclass
 class Period:
+    """A stretch of days, and what was written in it. With no `start` and `end`, it is all time."""
+
     start: str
     end: str  # its last day
     reviews: list[Review] = field(default_factory=list)
@@ -24,14 +26,18 @@ class Period:
 
     @property
     def rate(self) -> float:
+        """Friction per retro."""
         return len(self.items) / len(self.reviews) if self.reviews else 0.0
 
     def holds(self, day: str | None) -> bool:
+        """Whether a day is in it."""
         return bool(day and self.start <= day <= self.end)
 
 
 @dataclass(frozen=True)
 class Trend:
+    """Periods of one length, from the first retro to the last."""
+
     unit: str
     periods: list[Period]
     undated: int  # retros left out
@@ -39,12 +45,15 @@ class Trend:
 
 @dataclass(frozen=True)
 class Share:
+    """How many of a period's labelled items are `other`."""
+
     period: Period
     count: int
     total: int
 
     @property
     def part(self) -> float:
+        """From 0 to 1."""
         return self.count / self.total
 
 
@@ -61,15 +70,20 @@ def trend(reviews: Sequence[Review], items: Sequence[FrictionRecord]) -> Trend:
 
 
 def _periods(first: date, last: date, unit: str) -> Iterator[Period]:
-    months = MONTHS_IN.get(unit)
-    start = (
-        date(first.year, (first.month - 1) // months * months + 1, 1) if months else first - timedelta(first.weekday())
-    )
+    start = first - timedelta(first.weekday())
+    if months := MONTHS_IN.get(unit):
+        start = date(first.year, (first.month - 1) // months * months + 1, 1)
     while start <= last:
-        month = start.month - 1 + (months or 0)
-        following = date(start.year + month // 12, month % 12 + 1, 1) if months else start + timedelta(7)
+        following = _following(start, unit)
         yield Period(start.isoformat(), (following - timedelta(1)).isoformat())
         start = following
+
+
+def _following(start: date, unit: str) -> date:
+    if unit == "week":
+        return start + timedelta(7)
+    month = start.month - 1 + MONTHS_IN[unit]
+    return date(start.year + month // 12, month % 12 + 1, 1)
 
 
 def _filled(periods: list[Period], reviews: Sequence[Review], items: Sequence[FrictionRecord]) -> list[Period]:
@@ -100,6 +114,29 @@ def latest_against_previous(
         if min(len(previous.reviews), len(latest.reviews)) >= FEWEST_TO_COMPARE:
             return days, latest, previous
     return None
+
+
+def latest_period(ledger: Ledger) -> Period:
+    """The shortest window ending at the newest retro that has enough retros to review. Failing that, all time."""
+    dated = sum(bool(review.date) for review in ledger.reviews)
+    if ledger.span and 2 * dated > len(ledger.reviews):
+        end = date.fromisoformat(ledger.span[1])
+        for days in WINDOWS:
+            period = period_between(ledger, (end - timedelta(days - 1)).isoformat(), ledger.span[1])
+            if FEWEST_TO_COMPARE <= len(period.reviews) < len(ledger.reviews):
+                return period
+    return Period("", "", ledger.reviews, ledger.items)
+
+
+def period_between(ledger: Ledger, start: str, end: str) -> Period:
+    """The retros from one day to another, both included."""
+    return _filled([Period(start, end)], ledger.reviews, ledger.items)[0]
+
+
+def month_period(ledger: Ledger, month: str) -> Period:
+    """The retros of a month that is given as "2026-03"."""
+    first = date.fromisoformat(f"{month}-01")
+    return period_between(ledger, first.isoformat(), (_following(first, "month") - timedelta(1)).isoformat())
 
 
 def growth_of_other(items: Sequence[FrictionRecord]) -> tuple[Share, Share] | None:

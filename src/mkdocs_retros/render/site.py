@@ -8,7 +8,10 @@ from types import ModuleType
 
 import jinja2
 
-from mkdocs_retros.insight.digest import digest
+from mkdocs_retros.insight.briefing import briefing
+from mkdocs_retros.insight.trends import latest_period
+from mkdocs_retros.render.exports.digest import digest_as_markdown
+from mkdocs_retros.render.opening import opening_key
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.corpus_json import as_json
 from mkdocs_retros.render.feed import feed
@@ -67,7 +70,7 @@ def render(site: Site) -> Iterator[Page | Asset]:
         raise SettingsError(f"{_place_of(error)}: {type(error).__name__}: {error.message}") from None
     site.compiled.cache.save()
     yield Asset("data.json", as_json(site).encode())
-    yield Asset("digest.md", digest(site.ledger, site.themes).encode())
+    yield Asset("digest.md", digest_as_markdown(briefing(site, latest_period(site.ledger))).encode())
     for path, name in site.links.image_names.items():
         yield Asset(name, site.linked.images[path])
     yield Asset(STYLESHEET, _joined(".css"))
@@ -75,12 +78,17 @@ def render(site: Site) -> Iterator[Page | Asset]:
 
 
 def _pages(site: Site) -> Iterator[Page | Asset]:
-    for family, group in FAMILIES:
-        for made in family.pages(site):
-            if isinstance(made, Page) and made.nav:
-                yield replace(made, group=group)
-            else:
-                yield made
+    made = [(one, group) for family, group in FAMILIES for one in family.pages(site)]
+    opening = opening_key(site)
+    yield next(replace(one, key="") for one, _ in made if isinstance(one, Page) and one.key == opening)
+    for one, group in made:
+        if isinstance(one, Asset) or not one.nav:
+            yield one
+        elif one.key == opening:
+            # It keeps its own address too, so that a link to it lasts when the site comes to open on another page.
+            yield replace(one, nav=None, search=None)
+        else:
+            yield replace(one, group=group)
 
 
 def _place_of(error: jinja2.TemplateError) -> str:

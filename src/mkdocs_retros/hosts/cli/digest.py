@@ -11,7 +11,9 @@ from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.changed import changed_files
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.digest import digest as write
+from mkdocs_retros.insight.briefing import briefing
+from mkdocs_retros.insight.trends import latest_period, period_between
+from mkdocs_retros.render.exports.digest import DEFAULT_LIMIT, digest_as_data, digest_as_markdown
 from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
 from mkdocs_retros.render.exports.lessons import answer_as_data, answer_as_markdown
 
@@ -65,7 +67,18 @@ def digest(
     elif about and about.strip():
         put(_on_question(analysis, about, budget, form))
     else:
-        put(write(analysis.ledger, analysis.themes, since=budget.since, limit=limit or 8))
+        put(_review(analysis, budget.since, limit or DEFAULT_LIMIT, form))
+
+
+def _review(analysis: Analysis, since: str | None, limit: int, form: str) -> str:
+    ledger = analysis.ledger
+    period = latest_period(ledger)
+    if since:
+        period = period_between(ledger, since, max([since, *(ledger.span or ())]))
+    review = briefing(analysis, period)
+    if form == "json":
+        return _as_json(digest_as_data(review, limit))
+    return digest_as_markdown(review, limit)
 
 
 def _on_question(analysis: Analysis, question: str, budget: Budget, form: str) -> str:

@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted, newest_first
+from mkdocs_retros.insight.themes.costs import cost_counts
+from mkdocs_retros.model.entries import Cost
+from mkdocs_retros.render.views.figures import Figures, figures, tells_catchers, wins_against_friction
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.links import NO_PACKAGE
@@ -23,6 +26,13 @@ from mkdocs_retros.render.views.friction import (
 from mkdocs_retros.render.views.themes import ThemeShare, themes_among
 
 LATEST, LATEST_OF_USER = 10, 3
+UNSTATED = "var(--rt-unstated)"
+COSTS: tuple[tuple[Cost | None, str, str], ...] = (
+    ("shipped", "Reached a release or users", "var(--rt-bad)"),
+    ("rework", "Rework", "var(--rt-warn)"),
+    ("minor", "Minor", "var(--rt-bar)"),
+    (None, "Not stated", UNSTATED),
+)
 # A cell's shade, in per cent, when it holds all of its package's items. A package with fewer than ten stays paler.
 DARKEST, FEWEST_FOR_FULL_SHADE = 60, 10
 
@@ -68,7 +78,11 @@ class Dashboard:
     package: str | None
     total: int
     retros: int
+    figures: Figures | None
     chart: charts.Columns | None
+    against_wins: bool  # the chart has wins beside friction, for want of labels
+    groups: Bars | None
+    costs: Bars | None
     labels: Bars | None
     several_labels: bool  # on some item
     inferred: int
@@ -82,6 +96,7 @@ class Dashboard:
     latest: tuple[FrictionView, ...]
     user_side: tuple[FrictionView, ...]
     user_total: int
+    lenses: int  # entries that found something
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -114,13 +129,18 @@ def _dashboard(site: Site, scope: Scope, packages: Sequence[Scope]) -> Dashboard
     if any(item.entry.labels for item in items):
         labels = charts.label_counts(items).most_common()
     columns = tuple(site.swatches[label] for label, _ in labels)
-    chart = label_trend(site, scope.reviews, items, package)
+    against_wins = None if labels or package else wins_against_friction(site)
+    chart = against_wins or label_trend(site, scope.reviews, items, package)
     user_side = [item for item in newest_first(scope.entries) if not is_counted(item.entry)]
     return Dashboard(
         package=package,
         total=len(items),
         retros=len(scope.reviews),
+        figures=None if package else figures(site),
         chart=chart,
+        against_wins=bool(against_wins),
+        groups=_group_bars(site, scope),
+        costs=_cost_bars(site, scope),
         labels=_label_bars(site, scope, labels),
         several_labels=any(len(item.entry.labels) > 1 for item in items),
         inferred=sum(item.entry.inferred for item in items),
@@ -134,6 +154,7 @@ def _dashboard(site: Site, scope: Scope, packages: Sequence[Scope]) -> Dashboard
         latest=() if labels and chart else friction_views(site, newest_first(items)[:LATEST]),
         user_side=friction_views(site, user_side[:LATEST_OF_USER]),
         user_total=len(user_side),
+        lenses=0 if package else sum(lens.entry.notable for lens in site.ledger.lenses),
     )
 
 
@@ -145,13 +166,40 @@ def _label_bars(site: Site, scope: Scope, labels: Sequence[tuple[str, int]]) -> 
     return Bars(tuple(rows), len(scope.items)) if rows else None
 
 
+def _group_bars(site: Site, scope: Scope) -> Bars | None:
+    """The families of `retro-themes.yml`, which are the taxonomy of a team that writes no labels."""
+    items = set(scope.items)
+    held = {name: items.intersection(item for theme in themes for item in theme.items) for name, themes in site.themes.groups().items()}
+    if not any(held.values()):
+        return None
+    rows = [
+        Bar(name, len(some), site.links.explore(group=name, package=scope.package))
+        for name, some in sorted(held.items(), key=lambda pair: -len(pair[1]))
+        if some
+    ]
+    rest = items.difference(*held.values())
+    rows.append(Bar("In no group", len(rest), site.links.explore(group="-", package=scope.package), UNSTATED))
+    return Bars(tuple(rows), len(items))
+
+
+def _cost_bars(site: Site, scope: Scope) -> Bars | None:
+    counts = cost_counts(scope.items)
+    if counts.keys() <= {None}:
+        return None
+    rows = (
+        Bar(name, counts.get(cost, 0), site.links.explore(cost=cost or "-", package=scope.package), colour)
+        for cost, name, colour in COSTS
+    )
+    return Bars(tuple(rows), len(scope.items))
+
+
 def _catcher_bars(site: Site, scope: Scope) -> Bars | None:
     counts = Counter[str](item.entry.caught_by or "-" for item in scope.items)
-    if counts.keys() <= {"-"}:
+    if counts.keys() <= {"-"} or not tells_catchers(site):
         return None
     rows = []
     for who, name in WHO_CAUGHT.items():
-        colour = "var(--rt-unstated)" if who == "-" else "var(--rt-bar)"
+        colour = UNSTATED if who == "-" else "var(--rt-bar)"
         rows.append(Bar(name, counts[who], site.links.explore(caught=who, package=scope.package), colour))
     return Bars(tuple(rows), counts.total())
 

@@ -1,11 +1,12 @@
-"""The diagnostic lenses across all retros, without the entries that found nothing."""
+"""The diagnostic lenses across all retros, with the entries that found nothing on a page apart."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.ledger import newest_first
+from mkdocs_retros.insight.ledger import Record, newest_first
+from mkdocs_retros.model.entries import Lens
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
@@ -48,12 +49,17 @@ def pages(site: Site) -> Iterator[Page]:
         every = [lens for lens in newest if id in (lens.entry.names or (OTHER,))]
         if not every:
             continue
-        found = [
-            (source(site, lens), site.prose(lens.entry.html, lens.document)) for lens in every if lens.entry.notable
-        ]
+        found = [_finding(site, lens) for lens in every if lens.entry.notable]
+        clear = [_finding(site, lens) for lens in every if not lens.entry.notable]
         view = LensView(id, name, question, len(every), len(found), tuple(found[:PREVIEW]))
         lenses.append(view)
         yield from site.list_pages(f"lenses/{id}", name, "lens.html", found, PER_PAGE, view)
-    nav = "Lenses" if any(lens.found for lens in lenses) else None
+        if clear:
+            title = f"{name}: all clear"
+            yield from site.list_pages(f"lenses/{id}/clear", title, "lens.html", clear, PER_PAGE, view)
     toc = [Heading(2, lens.name, lens.id) for lens in lenses]
-    yield site.page("lenses/", "Diagnostic lenses", "lenses.html", LensesView(tuple(lenses)), nav=nav, toc=toc)
+    yield site.page("lenses/", "Diagnostic lenses", "lenses.html", LensesView(tuple(lenses)), toc=toc)
+
+
+def _finding(site: Site, lens: Record[Lens]) -> tuple[Source, Markup]:
+    return source(site, lens), site.prose(lens.entry.html, lens.document)

@@ -9,7 +9,7 @@ from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.views.common import Tally, tally
 
-COLUMNS = (("Title", ""), ("Date", "rt-wide"), ("Wins", "rt-number"), ("Friction", ""))
+COLUMNS = (("Title", ""), ("Date", ""), ("Wins", "rt-wide rt-number"), ("Friction", ""))
 CHOICES = (("undated", "With no date"),)
 
 

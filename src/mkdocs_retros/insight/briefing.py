@@ -1,0 +1,175 @@
+"""The review of a period, which the overview, each month's page and the digest all give."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.ledger import FrictionRecord, Record, newest_first
+from mkdocs_retros.insight.standings import UNDONE, Standings
+from mkdocs_retros.insight.themes.costs import cost_counts, costliest, weight
+from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
+from mkdocs_retros.insight.themes.theme import Theme
+from mkdocs_retros.insight.trends import Period
+from mkdocs_retros.insight.wording import count, day
+from mkdocs_retros.model.entries import Action, Entry
+
+# A theme is rising when the period has it in this many retros, at this many times its earlier rate.
+FEWEST_RISING, RISE = 3, 2
+COSTS = {"shipped": "Reached a release or users", "rework": "Cost rework"}
+STANDINGS = {
+    "not-done": "Not done",
+    "promised-again": "Promised again",
+    "partly": "Partly done",
+    "open": "Open",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One line of the review: an entry or a theme, and our sentence on it."""
+
+    kind: str  # a cost, a verdict, a standing, "new" or "rising"
+    tag: str
+    evidence: str
+    record: Record[Entry]  # for a theme, its latest item
+    theme: Theme | None = None
+
+    @property
+    def text(self) -> str:
+        """The author's words, or the theme's name."""
+        return self.theme.name if self.theme else self.record.entry.text
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One of the review's questions, and all its answers from the most pressing down."""
+
+    id: str
+    heading: str
+    note: str
+    findings: Sequence[Finding]
+
+
+@dataclass(frozen=True)
+class Briefing:
+    """What there is to say of a period. A topic with nothing to say is left out."""
+
+    period: Period
+    leading_label: tuple[str, int] | None
+    topics: tuple[Topic, ...]
+
+
+def briefing(analysis: Analysis, period: Period) -> Briefing:
+    """Themes are judged as they stood at the period's end, so that an old month does not tell the future."""
+    firm = analysis.themes.firm
+    themes = [analysis.themes.as_of(theme, period.end) for theme in firm] if period.end else firm
+    inside = set(period.items)
+    seen = {theme: [item for item in theme.items if item in inside] for theme in themes}
+    costly = sorted((theme for theme in themes if seen[theme]), key=lambda theme: -weight(seen[theme]))
+    rising = list(_rising(analysis, period, {theme: seen[theme] for theme in costly}))
+    told = {finding.theme for finding in rising}
+    recurring = [_recurring(theme, seen[theme]) for theme in costly if theme not in told and _is_unfixed(theme)]
+    topics = (
+        _costliest(period),
+        Topic("recurring", "What keeps recurring", "The costliest first.", recurring),
+        Topic("rising", "What is new or rising", "", rising),
+        Topic("holding", "Which fixes are holding", "This is what followed a change, not what it caused.", _holding(themes)),
+        _promised(analysis, period),
+    )
+    return Briefing(period, _leading_label(period.items), tuple(topic for topic in topics if topic.findings))
+
+
+def _leading_label(items: Sequence[FrictionRecord]) -> tuple[str, int] | None:
+    counts = Counter(label for item in items for label in item.entry.labels if label != "other")
+    return next(iter(counts.most_common(1)), None)
+
+
+def _costliest(period: Period) -> Topic:
+    worst_of_retro: dict[object, FrictionRecord] = {}
+    for item in costliest(period.items):
+        worst_of_retro.setdefault(item.review, item)
+    if not worst_of_retro:
+        latest = [Finding("note", "", "", item) for item in newest_first(period.items)]
+        return Topic("cost", "What hurt", "The latest first, since none says that it cost rework or worse.", latest)
+    findings = [
+        Finding(item.entry.cost or "", COSTS[item.entry.cost or ""], _impact(item), item)
+        for item in worst_of_retro.values()
+    ]
+    note = f"The worst item of each retro. Cost is inferred from the author’s words: {cost_phrase(period.items)}."
+    return Topic("cost", "What cost most", note, findings)
+
+
+def _impact(item: FrictionRecord) -> str:
+    return f"Impact: {item.entry.impact}" if item.entry.impact else ""
+
+
+def _is_unfixed(theme: Theme) -> bool:
+    return theme.retros > 1 and theme.verdict is not None and theme.verdict.kind in ("recurring", "no-change")
+
+
+def _recurring(theme: Theme, items: Sequence[FrictionRecord]) -> Finding:
+    kind = theme.verdict.kind if theme.verdict else "no-change"
+    tag = "Despite a change" if kind == "recurring" else "No change tried"
+    return Finding(kind, tag, f"{_lately(items)}. {verdict_evidence(theme)}", items[-1], theme)
+
+
+def _lately(items: Sequence[FrictionRecord]) -> str:
+    told = f"In {count(_retros(items), 'retro')} of this period"
+    if cost_counts(items).keys() == {None}:
+        return told
+    return f"{told} ({cost_phrase(items)})"
+
+
+def _retros(items: Sequence[FrictionRecord]) -> int:
+    return len({item.review for item in items})
+
+
+def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionRecord]]) -> Iterator[Finding]:
+    before = sum(bool(review.date and review.date < period.start) for review in analysis.ledger.reviews)
+    if before < FEWEST_RISING:
+        return  # with no past, everything would be new
+    for theme, items in seen.items():
+        now, then = _retros(items), theme.retros - _retros(items)
+        rates = f"In {now} of this period’s {count(len(period.reviews), 'retro')}, against {then} of the {before:,} before."
+        if theme.verdict and theme.fixes:
+            rates += f" {VERDICTS[theme.verdict.kind]}: {count(len(theme.fixes), 'change')} made."
+        if not then and now > 1:
+            yield Finding("new", "New", rates, items[-1], theme)
+        elif now >= FEWEST_RISING and now / len(period.reviews) >= RISE * then / before:
+            yield Finding("rising", "Rising", rates, items[-1], theme)
+
+
+def _holding(themes: Sequence[Theme]) -> list[Finding]:
+    surest = {theme: theme.verdict.expected for theme in themes if theme.verdict and theme.verdict.kind == "holding"}
+    return [
+        Finding("holding", "Holding", verdict_evidence(theme), theme.fixes[-1], theme)
+        for theme in sorted(surest, key=lambda theme: -surest[theme])
+    ]
+
+
+def _promised(analysis: Analysis, period: Period) -> Topic:
+    """Of a period that is over, its own promises. Of the latest, also the earlier ones that still stand."""
+    standings, span = analysis.derived(Standings), analysis.ledger.span
+    is_latest = not (span and period.end) or period.end >= span[1]
+    made = [one for one in newest_first(analysis.ledger.actions) if is_latest or period.holds(one.date)]
+    standing = {one: standings.of(one.document, one.entry) for one in made}
+    undone = sorted((one for one in made if standing[one] in STANDINGS), key=lambda one: UNDONE.index(standing[one]))
+    findings = [Finding(standing[one], STANDINGS[standing[one]], _promise(one), one) for one in undone]
+    unknown = sum(state == "unknown" for state in standing.values())
+    note = f"{len(undone):,} of {count(len(made), 'action')}, as things stand today."
+    if unknown:
+        note += f" Nothing says what became of {unknown:,} more."
+    return Topic("promised", "What was promised and not done", note, findings)
+
+
+def _promise(action: Record[Action]) -> str:
+    entry = action.entry
+    facts = []
+    if entry.repeats:
+        facts.append(f"Promised {len(entry.repeats) + 1} times.")
+    if entry.due:
+        facts.append(f"Due on {day(entry.due)}.")
+    if entry.owner:
+        facts.append(f"Owner: {entry.owner}.")
+    return " ".join(facts)

@@ -1,0 +1,105 @@
+"""A period's review, on the overview and on a month's page."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.briefing import Finding, Topic, briefing
+from mkdocs_retros.insight.lookup.quotes import SENTENCE_END
+from mkdocs_retros.insight.trends import Period
+from mkdocs_retros.insight.wording import shorten
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.common import Badge, Chip, Link, Source, chip, source
+
+SHOWN = 4
+SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 60, 220, 260
+
+
+@dataclass(frozen=True)
+class Line:
+    """A sentence with its evidence."""
+
+    badge: Badge | None
+    lead: Link
+    evidence: str
+    source: Source | None  # of an entry; a theme has many
+
+
+@dataclass(frozen=True)
+class TopicView:
+    """One question of the review."""
+
+    id: str
+    heading: str
+    note: str
+    lines: tuple[Line, ...]
+    more: Link | None
+
+
+@dataclass(frozen=True)
+class BriefingView:
+    """What `parts/briefing.html` draws."""
+
+    start: str
+    end: str
+    retros: int
+    items: int
+    leading_label: Chip | None
+    topics: tuple[TopicView, ...]
+
+    @property
+    def toc(self) -> Iterator[Heading]:
+        """The headings that the template writes."""
+        return (Heading(2, topic.heading, topic.id) for topic in self.topics)
+
+
+def briefing_view(site: Site, period: Period) -> BriefingView | None:
+    """None when there is nothing to say of the period."""
+    review = briefing(site, period)
+    if not review.topics:
+        return None
+    leading = None
+    if review.leading_label:
+        label, items = review.leading_label
+        leading = chip(site, label, items, href=site.links.explore(label=label, from_=period.start, to=period.end))
+    topics = tuple(_topic(site, period, topic) for topic in review.topics)
+    return BriefingView(period.start, period.end, len(period.reviews), len(period.items), leading, topics)
+
+
+def _topic(site: Site, period: Period, topic: Topic) -> TopicView:
+    lines = tuple(_line(site, finding) for finding in topic.findings[:SHOWN])
+    more = None
+    if len(topic.findings) > SHOWN:
+        more = Link(f"The first {SHOWN} of {len(topic.findings):,}. {_rest(topic)}", _rest_href(site, period, topic))
+    return TopicView(topic.id, topic.heading, topic.note, lines, more)
+
+
+def _rest(topic: Topic) -> str:
+    return {"cost": "Explore the items", "promised": "See all actions"}.get(topic.id, "See all themes")
+
+
+def _rest_href(site: Site, period: Period, topic: Topic) -> str:
+    if topic.id == "cost":
+        return site.links.explore(from_=period.start, to=period.end)
+    return site.links.page("actions/" if topic.id == "promised" else "themes/")
+
+
+def _line(site: Site, finding: Finding) -> Line:
+    badge = Badge(finding.kind, finding.tag) if finding.tag else None
+    if finding.theme:
+        return Line(badge, Link(finding.text, site.links.theme(finding.theme)), finding.evidence, None)
+    where = source(site, finding.record)
+    return Line(badge, Link(_opening(finding.text), where.href), shorten(finding.evidence, LONGEST_EVIDENCE), where)
+
+
+def _opening(text: str) -> str:
+    """The first sentence, with the next when it is too short to stand alone."""
+    opening = ""
+    for sentence in SENTENCE_END.split(text):
+        if len(opening) >= SHORTEST_LEAD or sentence.startswith("Impact:"):
+            break
+        opening = f"{opening} {sentence}".strip()
+    opening = shorten(opening or text, LONGEST_LEAD)
+    first_word = opening.partition(" ")[0]
+    # "vi.mock" and "pnpm-lock.yaml" are spelt as they are.
+    return opening[0].upper() + opening[1:] if first_word.isalpha() and first_word.islower() else opening
