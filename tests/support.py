@@ -15,6 +15,10 @@ from urllib.parse import unquote, urlsplit
 import yaml
 
 import mkdocs_retros
+from mkdocs_retros.collect.caches import Caches
+from mkdocs_retros.collect.project import project_settings
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.pipeline import Reader
 
 PROJECT = Path(__file__).parent.parent
 BIN = Path(sys.executable).parent
@@ -93,6 +97,12 @@ class Repo:
         self.git("add", "-A")
         self.git("commit", "-m", "Work", when=when)
         return self
+
+
+def analysis_of(repo):
+    """What is concluded from a repository, with no site around it."""
+    linked = Reader().read(project_settings(repo.root))
+    return Analysis(linked, Caches(linked.settings))
 
 
 class Html(HTMLParser):

@@ -74,7 +74,12 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
         _costliest(period),
         Topic("recurring", "What keeps recurring", "The costliest first.", recurring),
         Topic("rising", "What is new or rising", "", rising),
-        Topic("holding", "Which fixes are holding", "This is what followed a change, not what it caused.", _holding(themes)),
+        Topic(
+            "holding",
+            "Which fixes are holding",
+            "This is what followed a change, not what it caused.",
+            _holding(themes),
+        ),
         _promised(analysis, period),
     )
     return Briefing(period, _leading_label(period.items), tuple(topic for topic in topics if topic.findings))
@@ -131,7 +136,9 @@ def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionR
         return  # with no past, everything would be new
     for theme, items in seen.items():
         now, then = _retros(items), theme.retros - _retros(items)
-        rates = f"In {now} of this period’s {count(len(period.reviews), 'retro')}, against {then} of the {before:,} before."
+        rates = (
+            f"In {now} of this period’s {count(len(period.reviews), 'retro')}, against {then} of the {before:,} before."
+        )
         if theme.verdict and theme.fixes:
             rates += f" {VERDICTS[theme.verdict.kind]}: {count(len(theme.fixes), 'change')} made."
         if not then and now > 1:

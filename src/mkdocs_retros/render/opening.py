@@ -6,7 +6,7 @@ from mkdocs_retros.render.pages import incidents, next_retro, overview
 
 
 def opening_key(site: Site) -> str:
-    """That of the incidents for a repository of postmortems, of the next retro for one of sprints, or the overview's."""
+    """The incidents for a repository of postmortems, the next retro for one of sprints, and otherwise the overview."""
     reviews = site.ledger.all_reviews
     if 2 * sum(bool(review.document.incident) for review in reviews) > len(reviews):
         return incidents.KEY

@@ -10,11 +10,11 @@ import jinja2
 
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
-from mkdocs_retros.render.exports.digest import digest_as_markdown
-from mkdocs_retros.render.opening import opening_key
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.corpus_json import as_json
+from mkdocs_retros.render.exports.digest import digest_as_markdown
 from mkdocs_retros.render.feed import feed
+from mkdocs_retros.render.opening import opening_key
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages import (
     actions,

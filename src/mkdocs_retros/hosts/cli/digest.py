@@ -12,9 +12,9 @@ from mkdocs_retros.collect.changed import changed_files
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.briefing import briefing
+from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
 from mkdocs_retros.insight.trends import latest_period, period_between
 from mkdocs_retros.render.exports.digest import DEFAULT_LIMIT, digest_as_data, digest_as_markdown
-from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
 from mkdocs_retros.render.exports.lessons import answer_as_data, answer_as_markdown
 
 DEFAULT_WORDS, DEFAULT_RETROS = 1500, 10

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted, newest_first
 from mkdocs_retros.insight.themes.costs import cost_counts
 from mkdocs_retros.model.entries import Cost
-from mkdocs_retros.render.views.figures import Figures, figures, tells_catchers, wins_against_friction
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.links import NO_PACKAGE
@@ -15,6 +14,7 @@ from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.palette import Swatch
 from mkdocs_retros.render.views.bars import Bar, Bars
 from mkdocs_retros.render.views.common import Link, chip
+from mkdocs_retros.render.views.figures import Figures, figures, tells_catchers, wins_against_friction
 from mkdocs_retros.render.views.friction import (
     WHO_CAUGHT,
     FrictionView,
@@ -169,7 +169,10 @@ def _label_bars(site: Site, scope: Scope, labels: Sequence[tuple[str, int]]) -> 
 def _group_bars(site: Site, scope: Scope) -> Bars | None:
     """The families of `retro-themes.yml`, which are the taxonomy of a team that writes no labels."""
     items = set(scope.items)
-    held = {name: items.intersection(item for theme in themes for item in theme.items) for name, themes in site.themes.groups().items()}
+    held = {
+        name: items.intersection(item for theme in themes for item in theme.items)
+        for name, themes in site.themes.groups().items()
+    }
     if not any(held.values()):
         return None
     rows = [

@@ -1,4 +1,4 @@
-"""Diagnostics by file, and how much of the data is labelled, dated and linked."""
+"""What there is to fix, and how much of the data is labelled, dated and linked."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,9 +8,13 @@ from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.palette import UNLABELLED
-from mkdocs_retros.render.views.common import Badge
+from mkdocs_retros.render.views.common import Badge, Link
+from mkdocs_retros.render.views.figures import tells_catchers
+from mkdocs_retros.insight.faults import Fault, faults
 
-PER_PAGE = 400
+PER_PAGE, MOST_PLACES = 200, 200
+# The path of a diagnostic that is about no one file.
+ROOT = "."
 SEVERITIES = ("error", "warning", "note")
 
 
@@ -27,11 +31,13 @@ class Coverage:
 
 @dataclass(frozen=True)
 class Row:
-    """A diagnostic, and its file's page if that has one."""
+    """One thing to fix, and the first of the places where it occurs."""
 
-    diagnostic: Diagnostic
     badge: Badge
-    href: str | None
+    message: str
+    files: int
+    places: tuple[Link, ...]  # with no `href` for a file that has no page
+    more: int
 
 
 @dataclass(frozen=True)
@@ -40,45 +46,65 @@ class HealthView:
 
     files: int
     coverage: tuple[Coverage, ...]
-    has_history: bool
+    history: tuple[str, ...]  # what git gave, or why it gave less
     codes: tuple[tuple[Badge, int], ...]
 
 
 def pages(site: Site) -> Iterator[Page]:
-    """The files with the worst diagnostics come first."""
+    """The gravest faults come first, and of those the most widespread."""
     linked = site.linked
-    diagnostics = linked.corpus.diagnostics
-    worst: dict[str, int] = {}
-    for diagnostic in diagnostics:
-        worst[diagnostic.path] = min(SEVERITIES.index(diagnostic.severity), worst.get(diagnostic.path, len(SEVERITIES)))
-    rows = [_row(site, diagnostic) for diagnostic in sorted(diagnostics, key=lambda found: worst[found.path])]
-    counts = Counter(Badge(row.diagnostic.severity, row.diagnostic.code) for row in rows)
-    codes = sorted(counts.items(), key=lambda pair: (SEVERITIES.index(pair[0].kind), -pair[1]))
+    found = faults(linked.corpus.diagnostics)
+    found.sort(key=lambda fault: (SEVERITIES.index(fault.first.severity), -fault.files))
+    rows = [_row(site, fault) for fault in found]
+    codes = Counter(Badge(one.severity, one.code) for fault in found for one in fault.diagnostics)
     coverage = tuple(row for row in _coverage(site) if row.total)
-    view = HealthView(len(linked.documents), coverage, linked.has_history, tuple(codes))
-    nav = "Health" if linked.documents or diagnostics else None
+    view = HealthView(len(linked.documents), coverage, _history(site), tuple(codes.items()))
+    nav = "Health" if linked.documents or rows else None
     yield from site.list_pages("health/", "Health", "health.html", rows, PER_PAGE, view, nav=nav)
 
 
-def _row(site: Site, diagnostic: Diagnostic) -> Row:
+def _history(site: Site) -> tuple[str, ...]:
+    limits = [one.message for one in site.linked.corpus.diagnostics if one.code == "no-history" and one.path == ROOT]
+    if limits:
+        return tuple(f"Git: {message}." for message in limits)
+    if site.linked.has_history:
+        return ("Git history stands in for rounded and missing times.",)
+    return ("No git history was used, so every time is as its author stated it.",)
+
+
+def _row(site: Site, fault: Fault) -> Row:
+    first = fault.first
+    places = tuple(_place(site, diagnostic) for diagnostic in fault.diagnostics[:MOST_PLACES])
+    badge = Badge(first.severity, f"{first.severity} {first.code}")
+    return Row(badge, first.message, fault.files, places, len(fault.diagnostics) - len(places))
+
+
+def _place(site: Site, diagnostic: Diagnostic) -> Link:
+    if diagnostic.path == ROOT:
+        return Link("The whole repository", "")
     document = site.linked.documents.get(diagnostic.path)
-    badge = Badge(diagnostic.severity, f"{diagnostic.severity} {diagnostic.code}")
-    return Row(diagnostic, badge, site.links.document(document) if document else None)
+    return Link(f"{diagnostic.path}:{diagnostic.line}", site.links.document(document) if document else "")
 
 
 def _coverage(site: Site) -> Iterator[Coverage]:
+    """A measure that means nothing for this team, such as labels where it writes none, is left out."""
     link, retros = site.links, site.ledger.retros
     items = [item.entry for item in site.ledger.items]
-    yield _share("Friction items with a label", [item.labels for item in items], link.explore(label=UNLABELLED))
-    yield _share(
-        "Friction items that say who caught them", [item.caught_by for item in items], link.explore(caught="-")
-    )
+    if any(item.labels for item in items):
+        yield _share("Friction items with a label", [item.labels for item in items], link.explore(label=UNLABELLED))
+    yield _share("Friction items whose cost could be inferred", [item.cost for item in items], link.explore(cost="-"))
+    if tells_catchers(site):
+        catchers = [item.caught_by for item in items]
+        yield _share("Friction items that say who caught them", catchers, link.explore(caught="-"))
+    fates = [action.entry.status for action in site.ledger.actions]
+    yield _share("Actions whose fate is known", fates, link.filtered("actions/", {"show": "unknown"}))
     reviewed = [site.is_reviewed(retro) for retro in retros]
     yield _share("Retro files with wins or friction written up", reviewed, link.documents(show="unreviewed"))
     yield _share("Retro files with a date", [retro.date for retro in retros], link.documents(show="undated"))
-    yield _share("Retro files linked to an issue", [*map(site.issue_of, retros)], link.documents(show="unlinked"))
-    exact = [stage.precision == "exact" for retro in retros for stage in retro.stages]
-    yield _share("Stages with an exact time", exact, link.documents(show="inexact"), "the files with the rest")
+    if site.linked.issues:
+        yield _share("Retro files linked to an issue", [*map(site.issue_of, retros)], link.documents(show="unlinked"))
+        exact = [stage.precision == "exact" for retro in retros for stage in retro.stages]
+        yield _share("Stages with an exact time", exact, link.documents(show="inexact"), "the files with the rest")
 
 
 def _share(name: str, values: Sequence[object], href: str, shows: str = "the rest") -> Coverage:

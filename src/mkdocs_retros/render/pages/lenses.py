@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import Record, newest_first
-from mkdocs_retros.model.entries import Lens
 from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.entries import Lens
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.views.common import Source, source

@@ -1,0 +1,102 @@
+import pytest
+from support import analysis_of, retro
+
+from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
+from mkdocs_retros.insight.lookup.quotes import MOST_WORDS, size, within_reason
+
+ROOMY = Budget(words=1500, retros=10)
+MOCKS = [f"the mock typing of `vi.fn` was wrong in src/{name}.ts." for name in ("queue", "cart", "menu")]
+
+
+def quotes(answer):
+    return [told.quote for retro in answer.retros for told in retro.lessons]
+
+
+def cited(repo, question, budget=ROOMY):
+    paths = [quote.path for quote in quotes(answer_question(analysis_of(repo), question, budget))]
+    return [int(path.partition("retro/")[2][:4]) for path in dict.fromkeys(paths)]
+
+
+@pytest.mark.parametrize(
+    ("question", "retros"),
+    [
+        ("src/queue.ts", [1]),
+        ("packages/shop/src/cart.ts", [2]),
+        ("src\\menu.ts", [3]),
+        ("src/", [3, 2, 1]),
+        ("typing mocks", [3, 2, 1]),
+        ("mocked carts and unicorns", [2, 3, 1]),
+        ("#2", [2]),
+        ("unicorns", []),
+    ],
+)
+def test_a_question_is_a_path_an_issue_or_words_of_which_none_is_required(history, question, retros):
+    assert cited(history(*([text] for text in MOCKS)), question) == retros
+
+
+@pytest.mark.parametrize(
+    ("question", "retros"), [("packages/api", {1, 2}), ("packages/api/src/index.ts", {1}), ("web", {2, 3})]
+)
+def test_a_path_keeps_to_its_package(repo, question, retros):
+    files = {
+        "packages/api/docs/retro/0001-a.md": retro(1, friction=["`other` — `src/index.ts` grew."]),
+        "packages/api/docs/retro/0002-a.md": retro(2, friction=["`other` — `web/src/index.ts` was stale."]),
+        "packages/web/docs/retro/0003-a.md": retro(3, friction=["`other` — nobody owns `src/index.ts`."]),
+    }
+    assert set(cited(repo.write(files), question)) == retros
+
+
+@pytest.mark.parametrize(
+    ("text", "question"),
+    [
+        ("### Observations\n\n- The `parseTideTable` helper is slow.\n", "tide tables"),
+        ("### Notes\n\n```\nError: ECONNRESET\n```\n", "econnreset"),
+        ("### Notes\n\n| Code | Seen |\n| --- | --- |\n| 429 | twice |\n", "429"),
+        ("### Notes\n\nIt needs backpressure.\n", "ckpres"),
+        ("### Notes\n\nIt came down to `a ?? b`.\n", "??"),
+        ("### Quarantine\n\nDone.\n", "quarantine"),
+    ],
+)
+def test_what_grep_finds_in_a_retro_is_found_and_cited_by_its_line(repo, text, question):
+    written = retro(more=text)
+    repo.write({"docs/retro/0012-a.md": written, "docs/retro/0013-a.md": retro(13)})
+    lines = {quote.line for quote in quotes(answer_question(analysis_of(repo), question, ROOMY))}
+    assert any(line > 20 for line in lines)
+    assert cited(repo, question) == [12]
+
+
+def test_a_file_leads_to_the_retros_whose_plan_names_it_or_whose_commits_touched_it(repo):
+    repo.write({"src/tide-table.ts": "1\n" * 20}).commit("2026-03-01T00:00:01Z")
+    repo.write({"src/tide-table.ts": "1\n" * 21})
+    repo.git("commit", "-am", "fix: keep the last row (#2)")
+    repo.git("mv", "src/tide-table.ts", "src/tides.ts")
+    files = {f"docs/retro/000{number}-a.md": retro(number) for number in (1, 2, 3)}
+    repo.write(files | {"docs/plans/0001-a.md": "# Plan: #1 — Tides\n\n## Goal\n\nEdit `src/tide-table.ts`.\n"})
+    assert set(cited(repo.commit("2026-03-04T00:00:01Z"), "src/tides.ts")) == {1, 2}
+
+
+def test_the_costly_come_before_the_trivial(history):
+    grave = "the tariff was stale. Impact: a broken release was published to npm."
+    assert cited(history([grave], ["the tariff was stale. Impact: one retry, no rework."]), "tariff") == [1, 2]
+
+
+def test_a_budget_leaves_out_whole_lessons_and_says_how_many(history):
+    text = "the tariff was stale, " + "and nobody looked " * 15 + "at all."
+    answer = answer_question(analysis_of(history(*[[text]] * 6)), "tariff", Budget(words=200, retros=10))
+    assert [quote.text for quote in quotes(answer)] == [text, text]
+    assert answer.left_out == 4
+
+
+def test_a_very_long_lesson_loses_whole_sentences_and_keeps_those_that_fit():
+    filler = " ".join(f"Step {number} took a while and was dull." for number in range(60))
+    kept = within_reason(f"It broke. {filler} The tariff was stale.", lambda sentence: "tariff" in sentence)
+    assert kept.startswith("It broke. Step 0")
+    assert kept.endswith("was dull. […] The tariff was stale.")
+    assert size(kept) <= MOST_WORDS + 1
+
+
+def test_a_diff_tells_nothing_of_a_file_that_every_retro_names(history):
+    analysis = analysis_of(history(*[["AGENTS.md was not read."]] * 14, [MOCKS[0]]))
+    assert [quote.text for quote in quotes(answer_diff(analysis, ["AGENTS.md", "src/queue.ts"], ROOMY))] == [
+        "the mock typing of vi.fn was wrong in src/queue.ts."
+    ]

@@ -1,0 +1,44 @@
+import pytest
+from support import analysis_of
+
+from mkdocs_retros.insight.briefing import briefing
+from mkdocs_retros.insight.trends import latest_period, month_period
+
+PINS = {"Stale docs": "readme", "Flaky checkout": "checkout", "Lost locks": "lockfile", "Slow tides": "tide"}
+DOCS, CHECKOUT, LOCK, TIDE = "the readme was stale.", "checkout flaked.", "the lockfile drifted.", "the tide was slow."
+SHIPPED = "the tariff was wrong. Impact: a broken release was published to npm."
+
+
+@pytest.fixture
+def analysis(history):
+    """Fourteen weeks, from 2 March to 1 June."""
+    early = [[DOCS, LOCK, CHECKOUT], [DOCS, LOCK, CHECKOUT], [DOCS, LOCK, "+`AGENTS.md` — commit the lockfile."]]
+    middle = [[DOCS, "+`AGENTS.md` — update the readme."], [], [], [], [], []]
+    late = [[SHIPPED], [DOCS], [TIDE, CHECKOUT], [TIDE], []]
+    return analysis_of(history(*early, *middle, *late, themes=PINS))
+
+
+def told(analysis, period):
+    return {
+        topic.id: [(finding.kind, finding.theme.name if finding.theme else finding.text) for finding in topic.findings]
+        for topic in briefing(analysis, period).topics
+    }
+
+
+def test_the_review_has_what_cost_most_what_recurs_what_is_new_and_what_holds_in_that_order(analysis):
+    review = told(analysis, latest_period(analysis.ledger))
+    assert list(review) == ["cost", "recurring", "rising", "holding"]
+    assert review["cost"] == [("shipped", SHIPPED)]
+    assert set(review["recurring"]) == {("recurring", "Stale docs"), ("no-change", "Flaky checkout")}
+    assert review["rising"] == [("new", "Slow tides")]
+    assert review["holding"] == [("holding", "Lost locks")]
+
+
+def test_an_old_month_does_not_tell_the_future(analysis):
+    march = told(analysis, month_period(analysis.ledger, "2026-03"))
+    assert march["recurring"] == [("no-change", "Flaky checkout")]
+    assert "rising" not in march
+
+
+def test_other_is_never_the_leading_label(analysis):
+    assert briefing(analysis, latest_period(analysis.ledger)).leading_label == ("missing-context", 5)
