@@ -4,7 +4,9 @@ import pytest
 from support import Repo, retro
 
 SHIPPED = "`other` — the tariff table in `src/tariff.ts` was rounded. Impact: a broken release was published to npm."
-FOLLOW_UPS = "### Follow-ups\n\n- [ ] Split src/tariff.ts.\n- [x] Buy milk for src/tariff.ts.\n- Return a Promise<void>.\n"
+FOLLOW_UPS = (
+    "### Follow-ups\n\n- [ ] Split src/tariff.ts.\n- [x] Buy milk for src/tariff.ts.\n- Return a Promise<void>.\n"
+)
 
 
 @pytest.fixture(scope="module")
@@ -32,7 +34,7 @@ def test_with_no_subject_it_prints_the_review_that_the_site_serves(shop, repo):
     assert "milk" not in digest
     assert "Promise" not in digest  # nothing says that it is open
     shop.retros("build", "-d", repo.root / "site")
-    assert (repo.root / "site/digest.md").read_text("utf-8") == digest
+    assert (repo.root / "site/retros/digest.md").read_text("utf-8") == digest
 
 
 def test_since_leaves_out_older_friction(shop):

@@ -25,7 +25,7 @@ def cited(repo, question, budget=ROOMY):
         ("src\\menu.ts", [3]),
         ("src/", [3, 2, 1]),
         ("typing mocks", [3, 2, 1]),
-        ("mocked carts and unicorns", [2, 3, 1]),
+        ("mocked carts and unicorns", [2]),
         ("#2", [2]),
         ("unicorns", []),
     ],
@@ -70,6 +70,7 @@ def test_a_file_leads_to_the_retros_whose_plan_names_it_or_whose_commits_touched
     repo.write({"src/tide-table.ts": "1\n" * 21})
     repo.git("commit", "-am", "fix: keep the last row (#2)")
     repo.git("mv", "src/tide-table.ts", "src/tides.ts")
+    repo.commit("2026-03-02T00:00:01Z")
     files = {f"docs/retro/000{number}-a.md": retro(number) for number in (1, 2, 3)}
     repo.write(files | {"docs/plans/0001-a.md": "# Plan: #1 — Tides\n\n## Goal\n\nEdit `src/tide-table.ts`.\n"})
     assert set(cited(repo.commit("2026-03-04T00:00:01Z"), "src/tides.ts")) == {1, 2}

@@ -19,5 +19,10 @@ def test_work_is_shown_the_lessons_that_are_like_it_and_were_known_before_it(rep
     analysis = analysis_of(repo)
     related, roadmap = Related(analysis), analysis.linked.documents["ROADMAP.md"]
     lesson = ["docs/retro/0002-a.md:20"]
-    assert [[item.citation for item in related.before(one)] for one in analysis.linked.corpus.issues] == [[], [], lesson, []]
+    assert [[item.citation for item in related.before(one)] for one in analysis.linked.corpus.issues] == [
+        [],
+        [],
+        lesson,
+        [],
+    ]
     assert [[item.citation for item in related.bearing_on(roadmap, step)] for step in roadmap.steps] == [lesson, []]

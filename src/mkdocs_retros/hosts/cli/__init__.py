@@ -9,7 +9,7 @@ from mkdocs_retros.hosts.cli.shared import WrongUse
 from mkdocs_retros.settings import SettingsError
 
 # Each is the name of a module here, and of the command in it.
-COMMANDS = ("build", "check", "digest", "export", "init", "new", "serve")
+COMMANDS = ("build", "check", "digest", "export", "init", "new", "serve", "themes")
 
 
 class Commands(click.Group):

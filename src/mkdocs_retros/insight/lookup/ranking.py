@@ -57,8 +57,15 @@ def ranked(analysis: Analysis, subject: Subject, scores: Mapping[str, float]) ->
         matches = sorted(_matches(analysis, subject, retro, share), key=lambda match: -match.score)
         if matches:
             says = 1 - LESSON_SHARE + LESSON_SHARE * matches[0].score
-            hits.append(Hit(retro, share * says * (1 + RECENCY * age.get(path, 0)), tuple(matches)))
+            hits.append(Hit(retro, share * says * (1 + RECENCY * age.get(path, 0)), _to_quote(subject, retro, matches)))
     return sorted(hits, key=lambda hit: -hit.score)
+
+
+def _to_quote(subject: Subject, retro: Document, matches: list[Match]) -> tuple[Match, ...]:
+    """A retro that is about the subject is quoted at its best. Any other is quoted where it speaks of the subject."""
+    if subject.fit(f"{retro.title} {retro.issue_title or ''}", retro) >= UNSAID_FIT:
+        return tuple(matches)
+    return tuple(sorted(matches, key=lambda match: match.fit < UNSAID_FIT))
 
 
 def _with_citations(analysis: Analysis, scores: Mapping[str, float]) -> dict[str, float]:

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from mkdocs_retros.insight.faults import Fault, faults
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.palette import UNLABELLED
 from mkdocs_retros.render.views.common import Badge, Link
 from mkdocs_retros.render.views.figures import tells_catchers
-from mkdocs_retros.insight.faults import Fault, faults
 
 PER_PAGE, MOST_PLACES = 200, 200
 # The path of a diagnostic that is about no one file.
