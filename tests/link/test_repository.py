@@ -105,14 +105,14 @@ def test_a_detached_head_links_to_its_branch(repo, main_line):
 
 
 @pytest.mark.parametrize(("url", "pages"), [(HUB, HUB), (LAB, f"{LAB}/-")], ids=["GitHub", "GitLab"])
-def test_a_built_site_links_to_the_editor_the_tracker_and_the_file(repo, url, pages):
+def test_a_built_site_links_to_the_editor_the_tracker_the_file_and_the_commit(repo, url, pages):
     repo.write({"api/retro/0012-a b.md": retro(more="See [it](../sync.py).\n"), "api/sync.py": ""}).configure()
     repo.git("init", "-b", "trunk")
     repo.git("remote", "add", "origin", url.replace("https://", "git@").replace(".com/", ".com:") + ".git")
     repo.git("add", "-A")
     repo.git("commit", "-m", "Retry the sync (#12)")
     repo.git("checkout", "-b", "feature/x")
-    site = repo.build()
+    site, sha = repo.build(), repo.git("rev-parse", "HEAD").strip()
     urls = {*site.article("retros/files/api/retro/0012-a-b/").urls, *site.article("retros/issues/12/").urls}
-    expected = {"edit/trunk/api/retro/0012-a%20b.md", "issues/12", "blob/trunk/api/sync.py"}
+    expected = {"edit/trunk/api/retro/0012-a%20b.md", "issues/12", "blob/trunk/api/sync.py", f"commit/{sha}"}
     assert {f"{pages}/{rest}" for rest in expected} <= urls
