@@ -77,9 +77,16 @@ def is_prompt(reading: Reading) -> bool:
 
 def in_prompt_folder(reading: Reading) -> bool:
     """True in `agents/` and `commands/git/`, unless the file has a date in its name."""
-    if find_moment(reading.stem):
-        return False
-    return any(folder in NAMES["prompt_folders"] for folder in _folders(reading)[-2:])
+    return any(map(_holds_prompts, _folders(reading)[-2:])) and not find_moment(reading.stem)
+
+
+def in_a_manual(reading: Reading) -> bool:
+    """Whether the file lies among guides, reference pages or decision records."""
+    return any(folder in NAMES["manual_folders"] for folder in _folders(reading)[-3:])
+
+
+def _holds_prompts(folder: str) -> bool:
+    return folder in NAMES["prompt_folders"] or folder.endswith("-templates")
 
 
 def not_the_teams(reading: Reading) -> Verdict | None:
@@ -91,8 +98,9 @@ def not_the_teams(reading: Reading) -> Verdict | None:
         return None
     if any(folder in NAMES["tool_folders"] for folder in folders):
         return Verdict(None, "it is part of a tool's prompts")
-    below_hidden = itertools.dropwhile(lambda folder: not folder.startswith("."), folders)
-    return PROMPT if any(folder in NAMES["prompt_folders"] for folder in below_hidden) else None
+    # A team writes its own rules, and may keep its lessons among them.
+    below_hidden = set(itertools.dropwhile(lambda folder: not folder.startswith("."), folders)) - {"rules"}
+    return PROMPT if reading.stem.lower() in NAMES["prompt_names"] or any(map(_holds_prompts, below_hidden)) else None
 
 
 def _folders(reading: Reading) -> list[str]:

@@ -54,8 +54,8 @@ def is_a_retro(reading: Reading) -> bool:
 def _objection(reading: Reading, lessons: list[Lesson]) -> Verdict | None:
     if verdict := kinds.objection(reading, filled=any(lesson.date for lesson in lessons)):
         return verdict
-    if reading.matter.values.keys() & kinds.NAMES["prompt_keys"]:
-        return kinds.PROMPT
+    if "templates/" in reading.source.path.lower() and not any(lesson.date for lesson in lessons):
+        return kinds.TEMPLATE
     if SURE_NAME.search(name_words(reading.stem)) or SURE_NAME.search(name_words(reading.title)):
         return None
     is_course = any(reading.words.means(section.title, "coursework") for section in reading.outline.sections)

@@ -16,6 +16,9 @@ OWN_TITLE = "implementation plan"
 PATHS = Paths(TEXT_ENDINGS, hints=(((OWN_TITLE,),),))
 # "- [ ] Add the index"
 CHECKBOX = re.compile(r"^ {0,8}[-*+] \[[ xX]\] ", re.MULTILINE)
+# "plan-retry-the-sync", and not "plan-review"
+NAMED_FIRST = re.compile(r"(?i)plan[-_ ](?!review|check|mode|template|command)")
+LONGEST_PRICE_PAGE = 5000
 ANOTHER_PLAN = Verdict(None, "it is no plan of work")
 
 
@@ -31,9 +34,12 @@ def recognise(reading: Reading) -> Verdict | None:
         return Verdict("plan", "it lies in a folder of plans")
     if kinds.is_prompt(reading):
         return kinds.PROMPT
-    if kinds.is_titled(reading, "plan") or _shapes(reading):
-        return Verdict("plan", "it has a plan's name, and its title or steps")
-    if calls_it(reading.stem, "plan", reading.words) and _has_a_plans_shape(reading):
+    if kinds.in_a_manual(reading) and not _tracks_work(reading):
+        return kinds.GUIDE
+    if kinds.is_titled(reading, "plan"):
+        return Verdict("plan", "its name and its title call it a plan")
+    is_named = calls_it(reading.stem, "plan", reading.words) or NAMED_FIRST.match(reading.stem)
+    if is_named and _has_a_plans_shape(reading):
         return Verdict("plan", "it has a plan's name and sections")
     return kinds.ONLY_NAMED
 
@@ -51,7 +57,8 @@ def _is_another_plan(reading: Reading) -> bool:
     names = (*reading.source.path.split("/")[-2:], reading.title)
     if any(names_another_plan(name, reading.words) for name in names):
         return not _tracks_work(reading)
-    return not _has_a_plans_shape(reading) and reading.words.has(kinds.running_text(reading), "selling")
+    text = kinds.running_text(reading)
+    return len(text) < LONGEST_PRICE_PAGE and reading.words.has(text, "selling") and not _has_a_plans_shape(reading)
 
 
 def _has_a_plans_shape(reading: Reading) -> bool:

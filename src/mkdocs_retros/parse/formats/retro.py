@@ -26,6 +26,7 @@ OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
 RETRO_HEADINGS = ("retro", "rétro", "振り返り", "ふりかえり", "회고", "复盘")
 PATHS = Paths(TEXT_ENDINGS, hints=((OWN_HEADINGS,), (RETRO_HEADINGS,)))
 FEWEST_KINDS = 2
+MOST_SECTIONS = 12
 FEWEST_WORDS = 25
 MOST_HEADINGS_LISTED = 12
 
@@ -40,7 +41,7 @@ def recognise(reading: Reading) -> Verdict | None:
         return verdict
     if is_prompt(reading):
         return kinds.PROMPT
-    if _kinds_of_entry(reading.findings) < FEWEST_KINDS:
+    if kinds.in_a_manual(reading) or _kinds_of_entry(reading.findings) < FEWEST_KINDS:
         return None
     return Verdict("retro", "it has a retro's sections")
 
@@ -52,6 +53,8 @@ def _by_path(reading: Reading) -> Verdict:
         return Verdict("retro", "it lies in a folder of retros")
     if is_prompt(reading):
         return kinds.PROMPT
+    if kinds.in_a_manual(reading):
+        return kinds.GUIDE
     found = reading.findings
     titled = kinds.is_titled(reading, "retro")
     if found.answered and (titled or calls_it(reading.stem, "retro", reading.words)):
@@ -66,9 +69,14 @@ def _by_path(reading: Reading) -> Verdict:
 def _has_a_retros_headings(reading: Reading) -> bool:
     """A "What went well" says so itself. "Pros" and "Problems" must stand under a heading that calls them a retro."""
     sections = reading.outline.sections
-    if any(section.role and any(hint in section.title.lower() for hint in OWN_HEADINGS) for section in sections):
-        return {"win", "friction"} <= {section.role for section in sections}
-    return any(calls_it(section.title, "retro", reading.words) and _holds_entries(section) for section in sections)
+    if any(calls_it(section.title, "retro", reading.words) and _holds_entries(section) for section in sections):
+        return True
+    own = [s for s in sections if s.role and any(hint in s.title.lower() for hint in OWN_HEADINGS)]
+    if not (own and {"win", "friction"} <= {section.role for section in sections}):
+        return False
+    # The last words of a design document, under "Lessons learned", do not make a retro of it.
+    is_main_part = own[0].parent in (reading.heading, reading.outline.root) or len(sections) <= MOST_SECTIONS
+    return is_main_part or bool(find_moment(reading.source.path)) or reading.words.has(reading.title, "period")
 
 
 def _holds_entries(section: Section) -> bool:

@@ -41,7 +41,7 @@ class Piece:
         if self.block.kind not in ("paragraph", "heading"):
             return outline.prose.html(self.block.start, self.block.end)
         tokens = between(self.block.children[0].token.children or [], self.start, self.start + len(self._untrimmed))
-        inline = outline.prose.inline(tokens, self.line)
+        inline = outline.prose.inline(tokens)
         return f"<p><strong>{inline}</strong></p>" if self.block.kind == "heading" else f"<p>{inline}</p>"
 
     @property

@@ -26,6 +26,8 @@ NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[ -]?)?#?\d{1
 BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "**Pin versions.** …", "✅ **Pin versions**"
 BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
+# "(add yours here)"
+ONLY_A_REMARK = re.compile(r"\([^()]{1,80}\)\.?")
 AROUND_A_DATE = " \t—–-:：,|·[]()（）"
 MOST_WORDS_IN_A_TOPIC = 5
 LONGEST_LEAD_IN = 100
@@ -95,10 +97,11 @@ class LessonLister:
 
     def _in_group(self, section: Section, above: _Above) -> Iterator[Lesson]:
         below = [lesson for child in section.children for lesson in self._in_section(child, above)]
+        # Above the first section of lessons, text that leads into a list says how to keep the file.
         is_top = section is self.title or section.parent is None
+        is_preface = is_top and any(block.kind not in LISTS for block in section.blocks[:1])
         for lesson in self._listed(section, above):
-            # Above the first section of lessons, plain text says how to keep the file.
-            if not (is_top and below) or lesson.date or lesson.has_fields or _is_bold_bullet(lesson):
+            if not (is_preface and below) or lesson.date or lesson.has_fields or _is_bold_bullet(lesson):
                 yield lesson
         yield from below
 
@@ -197,7 +200,11 @@ class LessonLister:
             return False
         body = lesson.pieces[1:] if lesson.titled else lesson.pieces
         said = [piece.text for piece in body if piece.field != FILING and piece.is_prose]
-        return all(is_placeholder(text) or says_nothing(text, self.outline.words) for text in said)
+        return all(_says_nothing(text, self.outline) for text in said)
+
+
+def _says_nothing(text: str, outline: Outline) -> bool:
+    return bool(ONLY_A_REMARK.fullmatch(text)) or is_placeholder(text) or says_nothing(text, outline.words)
 
 
 def _runs(blocks: list[Block], outline: Outline) -> list[tuple[Block, list[Block]]]:

@@ -18,11 +18,15 @@ def calls_it(title: str, kind: Kind, words: Vocabulary) -> bool:
     lowered = title[:LONGEST_NAME].lower()
     for found in FILE_NAMES[kind].finditer(lowered):
         following = NEXT_WORD.match(lowered, found.end())
-        if found[0].endswith("s") or (following and not words.means(following[1], "after_kind")):
+        if found[0].endswith("s") or (following and not _may_follow(following[1], kind, words)):
             continue
         if not (kind == "plan" and names_another_plan(lowered[: found.end()], words)):
             return True
     return False
+
+
+def _may_follow(word: str, kind: Kind, words: Vocabulary) -> bool:
+    return words.means(word, "after_kind") or (kind == "retro" and words.means(word, "after_retro"))
 
 
 def names_another_plan(name: str, words: Vocabulary) -> bool:
