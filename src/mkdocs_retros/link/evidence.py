@@ -25,10 +25,13 @@ StateOf = Callable[[Document, str], TrackedIssue | None]
 IN_THE_SAME_PLACE, IN_THE_LAST_RETRO, IN_ANY_RETRO = 0.3, 0.5, 0.75
 # How much of an action's first sentence must stand in a change: of its own retro, and of a later one.
 IN_OWN_CHANGE, IN_LATER_CHANGE = 0.5, 0.75
+SAME_FILE = 0.15  # what it adds, in its own retro, that both name one file
 # How alike two names must be to be one promise, or else how much of one must stand in the other.
 SAME_PROMISE, PART_OF_A_PROMISE = 0.66, 0.9
 # How alike they must be when the same retro has just found the earlier one unfinished, and when that was settled.
-SAME_AS_UNFINISHED, SAME_AS_SETTLED = 0.45, 0.8
+SAME_AS_UNFINISHED, SAME_AS_SETTLED = 0.4, 0.8
+# How much of a later issue's title must stand in an action that names no issue.
+IN_A_TITLE = 0.8
 FEWEST_TERMS_IN_A_CHANGE, FEWEST_TERMS_IN_A_PART, FEWEST_WORDS_ASKED = 4, 3, 6
 TRACKER_FATES: dict[str, Fate] = {"closed": "done", "not-planned": "dropped", "open": "open"}
 # what may follow the number of the issue that tracks an action: the ")." of "Drop the old client (#15)."
@@ -52,7 +55,7 @@ def answered(
     """Each answer of one review with the promise that it quotes. `last` is the team's latest retro with actions."""
     pairs = []
     for index, answer in enumerate(answers):
-        quotation = promises.wording(answer.text)
+        quotation = promises.wording(REMARK.sub("", answer.text[:LONGEST_TEXT]))
         for promise in promises.like(quotation):
             least = _least_quoted(promise, index, last)
             if fit := _fit_of_quotation(promises, quotation, promise, least):
@@ -76,7 +79,9 @@ def _fit_of_quotation(promises: Promises, quotation: Wording, promise: Promise, 
     shared = quotation.terms & promise.whole.terms
     if len(shared) < 2 and quotation.terms != promise.head.terms:
         return 0
-    share = max(promises.share(quotation, promise.whole), promises.share(promise.head, quotation))
+    share = promises.share(quotation, promise.whole)
+    if len(promise.head.terms & quotation.terms) >= min(len(promise.head.terms), FEWEST_TERMS_IN_A_PART):
+        share = max(share, promises.share(promise.head, quotation))  # a quotation may run on into a remark
     if share < least or (quotation.contradicts(promise.head) and quotation.contradicts(promise.whole)):
         return 0
     return share + promises.likeness(quotation, promise.head)
@@ -132,14 +137,20 @@ class Changes:
         wording = self._promises.wording(PATH.sub(" ", change.text[:LONGEST_TEXT]))
         names = {posixpath.basename(target) for target in change.targets}
         for promise in filter(wanted, self._promises.like(wording)):
-            asked, files = self._asked(promise)
-            if files and names and files.isdisjoint(names):
-                continue
-            shared, share = len(asked.terms & wording.terms), self._promises.share(asked, wording)
-            if promise.document is retro and shared >= 2 and share >= IN_OWN_CHANGE:
+            if self._carries_out(wording, names, promise, is_own=promise.document is retro):
                 yield promise
-            elif shared >= FEWEST_TERMS_IN_A_CHANGE and share >= IN_LATER_CHANGE:
-                yield promise
+
+    def _carries_out(self, change: Wording, names: set[str], promise: Promise, *, is_own: bool) -> bool:
+        asked, files = self._asked(promise)
+        if files and names and files.isdisjoint(names):
+            return False
+        shared, share = len(asked.terms & change.terms), self._promises.share(asked, change)
+        if not is_own:
+            return shared >= FEWEST_TERMS_IN_A_CHANGE and share >= IN_LATER_CHANGE
+        # "A /review prompt" is carried out by a change to "prompts/review.md".
+        if files & names or any(f"/{name.partition('.')[0]} " in promise.action.title for name in names):
+            share = max(share + SAME_FILE, self._promises.share(change, promise.whole))
+        return shared >= 2 and share >= IN_OWN_CHANGE
 
     def _what_is_asked(self, promise: Promise) -> tuple[Wording, set[str]]:
         sentence = REMARK.sub("", _first_sentence(promise.action.title or promise.action.text))
@@ -201,10 +212,26 @@ class Issues:
             return max((s for s in known if s.status == "done"), key=lambda statement: statement.position)
         return replace(latest, status="partly" if "done" in fates else "open")
 
+    def taking_up(self, promises: Promises) -> Iterator[tuple[Promise, Statement]]:
+        """Each finished issue whose title an earlier promise all but spells out: "File an issue to replace the lexer"."""
+        for retro in self.documents.values():
+            if retro.kind != "retro" or not (retro.issue and retro.issue_title):
+                continue
+            title = promises.wording(retro.issue_title)
+            for promise in promises.like(title) if len(title.terms) >= FEWEST_TERMS_IN_A_CHANGE else ():
+                if retro.issue in promise.document.issues or promises.share(title, promise.whole) < IN_A_TITLE:
+                    continue
+                if self.order.of(retro).is_after(promise.position) and not title.contradicts(promise.whole):
+                    said = self._by_final_retro(promise, retro, retro.issue)
+                    yield from [(promise, said)] if said else []
+
     def _of_one(self, promise: Promise, number: str) -> Statement | None:
         if tracked := self.state_of(promise.document, number):
             return _by_tracker(promise, tracked)
-        issue = self.issue_of(promise.document, number)
+        return self._by_final_retro(promise, promise.document, number)
+
+    def _by_final_retro(self, promise: Promise, naming: Document, number: str) -> Statement | None:
+        issue = self.issue_of(naming, number)
         final = final_retro(issue, self.documents) if issue else None
         if final is None:
             return None

@@ -102,7 +102,9 @@ class _Fates:
                 place = Place(sitting.retro.path, answer.line)
                 self._records[promise].statements.append(Statement(answer.status, "review", sitting.position, place))
         for promise in sitting.promises:
-            renewed = [earlier for answer, earlier in answered if evidence.renews(self.promises, promise, answer, earlier)]
+            renewed = [
+                earlier for answer, earlier in answered if evidence.renews(self.promises, promise, answer, earlier)
+            ]
             self._hear_promise(promise, renewed)
             self._last[folder] = sitting.position
         self.promises.remember(sitting.promises)
@@ -116,6 +118,9 @@ class _Fates:
             record = self._records[promise]
             if statement := issues.statement(promise, record.numbers):
                 record.statements.append(statement)
+        for promise, statement in issues.taking_up(self.promises):
+            if not (self._is_settled(promise) or self._records[promise].numbers):
+                self._records[promise].statements.append(statement)
         latest = {promise: self._records[promise].latest for promise in self.promises.all}
         for promise in self.promises.all:
             self._pass_back(promise, latest[promise])
@@ -127,7 +132,9 @@ class _Fates:
     def _hear_promise(self, promise: Promise, renewed: list[Promise]) -> None:
         action, record = promise.action, self._records[promise]
         if action.status:
-            record.statements.append(Statement(action.status, "own", promise.position, action.evidence or promise.place))
+            record.statements.append(
+                Statement(action.status, "own", promise.position, action.evidence or promise.place)
+            )
         if action.issues:
             record.numbers += evidence.tracking_numbers(action.text)
         same = evidence.repeated(self.promises, promise, self._is_settled) + renewed

@@ -22,7 +22,9 @@ CLOSING_VERDICT = re.compile(r"(?:[(\[]|[—–-] )(\w[\w'’ ]{1,14})!?[)\]]?\.
 # a later sentence that reports: "DONE in PR 12", "Resolved (2026-03-02)", "Fixed by the upgrade"
 REPORT = re.compile(r"(?i)(\w{4,12})(?:[.!]?$| (?:in|by|on|with|via) | ?[(:—–])")
 # an action in the past tense: "Added a check …", "ci.yml — widened the matrix"; not "Improved alerts" or "Created a ticket"
-ALREADY_MADE = re.compile(rf"(?i)(?:\S{{1,200}} [—–-] )?(?:{any_of('changes', 'verbs')})(?<=ed) (?:an?|the) (?!\S{{0,20}} ?(?:ticket|issue))")
+ALREADY_MADE = re.compile(
+    rf"(?i)(?:\S{{1,200}} [—–-] )?(?:{any_of('changes', 'verbs')})(?<=ed) (?:an?|the) (?!\S{{0,20}} ?(?:ticket|issue))"
+)
 # "due 2026-03-02", "Deadline: March 2, 2026", "by 2 March 2026"
 DUE = re.compile(rf"(?i)(?<!\w)(?:{any_of('due', 'is')}) ?[:：]? ?(?=(.{{6,24}}))")
 # what parts the remarks of a heading: "Follow-ups (proposed, deferred by user)"
@@ -100,6 +102,9 @@ def _status_in_line(item: RawEntry) -> Fate | None:
     verdicts = (found[1] for found in (OPENING_VERDICT.match(line), CLOSING_VERDICT.search(line)) if found)
     if status := next(filter(None, (_word_status(verdict, words) for verdict in verdicts)), None):
         return status
+    first = line.partition(" ")[0]
+    if first.isupper() and first.isalpha() and words.opening(first, "finished"):
+        return "done"  # "RESOLVED this week: …"
     if line.endswith(marks("finished")) or (item.tokens and item.tokens[0].type == "s_open"):
         return "done"
     table = marked_table(line)

@@ -81,10 +81,16 @@ def _row(item: RawEntry, usual: Fate | None) -> Reviewed:
     if not named:
         return reviewed_item(item, usual)
     # "Moved to story 12; not started"
-    clauses = [named[0], *named[0].split("; ")[1:]]
+    clauses = [*_after_arrow(named[0]), named[0], *named[0].split("; ")[1:]]
     table = next(filter(None, (answer_table(clause, words) for clause in clauses)), None)
     status = TABLES[table] if table else usual
     return Reviewed(item, flat(item.opening), named[0], _as_reviewed(status))
+
+
+def _after_arrow(cell: str) -> list[str]:
+    """The later half of "open → resolved", unless it is a question."""
+    _, arrow, later = cell.partition("→")
+    return [later] if arrow and "?" not in later else []
 
 
 def _names_status(name: str, words: Vocabulary) -> bool:

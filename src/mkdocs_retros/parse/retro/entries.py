@@ -102,19 +102,13 @@ class RawEntry:
         prose, out = self.outline.prose, []
         for block in self.blocks:
             if self.lead and block.children and block.children[0].token is self.lead:
-                lead = prose.inline(between(self.lead.children or [], skip), self.line)
+                lead = prose.inline(between(self.lead.children or [], skip))
                 out.append(f"<p><strong>{lead}</strong></p>" if block.kind == "heading" else f"<p>{lead}</p>")
             else:
                 out.append(prose.html(block.start, block.end))
         if cells := [escape(cell) for cell in self._named_cells()]:
             out.append(f'<p class="rt-muted">{" · ".join(cells)}</p>')
         return prose.excerpt("".join(out))
-
-    def anchor(self, wanted: str) -> str:
-        """Give the entry an anchor on its document's page."""
-        anchor = self.outline.prose.claim(wanted)
-        self.holder.meta.setdefault("anchors", []).append(anchor)
-        return anchor
 
 
 def entries(
@@ -273,9 +267,15 @@ def _among_lists(
 ) -> list[RawEntry]:
     """Items and rows. A paragraph among them is an entry only if it has a label."""
     has_list = any(block.kind in LISTS for block in blocks)
+    # Numbers that run on from one list to the next show that what stands between them explains the item above.
+    runs_on = any(block.kind == "ordered_list" and block.token.attrs.get("start", 1) != 1 for block in blocks)
     items: list[RawEntry] = []
+    under_number = False
     for block in blocks:
-        if block.kind in LISTS:
+        if under_number and block.kind != "ordered_list":
+            items[-1].extend(block)
+        elif block.kind in LISTS:
+            under_number = runs_on and block.kind == "ordered_list"
             items += [RawEntry.of(outline, child) for child in block.children]
         elif block.kind == "table" and not has_list:
             items += rows(outline, block, role=role)
