@@ -200,7 +200,11 @@ class Issues:
 
     def statement(self, promise: Promise, numbers: Sequence[str]) -> Statement | None:
         """What its issues say together. One that was finished before the promise is only its background."""
-        said = [self._of_one(promise, number) for number in numbers if number not in promise.document.issues]
+        said = [
+            self._of_one(promise, promise.document, number)
+            for number in numbers
+            if number not in promise.document.issues
+        ]
         known = [statement for statement in said if statement]
         if not known:
             return None
@@ -213,24 +217,24 @@ class Issues:
         return replace(latest, status="partly" if "done" in fates else "open")
 
     def taking_up(self, promises: Promises) -> Iterator[tuple[Promise, Statement]]:
-        """Each finished issue whose title an earlier promise all but spells out: "File an issue to replace the lexer"."""
-        for retro in self.documents.values():
-            if retro.kind != "retro" or not (retro.issue and retro.issue_title):
+        """Each later issue whose title a promise all but spells out: "File an issue to replace the lexer"."""
+        for document in self.documents.values():
+            if not (document.issue and document.issue_title and document.date):
                 continue
-            title = promises.wording(retro.issue_title)
+            title = promises.wording(document.issue_title)
             for promise in promises.like(title) if len(title.terms) >= FEWEST_TERMS_IN_A_CHANGE else ():
-                if retro.issue in promise.document.issues or promises.share(title, promise.whole) < IN_A_TITLE:
-                    continue
-                if self.order.of(retro).is_after(promise.position) and not title.contradicts(promise.whole):
-                    said = self._by_final_retro(promise, retro, retro.issue)
+                is_later = document.date >= promise.position.day and document.issue not in promise.document.issues
+                if (
+                    is_later
+                    and promises.share(title, promise.whole) >= IN_A_TITLE
+                    and not title.contradicts(promise.whole)
+                ):
+                    said = self._of_one(promise, document, document.issue)
                     yield from [(promise, said)] if said else []
 
-    def _of_one(self, promise: Promise, number: str) -> Statement | None:
-        if tracked := self.state_of(promise.document, number):
+    def _of_one(self, promise: Promise, naming: Document, number: str) -> Statement | None:
+        if tracked := self.state_of(naming, number):
             return _by_tracker(promise, tracked)
-        return self._by_final_retro(promise, promise.document, number)
-
-    def _by_final_retro(self, promise: Promise, naming: Document, number: str) -> Statement | None:
         issue = self.issue_of(naming, number)
         final = final_retro(issue, self.documents) if issue else None
         if final is None:

@@ -18,6 +18,8 @@ from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 USER_SIDE = re.compile(r"(?i)\b(?:user|human|operator)(?:[- ]side\b|\)|$)")
 # "Went well: the deploy was quick", with the entry on the heading's own line
 RUN_IN = re.compile(r"([^:：\n]{2,40})[:：][ \n]?")
+# the "2" of "Blockers encountered: 2 (both resolved)", which counts entries and is none
+COUNT = re.compile(r"\d{1,4} ?(?:$|[(,;—–\n])")
 
 
 @dataclass(frozen=True)
@@ -129,7 +131,7 @@ class Lister:
         if item.nested and not rest:
             self.seen.append((role, item.line))
             yield from (Listed(role, nested, self._side) for nested in item.nested)
-        elif found and rest and (" " in name.strip() or self._is_run_in_word(name, rest)):
+        elif found and rest and not COUNT.match(rest) and (" " in name.strip() or self._is_run_in_word(name, rest)):
             self.seen.append((role, item.line))
             yield Listed(role, item, self._side, found.end())
 

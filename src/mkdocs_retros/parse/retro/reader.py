@@ -168,7 +168,7 @@ class RetroReader:
         for section in (nearest, *nearest.ancestors()):
             if section is self.title or section.line in self._stage_lines:
                 break
-            if status := actions.heading_status(section.title, self.outline.words):
+            if section.line != item.line and (status := actions.heading_status(section.title, self.outline.words)):
                 return status, section.line
             if self._roles.of(section) == "action" and has_own_meaning(section):
                 break

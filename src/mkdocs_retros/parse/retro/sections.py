@@ -7,14 +7,17 @@ from dataclasses import dataclass
 
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Outline, Section
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, normal, tables
+from mkdocs_retros.parse.retro.entries import ENTRY_TITLE
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal
 
 MOST_WORDS_GUESSED, MOST_REPORTED = 5, 20
 # the "epic" and "4" of "Epic 4 Action Items", and not of "Action Items for Epic 4"
 NUMBERED_WORK = re.compile(r"(?i)(?<!for )(?<!to )(?<!in )\b([^\W\d]{3,12}) #?(\d{1,4})\b(?![-/.]\d)")
+# where the subject of a heading ends: the " for " of "Improvements for sprint 3"
+HEADING_TAIL = re.compile(rf" (?:{any_of('prepositions', 'is')}) ")
 # a heading that YAML reads as it stands: "Rocks ahead"
 PLAIN_IN_YAML = re.compile(r"(?i)(?!(?:yes|no|on|off|true|false|null)$)[^\W\d][\w' -]*")
-# What must stand beside a heading for its last word to count: "Network issues" in a postmortem is not friction.
+# What must stand beside a heading for its main word to count: "Network issues" in a postmortem is not friction.
 COMPANY = {"friction": {"win"}, "win": {"friction"}, "action": {"win", "friction"}}
 TAKEN_FOR = {
     "win": "wins",
@@ -46,15 +49,15 @@ class Roles:
     ) -> None:
         self._outline, self._words, self._frames, self._staged = outline, outline.words, frames, staged
         self._numbers = {name.lower(): int(n) for name, n in NUMBERED_WORK.findall(title.title if title else "")}
+        self._is_titled_retro = bool(title and self._words.has(title.title, "retro_names"))
         self._roles = {section: self._by_heading(section) for section in top.walk()}
         self._settle_weak_headings()
         self._company: dict[Section | None, set[str]] = {}
-        for section, role in self._roles.items():
-            if role in ENTRY_ROLES:
-                self._company.setdefault(section.parent, set()).add(role)
+        self._note_company()
         self._unknown = [section for section in self._roles if self._is_unknown(section)]
         if not staged:
-            self._roles |= {section: self._by_last_word(section) for section in self._unknown}
+            self._roles |= {section: self._by_main_word(section) or self.of(section) for section in self._unknown}
+        self._note_company()
 
     def of(self, section: Section) -> str | None:
         """The role of a section's own heading."""
@@ -66,23 +69,36 @@ class Roles:
 
     def report_unknown(self, counts: Counter[Section]) -> None:
         """Note each list that stands among a retro's own sections, under a heading that means nothing to us."""
-        silent = [s for s in self._unknown if not self.of(s) and not any(counts[part] for part in s.walk())]
+        beside_known = (s for s in self._unknown if s.parent in self._company and not self.of(s))
+        silent = [section for section in beside_known if not any(counts[part] for part in section.walk())]
         for section in [section for section in silent if _has_entries(section)][:MOST_REPORTED]:
             slip = self._words.misspelling(section.title)
             if slip or not (self._words.has(section.title, "uncounted") or self._has_every_kind(section)):
                 self._outline.report.add(section.line, "unknown-heading", _advice(section.title, slip))
+
+    def _note_company(self) -> None:
+        for section, role in self._roles.items():
+            if role in ENTRY_ROLES:
+                self._company.setdefault(section.parent, set()).add(role)
 
     def _by_heading(self, section: Section) -> str | None:
         if section in self._frames:
             return None
         if section.role in ("action", None) and self._is_of_earlier_work(section.title):
             return "review"
+        if section.role == "action" and any(map(self._names_earlier_actions, _column_names(section))):
+            return "review"
         return section.role
+
+    def _names_earlier_actions(self, column: str) -> bool:
+        meaning = self._words.meaning(column)
+        return bool(meaning and meaning.role == "review") or self._is_of_earlier_work(column)
 
     def _is_of_earlier_work(self, title: str) -> bool:
         """True of "Epic 4 Action Items" in the retro of epic 5."""
         earlier = any(int(n) < self._numbers.get(name.lower(), 0) for name, n in NUMBERED_WORK.findall(title))
-        return earlier and self._words.has(title, "promises") and not self._words.is_own(title)
+        is_promise = self._words.has(title, "promises") or title.lower().startswith(("item ", "items "))
+        return earlier and is_promise and not self._words.is_own(title)
 
     def _settle_weak_headings(self) -> None:
         words = self._words
@@ -95,26 +111,38 @@ class Roles:
         if "friction" not in present and present & {"win", "action"} and not self._staged:
             self._roles |= {s: "friction" for s in open_to_doubt if words.means(s.title, "weak_friction")}
 
+    def _is_known(self, section: Section) -> bool:
+        """Of "Failures and lessons learned", the part that matters is not."""
+        if section.role == "other":
+            return self._words.meaning(PART_BREAK.split(section.title)[0].strip()) is not None
+        return self.of(section) is not None
+
     def _is_unknown(self, section: Section) -> bool:
         """Whether a section with no role stands beside sections of entries, and inside none."""
-        if self.of(section) or section in self._frames or len(section.title) > LONGEST_HEADING:
+        if self._is_known(section) or section in self._frames or len(section.title) > LONGEST_HEADING:
             return False
-        if section.parent is None or section.parent not in self._company:
+        is_at_top = self._is_titled_retro and section.parent in self._frames
+        if not (is_at_top or section.parent in self._company):
             return False
         return not any(self.of(above) in (*ENTRY_ROLES, "review") for above in section.ancestors())
 
-    def _by_last_word(self, section: Section) -> str | None:
-        words = normal(section.title.partition("(")[0])
-        if words.count(" ") >= MOST_WORDS_GUESSED or self._words.has(words, "not_last_word"):
+    def _by_main_word(self, section: Section) -> str | None:
+        """The role of a short heading by the noun that it turns on: "Workflow issues", "Improvements for sprint 3"."""
+        subject = HEADING_TAIL.split(normal(PART_BREAK.split(section.title)[0]))[0].split()
+        if not 0 < len(subject) <= MOST_WORDS_GUESSED or self._words.has(" ".join(subject), "not_main_word"):
             return None
-        for role, endings in tables()["last_word"].items():
-            if words.endswith(tuple(f" {ending}" for ending in endings)):
-                return role if COMPANY[role] & self._company[section.parent] else None
+        company = self._company.get(section.parent, set())
+        if company >= {"win", "friction"} and self._words.means(section.title, "bare_action"):
+            return "action"
+        for role, needed in COMPANY.items():
+            fits = self._words.has(subject[-1], "last_word", role) or self._words.has(subject[0], "first_word", role)
+            if fits and (self._is_titled_retro or needed & company):
+                return role
         return None
 
     def _has_every_kind(self, section: Section) -> bool:
         """Beside wins, friction and actions, one more heading is most likely about something else."""
-        return self._company[section.parent] >= {"win", "friction", "action"}
+        return self._company.get(section.parent, set()) >= {"win", "friction", "action"}
 
     def _taken_for(self, section: Section, counts: Counter[Section]) -> str:
         if section in self._frames:
@@ -132,6 +160,14 @@ class Roles:
         return "text that is shown and not counted" if role else "text under a heading that is not known"
 
 
+def _column_names(section: Section) -> list[str]:
+    """Those of a section that holds one table and no list."""
+    holders = [block for block in section.content() if block.kind in (*LISTS, "table")]
+    if len(holders) != 1 or holders[0].kind != "table":
+        return []
+    return [cell.text for cell in holders[0].rows[0].children[:2]]
+
+
 def _has_entries(section: Section) -> bool:
     """A list of its own, or numbered sub-headings. A bold line above a list is too often only a lead-in."""
     if (
@@ -140,7 +176,10 @@ def _has_entries(section: Section) -> bool:
         and not all(s.level >= KNOWN_LINE for s in section.parent.children)
     ):
         return False
-    return any(block.kind in LISTS for block in section.blocks) or any(s.title[:1].isdigit() for s in section.children)
+    own = [section, *(child for child in section.children if child.level >= KNOWN_LINE)]
+    return any(block.kind in LISTS for part in own for block in part.blocks) or any(
+        ENTRY_TITLE.match(s.title) for s in section.children
+    )
 
 
 def _advice(title: str, slip: tuple[str, str] | None) -> str:

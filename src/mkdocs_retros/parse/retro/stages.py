@@ -65,7 +65,7 @@ def _is_unmarked_stage(outline: Outline, section: Section, title: Section | None
     if any(child.title.lower().endswith("session summary") for child in section.children):
         return True
     timed = any(find_moment(found[1]) for found in BRACKETED.finditer(section.title))
-    return timed and (section.role is None or outline.words.has(section.title, "stage_names"))
+    return timed and (section.role is None or outline.words.has(section.title, "retro_names"))
 
 
 def _read(outline: Outline, section: Section) -> StageHeading:
