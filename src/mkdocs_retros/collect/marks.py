@@ -22,6 +22,8 @@ PAIR = re.compile(
 )
 # "true", '"Yes" # until Monday'
 TRUE = re.compile(r"""(?i)["']?(?:true|yes|y|on|1)\b""")
+# ":draft: true", among the fields that stand for front matter in reStructuredText
+DRAFT_FIELD, FIELDS_WITHIN = re.compile(r"(?im)^:draft:[ \t]*+(?:true|yes)\b"), 2000
 # the words without which there is nothing to look for
 MARK_WORDS = re.compile(r"(?i)draft|password|level|obfuscate|exclude")
 NOTHING = ("", '""', "''")
@@ -59,6 +61,8 @@ def preamble_end(text: str) -> int:
 
 def marks_of(text: str) -> Marks:
     """The marks in a file's front matter."""
+    if DRAFT_FIELD.search(text, 0, FIELDS_WITHIN):
+        return Marks(draft=True)
     return marks_in("\n".join(_front_lines(text[preamble_end(text) :])))
 
 

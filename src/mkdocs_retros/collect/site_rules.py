@@ -29,7 +29,7 @@ def listed_plugins(config: Mapping[str, Any], depth: int = 0) -> Iterator[tuple[
 
 
 def with_site_rules(host: Host, config: Mapping[str, Any], included: Iterable[tuple[str, Path]] = ()) -> Host:
-    """`host`, with what the configuration keeps back. `included` has other sites' folders, after their place in this."""
+    """`host`, with what the configuration keeps back. `included` has the place and folder of sites inside it."""
     if host.docs_dir is None:
         return host
     plugins = [(name, options) for name, options in listed_plugins(config) if isinstance(options, dict)]

@@ -10,7 +10,7 @@ from mkdocs_retros.collect.marks import HEAD_BYTES, Marks, as_text, marks_in, ma
 from mkdocs_retros.settings import Settings, composed, matcher
 
 # Files that can have front matter.
-PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdx", ".mdc", ".txt", ".rst")
+PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdx", ".mdc", ".qmd", ".erb", ".txt", ".rst")
 
 
 class Withholding:
@@ -45,7 +45,9 @@ class Withholding:
         """By git, for a path whose folders are not. Git says nothing of what is `nested` in another repository."""
         if self._by_git is None:
             return self._ignore_files.match(path)
-        return composed(path) in self._by_git or (nested and self._ignore_files.match(path))
+        # On most systems git compares bytes, so a rule misses a name whose accents are stored the other way.
+        in_doubt = nested or not path.isascii()
+        return composed(path) in self._by_git or (in_doubt and self._ignore_files.match(path))
 
     def is_included(self, path: str) -> bool:
         """By the `include` option, which overrules git and nothing else."""

@@ -20,9 +20,18 @@ PALETTE = [
 
 
 def site_name(settings: Settings) -> str:
+    """The site's own name, or else its folder's."""
     return settings.host.site_name or settings.root.name or settings.title
 
 
 def material() -> dict[str, Any]:
-    features = ["navigation.top", "content.code.copy", "search.highlight", "toc.follow"]
+    """The `theme` of a new `mkdocs.yml`."""
+    features = [
+        "navigation.sections",
+        "navigation.expand",
+        "navigation.top",
+        "content.code.copy",
+        "search.highlight",
+        "toc.follow",
+    ]
     return {"name": "material", "font": False, "features": features, "palette": PALETTE}

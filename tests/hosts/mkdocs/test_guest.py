@@ -58,7 +58,7 @@ KINDS = {
             "docs/query-plans.md": f"# Query plans\n\n{BLOCKS}",
             "docs/plans/pro.md": f"# Pro plan\n\n{BLOCKS}",
             "docs/topics.md": "# Topics\n\n<!-- material/tags -->\n\n[An item](retro/0003-a.md#caps)\n",
-            "docs/roadmap.md": "# Roadmap\n\n!!! note\n\n    Soon.\n\n## Steps\n\n- [x] Seats\n- [ ] Wallet\n- [ ] Pay\n",
+            "docs/roadmap.md": "# Roadmap\n\n!!! note\n\n    Soon.\n\n## Steps\n\n- [x] Seat\n- [ ] Tip\n- [ ] Pay\n",
             "docs/retro/0003-a.md": retro(
                 3, friction=["`other` — one.", "`rabbit-hole` — a slow walrus."], more=BLOCKS
             ),

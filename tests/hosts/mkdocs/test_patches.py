@@ -1,5 +1,11 @@
+import os
+from contextlib import ExitStack
+from types import SimpleNamespace
+
 import pytest
 from support import retro
+
+from mkdocs_retros.hosts.mkdocs.patches import rebuilder
 
 
 @pytest.mark.parametrize("directory_urls", [True, False])
@@ -19,3 +25,19 @@ def test_an_edited_theme_override_is_not_answered_from_the_cache(repo):
         repo.write({"overrides/partials/nav.html": f"<p>{word} {{{{ page.url }}}}</p>"})
         site = repo.configure(theme={"name": "material", "font": False, "custom_dir": "overrides"}).build()
         assert f"<p>{word} retros/issues/1/</p>" in site.page("retros/issues/1/").html
+
+
+def test_the_same_files_of_a_theme_are_copied(repo):
+    repo.write({"own/assets/a.txt": "", "own/.icons/a.svg": "", "notes/retro/0001-a.md": retro(1)})
+    theme = {"name": "material", "font": False, "custom_dir": "own"}
+    alone, site = repo.configure(theme=theme, plugins=["search"]).build("alone"), repo.configure(theme=theme).build()
+    assert "assets/a.txt" in alone.files
+    assert {name for name in site.files if not name.startswith("retros/")} == alone.files.keys()
+
+
+def test_a_server_without_the_private_names_is_asked_through_a_watched_folder():
+    watched = []
+    with ExitStack() as while_serving:
+        rebuilder(SimpleNamespace(watch=watched.append), while_serving)()
+        assert os.listdir(watched[0]) == ["changed"]
+    assert not os.path.exists(watched[0])

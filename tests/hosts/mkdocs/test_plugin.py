@@ -62,6 +62,20 @@ def test_only_index_pages_are_in_the_navigation(site):
     assert "0014" not in navigation(site)
 
 
+def test_pages_of_one_group_share_a_sub_section_and_others_stand_alone(site):
+    shown = navigation(site)
+    order = ["Overview", "What happened", 'href="retros/issues/"', "What hurts", 'href="retros/friction/"', "Health"]
+    assert sorted(order, key=shown.index) == order
+    assert shown.count('data-md-level="2"') == sum(name in shown for name in ("What happened", "What hurts", "What we"))
+
+
+@pytest.mark.parametrize("url", ["retros/", "retros/friction/", "retros/issues/12/", RETRO])
+def test_every_page_can_be_skipped_to_its_title(site, url):
+    page = site.page(url)
+    (skip,) = (attrs["href"] for _, attrs in page.tags if attrs.get("class") == "md-skip")
+    assert skip == "#" + next(attrs["id"] for tag, attrs in page.tags if tag == "h1")
+
+
 def test_a_document_has_an_edit_link(site):
     assert "https://github.com/acme/shop/edit/main/packages/api/docs/retro/0012-retry.md" in site.article(RETRO).urls
 
@@ -144,3 +158,9 @@ def test_a_page_outside_the_navigation_keeps_its_contents_under_toc_integrate(re
     assert 'href="#session-summary"' in sidebar
     assert "0012-a" not in sidebar
     assert site.dead_links() == []
+
+
+def test_any_site_url_gives_a_well_formed_feed(repo):
+    site = repo.write({"retro/0012-a.md": retro()}).configure(site_url='https://example.com/a"b&<c>/').build()
+    links = ElementTree.parse(site.files["retros/feed.xml"]).iter("{http://www.w3.org/2005/Atom}link")
+    assert next(links).get("href") == "https://example.com/a%22b&%3Cc%3E/retros/"

@@ -51,7 +51,10 @@ def serving(repo, *command):
 
 def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo):
     repo.write({"api/retro/0012-a.md": retro(more="![Trace](trace.png)\n")})
-    repo.configure(site_url="https://example.com/shop/").commit("2026-03-04T00:00:01Z")
+    theme = {"name": "material", "font": False, "custom_dir": "own"}
+    repo.write({"own/end.html": "First ending"})
+    repo.configure(site_url="https://example.com/shop/", repo_url="https://github.com/acme/shop", theme=theme)
+    repo.commit("2026-03-04T00:00:01Z")
     with serving(repo, "mkdocs", "serve") as sees:
         sees("/shop/retros/issues/12/", "the cache was cold")
         repo.write({"api/retro/0012-a.md": retro(friction=["`other` — a walrus."], more="![Trace](trace.png)\n")})
@@ -72,8 +75,22 @@ def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo):
         sees("/shop/retros/files/notes/", "Tea.")
         assert "a walrus" in sees("/shop/retros/files/api/retro/0012-a/", "A new guide")  # a page that was reused
 
+        repo.write({"api/retro/0012-a.md": retro(more="See [the script](../run.sh).\n")})
+        sees("/shop/retros/health/", "run.sh")
+        repo.write({"api/run.sh": ""})
+        sees("/shop/retros/files/api/retro/0012-a/", "https://github.com/acme/shop/blob/main/api/run.sh")
+        repo.git("commit", "--allow-empty", "-m", "Retry once more (#12)", when="2026-03-05T00:00:01Z")
+        sees("/shop/retros/data.json", "Retry once more")
+
+        repo.write(
+            {"own/main.html": '{% extends "base.html" %}{% block footer %}{% include "end.html" %}{% endblock %}'}
+        )
+        sees("/shop/retros/issues/12/", "First ending")
+        repo.write({"own/end.html": "Second ending"})
+        sees("/shop/retros/issues/12/", "Second ending")
+
         builds = (repo.root / "log.txt").read_text().count("Building documentation...")
-        repo.commit("2026-03-05T00:00:01Z")
+        repo.write({"api/unrelated.py": ""}).git("add", "-A")
         time.sleep(3)  # long enough for the watcher to look at everything twice
         assert (repo.root / "log.txt").read_text().count("Building documentation...") == builds
 

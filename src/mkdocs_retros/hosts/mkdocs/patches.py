@@ -1,9 +1,17 @@
-"""Sparing the theme the work that it would repeat. The pages are the same with and without this."""
+"""Every place where we reach into MkDocs or Material. A site has the same bytes with and without them.
+
+Each patch says what it saves: the median CPU time of a warm `mkdocs build`, whole process, with it and without. A
+patch that saves under 5% is not kept. Where what it relies on is gone, the host does its usual work.
+"""
 
 import os
 import posixpath
+import tempfile
+import time
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import jinja2
 from mkdocs.config.defaults import MkDocsConfig
@@ -14,48 +22,57 @@ from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.hosts.mkdocs.options import as_written
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.render.compiled import CompiledTemplates
-from mkdocs_retros.settings import Settings
 
 SIDEBAR_PARTS = ("nav", "nav-item", "logo", "source")
 SHARED = '{% call retros_shared(page, nav) %}{% include "retros-theme/partials/nav.html" %}{% endcall %}'
 
 
-def keep_compiled(config: MkDocsConfig, settings: Settings) -> Cache:
-    """MkDocs compiles the theme and lists its thousands of icons on every build. Gives the cache to save afterwards."""
-    theme, fresh_environment, cache = config.theme, config.theme.get_env, Cache(settings, "theme")
-    compiled = CompiledTemplates(cache, repr(as_written(config)))
+def prepare_theme(config: MkDocsConfig, cache: Cache) -> None:
+    """Patch each environment that the theme makes. MkDocs uses one before any event shows it to a plugin."""
+    usual_environment = getattr(config.theme, "get_env", None)
+    if usual_environment is None:
+        return
 
     def environment() -> jinja2.Environment:
-        env = fresh_environment()
-        env.bytecode_cache, env.optimized = compiled, False  # the optimiser takes longer than it saves
-        vars(env.loader)["list_templates"] = lambda: sorted(
-            {name for top in theme.dirs for name in _visible_files(top)}
-        )
+        env: jinja2.Environment = usual_environment()
+        _keep_compiled(env, CompiledTemplates(cache, repr(as_written(config))))
+        _skip_icons(env)
         return env
 
-    vars(theme)["get_env"] = environment
-    return cache
+    vars(config.theme)["get_env"] = environment
 
 
-def _visible_files(top: str) -> Iterator[str]:
-    """MkDocs copies nothing from a folder whose name starts with a dot, as that of the icons does."""
+def _keep_compiled(env: jinja2.Environment, compiled: CompiledTemplates) -> None:
+    """MkDocs compiles the theme on every build. Saves 0.24 s of 1.13 s on 37 documents (21%)."""
+    env.bytecode_cache, env.optimized = compiled, False  # the optimiser takes longer than it saves
+
+
+def _skip_icons(env: jinja2.Environment) -> None:
+    """MkDocs lists and filters Material's thousands of icons, and copies none. Saves 0.16 s of 1.05 s there (15%)."""
+    if isinstance(loader := env.loader, jinja2.FileSystemLoader):
+        vars(loader)["list_templates"] = lambda: sorted({name for top in loader.searchpath for name in _files(top)})
+
+
+def _files(top: str) -> Iterator[str]:
     for folder, below, names in os.walk(top):
-        below[:] = [name for name in below if not name.startswith(".")]
+        if folder == top and ".icons" in below:
+            below.remove(".icons")
         yield from (Path(folder, name).relative_to(top).as_posix() for name in names)
 
 
 def integrates_toc(config: MkDocsConfig) -> bool:
+    """Whether Material draws a page's contents inside the navigation."""
     return "toc.integrate" in (config.theme.get("features") or ())
 
 
 def share_sidebar(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation) -> None:
-    """Material's sidebar is the same for all pages of one folder that are not in it, so it is drawn once for them."""
+    """Material's sidebar is the same for all our pages of one folder that are not in it, so it is drawn once for them.
+
+    Saves 0.70 s of 4.26 s on a monorepo's documents (16%).
+    """
     loader = env.loader
-    if loader is None or config.theme.name != "material" or integrates_toc(config):
+    if loader is None or integrates_toc(config) or not _has_materials_sidebar(env, loader, config):
         return
-    files = (loader.get_source(env, f"partials/{name}.html")[1] or "" for name in SIDEBAR_PARTS)
-    if not all(file.startswith(get_theme_dir("material")) for file in files):
-        return  # an override may show anything of a page
     in_or_above = {page.url[:end] for page in nav.pages for end in range(len(page.url) + 1)}
     drawn: dict[object, str] = {}
 
@@ -70,3 +87,33 @@ def share_sidebar(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation
     env.globals["retros_shared"] = shared
     wrapper, original = jinja2.DictLoader({"partials/nav.html": SHARED}), jinja2.PrefixLoader({"retros-theme": loader})
     env.loader = jinja2.ChoiceLoader([wrapper, loader, original])
+
+
+def _has_materials_sidebar(env: jinja2.Environment, loader: jinja2.BaseLoader, config: MkDocsConfig) -> bool:
+    """An override may show anything of a page."""
+    if config.theme.name != "material":
+        return False
+    try:
+        files = [loader.get_source(env, f"partials/{name}.html")[1] or "" for name in SIDEBAR_PARTS]
+    except jinja2.TemplateNotFound:
+        return False
+    return all(file.startswith(get_theme_dir("material")) for file in files)
+
+
+def rebuilder(server: Any, while_serving: ExitStack) -> Callable[[], None]:
+    """What asks the server for a rebuild. It has no public way but a watched file, which it polls every 0.5 s."""
+
+    def ask_directly() -> None:
+        with server._rebuild_cond:
+            server._want_rebuild = True
+            server._rebuild_cond.notify_all()
+
+    if hasattr(server, "_rebuild_cond") and hasattr(server, "_want_rebuild"):
+        return ask_directly
+    folder = while_serving.enter_context(tempfile.TemporaryDirectory(prefix="retros-"))
+    server.watch(folder)
+
+    def ask_through_a_file() -> None:
+        Path(folder, "changed").write_text(str(time.time_ns()), "utf-8")
+
+    return ask_through_a_file

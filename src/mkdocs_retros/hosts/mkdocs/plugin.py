@@ -3,10 +3,11 @@
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from html import escape
 from typing import Any
+from urllib.parse import quote
 
 import jinja2
+from markupsafe import Markup
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import PluginError
 from mkdocs.plugins import BasePlugin, CombinedEvent, event_priority, get_plugin_logger
@@ -23,7 +24,7 @@ from mkdocs_retros.hosts.mkdocs.files import Merger
 from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, while_listed, without
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
-from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, keep_compiled, share_sidebar
+from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, prepare_theme, rebuilder, share_sidebar
 from mkdocs_retros.hosts.mkdocs.reuse import Reuse
 from mkdocs_retros.hosts.mkdocs.watcher import Watcher
 from mkdocs_retros.link.corpus import LinkedCorpus
@@ -35,6 +36,8 @@ from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
 from mkdocs_retros.settings import Settings, SettingsError
 
 log = get_plugin_logger("retros")
+# Not a bare rel="alternate", which Material takes for a translation of the site.
+FEED_LINK = Markup('<link rel="alternate feed" type="application/atom+xml" href="{}">')
 
 
 class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
@@ -49,10 +52,11 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._watcher: Watcher | None = None
         self._reuse: Reuse | None = None
         self._memory: Memory[ours.Page] | None = None
+        self._for_peers: dict[str, bool] = {}
         self._pages: list[RetroPage] = []
         self._removed: set[str] = set()
         self._written = 0
-        self._while_building, self._on_this_page = ExitStack(), ExitStack()
+        self._while_serving, self._while_building, self._on_this_page = ExitStack(), ExitStack(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
@@ -69,7 +73,9 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
             self._while_building.enter_context(self._watcher.resting())
         with _as_plugin_error():
             self.settings = settings_of(self.config, config)
-        self._while_building.callback(keep_compiled(config, self.settings).save)
+        self._caches = Caches(self.settings)
+        prepare_theme(config, self._caches["theme"])
+        self._while_building.callback(self._caches["theme"].save)
         stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
         if stylesheet not in config.extra_css:
             config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
@@ -93,7 +99,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
             self._read(files, config)
         self._merger = Merger(self._linked, files, self._docs, config)
         with _as_plugin_error():
-            site = Site(self._linked, Caches(self.settings), self._merger.addresses, common.today(), self._memory)
+            site = Site(self._linked, self._caches, self._merger.addresses, common.today(), self._memory)
             self._pages, self._written = self._merger.add(render(site)), 0
         self._for_peers = peers.meta_while_read(config)
 
@@ -171,12 +177,9 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._on_this_page.close()
         self._written += 1
         self._meter("Writing page", self._written, len(self._pages))
-        if page.ours.key == "":
-            # Not a bare rel="alternate", which Material takes for a translation of the site.
-            feed = escape("../" * page.url.count("/") + f"{self.settings.prefix}/feed.xml")
-            return output.replace(
-                "</head>", f'<link rel="alternate feed" type="application/atom+xml" href="{feed}"></head>', 1
-            )
+        if page.ours.key == "" and not peers.locks_every_page(config):
+            feed = "../" * page.url.count("/") + quote(self._merger.addresses.asset("feed.xml"))
+            return output.replace("</head>", f"{FEED_LINK.format(feed)}</head>", 1)
         return output
 
     @event_priority(-100)
@@ -188,20 +191,15 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._while_building.close()
 
     def on_serve(self, server: Any, *, config: MkDocsConfig, builder: Any) -> None:
-        def rebuild() -> None:
-            # As the server's own watcher does. It has no public way to ask, and MkDocs 1.x no longer changes.
-            with server._rebuild_cond:
-                server._want_rebuild = True
-                server._rebuild_cond.notify_all()
-
         if self._watcher is None:  # `serve --clean` starts up as a build
             self._watcher = Watcher()
             self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
-        self._watcher.start(rebuild)
+        self._watcher.start(rebuilder(server, self._while_serving))
 
     def on_shutdown(self) -> None:
         if self._watcher:
             self._watcher.stop()
+        self._while_serving.close()
 
 
 @contextmanager

@@ -1,0 +1,108 @@
+import unicodedata
+
+import pytest
+
+import mkdocs_retros
+from mkdocs_retros.collect.marks import marks_of
+from mkdocs_retros.collect.project import project_settings
+from mkdocs_retros.collect.tree import scan
+from mkdocs_retros.diagnostics import Refused
+
+TEXT = "# Retro\n\n## What went wrong\n\n- The disk filled.\n"
+PRIVATE = [
+    "---\nétat: ouvert\ndraft: true\n---\n",
+    "---\n$schema: a.json\ndraft: true\n---\n",
+    "---\n'title': x\n\"draft\": 'True'\n---\n",
+    "---\n{title: x, draft: true}\n---\n",
+    "--- {draft: yes}\n---\n",
+    "<!-- one\ntwo -->\n\n<!-- three -->\n---\ndraft: true\n---\n",
+    '---\ntitle: [unclosed\n  "draft": true\n---\n',
+    "---\ntitle: never closed\ndraft: on # until Monday\n\n",
+    "---\ndraft: true\ndraft: false\n---\n",
+    "---\ndraft:\n  true\n---\n",
+    "---\nlater: &later true\ndraft: *later\n---\n",
+    "---\nusual: &usual\n  draft: true\n<<: *usual\n---\n",
+    "\ufeff---\r\nDraft: !!bool true\r\n---\r\n",
+    '+++\ntitle = "x"\ndraft = true\n+++\n',
+    "Title: x\nDraft: true\n\n",
+    "```markdown\n---\ndraft: true\n---\n",
+    "Outage\n======\n\n:draft: true\n\n",
+    "---\npassword: tangerine\n---\n",
+    "---\ndraft: true\nx: " + "[" * 600 + "\n---\n",
+]
+PUBLIC = [
+    "---\ndraft: false\n---\n",
+    "---\ndraft: https://example.com/first\n---\n",
+    "---\npull_request:\n  draft: true\n---\n",
+    "---\ntitle: 'Open it, draft: true'\n---\n",
+    "---\npassword: ''\nlevel: 2\n---\n",
+    "---\ntitle: x\n---\n\n```yaml\ndraft: true\n```\n\n",
+    "<!-- lint -->\n---\nétat: ouvert\n---\n",
+]
+
+
+def found(repo):
+    return [document.path for document in repo.load().documents]
+
+
+def test_a_draft_is_known_in_any_front_matter_and_nothing_else_is_taken_for_one(repo):
+    assert [head for head in PRIVATE + PUBLIC if marks_of(head + TEXT).private] == PRIVATE
+    repo.write({f"retro/private-{n}.md": head + TEXT for n, head in enumerate(PRIVATE)})
+    repo.write({f"retro/public-{n}.md": head + TEXT for n, head in enumerate(PUBLIC)})
+    corpus = repo.write({"retro/private-wide.md": (PRIVATE[0] + TEXT).encode("utf-16")}).load()
+    assert [document.path for document in corpus.documents] == [f"retro/public-{n}.md" for n in range(len(PUBLIC))]
+    assert "private" not in repr(corpus)
+
+
+def test_the_nearest_word_on_a_draft_holds(repo):
+    published = "---\ndraft: false\n---\n" + TEXT
+    repo.write({"retro/.meta.yml": "draft: true\n", "retro/old/.meta.yml": "draft: false\n"})
+    repo.write({"retro/a.md": TEXT, "retro/b.md": published, "retro/new/c.md": TEXT, "retro/old/d.md": TEXT})
+    assert found(repo) == ["retro/b.md", "retro/old/d.md"]
+
+
+def test_a_level_is_a_password_only_on_a_site_that_encrypts(repo):
+    repo.write({"docs/retro/a.md": "---\nlevel: staff\n---\n" + TEXT})
+    assert found(repo.configure()) == ["docs/retro/a.md"]
+    assert found(repo.configure(plugins=["retros", "encryptcontent"])) == []
+
+
+def test_a_committed_file_that_gitignore_lists_is_withheld_unless_included(repo):
+    repo.write({"retro/a.md": TEXT, "retro/b.md": TEXT, "old/retro/c.md": TEXT}).commit("2026-03-04T00:00:01Z")
+    # One person's own list would make their site differ from everyone else's.
+    repo.write({".gitignore": "b.md\nold/\n", ".git/info/exclude": "a.md\n"})
+    assert found(repo) == ["retro/a.md"]
+    assert found(repo.configure({"include": ["b.md"]})) == ["retro/b.md"]
+
+
+@pytest.mark.parametrize(("on_disk", "written"), [("NFD", "NFC"), ("NFC", "NFD")])
+def test_a_name_is_the_same_however_its_accents_are_stored(repo, on_disk, written):
+    repo.write({unicodedata.normalize(on_disk, f"retro/{name}.md"): TEXT for name in ("café", "thé", "a")})
+    repo.write({".gitignore": unicodedata.normalize(written, "café.md\n")})
+    repo.configure({"exclude": [unicodedata.normalize(written, "thé.md")]})
+    assert found(repo) == ["retro/a.md"]
+    repo.git("init")
+    assert found(repo) == ["retro/a.md"]
+
+
+def test_one_predicate_answers_for_files_that_exist_and_files_that_are_gone(repo):
+    repo.write({".gitignore": "*.env\nscratch/\n", "AGENTS.md": PRIVATE[0], "src/a.py": "", "hr/a.py": ""})
+    repo.configure({"exclude": ["hr/"]}, exclude_docs="inner/\n!.well-known/").git("init")
+    tree = scan(project_settings(repo.root))
+    kept_back = ["AGENTS.md", "hr/a.py", "hr/gone.py", "gone.env", "scratch/a/b.py", "docs/inner/a.md", "docs/.a/b.md"]
+    shown = ["src/a.py", "src/gone.py", "inner/a.md", ".agents/a.md", "docs/.well-known/a.md"]
+    assert [path for path in kept_back + shown if tree.withholds(path)] == kept_back
+
+
+def test_nothing_is_read_through_a_linked_folder_that_leaves_the_root(repo):
+    repo.write({"../outside/a.md": TEXT})
+    (repo.root / "away").symlink_to(repo.root.parent / "outside")
+    with pytest.raises(Refused, match="outside the root"):
+        scan(project_settings(repo.root)).read("away/a.md")
+
+
+def test_what_a_site_withholds_holds_from_a_folder_above_or_below_it(repo):
+    repo.write({f"website/docs/retro/{name}.md": TEXT for name in "abc"}).git("init")
+    repo.write({"website/mkdocs.yml": "site_name: A\nexclude_docs: b.md\nplugins: [retros: {exclude: [c.md]}]\n"})
+    assert found(repo) == ["website/docs/retro/a.md"]
+    assert [document.path for document in mkdocs_retros.load(repo.root / "website/docs").documents] == ["retro/a.md"]
