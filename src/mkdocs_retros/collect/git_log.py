@@ -75,6 +75,7 @@ class Log:
     subtrees: dict[str, str] = field(default_factory=dict)  # the folder of each commit that was merged into one
     cut_short: bool = False  # there are more than MOST_COMMITS
     exact_renames: bool = False  # the clone lacks the content by which git finds other renames
+    partial: bool = False  # and that is because it was made with a `--filter`
 
 
 class _Touch(NamedTuple):
@@ -102,8 +103,8 @@ def read_log(root: Path, checkout: git.Checkout, redaction: Redaction, known: Lo
         return longer
     log = Log()
     records = _records(root, checkout, log, f"{checkout.head}")
-    if records is None and git.is_partial(root):
-        log.exact_renames = True
+    if records is None:
+        log.exact_renames, log.partial = True, git.is_partial(root)
         records = _records(root, checkout, log, f"{checkout.head}")
     if not records:
         return None

@@ -33,8 +33,12 @@ DUBIOUS = (
 )
 NOT_INSTALLED = f"this is a git repository but git is not installed, {LOST}"
 DAMAGED = f"git cannot read this repository's history, {LOST}; `git log --raw` shows why"
+MISSING_OBJECTS = (
+    "this clone lacks some old versions of files, so a file that was renamed and edited in one commit has no history"
+    " before that; `git fsck` lists them"
+)
 CUT_SHORT = f"only the latest {MOST_COMMITS:,} commits are read, so nothing older has a date, a commit or a history"
-NOT_TEXT = "an old version of it is too large, is encrypted or is not text, so its history is not used"
+NOT_TEXT = "an old version of it is missing, is too large, is encrypted or is not text, so its history is not used"
 
 
 @dataclass(frozen=True)
@@ -79,7 +83,7 @@ def read_history(settings: Settings, checkout: git.Checkout | None, cache: Cache
         return History()
     key = fingerprint("log", checkout.prefix, repr(settings.redact), *sorted(checkout.boundary))
     known: Log | None = cache.get(key)
-    if known and known.exact_renames and not git.is_partial(root):
+    if known and known.partial and not git.is_partial(root):
         known = None
     log = read_log(root, checkout, settings.redact, known)
     if log is None:
@@ -111,8 +115,10 @@ def gap_notes(root: Path, history: History, unreadable: Iterable[str]) -> list[D
     """Why history is missing. `unreadable` are the files whose old versions could not be read."""
     paths = sorted(unreadable)
     notes = [diagnose(".", 1, "no-history", history.gap)] if history.gap else []
-    if history.log.exact_renames or (paths and git.is_partial(root)):
+    if history.log.partial or (paths and git.is_partial(root)):
         return [*notes, diagnose(".", 1, "no-history", PARTIAL)]
+    if history.log.exact_renames:
+        notes.append(diagnose(".", 1, "no-history", MISSING_OBJECTS))
     return [*notes, *(diagnose(path, 1, "no-history", NOT_TEXT) for path in paths)]
 
 

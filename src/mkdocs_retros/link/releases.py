@@ -4,13 +4,15 @@ import posixpath
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 
 from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedCommit
 from mkdocs_retros.collect.history import History
 from mkdocs_retros.link.issues import package_folder
+from mkdocs_retros.link.times import Clock
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.issue import Issue, Release
 from mkdocs_retros.parse.changelog import SHORT_HASH, Changelog, Line
@@ -19,6 +21,8 @@ from mkdocs_retros.parse.changelog import SHORT_HASH, Changelog, Line
 VERSION_TAG = re.compile(
     r"(?:(?P<family>.{1,100}?)[-@/_])?[vV]?\d{1,4}(?:\.\d{1,6}){1,3}(?:[-+.]?[A-Za-z][\w.+-]{0,40})?"
 )
+# "docs(retro): notes for #12", where a squashed "Retry the sync (#12)" has both the work and its retro
+ABOUT_RETRO = re.compile(r"(?i)\bretro(?:s|spectives?)?\b")
 # the "docs(retro): " and " (#12)" around what a changelog repeats of a subject
 SUBJECT_FRAME = re.compile(r"^\w{1,20}(?:\([^()]{0,60}\))?!?: | \(#[^()]{0,60}\)$")
 
@@ -27,17 +31,35 @@ class ReleaseFinder:
     """Looks in the changelog and the tags of an issue's own package, and in those of the whole repository."""
 
     def __init__(
-        self, changelogs: Mapping[str, Changelog], history: History, documents: Collection[str], reused: float
+        self,
+        changelogs: Mapping[str, Changelog],
+        history: History,
+        documents: Mapping[str, Document],
+        clock: Clock,
+        reused: float,
     ) -> None:
         self._changelogs, self._history, self._documents, self._reused = changelogs, history, documents, reused
-        self._log = history.log
+        self._log, self._clock = history.log, clock
         self._homes = {path: _home_of(path) for path in changelogs}
         self._first_tags: dict[str, dict[int, tuple[str, int]]] = {}
 
     def release(self, issue: Issue, commits: Sequence[int]) -> Release | None:
         """`commits` are the issue's, by their places in the log."""
-        work = self._work(commits)
+        work = self._work(self._before_review(issue, commits))
         return self._in_changelogs(issue, commits, work) or self._in_tags(issue, work)
+
+    def _before_review(self, issue: Issue, commits: Sequence[int]) -> list[int]:
+        """The commits of the work that a retro looks back on, without the retro's own and later afterthoughts."""
+        retros = [self._documents[path] for path in issue.documents if self._documents[path].kind == "retro"]
+        stages = (pair for retro in retros for pair in zip(retro.stages, self._clock.stages(retro), strict=True))
+        reviews = [commit.at if commit else "~" for stage, commit in stages if stage.reviewed]
+        end, files = max(reviews, default="~"), {self._history.place_of(retro.path) for retro in retros}
+        logged = ((place, self._log.commits[place]) for place in commits)
+        return [
+            place
+            for place, commit in logged
+            if commit.at <= end and (files.isdisjoint(commit.files) or not ABOUT_RETRO.search(commit.subject))
+        ]
 
     def _work(self, commits: Sequence[int]) -> list[int]:
         """A release that holds only an issue's plan or retro does not have its work yet."""
@@ -69,7 +91,7 @@ class ReleaseFinder:
         listed = {place: changelog.by_hash[sha] for place, sha in hashes.items() if sha in changelog.by_hash}
         lines = [line for place, line in listed.items() if place in work]
         lines += self._naming(path, issue, commits, work)
-        first = min(lines or self._around_work(path, listed, commits, work), default=None)
+        first = min(lines + self._around_work(path, listed, commits, work), default=None)
         if first is None:
             return None
         version, day = changelog.versions[first.version]

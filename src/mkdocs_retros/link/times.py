@@ -64,7 +64,7 @@ def squash_notes(documents: Iterable[Document], clock: Clock) -> list[Diagnostic
     """Say why git gave no time to retros that state none."""
     retros = [document for document in documents if document.kind == "retro"]
     imported = [retro.path for retro in retros if retro.date is None and clock.was_imported(retro)]
-    squashed = [retro.path for retro in retros if any(map(_is_squashed, retro.stages))]
+    squashed = [retro.path for retro in retros if retro.date_source == "git" and any(map(_is_squashed, retro.stages))]
     causes = (
         (imported, "has no date: it states none, and came with many others in one commit, such as an import"),
         (squashed, "has stages with no time of their own: they state none, and came in one commit, such as a squash"),

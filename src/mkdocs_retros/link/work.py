@@ -60,7 +60,7 @@ def find_work(
     """Without history there are still the changelogs, and the files that changes name."""
     reused, log = highest_reused(issue for issue in issues if issue.documents), files.history.log
     places = CommitFinder(files, named, issues, reused).by_issue(documents)
-    finder = ReleaseFinder(changelogs, files.history, documents, reused)
+    finder = ReleaseFinder(changelogs, files.history, documents, clock, reused)
     releases = {issue.key: finder.release(issue, places.get(issue.key, ())) for issue in issues}
     return Work(
         files=files,

@@ -101,9 +101,7 @@ def _of_release(site: Site, release: Release) -> EventView:
     if release.place is None:
         return event
     path, repository = release.place.path, site.linked.repository
-    if repository is None:
-        return replace(event, basis=f"from {path}")
-    return replace(event, basis="from the changelog", link=Link("Read it there", repository.file_url(path), path))
+    return replace(event, basis=f"from {path}", link=Link("Read it", repository.file_url(path)) if repository else None)
 
 
 def _of_document(site: Site, document: Document) -> EventView:
