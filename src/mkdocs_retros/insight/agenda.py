@@ -51,7 +51,7 @@ class Agenda:
     @cached_property
     def earlier_promises(self) -> list[Record[Action]]:
         """Older actions that are still unsettled, and then those of late that were settled or never answered."""
-        lately, shown = set(self.lately), {*self.last_promises, *(one for chain in self.twice for one in chain[:-1])}
+        lately, shown = set(self.lately), {*self.last_promises, *(one for chain in self.twice for one in chain)}
         older = [record for record in newest_first(self._actions) if record not in shown]
         chosen = [record for record in older if record.entry.status in UNSETTLED or record.review in lately]
         order = (*UNSETTLED, "promised-again", "done", "dropped", "unknown")
@@ -86,7 +86,7 @@ class Agenda:
         return len(self.retros) - 1 - raised.places[-1]
 
     def _standing(self, record: Record[Action]) -> str:
-        return self._standings.of(record.document, record.entry)
+        return self._standings.today(record.document, record.entry).standing
 
     @cached_property
     def _raised(self) -> list[Raised]:

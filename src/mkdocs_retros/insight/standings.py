@@ -1,8 +1,10 @@
 """What is known of each action, with having been promised again as a standing of its own."""
 
+from dataclasses import dataclass
 from typing import Literal, get_args
 
 from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Place
 
@@ -13,23 +15,39 @@ STANDINGS: tuple[Standing, ...] = get_args(Standing)
 UNDONE = STANDINGS[: STANDINGS.index("unknown")]
 
 
+@dataclass(frozen=True)
+class Promise:
+    """An action, its standing, and where that comes from."""
+
+    document: Document
+    action: Action
+    standing: Standing
+    evidence: Place | None
+
+
 class Standings:
     """Ask for it as `analysis.derived(Standings)`."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._again: dict[Place, Place] = {}
+        self._again: dict[Place, list[Record[Action]]] = {}
         for record in analysis.ledger.actions:
             for earlier in record.entry.repeats:
-                self._again.setdefault(earlier, Place(record.document.path, record.entry.line))
+                self._again.setdefault(earlier, []).append(record)
 
-    def of(self, document: Document, action: Action) -> Standing:
+    def today(self, document: Document, action: Action) -> Promise:
         """Promising it again says more than a box that was left unticked."""
-        if action.status in (None, "open") and Place(document.path, action.line) in self._again:
-            return "promised-again"
-        return action.status or "unknown"
+        again = self._again.get(Place(document.path, action.line))
+        if again and action.status in (None, "open"):
+            return _promised_again(document, action, again[0])
+        return Promise(document, action, action.status or "unknown", action.evidence)
 
-    def evidence(self, document: Document, action: Action) -> Place | None:
-        """Where its standing comes from."""
-        if self.of(document, action) == "promised-again":
-            return self._again[Place(document.path, action.line)]
-        return action.evidence
+    def on(self, day: str | None, document: Document, action: Action) -> Promise:
+        """Whatever became of it in the end, it was not done by a day on or after which it was promised again."""
+        for record in self._again.get(Place(document.path, action.line), ()):
+            if day and record.date and record.date >= day and action.status != "not-done":
+                return _promised_again(document, action, record)
+        return self.today(document, action)
+
+
+def _promised_again(document: Document, action: Action, again: Record[Action]) -> Promise:
+    return Promise(document, action, "promised-again", Place(again.document.path, again.entry.line))

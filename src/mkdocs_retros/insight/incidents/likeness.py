@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
@@ -34,9 +35,15 @@ class Likeness:
     @cached_property
     def vectors(self) -> list[Vector]:
         """One for each incident, of length 1."""
-        each = [[terms(text, self.language) for text in _texts(one)] for one in self.incidents]
+        each = [self._terms(one) for one in self.incidents]
         space = _Archive([term for part in parts for term in part] for parts in each)
         return [unit(total(map(_scaled, map(space.vector, parts), WEIGHTS))) for parts in each]
+
+    def _terms(self, one: Occurrence) -> list[list[str]]:
+        """Without its actions: that two incidents led to the same promise must not be what makes them alike."""
+        title, gist, whole = (terms(text, self.language) for text in _texts(one))
+        promised = Counter(terms(_joined(action.text for action in one.actions), self.language))
+        return [title, gist, whole if one.anchor else list((Counter(whole) - promised).elements())]
 
     def shared_words(self, members: Sequence[int], most: int) -> tuple[str, ...]:
         """The weightiest words that most of these incidents have, as one of them spells each."""

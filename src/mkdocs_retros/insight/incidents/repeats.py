@@ -1,27 +1,18 @@
 """Incidents that read like the same outage, and what was promised in between."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
 from mkdocs_retros.insight.incidents.likeness import Likeness
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.standings import STANDINGS, UNDONE, Standing, Standings
+from mkdocs_retros.insight.standings import STANDINGS, UNDONE, Promise, Standings
 from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.model.entries import Action
 from mkdocs_retros.parse.text.vectors import dot, total
 
 LEAST_LIKENESS = 0.22
 SHARED_WORDS = 5
-
-
-@dataclass(frozen=True)
-class Promise:
-    """An action from an incident that then happened again."""
-
-    action: Action
-    standing: Standing
 
 
 @dataclass(frozen=True)
@@ -42,6 +33,8 @@ class Recurrence:
     @property
     def undone(self) -> tuple[Promise, ...]:
         """The promises of which something shows that they were not kept."""
+        if self.days is None:
+            return ()  # with no dates, neither incident is known to be the earlier
         return tuple(promise for promise in self.promises if promise.standing in UNDONE)
 
 
@@ -70,14 +63,15 @@ def repeat_incidents(incidents: Sequence[Occurrence], standings: Standings) -> l
     for members in sorted(groups, key=lambda members: (-len(members), -members[-1])):
         group = tuple(incidents[index] for index in members)
         words = likeness.shared_words(members, SHARED_WORDS)
-        repeats.append(Repeat(_name(likeness, members), group, words, tuple(_recurrences(group, standings))))
+        steps = tuple(recurrence(earlier, later, standings) for earlier, later in pairwise(group))
+        repeats.append(Repeat(_name(likeness, members), group, words, steps))
     return repeats
 
 
-def _recurrences(group: tuple[Occurrence, ...], standings: Standings) -> Iterator[Recurrence]:
-    for earlier, later in pairwise(group):
-        promises = [Promise(one, standings.of(earlier.document, one)) for one in earlier.actions]
-        yield Recurrence(earlier, later, tuple(sorted(promises, key=lambda one: STANDINGS.index(one.standing))))
+def recurrence(earlier: Occurrence, later: Occurrence, standings: Standings) -> Recurrence:
+    """How the promises of one incident stood when the other came."""
+    promises = [standings.on(later.date, earlier.document, action) for action in earlier.actions]
+    return Recurrence(earlier, later, tuple(sorted(promises, key=lambda one: STANDINGS.index(one.standing))))
 
 
 def _name(likeness: Likeness, members: list[int]) -> str:

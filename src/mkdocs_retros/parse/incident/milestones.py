@@ -22,14 +22,16 @@ def milestone_of(text: str) -> Milestone | None:
     for clause in map(normal, clauses):
         for mark in MOMENT_KEYS:
             found = phrases(mark, "incident_milestones").search(clause)
-            if found and _is_plainly_said(clause, found):
+            if found and _is_plainly_said(mark, clause, found):
                 return mark
     return None
 
 
-def _is_plainly_said(clause: str, found: re.Match[str]) -> bool:
+def _is_plainly_said(mark: Milestone, clause: str, found: re.Match[str]) -> bool:
     if phrases("hedge").search(clause):
         return False
     after = clause[found.end() :].split()
+    if after and phrases("by_means").fullmatch(after[0]) and mark != "began":
+        return True
     # "The outage begins to ease" and "the incident started earlier" are about something else.
     return len(after) <= MOST_WORDS_AFTER and not (after and (after[0] in ("to", "at") or after[0].endswith("ing")))

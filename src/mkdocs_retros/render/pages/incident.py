@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.incidents.archive import Archive, middle
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
+from mkdocs_retros.insight.incidents.repeats import recurrence
 from mkdocs_retros.insight.wording import count, day, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
@@ -12,12 +13,13 @@ from mkdocs_retros.model.incident import Basis, Event
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Link
 from mkdocs_retros.render.views.incident_charts import Strip, length, strip
-from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention, promise_views
+from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention
 from mkdocs_retros.render.views.promises import PromiseView, promise_view
 
 LONGEST_EVENT, LONGEST_CAUSE = 240, 400
 MOST_EVENTS, MOST_ALIKE = 200, 5
 FEWEST_FOR_A_MEDIAN = 5
+WORDS_IN_A_LABEL = 3
 # A gap is drawn taller from each of these lengths on, in minutes.
 GAP_SIZES = (1, 30, 180, 1440)
 BASES: dict[Basis | None, str] = {"stated": "As stated.", "computed": "Computed from its stated times.", None: ""}
@@ -31,6 +33,7 @@ class EventView:
     clock: str
     text: str
     milestone: str
+    tag: str  # the milestone, where the text does not say it
     gap: str
     gap_size: int
 
@@ -95,7 +98,7 @@ def _account(site: Site, one: Occurrence, id: str) -> AccountView:
     archive, events = site.derived(Archive), one.incident.events
     repeat = archive.repeat_of.get(one)
     place = repeat.incidents.index(one) if repeat else 0
-    before = repeat.recurrences[:place][::-1][:MOST_ALIKE] if repeat else ()
+    before = repeat.incidents[:place][::-1][:MOST_ALIKE] if repeat else ()
     after = repeat.incidents[place + 1 :][:MOST_ALIKE] if repeat else ()
     zones = {event.zone for event in events if event.zone}
     return AccountView(
@@ -108,14 +111,17 @@ def _account(site: Site, one: Occurrence, id: str) -> AccountView:
         events=tuple(_events(events[:MOST_EVENTS], with_zones=len(zones) > 1)),
         more_events=max(len(events) - MOST_EVENTS, 0),
         causes=tuple(_causes(site, one)),
-        actions=tuple(promise_view(site, one.document, action) for action in one.actions),
-        earlier=tuple(
-            Earlier(mention(site, step.earlier), promise_views(site, step.earlier, step.promises), len(step.undone))
-            for step in before
-        ),
+        actions=tuple(promise_view(site, archive.standings.today(one.document, action)) for action in one.actions),
+        earlier=tuple(_earlier(site, one, earlier) for earlier in before),
         later=tuple(mention(site, other) for other in after),
         shared_words=repeat.shared_words if repeat else (),
     )
+
+
+def _earlier(site: Site, one: Occurrence, earlier: Occurrence) -> Earlier:
+    step = recurrence(earlier, one, site.derived(Archive).standings)
+    promises = tuple(promise_view(site, promise) for promise in step.promises)
+    return Earlier(mention(site, earlier), promises, len(step.undone))
 
 
 def _figures(site: Site, one: Occurrence) -> Iterator[Figure]:
@@ -149,10 +155,15 @@ def _events(events: Sequence[Event], *, with_zones: bool) -> Iterator[EventView]
             clock=f"{event.clock} {event.zone}".strip() if with_zones else event.clock,
             text=shorten(event.text, LONGEST_EVENT),
             milestone=event.milestone or "",
+            tag="" if _says_its_milestone(event) else event.milestone or "",
             gap=_gap(event.gap),
             gap_size=sum((event.gap or 0) >= size for size in GAP_SIZES),
         )
         last_day = own_day
+
+
+def _says_its_milestone(event: Event) -> bool:
+    return len(event.text.split()) <= WORDS_IN_A_LABEL or (event.milestone or "")[:3] in event.text[:60].lower()
 
 
 def _gap(minutes: int | None) -> str:

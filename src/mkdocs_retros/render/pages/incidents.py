@@ -17,11 +17,11 @@ from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.views.common import Link
 from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Spread, length, quarters, spread
-from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention, promise_views
-from mkdocs_retros.render.views.promises import BADGES, PromiseView
+from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention
+from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_view, tally
 
 MOST_UNKEPT, MOST_REPEATS, MOST_STEPS, MOST_CAUSES, MOST_MENTIONS = 5, 20, 8, 12, 8
-MOST_SEVERITIES = 5
+MOST_SEVERITIES, MOST_UNFOLDED = 5, 12
 LONGEST_CAUSE = 200
 NOT_STATED = Series("Not stated", "none", 0)
 FOLLOW_THROUGH: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again", "open", "dropped", "unknown")
@@ -68,7 +68,7 @@ class Row:
     detect_minutes: int | None
     detection: str
     actions: int
-    done: int
+    done: int | None  # None when nothing is known of any
     repeat: bool
     marks: str
 
@@ -89,6 +89,7 @@ class IncidentsView:
     computed: int
     repeats: tuple[RepeatView, ...]
     more_repeats: int
+    unfolded: bool  # whether the promises between repeats are few enough to show at once
     causes: tuple[CauseView, ...]
     more_causes: int
     follow_through: Quarters | None
@@ -130,6 +131,7 @@ def _view(site: Site, severities: dict[str | None, Series]) -> IncidentsView:
         computed=sum(one.incident.minutes_source == "computed" for one in archive.incidents),
         repeats=tuple(_repeat(site, repeat, n) for n, repeat in enumerate(archive.repeats[:MOST_REPEATS], 1)),
         more_repeats=len(archive.repeats[MOST_REPEATS:]),
+        unfolded=sum(len(step.promises) for one in archive.repeats for step in one.recurrences) <= MOST_UNFOLDED,
         causes=tuple(_cause(site, cause) for cause in archive.causes[:MOST_CAUSES]),
         more_causes=len(archive.causes[MOST_CAUSES:]),
         follow_through=_follow_through(site),
@@ -169,7 +171,7 @@ def _figures(site: Site) -> Iterator[Figure]:
             remark = f"{len(minutes):,} of {total:,} give one."
             yield Figure(f"Median time to {verb}", length(median), remark, _listed(site, show=mark))
     if again := sum(len(repeat.recurrences) for repeat in archive.repeats):
-        remark = f"Of {total:,}, read like an earlier one."
+        remark = f"{again:,} of {total:,} read like an earlier one."
         yield Figure("Likely repeats", f"{again:,}", remark, site.links.page(KEY, "rt-repeats"))
 
 
@@ -197,7 +199,7 @@ def _follow_through(site: Site) -> Quarters | None:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for one in archive.incidents:
         for action in one.actions if one.quarter else ():
-            counts[one.quarter or ""][BADGES[archive.standings.of(one.document, action)].text] += 1
+            counts[one.quarter or ""][BADGES[archive.standings.today(one.document, action).standing].text] += 1
     totals = sum(counts.values(), Counter[str]())
     legend = [Series(BADGES[key].text, key, totals[BADGES[key].text]) for key in FOLLOW_THROUGH]
     legend = [series for series in legend if series.count]
@@ -207,12 +209,11 @@ def _follow_through(site: Site) -> Quarters | None:
 
 
 def _step(site: Site, step: Recurrence) -> Step:
-    standings = Counter(BADGES[promise.standing].text.lower() for promise in step.promises)
-    tally = ", ".join(f"{number} {name}" for name, number in standings.items()).replace("no record", "with no record")
+    standings = [promise.standing for promise in step.promises]
     return Step(
         incident=mention(site, step.earlier),
-        promises=promise_views(site, step.earlier, step.promises),
-        tally=tally,
+        promises=tuple(promise_view(site, promise) for promise in step.promises),
+        tally="no record of the outcome" if set(standings) == {"unknown"} else tally(standings),
         interval=_interval(step.days),
         again=mention(site, step.later),
     )
@@ -220,7 +221,7 @@ def _step(site: Site, step: Recurrence) -> Step:
 
 def _interval(days: int | None) -> str:
     if days is None:
-        return "Again"
+        return "In an order that is not known"
     if days > 90:
         return f"{count(round(days / 30.4), 'month')} later"
     return f"{count(days, 'day')} later" if days else "The same day"
@@ -256,6 +257,7 @@ def _table(archive: Archive, view: IncidentsView, severities: dict[str | None, S
 def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repeat: str) -> Row:
     incident, archive = one.incident, site.derived(Archive)
     rank = list(severities.values()).index(_series_of(one, severities)) + 1
+    statuses = [action.status for action in one.actions]
     given = {"timed": incident.minutes, "detected": incident.detect_minutes}
     marks = [f"level-{rank}", repeat, *(mark for mark, minutes in given.items() if minutes is not None)]
     return Row(
@@ -266,7 +268,7 @@ def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repe
         detect_minutes=incident.detect_minutes,
         detection="" if incident.detect_minutes is None else length(incident.detect_minutes),
         actions=len(one.actions),
-        done=sum(action.status == "done" for action in one.actions),
+        done=statuses.count("done") if any(statuses) else None,
         repeat=bool(repeat) and archive.repeat_of[one].incidents[0] is not one,
         marks=" ".join(filter(None, marks)),
     )
@@ -274,7 +276,7 @@ def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repe
 
 def _toc(view: IncidentsView) -> Iterator[Heading]:
     parts = (
-        ("rt-unkept", "Promised, and it happened again", view.unkept),
+        ("rt-unkept", "Not done, and it happened again", view.unkept),
         ("rt-quarters", "By quarter", view.by_quarter),
         ("rt-recovery", "Time to recover", True),
         ("rt-repeats", "Repeat incidents", view.repeats),

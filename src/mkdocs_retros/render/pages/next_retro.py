@@ -1,6 +1,5 @@
 """One page to bring to the next retro. Every list is cut short, so that it prints on a sheet or two."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,7 +13,7 @@ from mkdocs_retros.model.entries import Action
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.views.common import Link
-from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_view
+from mkdocs_retros.render.views.promises import PromiseView, promise_view, tally
 
 KEY = "next-retro/"
 MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 16, 5, 12
@@ -106,15 +105,10 @@ def _retro(site: Site, review: Review) -> Link:
 
 def _record(site: Site, agenda: Agenda) -> str:
     standings, before = site.derived(Standings), set(agenda.retros[:-1])
-    found = Counter(standings.of(one.document, one.entry) for one in site.ledger.actions if one.review in before)
-    if found.total() == found["unknown"]:
+    found = [standings.today(one.document, one.entry).standing for one in site.ledger.actions if one.review in before]
+    if all(standing == "unknown" for standing in found):
         return ""
-    parts = [
-        f"{found[key]:,} {BADGES[key].text.lower()}" for key in reversed(BADGES) if found[key] and key != "unknown"
-    ]
-    if found["unknown"]:
-        parts.append(f"{found['unknown']:,} with no record")
-    return f"Of {count(found.total(), 'action')} from the retros before it: {', '.join(parts)}."
+    return f"Of {count(len(found), 'action')} from the retros before it: {tally(found)}."
 
 
 def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) -> Line:
@@ -122,7 +116,7 @@ def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) ->
     for one in made:
         name = _retro(site, one.review).text
         links.append(Link(day(one.date) if one.date else name, site.links.entry(one), name))
-    promise = promise_view(site, record.document, record.entry)
+    promise = promise_view(site, site.derived(Standings).today(record.document, record.entry))
     return Line(promise, shorten(record.entry.text, LONGEST_ACTION), tuple(links))
 
 

@@ -88,6 +88,8 @@ class Strip:
     dots: tuple[Dot, ...]
     outage: tuple[float, float] | None  # the start and the width of the stretch from beginning to recovery
     length: str
+    first: str
+    last: str
 
 
 def length(minutes: int) -> str:
@@ -174,11 +176,12 @@ def _piled(places: list[float]) -> list[int]:
 
 def strip(events: Sequence[Event]) -> Strip | None:
     """None unless three events or more have times, in order, that can all be compared."""
-    first = next((index for index, event in enumerate(events) if event.gap is not None), 0)
-    start = [event for event in events[:first] if event.clock[:2].isdecimal() and event.clock[3:].isdecimal()][-1:]
-    timed = start + [event for event in events if event.gap is not None]
-    offsets = list(accumulate(event.gap or 0 for event in timed))
-    if len(timed) < 3 or min(offsets) < 0 or not offsets[-1] or max(offsets) > offsets[-1]:
+    timed = [event for event in events if event.clock.replace(":", "", 1).isdecimal()]
+    # What led up to a stated beginning would squeeze the incident itself into a corner.
+    timed = timed[next((index for index, event in enumerate(timed) if event.milestone == "began"), 0) :]
+    gaps = [event.gap for event in timed[1:] if event.gap is not None]
+    offsets = list(accumulate(gaps, initial=0))
+    if len(timed) < 3 or len(offsets) != len(timed) or min(offsets) < 0 or not 0 < max(offsets) == offsets[-1]:
         return None
     places = [round(2 + 96 * offset / offsets[-1], 2) for offset in offsets]
     marks: dict[Milestone | None, float] = {}
@@ -187,4 +190,10 @@ def strip(events: Sequence[Event]) -> Strip | None:
     began, over = marks.get("began"), marks.get("recovered") or marks.get("mitigated") or marks.get("resolved")
     dots = [Dot(x, 0, e.milestone or "event", f"{e.clock} {e.text[:80]}") for e, x in zip(timed, places, strict=True)]
     outage = (began, round(over - began, 2)) if began and over and over > began else None
-    return Strip(tuple(sorted(dots, key=lambda dot: dot.shade != "event")), outage, length(offsets[-1]))
+    return Strip(
+        tuple(sorted(dots, key=lambda dot: dot.shade != "event")),
+        outage,
+        length(offsets[-1]),
+        timed[0].clock,
+        timed[-1].clock,
+    )

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.incidents.repeats import Promise
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Link
 from mkdocs_retros.render.views.incident_charts import length
-from mkdocs_retros.render.views.promises import PromiseView, promise_view
 
 LONGEST_TITLE = 110
 KEY = "incidents/"
@@ -39,8 +37,3 @@ def mention(site: Site, one: Occurrence) -> Mention:
     link = Link(shorten(one.subject or one.title, LONGEST_TITLE), site.links.document(one.document, one.anchor))
     minutes = one.incident.minutes
     return Mention(link, one.date, one.incident.severity, "" if minutes is None else length(minutes))
-
-
-def promise_views(site: Site, after: Occurrence, promises: tuple[Promise, ...]) -> tuple[PromiseView, ...]:
-    """What was promised after an incident."""
-    return tuple(promise_view(site, after.document, promise.action) for promise in promises)

@@ -1,13 +1,13 @@
 """An action with what became of it, as the pages for meetings show it. `parts/promises.html` draws it."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.standings import Standing, Standings
+from mkdocs_retros.insight.standings import Promise, Standing
 from mkdocs_retros.insight.wording import day
-from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
@@ -33,19 +33,33 @@ class PromiseView:
     evidence: Link | None  # another document that says what became of it, or promises it again
 
 
-def promise_view(site: Site, document: Document, action: Action) -> PromiseView:
+def promise_view(site: Site, promise: Promise) -> PromiseView:
     """An action, its standing, and where that comes from."""
-    standings = site.derived(Standings)
-    place = standings.evidence(document, action)
-    other = site.linked.documents.get(place.path) if place and place.path != document.path else None
-    evidence = None
-    if other and place:
-        anchor = next((e.anchor for e in (*other.answers, *other.actions) if e.line == place.line), "")
-        evidence = Link(day(other.date) if other.date else other.title, site.links.document(other, anchor), other.title)
+    document, action = promise.document, promise.action
     return PromiseView(
-        badge=BADGES[standings.of(document, action)],
+        badge=BADGES[promise.standing],
         html=site.prose(action.html, document),
         owner=action.owner if action.owner and action.owner not in action.text else None,
         href=site.links.document(document, action.anchor),
-        evidence=evidence,
+        evidence=_evidence(site, promise),
     )
+
+
+def tally(standings: Iterable[Standing]) -> str:
+    """As in "2 done, 1 open, 3 with no record"."""
+    counts = Counter(standings)
+    known = [
+        f"{counts[key]:,} {BADGES[key].text.lower()}" for key in reversed(BADGES) if counts[key] and key != "unknown"
+    ]
+    return ", ".join([*known, f"{counts['unknown']:,} with no record"] if counts["unknown"] else known)
+
+
+def _evidence(site: Site, promise: Promise) -> Link | None:
+    place = promise.evidence
+    other = site.linked.documents.get(place.path) if place else None
+    if not (place and other) or other is promise.document:
+        return None
+    anchor = next((entry.anchor for entry in (*other.answers, *other.actions) if entry.line == place.line), "")
+    word = "on" if promise.standing == "promised-again" else "as of"
+    text = f"{word} {day(other.date)}" if other.date else "in a later retro"
+    return Link(text, site.links.document(other, anchor), other.title)
