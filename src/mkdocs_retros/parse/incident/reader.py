@@ -10,7 +10,7 @@ from mkdocs_retros.parse.incident.beginning import Dates, beginning
 from mkdocs_retros.parse.incident.causes import read_causes
 from mkdocs_retros.parse.incident.fields import MOMENT_KEYS, Field, matter_fields, read_fields
 from mkdocs_retros.parse.incident.lines import Line, lines_of
-from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, Mark, Measurer
+from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, SLACK_MINUTES, Mark, Measurer
 from mkdocs_retros.parse.incident.milestones import milestone_of
 from mkdocs_retros.parse.incident.moments import MOST_MINUTES_OUT_OF_ORDER, Time, resolve
 from mkdocs_retros.parse.incident.stamps import Stamp, read_stamp
@@ -117,7 +117,7 @@ def _read(
     stated_marks = _marks_in_fields(fields, day, zone)
     events = _events(told, stated_marks)
     marks = stated_marks + _marks_in_events(events, [time for _, time in told], stated_marks)
-    measurer = Measurer(fields, marks, day, _out_of_order(events))
+    measurer = Measurer(fields, marks, day, _out_of_order(events) + _told_otherwise(told, stated_marks))
     recovery, detection = measurer.recovery(opening), measurer.detection()
     began = beginning(dates, marks, [time for _, time in told if time], detection.minutes if detection else None)
     causes = read_causes(outline, lines, top)
@@ -226,6 +226,18 @@ def _out_of_order(events: list[Event]) -> list[tuple[int, str]]:
         for event in events
         if event.gap is not None and event.gap < -MOST_MINUTES_OUT_OF_ORDER
     ][:1]
+
+
+def _told_otherwise(told: list[tuple[Note, Time | None]], stated: list[Mark]) -> list[tuple[int, str]]:
+    """Where a field and the timeline give different times for the start or the recovery."""
+    doubts = []
+    for mark in [mark for mark in stated if mark.kind in ("began", "recovered")][:2]:
+        said = [(note, time) for note, time in told if time and milestone_of(note.text) == mark.kind]
+        gaps = [gap for _, time in said if (gap := mark.time.minutes_until(time)) is not None]
+        if gaps and min(map(abs, gaps)) > SLACK_MINUTES:
+            lines = f"lines {mark.line} and {said[0][0].line.number}"
+            doubts.append((mark.line, f"{lines} give different times for when it {mark.kind}; the first is used"))
+    return doubts
 
 
 def _severity(fields: list[Field], title: str) -> str | None:

@@ -22,6 +22,8 @@ from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_vie
 
 MOST_UNKEPT, MOST_REPEATS, MOST_STEPS, MOST_CAUSES, MOST_MENTIONS = 5, 20, 8, 12, 8
 MOST_SEVERITIES, MOST_UNFOLDED = 5, 12
+# A median of fewer incidents than this would be taken for that of them all.
+LEAST_SHARE = 0.2
 LONGEST_CAUSE = 200
 NOT_STATED = Series("Not stated", "none", 0)
 FOLLOW_THROUGH: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again", "open", "dropped", "unknown")
@@ -167,7 +169,7 @@ def _figures(site: Site) -> Iterator[Figure]:
     total = len(archive.incidents)
     yield Figure("Incidents", f"{total:,}", href=_listed(site))
     for verb, minutes, mark in (("recover", archive.recoveries, "timed"), ("detect", archive.detections, "detected")):
-        if (median := middle(minutes)) is not None:
+        if (median := middle(minutes)) is not None and len(minutes) >= LEAST_SHARE * total:
             remark = f"{len(minutes):,} of {total:,} give one."
             yield Figure(f"Median time to {verb}", length(median), remark, _listed(site, show=mark))
     if again := sum(len(repeat.recurrences) for repeat in archive.repeats):

@@ -1,7 +1,7 @@
 """One page to bring to the next retro. Every list is cut short, so that it prints on a sheet or two."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.agenda import Agenda, Raised
 from mkdocs_retros.insight.ledger import Record, Review
@@ -12,14 +12,17 @@ from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.views.common import Link
+from mkdocs_retros.render.prose import plain_text
+from mkdocs_retros.render.views.common import Badge, Link
 from mkdocs_retros.render.views.promises import PromiseView, promise_view, tally
 
 KEY = "next-retro/"
-MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 16, 5, 12
-MOST_TWICE, MOST_RAISED, MOST_STOPPED, MOST_DATES = 5, 5, 4, 4
+MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 18, 8, 12
+MOST_TWICE, MOST_RAISED, MOST_STOPPED = 5, 5, 4
+FEWEST_WORDS = 3
+TO_ANSWER = Badge("open", "To answer")
 RETROS_DRAWN = 10
-LONGEST_ACTION, LONGEST_QUOTE, LONGEST_NAME = 170, 150, 48
+LONGEST_ACTION, LONGEST_QUOTE, LONGEST_NAME = 170, 130, 70
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,8 @@ class Line:
 
     promise: PromiseView
     text: str
-    made: tuple[Link, ...]
+    times: int
+    made: tuple[Link, ...]  # the first and the last
 
 
 @dataclass(frozen=True)
@@ -89,7 +93,7 @@ def _view(site: Site, agenda: Agenda) -> NextRetroView:
         promised=tuple(_line(site, record, ()) for record in last),
         earlier=tuple(_line(site, record, [record]) for record in earlier),
         more_promises=len(agenda.last_promises) + len(agenda.earlier_promises) - len(last) - len(earlier),
-        twice=tuple(_line(site, chain[-1], chain[-MOST_DATES:]) for chain in agenda.twice[:MOST_TWICE]),
+        twice=tuple(_line(site, chain[-1], chain) for chain in agenda.twice[:MOST_TWICE]),
         more_twice=len(agenda.twice[MOST_TWICE:]),
         raised=tuple(_topic(site, agenda, raised) for raised in agenda.still_raised[:MOST_RAISED]),
         more_raised=len(agenda.still_raised[MOST_RAISED:]),
@@ -112,12 +116,30 @@ def _record(site: Site, agenda: Agenda) -> str:
 
 
 def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) -> Line:
-    links = []
-    for one in made:
-        name = _retro(site, one.review).text
-        links.append(Link(day(one.date) if one.date else name, site.links.entry(one), name))
-    promise = promise_view(site, site.derived(Standings).today(record.document, record.entry))
-    return Line(promise, shorten(record.entry.text, LONGEST_ACTION), tuple(links))
+    action, text = record.entry, _headline(record.entry)
+    promise = promise_view(site, site.derived(Standings).today(record.document, action))
+    if action.status is None and record.review is site.derived(Agenda).retros[-1]:
+        promise = replace(promise, badge=TO_ANSWER)
+    ends = [made[0], made[-1]] if len(made) > 1 else made
+    return Line(
+        promise=replace(promise, owner=action.owner if action.owner and action.owner not in text else None),
+        text=text,
+        times=len(made),
+        made=tuple(_when(site, one) for one in ends),
+    )
+
+
+def _when(site: Site, record: Record[Action]) -> Link:
+    name = _retro(site, record.review).text
+    return Link(day(record.date) if record.date else name, site.links.entry(record), name)
+
+
+def _headline(action: Action) -> str:
+    """An action without its details: its opening words in bold, or else its first paragraph."""
+    opening = action.html.partition("</p>")[0]
+    bold = opening.partition("</strong>")[0] if opening.startswith("<p><strong>") else ""
+    texts = (plain_text(html, "").rstrip(":") for html in (bold, opening))
+    return shorten(next((text for text in texts if len(text.split()) >= FEWEST_WORDS), action.text), LONGEST_ACTION)
 
 
 def _topic(site: Site, agenda: Agenda, raised: Raised) -> Topic:
