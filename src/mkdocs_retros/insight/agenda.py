@@ -124,7 +124,7 @@ def _day(review: Review) -> date:
 
 
 def _lately(retros: Sequence[Review]) -> list[Review]:
-    if all(map(_is_a_meeting, retros)):
+    if all(map(is_a_meeting, retros)):
         return list(retros[-FEWEST_LATELY:])
     recent = sum(bool(review.date) and _day(retros[-1]) - _day(review) < LATELY for review in retros)
     return list(retros[-max(recent, FEWEST_LATELY) :])
