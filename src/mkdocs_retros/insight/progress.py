@@ -19,12 +19,12 @@ class Progress:
         self.steps = {step.id: step for step in document.steps}
         self.counts = Counter(step.status for step in document.steps)
         self.total = len(self.steps) - self.counts["dropped"]
-        waiting = [] if closed else [step for step in document.steps if step.status in (None, "open")]
+        left = [] if closed else [step for step in document.steps if step.status in (None, "open")]
         self.active = [step for step in document.steps if step.status == "in-progress"]
-        self.deferred = [step for step in waiting if step.held == "deferred"]
-        wanted = [step for step in waiting if step.held != "deferred"]
-        self.ready = [step for step in wanted if not (step.held or self.blockers(step))]
-        self.blocked = [step for step in wanted if step.held or self.blockers(step)]
+        self.ready = [step for step in left if not (step.held or self.blockers(step))]
+        self.waiting = [step for step in left if not step.held and self.blockers(step)]  # for other steps
+        self.blocked = [step for step in left if step.held == "blocked"]
+        self.deferred = [step for step in left if step.held == "deferred"]
 
     @property
     def is_stated(self) -> bool:
@@ -38,8 +38,8 @@ class Progress:
 
     @property
     def is_assumed(self) -> bool:
-        """Whether what is ready or blocked rests on steps whose status nobody stated."""
-        return any(step.status is None for step in (*self.ready, *self.blocked))
+        """Whether what is ready or waiting rests on steps whose status nobody stated."""
+        return any(step.status is None for step in (*self.ready, *self.waiting))
 
     def needs(self, step: Step) -> list[Step]:
         """The steps that one depends on."""

@@ -56,3 +56,8 @@ def test_boxes_nest():
 @pytest.mark.parametrize("typed", ["!!! urgent", "??? who knows", "::: mod.Class", "/// a comment"])
 def test_what_only_looks_like_a_box_stays_text(typed):
     assert f"<p>{typed}</p>" in document(f"# R\n\n{typed}\n\nMore.\n").body.html
+
+
+def test_the_title_of_a_tab_is_no_entry():
+    read = document("# R\n\n## What went wrong\n\n- One.\n\n" + indented('=== "Linux"', "Run it again."))
+    assert [item.text for item in read.frictions] == ["One."]

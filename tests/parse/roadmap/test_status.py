@@ -41,3 +41,71 @@ def test_a_step_has_the_status_that_it_is_marked_with(step, status):
 def test_an_update_closes_only_the_steps_that_it_says_have_landed(update, done):
     read = document(f"{STEPS}## Comments\n### @mei\n{update}\n", ROADMAP)
     assert "".join(step.id for step in read.steps if step.status == "done") == done
+
+
+def said(text):
+    return [step.held or step.status for step in document(f"# Roadmap\n{text}\n", ROADMAP).steps]
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("## Step 1: A\nStatus: Blocked (waiting on legal)", "blocked"),
+        ("## Step 1: A\nStatus: Planned, but on hold", "deferred"),
+        ("## Step 1: A\nStatus: no longer blocked", "open"),
+        ("## Step 1: A\nBlocked by: the vendor", "blocked"),
+        ("## Step 1: A\nBlocked by: nothing", None),
+        ("## Step 1: A (deferred to v2)", "deferred"),
+        ("## Step 1: A ⛔", "blocked"),
+        ("## Step 1: A ⛔ cancelled", "dropped"),
+        ("## Step 1: Deferred loading", None),
+        ("## Step 1: A\n### Status\nSuperseded by\nanother", "dropped"),
+        ("## Schritt 1: A\nStatus: zurückgestellt", "deferred"),
+        ("- [ ] A ⛔ blocked by #999", "blocked"),
+        ("- [x] A (was blocked)", "done"),
+        ("- [>] A", "deferred"),
+        ("- [/] A", "in-progress"),
+        ("## On hold\n- [ ] A", "deferred"),
+        ("## In progress\n- [ ] A", "in-progress"),
+        ("## Phase 2 (in progress)\n- [ ] A", "open"),
+        ("## Blocked users\n- [ ] A", "open"),
+        ("## Step 1: A\n## Comments\n### @mei\nStep 1 is blocked on legal.", "blocked"),
+        ("## Step 1: A ⛔\n## Comments\n### @mei\nStep 1 landed.", "done"),
+        ("## Step 1: A\n- **Landed:** in `a1b2c3d`.", "done"),
+        ("## Step 1: A\nLanded: not yet", None),
+        ("## [x] S01: A", "done"),
+    ],
+)
+def test_a_step_is_held_or_settled_as_its_author_says(text, status):
+    assert said(text) == [status]
+
+
+def test_a_held_step_is_open():
+    assert document("# Roadmap\n## Step 1: A (on hold)\n", ROADMAP).steps[0].status == "open"
+
+
+def test_a_topics_icon_is_no_status_and_a_mark_among_marks_is():
+    assert said("## Milestones\n### 🗂 Storage\n- A\n### 🔄 Sync\n- B") == [None, None]
+    assert said("## 🗂 Step 1: Storage\n## 🔄 Step 2: Sync") == [None, None]
+    assert said("## ✅ Step 1: Storage\n## 🔄 Step 2: Sync") == ["done", "in-progress"]
+    assert said("## 🔄 In progress\n- A\n## Open source\n- B") == ["in-progress"]
+
+
+@pytest.mark.parametrize(
+    ("around", "statuses"),
+    [
+        ("All two steps are closed.", ["done", "done"]),
+        ("## Summary\nAll 2 steps are closed: #41 and #42.", ["done", "done"]),
+        ("## Summary\nAll 2 steps are closed: #31 and #32.", [None, None]),
+        ("## Phase 4, before\nAll two steps are closed.", [None, None]),
+        ("## Exit criteria\nAll steps are complete.", [None, None]),
+        ("We ship when all steps are done.", [None, None]),
+        ("All three steps are closed.", [None, None]),
+        ("**Status:** ✅ Shipped", ["done", "done"]),
+        ("**Status:** Completed Step 1", [None, None]),
+        ("## Generated\n- Step 1: for_review\n- Step 2: planned", ["in-progress", "open"]),
+        ("| Step | Status |\n| - | - |\n| 1. A | Done |\n| 2. B | Paused |", ["done", "deferred"]),
+    ],
+)
+def test_a_summary_settles_only_the_steps_that_it_is_about(around, statuses):
+    assert said(f"{around}\n## Steps\n### Step 1: A (#41)\n### Step 2: B (#42)") == statuses

@@ -17,6 +17,7 @@ FORMATTER = HtmlFormatter(nowrap=True)
 
 
 def code_block(code: str, info: str) -> str:
+    """A block as HTML, highlighted by the first word of `info`."""
     language = next(iter(info.lower().split()), "")
     if language == "mermaid":
         return f'<pre class="mermaid"><code>{escape(code, False)}</code></pre>\n'

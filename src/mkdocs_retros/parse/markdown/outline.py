@@ -10,6 +10,7 @@ from markdown_it.token import Token
 
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.markdown.anchors import Anchors, github_anchor
+from mkdocs_retros.parse.markdown.boxes import STYLE_OF
 from mkdocs_retros.parse.markdown.obsidian import without_comments
 from mkdocs_retros.parse.markdown.parser import heading_line, parser
 from mkdocs_retros.parse.markdown.prose import Prose, flat
@@ -20,12 +21,14 @@ from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Meaning, Vocabulary
 KNOWN_LINE, UNKNOWN_LINE = 7, 8
 LISTS = ("bullet_list", "ordered_list")
 BOXES = ("box", "alert")
-ASIDES = {"note", "info", "tip", "hint", "important", "warning", "caution", "abstract", "question", "example", "quote"}
+OUTCOMES = ("success", "failure", "danger", "bug")  # the styles of box that are more than an aside
 LONGEST_TITLE = 300
 
 
 @dataclass(eq=False)
 class Block:
+    """A paragraph, list, item, table or the like, with the blocks inside it."""
+
     kind: str  # a token's type without "_open"
     token: Token
     line: int
@@ -46,6 +49,7 @@ class Block:
         return str(self.children[0].token.meta["typed"])[:LONGEST_TITLE]
 
     def walk(self) -> Iterator["Block"]:
+        """This block and all inside it."""
         yield self
         for child in self.children:
             yield from child.walk()
@@ -63,6 +67,8 @@ class Block:
 
 @dataclass(eq=False)
 class Section:
+    """A heading, or a line that stands in for one, with what lies under it."""
+
     title: str
     level: int
     line: int
@@ -75,14 +81,17 @@ class Section:
 
     @property
     def role(self) -> str | None:
+        """What its heading says that it holds."""
         return self.meaning.role if self.meaning else None
 
     def walk(self) -> Iterator["Section"]:
+        """This section and all below it."""
         yield self
         for child in self.children:
             yield from child.walk()
 
     def ancestors(self) -> Iterator["Section"]:
+        """The sections around it, nearest first."""
         section = self.parent
         while section:
             yield section
@@ -117,6 +126,7 @@ class Outline:
         self.anchors = frozenset(self._names.taken)  # of the headings, and the author's own
 
     def html(self, blocks: list[Block]) -> str:
+        """Some blocks, as an excerpt for another page."""
         return self.prose.excerpt("".join(self.prose.html(block.start, block.end) for block in blocks))
 
     def _check_closed(self, tokens: list[Token]) -> None:
@@ -152,7 +162,8 @@ class Outline:
 
     def _holds_entries(self, box: Block) -> bool:
         """A box of prose alone is an aside, such as a template's hint, unless its kind or its title says otherwise."""
-        if box.token.meta["kind"].lower() not in ASIDES:
+        kind = box.token.meta["kind"].lower()
+        if kind not in STYLE_OF or STYLE_OF[kind] in OUTCOMES:
             return True
         title = _box_title(box)
         if title and title.token.meta.get("named") and self.words.entry_role(flat(title.text)):
@@ -160,20 +171,21 @@ class Outline:
         return any(child.kind in (*LISTS, *BOXES, "table", "heading") for child in box.children)
 
     def _unboxed(self, box: Block, current: Section) -> Section:
-        """A box's title is a heading that lasts as long as the box, if it is one that we know or stands over prose."""
+        """A box's title is a heading that lasts as long as the box, if we know it or it states an outcome."""
         title = _box_title(box)
         blocks = box.children[1:] if title else box.children
         inside = current
-        if title and title.token.meta.get("named") and (section := self._titled(title, blocks)):
+        if title and title.token.meta.get("named") and (section := self._titled(box, title)):
             inside = self._add(section, _parent(section, current, self.root) if section.meaning else current)
         last = self._sections(blocks, inside)
         return last if any(block.kind == "heading" for block in blocks) else current
 
-    def _titled(self, title: Block, blocks: list[Block]) -> Section | None:
+    def _titled(self, box: Block, title: Block) -> Section | None:
         words = flat(title.text)[:LONGEST_TITLE]
         if self.words.entry_role(words):
             return Section(words, KNOWN_LINE, title.line, title, meaning=self.words.meaning(words))
-        if any(block.kind in (*LISTS, *BOXES, "table") for block in blocks):
+        is_outcome = STYLE_OF.get(box.token.meta["kind"]) in OUTCOMES
+        if not is_outcome or any(block.kind in (*LISTS, *BOXES, "table") for block in box.children):
             return None
         return Section(words, UNKNOWN_LINE, title.line, title)
 

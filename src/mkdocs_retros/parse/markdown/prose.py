@@ -75,7 +75,7 @@ class Prose:
                 out.append(block_html(self.tokens, index, with_anchors=False))
         return "".join(out)
 
-    def inline(self, children: Sequence[Token], line: int = 0) -> str:
+    def inline(self, children: Sequence[Token]) -> str:
         """A run of text, in which a sentence that states the impact begins a line."""
         if (impact := _impact(children)) is None:
             return inline_html(children, with_anchors=False)

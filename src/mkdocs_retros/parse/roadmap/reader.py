@@ -58,7 +58,7 @@ def read_roadmap(outline: Outline, shapes: list[Shape]) -> Roadmap:
 
 def _runs(shapes: list[Shape]) -> Iterator[list[Shape]]:
     if not all(shape.id for shape in shapes):
-        shapes = [replace(shape, id=str(n), word="Step", title_at=0) for n, shape in enumerate(shapes, 1)]
+        shapes = [replace(shape, id=str(n), word="Step", title_at=0, own_name="") for n, shape in enumerate(shapes, 1)]
     run: dict[str | None, Shape] = {}
     for shape in shapes:
         if shape.id in run:

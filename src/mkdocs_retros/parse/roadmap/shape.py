@@ -26,6 +26,12 @@ class Shape:
     word: str = ""  # the "Step" of "Step 4"
     title_at: int = 0
     details: list[RawEntry] = field(default_factory=list)  # other sections and rows about the same step
+    own_name: str = ""  # when it is not the word and the id
+
+    @property
+    def name(self) -> str:
+        """As its author says it."""
+        return self.own_name or f"{self.word} {self.id}".strip()
 
     @property
     def is_minor(self) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
+from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
@@ -33,7 +33,7 @@ DIGITS = re.compile(r"\d+")
 def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -> list[Shape]:
     """The steps, in the first shape that the document has. With `formal_only`, only those with codes like `IC-05`."""
     sections = [section for section in outline.sections if _may_list_work(section, title)]
-    headed = [shape for section in sections if section is not title and (shape := _heading(outline, section))]
+    headed = _headed(outline, [section for section in sections if section is not title])
     boxes = list(_checkboxes(outline, sections))
     if formal_only:
         return [s for s in headed if s.is_formal or s.word == "PR"] or [box for box in boxes if box.is_formal]
@@ -45,12 +45,12 @@ def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -
         for shape in table_shapes(outline, section, table)
     ]
     finders: list[Callable[[], list[Shape]]] = [
-        lambda: [shape for shape in headed if not shape.is_minor],
+        lambda: _with_bare_phases([shape for shape in headed if not shape.is_minor], headed),
         lambda: [box for box in boxes if box.id and not (box.word or box.is_minor)],
         lambda: list(_numbered(outline, sections)),
         lambda: _phases(boxes, headed, rows),
-        lambda: boxes,
-        lambda: rows,
+        lambda: _with_bare_phases(boxes, headed),
+        lambda: _with_bare_phases(_rows_of_work(rows, headed), headed),
         lambda: headed,
         lambda: _listed(
             outline, [section for section in sections if _says_when(section) or _has_marked_items(section)]
@@ -66,11 +66,20 @@ def _may_list_work(section: Section, title: Section | None) -> bool:
     return section is title or not NOT_WORK.match(normal(section.title))
 
 
+def _headed(outline: Outline, sections: list[Section]) -> list[Shape]:
+    """A bold line that repeats a real heading's "Phase 2" only speaks of it."""
+    shapes = [shape for section in sections if (shape := _heading(outline, section))]
+    real = {(shape.word, shape.id) for shape in shapes if shape.item.blocks[0].kind == "heading"}
+    return [shape for shape in shapes if shape.item.blocks[0].kind == "heading" or (shape.word, shape.id) not in real]
+
+
 def _heading(outline: Outline, section: Section) -> Shape | None:
     if not (section.heading and section.parent and STEP_NAME.match(section.title)):
         return None
     # A bold line such as "**Goal:**" opens a section of its own, and is still part of the step above it.
-    blocks = [section.heading, *section.content()]
+    parts = (part for part in section.children if not (part.level < KNOWN_LINE and STEP_NAME.match(part.title)))
+    inner = (block for part in parts for each in part.walk() for block in (each.heading, *each.blocks) if block)
+    blocks = [section.heading, *section.blocks, *inner]
     shape = named(RawEntry(outline, section.line, section.heading.token, section.heading.lead, blocks), section.parent)
     return shape if shape.id else None
 
@@ -134,7 +143,34 @@ def _phases(boxes: list[Shape], headed: list[Shape], rows: list[Shape]) -> list[
             phases.append(by_id.setdefault(plain(shape.id or ""), replace(shape, details=[])))
     if ids_repeat or len(phases) == len(first):
         return phases
-    return sorted(phases, key=lambda shape: [int(number) for number in DIGITS.findall(shape.id or "")])
+    return sorted(phases, key=lambda shape: ([int(number) for number in DIGITS.findall(shape.id or "")], shape.id))
+
+
+def _rows_of_work(rows: list[Shape], headed: list[Shape]) -> list[Shape]:
+    """Beside headings such as "Phase 1", a table that is under none of them and names none is about something else."""
+    lines = {shape.item.line for shape in headed}
+    if len(headed) < 2 or any(row.id or lines.intersection(_heading_lines(row)) for row in rows):
+        return rows
+    return []
+
+
+def _with_bare_phases(steps: list[Shape], headed: list[Shape]) -> list[Shape]:
+    """A later phase that is not yet broken down is one step, or else the roadmap would seem finished without it."""
+    if any(step.is_formal for step in steps):
+        return steps
+    filled = {line for step in steps for line in _heading_lines(step)}
+    begun: set[tuple[Section, str]] = set()
+    bare = []
+    for phase in (shape for shape in headed if shape.is_minor):
+        if phase.item.line in filled:
+            begun.add((phase.section, phase.word))
+        elif (phase.section, phase.word) in begun:
+            bare.append(replace(phase, id=phase.name.lower().replace(" ", "-"), own_name=phase.name))
+    return sorted([*steps, *bare], key=lambda shape: shape.item.line)
+
+
+def _heading_lines(shape: Shape) -> list[int]:
+    return [section.line for section in (shape.section, *shape.section.ancestors())]
 
 
 def _says_when(section: Section) -> bool:

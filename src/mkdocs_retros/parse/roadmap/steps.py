@@ -52,7 +52,7 @@ def read_step(shape: Shape, *, icons_are_marks: bool) -> Step:
         id=shape.id or "",
         line=item.line,
         title=_title(shape, first_line),
-        name=f"{shape.word} {shape.id}".strip(),
+        name=shape.name,
         group="" if is_plain_group else shape.section.title,
         issues=own_issues(first_line, remark, fields) or _issues_of_parts(item),
         abandoned=bool(ABANDONED.search(item.text)),
@@ -80,9 +80,11 @@ def _issues_of_parts(item: RawEntry) -> tuple[str, ...]:
 
 def _own_status(shape: Shape, marks: str, fields: tuple[Passage, ...]) -> Said | None:
     item = shape.item
-    stated = [marked_status(marks), *map(said_status, texts(fields, "status")[:1])]
+    stated = [marked_status(marks)]
     for other in shape.details:
-        stated += [marked_status(other.opening[:1000]), said_status(other.cells.get("Status", ""))]
+        cells = (Passage(name, value) for name, value in other.cells.items())
+        stated += [marked_status(without_icon(other.opening[:1000])), *map(said_status, texts(cells, "status"))]
+    stated += map(said_status, texts(fields, "status")[:1])
     # Where a phase is written in several places, the one that was kept up to date says more than "open".
     said = next(filter(None, sorted(stated, key=lambda each: each == "open")), None)
     ticked = _ticked(item)

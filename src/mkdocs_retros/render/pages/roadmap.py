@@ -30,10 +30,10 @@ MOST_STANDING, LONGEST_TITLE = 6, 80
 
 @dataclass(frozen=True)
 class Standing:
-    """The first few steps that are in progress, ready, blocked or deferred."""
+    """The first few steps that are in progress, ready, waiting, blocked or deferred."""
 
     name: str
-    steps: tuple[tuple[Link, str], ...]  # each with why it cannot start
+    steps: tuple[tuple[Link, str], ...]  # each with the names of those that it waits for
     more: int
 
 
@@ -87,6 +87,7 @@ def roadmap_view(site: Site, document: Document) -> RoadmapView:
     states = {
         "In progress": progress.active,
         "Ready to start": progress.ready,
+        "Waiting": progress.waiting,
         "Blocked": progress.blocked,
         "Deferred": progress.deferred,
     }
@@ -124,17 +125,9 @@ def _standing(name: str, steps: Sequence[Step], progress: Progress) -> Standing:
     shown = []
     for step in steps[:MOST_STANDING]:
         link = Link(f"{step.name}: {shorten(step.title, LONGEST_TITLE)}", f"#row-{step.anchor}")
-        shown.append((link, _reason(step, progress)))
+        blockers = [] if step.status == "in-progress" else progress.blockers(step)
+        shown.append((link, ", ".join(blocker.name for blocker in blockers)))
     return Standing(name, tuple(shown), len(steps) - len(shown))
-
-
-def _reason(step: Step, progress: Progress) -> str:
-    if step.status == "in-progress" or step.held == "deferred":
-        return ""
-    reasons = ["marked as blocked"] if step.held else []
-    if blockers := progress.blockers(step):
-        reasons.append(f"waits for {', '.join(blocker.name for blocker in blockers)}")
-    return "; ".join(reasons)
 
 
 def _row(site: Site, progress: Progress, step: Step, *, is_next: bool) -> StepRow:

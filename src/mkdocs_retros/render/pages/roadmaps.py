@@ -92,7 +92,7 @@ def _choices(progress: Progress) -> Iterator[str]:
     yield "open" if progress.is_open else "finished"
     if progress.ready and not progress.is_assumed:
         yield "ready"
-    if progress.deferred or any(step.held for step in progress.blocked):
+    if progress.deferred or progress.blocked:
         yield "held"
 
 

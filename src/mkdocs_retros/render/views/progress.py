@@ -44,7 +44,7 @@ def progress_bar(progress: Progress) -> ProgressBar:
         in_progress=counts["in-progress"],
         unstated=counts[None],
         dropped=counts["dropped"],
-        blocked=sum(step.held == "blocked" for step in progress.blocked),
+        blocked=len(progress.blocked),
         deferred=len(progress.deferred),
     )
 

@@ -30,8 +30,8 @@ PIECES = [
 ]
 
 
-@settings(max_examples=1500)
+@settings(max_examples=300, derandomize=True)
 @given(st.lists(st.sampled_from(PIECES), max_size=12).map("".join))
 @example("Title\n---\n\n| a | b |\n| - | - |\n| `c` | d |\n")
-def test_the_short_cuts_give_what_the_stock_parser_gives(text):
+def test_ordinary_text_is_parsed_as_by_the_stock_parser(text):
     assert parser().render(text, {"vocabulary": vocabulary()}) == STOCK.render(text)

@@ -1,0 +1,107 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from parse.reading import PLAN, ROADMAP, document, parsed
+
+
+def steps(text, path=ROADMAP):
+    return document(f"# Roadmap\n{text}\n", path).steps
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [("Step F", "Step G"), ("Layer 0", "Layer 1"), ("M1", "M2"), ("Epic 1", "Epic 2"), ("Phase II", "Phase 4A")],
+)
+def test_steps_have_many_names(first, second):
+    found = steps(f"## {first}: Seats\n## {second} — Pay\nDepends on: {first}")
+    assert [(step.name, step.title) for step in found] == [(first, "Seats"), (second, "Pay")]
+    assert found[1].depends_on == (found[0].id,)
+
+
+def test_what_only_looks_like_a_name_is_no_step():
+    assert steps("## M1 laptops\n## Task A is hard\n## Steps 1-3: notes") == ()
+    assert steps("## M1: a mutation\n## M2: another", PLAN) == ()
+
+
+def test_a_phase_is_one_step_wherever_it_is_written():
+    found = steps(
+        "- [x] **Phase 1: Seats**\n- [ ] **Phase 2: Pay**\n"
+        "### Phase 1: Seats\n- [x] 01-01-PLAN.md\n"
+        "### Phase 1.1: Fix the map (INSERTED)\n**Depends on**: Phase 1\n- [ ] 01.1-01-PLAN.md\n"
+        "### Phase 2: Pay\n**Depends on**: Phase 1.1\n"
+        "## Progress\n| Phase | Plans | Status | Completed |\n| - | - | - | - |\n| 01. Seats | 1/1 | Complete | May |\n"
+        "| 1.1. Fix the map | 0/1 | Planned | - |\n| 2. Pay | 1/3 | In progress | - |\n| 3. Wallet | 0/0 | Deferred | |"
+    )
+    assert [(step.id, step.title, step.depends_on, step.held or step.status) for step in found] == [
+        ("1", "Seats", (), "done"),
+        ("1.1", "Fix the map", ("1",), "open"),
+        ("2", "Pay", ("1.1",), "in-progress"),
+        ("3", "Wallet", (), "deferred"),
+    ]
+
+
+def test_a_later_phase_with_no_steps_yet_keeps_the_roadmap_open():
+    found = steps("## Phase 1: Seats\n### Step 1: Map ✅\n### Step 2: Hold ✅\n## Phase 2: Pay\nLater.")
+    assert [(step.name, step.status) for step in found] == [("Step 1", "done"), ("Step 2", "done"), ("Phase 2", None)]
+
+
+def test_a_table_about_something_else_does_not_displace_the_phases():
+    found = steps("## Phase 1: A\n## Phase 2: B\n## Friends\n| Project | Status |\n| - | - |\n| Tides | Active |")
+    assert [step.name for step in found] == ["Phase 1", "Phase 2"]
+
+
+def test_a_list_of_marked_items_is_steps():
+    assert [step.status for step in steps("## Core\n- ✅ Search\n- 🚧 Alerts\n- Maps")] == ["done", "in-progress", None]
+
+
+@pytest.mark.parametrize(
+    ("title", "issues"),
+    [
+        ("Seats (#41, #42)", ("41", "42")),
+        ("Seats — #41", ("41",)),
+        ("#41 seats", ("41",)),
+        ("Land #41 and its tests", ("41",)),
+        ("Seats\n#### A1. Map (#41)\n#### A2. Hold (#42)", ("41", "42")),
+        ("Seats (#41, blocked by #9)", ("41",)),
+        ("Fix the regression from #10 and #11", ()),
+        ("Remove the #10 workaround", ()),
+    ],
+)
+def test_a_step_has_only_the_issues_that_are_its_own(title, issues):
+    assert steps(f"### Step 1: {title}")[0].issues == issues
+
+
+PIECES = [
+    *(
+        "\n## ",
+        "\n### ",
+        "\n- [ ] ",
+        "\n- ",
+        "\n1. **",
+        "\n",
+        "\n\n",
+        " ",
+        ": ",
+        " · ",
+        "(",
+        ")",
+        "#4",
+        "✅",
+        "⛔",
+        "A",
+    ),
+    *("Step 1", "Step 2", "Phase 1", "Phase 2.1", "WP01", "M1", "Steps", "Status", "Depends on", "done", "Comments"),
+    *("\n| Phase | Status |\n|-|-|", "\n| 1. A | done |", "\n| | |", "\n```mermaid\n", "subgraph a\n", "S1 --> a\n"),
+]
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
+def test_any_roadmap_has_steps_with_ids_of_their_own_that_depend_only_on_each_other(text):
+    read = parsed(f"# Roadmap\n{text}", ROADMAP).document
+    ids = [step.id for step in read.steps] if read else []
+    assert len(set(ids)) == len(ids)
+    for step in read.steps if read else ():
+        assert {*step.depends_on, *step.better_after} <= set(ids)
+        assert step.held is None or step.status == "open"
+        assert f'id="{step.anchor}"' in read.body.html
