@@ -21,8 +21,11 @@ from mkdocs_retros.parse.text.terms import words
 from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
 # The least likeness to a group's centre: to join a reader's theme, and to put its "holding" in doubt.
-PLACED, LOOKALIKE = 0.27, 0.26
+PLACED, LOOKALIKE = 0.265, 0.26
+# The same for a change, which puts "holding" in doubt through the item that it answers.
 LOOKALIKE_CHANGE = 0.36
+# To join a reader's theme, an item must also be this near to it, against the unsorted items that it is most like.
+AGAINST_OWN_GROUP = 0.65
 # The least likeness between a change and an item of its own retro, and how near the best one a second must come.
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
 # The least likeness between a change and a group's centre: when it answers one of its items, and when it does not.
@@ -67,6 +70,11 @@ class Group:
     keywords: str = ""
     pattern: str = ""
 
+    @property
+    def core(self) -> list[int]:
+        """The members that say what it is about: those that were not placed by likeness."""
+        return sorted(set(self.members).difference(self.placed))
+
 
 @dataclass(frozen=True)
 class Sorting:
@@ -98,7 +106,9 @@ class _Sorter:
         self._weights = Weights([counts[text] for text in texts.items])
         self._items = [self._weights.vector(counts[text]) for text in texts.items]
         self._shared = [self._weights.shared(vector) for vector in self._items]
-        self._openings = [self._weights.vector(counts[opening_of(text)]) for text in texts.items]
+        openings = [self._weights.vector(counts[opening_of(text)]) for text in texts.items]
+        places = frozenset(term for name in texts.packages for term in counts_of(name, texts.language))
+        self._suggester = Suggester(self._shared, openings, texts.item_retros, places)
         self._changes = [self._weights.vector(counts[text]) for text in texts.changes]
         self._holders: defaultdict[str, set[int]] = defaultdict(set)
         for index, vector in enumerate(self._shared):
@@ -108,22 +118,29 @@ class _Sorter:
     def seeded(self) -> list[Group]:
         """The seeds, each with the undecided items that are nearest to it."""
         seeds = self._texts.seeds
-        centres = Centres({number: self._centre(seed.members) for number, seed in enumerate(seeds) if seed.grows})
+        centres = {number: self._centre(seed.members) for number, seed in enumerate(seeds) if seed.grows}
         placed = defaultdict(list)
-        for index in self._undecided({index for seed in seeds for index in seed.members}):
-            for _, number in centres.near(self._shared[index], PLACED)[:1]:
+        if centres:
+            undecided = self._undecided({index for seed in seeds for index in seed.members})
+            for index, number in self._placements(undecided, centres):
                 placed[number].append(index)
         return [
             Group(tuple(sorted((*seed.members, *placed[number]))), placed=tuple(placed[number]))
             for number, seed in enumerate(seeds)
         ]
 
+    def _placements(self, undecided: Sequence[int], centres: Mapping[int, Vector]) -> Iterator[tuple[int, int]]:
+        """An item that is much more like other unsorted ones is a problem that the reader has yet to name."""
+        finder, elsewhere = Centres(centres), self._suggester.likeness_to_own_group(undecided)
+        for index in undecided:
+            vector = self._shared[index]
+            for _, number in finder.near(vector, max(PLACED, AGAINST_OWN_GROUP * elsewhere.get(index, 0.0)))[:1]:
+                yield index, number
+
     def suggested(self, taken: set[int]) -> Iterator[Group]:
         """Groups of the rest. One whose items share no phrase is alike only in words that say nothing."""
         language = self._texts.language
-        places = frozenset(term for name in self._texts.packages for term in counts_of(name, language))
-        suggester = Suggester(self._shared, self._openings, self._texts.item_retros, places)
-        for found in suggester.suggest(self._undecided(taken)):
+        for found in self._suggester.suggest(self._undecided(taken)):
             sample = found.members[-MOST_ITEMS_NAMING:]
             group = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
             if phrases := keywords.shared_phrases(group, self._holders, language):
@@ -146,7 +163,7 @@ class _Sorter:
 
     def completed(self, groups: Sequence[Group], answers: Mapping[int, list[int]]) -> Iterator[Group]:
         """Each group with its changes, its headline, and the items outside it that are like it."""
-        centres = {number: self._centre(group.members) for number, group in enumerate(groups)}
+        centres = {number: self._centre(group.core) for number, group in enumerate(groups)}
         changes = self._changes_for(groups, centres, answers)
         lookalikes = self._lookalikes({n: centres[n] for n, group in enumerate(groups) if group.firm}, answers)
         for number, group in enumerate(groups):
@@ -154,7 +171,7 @@ class _Sorter:
                 group,
                 changes=tuple(changes[number]),
                 lookalikes=tuple(sorted(lookalikes[number].difference(group.members))),
-                headline=self._headline(group.members, centres[number]),
+                headline=self._headline(group.core, centres[number]),
             )
 
     def _undecided(self, taken: set[int]) -> list[int]:

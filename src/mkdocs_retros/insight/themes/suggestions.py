@@ -1,5 +1,6 @@
 """Groups of items that are alike in wording and come from several retros, and which of them are surely one problem."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -57,6 +58,17 @@ class Suggester:
         for number, members in enumerate(loose):
             suggestions.append(Suggestion(tuple(sorted(members + joining[number])), firm=False))
         return suggestions
+
+    def likeness_to_own_group(self, among: Sequence[int]) -> dict[int, float]:
+        """For each item that would be in a suggestion, its likeness to the centre of the others."""
+        likeness = {}
+        for members in filter(self._recurs, self._clusters(among, LIKENESS)):
+            summed = total(self.vectors[index] for index in members)
+            square = dot(summed, summed)
+            for index in members:
+                own, with_all = dot(self.vectors[index], self.vectors[index]), dot(self.vectors[index], summed)
+                likeness[index] = (with_all - own) / math.sqrt(square - 2 * with_all + own)
+        return likeness
 
     def _clusters(self, among: Sequence[int], likeness: float) -> list[list[int]]:
         found = cluster([self.vectors[index] for index in among], likeness)

@@ -1,159 +1,126 @@
-"""The recurring themes, and for each its occurrences and changes on one time axis."""
+"""The list of themes, by cost, by count and by verdict; and after it the page of each."""
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.themes.sentences import verdict_sentence
-from mkdocs_retros.model.entries import Entry
-from mkdocs_retros.render.charts import label_counts
+from mkdocs_retros.insight.themes.costs import cost_counts
+from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
+from mkdocs_retros.insight.themes.verdicts import Kind
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.output import Page, Searchable
-from mkdocs_retros.render.palette import UNLABELLED
-from mkdocs_retros.render.time_axis import Axis, time_axis
-from mkdocs_retros.render.views.changes import ChangeView, change_view
-from mkdocs_retros.render.views.common import Badge, Chip, Link, Tab, chip
-from mkdocs_retros.render.views.friction import FrictionView, friction_view
-from mkdocs_retros.render.views.themes import OUTCOMES, theme_link
+from mkdocs_retros.render.output import Page
+from mkdocs_retros.render.pages.theme import axis_of, theme_pages
+from mkdocs_retros.render.time_axis import Axis
+from mkdocs_retros.render.views.common import Badge, Link, Tab
+from mkdocs_retros.render.views.themes import OUTCOME_OF, theme_link, verdict_badge
 
-THEMES_PER_PAGE, ENTRIES_PER_PAGE = 50, 80
-MOST_MARKS = 300
-SNIPPET = """\
-plugins:
-  - retros:
-      themes:
-        - name: {name}
-          id: "{id}"
-          match: '{pattern}'"""
+THEMES_PER_PAGE = 50
+BY_COST, BY_COUNT = "themes/", "themes/by/count"
 
 
 @dataclass(frozen=True)
-class Summary:
-    """A theme in the list, and at the top of its page."""
+class Row:
+    """A theme in the list."""
 
-    id: str
     link: Link
-    pinned: bool
-    sentence: str
-    verdict: Badge
+    firm: bool
+    tags: tuple[str, ...]  # its group, and who chose it
+    detail: str  # a suggestion's keywords, or the typical sentence of a theme that a person named
+    badge: Badge
+    evidence: str
     count: int
     retros: int
     latest: str | None
+    costs: str
     axis: Axis | None
+    opens_loose: bool = False  # the heading of the loose suggestions stands above it
 
 
 @dataclass(frozen=True)
 class ThemesView:
     """The view of `themes.html`."""
 
-    count: int
-    held: int  # items in a theme
+    firm: int
+    loose: int
+    held: int  # items in a firm theme
     all_items: int
-    tabs: tuple[Tab, ...]
+    order: str
+    orders: tuple[Tab, ...]
+    verdicts: tuple[Tab, ...]
     has_axes: bool
 
 
-@dataclass(frozen=True)
-class ThemeView:
-    """The view of `theme.html`."""
-
-    theme: Summary
-    all_retros: int
-    labels: tuple[Chip, ...]
-    typical: str | None
-    has_changes: bool
-    snippet: str
-
-
-@dataclass(frozen=True)
-class Moment:
-    """An occurrence or a change."""
-
-    item: FrictionView | None = None
-    change: ChangeView | None = None
-
-
 def pages(site: Site) -> Iterator[Page]:
-    """The list, whole and by outcome, and each theme."""
-    summaries = [_summary(site, theme) for theme in site.themes.ranked]
-    yield from _lists(site, summaries)
-    for theme, summary in zip(site.themes.ranked, summaries, strict=True):
-        yield from site.list_pages(
-            site.links.key("themes", theme.id),
-            theme.name,
-            "theme.html",
-            _story(site, theme),
-            ENTRIES_PER_PAGE,
-            _view(site, theme, summary),
-            search=Searchable(theme.name, f"Recurring theme. {theme.sentence}", boost=5),
+    """Firm themes come before loose suggestions in every order."""
+    ranked = site.themes.ranked
+    rows = {theme: _row(site, theme) for theme in ranked}
+    orders = {BY_COST: ("By recent cost", ranked)}
+    if len(ranked) > 1:
+        orders[BY_COUNT] = ("By count", sorted(ranked, key=lambda theme: (not theme.firm, -len(theme.items))))
+    by_verdict = _by_verdict(site)
+    whole = _whole_view(site, has_axes=any(row.axis for row in rows.values()))
+    for key, (_, themes) in (orders | by_verdict).items():
+        view = replace(
+            whole,
+            order="how many items they hold" if key == BY_COUNT else "what they cost lately",
+            orders=tuple(_tab(site, key, other, name, None) for other, (name, _) in orders.items()),
+            verdicts=tuple(_tab(site, key, other, name, len(some)) for other, (name, some) in by_verdict.items()),
         )
+        nav = "Themes" if ranked and key == BY_COST else None
+        shown = _with_headings([rows[theme] for theme in themes])
+        yield from site.list_pages(key, "Recurring themes", "themes.html", shown, THEMES_PER_PAGE, view, nav=nav)
+    for theme in ranked:
+        yield from theme_pages(site, theme)
 
 
-def _lists(site: Site, summaries: Sequence[Summary]) -> Iterator[Page]:
-    lists = {"themes/": ("All", summaries)}
-    for kind, name in OUTCOMES.items():
-        if some := [summary for summary in summaries if summary.verdict.kind == kind]:
-            lists[f"themes/outcome/{kind}"] = (name, some)
-    has_axes = any(summary.axis for summary in summaries)
-    nav = "Themes" if summaries else None
-    for current, (_, shown) in lists.items():
-        tabs = tuple(
-            Tab(name, len(some), None if key == current else site.links.page(key))
-            for key, (name, some) in lists.items()
-            if len(lists) > 2
-        )
-        view = ThemesView(len(summaries), len(site.themes.of_item), len(site.ledger.items), tabs, has_axes)
-        yield from site.list_pages(current, "Recurring themes", "themes.html", shown, THEMES_PER_PAGE, view, nav=nav)
-        nav = None
+def _by_verdict(site: Site) -> dict[str, tuple[str, list[Theme]]]:
+    """A list stays, though it be empty, while a theme has the outcome that its address once stood for."""
+    outcomes = {theme.outcome.kind for theme in site.themes.ranked}
+    lists = {}
+    for kind, outcome in OUTCOME_OF.items():
+        themes = [theme for theme in site.themes.firm if theme.items and _kind(theme) == kind]
+        if themes or outcome in outcomes:
+            lists[f"themes/outcome/{outcome}"] = (VERDICTS[kind] if kind else "Cannot tell", themes)
+    return lists
 
 
-def _summary(site: Site, theme: Theme) -> Summary:
-    return Summary(
-        id=theme.id,
+def _kind(theme: Theme) -> Kind | None:
+    return theme.verdict.kind if theme.verdict else None
+
+
+def _whole_view(site: Site, *, has_axes: bool) -> ThemesView:
+    firm = site.themes.firm
+    held = len({item for theme in firm for item in theme.items})
+    return ThemesView(
+        len(firm), len(site.themes.ranked) - len(firm), held, len(site.ledger.items), "", (), (), has_axes
+    )
+
+
+def _tab(site: Site, current: str, key: str, name: str, count: int | None) -> Tab:
+    return Tab(name, count, None if key == current else site.links.page(key))
+
+
+def _with_headings(rows: Sequence[Row]) -> list[Row]:
+    """Each page says where its loose suggestions begin."""
+    marked = list(rows)
+    for number, row in enumerate(rows):
+        if not row.firm and (number % THEMES_PER_PAGE == 0 or rows[number - 1].firm):
+            marked[number] = replace(row, opens_loose=True)
+    return marked
+
+
+def _row(site: Site, theme: Theme) -> Row:
+    chosen_by = theme.origin if theme.pinned else None
+    return Row(
         link=theme_link(site, theme),
-        pinned=theme.pinned,
-        sentence=theme.sentence,
-        verdict=Badge(theme.outcome.kind, verdict_sentence(theme)),
+        firm=theme.firm,
+        tags=tuple(filter(None, (theme.group, chosen_by))),
+        detail=theme.sentence if theme.pinned else theme.keywords,
+        badge=verdict_badge(theme),
+        evidence=verdict_evidence(theme),
         count=len(theme.items),
         retros=theme.retros,
         latest=theme.items[-1].date if theme.items else None,
-        axis=_axis(site, theme),
+        costs=cost_phrase(theme.items) if any(cost_counts(theme.items)) else "",
+        axis=axis_of(site, theme),
     )
-
-
-def _axis(site: Site, theme: Theme) -> Axis | None:
-    span = site.ledger.span
-    if not span or span[0] == span[1] or not any(item.date for item in theme.items):
-        return None
-    items, fixes = theme.items[-MOST_MARKS:], theme.fixes[-MOST_MARKS:]
-    return time_axis(span, items, theme.outcome.returns, fixes, site.links.entry)
-
-
-def _view(site: Site, theme: Theme, summary: Summary) -> ThemeView:
-    labels = tuple(
-        chip(site, label, count, href=site.links.explore(theme=theme.id, label=label))
-        for label, count in label_counts(theme.items).most_common()
-        if label != UNLABELLED
-    )
-    typical = site.links.entry(theme.typical) if theme.typical else None
-    return ThemeView(summary, len(site.ledger.reviews), labels, typical, bool(theme.fixes), _snippet(theme))
-
-
-def _story(site: Site, theme: Theme) -> list[Moment]:
-    remarks = dict.fromkeys(theme.outcome.returns, Badge("came-back", "Came back"))
-    moments: dict[Record[Entry], Moment] = {}
-    for item in theme.items:
-        moments[item] = Moment(item=friction_view(site, item, themes=False, remark=remarks.get(item)))
-    for fix in theme.fixes:
-        moments[fix] = Moment(change=change_view(site, fix, themes=False))
-    # Within one retro the friction comes first, and then the change made for it.
-    return [moments[record] for record in sorted(moments, key=lambda record: (record.review.order, record.entry.line))]
-
-
-def _snippet(theme: Theme) -> str:
-    """YAML for `mkdocs.yml`, with the id that keeps this page's URL."""
-    pattern = theme.pattern.replace("'", "''")
-    name = json.dumps(theme.name, ensure_ascii=False)
-    return SNIPPET.format(name=name, id=theme.id, pattern=pattern)

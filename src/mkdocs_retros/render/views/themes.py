@@ -7,11 +7,20 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.insight.themes.sentences import VERDICTS
+from mkdocs_retros.insight.themes.verdicts import Kind
 from mkdocs_retros.insight.wording import number, shorten
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
-OUTCOMES = {"came-back": "Came back", "no-change": "No change", "quiet": "Quiet", "undated": "Cannot tell"}
+# The list of the themes with each verdict is at the address that the release gave to the like outcome.
+OUTCOME_OF: dict[Kind | None, str] = {
+    "recurring": "came-back",
+    "no-change": "no-change",
+    "too-early": "too-early",
+    "holding": "quiet",
+    None: "undated",
+}
 EARLIER_SHOWN, LONGEST_NAME, MOST_THEMES = 3, 28, 8
 
 
@@ -20,6 +29,7 @@ class Recurrence:
     """A theme that an item is in, and the earlier items like it."""
 
     theme: Link
+    is_suggested: bool  # only its wording says that the item belongs
     before: int
     latest: tuple[Link, ...]
     has_earlier: bool  # than those in `latest`
@@ -40,6 +50,19 @@ def theme_link(site: Site, theme: Theme) -> Link:
     return Link(theme.name, site.links.theme(theme))
 
 
+def verdict_badge(theme: Theme) -> Badge:
+    """The verdict in a word or two, or that there is none."""
+    if theme.verdict:
+        return Badge(theme.verdict.kind, VERDICTS[theme.verdict.kind])
+    return Badge("undated", "Cannot tell") if theme.firm else Badge("loose", "Loose suggestion")
+
+
+def verdict_list(site: Site, kind: Kind) -> str:
+    """The address of the themes with a verdict, or of all themes when none has it."""
+    exists = any(theme.verdict and theme.verdict.kind == kind for theme in site.themes.firm)
+    return site.links.page(f"themes/outcome/{OUTCOME_OF[kind]}" if exists else "themes/")
+
+
 def recurrences(site: Site, item: FrictionRecord) -> tuple[Recurrence, ...]:
     """One for each theme that the item is in."""
     return tuple(_recurrence(site, item, theme) for theme in site.themes.of_item.get(item, ()))
@@ -49,9 +72,7 @@ def themes_among(site: Site, items: Sequence[FrictionRecord]) -> tuple[ThemeShar
     """The themes that recur in some items, the largest first."""
     counts = Counter(theme for item in reversed(items) for theme in site.themes.of_item.get(item, ()))
     return tuple(
-        ThemeShare(
-            theme_link(site, theme), count, len(theme.items), Badge(theme.outcome.kind, OUTCOMES[theme.outcome.kind])
-        )
+        ThemeShare(theme_link(site, theme), count, len(theme.items), verdict_badge(theme))
         for theme, count in counts.most_common(MOST_THEMES)
         if count > 1
     )
@@ -63,7 +84,8 @@ def _recurrence(site: Site, item: FrictionRecord, theme: Theme) -> Recurrence:
     while at and len(latest) < EARLIER_SHOWN:
         at = _first_in(theme, theme.items[at - 1].review)
         latest.append(_cited(site, theme.items[at]))
-    return Recurrence(theme_link(site, theme), before, tuple(latest), at > 0)
+    link = Link(theme.keywords, site.links.theme(theme), theme.name)
+    return Recurrence(link, not theme.firm or item in theme.placed, before, tuple(latest), at > 0)
 
 
 def _first_in(theme: Theme, review: Review) -> int:
