@@ -41,6 +41,9 @@ WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
 DECLARED_KIND = re.compile(rb"""(?im)^kind[ \t]*[:=][ \t]*["']?(?:retro|plan|roadmap|post-?mortem|incident)""")
 
 
+# "acme-postmortems", "incident-reports", in which a file with a day in its path is one of them
+REPORTS_REPOSITORY = re.compile(r"(?<![a-z])(?:post-?mortems|incidents|incident-(?:reports|reviews)|retrospectives)$")
+DAY_IN_A_PATH = re.compile(r"(?:19|20)\d\d[-_/]?[01]\d[-_/]?[0-3]\d")
 # ".md", and not the ".2 outage" of "v1.2 outage"
 ENDING = re.compile(r"\.\w{1,12}$")
 
@@ -142,6 +145,8 @@ def clues_of(path: str, root_name: str, included: bool) -> Clues:
     # The root's own name counts when it is just "retros" or the like, and not as part of a project's name.
     if root_name.isalpha():
         folders.insert(0, root_name)
+    elif REPORTS_REPOSITORY.search(name_words(root_name)) and DAY_IN_A_PATH.search(path):
+        folders.insert(0, "postmortems")
     return Clues(
         folder=next(filter(None, map(_folder_kind, reversed(folders))), None),
         name=next((kind for kind, pattern in FILE_NAMES.items() if pattern.search(stem)), None),

@@ -4,6 +4,7 @@ import itertools
 import posixpath
 import re
 
+from mkdocs_retros.collect.discovery import name_words
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.parse.format import Verdict
 from mkdocs_retros.parse.metadata.names import calls_it, names_a_guide
@@ -55,7 +56,8 @@ def describes_its_folder(reading: Reading) -> bool:
     folder = posixpath.basename(posixpath.dirname(reading.source.path))
     if reading.stem.lower() in ("readme", "index") and any(char.isdigit() for char in folder):
         return False
-    return bool(ABOUT_THE_FOLDER.fullmatch(reading.stem))
+    is_index = reading.source.clues.folder == "retro" and name_words(reading.stem).strip("+") == name_words(folder)
+    return bool(ABOUT_THE_FOLDER.fullmatch(reading.stem)) or (is_index and folder.lower().endswith("s"))
 
 
 def has_blank_title(reading: Reading) -> bool:
@@ -96,7 +98,7 @@ def not_the_teams(reading: Reading) -> Verdict | None:
         return Verdict(None, "it lies among a test's fixtures")
     if find_moment(reading.stem):
         return None
-    if any(folder in NAMES["tool_folders"] for folder in folders):
+    if any(folder in NAMES["tool_folders"] or folder.startswith(tuple(NAMES["tool_prefixes"])) for folder in folders):
         return Verdict(None, "it is part of a tool's prompts")
     # A team writes its own rules, and may keep its lessons among them.
     below_hidden = set(itertools.dropwhile(lambda folder: not folder.startswith("."), folders)) - {"rules"}

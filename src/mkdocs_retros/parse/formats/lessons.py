@@ -18,7 +18,7 @@ from mkdocs_retros.parse.retro.stages import is_staged
 # "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
 PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(r"lessons|learnings|mistakes|friction|(?:^|/)\.jules/"))
 # "lessons-learned", "agent-learnings", "friction-log": no course has such a file
-SURE_NAME = re.compile(r"(?:^|-)(?:lessons-?learn(?:ed|t)|frictions?(?:-?logs?)?$)")
+SURE_NAME = re.compile(r"(?:^|-)(?:lessons-?learn(?:ed|t)|frictions?(?:-?logs?)?(?:-archive)?$)")
 # "lessons", "sprint-lessons-2", "mistakes": a course may have one
 LIKELY_NAME = re.compile(r"(?:^|-)(?:lessons|learnings|mistakes)(?:-log|-archive|[-\d]*)$")
 # the folders in which agents keep their logs
@@ -78,7 +78,10 @@ def _lessons(reading: Reading) -> list[Lesson]:
 def read(reading: Reading, document: Document) -> Document:
     """Add each lesson. Its rule is a change to this file."""
     reader = LessonReader(reading.outline, taxonomy(reading.rules.labels), targets=(document.path,))
-    found = reader.log(_lessons(reading))
+    lister = LessonLister(reading.outline, reading.heading)
+    if lister.is_one_account():
+        return retro.with_findings(reading, document, reader.single(lister.whole_file(), document.title))
+    found = reader.log(lister.lessons())
     if not (reading.heading or reading.matter.get("title") or PATHS.matches(reading.stem)):
         document = replace(document, title=f"Lessons: {document.title}")
     return replace(retro.with_findings(reading, document, found), stages=tuple(found.stages), serial=True)

@@ -13,7 +13,11 @@ from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name
 OWN_TITLE = "implementation plan"
-PATHS = Paths(TEXT_ENDINGS, hints=(((OWN_TITLE,),),))
+# "docs/sprint-3-planning.md", "sprints/sprint3/planning.md", "sprint_planning_3.md"
+SPRINT_PLANNING = re.compile(
+    r"(?:sprint|iteration)(?:[-_ ]?\d{1,3}[-_ /](?:sprint[-_ ]?)?planning|[-_ ]?planning[-_ ]\d+)\."
+)
+PATHS = Paths(TEXT_ENDINGS, pattern=SPRINT_PLANNING, hints=(((OWN_TITLE,),),))
 # "- [ ] Add the index"
 CHECKBOX = re.compile(r"^ {0,8}[-*+] \[[ xX]\] ", re.MULTILINE)
 # "plan-retry-the-sync", and not "plan-review"
@@ -24,7 +28,7 @@ ANOTHER_PLAN = Verdict(None, "it is no plan of work")
 
 def recognise(reading: Reading) -> Verdict | None:
     """A plan by its path or its title, unless its content says otherwise."""
-    if reading.suggested != "plan" and not _has_own_title(reading):
+    if reading.suggested != "plan" and not _is_called_a_plan(reading):
         return None
     if verdict := kinds.vouched(reading, "plan") or kinds.objection(reading, filled=False):
         return verdict
@@ -36,17 +40,19 @@ def recognise(reading: Reading) -> Verdict | None:
         return kinds.PROMPT
     if kinds.in_a_manual(reading) and not _tracks_work(reading):
         return kinds.GUIDE
-    if kinds.is_titled(reading, "plan"):
-        return Verdict("plan", "its name and its title call it a plan")
+    if kinds.is_titled(reading, "plan") or PATHS.matches(reading.source.path):
+        return Verdict("plan", "its name or its title calls it a plan")
     is_named = calls_it(reading.stem, "plan", reading.words) or NAMED_FIRST.match(reading.stem)
     if is_named and _has_a_plans_shape(reading):
         return Verdict("plan", "it has a plan's name and sections")
     return kinds.ONLY_NAMED
 
 
-def _has_own_title(reading: Reading) -> bool:
+def _is_called_a_plan(reading: Reading) -> bool:
     if reading.suggested or reading.source.clues.included:
         return False
+    if PATHS.matches(reading.source.path):
+        return True
     return OWN_TITLE in reading.title.lower() and kinds.is_titled(reading, "plan") and _has_a_plans_shape(reading)
 
 

@@ -31,6 +31,7 @@ ONLY_A_REMARK = re.compile(r"\([^()]{1,80}\)\.?")
 AROUND_A_DATE = " \t—–-:：,|·[]()（）"
 MOST_WORDS_IN_A_TOPIC = 5
 LONGEST_LEAD_IN = 100
+FEWEST_FORMAL = 3
 DATE_REACH = 60
 
 
@@ -69,8 +70,19 @@ class LessonLister:
 
     def lessons(self) -> list[Lesson]:
         """Every lesson, in the file's order."""
-        found = self._in_group(self.outline.root, _Above())
-        return [lesson for lesson in found if not self._is_blank(lesson)]
+        found = [lesson for lesson in self._in_group(self.outline.root, _Above()) if not self._is_blank(lesson)]
+        formal = sum(lesson.titled and _is_formal(lesson) for lesson in found)
+        if formal < FEWEST_FORMAL:
+            return found
+        # Beside lessons that are written up in full, plain lists are checklists and reminders.
+        return [lesson for lesson in found if _is_formal(lesson) or lesson.titled or self._role(lesson.section)]
+
+    def is_one_account(self) -> bool:
+        """Whether the file tells of one problem and its solution, each in a section."""
+        top = self.title or self.outline.root
+        names = [" ".join(child.title.split()[:2]) for child in top.children if child.level < KNOWN_LINE]
+        fields = [field_named(name, self.outline.words) for name in names]
+        return TROUBLE in fields[:2] and fields.count(TROUBLE) <= 2 and "lesson_fix" in fields
 
     def whole_file(self) -> Lesson:
         """The file as one lesson."""
@@ -121,6 +133,8 @@ class LessonLister:
     def _is_preface(self, section: Section) -> bool:
         words = self.outline.words
         if words.means(section.title.partition(" & ")[0], "lesson_preface") or BLANK_TITLE.search(section.title):
+            return True
+        if _is_topic(section) and words.has(section.title, "lesson_aside") and not self._has_own_fields(section):
             return True
         # "Rules" above "Open" and "Resolved" are those for keeping a log.
         is_first = section.parent is not None and section.parent.children[0] is section
@@ -211,11 +225,11 @@ def _runs(blocks: list[Block], outline: Outline) -> list[tuple[Block, list[Block
     """The block with which each lesson begins, and all of its blocks. What follows words in bold explains them."""
     runs: list[tuple[Block, list[Block]]] = []
     in_bold = False
-    for block in blocks:
+    for before, block in zip([None, *blocks], blocks, strict=False):
         if _opens_in_bold(block) and not opening_field(block, outline.words) and not _is_label(block):
             runs.append((block, [block]))
             in_bold = True
-        elif in_bold:
+        elif in_bold or (block.kind == "bullet_list" and before and before.kind == "ordered_list"):
             runs[-1][1].append(block)
         else:
             _add_bullets(runs, block, outline)
@@ -238,6 +252,12 @@ def _items(block: Block) -> list[Block]:
 
 def _opens_in_bold(block: Block) -> bool:
     return bool(block.kind in ("paragraph", "list_item") and block.lead and BOLD_OPENING.match(block.lead.content))
+
+
+def _is_formal(lesson: Lesson) -> bool:
+    if lesson.titled and NUMBER.match(lesson.section.title):
+        return True
+    return bool(lesson.date or lesson.has_fields or (not lesson.titled and _opens_in_bold(lesson.pieces[0].block)))
 
 
 def _is_bold_bullet(lesson: Lesson) -> bool:
