@@ -128,9 +128,7 @@ def _write_new_site(site: _Site, linked: LinkedCorpus) -> Iterator[str]:
         config["repo_url"] = remote
     if docs != "docs":
         config["docs_dir"] = docs
-    material = theme.material()
-    material["features"].append("navigation.sections")
-    text = yaml.safe_dump(config | {"theme": material}, sort_keys=False, allow_unicode=True)
+    text = yaml.safe_dump(config | {"theme": theme.material()}, sort_keys=False, allow_unicode=True)
     # The home page first: once there is a configuration, a second run takes the site for finished.
     yield _create(site.root / docs / "index.md", HOME_PAGE.format(name=name))
     yield _create(site.config, with_plugin(text, site.config, _options(site)))
