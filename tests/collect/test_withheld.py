@@ -61,6 +61,17 @@ def test_the_nearest_word_on_a_draft_holds(repo):
     assert found(repo) == ["retro/b.md", "retro/old/d.md"]
 
 
+def test_include_does_not_bring_back_a_draft_or_what_the_site_hides(repo):
+    repo.write({"docs/a.md": TEXT, "docs/b.md": PRIVATE[0] + TEXT, "docs/.c/d.md": TEXT, "docs/e.md": TEXT})
+    assert found(repo.configure({"include": ["docs/", "!index.md"]}, draft_docs="e.md")) == ["docs/a.md"]
+
+
+def test_a_url_with_a_password_is_refused_and_not_repeated(repo):
+    with pytest.raises(mkdocs_retros.SettingsError, match="holds a user or a password") as refusal:
+        repo.configure({"issue_url": "https://ines:" + "tangerine@example.com/{issue}"}).load()
+    assert "tangerine" not in str(refusal.value)
+
+
 def test_a_level_is_a_password_only_on_a_site_that_encrypts(repo):
     repo.write({"docs/retro/a.md": "---\nlevel: staff\n---\n" + TEXT})
     assert found(repo.configure()) == ["docs/retro/a.md"]

@@ -88,6 +88,7 @@ KINDS = {
                 8, "draft: true", "Quokkafish", more="![](quokkafish%20a.png) ![](both.png)\n"
             ),
             "docs/retro/0009-excluded.md": marked(9, "draft: true", "Quokkafish"),
+            "docs/retro/0012-excluded.md": retro(12, "An ordinary page"),
             "docs/retro/0010-a.md": retro(10, "Quokkafish"),
             "api/retro/0011-a.md": marked(11, "draft: yes", more='<img src="../../docs/img/quokkafish.png">\n'),
             "docs/retro/quokkafish a.png": PNG,
@@ -274,6 +275,15 @@ def test_the_changes_that_are_foretold_are_those_that_a_build_makes(pairs, name)
     assert set(changes.removed) == gone
 
 
+def test_what_only_our_option_excludes_is_still_a_page_of_the_site(pairs):
+    assert "An ordinary page" in pairs("hiding").site.article("retro/0012-excluded/").text
+
+
+def test_zensical_on_its_own_publishes_a_draft_as_the_manual_warns(repo):
+    repo.write({"docs/retro/0001-a.md": marked(1, "draft: true", "Quokkafish")}).configure().run("zensical", "build")
+    assert "retro/0001-a/index.html" in leaks(Built(repo.root / "site"))
+
+
 def test_the_command_withholds_what_the_plugin_does(pairs):
     repo = pairs("hiding").repo
     repo.retros("build", "-d", repo.root.parent / "command")
@@ -295,10 +305,13 @@ def test_what_any_plugin_hides_is_withheld_and_a_secret_is_masked_where_the_site
         "    files.remove(files.get_file_from_path('retro/0001-a.md'))\n"
     )
     repo.write({"hook.py": hook, "docs/retro/0001-a.md": retro(1, "Quokkafish")})
-    repo.write({"docs/retro/0002-a.md": marked(2, "hide: [toc]", more=f"Pushed with {TOKEN}.\n")})
-    repo.configure(
-        hooks=["hook.py"], plugins=["search", "retros", {"redirects": {"redirect_maps": {"a.md": "retros/index.md"}}}]
+    repo.write({"docs/blog/posts/postmortem.md": post("date: 2999-01-01", "Quokkafish"), "docs/blog/index.md": "# B\n"})
+    repo.write(
+        {"api/retro/0003-a.md": retro(3, more="![](a.svg)\n"), "api/retro/a.svg": f"<svg><text>{TOKEN}</text></svg>"}
     )
+    repo.write({"docs/retro/0002-a.md": marked(2, "hide: [toc]", more=f"Pushed with {TOKEN}.\n")})
+    peers = [{"redirects": {"redirect_maps": {"a.md": "retros/index.md"}}}, {"blog": {"draft_if_future_date": True}}]
+    repo.configure(hooks=["hook.py"], plugins=["search", "retros", *peers])
     site = repo.build()
     assert "Pushed with" in site.article("retro/0002-a/").text
     assert [file for file, data in site.contents().items() if b"Quokkafish" in data or TOKEN.encode() in data] == []

@@ -23,6 +23,7 @@ def test_search_tags_offline_and_git_dates_work_beside_us(repo):
     site = repo.configure(plugins=plugins).commit("2026-05-01T10:00:01Z").build()
     assert site.dead_links() == []
     assert "May 1, 2026" in site.page("guide.html").text
+    assert "May 1, 2026" in site.page("retros/files/docs/retro/0014-labels.html").text
     assert "howto" in site.article("tagged.html").text
     index = json.loads(site.files["search/search_index.json"].read_bytes())
     assert "retros/issues/12.html" in {entry["location"] for entry in index["docs"]}

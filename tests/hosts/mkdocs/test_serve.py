@@ -1,5 +1,6 @@
 """Real servers on loopback."""
 
+import re
 import signal
 import socket
 import subprocess
@@ -10,6 +11,8 @@ from http.client import HTTPConnection
 from support import BIN, PNG, retro
 
 PATIENCE = 90
+# A new number each time that the theme draws a page.
+ENDING = re.compile(r"Second ending \d+")
 
 
 @contextmanager
@@ -79,15 +82,19 @@ def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo):
         sees("/shop/retros/health/", "run.sh")
         repo.write({"api/run.sh": ""})
         sees("/shop/retros/files/api/retro/0012-a/", "https://github.com/acme/shop/blob/main/api/run.sh")
-        repo.git("commit", "--allow-empty", "-m", "Retry once more (#12)", when="2026-03-05T00:00:01Z")
+        repo.git("add", "api")
+        repo.git("commit", "-m", "Retry once more (#12)", when="2026-03-05T00:00:01Z")
         sees("/shop/retros/data.json", "Retry once more")
 
         repo.write(
             {"own/main.html": '{% extends "base.html" %}{% block footer %}{% include "end.html" %}{% endblock %}'}
         )
         sees("/shop/retros/issues/12/", "First ending")
-        repo.write({"own/end.html": "Second ending"})
-        sees("/shop/retros/issues/12/", "Second ending")
+        repo.write({"own/end.html": "Second ending {{ range(10**9) | random }}."})
+        drawn = sees("/shop/retros/files/notes/", "Second ending")
+        repo.write({"api/retro/0012-a.md": retro(more="One more word.\n")})
+        sees("/shop/retros/files/api/retro/0012-a/", "One more word.")
+        assert ENDING.search(drawn)[0] in sees("/shop/retros/files/notes/")
 
         builds = (repo.root / "log.txt").read_text().count("Building documentation...")
         repo.write({"api/unrelated.py": ""}).git("add", "-A")

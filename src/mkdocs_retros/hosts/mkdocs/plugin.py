@@ -135,7 +135,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     @event_priority(100)
     def on_pre_page(self, page: Page, *, config: MkDocsConfig, files: Files) -> None:
         if isinstance(page, RetroPage):
-            page.meta |= self._for_peers
+            page.meta.update(self._for_peers)
 
     # Last, so that a secret is masked wherever another plugin has put it.
     @event_priority(-100)
