@@ -86,7 +86,7 @@ class Agenda:
         return len(self.retros) - 1 - raised.places[-1]
 
     def _standing(self, record: Record[Action]) -> str:
-        return self._standings.today(record.document, record.entry).standing
+        return self._standings.of(record.document, record.entry)
 
     @cached_property
     def _raised(self) -> list[Raised]:

@@ -34,6 +34,10 @@ class Standings:
             for earlier in record.entry.repeats:
                 self._again.setdefault(earlier, []).append(record)
 
+    def of(self, document: Document, action: Action) -> Standing:
+        """Its standing today."""
+        return self.today(document, action).standing
+
     def today(self, document: Document, action: Action) -> Promise:
         """Promising it again says more than a box that was left unticked."""
         again = self._again.get(Place(document.path, action.line))

@@ -71,7 +71,11 @@ def test_causes_are_friction_only_where_there_is_no_friction_section():
 
 def test_each_incident_of_a_log_has_its_own_facts_and_day():
     entry = "## {} — {}\n\nDuration: {} min\n\n### Root cause\n\n{}.\n\n"
-    text = "# Incident log\n\n" + entry.format("2026-03-02", "Disk", 20, "Logs") + entry.format("2026-07-09", "DNS", 5, "A typo")
+    text = (
+        "# Incident log\n\n"
+        + entry.format("2026-03-02", "Disk", 20, "Logs")
+        + entry.format("2026-07-09", "DNS", 5, "A typo")
+    )
     found = document(text, "ops/log.md")
     parts = [part.incident for part in found.incident.parts]
     assert [(part.started_at, part.minutes) for part in parts] == [("2026-03-02", 20), ("2026-07-09", 5)]

@@ -29,7 +29,17 @@ def test_a_length_is_read_in_any_usual_spelling(text, minutes):
 
 @pytest.mark.parametrize(
     "text",
-    ["2-3 hours", "2 to 3 hours", "< 5 min", "at least 2 days", "9+ hours", "2 hours+", "half an hour", "30 ms", "3 months"],
+    [
+        "2-3 hours",
+        "2 to 3 hours",
+        "< 5 min",
+        "at least 2 days",
+        "9+ hours",
+        "2 hours+",
+        "half an hour",
+        "30 ms",
+        "3 months",
+    ],
 )
 def test_a_range_a_bound_or_another_unit_is_no_length(text):
     assert not any(found.exact for found in lengths(text))

@@ -47,9 +47,46 @@ def test_a_timeline_in_any_shape_and_spelling_reads_back(shape, spelling, start,
 
 
 PIECES = [
-    *("\n", "\n\n", "\n- ", "\n  - ", "\n## ", "\n### ", "\n| ", " | ", "\n| - | - |\n", "\n```\n", ": ", " to ", "(", ")"),
-    *("Timeline", "Root cause", "Key events", "Duration", "Start", "Resolved", "Severity", "Time to detect", "Incident 2"),
-    *("2026-03-02 ", "2024-02-29 ", "Feb 29 ", "03/04/2026 ", "12/31 ", "23:59", "0:00", "99:99", "14:??", " pm", " BST"),
+    *(
+        "\n",
+        "\n\n",
+        "\n- ",
+        "\n  - ",
+        "\n## ",
+        "\n### ",
+        "\n| ",
+        " | ",
+        "\n| - | - |\n",
+        "\n```\n",
+        ": ",
+        " to ",
+        "(",
+        ")",
+    ),
+    *(
+        "Timeline",
+        "Root cause",
+        "Key events",
+        "Duration",
+        "Start",
+        "Resolved",
+        "Severity",
+        "Time to detect",
+        "Incident 2",
+    ),
+    *(
+        "2026-03-02 ",
+        "2024-02-29 ",
+        "Feb 29 ",
+        "03/04/2026 ",
+        "12/31 ",
+        "23:59",
+        "0:00",
+        "99:99",
+        "14:??",
+        " pm",
+        " BST",
+    ),
     *(" UTC+14", " UTC+99", "+23:59", "999999 weeks", "5 min", "Outage begins", "Service restored", "İ", "٣", "²"),
 ]
 
@@ -102,6 +139,15 @@ def test_a_day_above_bare_times_dates_them_and_is_no_event():
     assert [event.at for event in incident(text).events] == ["2026-03-03T09:00:00", "2026-03-05T10:00:00"]
 
 
+def test_a_day_long_before_does_not_date_the_bare_times_below_it():
+    assert times("2026-01-10", "09:00") == ["2026-01-10", "2026-03-02T09:00:00"]
+
+
+def test_times_counted_from_the_start_are_kept_as_written():
+    events = incident(timeline("T0: Down", "T+5m: Up")).events
+    assert [(event.clock, event.text) for event in events] == [("T0", "Down"), ("T+5m", "Up")]
+
+
 def test_the_newest_first_is_turned_round():
     assert times("10:30", "10:00", "09:15") == ["2026-03-02T09:15:00", "2026-03-02T10:00:00", "2026-03-02T10:30:00"]
 
@@ -122,6 +168,7 @@ def test_a_row_with_no_readable_time_is_kept():
         ("## Duration\n\nAbout 3 hours.\n", (180, "stated")),
         ("**Duration:** 21:45 to 23:28 UTC (103 minutes)\n", (103, "stated")),
         ("Checkout was down for about 20 minutes.\n", (20, "stated")),
+        ("For 13 minutes, downloads failed.\n", (13, "stated")),
         ("**Duration:** 23:45 – 00:15\n", (30, "computed")),
         ("Start: 23:50\nEnd: 00:20\n", (30, "computed")),
         (timeline("09:00 Deploy", "09:10 Outage begins", "09:40 Service restored", "12:00 Resolved"), (30, "computed")),
@@ -142,6 +189,7 @@ def test_a_time_to_recover_is_stated_or_comes_from_a_stated_start_and_end(text, 
         "Duration: at least a day\nStart: 09:00\nEnd: 09:40\n",
         "Start: 09:00 or earlier\nEnd: 09:40\n",
         "Duration: 20 min (API), 3 hours (search)\n",
+        "| | Last time | This time |\n| - | - | - |\n| Downtime | 16 h | 30 h |\n",
         "A similar outage lasted 3 hours last year.\n",
         "## The fix\n\nDuration: 5 minutes\n",
         "## Action items\n\n- Time to recover: 10 minutes\n",
@@ -155,6 +203,7 @@ def test_no_time_to_recover_is_guessed(text):
     ("text", "minutes"),
     [
         ("Time to recover: 2 hours\n\n" + timeline("09:00 Outage begins", "09:30 Service restored"), 120),
+        ("Start: 09:00\nEnd: 09:30\n\n" + timeline("09:00 Deploy", "10:30 Service restored"), 30),
         ("Duration: 2 hours\n\n## Impact\n\nDuration: 20 minutes\n", None),
         ("Start: 2026-03-02 10:00\nEnd: 2026-03-02 09:00\n", None),
         (timeline("2026-03-02 09:00 Down", "2025-03-02 09:30 Up"), None),
@@ -185,7 +234,7 @@ def test_severity_is_as_written_without_its_remark(written, severity):
         ("## Root cause\n\nThe disk filled. We saw:\n\n- errors\n- retries\n", ["The disk filled. We saw:"]),
         ("## Root cause\n\nThere were two reasons:\n\n1. No alert.\n2. No limit.\n", ["No alert.", "No limit."]),
         ("**Root cause:** A full disk.\n", ["A full disk."]),
-        ("## Causes\n\n### 1. No alert\n\nNone fired.\n\n### 2. No limit\n", ["No alert None fired.", "No limit"]),
+        ("## Causes\n\n### 1. No alert\n\nNone fired.\n\n### 2. No limit\n", ["No alert — None fired.", "No limit"]),
         ("## Root cause analysis\n\n### Five whys\n\n1. Why? Logs.\n\n### Trigger\n\nA deploy.\n", ["A deploy."]),
         ("## Root cause\n\nTBD\n", []),
     ],

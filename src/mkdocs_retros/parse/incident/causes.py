@@ -49,12 +49,12 @@ def _labelled(outline: Outline, line: Line) -> list[RawEntry]:
 
 def _under(outline: Outline, section: Section) -> Iterator[RawEntry]:
     parts = [child for child in section.children if _may_hold_causes(child)]
-    kinds = [child for child in parts if is_named(child.title, "causes")]
-    numbered = [child for child in parts if NUMBERED.match(child.title) and child not in kinds]
+    kinds = {child for child in parts if is_named(child.title, "causes")}
+    numbered = {child for child in parts if NUMBERED.match(child.title)} - kinds
     if not (kinds or numbered) or any(block.kind in LISTS for block in section.blocks[:1]):
         own = _own(outline, section)
         yield from own
-        numbered = [] if own else [child for child in parts if child not in kinds]
+        numbered = set() if own else set(parts) - kinds
     elif not numbered:
         # Prose above "Contributing factors" is the root cause itself, unless it only leads into them.
         yield from (entry for entry in _own(outline, section) if not entry.text.rstrip().endswith((":", "：")))
@@ -71,9 +71,10 @@ def _may_hold_causes(section: Section) -> bool:
 
 
 def _is_group(section: Section) -> bool:
-    """Whether a sub-heading only sorts causes, as "Technical" does above a list."""
+    """Whether a sub-heading only sorts causes, as "Technical" does above a list or above further headings."""
     has_list = any(block.kind in LISTS for block in section.blocks[:1])
-    return has_list and not NUMBERED.match(section.title)
+    has_parts = bool(section.children) and not any(block.kind == "paragraph" for block in section.blocks)
+    return (has_list or has_parts) and not NUMBERED.match(section.title)
 
 
 def _whole(outline: Outline, section: Section, heading: Block) -> RawEntry:

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import get_args
 
 from mkdocs_retros.model.incident import Milestone
+from mkdocs_retros.parse.incident.durations import lengths
 from mkdocs_retros.parse.incident.lines import Line
 from mkdocs_retros.parse.incident.stamps import read_stamp
 from mkdocs_retros.parse.incident.words import is_named, named
@@ -89,12 +90,17 @@ def _is_among_facts(line: Line, top: Section | None) -> bool:
 
 def _in_text(line: Line, following: Line | None) -> Iterator[tuple[str, str, int]]:
     for part in BAR.split(line.text[:LONGEST_LINE]):
-        if (pair := PAIR.match(part)) and pair[2] and named(pair[1], "incident_fields"):
-            yield pair[1], pair[2], line.number
-        elif (pair := NAME_THEN_TIME.match(part)) and line.form == "item" and read_stamp(pair[2]):
+        if pair := _pair_in(part, line):
             yield pair[1], pair[2], line.number
         elif following and _is_value_of(line, following):
             yield part.rstrip(":： "), following.text, following.number
+
+
+def _pair_in(text: str, line: Line) -> re.Match[str] | None:
+    if (pair := PAIR.match(text)) and pair[2] and _is_field_name(pair[1]):
+        return pair
+    pair = NAME_THEN_TIME.match(text)
+    return pair if pair and line.form == "item" and read_stamp(pair[2]) else None
 
 
 def _is_value_of(line: Line, following: Line) -> bool:
@@ -109,10 +115,12 @@ def _is_value_of(line: Line, following: Line) -> bool:
 def _in_row(row: Line, *, is_only_row: bool) -> Iterator[tuple[str, str, int]]:
     if is_only_row and sum(map(_is_field_name, row.columns)) > 1:
         yield from ((name, value, row.number) for name, value in zip(row.columns, row.cells, strict=False))
-    if len(row.cells) < 2 or _is_field_name(row.cells[1]) and not row.columns:
+    if len(row.cells) < 2 or (_is_field_name(row.cells[1]) and not row.columns):
         return
     # In "Metric | Target | Actual", the fact is in the last column.
     values = [n for n, name in enumerate(row.columns) if n and not is_named(name, "target")] or [1]
+    if sum(bool(lengths(cell)) for n, cell in enumerate(row.cells) if n in values) > 1:
+        return  # a comparison, as of this incident with the last
     yield row.cells[0].rstrip(":： "), row.cells[min(values[0], len(row.cells) - 1)], row.number
 
 

@@ -163,8 +163,9 @@ def _in_prose(text: str, line: int) -> list[Measure]:
         if mentions(sentence, "another_time"):
             continue
         for length in lengths(sentence):
-            before = phrases("about").sub("", normal(f"x {sentence[: length.start]}")).split()
+            before = phrases("about").sub("", normal(sentence[: length.start])).split()
             leads = any(phrases("lasted").fullmatch(" ".join(before[-size:])) for size in range(1, 5))
+            leads = leads or bool(phrases("for").fullmatch(" ".join(before)) and mentions(sentence, "trouble"))
             if length.exact and (leads or phrases("of_outage").match(normal(sentence[length.end :]))):
                 found.append(Measure(length.minutes, "stated", line))
     return found

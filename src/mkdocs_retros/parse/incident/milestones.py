@@ -10,15 +10,16 @@ from mkdocs_retros.parse.vocabulary import normal
 LONGEST_READ = 600
 # the breaks in "Detected: the alert fires", "Rolled back (resolved)" and "Rolled back. Service restored"
 CLAUSE_BREAK = re.compile(r"[()（）\[\]:：;,、。·!—–→]|\.(?: |$)| - ")
-MOST_WORDS_AFTER = 3
+MOST_WORDS_BEFORE, MOST_WORDS_AFTER = 2, 3
 
 
 def milestone_of(text: str) -> Milestone | None:
     """What an event marks. Only a label or a set phrase counts: "the rollback started" begins no incident."""
     clauses = [clause.strip() for clause in CLAUSE_BREAK.split(text[:LONGEST_READ]) if clause.strip()]
-    for clause in clauses[:1] + clauses[-1:]:
-        if (key := named(clause, "incident_fields")) and (mark := next((m for m in MOMENT_KEYS if m == key), None)):
-            return mark
+    first, last = (named(clause, "incident_fields") for clause in (clauses[0], clauses[-1])) if clauses else ("", "")
+    # A closing "(resolved)" is about the incident, but a closing "started" is as often about a job.
+    if mark := next((mark for mark in MOMENT_KEYS if mark == first or mark == last != "began"), None):
+        return mark
     for clause in map(normal, clauses):
         for mark in MOMENT_KEYS:
             found = phrases(mark, "incident_milestones").search(clause)
@@ -30,6 +31,8 @@ def milestone_of(text: str) -> Milestone | None:
 def _is_plainly_said(mark: Milestone, clause: str, found: re.Match[str]) -> bool:
     if phrases("hedge").search(clause):
         return False
+    if mark == "began" and len(clause[: found.start()].split()) > MOST_WORDS_BEFORE:
+        return False  # "our search for the cause of the outage began"
     after = clause[found.end() :].split()
     if after and phrases("by_means").fullmatch(after[0]) and mark != "began":
         return True

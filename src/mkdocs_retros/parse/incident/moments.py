@@ -11,6 +11,8 @@ DAY, HALF_DAY = 1440, 720
 MOST_MINUTES_OUT_OF_ORDER = 180
 # "03/04" is settled by a known day only when one reading is this near to it.
 NEAR = timedelta(days=14)
+# A day with no time that lies this far back tells of what led up to the incident.
+HISTORY = timedelta(days=7)
 # Stands in for the day in a file that states none, so that its times can still be compared.
 SOME_DAY = date(2000, 6, 15)
 
@@ -56,7 +58,8 @@ def resolve(stamps: Sequence[Stamp | None], known: date | None, zone: str) -> li
     for stamp in stamps:
         found = _next(stamp, last, zone, twelve_hours=afternoon) if stamp else None
         times.append(found)
-        if stamp and found and (found.clock is not None or found.day != last.day):
+        is_history = stamp and found and stamp.aside and last.dated and last.day - found.day > HISTORY
+        if stamp and found and not is_history and (found.clock is not None or found.day != last.day):
             afternoon = stamp.either_half and found.clock != stamp.clock
             last = found
     return times

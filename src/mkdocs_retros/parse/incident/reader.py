@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from datetime import date
+from itertools import islice
 
 from mkdocs_retros.model.incident import Cause, Event, Incident, Part
 from mkdocs_retros.parse.incident.beginning import Dates, beginning
@@ -129,7 +130,7 @@ def _read(
         detect_minutes=detection.minutes if detection else None,
         detect_source=detection.basis if detection else None,
         events=tuple(events),
-        causes=tuple(Cause(line=entry.line, text=_without_label(flat(entry.text))) for entry in causes),
+        causes=tuple(Cause(line=entry.line, text=_without_label(_in_one_line(entry))) for entry in causes),
         summary=" ".join(text for _, text in opening)[:LONGEST_SUMMARY],
         doubts=tuple(message for _, message in measurer.doubts),
     )
@@ -138,15 +139,16 @@ def _read(
 
 def _opening(lines: list[Line], top: Section | None) -> list[tuple[int, str]]:
     """The first paragraphs under the title, the summary or the impact, each with its line."""
-    found = []
-    for line in lines:
-        section = line.section
-        is_opening = section is top or section.parent is None or section.role == "summary"
-        if line.opens and line.form == "prose" and (is_opening or is_named(section.title, "impact")):
-            found.append((line.number, flat(line.block.text)[:LONGEST_SUMMARY]))
-        elif line.opens and line.form == "item" and is_opening and is_named(line.text, "impact"):
-            found.append((line.number, flat(line.block.text)[:LONGEST_SUMMARY]))
-    return found[:OPENING_PARAGRAPHS]
+    found = islice((line for line in lines if line.opens and _is_opening(line, top)), OPENING_PARAGRAPHS)
+    return [(line.number, flat(line.block.text)[:LONGEST_SUMMARY]) for line in found]
+
+
+def _is_opening(line: Line, top: Section | None) -> bool:
+    section = line.section
+    at_the_top = section is top or section.parent is None or section.role == "summary"
+    if line.form == "item":
+        return at_the_top and is_named(line.text, "impact")
+    return line.form == "prose" and (at_the_top or is_named(section.title, "impact"))
 
 
 def _with_dates_in_text(dates: Dates, fields: list[Field], opening: list[tuple[int, str]]) -> Dates:
@@ -196,7 +198,7 @@ def _events(told: list[tuple[Note, Time | None]], stated: list[Mark]) -> list[Ev
     settled = {mark.kind for mark in stated}
     events, last = [], None
     for note, time in told:
-        by_field = unplaced.pop((time.day, time.clock), None) if time else None
+        by_field = unplaced.pop((time.day, time.clock), None) if time and time.clock is not None else None
         by_words = milestone_of(note.text)
         events.append(
             Event(
@@ -248,6 +250,11 @@ def _severity(fields: list[Field], title: str) -> str | None:
             return level[:40]
     found = SEVERITY_IN_TITLE.search(title)
     return found[0] if found else None
+
+
+def _in_one_line(entry: RawEntry) -> str:
+    heading, _, rest = entry.text.partition("\n\n")
+    return flat(f"{heading} — {rest}" if rest and entry.blocks[0].kind == "heading" else entry.text)
 
 
 def _without_label(text: str) -> str:

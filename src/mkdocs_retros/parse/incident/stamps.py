@@ -9,8 +9,10 @@ from mkdocs_retros.parse.vocabulary import normal
 
 LONGEST_READ = 120
 A_LEAP_YEAR = 2000
+HOURS_AHEAD = ZONES | {"AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "SGT": 8, "HKT": 8, "BRT": -3, "WIB": 7}
+HOURS_AHEAD |= {"MSK": 3, "MEZ": 1, "MESZ": 2, "SAST": 2, "ICT": 7}
 # Zones that have no one offset. Times in the same one can still be compared.
-LOCAL_ZONES = "BST|IST|CST|ET|PT|CT|MT|AEST|AEDT|NZST|NZDT|SGT|HKT|BRT|WIB|MSK|WET|WEST|MEZ|MESZ|SAST|ICT"
+LOCAL_ZONES = "BST|IST|CST|ET|PT|CT|MT"
 
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\b\.?"
 _ABOUT = r"(?:at|on|around|about|approx(?:imately)?|ca|circa|from|by|between|the)\b\.?"
@@ -48,7 +50,7 @@ CLOCK_FORMS = (
 LOOSE_CLOCK = re.compile(r"(?P<h>\d\d)\.?(?P<m>\d\d)(?=$|[:,Z]| [A-Z–—-])")
 # a time with digits left open: "14:??", "01:5x", "--:--"
 VAGUE_CLOCK = re.compile(r"(?i)[\d?xh-]{1,2}:[\d?xm-]{2}(?!\w)")
-_NAMES = "|".join([*(name for name in ZONES if len(name) > 1), LOCAL_ZONES])
+_NAMES = "|".join([*(name for name in HOURS_AHEAD if len(name) > 1), LOCAL_ZONES])
 _OFFSET = r"[-+−]\d\d?(?::?[0-5]\d)?(?![\d:])"
 # "CET", "UTC+1", anywhere in a text
 ZONE_NAME = re.compile(rf"(?<![A-Za-z])(?:(?:UTC|GMT) ?{_OFFSET}|{_NAMES})(?![A-Za-z])")
@@ -76,6 +78,7 @@ class Stamp:
     either_half: bool = False  # "1:10" may be in the afternoon; "01:10" and "1:10 am" may not
     zone: str = ""
     vague: str = ""  # "14:??"
+    aside: bool = False  # a day that dates one event, and was not written to date those below it
     end: int = 0  # where it ends in its text
 
 
@@ -119,8 +122,8 @@ def split_stamp(text: str) -> tuple[Stamp, str] | None:
 
 def offset_of(zone: str) -> int | None:
     """The minutes by which a written zone is ahead of UTC, if it means only one."""
-    if zone in ZONES:
-        return int(ZONES[zone] * 60)
+    if zone in HOURS_AHEAD:
+        return int(HOURS_AHEAD[zone] * 60)
     found = OFFSET.search(zone)
     if not found or int(found[2]) > 14 or int(found[3] or 0) > 59:
         return None

@@ -16,6 +16,8 @@ from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 FEWEST_WITHOUT_A_HEADING = 3
 LONGEST_EVENT = 600
 LONGEST_TIME = 30
+# "T+5m: ", "T0 — ", "T-2 h | "
+RELATIVE = re.compile(r"(T ?[-+−] ?[\d:]{1,8} ?[a-z]{0,7}|T0) ?(?:[:|—–]|- ) ?")
 # the "2026" of "2026-05-?? HH:mm", which a template's row does not have
 YEAR = re.compile(r"\d{4}")
 
@@ -114,7 +116,9 @@ def _day_or_event(note: Note, following: Note | None) -> Note:
     if not (note.stamp and following and following.stamp) or note.stamp.clock is not None or note.stamp.vague:
         return note
     is_above = note.line.form in ("heading", "prose") or following.line.parent is not None
-    return replace(note, text="") if is_above and not following.stamp.days else note
+    if not note.text or (is_above and not following.stamp.days):
+        return replace(note, text="")
+    return replace(note, stamp=replace(note.stamp, aside=True))
 
 
 def _note(line: Line, *, names_first: bool) -> Note | None:
@@ -127,21 +131,23 @@ def _note(line: Line, *, names_first: bool) -> Note | None:
         if (
             line.form in ("prose", "item")
             and is_prose
-            and (not line.opens or line.form == "prose" and stamp.clock is None)
+            and (not line.opens or (line.form == "prose" and stamp.clock is None))
         ):
             return None
         return Note(line, stamp, text)
+    if relative := RELATIVE.match(line.text):
+        return Note(line, None, line.text[relative.end() :], relative[1])
     if line.form != "item" or not line.opens:
         return None
     for pair in filter(None, (PAIR.match(line.text), NAME_THEN_TIME.match(line.text))):
-        if (stamp := read_stamp(pair[2])) and (names_first or named(pair[1], "incident_fields") in MOMENT_KEYS):
-            return Note(line, stamp, pair[1])
+        if (trailing := read_stamp(pair[2])) and (names_first or named(pair[1], "incident_fields") in MOMENT_KEYS):
+            return Note(line, trailing, pair[1])
     return None
 
 
 def _row_note(row: Line) -> Note | None:
     cells = [cell for cell in row.cells if cell]
-    if not row.columns and not _has_clock(row.text) or len(cells) < 2:
+    if (not row.columns and not _has_clock(row.text)) or len(cells) < 2:
         return None
     timed = [n for n, cell in enumerate(row.cells[:3]) if (found := split_stamp(cell)) and (not n or not found[1])]
     # A column of days may stand before the column of times.

@@ -20,6 +20,8 @@ from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Sp
 from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention
 from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_view, tally
 
+__all__ = ["KEY", "pages"]
+
 MOST_UNKEPT, MOST_REPEATS, MOST_STEPS, MOST_CAUSES, MOST_MENTIONS = 5, 20, 8, 12, 8
 MOST_SEVERITIES, MOST_UNFOLDED = 5, 12
 # A median of fewer incidents than this would be taken for that of them all.
@@ -201,7 +203,7 @@ def _follow_through(site: Site) -> Quarters | None:
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for one in archive.incidents:
         for action in one.actions if one.quarter else ():
-            counts[one.quarter or ""][BADGES[archive.standings.today(one.document, action).standing].text] += 1
+            counts[one.quarter or ""][BADGES[archive.standings.of(one.document, action)].text] += 1
     totals = sum(counts.values(), Counter[str]())
     legend = [Series(BADGES[key].text, key, totals[BADGES[key].text]) for key in FOLLOW_THROUGH]
     legend = [series for series in legend if series.count]

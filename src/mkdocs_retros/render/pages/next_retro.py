@@ -109,7 +109,7 @@ def _retro(site: Site, review: Review) -> Link:
 
 def _record(site: Site, agenda: Agenda) -> str:
     standings, before = site.derived(Standings), set(agenda.retros[:-1])
-    found = [standings.today(one.document, one.entry).standing for one in site.ledger.actions if one.review in before]
+    found = [standings.of(one.document, one.entry) for one in site.ledger.actions if one.review in before]
     if all(standing == "unknown" for standing in found):
         return ""
     return f"Of {count(len(found), 'action')} from the retros before it: {tally(found)}."

@@ -1,0 +1,104 @@
+"""The pages for an incident review and for the next retro, built once from the demo's incidents and sprints."""
+
+import json
+import shutil
+
+import pytest
+from support import PROJECT, Repo
+
+AGAIN = "retros/files/incidents/2026-06-13-database-disk-full/"
+LOG = """# Incident log
+
+## 2026-07-01 — Queue <script>stalls</script>
+
+Duration: 20 min
+
+### Root cause
+
+A poison message.
+
+## 2026-07-09 — DNS
+
+Start: 09:00
+End: 09:05
+
+### Root cause
+
+A typo.
+"""
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("meetings") / "shop")
+    for folder in ("incidents", "sprint-retros"):
+        shutil.copytree(PROJECT / "docs/example" / folder, repo.root / folder)
+    return repo.write({"ops/log.md": LOG}).configure().build()
+
+
+def between(text, start, end):
+    return text.partition(start)[2].partition(end)[0]
+
+
+def test_no_link_is_dead(site):
+    assert site.dead_links() == []
+
+
+def test_a_promise_that_was_not_kept_before_a_repeat_leads(site):
+    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "Median")
+    assert "Limit how much write-ahead log" in lead
+    assert "3 months later" in lead
+    assert "suggested by shared words" in lead
+    assert "Rewrite the database runbook" not in lead
+
+
+def test_an_action_done_only_after_the_repeat_was_not_done_in_time(site):
+    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "Median")
+    assert "Alert when the database disk is 80% full" in lead
+
+
+def test_recovery_has_a_median_and_its_denominator(site):
+    assert "Median time to recover 39 min 8 of 8 give one" in site.article("retros/incidents/").text
+
+
+def test_an_incident_is_counted_in_the_quarter_in_which_it_began(site):
+    assert "<title>2025 Q4: 1 SEV-3</title>" in site.article("retros/incidents/").html
+
+
+def test_only_incidents_that_read_alike_are_repeats(site):
+    groups = json.loads(site.files["retros/data.json"].read_text("utf-8"))["repeat_incidents"]
+    assert [[path[10:20] for path in group["documents"]] for group in groups] == [["2026-03-14", "2026-06-13"]]
+
+
+def test_a_cause_of_two_incidents_recurs(site):
+    causes = between(site.article("retros/incidents/").text, "Causes that recur", "Follow-through")
+    assert "No alert watches free space on the database disk. 2 incidents" in causes
+    assert "reminder job" not in causes
+
+
+def test_an_incidents_page_has_its_facts_gaps_and_forerunner(site):
+    above = site.article(AGAIN).text.partition("As written")[0]
+    assert "Time to recover 52 min As stated" in above
+    assert "+11 h 22 min" in above
+    assert "reads like the incident of 14 Mar 2026" in above
+
+
+def test_each_incident_of_a_log_is_drawn_and_a_computed_time_says_so(site):
+    page = site.article("retros/files/ops/log/")
+    assert "Time to recover 20 min As stated" in page.text
+    assert "Time to recover 5 min Computed" in page.text
+    assert "script" not in [tag for tag, _ in page.tags + site.article("retros/incidents/").tags]
+
+
+def test_the_next_retro_starts_from_the_last_sprint_and_leaves_incidents_out(site):
+    text = site.article("retros/next-retro/").text
+    assert "It starts from Sprint 9 retro" in text
+    assert "Go through refunds" in between(text, "Not done", "Done")
+    assert "write-ahead" not in text
+
+
+def test_the_next_retro_tells_what_goes_on_from_what_has_stopped(site):
+    text = site.article("retros/next-retro/").text
+    assert "3 times" in between(text, "Promised more than once", "What we keep raising")
+    assert "In 5 of 6 retros" in between(text, "What we keep raising", "What has stopped")
+    assert "Staging data" in text.partition("What has stopped")[2]
