@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.model.entries import Cost
+from mkdocs_retros.parse.retro.cost import gravity
 
 # Highest first. An item whose cost is not stated is seldom grave, or its author would have said so.
 WEIGHTS: dict[Cost | None, int] = {"shipped": 20, "rework": 6, None: 2, "minor": 1}
@@ -18,9 +19,9 @@ def weight(items: Iterable[FrictionRecord]) -> int:
 
 
 def costliest(items: Sequence[FrictionRecord]) -> list[FrictionRecord]:
-    """The items that were worse than minor: the highest cost first, and within it the latest."""
+    """The items that were worse than minor: the highest cost first, within it the gravest, and then the latest."""
     grave = [item for item in reversed(items) if item.entry.cost in ("shipped", "rework")]
-    return sorted(grave, key=lambda item: -WEIGHTS[item.entry.cost])
+    return sorted(grave, key=lambda item: (-WEIGHTS[item.entry.cost], -gravity(item.entry)))
 
 
 def cost_counts(items: Iterable[FrictionRecord]) -> dict[Cost | None, int]:

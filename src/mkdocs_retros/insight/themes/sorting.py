@@ -186,7 +186,7 @@ class _Sorter:
         """A change is for a group when it answers one of its items, or is more like the group than like any other."""
         groups_of = defaultdict(list)
         for number, group in enumerate(groups):
-            for index in group.members:
+            for index in group.core:
                 groups_of[index].append(number)
         chosen = {index for seed in self._texts.seeds for index in seed.members}
         finder, tied = Centres(centres), defaultdict(list)

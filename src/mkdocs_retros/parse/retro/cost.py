@@ -37,9 +37,17 @@ def cost_of(item: Friction) -> Cost | None:
         return "shipped"
     if _says(happened, "rework", "rework_impact"):
         return "rework"
+    if _says(happened, "slight_rework") and not _says(impact, "no_rework"):
+        return "rework"
     if _says(impact, "minor", "minor_impact"):
         return "minor"
     return _from_account(text)
+
+
+def gravity(item: Friction) -> int:
+    """Orders items of one cost: how many grave things its author states, and whether a person had to step in."""
+    happened = _what_happened((item.impact or item.text)[:LONGEST_READ].lower())
+    return len(set(_phrases("grave").findall(happened))) + (item.caught_by == "user")
 
 
 def _from_account(text: str) -> Cost | None:
