@@ -14,9 +14,12 @@ TESTS = Path(__file__).parent.parent
 sys.path.insert(0, str(TESTS))
 
 with atheris.instrument_imports(include=["mkdocs_retros"]):
-    from parse.reading import PATHS, assert_sound
+    from parse import reading
+    from parse.formats import samples
 
+PATHS = (*reading.PATHS, *samples.PATHS)
 SEED_FOLDERS = (TESTS / "parse" / "fixtures", TESTS.parent / "docs" / "example")
+SEED_ENDINGS = {Path(path).suffix for path in PATHS}
 LONGEST_INPUT = 3000
 WORDS = (
     *("## Stage: ", "## Milestone: ", "### Step 1: ", "### IC-01 — ", "#### What went well", "**Stop:**", "• ", "\t"),
@@ -36,16 +39,17 @@ WORDS = (
         "<br>",
     ),
     *("---\n", "+++\n", "issue: ", "kind: ", "&a ", "*a", "2026-03-02T09:15:20Z", "+01:00", "[a] commented"),
+    *samples.PIECES,
 )
 
 
 def read_one(data: bytes) -> None:
     if data:
-        assert_sound(data[1:], PATHS[data[0] % len(PATHS)])
+        reading.assert_sound(data[1:], PATHS[data[0] % len(PATHS)])
 
 
 def write_seeds(folder: Path) -> None:
-    files = (path for top in SEED_FOLDERS for path in sorted(top.rglob("*")) if path.suffix in (".md", ".txt", ".yaml"))
+    files = (path for top in SEED_FOLDERS for path in sorted(top.rglob("*")) if path.suffix in SEED_ENDINGS)
     for number, path in enumerate(files):
         for choice, name in enumerate(PATHS):
             if name.endswith(path.suffix):

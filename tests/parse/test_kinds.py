@@ -1,6 +1,10 @@
 import pytest
 from parse.reading import parsed
 
+SECTIONS = "## What went well\n- A demo.\n## What went wrong\n- A clash.\n"
+PROSE = "Some words about it. " * 10
+STEPS = "| Phase | Status |\n| - | - |\n| Phase 1 — Import | ✅ |\n| Phase 2 — Export | planned |\n"
+
 
 @pytest.mark.parametrize(
     ("path", "text", "kind"),
@@ -26,3 +30,49 @@ from parse.reading import parsed
 def test_the_content_must_agree_with_the_name(path, text, kind):
     read = parsed(text, path).document
     assert (read and read.kind) == kind
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "kind"),
+    [
+        ("docs/sprint-3-report.md", f"# Sprint 3\n{SECTIONS}", "retro"),
+        ("notes/a.md", "# A\n## Retrospective\n### Pros\n- A\n### Cons\n- B\n", "retro"),
+        ("docs/roadmap/README.md", f"# Roadmap\n{STEPS}", "roadmap"),
+        ("docs/future.md", f"# Product roadmap\n{STEPS}", "roadmap"),
+        ("docs/sync.md", "# Sync: implementation plan\n## Goal\nA.\n", "plan"),
+        ("docs/sprint-2-planning.md", "# Sprint 2\n## Goal\nA.\n", "plan"),
+        ("cleanup-plan.md", "# Cleanup\n## Steps\nA.\n", "plan"),
+        ("plan.md", "# Plan\nEach command passes `$ARGUMENTS` on.\n", "plan"),
+        ("plans/pricing-plan.md", "# New pricing plan\n- [ ] Add the table\n", "plan"),
+        ("postmortems/slow-response.md", f"# Slow response\n{SECTIONS}", "retro"),
+        ("agents/retros/2026-03-02.md", f"# Sync\n{SECTIONS}", "retro"),
+        (".claude/rules/lessons-learned.md", "# Lessons\n- Never guess a port.\n", "retro"),
+    ],
+)
+def test_a_document_is_found_by_its_shape_under_another_name(path, text, kind):
+    assert parsed(text, path).document.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/query-plans.md", f"# Query plans\n{PROSE}"),
+        ("docs/incident-response.md", f"# Incident response\n{PROSE}\n## Action items\n- Page the lead.\n"),
+        ("docs/after-an-incident.md", f"# After an incident\n{PROSE}"),
+        ("retros/how-to-run-a-retro.md", f"# How to run a retro\n{SECTIONS}"),
+        ("docs/retro-gaming.md", f"# Retro gaming\n{PROSE}"),
+        ("docs/plans/pro.md", f"# Pro plan\n{PROSE}"),
+        ("docs/plans/teams.md", "# For teams\nTen euros per seat, billed yearly.\n"),
+        ("docs/adr/0003-retro-policy-default.md", f"# A retro for each issue\n{SECTIONS}"),
+        ("docs/choice.md", "# Queues\n## Pros\n- Fast\n## Cons\n- Costly\n"),
+        ("README.md", f"# Shop\n## Roadmap\n{STEPS}"),
+        ("plan-review.md", "# Plan review\n## Summary\nFine.\n"),
+        ("retro.md", f"# Retro\nReflect on: $ARGUMENTS\n{SECTIONS}"),
+        ("_bmad/workflows/retrospective/a/b/steps.md", f"# Retro\n{SECTIONS}"),
+        (".claude/skills/team/references/notes/retro.md", f"# Retro\n{SECTIONS}"),
+        ("tests/fixtures/retros/2026-03-02.md", f"# Retro\n{SECTIONS}"),
+        ("specs/a/tasks/WP01-retro.md", f"---\nwork_package_id: WP01\n---\n# WP01: the retro\n{PROSE}"),
+    ],
+)
+def test_a_page_that_only_has_a_suggestive_name_or_came_with_a_tool_is_not_ours(path, text):
+    assert parsed(text, path).document is None

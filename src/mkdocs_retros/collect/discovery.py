@@ -7,7 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from mkdocs_retros.collect.hints import headings_of, is_hinted
+from mkdocs_retros.collect.cache import Cache
+from mkdocs_retros.collect.hints import hinted
 from mkdocs_retros.collect.paths import Paths, stem_of
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
@@ -16,8 +17,6 @@ from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.settings import Settings, matcher
 
-HEAD_BYTES = 4096
-GLANCE_BYTES = 128 * 1024
 OTHER_DOCUMENTS = (
     *(".adoc", ".asciidoc", ".doc", ".docx", ".html", ".ipynb", ".odt", ".org"),
     *(".pages", ".pdf", ".pptx", ".rtf", ".tex", ".textile", ".wiki", ".xlsx"),
@@ -37,10 +36,6 @@ FILE_NAMES: dict[Kind, re.Pattern[str]] = {
 }
 # the gaps of "Epic_1 Retro" and "SprintRetro"
 WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
-# "kind: retro" in front matter, or 'kind = "plan"'
-DECLARED_KIND = re.compile(rb"""(?im)^kind[ \t]*[:=][ \t]*["']?(?:retro|plan|roadmap|post-?mortem|incident)""")
-
-
 # "acme-postmortems", "incident-reports", in which a file with a day in its path is one of them
 REPORTS_REPOSITORY = re.compile(r"(?<![a-z])(?:post-?mortems|incidents|incident-(?:reports|reviews)|retrospectives)$")
 DAY_IN_A_PATH = re.compile(r"(?:19|20)\d\d[-_/]?[01]\d[-_/]?[0-3]\d")
@@ -99,11 +94,13 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> dict
     return found
 
 
-def discover(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> Found:
+def discover(tree: Tree, settings: Settings, formats: Sequence[Paths], cache: Cache | None = None) -> Found:
     """Open each file that may be a document, once, however many links lead to it."""
     readable = candidates(tree, settings, formats)
     found, seen = Found([], [], list(_unreadable_documents(tree.files - readable.keys(), settings))), set()
-    listed = {path: clues for path, clues in readable.items() if clues.sure or _is_worth_parsing(path, tree, formats)}
+    named = {path for path, clues in readable.items() if clues.sure or any(paths.matches(path) for paths in formats)}
+    hints = [hint for paths in formats for hint in paths.hints]
+    listed = {path: readable[path] for path in sorted(named | hinted(tree, readable.keys() - named, hints, cache))}
     links = {path for path in listed if (tree.root / path).is_symlink()}
     # Real files go first, so that a link to one of them is the duplicate.
     for path in sorted(listed, key=links.__contains__):
@@ -152,18 +149,6 @@ def clues_of(path: str, root_name: str, included: bool) -> Clues:
         name=next((kind for kind, pattern in FILE_NAMES.items() if pattern.search(stem)), None),
         included=included,
     )
-
-
-def _is_worth_parsing(path: str, tree: Tree, formats: Sequence[Paths]) -> bool:
-    if any(paths.matches(path) for paths in formats):
-        return True
-    try:
-        data = tree.read(path, GLANCE_BYTES, head=True)
-    except Refused:
-        return False
-    if DECLARED_KIND.search(data[:HEAD_BYTES].replace(b"\0", b"")):
-        return True
-    return is_hinted(headings_of(data), (hint for paths in formats for hint in paths.hints))
 
 
 def _lacks_its_ending(name: str) -> bool:

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.model.document import Document
@@ -59,7 +60,7 @@ def _sections(reading: Reading, document: Document) -> Iterator[ExplainedSection
 
 
 def _counted(document: Document) -> Iterator[tuple[str, int]]:
-    parts = {
+    parts: dict[str, Sequence[Any]] = {
         "win": document.wins,
         "friction item": document.frictions,
         "change": document.changes,

@@ -31,7 +31,8 @@ TASK_NUMBER = re.compile(r"(?i)task \d")
 # the "01-02" of "01-02-PLAN"
 PLAN_NUMBER = re.compile(r"\d[\d.-]{0,12}(?=-PLAN)")
 HTML_TAGS = ("details", "summary", "div", "table", "span", "code", "pre", "script", "style", "template", "button")
-FENCES = ("```", "~~~")
+# "```sh", and the "```" that closes it
+FENCE = re.compile(r"(?P<fence>[ \t]{0,20}(?:`{3,9}|~{3,9}))(?P<info>[^`]*)$")
 DEEPEST = 8
 LONGEST_TITLE = 110
 
@@ -61,21 +62,19 @@ class _Untagger:
         self._closed = set(CLOSING.findall(text)).difference(HTML_TAGS)
         self._depth: list[str] = []
         self._tasks = 0
-        self._in_code = False
 
     def lines(self) -> Iterator[tuple[bool, Line]]:
+        fence = None
         for number, line in enumerate(self._source, 1):
-            self._in_code ^= line.lstrip().startswith(FENCES)
-            if self._in_code and not self._closes(line):
+            if fence and self._depth and line.strip() == f"</{self._depth[-1]}>" and "task" in self._depth:
+                yield True, (number, fence)  # a code block that was never closed ends with its tag
+                fence = None
+            if found := FENCE.match(line):
+                fence = _fence_after(found, fence)
+            if fence or found:
                 yield True, (number, line)
             else:
                 yield from ((own, (number, text)) for own, text in self._untagged(line))
-
-    def _closes(self, line: str) -> bool:
-        """A code block that was never closed ends with its task."""
-        if line.strip() == "</task>":
-            self._in_code = False
-        return not self._in_code
 
     def _untagged(self, line: str) -> Iterator[tuple[bool, str]]:
         opened = []
@@ -105,6 +104,14 @@ class _Untagger:
         if len(self._depth) == 1 and not rest.strip():
             return f"## {name}"
         return f"**{name}:**"
+
+
+def _fence_after(found: re.Match[str], fence: str | None) -> str | None:
+    """The fence that is open after this line, given the one that was open before it."""
+    if fence is None:
+        return found["fence"]
+    closes = found["fence"].lstrip().startswith(fence.lstrip()) and not found["info"].strip()
+    return None if closes else fence
 
 
 def _dedented(lines: Iterator[tuple[bool, Line]]) -> Iterator[Line]:

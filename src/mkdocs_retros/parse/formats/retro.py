@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from mkdocs_retros.collect.discovery import FILE_NAMES, name_words
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.document import Document
@@ -53,7 +54,7 @@ def _by_path(reading: Reading) -> Verdict:
         return Verdict("retro", "it lies in a folder of retros")
     if is_prompt(reading):
         return kinds.PROMPT
-    if kinds.in_a_manual(reading):
+    if kinds.in_a_manual(reading) or _is_about_any_incident(reading):
         return kinds.GUIDE
     found = reading.findings
     titled = kinds.is_titled(reading, "retro")
@@ -64,6 +65,14 @@ def _by_path(reading: Reading) -> Verdict:
     if titled and len(kinds.running_text(reading).split()) >= FEWEST_WORDS:
         return Verdict("retro", "its name and title call it a retro")
     return kinds.ONLY_NAMED
+
+
+def _is_about_any_incident(reading: Reading) -> bool:
+    """True of "After an incident". The report of one has a day or a number, or says what went wrong."""
+    if FILE_NAMES["retro"].search(name_words(reading.stem).replace("incident", "")):
+        return False
+    is_particular = kinds.is_dated(reading) or any(char.isdigit() for char in reading.stem)
+    return not (is_particular or reading.findings.frictions)
 
 
 def _has_a_retros_headings(reading: Reading) -> bool:

@@ -58,7 +58,7 @@ def recognise(reading: Reading) -> Verdict | None:
     """One of a mission's three files, in a folder of specs or beside the mission's record."""
     path = reading.source.path
     in_specs = posixpath.dirname(posixpath.dirname(path)).endswith("specs")
-    if not (MISSION_FILE.search(path) and (in_specs or reading.source.beside)):
+    if not (MISSION_FILE.search(path) and (in_specs or reading.source.beside or NAME in reading.translated_by)):
         return None
     kind = reading.declared or ("retro" if reading.stem == "retrospective" else "plan")
     return kinds.vouched(reading, kind) or _objection(reading, kind) or Verdict(kind, "it is one of a mission's files")

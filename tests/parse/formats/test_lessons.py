@@ -1,0 +1,90 @@
+import pytest
+from parse.reading import document, parsed
+
+LOG = "tasks/lessons.md"
+
+
+def read(text, path=LOG):
+    found = document(text, path)
+    return [item.text for item in found.frictions], [change.text for change in found.changes]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "## Stale cache\n\n### Mistake\n\nIt was old.\n\n### Rule\n\nClear it.",
+        "## Stale cache\n\n**Mistake:** It was old.\n**Rule:** Clear it.",
+        "## Stale cache\n\n**Mistake**\n\nIt was old.\n\n**Rule**\n\nClear it.",
+        "## 3. Stale cache\n\n- **What happened**: It was old.\n- **Prevention**: Clear it.",
+        "## 2026-01-05 — Stale cache\n\n- Problem: It was old.\n- Fix: Clear it.\n- Tags: cache",
+        "### Stale cache (2026-01-05)\n\nIt was old. Rule: Clear it.",
+        "## [2026-01-05] Stale cache\n\n❌ **Fehler:** It was old.\n\n✅ **Regel:** Clear it.",
+        "## L-014: Stale cache\n\n**問題**：It was old.\n**ルール**：Clear it.",
+        "- **Stale cache.** It was old.\n  - Rule: Clear it.",
+        "| Topic | Mistake | Rule |\n| - | - | - |\n| CI | Stale cache. It was old. | Clear it. |",
+    ],
+)
+def test_however_it_is_laid_out_an_entry_is_one_friction_item_and_its_rule_a_change(entry):
+    assert read(f"# Lessons\n\n{entry}\n") == (["Stale cache. It was old."], ["Clear it."])
+
+
+def test_each_entry_is_on_its_own_day_and_one_without_a_date_takes_no_other():
+    found = document(
+        "# Lessons\n\n## 2026-01-05\n\n- The cache failed.\n- The lock failed.\n\n"
+        "## The build must not use the network\n\nIt broke.\n\n## Ports (2026-02-01)\n\n**Mistake:** A clash.\n",
+        LOG,
+    )
+    days = [found.stages[item.stage].stated_at for item in found.frictions]
+    assert (days, found.serial) == (["2026-01-05", "2026-01-05", None, "2026-02-01"], True)
+
+
+def test_a_date_inside_a_sentence_is_not_the_lessons_own():
+    found = document("# Lessons\n\n- Never trust dates after 2038-01-19 on that host.\n", LOG)
+    assert found.stages[0].stated_at is None
+
+
+def test_a_rule_is_a_change_to_the_file_that_holds_it():
+    found = document("# Lessons\n\n- Mistake: I edited `gen.py`.\n- Rule: Leave `gen.py` alone.\n", LOG)
+    assert [(change.line, change.targets) for change in found.changes] == [(4, (LOG,))]
+
+
+def test_the_first_entry_of_a_file_with_no_title_is_an_entry():
+    assert read("## 2026-01-05 - Ports\n\n### Mistake\n\nA clash.\n", ".jules/bolt.md")[0] == ["Ports. A clash."]
+
+
+def test_what_worked_in_a_lesson_file_is_a_win():
+    found = document("# Lessons\n\n## What worked\n\n- Small commits.\n\n## Ports\n\n- Never fix one.\n", LOG)
+    assert (len(found.wins), len(found.frictions)) == (1, 1)
+
+
+def test_a_file_of_lessons_that_is_laid_out_as_a_retro_is_read_as_one():
+    text = "# Lessons\n\n## What went well\n\n- A demo.\n\n## What went wrong\n\n- A clash.\n"
+    assert document(text, "lessons-learned.md").format == "retro"
+
+
+def test_an_account_of_one_problem_is_one_lesson_however_many_lists_it_has():
+    text = (
+        "# Login lessons\n\n## The problem\n\nKeys differed.\n\n## The solution\n\nOne key.\n\n## Signs\n\n- A\n- B\n"
+    )
+    assert read(text, "login-lessons-learned.md") == (["Login lessons. Keys differed."], ["One key."])
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("course/lessons.md", "# Lessons\n\n1. Variables\n2. Loops\n"),
+        ("LESSONS.md", "# Lessons\n\n## Lesson 1: Loops\n\nNever stop.\n\n### Exercises\n\n- Count.\n"),
+        (LOG, "# Lessons\n\n## YYYY-MM-DD: [Title]\n\n**Mistake:** What happened\n"),
+        (LOG, "# Lessons\n\n- (add yours here)\n"),
+        (".learnings/FEATURE_REQUESTS.md", "# Requests\n\n## [FEAT-20260107-001] maps\n\nAdd a map.\n"),
+        ("docs/solutions/two-sum.md", "# Two sum\n\n## Problem\n\nFind a pair.\n\n## Solution\n\nUse a set.\n"),
+        ("docs/solutions/retail.md", "# For shops\n\nSell more.\n"),
+    ],
+)
+def test_a_course_a_blank_log_and_a_page_of_solutions_hold_no_lessons(path, text):
+    assert parsed(text, path).document is None
+
+
+def test_a_solved_problem_is_found_anywhere_by_its_front_matter():
+    found = document("---\nproblem_type: bug\ntitle: A cent out\n---\n\nPrices were floats.\n", "notes/a.md")
+    assert (found.format, [item.text for item in found.frictions]) == ("solution", ["A cent out. Prices were floats."])
