@@ -100,5 +100,5 @@ def test_the_next_retro_starts_from_the_last_sprint_and_leaves_incidents_out(sit
 def test_the_next_retro_tells_what_goes_on_from_what_has_stopped(site):
     text = site.article("retros/next-retro/").text
     assert "3 times" in between(text, "Promised more than once", "What we keep raising")
-    assert "In 5 of 6 retros" in between(text, "What we keep raising", "What has stopped")
+    assert "In 5 of 7 retros" in between(text, "What we keep raising", "What has stopped")
     assert "Staging data" in text.partition("What has stopped")[2]
