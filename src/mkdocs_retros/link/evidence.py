@@ -12,9 +12,8 @@ from mkdocs_retros.link.promises import LONGEST_TEXT, REMARK, Promise, Promises,
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Basis, Change, Fate, Place
 from mkdocs_retros.model.issue import Issue, TrackedIssue
-from mkdocs_retros.parse.retro.changes import PATH
-from mkdocs_retros.parse.retro.friction import SENTENCE_END
 from mkdocs_retros.parse.text.mentions import Mention, mentions
+from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
 from mkdocs_retros.parse.vocabulary import tables
 
 IssueOf = Callable[[Document, str], Issue | None]
@@ -50,13 +49,19 @@ class Statement:
 
 
 def answered(
-    promises: Promises, answers: Sequence[Answer], retro: Document, last: Position | None
+    promises: Promises,
+    answers: Sequence[Answer],
+    retro: Document,
+    last: Position | None,
+    is_settled: Callable[[Promise], bool],
 ) -> Iterator[tuple[Answer, Promise]]:
     """Each answer of one review with the promise that it quotes. `last` is the team's latest retro with actions."""
     pairs = []
     for index, answer in enumerate(answers):
         quotation = promises.wording(REMARK.sub("", answer.text[:LONGEST_TEXT]))
         for promise in promises.like(quotation):
+            if promise.position != last and is_settled(promise) and not _is_verbatim(promises, quotation, promise):
+                continue
             least = _least_quoted(promise, index, last)
             if fit := _fit_of_quotation(promises, quotation, promise, least):
                 is_near = promise.folder == folder_of(retro.path)
@@ -66,6 +71,11 @@ def answered(
         if taken.isdisjoint((index, promise)):
             taken |= {index, promise}
             yield answers[index], promise
+
+
+def _is_verbatim(promises: Promises, quotation: Wording, promise: Promise) -> bool:
+    """Only such a quotation may take up again what was settled some retros ago."""
+    return promise.head.numbers <= quotation.numbers and promises.share(promise.head, quotation) >= SAME_AS_SETTLED
 
 
 def _least_quoted(promise: Promise, index: int, last: Position | None) -> float:

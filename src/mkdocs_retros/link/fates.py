@@ -96,7 +96,8 @@ class _Fates:
 
     def hear(self, sitting: _Sitting) -> None:
         folder = folder_of(sitting.retro.path)
-        answered = list(evidence.answered(self.promises, sitting.answers, sitting.retro, self._last.get(folder)))
+        last = self._last.get(folder)
+        answered = list(evidence.answered(self.promises, sitting.answers, sitting.retro, last, self._is_settled))
         for answer, promise in answered:
             if answer.status:
                 place = Place(sitting.retro.path, answer.line)

@@ -13,6 +13,10 @@ from mkdocs_retros.parse.retro.changes import read_change
         ("Added a rule to testing.md (AGENTS.md is too long).", ("testing.md",)),
         ("Added the rule to the skill rather than to AGENTS.md.", ()),
         ("Wrote this retro.", ()),
+        ("Added a README.md step to the AGENTS.md checklist.", ("AGENTS.md",)),
+        ("lib/app.ex and api.proto — renamed the field.", ("lib/app.ex", "api.proto")),
+        ("Reverted the queue rule in AGENTS.md.", ("AGENTS.md",)),
+        ("AGENTS.md — added a rule: say so when a batch was tried and rejected.", ("AGENTS.md",)),
     ],
 )
 def test_the_targets_are_the_files_said_to_be_changed(text, targets):
@@ -27,6 +31,8 @@ def test_the_targets_are_the_files_said_to_be_changed(text, targets):
         "AGENTS.md was left unchanged.",
         "Proposed a rule for AGENTS.md; declined.",
         "Dropped the proposal for AGENTS.md.",
+        "Added a pointer to AGENTS.md — then reverted it in the same commit.",
+        "A retry rule was presented but not adopted.",
     ],
 )
 def test_naming_a_file_is_not_changing_it(text):

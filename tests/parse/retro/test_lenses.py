@@ -12,6 +12,8 @@ from mkdocs_retros.parse.retro.lenses import read_lens
         ("two long searches; neither warranted a helper.", False),
         ("no tool would have caught it.", False),
         ("tests ran incrementally; however, lint ran last.", True),
+        ("tests ran after each step, but the type check was not run, which caused the failure.", True),
+        ("tests ran after each step, but lint was skipped with no harm.", False),
         ("the type check ran only at the end.", True),
     ],
 )

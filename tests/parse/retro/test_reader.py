@@ -49,3 +49,8 @@ def test_stray_prose_is_no_stage_and_entries_belong_to_the_stage_above():
     read = document(retro(more="## And then it broke again\n\n## Stage: Ship\n\n- `other` — the tag was late.\n"))
     assert [stage.name for stage in read.stages] == ["Final Retrospective", "Ship"]
     assert [item.stage for item in read.frictions] == [0, 1]
+
+
+def test_a_follow_up_retrospective_is_a_stage_and_no_list_of_actions():
+    read = document(retro(more="## Follow-up Retrospective (2026-03-04T11:15:00Z)\n\n#### What went well\n\n- B\n"))
+    assert ([stage.name for stage in read.stages][1:], read.actions) == (["Follow-up Retrospective"], ())

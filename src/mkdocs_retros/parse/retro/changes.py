@@ -3,16 +3,10 @@
 import re
 
 from mkdocs_retros.parse.markdown.prose import flat
-from mkdocs_retros.parse.retro.friction import SENTENCE_END
+from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
 from mkdocs_retros.parse.vocabulary import any_of
 
 LONGEST_READ = 4000
-_ENDINGS, _FILES = any_of("changes", "endings"), any_of("changes", "files")
-# "AGENTS.md", ".pi/prompts/retro.md", ".gitignore", "Makefile"; not "e.g." or "Promise.reject"
-PATH = re.compile(
-    rf"(?<![\w./@*<>~:-])(?:[\w.@/-]{{1,200}}\.(?:{_ENDINGS})|(?:[\w.-]{{1,60}}/){{0,8}}"
-    rf"(?:\.[a-z]{{2,20}}(?:ignore|rc|rules|config|attributes)|{_FILES}))(?![\w/-]|\.\w)"
-)
 _CHANGED = f"(?:{any_of('changes', 'verbs')})"
 # "Added …", "Also tightened …"
 OPENS_WITH_CHANGE = re.compile(rf"(?i)(?:also |we |i |then )?{_CHANGED}\b")

@@ -4,6 +4,7 @@ import re
 
 from mkdocs_retros.model.entries import Catcher
 from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.text.patterns import SENTENCE_END
 from mkdocs_retros.parse.vocabulary import any_of
 
 LONGEST_READ = 6000
@@ -39,10 +40,6 @@ DENIED_BEFORE = re.compile(
 DENIED_AFTER = re.compile(r"(?i)\s?[?:]\s?no\b| risk\b")
 # "Impact: one rewrite.", "Impact (compounding): …"
 IMPACT = re.compile(r"(?:\bImpact|\bIMPACT|(?:^|(?<=[.;(] ))impact)(?: \([^()]{1,40}\))?\s?(?:[:：]|[—–-] )\s*")
-# the end of "one rewrite." before "Note: …", and not that of "e.g. this" or "## 4. Check"
-SENTENCE_END = re.compile(
-    r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!etc\.)(?<!# \d\.)(?<!# \d[a-z]\.)\s+(?![a-z]{1,3}\b)"
-)
 
 
 def catcher(remark: str, text: str) -> Catcher | None:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
@@ -150,10 +150,13 @@ class RetroReader:
         status, line = marked or actions.told_status(item), item.line
         if status is None:
             status, line = self._status_by_heading(item)
+        entry, owner = self._entry(item, "action", len(self.found.actions), listed.skip), self._owners.of(item)
+        if owner in item.cells.values():  # every list shows the owner beside the action
+            entry["html"] = replace(item, cells={n: text for n, text in item.cells.items() if text != owner}).html()
         return Action(
-            **self._entry(item, "action", len(self.found.actions), listed.skip),
+            **entry,
             title=flat((item.opening or item.prose)[_own_words_start(item, listed.skip) :]),
-            owner=self._owners.of(item),
+            owner=owner,
             due=actions.due(item),
             issues=issue_numbers(item.text),
             done=DONE.get(marked),

@@ -1,0 +1,60 @@
+"""How well promises are kept: the share that was done, what is overdue, and what was promised more than once."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import date
+
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.ledger import Record
+from mkdocs_retros.link.fates import SETTLED
+from mkdocs_retros.model.entries import Action, Fate, Place
+
+ActionRecord = Record[Action]
+
+
+@dataclass(frozen=True)
+class FollowThrough:
+    """The actions of every retro, oldest first, and how they hang together."""
+
+    actions: list[ActionRecord]
+    counts: Counter[Fate | None]
+    at: dict[Place, ActionRecord]
+    again: dict[Place, list[ActionRecord]]  # the later actions that repeat each
+
+    @property
+    def known(self) -> int:
+        """How many have a fate. Only these are a denominator: what nobody stated is neither kept nor broken."""
+        return len(self.actions) - self.counts[None]
+
+    def is_waiting(self, action: ActionRecord) -> bool:
+        """Whether it is not settled, and is the latest time that its promise was made."""
+        return action.entry.status not in SETTLED and place_of(action) not in self.again
+
+    def overdue(self, today: date) -> list[ActionRecord]:
+        """What is still waiting after its day, the longest first."""
+        late = [each for each in self.actions if self.is_waiting(each) and (each.entry.due or "9") < today.isoformat()]
+        return sorted(late, key=lambda action: action.entry.due or "")
+
+    def promised_again(self) -> list[ActionRecord]:
+        """What is still waiting though it was promised before and not done then, the most often promised first."""
+        again = [each for each in reversed(self.actions) if self.is_waiting(each) and self._was_left_before(each)]
+        return sorted(again, key=lambda action: -len(action.entry.repeats))
+
+    def _was_left_before(self, action: ActionRecord) -> bool:
+        return any(self.at[place].entry.status not in SETTLED for place in action.entry.repeats if place in self.at)
+
+
+def follow_through(analysis: Analysis) -> FollowThrough:
+    """Ask for it through `Analysis.derived`."""
+    actions = analysis.ledger.actions
+    again = defaultdict(list)
+    for action in actions:
+        for place in action.entry.repeats:
+            again[place].append(action)
+    counts = Counter(action.entry.status for action in actions)
+    return FollowThrough(actions, counts, {place_of(action): action for action in actions}, dict(again))
+
+
+def place_of(action: ActionRecord) -> Place:
+    """Its file and line."""
+    return Place(action.document.path, action.entry.line)

@@ -1,0 +1,61 @@
+import re
+
+import pytest
+from support import Repo
+
+FIRST = """# Sprint 1 (2020-01-09)
+
+## Action items
+
+- Book a review slot each morning
+- Write the release notes before the demo
+- Renew the certificate by 2020-02-01
+- Buy a gong
+- [x] Rotate the keys by 2020-02-01
+"""
+SECOND = """# Sprint 2 (2020-01-23)
+
+## Previous actions
+
+- Book a review slot: yes, <script>every</script> day
+- Write the release notes: no, we forgot
+
+## Action items
+
+- Write the release notes before the demo
+"""
+
+
+def in_order(text, *parts):
+    return re.search(".*".join(map(re.escape, parts)), text)
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("actions"))
+    return repo.write({"notes/retros/sprint-1.md": FIRST, "notes/retros/sprint-2.md": SECOND}).configure().build()
+
+
+def test_the_share_is_of_the_actions_whose_fate_is_known(site):
+    text = site.article("retros/actions/").text
+    assert in_order(text, "67% followed through", "Of 3 actions", "2 were done", "3 more", "1 not done", "3 not stated")
+
+
+def test_what_is_overdue_or_promised_twice_comes_before_the_list(site):
+    leading = site.article("retros/actions/").text.partition("All actions")[0]
+    assert in_order(leading, "Overdue", "Renew the certificate", "Promised again", "release notes", "twice", "Sprint 1")
+    assert "Rotate the keys" not in leading
+
+
+def test_what_is_not_stated_is_never_called_open(site):
+    rows = site.article("retros/actions/").text.partition("6 actions")[2]
+    assert ("Not stated" in rows, "Open" in rows) == (True, False)
+
+
+def test_a_fate_links_to_the_answer_that_gave_it(site):
+    page = site.article("retros/actions/")
+    (link,) = [attrs["href"] for tag, attrs in page.tags if attrs.get("href", "").endswith("#answer-1")]
+    retro = site.page("retros/" + link.removeprefix("../").partition("#")[0])
+    assert any(attrs.get("id") == "answer-1" for _, attrs in retro.tags)
+    assert in_order(page.text, "Reviewed in Sprint 2", "no, we forgot")
+    assert "script" not in [tag for tag, _ in page.tags]
