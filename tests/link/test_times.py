@@ -80,3 +80,10 @@ def test_history_is_read_in_one_pass_and_then_remembered(repo, monkeypatch):
     monkeypatch.setenv("GIT_TRACE", str(trace := repo.root.parent / "trace"))
     assert repo.load() == repo.load()
     assert trace.read_text().count("git log") == 1
+
+
+def test_clocks_are_not_mixed_where_that_would_put_stages_out_of_order(repo):
+    ship = "## Stage: Ship (2026-03-03T17:00:00Z)\n\nFine.\n\n## Stage: Review (2026-03-03T17:30:00Z)\n\nFine.\n"
+    repo.write({PATH: retro(when=ROUNDED)}).commit("2026-03-03T21:00:09Z")
+    repo.write({PATH: retro(when=ROUNDED, more=ship)}).commit("2026-03-03T22:00:09Z")
+    assert [at[11:16] for at, _, _ in times(repo)] == ["16:00", "17:00", "17:30"]

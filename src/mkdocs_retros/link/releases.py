@@ -45,7 +45,9 @@ class ReleaseFinder:
 
     def release(self, issue: Issue, commits: Sequence[int]) -> Release | None:
         """`commits` are the issue's, by their places in the log."""
-        work = self._work(self._before_review(issue, commits))
+        if issue.state == "not-planned" or not (issue.documents or issue.state == "closed"):
+            return None  # what names it is not its work, or not all of it
+        work = self._work(issue, self._before_review(issue, commits))
         return self._in_changelogs(issue, commits, work) or self._in_tags(issue, work)
 
     def _before_review(self, issue: Issue, commits: Sequence[int]) -> list[int]:
@@ -61,11 +63,16 @@ class ReleaseFinder:
             if commit.at <= end and (files.isdisjoint(commit.files) or not ABOUT_RETRO.search(commit.subject))
         ]
 
-    def _work(self, commits: Sequence[int]) -> list[int]:
-        """A release that holds only an issue's plan or retro does not have its work yet."""
-        paths = {place: self._paths(self._log.commits[place]) for place in commits}
+    def _work(self, issue: Issue, commits: Sequence[int]) -> list[int]:
+        """A release that holds only an issue's plan or retro, or its mission's folder, does not have its work yet."""
+        missions = (self._documents[path].mission for path in issue.documents)
+        folders = tuple({f"{mission.folder}/" for mission in missions if mission})
+        paths = {
+            place: [path for path in self._paths(self._log.commits[place]) if not path.startswith(folders)]
+            for place in commits
+        }
         code = [place for place in commits if not all(path.lower().endswith(PROSE_ENDINGS) for path in paths[place])]
-        return code or [place for place in commits if not any(path in self._documents for path in paths[place])]
+        return code or [place for place in commits if paths[place] and self._documents.keys().isdisjoint(paths[place])]
 
     def _paths(self, commit: LoggedCommit) -> list[str]:
         return [self._log.files[place].path for place in commit.files]

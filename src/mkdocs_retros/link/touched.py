@@ -13,6 +13,8 @@ from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.settings import Redaction
 
+FEW_PAGES = 10
+
 
 @dataclass(frozen=True)
 class TouchedFile:
@@ -48,7 +50,10 @@ class Files:
         """Not one that is all outside the root or withheld, nor one on a withheld page, as its subject may tell."""
         paths = [self._files[place].path for place in commit.files]
         inside = [path for path in paths if not path.startswith(OUTSIDE)]
-        if any(path.lower().endswith(PROSE_ENDINGS) and self._is_withheld(path) for path in inside):
+        pages = [path for path in inside if path.lower().endswith(PROSE_ENDINGS)]
+        # Asking opens the file. A subject of many pages is not about a draft among them that is none of our documents.
+        is_withheld = self._is_withheld if len(pages) <= FEW_PAGES else self._tree.withheld.__contains__
+        if any(map(is_withheld, pages)):
             return False
         return any(path in self._tree.files for path in inside) or not all(map(self._is_withheld, inside))
 

@@ -48,7 +48,7 @@ class Changelog:
 
 @dataclass
 class _Section:
-    version: str
+    version: str  # empty for what is not released yet
     date: str | None
     level: int
     lines: list[tuple[int, str]]
@@ -61,7 +61,7 @@ def is_changelog(path: str) -> bool:
 
 def read_changelog(text: str) -> Changelog:
     """What is under "Unreleased", or under no version, is left out."""
-    sections = _oldest_first(_sections(text.split("\n")))
+    sections = _oldest_first([section for section in _sections(text.split("\n")) if section.version])
     by_issue, by_hash = defaultdict(list), {}
     for place, section in reversed(list(enumerate(sections))):
         for number, written in section.lines:
@@ -74,10 +74,11 @@ def read_changelog(text: str) -> Changelog:
 
 def _sections(lines: list[str]) -> list[_Section]:
     sections: list[_Section] = []
-    current = None
+    current, in_code = None, False
     for number, (written, below) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         line = LINK.sub(r"\1", written[:LONGEST_LINE])
-        level = _level(line, below)
+        in_code ^= line.startswith("```")
+        level = None if in_code else _level(line, below)
         if level and (current is None or level <= current.level or _is_next_version(line, current)):
             current = _section(line.lstrip("# "), level)
             sections += [current] if current else []
@@ -103,9 +104,9 @@ def _is_next_version(line: str, current: _Section) -> bool:
 
 def _section(title: str, level: int) -> _Section | None:
     version, date = VERSION.match(title), DATE.search(title)
-    if version is None or (UNRELEASED.search(title) and not date):
-        return None
-    return _Section(version[1], date[0] if date else None, level, [])
+    if UNRELEASED.search(title) and not date:
+        return _Section("", None, level, [])
+    return _Section(version[1], date[0] if date else None, level, []) if version else None
 
 
 def _oldest_first(sections: list[_Section]) -> list[_Section]:

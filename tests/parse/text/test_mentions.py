@@ -11,6 +11,7 @@ from mkdocs_retros.parse.text.mentions import MOST_MENTIONS, issue_numbers
         ("upstream #71 and #72", ()),
         ("finding #2, the #1 cause", ()),
         ("incident #465", ()),
+        ("Gotcha #5, design-principle #5 and AC #2", ()),
         ("#3b82f6", ()),
     ],
 )

@@ -4,9 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from mkdocs_retros.insight.trends import month_period
 from mkdocs_retros.insight.wording import month
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
+from mkdocs_retros.render.views.briefing import BriefingView, briefing_view
 from mkdocs_retros.render.views.common import Link, Tab
 from mkdocs_retros.render.views.work import WorkItem, work_items
 
@@ -30,6 +32,7 @@ class TimelineView:
     tabs: tuple[Tab, ...]
     total: int  # of this month, or of all
     weeks: Mapping[str, Week]  # by their Mondays
+    review: BriefingView | None = None  # of a month
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -46,7 +49,8 @@ def pages(site: Site) -> Iterator[Page]:
     nav = "Timeline" if every else None
     yield from site.list_pages("timeline/", "Timeline", "timeline.html", latest, PER_PAGE, view, nav=nav)
     for key, some in by_month.items():
-        view = TimelineView(_tabs(site, by_month, key), len(some), _weeks(site, some, by_week, key))
+        review = None if key == UNDATED else briefing_view(site, month_period(site.ledger, key))
+        view = TimelineView(_tabs(site, by_month, key), len(some), _weeks(site, some, by_week, key), review)
         yield from site.list_pages(f"timeline/{key}", f"Timeline: {_name(key)}", "timeline.html", some, PER_PAGE, view)
 
 
