@@ -141,10 +141,13 @@ class Changes:
     def __init__(self, promises: Promises) -> None:
         self._promises = promises
         self._asked = cache(self._what_is_asked)
+        # Every change "adds a rule", so such words cannot say which one this is.
+        usual = (*tables()["changes"]["verbs"], *tables()["changes"]["nouns"])
+        self._usual = frozenset(term for word in usual for term in promises.wording(word).terms)
 
     def about(self, change: Change, retro: Document, wanted: Callable[[Promise], bool]) -> Iterator[Promise]:
         """Of the promises that are still `wanted`, those that a change of this retro is about."""
-        wording = self._promises.wording(PATH.sub(" ", change.text[:LONGEST_TEXT]))
+        wording = self._wording(PATH.sub(" ", change.text[:LONGEST_TEXT]))
         names = {posixpath.basename(target) for target in change.targets}
         for promise in filter(wanted, self._promises.like(wording)):
             if self._carries_out(wording, names, promise, is_own=promise.document is retro):
@@ -165,7 +168,11 @@ class Changes:
     def _what_is_asked(self, promise: Promise) -> tuple[Wording, set[str]]:
         sentence = REMARK.sub("", _first_sentence(promise.action.title or promise.action.text))
         files = {posixpath.basename(path) for path in PATH.findall(sentence)}
-        return self._promises.wording(head_of(PATH.sub("", sentence), FEWEST_WORDS_ASKED)), files
+        return self._wording(head_of(PATH.sub("", sentence), FEWEST_WORDS_ASKED)), files
+
+    def _wording(self, text: str) -> Wording:
+        wording = self._promises.wording(text)
+        return replace(wording, terms=wording.terms - self._usual)
 
 
 def _first_sentence(text: str) -> str:

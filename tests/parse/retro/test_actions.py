@@ -117,7 +117,7 @@ def test_a_bare_word_is_an_owner_only_when_it_is_known_as_a_name(text, owner):
         ("### 1. Process improvements\n- A\n### 2. Technical debt\n- B", ["A", "B"]),
         ("### Things to settle before the demo\n| Action | Owner |\n|-|-|\n| A | Mei |\n| B | Mei |", ["A", "B"]),
         ("### 1. Split the suite\n- Owner: Mei\n### 2. Cache it\n- Owner: Mei", ["Split the suite", "Cache it"]),
-        ("1. **A**\n\nSo that:\n\n- one\n\n2. **B**\n\n- two", ["A", "B"]),
+        ("1. **A**\n\nThis will help us in two ways:\n\n- one\n\n2. **B**\n\n- two", ["A", "B"]),
     ],
 )
 def test_the_name_of_a_group_is_no_action(body, titles):

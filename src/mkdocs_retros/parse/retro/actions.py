@@ -75,7 +75,7 @@ def told_status(item: RawEntry) -> Fate | None:
 def heading_status(title: str, words: Vocabulary) -> Fate | None:
     """The status that a heading gives all below it: "Proposals (all implemented)", "Completed actions"."""
     name, *remarks = HEADING_BREAK.split(title)
-    for remark in remarks:
+    for remark in (remark for remark in remarks if not words.means(remark, "bare_answers")):
         last_word = normal(remark).rpartition(" ")[2]
         if status := status_in(remark, words) or (words.has(remark, "all") and _word_status(last_word, words)):
             return _as_own(status)
