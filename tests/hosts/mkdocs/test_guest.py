@@ -255,7 +255,21 @@ def test_a_sites_feed_has_the_same_items(pairs):
 
 
 def test_each_language_has_our_pages_and_they_link_to_its_translations(pairs):
-    assert "fr/retro/0001-a/index.html" in pairs("i18n").site.links_from("fr/retros/issues/1/")
+    site, page = pairs("i18n").site, "fr/retros/issues/1/index.html"
+    assert "fr/retro/0001-a/index.html" in site.links_from(page)
+    switch = {attrs["href"] for tag, attrs in site.page(page).tags if tag == "a" and attrs.get("hreflang") == "en"}
+    assert {site.file_at(page, url) for url in switch} == {"retros/issues/1/index.html"}
+
+
+def test_our_section_is_in_the_navigation_of_a_site_with_a_folder_for_each_language(repo):
+    repo.write(
+        {"docs/en/index.md": "# Shop\n", "docs/en/retro/0001-a.md": retro(1), "docs/fr/retro/0001-a.md": retro(1)}
+    )
+    options = KINDS["i18n"].plugins[0]["i18n"] | {"docs_structure": "folder"}
+    (repo.configure(plugins=["retros", {"i18n": options}]).root / "docs/index.md").unlink()
+    site = repo.build()
+    assert "retros/issues/" in site.page("fr/").urls
+    assert list(exported(site)) == ["docs/en/retro/0001-a.md"]
 
 
 def test_awesome_nav_keeps_its_titles_and_gets_our_groups(pairs):

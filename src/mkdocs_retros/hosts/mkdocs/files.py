@@ -89,6 +89,7 @@ class Merger:
         file = page_file(
             self._config, old.src_uri if old else self._free_source(page.key), self.addresses.url(page.key)
         )
+        peers.offer_in_each_language(file, self._config)
         if old and path:
             # It keeps its name and its source, so the site's links, its `nav:` and its git plugins still find it.
             file.generated_by, file.abs_src_path = None, str(self._linked.settings.root / path)

@@ -43,6 +43,19 @@ def language_folder(config: MkDocsConfig) -> str:
     return ""
 
 
+def offer_in_each_language(file: File, config: MkDocsConfig) -> None:
+    """Unless a page says where its translations are, the language switch leads to those of the page before."""
+    for plugin in named(config, "i18n"):
+        path = file.dest_uri.removeprefix(language_folder(config))
+        folders = {language: f"{language}/" for language in plugin.build_languages} | {plugin.default_language: ""}
+        alternates = {
+            language: File(file.src_uri, None, config.site_dir, config.use_directory_urls, dest_uri=folder + path)
+            for language, folder in folders.items()
+        }
+        language = plugin.current_language
+        vars(file).update(locale=language, locale_alternate_of=language, alternates=alternates)
+
+
 def translations(file: File) -> Iterable[File]:
     """The same page in static-i18n's other languages."""
     alternates: dict[str, File] = getattr(file, "alternates", {})

@@ -122,8 +122,8 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     def _take_places(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         take_places(nav, self._pages)
 
-    # Late, after the plugins that sort it.
-    @event_priority(-60)
+    # Last, after the plugins that sort it, and static-i18n, which keeps only its language's folder.
+    @event_priority(-110)
     def _add_section(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         nav.items = without(nav.items, self._removed)
         add_section(nav, self._pages, self.settings.title)
