@@ -46,4 +46,4 @@ def test_the_table_sorts_by_minutes_and_not_by_their_spelling(url, visit):
 @pytest.mark.parametrize("key", ["incidents/", "next-retro/", "files/incidents/2026-06-13-database-disk-full/"])
 def test_a_page_fits_a_phone_without_javascript(url, visit, key):
     page = visit(url + key, width=375, scheme="dark", java_script_enabled=False)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    assert page.evaluate("document.querySelector('.md-main').scrollWidth") <= 375

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_first
-from mkdocs_retros.insight.standings import Standings
+from mkdocs_retros.insight.standings import STANDINGS, Standings
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.model.entries import Action, Place
 
@@ -50,12 +50,11 @@ class Agenda:
 
     @cached_property
     def earlier_promises(self) -> list[Record[Action]]:
-        """Older actions that are still unsettled, and then those of late that were settled or never answered."""
+        """The answered actions of late, then older ones that are still unsettled, then those of late with no answer."""
         lately, shown = set(self.lately), {*self.last_promises, *(one for chain in self.twice for one in chain)}
         older = [record for record in newest_first(self._actions) if record not in shown]
         chosen = [record for record in older if record.entry.status in UNSETTLED or record.review in lately]
-        order = (*UNSETTLED, "promised-again", "done", "dropped", "unknown")
-        return sorted(chosen, key=lambda one: (one.review not in lately, order.index(self._standing(one))))
+        return sorted(chosen, key=lambda one: (not one.entry.status, one.review not in lately, self._rank(one)))
 
     @cached_property
     def twice(self) -> list[list[Record[Action]]]:
@@ -85,8 +84,8 @@ class Agenda:
         """The retros since the last that raised it."""
         return len(self.retros) - 1 - raised.places[-1]
 
-    def _standing(self, record: Record[Action]) -> str:
-        return self._standings.of(record.document, record.entry)
+    def _rank(self, record: Record[Action]) -> int:
+        return STANDINGS.index(self._standings.of(record.document, record.entry))
 
     @cached_property
     def _raised(self) -> list[Raised]:

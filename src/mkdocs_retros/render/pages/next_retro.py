@@ -19,10 +19,11 @@ from mkdocs_retros.render.views.promises import PromiseView, promise_view, tally
 KEY = "next-retro/"
 MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 18, 8, 12
 MOST_TWICE, MOST_RAISED, MOST_STOPPED = 5, 5, 4
-FEWEST_WORDS = 3
+FEWEST_WORDS = 2
 TO_ANSWER = Badge("open", "To answer")
 RETROS_DRAWN = 10
-LONGEST_ACTION, LONGEST_QUOTE, LONGEST_NAME = 170, 130, 70
+LONGEST_ACTION, LONGEST_QUOTE, LONGEST_NAME = 140, 130, 70
+LONGEST_TOPIC = 100
 
 
 @dataclass(frozen=True)
@@ -150,7 +151,7 @@ def _topic(site: Site, agenda: Agenda, raised: Raised) -> Topic:
     quote = Link(shorten(latest.entry.text, LONGEST_QUOTE), site.links.entry(latest))
     says_more = not quote.text.casefold().startswith(raised.theme.name.casefold().rstrip("…."))
     return Topic(
-        name=Link(raised.theme.name, site.links.theme(raised.theme)),
+        name=Link(shorten(raised.theme.name, LONGEST_TOPIC), site.links.theme(raised.theme)),
         suggested=not raised.theme.firm,
         standing=standing,
         marks=tuple(place in raised.places for place in range(max(total - RETROS_DRAWN, 0), total)),
