@@ -15,10 +15,10 @@ OPENING = 80
 INSTRUCTIONS = re.compile(
     r"(?i)(?:^|/)(?:skills|prompts|commands)/|(?:^|/)(?:skill|agents|claude|readme|[\w-]{0,30}template[\w-]{0,30})\.md$"
 )
-# "marked #87 as done", "Ticked step 3", "Marked Step 2 ✅ in the roadmap"
+# "marked #87 as done", "Ticked step 3", "Mark epic-10: done", "Marked Step 2 ✅ in the roadmap"
 TICKS_A_STEP = re.compile(
     r"(?i)(?:^|[—–:;] )(?:(?:ticked|checked) off\b|ticked (?:the )?(?:step|phase|box)|(?:un-)?[✅✓]"
-    r"|marked [^.;]{0,60}(?:\b(?:done|completed?|shipped|finished|landed)\b|[✅✓]))"
+    r"|(?:marked|^mark) [^.;]{0,60}(?:\b(?:done|completed?|shipped|finished|landed)\b|[✅✓]))"
 )
 
 Fix = Record[Change]

@@ -16,15 +16,17 @@ BRACKETS = ("()", "{}", "[]", "“”")
 ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
 # where a sentence can end early: "; ", " — ", ", so "
 CLAUSE_END = re.compile(r"; | [—–] |: (?=[a-z]+ )|, (?:so|which|causing|because|then|and|but|leaving|requiring) ")
+# where a sentence that is still too long can end: the " that " of "missed three files that imported it"
+RELATIVE_CLAUSE = re.compile(r" (?:that|which|because|despite|even though|instead of) ")
 # "During step 3, ", "In the first attempt, " and "Cycle 1: ", which say when and not what
 OCCASION = re.compile(
     r"(?i)^(?:(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12},"
     r"|(?:step|cycle) \d{1,3}:) "
 )
 # "src/queue.ts", "#12", "{ a }", "3"
-CODE_MARK = re.compile(r"[/#{}=<>\d]|\w[._(]\w")
-# "Same as above", "This broke again": such a sentence cannot stand alone
-LEANS_BACK = re.compile(r"(?i)(?:the )?(?:same|this|that|it|also|another|again|similarly)\b")
+CODE_MARK = re.compile(r"[/#{}=<>|\d]|\w[._(]\w")
+# "Same as above", "This broke again", "Minor: …": such a sentence cannot stand alone
+LEANS_BACK = re.compile(r"(?i)(?:the )?(?:same|this|that|it|also|another|again|similarly|minor)\b")
 
 
 @dataclass(frozen=True)
@@ -47,13 +49,13 @@ def headline(texts: Mapping[int, str], likeness: Callable[[str], float]) -> Head
 
 def _shortenings(sentence: str) -> Iterator[str]:
     bare = OCCASION.sub("", ASIDE.sub("", sentence)).rstrip(".。:; ") or sentence
-    for end in CLAUSE_END.finditer(bare, SHORTEST, LONGEST):
-        if _is_balanced(bare[: end.start()]):
-            yield bare[: end.start()]
+    ends = [end.start() for end in CLAUSE_END.finditer(bare, SHORTEST, LONGEST)]
     if len(bare) <= LONGEST:
         yield bare
     else:
         yield (bare[:LONGEST].rpartition(" ")[0] or bare[:LONGEST]).rstrip(",;:—– ") + "…"
+        ends += [end.start() for end in RELATIVE_CLAUSE.finditer(bare, FULL_LENGTH, LONGEST)]
+    yield from (bare[:end].rstrip(",") for end in ends if _is_balanced(bare[:end]))
 
 
 def _is_balanced(text: str) -> bool:

@@ -145,7 +145,8 @@ class _Sorter:
             group = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
             if phrases := keywords.shared_phrases(group, self._holders, language):
                 pattern = keywords.pattern_from(phrases, frozenset(sample))
-                yield Group(found.members, found.firm, keywords=keywords.keywords_from(phrases), pattern=pattern)
+                name = keywords.keywords_from(phrases)
+                yield Group(found.members, found.firm, lookalikes=found.kin, keywords=name, pattern=pattern)
 
     def answers(self) -> dict[int, list[int]]:
         """For each change, the items of its own retro that it is worded most like."""
@@ -170,7 +171,7 @@ class _Sorter:
             yield replace(
                 group,
                 changes=tuple(changes[number]),
-                lookalikes=tuple(sorted(lookalikes[number].difference(group.members))),
+                lookalikes=tuple(sorted(lookalikes[number].union(group.lookalikes).difference(group.members))),
                 headline=self._headline(group.core, centres[number]),
             )
 

@@ -13,16 +13,21 @@ from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 FEWEST_RETROS = 3
 # The mean likeness at which two groups become one, and the likeness at which a lone item joins a loose group.
 LIKENESS, JOINS_LOOSE = 0.145, 0.24
+# A group that is not one problem may hold one, whose items are this alike.
+TIGHT = 0.25
 # Two large parts of a group that are less alike than this are two problems with one tool.
 ONE_PROBLEM, LARGE_PART = 0.22, 1 / 3
 # An item stays in a firm group when it is this like the others without its two best terms, and by its opening alone.
 ITEM_BEYOND_NAMES, ITEM_OPENING = 0.085, 0.16
+# Its opening must also be this like theirs, since a later sentence may only mention the subject.
+OPENINGS = 0.13
+MOST_TRIMS, MOST_NEIGHBOURS = 6, 200
 # The terms that a group shares most may be only a tool's name: "release", "please" and their pair.
 NAME_TERMS = 3
 # The likeness that must be left without them. A few items are more often alike by chance, so they need more.
-BEYOND_THE_NAME, BY_CHANCE = 0.075, 0.18
+BEYOND_THE_NAME, BY_CHANCE = 0.078, 0.18
 # Short items this alike say one thing, and have no more words to agree on.
-SAME_WORDS = 0.55
+SAME_WORDS, ITEM_SAME_WORDS = 0.55, 0.45
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class Suggestion:
 
     members: tuple[int, ...]
     firm: bool
+    kin: tuple[int, ...] = ()  # the rest of the looser group that it was found in
 
 
 @dataclass(frozen=True)
@@ -44,20 +50,21 @@ class Suggester:
 
     def suggest(self, among: Sequence[int]) -> list[Suggestion]:
         """Group the items at some indices."""
-        firm: list[list[int]] = []
+        firm: list[Suggestion] = []
         loose: list[list[int]] = []
         for members in filter(self._recurs, self._clusters(among, LIKENESS)):
-            core = self._without_fringe(self._without_fringe(members))
-            if self._recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core):
-                firm.append(core)
-            else:
-                loose.append(members)
-        grouped = {index for members in (*firm, *loose) for index in members}
+            if core := self._firm_core(members):
+                firm.append(Suggestion(tuple(core), firm=True))
+                continue
+            tight = filter(None, map(self._firm_core, self._clusters(members, TIGHT)))
+            cores = [core for core in tight if self._stands_apart(core, members)]
+            rest = sorted(set(members).difference(*cores))
+            firm += [Suggestion(tuple(core), firm=True, kin=tuple(rest[-MOST_NEIGHBOURS:])) for core in cores]
+            if self._recurs(rest):
+                loose.append(rest)
+        grouped = set[int]().union(*loose, *(found.members for found in firm))
         joining = self._joining(loose, [index for index in among if index not in grouped])
-        suggestions = [Suggestion(tuple(members), firm=True) for members in firm]
-        for number, members in enumerate(loose):
-            suggestions.append(Suggestion(tuple(sorted(members + joining[number])), firm=False))
-        return suggestions
+        return firm + [Suggestion(tuple(sorted(group + joining[n])), firm=False) for n, group in enumerate(loose)]
 
     def likeness_to_own_group(self, among: Sequence[int]) -> dict[int, float]:
         """For each item that would be in a suggestion, its likeness to the centre of the others."""
@@ -77,9 +84,30 @@ class Suggester:
     def _recurs(self, members: Sequence[int]) -> bool:
         return len({self.retro_of[index] for index in members}) >= FEWEST_RETROS
 
+    def _firm_core(self, members: Sequence[int]) -> list[int]:
+        """The items that are surely one problem, if there are any."""
+        core = self._core(members)
+        is_firm = self._recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core)
+        return core if is_firm else []
+
+    def _stands_apart(self, core: Sequence[int], members: Sequence[int]) -> bool:
+        """A piece of a larger problem would be judged without the rest's returns and changes."""
+        centre = unit(total(self.vectors[index] for index in core))
+        near = sum(dot(self.vectors[index], centre) >= TIGHT for index in set(members[:MOST_NEIGHBOURS]) - set(core))
+        return near <= LARGE_PART * len(core)
+
     def _is_two_problems(self, members: Sequence[int]) -> bool:
         parts = self._clusters(members, ONE_PROBLEM)
         return sum(len(part) >= max(LARGE_PART * len(members), 2) for part in parts) > 1
+
+    def _core(self, members: Sequence[int]) -> list[int]:
+        """One stray can vouch for another, so the fringe is taken off until none is left."""
+        for _ in range(MOST_TRIMS):
+            core = self._without_fringe(members)
+            if len(core) == len(members):
+                return core
+            members = core
+        return []
 
     def _without_fringe(self, members: Sequence[int]) -> list[int]:
         """The items that open with the group's subject, and share more with the others than a word or two."""
@@ -87,13 +115,16 @@ class Suggester:
             return []
         summed, others = total(self.vectors[index] for index in members), len(members) - 1
 
+        openings = total(self.openings[index] for index in members)
+
         def belongs(index: int) -> bool:
-            vector = self.vectors[index]
+            vector, opening = self.vectors[index], self.openings[index]
             rest = {term: (summed[term] - weight) / others for term, weight in vector.items()}
-            if dot(vector, rest) >= SAME_WORDS:
+            if dot(vector, rest) >= ITEM_SAME_WORDS:
                 return True
             broad = likeness_beyond_names(vector, rest) >= ITEM_BEYOND_NAMES
-            return broad and dot(self.openings[index], rest) >= ITEM_OPENING
+            opens_alike = (dot(opening, openings) - dot(opening, opening)) / others >= OPENINGS
+            return broad and opens_alike and dot(opening, rest) >= ITEM_OPENING
 
         return list(filter(belongs, members))
 

@@ -25,6 +25,8 @@ CODE_JOINT = re.compile(r"[._]|(?<=[a-z])(?=[A-Z][a-z])")
 FILE_ENDING = re.compile(r"\.(?:md|m?[jt]sx?|py|json|ya?ml|toml|rs|go|rb|java|sh|html|css|txt)$")
 # the count on "oldtext2" or "wp03", which does not make it another word; "md053" is a name
 COUNTER = re.compile(r"(?<=[a-z]{2})\d\d?[a-z]?$")
+# "PRs", which no stemmer knows
+PLURAL_ACRONYM = re.compile(r"[A-Z]{2,5}s")
 # the particles that part the words of Japanese: the "の" of "仕様の確認"
 HIRAGANA = re.compile(r"[\u3040-\u309f]+")
 # "배포"
@@ -116,7 +118,7 @@ def _says_something(word: str) -> bool:
 def _word(written: str, joint: str | None, language: str) -> Word | None:
     if not _says_something(written):
         return None
-    whole = stem(written, language)
+    whole = stem(written[:-1] if PLURAL_ACRONYM.fullmatch(written) else written, language)
     pieces = CODE_JOINT.split(FILE_ENDING.sub("", written))
     parts = dict.fromkeys(stem(piece, language) for piece in pieces if _says_something(piece))
     return Word(whole, written, joint, tuple(part for part in parts if part != whole))
