@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
+from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.link import evidence
 from mkdocs_retros.link.evidence import Changes, IssueOf, Issues, Statement, StateOf
 from mkdocs_retros.link.order import Order, Position, folder_of
@@ -17,13 +18,15 @@ SETTLED: tuple[Fate, ...] = ("done", "dropped")
 MOST_REPEATS = 50
 
 
-def with_fates(documents: Sequence[Document], issue_of: IssueOf, state_of: StateOf) -> list[Document]:
+def with_fates(
+    documents: Sequence[Document], issue_of: IssueOf, state_of: StateOf, cache: Cache | None = None
+) -> list[Document]:
     """The same documents, with each action's status, evidence and repeats."""
     retros = [document for document in documents if document.kind == "retro"]
     if not any(retro.actions for retro in retros):
         return list(documents)
     order = Order(retros)
-    fates = _Fates(Promises(retros, order))
+    fates = _Fates(Promises(retros, order, cache))
     for sitting in _sittings(retros, order, fates.promises.all):
         fates.hear(sitting)
     actions = fates.actions(Issues({document.path: document for document in documents}, order, issue_of, state_of))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Entry, Place
@@ -65,7 +66,8 @@ class Promise:
 class Promises:
     """Every action of some retros, oldest first. Only those that `remember` was given can be found."""
 
-    def __init__(self, retros: Sequence[Document], order: Order) -> None:
+    def __init__(self, retros: Sequence[Document], order: Order, cache: Cache | None) -> None:
+        self._cache = cache
         self._language = language_of(action.text for retro in retros for action in retro.actions)
         every = (promise for retro in retros for promise in self._of(retro, order))
         self.all = sorted(every, key=lambda promise: (promise.position, promise.index))
@@ -75,7 +77,17 @@ class Promises:
     def wording(self, text: str) -> Wording:
         """A text made ready to compare with the promises."""
         text = text[:LONGEST_TEXT]
-        return Wording(frozenset(terms(text, self._language)), frozenset(NUMBER.findall(text)))
+        return Wording(frozenset(self._terms(text).split()), frozenset(NUMBER.findall(text)))
+
+    def _terms(self, text: str) -> str:
+        """Stemming is most of the work of finding fates, so its result is kept."""
+        key = fingerprint("terms", self._language, text)
+        known: str | None = self._cache.get(key) if self._cache else None
+        if known is None:
+            known = " ".join(terms(text, self._language))
+            if self._cache:
+                self._cache.put(key, known)
+        return known
 
     def remember(self, promises: Iterable[Promise]) -> None:
         """Let these be found from now on."""
