@@ -67,6 +67,7 @@ class Reader:
             themes_file=read_themes_file(tree, settings),
             repository=repository(settings, checkout),
             read_image=partial(read_image, tree),
+            cache=git_cache,
         )
         linked = link(settings, documents, inputs)
         cache.save()

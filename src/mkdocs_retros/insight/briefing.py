@@ -56,7 +56,7 @@ class Briefing:
     """What there is to say of a period. A topic with nothing to say is left out."""
 
     period: Period
-    leading_label: tuple[str, int] | None
+    leading_label: tuple[str, int] | None  # with its number of items; never `other`, which names nothing
     topics: tuple[Topic, ...]
 
 
@@ -135,6 +135,8 @@ def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionR
     if before < FEWEST_RISING:
         return  # with no past, everything would be new
     for theme, items in seen.items():
+        if theme.verdict and theme.verdict.kind == "holding":
+            continue
         now, then = _retros(items), theme.retros - _retros(items)
         rates = (
             f"In {now} of this period’s {count(len(period.reviews), 'retro')}, against {then} of the {before:,} before."

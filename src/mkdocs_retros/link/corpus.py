@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.collect.history import FileHistory, History, gap_notes
 from mkdocs_retros.collect.instructions import InstructionReader, Instructions
 from mkdocs_retros.collect.saved_issues import SavedIssues
@@ -21,6 +22,7 @@ from mkdocs_retros.link.issues import join
 from mkdocs_retros.link.planned import is_planned, planned_issues
 from mkdocs_retros.link.references import Resolver, Target
 from mkdocs_retros.link.repository import Repository
+from mkdocs_retros.link.rulebook import find_rules, with_standing
 from mkdocs_retros.link.times import Clock, squash_notes, with_times
 from mkdocs_retros.link.touched import Files
 from mkdocs_retros.link.trackers import Trackers
@@ -31,6 +33,7 @@ from mkdocs_retros.model.document import Corpus, Document
 from mkdocs_retros.model.history import InstructionFile
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.model.rule import Rulebook
 from mkdocs_retros.parse.changelog import Changelog
 from mkdocs_retros.settings import Settings, matcher
 
@@ -60,6 +63,7 @@ class Inputs:
     saved_issues: SavedIssues
     repository: Repository | None
     read_image: Callable[[str], bytes]
+    cache: Cache  # for what is worked out from git
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,7 @@ class LinkedCorpus:
     states: IssueStates
     work: Work
     instructions: Mapping[str, InstructionFile]  # by path
+    rulebook: Rulebook
     curation: Curation
     images: Mapping[str, bytes]
     absent_images: frozenset[str]  # shown by a document, and not there yet
@@ -109,6 +114,8 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     issues = {issue.key: work.fill(issue) for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
     documents = _by_path(with_commits(document, work.changed) for document in documents.values())
     instructions = inputs.instructions.read(work.changed_paths(), documents, files.is_shown)
+    rulebook = find_rules(instructions.files, documents.values(), work.changed, inputs.cache)
+    documents = _by_path(with_standing(document, rulebook) for document in documents.values())
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
     targets = _targets(documents, resolver)
     step_targets = _step_targets(documents, resolver)
@@ -142,6 +149,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         states=states,
         work=work,
         instructions=instructions.files,
+        rulebook=rulebook,
         curation=curation,
         images=resolver.images,
         absent_images=frozenset(resolver.absent_images),

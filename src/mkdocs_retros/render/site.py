@@ -31,6 +31,7 @@ from mkdocs_retros.render.pages import (
     overview,
     reviewed,
     roadmaps,
+    rules,
     themes,
     timeline,
 )
@@ -53,6 +54,7 @@ FAMILIES: tuple[tuple[ModuleType, str | None], ...] = (
     (explore, HURTS),
     (next_retro, PROMISED),
     (actions, PROMISED),
+    (rules, PROMISED),
     (changes, PROMISED),
     (health, None),
 )

@@ -92,7 +92,7 @@ def _on_diff(analysis: Analysis, ref: str, budget: Budget, form: str) -> str:
     answer = answer_diff(analysis, changed_files(analysis.linked.settings.root, ref), budget)
     if form == "json":
         return _as_json(answer_as_data(answer))
-    if not (answer.retros or answer.unsettled):
+    if answer.is_empty:
         return ""
     return answer_as_markdown(answer, "Lessons on the changed files")
 

@@ -4,21 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.ledger import newest_first
+from mkdocs_retros.insight.ledger import Record, newest_first
 from mkdocs_retros.insight.lookup.diff import DiffSubject
 from mkdocs_retros.insight.lookup.lessons import Lesson
 from mkdocs_retros.insight.lookup.quotes import Quote, size, within_reason
 from mkdocs_retros.insight.lookup.ranking import Hit, Match, index_of, ranked
 from mkdocs_retros.insight.lookup.remedies import changes_by_item
+from mkdocs_retros.insight.lookup.standing_rules import rules_by_change, rules_on
 from mkdocs_retros.insight.lookup.subjects import Subject, subject_of
-from mkdocs_retros.model.entries import Action, Change, Friction
+from mkdocs_retros.model.entries import Action, Change, Friction, Place
 
 # A retro that scores under this share of the best has only a common word of the question.
 FAINTEST = 0.02
 # A retro's second and third lessons are told when they score this share of its first.
 NEARLY_AS_GOOD, MOST_OF_A_RETRO = 0.6, 3
 # A rule or an action is told when it fits the subject this well.
-CLEAR_FIT, MOST_ASIDE = 0.5, 3
+CLEAR_FIT, MOST_ASIDE, MOST_REMEDIES = 0.5, 3, 2
 # The words around each quotation, and around each retro's.
 FRAME_WORDS, TITLE_WORDS = 9, 14
 UNSETTLED = ("open", "not-done", "partly")
@@ -37,8 +38,9 @@ class Budget:
 class Remedy:
     """A change that came of a lesson."""
 
-    quote: Quote
+    quote: Quote  # the rule as it stands, where git ties one to the change
     in_force: bool | None
+    is_rule: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,10 +74,16 @@ class FromRetro:
 class Answer:
     """What is known of a subject."""
 
+    rules: tuple[Quote, ...]  # in force
     retros: tuple[FromRetro, ...]
     unsettled: tuple[Told, ...]  # actions
     left_out: int  # retros that bear on it too
     searched: int  # retros
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether there is nothing to tell."""
+        return not (self.rules or self.retros or self.unsettled)
 
 
 def answer_question(analysis: Analysis, question: str, budget: Budget) -> Answer:
@@ -110,14 +118,17 @@ def _recent(analysis: Analysis, subject: Subject, since: str | None) -> dict[str
 
 def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: int, budget: Budget) -> Answer:
     unsettled = tuple(_unsettled(analysis, subject, budget.since))[:MOST_ASIDE]
-    room = budget.words - sum(told.words for told in unsettled)
+    rules = [_quote(subject, rule.text, rule.path, rule.line) for rule in rules_on(analysis, subject)[:MOST_ASIDE]]
+    room = budget.words - sum(told.words for told in unsettled) - sum(FRAME_WORDS + size(rule.text) for rule in rules)
     chosen = _within(analysis, subject, hits[: budget.retros], room, {told.quote for told in unsettled})
     retros = tuple(
         FromRetro(analysis.short_name(hit.retro), hit.retro.date, tuple(chosen[hit.retro.path]))
         for hit in hits
         if hit.retro.path in chosen
     )
-    return Answer(retros, unsettled, bearing - len(retros), len(analysis.ledger.retros))
+    remedies = {remedy.quote for lessons in chosen.values() for told in lessons for remedy in told.remedies}
+    rules = [rule for rule in rules if rule not in remedies]
+    return Answer(tuple(rules), retros, unsettled, bearing - len(retros), len(analysis.ledger.retros))
 
 
 def _within(
@@ -158,11 +169,18 @@ def _told(analysis: Analysis, subject: Subject, lesson: Lesson) -> Told:
         return Told("note", quote)
     item = analysis.record(entry)
     themes = [(theme.keywords, theme.retros) for theme in analysis.themes.of_item.get(item, ()) if theme.firm]
-    remedies = tuple(
-        Remedy(_quote(subject, change.entry.text, path, change.entry.line), change.entry.in_force)
-        for change in analysis.derived(changes_by_item).get(item, ())[:2]
-    )
+    changes = analysis.derived(changes_by_item).get(item, [])[:MOST_REMEDIES]
+    remedies = tuple(_remedy(analysis, subject, change) for change in changes)
     return Told("friction", quote, entry.cost, next(iter(themes), None), remedies=remedies)
+
+
+def _remedy(analysis: Analysis, subject: Subject, change: Record[Change]) -> Remedy:
+    entry, path = change.entry, change.document.path
+    rules = analysis.derived(rules_by_change).get(Place(path, entry.line))
+    if not rules:
+        return Remedy(_quote(subject, entry.text, path, entry.line), entry.in_force)
+    text = " ".join(rule.text for rule in rules if rule.path == rules[0].path)
+    return Remedy(_quote(subject, text, rules[0].path, rules[0].line), in_force=True, is_rule=True)
 
 
 def _unsettled(analysis: Analysis, subject: Subject, since: str | None) -> Iterator[Told]:

@@ -38,3 +38,7 @@ class DiffSubject:
         """1 for a text that names a changed file."""
         lowered = text.lower()
         return float(any(name.times_in(lowered, home) for name in self._names))
+
+    def may_be_in(self, lowered: str) -> bool:
+        """Whether a text has the name of a changed file in it at all."""
+        return any(word in lowered for name in self._names for word in name.words)

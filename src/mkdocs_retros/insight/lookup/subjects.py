@@ -35,6 +35,9 @@ class Subject(Protocol):
     def fit(self, text: str, home: Document | None = None) -> float:
         """From 0 to 1, how much a text that stands in `home` is about it."""
 
+    def may_be_in(self, lowered: str) -> bool:
+        """False for most texts that do not fit well, and far quicker than `fit`."""
+
 
 def subject_of(question: str, analysis: Analysis, index: Index) -> Subject:
     """A question that finds nothing as an issue or a path is taken as words."""
@@ -74,6 +77,10 @@ class WordsSubject:
                 scores[retro.path] = scores.get(retro.path, INSIDE_A_WORD) * bonus
         return scores
 
+    def may_be_in(self, lowered: str) -> bool:
+        rarest = max(self._weights, key=self._weights.__getitem__, default=self._letters)
+        return rarest[:-1] in lowered  # a stem's last letter may not be the word's: "flaki"
+
     def fit(self, text: str, home: Document | None = None) -> float:
         found = self._index.terms(text)
         share = sum(weight for term, weight in self._weights.items() if term in found)
@@ -102,6 +109,9 @@ class IssueSubject:
     def fit(self, text: str, home: Document | None = None) -> float:
         return float(bool(home and self.number in home.issues) or bool(self._named().search(text.lower())))
 
+    def may_be_in(self, lowered: str) -> bool:
+        return self.number.lower() in lowered
+
     def _named(self) -> re.Pattern[str]:
         mark = "#" if self.number.isdecimal() else r"(?<![\w-])"
         return re.compile(rf"{mark}{self.number.lower()}(?![\w-]|\.\d)")
@@ -126,6 +136,9 @@ class PathSubject:
         if home and self.name.is_package_of(home):
             return 0.5
         return 0.5 * self._words.fit(text) if self.name.is_telling else 0.0
+
+    def may_be_in(self, lowered: str) -> bool:
+        return any(word in lowered for word in self.name.words)
 
     def _scored(self) -> dict[str, float]:
         scores, touched = {}, self._touched()

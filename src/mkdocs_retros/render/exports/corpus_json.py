@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from mkdocs_retros.insight.incidents.archive import Archive
+from mkdocs_retros.insight.rules.audit import Audit, Audited
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Incident
@@ -12,7 +13,7 @@ from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.themes import exported_theme
-from mkdocs_retros.render.exports.values import address, pick
+from mkdocs_retros.render.exports.values import address, pick, places
 
 SCHEMA_VERSION = 1
 
@@ -25,6 +26,7 @@ def as_json(site: Site, *, indent: int | None = None) -> str:
         "documents": [_document(site, document) for document in corpus.documents],
         "issues": [_issue(site, issue) for issue in corpus.issues],
         "themes": [exported_theme(site, theme) for theme in site.themes.ranked],
+        "rules": [_rule(one) for one in site.derived(Audit).rules],
         "repeat_incidents": [{"name": one.name, "documents": one.paths} for one in site.derived(Archive).repeats],
         "diagnostics": [pick(diagnostic, "path line severity code message") for diagnostic in corpus.diagnostics],
     }
@@ -59,6 +61,14 @@ def _action(action: Action) -> dict[str, Any]:
     return pick(action, "line text anchor stage done owner issues status") | {
         "evidence": action.evidence and asdict(action.evidence),
         "repeats": [asdict(place) for place in action.repeats],
+    }
+
+
+def _rule(audited: Audited) -> dict[str, Any]:
+    rule = audited.rule
+    return pick(rule, "path line text") | {
+        "source": rule.source and asdict(rule.source),
+        "breaches": places(audited.breaches),
     }
 
 

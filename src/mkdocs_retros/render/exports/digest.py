@@ -50,7 +50,7 @@ def _lines(review: Briefing, limit: int) -> Iterator[str]:
     yield f"From {count(len(period.items), 'friction item')} in {count(len(period.reviews), 'retro')}."
     if review.leading_label:
         label, items = review.leading_label
-        yield f"The leading label is {plain(label)}, on {items:,} of them."
+        yield f"The leading named label is {plain(label)}, on {items:,} of them."
     yield QUOTATION_NOTICE if review.topics else "Nothing was found."
     yield ""
     for topic in review.topics:

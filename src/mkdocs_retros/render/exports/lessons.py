@@ -22,6 +22,7 @@ def answer_as_markdown(answer: Answer, title: str) -> str:
 def answer_as_data(answer: Answer) -> dict[str, Any]:
     """The same, for a program."""
     return {
+        "rules": [asdict(rule) for rule in answer.rules],
         "lessons": [
             {"retro": retro.title, "date": retro.date, **_told(told)}
             for retro in answer.retros
@@ -45,10 +46,14 @@ def _told(told: Told) -> dict[str, Any]:
 
 
 def _body(answer: Answer) -> Iterator[str]:
-    if not (answer.retros or answer.unsettled):
+    if answer.is_empty:
         yield f"Nothing was found in {count(answer.searched, 'retro')}."
         return
     yield from (QUOTATION_NOTICE, "")
+    if answer.rules:
+        yield from ("## Rules in force", "")
+        for rule in answer.rules:
+            yield from quotation("Rule", **asdict(rule))
     for retro in answer.retros:
         yield from (f"## {plain(retro.title)} ({retro.date or 'undated'})", "")
         for told in retro.lessons:
@@ -64,7 +69,8 @@ def _body(answer: Answer) -> Iterator[str]:
 def _lesson(told: Told) -> Iterator[str]:
     yield from quotation(_lead(LEADS[told.kind], *_facts(told)), **asdict(told.quote))
     for remedy in told.remedies:
-        lead = _lead("Changed for it, going by its wording", STANDING[remedy.in_force])
+        what = "The rule that came of it" if remedy.is_rule else "Changed for it"
+        lead = _lead(what, "tied by wording", STANDING[remedy.in_force])
         yield from quotation(lead, **asdict(remedy.quote))
 
 

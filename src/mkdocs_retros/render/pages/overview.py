@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.trends import latest_period
-from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.pages import roadmaps
@@ -33,7 +32,7 @@ class Overview:
     span: tuple[str, str] | None
     errors: int
     review: BriefingView | None
-    loose_themes: int  # when none is firm
+    uncurated: tuple[int, int] | None  # the items in firm themes, and all items, until a reader has sorted them
     has_friction: bool
     latest: tuple[WorkItem, ...]
     open_roadmaps: tuple[tuple[Link, ProgressBar], ...]
@@ -46,7 +45,7 @@ def pages(site: Site) -> Iterator[Page]:
         yield site.page(KEY, title, "start.html", StartView(bool(site.linked.corpus.diagnostics)), nav="Overview")
         return
     view, search = _view(site), Searchable(title, "Overview of the retros")
-    yield site.page(KEY, title, "overview.html", view, nav="Overview", search=search, toc=[*_toc(view)])
+    yield site.page(KEY, title, "overview.html", view, nav="Overview", search=search)
 
 
 def _view(site: Site) -> Overview:
@@ -58,17 +57,15 @@ def _view(site: Site) -> Overview:
         span=ledger.span,
         errors=len({diagnostic.path for diagnostic in corpus.diagnostics if diagnostic.severity == "error"}),
         review=briefing_view(site, latest_period(ledger)),
-        loose_themes=0 if site.themes.firm else len(site.themes.ranked),
+        uncurated=_uncurated(site),
         has_friction=bool(ledger.items),
         latest=tuple(work_items(site)[:LATEST]),
         open_roadmaps=tuple((document_link(site, one.document), progress_bar(one)) for one in under_way),
     )
 
 
-def _toc(view: Overview) -> Iterator[Heading]:
-    if view.review:
-        yield from view.review.toc
-    if view.latest:
-        yield Heading(2, "Latest", "latest")
-    if view.open_roadmaps:
-        yield Heading(2, "Open roadmaps", "roadmaps")
+def _uncurated(site: Site) -> tuple[int, int] | None:
+    themes = site.themes
+    if not themes.ranked or any(theme.origin == "curated" for theme in themes.ranked):
+        return None
+    return len({item for theme in themes.firm for item in theme.items}), len(site.ledger.items)

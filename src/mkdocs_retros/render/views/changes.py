@@ -7,12 +7,14 @@ from markupsafe import Markup
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.themes.sentences import sequel_sentence
 from mkdocs_retros.insight.wording import shorten
-from mkdocs_retros.model.entries import Change
+from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Link, Source, source
+from mkdocs_retros.render.views.common import Badge, Link, Source, source
+from mkdocs_retros.render.views.rules import commit_link
 from mkdocs_retros.render.views.themes import theme_link
 
-LONGEST_QUOTE = 70
+LONGEST_QUOTE, MOST_LINES = 70, 8
+STANDINGS: dict[bool | None, Badge] = {True: Badge("done", "In force"), False: Badge("dropped", "Since removed")}
 
 
 @dataclass(frozen=True)
@@ -22,20 +24,35 @@ class ChangeView:
     made: bool
     source: Source
     html: Markup
-    themes: tuple[tuple[Link, str], ...] = ()  # each with what followed
-    likest: Link | None = None  # the item that it is worded most like, when it is for no theme
+    commit: Link | None
+    standing: Badge | None
+    added: tuple[tuple[str, bool], ...]  # the first lines that its commit added, each with whether it stands
+    more_added: int
+    themes: tuple[tuple[Link, str], ...]  # each with what followed
+    likest: Link | None  # the item that it is worded most like, when it is for no theme
 
 
 def change_view(site: Site, change: Record[Change], *, themes: bool = True) -> ChangeView:
     """A change, with what it was for unless the page is that of its theme."""
-    made, where, html = change.entry.made, source(site, change), site.prose(change.entry.html, change.document)
-    if not themes:
-        return ChangeView(made, where, html)
-    if made_for := site.themes.of_fix.get(change):
-        return ChangeView(
-            made, where, html, tuple((theme_link(site, theme), sequel_sentence(theme, change)) for theme in made_for)
-        )
-    likest = None
-    if answered := site.themes.answers.get(change):
-        likest = Link(shorten(answered[0].entry.text, LONGEST_QUOTE), site.links.entry(answered[0]))
-    return ChangeView(made, where, html, likest=likest)
+    entry = change.entry
+    addition = site.linked.rulebook.additions.get(Place(change.document.path, entry.line))
+    lines = addition.lines if addition else ()
+    made_for = site.themes.of_fix.get(change, []) if themes else []
+    return ChangeView(
+        made=entry.made,
+        source=source(site, change),
+        html=site.prose(entry.html, change.document),
+        commit=commit_link(site, entry.commit) if entry.commit else None,
+        standing=STANDINGS.get(entry.in_force),
+        added=lines[:MOST_LINES],
+        more_added=max(len(lines) - MOST_LINES, 0),
+        themes=tuple((theme_link(site, theme), sequel_sentence(theme, change)) for theme in made_for),
+        likest=_likest(site, change) if themes and not made_for else None,
+    )
+
+
+def _likest(site: Site, change: Record[Change]) -> Link | None:
+    answered = site.themes.answers.get(change)
+    if not answered:
+        return None
+    return Link(shorten(answered[0].entry.text, LONGEST_QUOTE), site.links.entry(answered[0]))

@@ -1,0 +1,1 @@
+"""What came of the rules in instruction files: which were broken again, which are stale, which lie unused."""

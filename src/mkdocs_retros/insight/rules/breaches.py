@@ -1,0 +1,88 @@
+"""Which rule a friction item broke. It is found by wording, so a doubtful one is left out."""
+
+import posixpath
+import re
+from collections.abc import Sequence
+
+from mkdocs_retros.insight.ledger import FrictionRecord
+from mkdocs_retros.insight.rules.likeness import Likeness
+from mkdocs_retros.model.rule import Rule
+from mkdocs_retros.parse.text.terms import listed
+from mkdocs_retros.parse.vocabulary import tables
+
+VIOLATION_LABEL = "instruction-violation"
+# An item that says that it broke a rule must be this like the rule: when it names the rule's file, and when not.
+LEAST_NAMED, LEAST_UNNAMED, FEWEST_SHARED = 0.3, 0.4, 5
+# So many words of a rule in a row, between quotation marks, are a quotation of it.
+QUOTED_WORDS = 5
+# How many words may lie between "already" and "rule".
+NEAR = 3
+# the words of 'the skill says "never mock the clock"'
+QUOTATION = re.compile(r'(?<!\w)["“]([^"“”]{10,600})["”]')
+# the 'says "' of the same
+QUOTED_RULE = re.compile(r'\b(?:says|states|warns)(?: that)?:? ["“]')
+# "AGENTS" in "AGENTS.md", "testing" in "the testing skill", "tdd-plan" in "/tdd-plan"
+WORD = re.compile(r"[\w-]+")
+
+
+def broken_rule(item: FrictionRecord, like: Sequence[Likeness], rules: Sequence[Rule]) -> Rule | None:
+    """The one rule, older than the item, that the item quotes, or that it admits to breaking and is much like."""
+    text = item.entry.text.lower()
+    if not like or _is_excused(text):
+        return None
+    words = WORD.findall(text)
+    admits = VIOLATION_LABEL in item.entry.labels or _admits(words)
+    older = {rules[one.rule]: one for one in like if _could_break(item, rules[one.rule], admits, words)}
+    quotations = {run for quotation in QUOTATION.findall(text) for run in _runs(quotation)}
+    quoted = [rule for rule in older if not quotations.isdisjoint(_runs(rule.text.lower()))]
+    if named := [rule for rule in quoted if admits or _known_as(rule.path) in words]:
+        return max(named, key=lambda rule: _known_as(rule.path) in words)
+    if not admits or QUOTED_RULE.search(text):
+        return None  # the rule that it quotes is no longer there, and a neighbour must not be blamed
+    for rule, likeness in older.items():
+        least = LEAST_NAMED if _known_as(rule.path) in words else LEAST_UNNAMED
+        if likeness.cosine >= least and likeness.shared >= FEWEST_SHARED:
+            return rule
+    return None
+
+
+def is_later(item: FrictionRecord, rule: Rule) -> bool:
+    """Known to be written after the rule, and not in the retro that brought the rule about."""
+    if not (rule.added and item.date) or (rule.source and rule.source.path == item.document.path):
+        return False
+    if item.review.sitting:
+        return item.date > rule.added.at[:10]
+    # A retro tells of work that began earlier, perhaps before the rule was there.
+    began = min((stage.at[:10] for stage in item.document.stages if stage.at), default=item.date)
+    return began > rule.added.at[:10]
+
+
+def _could_break(item: FrictionRecord, rule: Rule, admits: bool, words: Sequence[str]) -> bool:
+    if rule.added is None:
+        return admits and _known_as(rule.path) in words  # the author's own word that the rule was there
+    return is_later(item, rule) and (admits or all(place.path != item.document.path for place in rule.amendments))
+
+
+def _admits(words: Sequence[str]) -> bool:
+    """As in "the testing skill already says" or "despite the rule", and not in "the file already existed"."""
+    return any(
+        word in listed("breach") and not listed("rule_nouns").isdisjoint(words[max(place - NEAR, 0) : place + NEAR + 1])
+        for place, word in enumerate(words)
+    )
+
+
+def _is_excused(text: str) -> bool:
+    spaced = " ".join(text.replace("’", "'").split())
+    return any(f" {phrase} " in spaced for phrase in tables()["excuse"]["is"])
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = WORD.findall(text)
+    return {tuple(words[start : start + QUOTED_WORDS]) for start in range(len(words) - QUOTED_WORDS + 1)}
+
+
+def _known_as(path: str) -> str:
+    """A skill is known by its folder, and any other file by its name."""
+    folder, name = posixpath.split(path.lower())
+    stem = name.lstrip(".").partition(".")[0]
+    return posixpath.basename(folder) if stem in ("skill", "readme", "index") else stem

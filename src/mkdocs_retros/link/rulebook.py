@@ -1,0 +1,144 @@
+"""Each rule of the instruction files beside the change that added it, and each change beside what is left of it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.link.change_commits import ChangedFiles
+from mkdocs_retros.link.lineage import Lineage, Writing, words_of
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Place
+from mkdocs_retros.model.history import InstructionFile
+from mkdocs_retros.model.rule import Addition, Rule, Rulebook
+from mkdocs_retros.parse.text.statements import Statement, statements
+from mkdocs_retros.parse.text.terms import listed
+
+FEWEST_WORDS, MOST_WORDS, LONGEST_CAPTION = 3, 90, 12
+# A writing stands while its line has this share of the words that it brought.
+STANDING_SHARE = 0.4
+# It also stands when any rule has this share of the longer of those words.
+COPIED_SHARE = 0.75
+
+# By a commit and a file: the changes that say that they changed it, each with its text.
+Claims = Mapping[tuple[str, str], Sequence[tuple[Place, str]]]
+
+
+def find_rules(
+    files: Mapping[str, InstructionFile], documents: Iterable[Document], changed: ChangedFiles, cache: Cache
+) -> Rulebook:
+    """Without history there are still the rules, with nothing known of their past."""
+    if not files:
+        return Rulebook()
+    claims = _claims(files, documents, changed)
+    versions = [
+        (file.path, file.text, [(edit.commit, edit.added) for edit in file.edits[-1:]], len(file.edits))
+        for file in files.values()
+    ]
+    key = fingerprint("rules", repr(versions), repr(claims))
+    if cache.get(key) is None:
+        cache.put(key, _rulebook(list(files.values()), claims))
+    rulebook: Rulebook = cache.get(key)
+    return rulebook
+
+
+def with_standing(document: Document, rulebook: Rulebook) -> Document:
+    """The document with `in_force` on each change whose commit added prose to an instruction file."""
+    additions = [rulebook.additions.get(Place(document.path, change.line)) for change in document.changes]
+    if not any(additions):
+        return document
+    changes = (
+        replace(change, in_force=addition.in_force) if addition else change
+        for change, addition in zip(document.changes, additions, strict=True)
+    )
+    return replace(document, changes=tuple(changes))
+
+
+def _claims(files: Mapping[str, InstructionFile], documents: Iterable[Document], changed: ChangedFiles) -> Claims:
+    claims = defaultdict(list)
+    for document in documents:
+        for change in document.changes:
+            place = Place(document.path, change.line)
+            for path, sha in changed.get(place, {}).items():
+                if sha and path in files:
+                    claims[sha, path].append((place, change.text))
+    return dict(claims)
+
+
+def _rulebook(files: Sequence[InstructionFile], claims: Claims) -> Rulebook:
+    lineage = Lineage(files)
+    authors = {writing: place for writing in lineage.writings if (place := _author(writing, claims))}
+    rules = tuple(rule for file in files for rule in _rules(file, lineage, authors))
+    standing, today = _standing(files, lineage), [words_of(rule.text) for rule in rules]
+    lines = defaultdict(list)
+    for writing, place in authors.items():
+        lines[place].append((writing.text, writing in standing or _is_copied(writing, today)))
+    return Rulebook(rules, {place: Addition(lines=tuple(dict.fromkeys(some))) for place, some in lines.items()})
+
+
+def _author(writing: Writing, claims: Claims) -> Place | None:
+    """Of the changes that one commit carried out in a file, the one that is worded most like the line."""
+    changes = claims.get((writing.sha, writing.path))
+    if not changes:
+        return None
+    return max(changes, key=lambda change: sum(map(len, writing.new_words & words_of(change[1]))))[0]
+
+
+def _standing(files: Sequence[InstructionFile], lineage: Lineage) -> set[Writing]:
+    """The writings of which enough is left in the lines that descend from them."""
+    left: defaultdict[Writing, set[str]] = defaultdict(set)
+    for file in files:
+        for line in (file.text or "").split("\n"):
+            for writing in lineage.descent(file.path, line).writings:
+                left[writing] |= writing.new_words & words_of(line)
+    return {writing for writing, words in left.items() if len(words) >= STANDING_SHARE * len(writing.new_words)}
+
+
+def _is_copied(writing: Writing, today: Sequence[frozenset[str]]) -> bool:
+    """A rule may be copied in one commit and deleted in another, or joined to its neighbour."""
+    words = {word for word in writing.new_words if len(word) > 3}
+    return len(words) >= FEWEST_WORDS and any(len(words & rule) >= COPIED_SHARE * len(words) for rule in today)
+
+
+def _rules(file: InstructionFile, lineage: Lineage, authors: Mapping[Writing, Place]) -> Iterator[Rule]:
+    lines = (file.text or "").split("\n")
+    joined: list[Rule] = []
+    for statement in statements(file.text or ""):
+        rule = _rule(file.path, statement, lines, lineage, authors)
+        if statement.continues and _is_one(joined[-1], rule):
+            amendments = tuple(dict.fromkeys((*joined[-1].amendments, *rule.amendments)))
+            joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {rule.text}", amendments=amendments)
+        else:
+            joined.append(rule)
+    return (rule for rule in joined if len(words_of(rule.text)) >= FEWEST_WORDS and not _is_a_caption(rule.text))
+
+
+def _is_one(first: Rule, second: Rule) -> bool:
+    """A sentence that explains the one before it is part of that rule, if they came together."""
+    is_short = len(first.text.split()) + len(second.text.split()) <= MOST_WORDS
+    opening = second.text.partition(" ")[0].rstrip(",:").lower()
+    goes_on = opening in listed("going_on") or not opening[:1].isalpha() or first.text.endswith(":")
+    return is_short and goes_on and (first.added, first.source) == (second.added, second.source)
+
+
+def _is_a_caption(text: str) -> bool:
+    """As "The standard flow is:", which only leads into a list, or a short row of a table to look things up in."""
+    return (text.endswith(":") or " · " in text) and len(text.split()) <= LONGEST_CAPTION
+
+
+def _rule(
+    path: str, statement: Statement, lines: Sequence[str], lineage: Lineage, authors: Mapping[Writing, Place]
+) -> Rule:
+    descents = [lineage.descent(path, lines[number - 1]) for number in statement.lines]
+    oldest = min(descents, key=lambda descent: descent.origin.at if descent.origin else "")
+    source = authors.get(oldest.writings[0]) if oldest.origin and oldest.writings else None
+    changes = (authors.get(writing) for descent in descents for writing in descent.writings)
+    return Rule(
+        path=path,
+        line=statement.lines[0],
+        text=statement.text,
+        section=statement.section,
+        added=oldest.origin,
+        source=source,
+        amendments=tuple(dict.fromkeys(place for place in changes if place and place != source)),
+    )

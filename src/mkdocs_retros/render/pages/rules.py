@@ -1,0 +1,142 @@
+"""The rules of the instruction files: first those that ask for a decision, then each file in full."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from mkdocs_retros.insight.rules.audit import Audit, Audited
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.growth import Growth, growth
+from mkdocs_retros.render.output import Page, Searchable
+from mkdocs_retros.render.views.rules import RuleView, file_keys, rule_view
+
+PREVIEW, DECISIONS_PER_PAGE, MOST_FILES = 5, 60, 300
+BROKEN = (
+    "Broken again since it was written",
+    "Writing it down did not stop it, so consider a lint rule, a hook or a test. "
+    "A breach is suggested by wording: the item quotes the rule, or admits to breaking one that is much like it.",
+)
+STALE = ("Names a file that is gone", "Git saw the file deleted or renamed, so correct the rule or delete it.")
+UNNEEDED = (
+    "Long unneeded, as far as the retros show",
+    "It answered one mishap, and no retro since has anything like it. "
+    "That may be because the rule works, so read it before you delete it.",
+)
+
+
+@dataclass(frozen=True)
+class Decision:
+    """The rules that ask for one kind of decision, and the view of `rule-list.html`."""
+
+    id: str
+    heading: str
+    advice: str
+    count: int
+    first: tuple[RuleView, ...]
+
+
+@dataclass(frozen=True)
+class FileView:
+    """An instruction file in the index, and the view of `rule-file.html`."""
+
+    path: str
+    key: str
+    count: int
+    from_retros: int
+    broken: int
+    words: int
+    growth: Growth | None
+    complete: bool  # its history goes back to its first version
+    url: str | None
+
+
+@dataclass(frozen=True)
+class RulesView:
+    """The view of `rules.html`."""
+
+    count: int
+    from_retros: int
+    has_history: bool
+    decisions: tuple[Decision, ...]
+    files: tuple[FileView, ...]
+    more_files: int
+
+
+def pages(site: Site) -> Iterator[Page]:
+    """Nothing, when there is no rule or the `rules` option is off."""
+    audit, keys = site.derived(Audit), file_keys(site)
+    if not audit.rules:
+        return
+    views = {one: rule_view(site, one, keys[one.rule.path]) for one in audit.rules}
+    decisions = []
+    for id, (heading, advice), some in (
+        ("broken", BROKEN, audit.broken),
+        ("stale", STALE, audit.stale),
+        ("unneeded", UNNEEDED, audit.unneeded),
+    ):
+        if some:
+            rules = [views[one] for one in some]
+            decision = Decision(id, heading, advice, len(rules), tuple(rules[:PREVIEW]))
+            decisions.append(decision)
+            yield from site.list_pages(f"rules/{id}", heading, "rule-list.html", rules, DECISIONS_PER_PAGE, decision)
+    by_file = defaultdict(list)
+    for one in audit.rules:
+        by_file[one.rule.path].append(one)
+    files = _files(site, by_file, keys)
+    for file in files:
+        yield _file_page(site, file, [views[one] for one in by_file[file.path]])
+    yield _index(site, audit, decisions, files)
+
+
+def _files(site: Site, by_file: Mapping[str, Sequence[Audited]], keys: Mapping[str, str]) -> list[FileView]:
+    instructions, repository = site.linked.instructions, site.linked.repository
+    days = [edit.commit.at[:10] for path in by_file for edit in instructions[path].edits]
+    span = (min(days, default=""), max(days, default=""))
+    files = [
+        FileView(
+            path=path,
+            key=keys[path],
+            count=len(rules),
+            from_retros=sum(bool(one.retro) for one in rules),
+            broken=sum(bool(one.breaches) for one in rules),
+            words=len((instructions[path].text or "").split()),
+            growth=growth(instructions[path].edits, span),
+            complete=instructions[path].complete,
+            url=repository.file_url(path) if repository else None,
+        )
+        for path, rules in by_file.items()
+    ]
+    return sorted(files, key=lambda file: (-file.from_retros, -file.count, file.path))
+
+
+@dataclass(frozen=True)
+class Sections:
+    """What gives `rule-file.html` its rules, under the file's own headings."""
+
+    sections: tuple[tuple[Heading, tuple[RuleView, ...]], ...]
+
+
+def _file_page(site: Site, file: FileView, rules: Sequence[RuleView]) -> Page:
+    by_section = defaultdict(list)
+    for rule in rules:
+        by_section[rule.section or "At the top"].append(rule)
+    sections = tuple(
+        (Heading(2, name.replace("`", ""), f"from-{some[0].anchor}"), tuple(some)) for name, some in by_section.items()
+    )
+    search = Searchable(file.path, "The rules of this file, and what came of each")
+    toc = [heading for heading, _ in sections]
+    return site.page(file.key, file.path, "rule-file.html", file, Sections(sections), search=search, toc=toc)
+
+
+def _index(site: Site, audit: Audit, decisions: Sequence[Decision], files: Sequence[FileView]) -> Page:
+    view = RulesView(
+        count=len(audit.rules),
+        from_retros=sum(file.from_retros for file in files),
+        has_history=any(one.rule.added for one in audit.rules),
+        decisions=tuple(decisions),
+        files=tuple(files[:MOST_FILES]),
+        more_files=max(len(files) - MOST_FILES, 0),
+    )
+    search = Searchable("Rules", "The rules of AGENTS.md and other instruction files", boost=100)
+    return site.page("rules/", "Rules", "rules.html", view, nav="Rules", search=search)
