@@ -29,6 +29,7 @@ HIGH_RUN = re.compile(rb"[\x80-\xff]{4}")
 
 
 def decode(data: bytes, report: Report) -> str:
+    """The text of a file, without control characters. Raises `Refused` if it is binary or has too many lines."""
     text = COLOUR.sub("", _text(data, report))
     sample = text[:SAMPLE]
     if text.count("\0") > max(len(text) / 1000, 2) or len(CONTROL.findall(sample)) > max(len(sample) / 20, 4):

@@ -18,6 +18,8 @@ class Rules:
 
 @dataclass(frozen=True)
 class Parsed:
+    """What came of one file."""
+
     document: Document | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
     withheld: bool = False  # a draft or a refused file, which must not be published as an ordinary page either

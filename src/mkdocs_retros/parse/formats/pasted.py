@@ -28,140 +28,171 @@ PAGE_CHROME = re.compile(r"\S+\.(?:md|markdown)|[a-z][\w-]*(?:, [a-z][\w-]*)*")
 CHECKBOX = re.compile(r"(?:(?P<open>☐|\[ \])|☑|☒|\[[xX]\]) ")
 TREE_DRAWING = ("├", "└", "│")
 LONGEST_HEADING, MOST_HEADING_WORDS = 120, 9
+SENTENCE_ENDS = (".", ",", ";", ":", "!", "。")
+DEPTH_OF_DOT = {"◦": 1, "○": 1, "▪": 2, "■": 2}
+USUAL_SECOND_KEYS = ("issue_title", "title", "draft", "date")
 TOP_LINES = 12
 PROSE_ROLES = ("win", "friction", "action", "change", "summary")
 
 
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
-    if not source.path.lower().endswith(TEXT_ENDINGS) or MARKDOWN_HEADING.search(text):
+    """Give back the marks that copying lost, in a file that has no Markdown heading or line in bold."""
+    path = source.path.lower()
+    if not path.endswith(TEXT_ENDINGS) or MARKDOWN_HEADING.search(text) or "\n**" in text:
         return None
     lines = [line.rstrip(" ") for line in text.split("\n")]
     has_dots = any(line.lstrip().startswith("•") for line in lines)
     has_bare_headings = any(STAGE.match(line) or _is_known(line, words) for line in lines if not BULLET.match(line))
-    if not (has_dots or has_bare_headings or source.path.lower().endswith(".txt")) or "\n**" in text:
+    if not (has_dots or has_bare_headings or path.endswith(".txt")):
         return None
     matter = _take_table(lines)
     return Translation("\n".join(_Restorer(lines, words, verbatim=has_dots).restore()), matter)
 
 
 def _is_known(line: str, words: Vocabulary) -> bool:
-    meaning = words.meaning(line) if line[-1:].isalnum() or line.endswith(("?", ")")) else None
+    if not (line[-1:].isalnum() or line.endswith(("?", ")"))):
+        return False
+    meaning = words.meaning(line)
     return bool(meaning and meaning.whole)
 
 
 def _take_table(lines: list[str]) -> FrontMatter:
-    """Read the front matter's table, with keys across or down, and blank it and what stands above it."""
+    """Read the front matter's table, and blank it and what stands above it."""
     first = next((n for n, line in enumerate(lines[:TOP_LINES]) if line.strip() and not PAGE_CHROME.fullmatch(line)), 0)
     last = next((n for n in range(first, len(lines)) if "\t" not in lines[n]), len(lines))
-    rows = [line.rstrip().split("\t") for line in lines[first:last]]
-    if (
-        len(rows) == 2
-        and all(map(KEY.fullmatch, rows[0]))
-        and rows[1][0] not in ("issue_title", "title", "draft", "date")
-    ):
-        pairs = list(zip(*rows, strict=False))
-    elif rows and all(len(row) == 2 and KEY.fullmatch(row[0]) for row in rows):
-        pairs = [(row[0], row[1]) for row in rows]
-    else:
+    pairs = _pairs([line.rstrip().split("\t") for line in lines[first:last]])
+    if not pairs:
         return FrontMatter()
     lines[:last] = [""] * last
     marks = marks_in("\n".join(f"{key}: {value}" for key, value in pairs))
     return FrontMatter({key: texts(value) for key, value in pairs}, {key: first + 1 for key, _ in pairs}, marks.private)
 
 
+def _pairs(rows: list[list[str]]) -> list[tuple[str, str]]:
+    """The keys and values of a table, whose keys run across or down."""
+    if len(rows) == 2 and all(map(KEY.fullmatch, rows[0])) and rows[1][0] not in USUAL_SECOND_KEYS:
+        return list(zip(rows[0], rows[1], strict=False))
+    if all(len(row) == 2 and KEY.fullmatch(row[0]) for row in rows):
+        return [(key, value) for key, value in rows]
+    return []
+
+
+def _is_table(run: list[str]) -> bool:
+    tabs = run[0].count("\t") if run else 0
+    return len(run) > 1 and all(0 < line.strip().count("\t") == tabs for line in run) and not BULLET.match(run[0])
+
+
 class _Restorer:
+    """With `verbatim`, the text is known to have no Markdown of its own."""
+
     def __init__(self, lines: list[str], words: Vocabulary, *, verbatim: bool) -> None:
-        self.lines, self.words = ["", *lines, ""], words
-        self.text = literal if verbatim else str
-        self.titled = self.in_stage = self.in_comments = self.seen_steps = False
-        self.role: str | None = None  # of the section that short lines would be the text of
-        self.indents: list[int] = []
+        self._lines = ["", *lines, ""]
+        self._text = literal if verbatim else str
+        self._headings = _Headings(self._lines, words)
+        self._indents: list[int] = []
 
     def restore(self) -> list[str]:
-        out = [""]
-        number = 1
-        while number < len(self.lines) - 1:
-            end = next(n for n in range(number, len(self.lines)) if not self.lines[n].strip())
-            run = self.lines[number:end]
-            if any(line.lstrip().startswith(TREE_DRAWING) for line in run) and not self.indents:
+        out, number, last = [""], 1, len(self._lines) - 1
+        while number < last:
+            end = next(n for n in range(number, last + 1) if not self._lines[n].strip())
+            run = self._lines[number:end]
+            if any(line.lstrip().startswith(TREE_DRAWING) for line in run) and not self._indents:
                 out += [f"    {line}" for line in run]
-            elif (
-                len(run) > 1
-                and number > 2
-                and all(0 < line.strip().count("\t") == run[0].count("\t") for line in run)
-                and not BULLET.match(run[0])
-            ):
+            elif number > 2 and _is_table(run):
                 # The blank line above makes room for the row of dashes, so each row keeps its line.
-                rows = [
-                    "| " + " | ".join(self.text(cell).replace("|", "\\|") for cell in line.split("\t")) + " |"
-                    for line in run
-                ]
-                out[-1:] = [rows[0], "|" + " --- |" * (run[0].count("\t") + 1), *rows[1:]]
+                out[-1:] = self._table(run)
             else:
-                out += [self._line(n) for n in range(number, end)]
-            out += [""] * (end < len(self.lines) - 1)
+                out += map(self._line, range(number, end))
+            if end < last:
+                out.append("")
             number = end + 1
         return out[1:]
 
+    def _table(self, run: list[str]) -> list[str]:
+        cells = [[self._text(cell).replace("|", "\\|") for cell in line.split("\t")] for line in run]
+        cells.insert(1, ["---"] * len(cells[0]))
+        return [f"| {' | '.join(row)} |" for row in cells]
+
     def _line(self, number: int) -> str:
-        line = self.lines[number].rstrip()
-        if level := self._heading_level(number):
-            self.titled, self.indents = True, []
-            return f"{'#' * level} {self.text(line.strip())}"
-        if self.role == "summary":
-            self.role = None  # it has its text now, so the next short line is a heading again
+        line = self._lines[number].rstrip()
+        if level := self._headings.level(number):
+            self._indents = []
+            return f"{'#' * level} {self._text(line.strip())}"
         if bullet := BULLET.match(line):
             return self._bullet(bullet, line[bullet.end() :])
-        if not self.lines[number - 1].strip() and not line[0].isspace():
-            self.indents = []
-        return "    " * len(self.indents) + self.text(line.strip())
+        if not self._lines[number - 1].strip() and not line[0].isspace():
+            self._indents = []
+        return "    " * len(self._indents) + self._text(line.strip())
 
     def _bullet(self, bullet: re.Match[str], rest: str) -> str:
-        indent = len(bullet["indent"].expandtabs(4)) + {"◦": 1, "○": 1, "▪": 2, "■": 2}.get(bullet["dot"], 0)
-        self.indents = [*(outer for outer in self.indents if outer < indent), indent]
-        box = CHECKBOX.match(rest)
-        text = ("[ ] " if box["open"] else "[x] ") + self.text(rest[box.end() :]) if box else self.text(rest)
-        return "    " * (len(self.indents) - 1) + f"{bullet['mark'] or '-':<3} {text}"
+        indent = len(bullet["indent"].expandtabs(4)) + DEPTH_OF_DOT.get(bullet["dot"], 0)
+        self._indents = [*(outer for outer in self._indents if outer < indent), indent]
+        text = self._text(rest)
+        if box := CHECKBOX.match(rest):
+            text = ("[ ] " if box["open"] else "[x] ") + self._text(rest[box.end() :])
+        return "    " * (len(self._indents) - 1) + f"{bullet['mark'] or '-':<3} {text}"
 
-    def _heading_level(self, number: int) -> int:
-        before, line, after = (text.strip() for text in self.lines[number - 1 : number + 2])
-        if len(line) > 2 * LONGEST_HEADING or BULLET.match(line) or (self.titled and self.lines[number][0].isspace()):
+
+class _Headings:
+    """Tells which lines were headings. It is asked of each line in turn, as that depends on those above."""
+
+    def __init__(self, lines: list[str], words: Vocabulary) -> None:
+        self._lines, self._words = lines, words
+        self._titled = self._in_stage = self._in_comments = self._seen_steps = False
+        self._role: str | None = None  # of the section that short lines would be the text of
+
+    def level(self, number: int) -> int:
+        """The heading's level, or 0 for any other line."""
+        level = self._level(number)
+        if level:
+            self._titled = True
+        elif self._role == "summary":
+            self._role = None  # it has its text now, so the next short line is a heading again
+        return level
+
+    def _level(self, number: int) -> int:
+        before, line, after = (text.strip() for text in self._lines[number - 1 : number + 2])
+        is_indented = self._titled and self._lines[number][0].isspace()
+        if len(line) > 2 * LONGEST_HEADING or BULLET.match(line) or is_indented:
             return 0
         if any(byline.fullmatch(line) for byline in BYLINES):
-            self.in_comments = self.seen_steps
+            self._in_comments = self._seen_steps
             return 0
         stands_alone = not before and (not after or bool(BULLET.match(after)))
-        if (
-            STAGE.match(line)
-            or MILESTONE.match(line)
-            or (stands_alone and self.titled and line.endswith(")") and find_moment(line[line.rfind("(") :]))
-        ):
-            self.in_stage = True
+        if STAGE.match(line) or MILESTONE.match(line) or (stands_alone and self._ends_in_a_time(line)):
+            self._in_stage = True
             return 2
-        if _is_known(line, self.words) and not self.in_comments:
-            meaning = self.words.meaning(line)
-            self.role = meaning.role if meaning else None
-            return 2 if not self.in_stage else 4 if self.role in ("win", "friction") else 3
-        if not self.titled:
-            self.titled = True
+        if _is_known(line, self._words) and not self._in_comments:
+            return self._known_level(line)
+        if not self._titled:
+            self._titled = True
             return int(not after or len(line) < LONGEST_HEADING)
-        if (
-            not stands_alone
-            or self.in_comments
-            or line.endswith((".", ",", ";", ":", "!", "。"))
-            or len(line) > LONGEST_HEADING
-        ):
+        return self._unknown_level(number, line) if stands_alone and not self._in_comments else 0
+
+    def _ends_in_a_time(self, line: str) -> bool:
+        return self._titled and line.endswith(")") and bool(find_moment(line[line.rfind("(") :]))
+
+    def _known_level(self, line: str) -> int:
+        meaning = self._words.meaning(line)
+        self._role = meaning.role if meaning else None
+        if not self._in_stage:
+            return 2
+        return 4 if self._role in ("win", "friction") else 3
+
+    def _unknown_level(self, number: int, line: str) -> int:
+        if line.endswith(SENTENCE_ENDS) or len(line) > LONGEST_HEADING:
             return 0
         if (step := STEP_NAME.match(line)) and step["after"].strip():
-            self.seen_steps = True
+            self._seen_steps = True
             return 3
-        # A short line straight under a heading is that section's text, unless a list follows it.
-        following = next((text for text in self.lines[number + 1 : number + 4] if text.strip()), "")
-        is_text = self.role in PROSE_ROLES and not BULLET.match(following) and not self.words.meaning(line)
-        if len(line.split()) > MOST_HEADING_WORDS or not following or is_text or says_nothing(line, self.words):
+        following = next((text for text in self._lines[number + 1 : number + 4] if text.strip()), "")
+        if len(line.split()) > MOST_HEADING_WORDS or not following or says_nothing(line, self._words):
             return 0
-        self.role = None
-        return 3 if self.in_stage else 2
+        # A short line straight under a heading is that section's text, unless a list follows it.
+        if self._role in PROSE_ROLES and not BULLET.match(following) and not self._words.meaning(line):
+            return 0
+        self._role = None
+        return 3 if self._in_stage else 2
 
 
 FORMAT = Format("pasted", Paths(TEXT_ENDINGS), translate=translate)

@@ -23,6 +23,7 @@ FENCES = ("```", "~~~")
 
 
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
+    """Give those lists Markdown's marks, outside code blocks."""
     is_retro = "retro" in (source.clues.folder, source.clues.name) and source.path.lower().endswith(TEXT_ENDINGS)
     if not (is_retro and (BULLET.search(text) or EMOJI.search(text) or INDENTED_LIST.search(text))):
         return None

@@ -1,9 +1,10 @@
 """What a document is about: its title, issue, date and phase."""
 
-import posixpath
 import re
+from collections.abc import Iterator
 
 from mkdocs_retros.collect.discovery import FILE_NAMES
+from mkdocs_retros.collect.paths import stem_of
 from mkdocs_retros.diagnostics import Report, quoted
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LONGEST_TITLE, Outline, Section
 from mkdocs_retros.parse.metadata.fields import bare_date, date_field
@@ -43,16 +44,19 @@ PHASE = re.compile(r"(?i)\bphase[ -](\d{1,3}[a-z]?)\b")
 
 
 def title_section(outline: Outline) -> Section | None:
+    """The first heading, when it is the document's title and not its first section or stage."""
     headings = [section for section in outline.sections[1:] if section.level < KNOWN_LINE]
     if not headings or looks_like_stage(first := headings[0]):
         return None
-    alone = all(section.level > first.level for section in headings[1:])
-    if first.meaning and first.meaning.whole and first.role in ENTRY_ROLES and not (alone and first.level == 1):
-        return None
-    return first if first.level == 1 or (alone and len(headings) > 1 and not first.role) else None
+    above_all = all(section.level > first.level for section in headings[1:])
+    if first.level > 1:
+        return first if above_all and len(headings) > 1 and not first.role else None
+    names_entries = first.meaning and first.meaning.whole and first.role in ENTRY_ROLES
+    return None if names_entries and not above_all else first
 
 
 def title_of(outline: Outline, heading: Section | None, matter: FrontMatter, path: str) -> str:
+    """The stated title, else an opening line that reads as one, else the file's name."""
     stated = matter.get("title") or (heading and heading.title) or matter.get("issue_title")
     if stated:
         return stated[:LONGEST_TITLE]
@@ -61,7 +65,7 @@ def title_of(outline: Outline, heading: Section | None, matter: FrontMatter, pat
         return first.title
     if line := _opening_line(outline):
         return line
-    name = posixpath.splitext(posixpath.basename(path))[0].replace("-", " ").replace("_", " ").strip()
+    name = stem_of(path).replace("-", " ").replace("_", " ").strip()
     return name[:1].upper() + name[1:] or path
 
 
@@ -92,7 +96,12 @@ def stated_issues(matter: FrontMatter, report: Report) -> tuple[tuple[str, ...],
 
 def implied_issues(title: str, path: str, *, has_front_matter: bool, staged: bool) -> tuple[str, ...]:
     """The issues in the title, or else the one in the file's or folder's name."""
-    title = RETRO_WORD.sub("", title) if staged else title
+    if issues := _issues_in_title(RETRO_WORD.sub("", title) if staged else title):
+        return issues
+    return () if has_front_matter else _issue_in_path(path)
+
+
+def _issues_in_title(title: str) -> tuple[str, ...]:
     named = [mention for mention in mentions(title) if mention.kind == "issue"]
     issues: list[str] = []
     for index, mention in enumerate(named):
@@ -100,14 +109,17 @@ def implied_issues(title: str, path: str, *, has_front_matter: bool, staged: boo
         if index and len(title[named[index - 1].end : mention.start].strip()) > len(", and"):
             break
         issues += [*map(str, mention.between[:MOST_ISSUES]), mention.id]
-    if issues:
-        return tuple(dict.fromkeys(issues))
-    if key := TITLE_KEY.match(title):
+    if not issues and (key := TITLE_KEY.match(title)):
         return (key[1],)
+    return tuple(dict.fromkeys(issues))
+
+
+def _issue_in_path(path: str) -> tuple[str, ...]:
     *folders, name = path.split("/")
-    for part in [] if has_front_matter else [name, *folders[-1:]]:
-        numbered = None if part != name and "specs" in path else NUMBERED_NAME.match(part)
-        if numbered and int(numbered[1]) not in YEARS and int(numbered[1]):
+    for part in (name, *folders[-1:]):
+        # The folders of specs are numbered in their own order.
+        numbered = NUMBERED_NAME.match(part) if part == name or "specs" not in path else None
+        if numbered and int(numbered[1]) not in (0, *YEARS):
             return (str(int(numbered[1])),)
         if found := ISSUE_NAME.search(part):
             return (str(int(found[1])),)
@@ -116,35 +128,46 @@ def implied_issues(title: str, path: str, *, has_front_matter: bool, staged: boo
 
 def stated_date(outline: Outline, heading: Section | None, matter: FrontMatter, title: str, path: str) -> Moment | None:
     """The time in the front matter, a field, the title or the path: the first that is beyond doubt."""
-    found: list[tuple[Moment, int]] = []
-    for key in DATE_KEYS:
-        if (value := matter.get(key)) and (moment := find_moment(value)):
-            found.append((moment, matter.line(key)))
-        elif value and any(char.isdigit() for char in value):
-            outline.report.add(matter.line(key), "bad-date", f"{quoted(value)} is not a date; write it as 2026-03-02")
-    opening = [s for s in outline.sections[:4] if not any(map(looks_like_stage, (s, *s.ancestors())))]
-    if field := date_field(outline, [section for section in opening if section.role not in ENTRY_ROLES]):
-        found.append(field)
-    line = heading.line if heading else 1
     in_path = find_moment(path[-200:]) or find_moment(matter.get("path") or "")
-    if in_title := find_moment(title):
-        found.append((in_title, line))
-    if bare := bare_date(outline, heading):
-        found.append(bare)
+    found = [*_dates_in_matter(matter, outline.report), *_dates_in_text(outline, heading, title)]
     if in_path:
-        found.append((in_path, line))
+        found.append((in_path, heading.line if heading else 1))
     chosen, line = next(((moment, line) for moment, line in found if moment.value), (None, 1))
-    for moment, where in found:
-        # An ambiguous date that another one settles is no longer a doubt.
-        if not (chosen and moment.problem and moment.problem[0] == "ambiguous-date"):
-            moment.checked(where, outline.report)
-        if moment is chosen:
-            break
+    _report_doubts(found, chosen, outline.report)
     if chosen and chosen.day and in_path and in_path.day and in_path.day[:7] != chosen.day[:7]:
         cause = f"the text says {chosen.day} and the path says {in_path.day}; the text's date is used"
         outline.report.add(line, "date-mismatch", cause)
     return chosen
 
 
+def _dates_in_matter(matter: FrontMatter, report: Report) -> Iterator[tuple[Moment, int]]:
+    for key in DATE_KEYS:
+        value = matter.get(key) or ""
+        if moment := find_moment(value):
+            yield moment, matter.line(key)
+        elif any(char.isdigit() for char in value):
+            report.add(matter.line(key), "bad-date", f"{quoted(value)} is not a date; write it as 2026-03-02")
+
+
+def _dates_in_text(outline: Outline, heading: Section | None, title: str) -> Iterator[tuple[Moment, int]]:
+    opening = [s for s in outline.sections[:4] if not any(map(looks_like_stage, (s, *s.ancestors())))]
+    if field := date_field(outline, [section for section in opening if section.role not in ENTRY_ROLES]):
+        yield field
+    if in_title := find_moment(title):
+        yield in_title, heading.line if heading else 1
+    if bare := bare_date(outline, heading):
+        yield bare
+
+
+def _report_doubts(found: list[tuple[Moment, int]], chosen: Moment | None, report: Report) -> None:
+    """Of the dates down to the one that is used. An ambiguous date that another one settles is no doubt."""
+    for moment, line in found:
+        if not (chosen and moment.problem and moment.problem[0] == "ambiguous-date"):
+            moment.checked(line, report)
+        if moment is chosen:
+            return
+
+
 def phase_of(*texts: str | None) -> str | None:
+    """The number of the first phase that any of these texts names."""
     return next((found[1].lower() for text in texts if text and (found := PHASE.search(text))), None)

@@ -66,6 +66,7 @@ class Moment:
     day: str | None = None  # where the author was, which may not be the day in UTC
 
     def checked(self, line: int, report: Report) -> str | None:
+        """The value, with any problem reported at this line."""
         if self.problem:
             report.add(line, self.problem[0], f"{quoted(self.written)} {self.problem[1]}")
         return self.value
