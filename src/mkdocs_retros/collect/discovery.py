@@ -172,9 +172,8 @@ def _opened(path: str, shown: str, clues: Clues, tree: Tree, formats: Sequence[P
         raise Refused("unreadable", "its name is not valid UTF-8")
     if shown != path:
         raise Refused("secret", "its name holds a secret or a redacted word, so it is left out; rename it")
-    names = (name for paths in formats if paths.beside and paths.matches(path) for name in paths.beside)
-    neighbours = {name: posixpath.join(posixpath.dirname(path), name) for name in names}
-    beside = tuple((name, _bytes_of(other, tree)) for name, other in neighbours.items() if other in tree.files)
+    neighbours = (other for paths in formats for other in paths.neighbours(path) if other in tree.files)
+    beside = tuple((posixpath.basename(other), _bytes_of(other, tree)) for other in neighbours)
     return Source(path, data, clues, package_of(path), beside)
 
 

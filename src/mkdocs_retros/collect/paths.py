@@ -19,12 +19,18 @@ class Paths:
     endings: tuple[str, ...] = ()  # of the text files that it can read
     data_files: tuple[str, ...] = ()  # whole names of files that are not text, and have no front matter
     pattern: re.Pattern[str] | None = None  # searched for in the lower-case path
-    beside: tuple[str, ...] = ()  # files that are read with one that matches `pattern`, from the same folder
+    # The files that are read with one that matches `pattern`, from its folder. A name may use the pattern's groups.
+    beside: tuple[str, ...] = ()
     hints: tuple[Hint, ...] = ()  # any one of them makes a file worth parsing, whatever its name
 
     def matches(self, path: str) -> bool:
         """Whether `pattern` names this path."""
         return bool(self.pattern and self.pattern.search(path.lower()))
+
+    def neighbours(self, path: str) -> list[str]:
+        """The paths of the files to read with this one, if they exist."""
+        found = self.pattern.search(path.lower()) if self.pattern and self.beside else None
+        return [posixpath.join(posixpath.dirname(path), found.expand(name)) for name in self.beside] if found else []
 
 
 def stem_of(path: str) -> str:

@@ -20,3 +20,10 @@ def test_a_code_block_that_is_never_closed_ends_with_its_task():
 
 def test_a_heading_inside_a_task_is_no_step():
     assert len(plan("## Step 1: A\n\n## Step 2: B\n\n## Phase 3: C").steps) == 1
+
+
+def test_the_tasks_are_done_once_the_plan_has_a_summary_that_does_not_say_otherwise(repo):
+    text = f"<objective>\nA.\n</objective>\n<tasks>\n{TASK.format(1, 'B')}</tasks>\n"
+    repo.write({f"phases/01-0{number}-PLAN.md": text for number in (1, 2, 3)})
+    repo.write({"phases/01-01-SUMMARY.md": "# Summary\n", "phases/01-02-SUMMARY.md": "---\nstatus: partial\n---\n"})
+    assert [found.steps[0].status for found in repo.load().documents] == ["done", None, None]

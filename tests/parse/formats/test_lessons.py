@@ -88,3 +88,8 @@ def test_a_course_a_blank_log_and_a_page_of_solutions_hold_no_lessons(path, text
 def test_a_solved_problem_is_found_anywhere_by_its_front_matter():
     found = document("---\nproblem_type: bug\ntitle: A cent out\n---\n\nPrices were floats.\n", "notes/a.md")
     assert (found.format, [item.text for item in found.frictions]) == ("solution", ["A cent out. Prices were floats."])
+
+
+def test_fields_on_lines_of_their_own_are_not_run_together_on_the_page():
+    found = document("## 2026-01-05 - Ports\n**Learning:** A clash.\n**Action:** Ask for any.\n", ".jules/bolt.md")
+    assert "A clash.<br" in str(found.body) and "<br" not in found.frictions[0].html

@@ -48,7 +48,8 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
     if reason := _why_not_seen(path, tree, settings):
         yield f"{path} is not collected, because {reason}."
         return
-    found = discover(replace(tree, files=tree.files & _with_neighbours(path)), settings, format_paths())
+    files = {path, *(other for paths in format_paths() for other in paths.neighbours(path))}
+    found = discover(replace(tree, files=tree.files & files), settings, format_paths())
     source = next((source for source in found.sources if source.path == path), None)
     if source is None and path not in linked.withheld:
         yield f"{path} is not collected, because neither its path nor its headings are those of a document."
@@ -59,11 +60,6 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
     except Refused:
         explanation = None
     yield from _verdict(path, explanation, linked)
-
-
-def _with_neighbours(path: str) -> set[str]:
-    folder = path[: path.rfind("/") + 1]
-    return {path, *(folder + name for paths in format_paths() for name in paths.beside)}
 
 
 def _why_not_seen(path: str, tree: Tree, settings: Settings) -> str | None:

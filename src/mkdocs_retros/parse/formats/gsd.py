@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
 from mkdocs_retros.collect.discovery import Source
@@ -18,6 +19,12 @@ from mkdocs_retros.parse.roadmap.shapes import find_shapes
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
 NAME = "gsd-plan"
+# "01-02-PLAN.md", beside which "01-02-SUMMARY.md" is written once its tasks are carried out
+PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(r"(?:^|/)(\d[\d.-]{0,12}-|)plan\.md$"), beside=(r"\1SUMMARY.md",))
+# "status: partial" in a summary's front matter, or a check of its own that failed
+UNFINISHED = re.compile(rb"(?im)^status: ?\W?(?!complete|done|success|pass|shipped)\w|self-check: failed")
+# "@.planning/STATE.md", a file that the plan draws on
+FILE_MENTION = re.compile(r"@[^\s`]+")
 # "<objective>" on a line of its own, and the first sentence below it
 OBJECTIVE = re.compile(r"^<objective>\s*+(?P<sentence>(?:[^\n.<]|\.(?=\S)|<(?!/)){0,300})", re.MULTILINE)
 # '<task type="auto">' or "<read_first>" at the start of a line
@@ -34,7 +41,7 @@ HTML_TAGS = ("details", "summary", "div", "table", "span", "code", "pre", "scrip
 # "```sh", and the "```" that closes it
 FENCE = re.compile(r"(?P<fence>[ \t]{0,20}(?:`{3,9}|~{3,9}))(?P<info>[^`]*)$")
 DEEPEST = 8
-LONGEST_TITLE = 110
+LONGEST_TITLE = 80
 
 Line = tuple[int, str]
 
@@ -90,6 +97,8 @@ class _Untagger:
             return
         if depth and (heading := HEADING.match(line)):
             line = f"###### {line[heading.end() :]}"
+        elif FILE_MENTION.fullmatch(line.strip()):
+            line = f"- `{line.strip()[1:]}`"
         yield True, line
         if depth > len(self._depth):
             yield False, ""
@@ -130,9 +139,13 @@ def recognise(reading: Reading) -> Verdict | None:
 
 
 def read(reading: Reading, document: Document) -> Document:
-    """Add the tasks as steps."""
+    """Add the tasks as steps. They are done when the plan has its summary."""
     shapes = find_shapes(reading.outline, reading.heading, formal_only=False)
-    return with_steps(reading, document, [shape for shape in shapes if TASK_NUMBER.match(shape.item.text)])
+    document = with_steps(reading, document, [shape for shape in shapes if TASK_NUMBER.match(shape.item.text)])
+    if not any(summary and not UNFINISHED.search(summary) for _, summary in reading.source.beside):
+        return document
+    steps = (step if step.status else replace(step, status="done", status_source="update") for step in document.steps)
+    return replace(document, steps=tuple(steps))
 
 
-FORMAT = Format(NAME, Paths(TEXT_ENDINGS), translate, recognise, read)
+FORMAT = Format(NAME, PATHS, translate, recognise, read)

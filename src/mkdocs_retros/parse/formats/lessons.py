@@ -1,19 +1,22 @@
 """A lesson file: a running log of mistakes and their rules, such as `tasks/lessons.md` or `.jules/bolt.md`."""
 
+import itertools
 import re
 from dataclasses import replace
 
-from mkdocs_retros.collect.discovery import name_words
+from mkdocs_retros.collect.discovery import Source, name_words
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
+from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.formats import retro
 from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
 from mkdocs_retros.parse.lessons.reader import LessonReader
-from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.stages import is_staged
+from mkdocs_retros.parse.vocabulary import Vocabulary
 
 # "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
 PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(r"lessons|learnings|mistakes|friction|(?:^|/)\.jules/"))
@@ -23,9 +26,23 @@ SURE_NAME = re.compile(r"(?:^|-)(?:lessons-?learn(?:ed|t)|frictions?(?:-?logs?)?
 LIKELY_NAME = re.compile(r"(?:^|-)(?:lessons|learnings|mistakes)(?:-log|-archive|[-\d]*)$")
 # the folders in which agents keep their logs
 LOG_FOLDER = re.compile(r"(?i)(?:^|/)\.(?:jules|learnings)/")
+# a line of text with "**Action:** …" straight below it
+ABOVE_A_FIELD = re.compile(r"^(?![#|`~\s])[^\n]*+(?<!\*\*)\n\*\*[^*\n]{1,30}(?::\*\*|\*\*:) \S", re.MULTILINE)
 NOT_LESSONS = ("feature-requests",)
 # Of the lessons in a file with a likely name, at least one in this many tells of experience.
 ONE_IN = 3
+
+
+def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
+    """Fields on lines of their own stay there on the page, where Markdown would run them together."""
+    if not (PATHS.matches(source.path) and ABOVE_A_FIELD.search(text)):
+        return None
+    lines, in_code = text.split("\n"), False
+    for number, (line, following) in enumerate(itertools.pairwise(text.split("\n"))):
+        in_code ^= line.lstrip().startswith(("```", "~~~"))
+        if not in_code and ABOVE_A_FIELD.match(f"{line}\n{following}"):
+            lines[number] = f"{line}  "
+    return Translation("\n".join(lines))
 
 
 def recognise(reading: Reading) -> Verdict | None:
@@ -87,4 +104,4 @@ def read(reading: Reading, document: Document) -> Document:
     return replace(retro.with_findings(reading, document, found), stages=tuple(found.stages), serial=True)
 
 
-FORMAT = Format("lessons", PATHS, recognise=recognise, read=read)
+FORMAT = Format("lessons", PATHS, translate, recognise, read)
