@@ -45,6 +45,8 @@ PACKAGES = "# Tasks\n## Work Package WP01: A\n## Work Package 2 â€” B\n## WP03 â
         ("### Dependencies\n- WP01, for its types.\n- Work Package 2.", ["WP01", "WP02"]),
         ("Dependency: External WP2.1. No internal ones.", []),
         ("Dependency: External WP09", []),
+        ("Deps: WP01; WP02 must run after WP03.", ["WP01"]),
+        ("Deps: WP03 depends on WP02.", ["WP02"]),
         ("Depends on: lands first; this is the WP02 checklist.", []),
         ("Depends on: the WP01 schema; WP02 depends on this.", ["WP01"]),
     ],
@@ -73,3 +75,9 @@ def test_labelled_arrows_and_subgraphs_count(diagram, solid, dotted):
 
 def test_a_phase_of_an_earlier_milestone_is_not_missing():
     assert codes("# Roadmap\n## Phase 9: A\nDepends on: Phase 8\n## Phase 10: B\nDepends on: Phase 9\n", ROADMAP) == []
+
+
+def test_a_step_that_was_split_is_waited_for_in_all_its_parts():
+    text = "# Roadmap\n## Step 1a: A\n## Step 1b: B\n## Step 2: C\nDepends on: Step 1; prerequisite for Step 3\n"
+    assert document(text, ROADMAP).steps[2].depends_on == ("1a", "1b")
+    assert codes(text, ROADMAP) == []

@@ -105,3 +105,11 @@ def test_any_roadmap_has_steps_with_ids_of_their_own_that_depend_only_on_each_ot
         assert {*step.depends_on, *step.better_after} <= set(ids)
         assert step.held is None or step.status == "open"
         assert f'id="{step.anchor}"' in read.body.html
+
+
+def test_sub_headings_under_a_status_are_steps_or_groups_of_them():
+    found = steps("## Done\n- Seats\n## Pending — next\n### 1. Pay\nBy card.\n- Visa\n### Web\n- Maps\n- Tides")
+    assert [(step.title, step.status) for step in found] == [
+        ("Seats", "done"),
+        *((title, "open") for title in ("Pay", "Maps", "Tides")),
+    ]

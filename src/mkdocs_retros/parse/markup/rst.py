@@ -95,7 +95,8 @@ class _Writer:
         if not isinstance(node.parent, nodes.section):
             yield from self._rubric(node)
             return
-        level, parent = 0, node.parent
+        level = 0
+        parent: nodes.Node | None = node.parent
         while isinstance(parent, nodes.section):
             level, parent = level + 1, parent.parent
         # Docutils gives the line of the underline.

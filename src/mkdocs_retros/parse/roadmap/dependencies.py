@@ -13,8 +13,9 @@ TOKEN = re.compile(
     r"|(?P<open>\()|(?P<close>\))|(?P<stop>;)"
     r"|\b(?P<no>(?i:before|preced\w+|parallel\w*|independent\w*|not|no|blocks?|unblocks?|enables?|feeds?|foundation\w*"
     r"|pairs? with|co-evolves?|coordinate\w*|alongside|(?:consumed|verified|used|followed) by|shares?|aligns?|unlike"
-    r"|required by|reverse|else|concurrent\w*|land with))\b"
-    r"|\b(?P<yes>(?i:after|depends? on|requires?|needs?|follows?|consumes?))\b"
+    r"|(?:required|needed) (?:by|for)|prerequisite (?:for|of|to)|seriali[sz]ed? with|reverse|else|concurrent\w*"
+    r"|land with))\b"
+    r"|\b(?P<yes>(?i:after|depends? on|requires?|needs?|follows?|consumes?))(?![\w-])"
 )
 # "none", "nothing (first)", "independent of IC-02"
 NO_DEPENDENCY = re.compile(r"(?i)\W{0,3}(?:none|nothing|n/a|no dep|independent)|\W*$")
@@ -26,8 +27,10 @@ AND = re.compile(r" ?[,/+&→]? ?(?:and |or )?")
 FULL_STOP = re.compile(r"(?<!\.)\.\s")
 # what stands before a step of some other list: "External WP05", "mission 061's WP02"
 ELSEWHERE = re.compile(r"(?i)\b(?:external|upstream|(?:mission|feature|project) [\w-]{1,60}(?:['’]s)?):? $")
-# what follows a step that is the one that waits: "WP05 depends on this"
-WAITS_FOR_US = re.compile(r"(?i) (?:depends on|needs|requires|consumes|waits for) (?:this|it)\b")
+# what follows a step that is the one that waits: "WP05 depends on this", "WP05 must run after WP04"
+WAITS = re.compile(
+    r"(?i) (?:depends on|(?:needs|requires|consumes|waits for) (?:this|it)|(?:must|should|can) (?:\w+ ){1,2}after)\b"
+)
 # "…; depends on Step 1)", "(depends on T012, T013)", "`depends:[S01]`"
 REMARK = re.compile(
     rf"(?:^|[(;,.—·|⛔] ?)(?i:depends on|blocked by|requires) (?={NAMED}|#\d)(?P<said>[^()\n]{{1,200}})"
@@ -49,10 +52,10 @@ def remarks(text: str) -> list[str]:
     return [found["said"] or found["listed"] for found in REMARK.finditer(text)]
 
 
-def read_needs(text: str, names: StepNames) -> Needs:
-    """The steps that a text such as "Steps 1–3, not Step 4" says are waited for."""
+def read_needs(text: str, names: StepNames, own_id: str) -> Needs:
+    """The steps that a text such as "Steps 1–3, not Step 4" says that the step `own_id` waits for."""
     text = FULL_STOP.split(" ".join(text[:LONGEST_FIELD].split()))[0]
-    sentence = _Sentence(text, names)
+    sentence = _Sentence(text, names, own_id)
     if not NO_DEPENDENCY.match(text):
         for token in TOKEN.finditer(text):
             sentence.read(token)
@@ -60,8 +63,9 @@ def read_needs(text: str, names: StepNames) -> Needs:
 
 
 class _Sentence:
-    def __init__(self, text: str, names: StepNames) -> None:
+    def __init__(self, text: str, names: StepNames, own_id: str) -> None:
         self.text, self.names, self.needs = text, names, Needs()
+        self._own_id, self._is_about_another = own_id, False
         self._counts = True  # whether a step that is named here is waited for
         self._is_aside = False  # in a later clause that has not said "after" or "needs"
         self._outer: list[bool] = []
@@ -78,26 +82,31 @@ class _Sentence:
         elif (token["stop"] or token["yes"]) and not self._outer:
             self._counts = not (token["yes"] and self.text[: token.start()].lower().endswith(("not ", "no ")))
             self._is_aside = bool(token["stop"])
+            self._is_about_another &= not token["stop"]
         elif token["no"]:
             self._counts = False
         elif written := self._written(token, gap):
-            if self._counts and not self._is_only_mentioned(token):
+            if WAITS.match(self.text, token.end()):
+                self._is_about_another = self.names.id(written) != self._own_id
+            elif self._counts and not (self._is_about_another or self._is_only_mentioned(token)):
                 self._add(written, is_range=gap is not None and bool(THROUGH.fullmatch(gap)))
             self._last, self._last_end = written, token.end()
 
     def _add(self, written: str, *, is_range: bool) -> None:
         place = self.names.place(written)
-        if place is None:
-            self.needs.missing.append(written)
-        else:
+        if place is not None:
             self.needs.found += self.names.span(self.names.place(self._last) if is_range else None, place)
+        elif parts := self.names.parts(written):
+            self.needs.found += parts
+        else:
+            self.needs.missing.append(written)
 
     def _is_only_mentioned(self, token: re.Match[str]) -> bool:
-        """As in "lands first; it is the IC-02 checklist", "External WP05" and "WP05 depends on this"."""
+        """As in "lands first; it is the IC-02 checklist" and "External WP05"."""
         before = self.text[max(token.start() - 80, 0) : token.start()]
         if self._is_aside and before.lower().endswith("the "):
             return True
-        return bool(ELSEWHERE.search(before) or WAITS_FOR_US.match(self.text, token.end()))
+        return bool(ELSEWHERE.search(before))
 
     def _written(self, token: re.Match[str], gap: str | None) -> str | None:
         """The id that a token names, if it names a step at all."""

@@ -11,7 +11,7 @@ NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,2}[a-zA-Z]?"
 # "F", "A2", "III"
 LETTER = r"[IVX]{2,4}|[A-Z]\d?"
 # The codes that planning tools give out, and that mean a step even in a plan: "IC-01a", "IC-KEY", "WP03", "T012"
-FORMAL_CODE = re.compile(r"IC-[0-9A-Z]{1,12}[a-z]?|WP-?\d{1,3}[a-z]?|T\d{2,4}[a-z]?")
+FORMAL_CODE = re.compile(r"IC-[0-9A-Z]{1,12}(?:-(?!IC-)[A-Z]{2,12}){0,2}[a-z]?|WP-?\d{1,3}[a-z]?|T\d{2,4}[a-z]?")
 # those, a milestone's "M1" and a slice's "S01"
 CODE = re.compile(rf"{FORMAL_CODE.pattern}|M\d{{1,3}}(?:\.\d{{1,2}})?[a-z]?|S\d{{2,3}}")
 # "Step 4", "PRs 1", "Phase 2.1", "Step F", "WP03", "Work Package WP03"
@@ -44,6 +44,14 @@ class StepNames:
         self.ids, self.issues, self.word = ids, issues, word.lower()
         self._places = {plain(id): place for place, id in enumerate(ids)}
         self._families = {family(id) for id in ids}
+        self._parts: dict[str, list[str]] = {}
+        for id in ids:
+            if id[-1:].islower():
+                self._parts.setdefault(plain(id[:-1]), []).append(id)
+
+    def parts(self, written: str) -> list[str]:
+        """The steps "2a" and "2b", into which a step "2" was split."""
+        return self._parts.get(plain(written), [])
 
     def place(self, written: str) -> int | None:
         """Where in the list the step with this id is."""

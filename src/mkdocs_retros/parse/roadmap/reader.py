@@ -98,7 +98,7 @@ def _stated_needs(step: Step, shape: Shape, names: StepNames, report: Report) ->
     needed: set[str] = set()
     stated = [line for text in texts(step.fields, "depends") for line in text.split("\n\n")]
     for text in stated or dependencies.remarks(shape.item.text):
-        needs = dependencies.read_needs(text, names)
+        needs = dependencies.read_needs(text, names, step.id)
         needed.update(id for id in needs.found if id != step.id or len(needs.found) == 1)
         for missing in needs.missing:
             if not _is_archived(missing, names):
@@ -118,7 +118,8 @@ def _is_blocked_from_outside(step: Step, names: StepNames) -> bool:
         return False
     causes = (field.text for field in step.fields if field.name.lower() == "blocked by")
     return any(
-        not (dependencies.NO_DEPENDENCY.match(text) or dependencies.read_needs(text, names).found) for text in causes
+        not (dependencies.NO_DEPENDENCY.match(text) or dependencies.read_needs(text, names, step.id).found)
+        for text in causes
     )
 
 

@@ -190,10 +190,24 @@ def _is_a_topic(section: Section) -> bool:
 
 
 def _listed(outline: Outline, sections: list[Section]) -> list[Shape]:
-    return [
-        Shape(RawEntry.of(outline, item), section)
-        for section in sections
-        for block in section.blocks
-        if block.kind in LISTS
-        for item in block.children
-    ]
+    """What these sections list. Their sub-headings are items too, or groups of items."""
+    chosen, shapes = set(sections), []
+    for section in sections:
+        shapes += _items(outline, section, section)
+        for part in section.children if _says_when(section) else ():
+            if part.heading and part.level < KNOWN_LINE and part not in chosen:
+                shapes += _part(outline, part, part.heading, section)
+    return sorted(shapes, key=lambda shape: shape.item.line)
+
+
+def _part(outline: Outline, part: Section, heading: Block, home: Section) -> list[Shape]:
+    if NOT_WORK.match(normal(part.title)) or term_name(part.title):
+        return []
+    if part.blocks and part.blocks[0].kind in LISTS and not part.title[:1].isdigit():
+        return _items(outline, part, home)
+    return [Shape(RawEntry(outline, part.line, heading.token, heading.lead, [heading, *part.content()]), home)]
+
+
+def _items(outline: Outline, section: Section, home: Section) -> list[Shape]:
+    lists = (block for block in section.blocks if block.kind in LISTS)
+    return [Shape(RawEntry.of(outline, item), home) for block in lists for item in block.children]

@@ -38,6 +38,8 @@ MARK = re.compile(
 STATUS_WORD = re.compile(r"(?i)\b(?:" + "|".join(f"({words})" for _, words in WORDS) + r")\b")
 # "features", "recently": what may stand beside the status in a heading
 FILLER = re.compile(rf"\b(?:{any_of('step_status', 'filler')}|v?\d+|q[1-4])\b")
+# where a remark on a heading begins: "Done (2026)", "Pending — next priorities"
+REMARK = re.compile(r"\(| [—–-] ")
 # the "[x] " before a heading's words
 BOX = re.compile(r"\[([ xX])\] ")
 # "reverted", "closed as not planned"
@@ -73,7 +75,7 @@ def said_status(text: str) -> Said | None:
 
 def is_only_a_status(heading: str) -> bool:
     """True of "Recently completed" and "On hold (2026)", and not of "Open source" or "Getting started"."""
-    rest, count = STATUS_WORD.subn(" ", heading.partition("(")[0])
+    rest, count = STATUS_WORD.subn(" ", REMARK.split(heading)[0])
     return count > 0 and not FILLER.sub("", normal(rest)).strip()
 
 

@@ -31,8 +31,8 @@ LONGEST_TITLE = 200
 NOT_TITLE = re.compile(
     r"(?i)\((?:depends on [^()]{1,100}|inserted|\d+/\d+ plans?)\)|\b(?:risk|depends):\S+(?: \w+[,\]])*| · \w[\w ]*: .*"
 )
-# the "[P] [US1] " of a spec-kit task
-TASK_TAGS = re.compile(r"(?:\[\w{1,6}\] ){1,4}")
+# the "[P] [US1] " of a spec-kit task, or the "3. " of a heading
+TASK_TAGS = re.compile(r"(?:\[\w{1,6}\] ){1,4}|\d{1,3}[.)] ")
 # a "Landed" or "Completed" that says nothing has: "not yet", "—", "2/5", "when CI passes"
 NOT_YET = re.compile(
     r"(?i)\W*(?:$|(?:no|not|none|nothing|tbd|n/a|pending|when|once|part\w*)\b|\d+ ?(?:%|/ ?\d+(?![/\d])))"
