@@ -51,6 +51,16 @@ def test_a_projects_postmortem_is_a_plain_retro():
     assert format_of(text, "postmortems/2026-03-02-game.md") == "retro"
 
 
+def test_a_meetings_agenda_is_no_timeline_of_an_incident():
+    text = "# Offsite\n\n## Timeline\n\n- 09:00 Tea\n- 10:00 Why builds failed\n- 12:00 Lunch\n\n## Actions\n\n- Pay\n"
+    assert format_of(text, "notes/2026-03-02.md") is None
+
+
+def test_a_span_of_days_in_the_opening_dates_it_by_the_first():
+    text = "# Outage\n\nBetween March 2 and March 5, 2026 imports failed.\n\n## Root cause\n\nA lock.\n"
+    assert document(text, "incidents/2026-03-05.md").date == "2026-03-02"
+
+
 def test_its_date_is_the_day_that_the_incident_began():
     found = document("# Disk full\n\nDate: 2026-01-06\n" + BODY, "incidents/2026-01-06-disk.md")
     assert (found.date, found.stages[0].stated_at) == ("2025-12-30", "2025-12-30")

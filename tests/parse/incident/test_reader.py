@@ -170,6 +170,8 @@ def test_a_row_with_no_readable_time_is_kept():
         ("Checkout was down for about 20 minutes.\n", (20, "stated")),
         ("For 13 minutes, downloads failed.\n", (13, "stated")),
         ("**Duration:** 23:45 – 00:15\n", (30, "computed")),
+        ("Outage start: 9:15 AM PST\nResolution time: 11:02 AM PST\n", (107, "computed")),
+        (timeline("14:54 OUTAGE BEGINS", "16:00 OUTAGE ENDS", "16:30 INCIDENT ENDS"), (66, "computed")),
         ("Start: 23:50\nEnd: 00:20\n", (30, "computed")),
         (timeline("09:00 Deploy", "09:10 Outage begins", "09:40 Service restored", "12:00 Resolved"), (30, "computed")),
     ],
@@ -236,6 +238,7 @@ def test_severity_is_as_written_without_its_remark(written, severity):
         ("**Root cause:** A full disk.\n", ["A full disk."]),
         ("## Causes\n\n### 1. No alert\n\nNone fired.\n\n### 2. No limit\n", ["No alert — None fired.", "No limit"]),
         ("## Root cause analysis\n\n### Five whys\n\n1. Why? Logs.\n\n### Trigger\n\nA deploy.\n", ["A deploy."]),
+        ("## Root cause (5 whys)\n\n1. Why? Skew.\n2. Why? No NTP.\n", ["Why? No NTP."]),
         ("## Root cause\n\nTBD\n", []),
     ],
 )

@@ -24,7 +24,7 @@ from mkdocs_retros.parse.vocabulary import normal, tables
 
 AnEntry = TypeVar("AnEntry", bound=Entry)
 
-FEWEST_WORDS = 40
+FEWEST_WORDS, LONGEST_READ = 40, 8000
 DECLARED = ("postmortem", "post-mortem", "incident")
 GUIDE = Verdict(None, "it is a guide, a runbook or an example, and tells of no incident")
 _HINTS = {name: tuple(words) for name, words in tables()["incident_hints"].items()}
@@ -82,7 +82,11 @@ def _by_day(reading: Reading, account: Account) -> str | None:
     timed = sum(event.gap is not None for event in account.incident.events)
     has_actions = any(section.role == "action" for section in reading.outline.sections)
     is_filed = reading.source.clues.folder == "retro" or (has_actions and _is_dated_by_name(reading))
-    if timed > 1 and is_filed and mentions(kinds.running_text(reading), "trouble"):
+    if timed < 2 or not is_filed:
+        return None
+    # A meeting's agenda has a timeline and actions too, and may well speak of one failure.
+    troubles = set(phrases("trouble").findall(normal(kinds.running_text(reading)[:LONGEST_READ])))
+    if len(troubles) > 1 or mentions(reading.title, "trouble"):
         return "it has the timeline of one day's trouble"
     return None
 

@@ -26,7 +26,11 @@ def read_causes(outline: Outline, lines: list[Line], top: Section | None) -> lis
         if line.form != "heading":
             found += _labelled(outline, line)
         elif section is not top and is_named(section.title, "causes", "whys"):
-            (chains if is_named(section.title, "whys") else found).extend(_under(outline, section))
+            entries = list(_under(outline, section))
+            if is_named(section.title, "whys"):
+                chains += entries
+            else:
+                found += entries[-1:] if mentions(section.title, "whys") else entries
             taken.update(section.walk())
     # The steps of "Five whys" are one line of thought, which the causes beside it sum up.
     return [entry for entry in found or chains[-1:] if not is_blank(entry)]

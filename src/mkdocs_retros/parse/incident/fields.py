@@ -10,7 +10,7 @@ from typing import get_args
 from mkdocs_retros.model.incident import Milestone
 from mkdocs_retros.parse.incident.durations import lengths
 from mkdocs_retros.parse.incident.lines import Line
-from mkdocs_retros.parse.incident.stamps import read_stamp
+from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
 from mkdocs_retros.parse.incident.words import is_named, named
 from mkdocs_retros.parse.markdown.outline import Section
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
@@ -19,6 +19,7 @@ LONGEST_LINE = 600
 MOMENT_KEYS: tuple[Milestone, ...] = get_args(Milestone)
 # Keys whose names mean nothing else. "Duration" and "Start" must stand among an incident's facts.
 UNMISTAKABLE = frozenset({"to_recover", "to_resolve", "to_mitigate", "to_detect", "outage_length", "incident_date"})
+MOMENT_OF_LENGTH = {"to_detect": "detected", "to_recover": "recovered", "to_resolve": "resolved"}
 # "Severity: high", "Time to detect (TTD): 5 min"; not the colon of "09:15"
 PAIR = re.compile(r"((?:[^:：]|(?<=\d):(?=\d)){2,60}?) ?(?:：|:(?!(?<=\d:)\d)| [—–=-] ) ?(.*)")
 # the bars of "Date: 2 March | Severity: high"
@@ -60,8 +61,16 @@ def read_fields(lines: list[Line], top: Section | None) -> list[Field]:
         for name, value, number in pairs:
             key = named(name, "incident_fields")
             if key and value and (key in UNMISTAKABLE or _is_among_facts(line, top)):
-                fields.append(Field(key, name, _with_unit(name, value), number))
+                fields.append(Field(_key_by_value(key, value), name, _with_unit(name, value), number))
     return fields
+
+
+def _key_by_value(key: str, value: str) -> str:
+    """In "Detection time: 09:20 UTC", the time is a moment and no length."""
+    stamp = read_stamp(value)
+    if stamp and (stamp.days or stamp.zone) and not (read_range(value) or lengths(value)):
+        return MOMENT_OF_LENGTH.get(key, key)
+    return key
 
 
 def _with_unit(name: str, value: str) -> str:

@@ -30,6 +30,8 @@ LONGEST_SUMMARY = 1200
 MOST_WORDS_OF_SEVERITY = 3
 # what follows the level in "SEV-2 (checkout down)" and "High — all users"
 SEVERITY_REMARK = re.compile(r" ?[(（,;。—–]| - |\. |\.$|: ")
+# the "🔴 " of "🔴 P1"
+LEADING_SIGN = re.compile(r"^\W+")
 # "[SEV-2]", "Sev 1", "(P1)" in a title
 SEVERITY_IN_TITLE = re.compile(r"(?i:\bsev[ -]?[0-5]\b)|(?<=[(\[])P[0-4](?=[)\]])")
 # "Incident 2: …", "Outage #3"
@@ -77,7 +79,9 @@ def _parts(outline: Outline, top: Section | None, known: date | None) -> list[tu
     for _, sections in sorted(levels.items()):
         if len(sections) < 2:
             continue
-        read = [(s, _read(outline, s, [], Dates(named=_day_of_part(s, known)), s.title, part=True)) for s in sections]
+        read = [
+            (s, _read(outline, s, [], Dates(named=_first_day(s.title, known)), s.title, part=True)) for s in sections
+        ]
         if sum(_stands_alone(account) for _, account in read) > max(1, len(read) // 2):
             return read
     return []
@@ -87,9 +91,11 @@ def _stands_alone(account: Account) -> bool:
     return bool(account.causes or account.incident.minutes_source == "stated" or account.incident.severity)
 
 
-def _day_of_part(section: Section, known: date | None) -> date | None:
-    time = resolve([read_stamp(section.title)], known, "")[0]
-    return _day_in(section.title) or (time.day if time and time.dated else None)
+def _first_day(text: str, near: date | None) -> date | None:
+    """Of "Between March 2 and March 5, 2026" the first, although only the second has a year."""
+    whole, stamp = _day_in(text), read_stamp(text)
+    time = resolve([stamp], whole or near, "")[0] if stamp and stamp.days else None
+    return time.day if time and time.dated else whole
 
 
 def _part(section: Section, incident: Incident) -> Part:
@@ -153,10 +159,11 @@ def _is_opening(line: Line, top: Section | None) -> bool:
 
 def _with_dates_in_text(dates: Dates, fields: list[Field], opening: list[tuple[int, str]]) -> Dates:
     told = [fact.value for fact in fields if fact.key in RECOVERY_KEYS] + [text for _, text in opening]
+    filed = _day_in_fields(fields, "date") or dates.filed
     return Dates(
         named=_day_in_fields(fields, "incident_date") or dates.named,
-        told=next(filter(None, map(_day_in, told)), None),
-        filed=_day_in_fields(fields, "date") or dates.filed,
+        told=next(filter(None, (_first_day(text, filed) for text in told)), None),
+        filed=filed,
     )
 
 
@@ -245,6 +252,7 @@ def _told_otherwise(told: list[tuple[Note, Time | None]], stated: list[Mark]) ->
 def _severity(fields: list[Field], title: str) -> str | None:
     for fact in sorted((f for f in fields if f.key in ("severity", "priority")), key=lambda f: f.key != "severity"):
         level = SEVERITY_REMARK.split(fact.value, maxsplit=1)[0].strip()
+        level = level if is_placeholder(level) else LEADING_SIGN.sub("", level)
         is_choice = "/" in level or "|" in level or is_placeholder(level) or mentions(level, "unknown")
         if any(map(str.isalnum, level)) and len(level.split()) <= MOST_WORDS_OF_SEVERITY and not is_choice:
             return level[:40]
@@ -253,6 +261,8 @@ def _severity(fields: list[Field], title: str) -> str | None:
 
 
 def _in_one_line(entry: RawEntry) -> str:
+    if entry.cells:
+        return flat(entry.text.replace("\n\n", " · "))
     heading, _, rest = entry.text.partition("\n\n")
     return flat(f"{heading} — {rest}" if rest and entry.blocks[0].kind == "heading" else entry.text)
 
