@@ -19,9 +19,8 @@ MOST_LINKS = 40
 
 def cluster(vectors: Sequence[Vector], threshold: float) -> list[list[int]]:
     """The indices of the vectors, in groups that are joined while their mean likeness reaches `threshold`."""
-    clusters = _Clusters(vectors)
-    pairs = [(-dot(vectors[a], vectors[b]), a, b) for a, b in clusters.link_neighbours()]
-    heap = [pair for pair in pairs if -pair[0] >= threshold]
+    clusters = _Clusters(vectors, threshold)
+    heap = [(-likeness, a, b) for likeness, a, b in clusters.link_neighbours()]
     heapq.heapify(heap)
     while heap:
         _, a, b = heapq.heappop(heap)
@@ -29,24 +28,27 @@ def cluster(vectors: Sequence[Vector], threshold: float) -> list[list[int]]:
             continue
         new = clusters.merge(a, b)
         for likeness, other in clusters.relink(new):
-            if likeness >= threshold:
-                heapq.heappush(heap, (-likeness, other, new))
+            heapq.heappush(heap, (-likeness, other, new))
     return sorted(sorted(group) for group in clusters.members.values())
 
 
 class _Clusters:
-    """Each cluster has a number, its members, the sum of their vectors, and links to the clusters near it."""
+    """Each cluster has a number, its members, the sum of their vectors, and links to the clusters near it.
 
-    def __init__(self, vectors: Sequence[Vector]) -> None:
-        self._vectors = vectors
+    A link below the threshold is dropped: a mean of likenesses that are all below it cannot reach it.
+    """
+
+    def __init__(self, vectors: Sequence[Vector], threshold: float) -> None:
+        self._vectors, self._threshold = vectors, threshold
         self._sums = {index: dict(vector) for index, vector in enumerate(vectors)}
         self.members = {index: [index] for index in self._sums}
         self._links: defaultdict[int, set[int]] = defaultdict(set)
         self._merged_into: dict[int, int] = {}
 
-    def link_neighbours(self) -> list[tuple[int, int]]:
-        pairs = _neighbours(self._vectors)
-        for a, b in pairs:
+    def link_neighbours(self) -> list[tuple[float, int, int]]:
+        scored = ((dot(self._vectors[a], self._vectors[b]), a, b) for a, b in _neighbours(self._vectors))
+        pairs = [pair for pair in scored if pair[0] >= self._threshold]
+        for _, a, b in pairs:
             self._links[a].add(b)
             self._links[b].add(a)
         return pairs
@@ -66,7 +68,8 @@ class _Clusters:
     def relink(self, number: int) -> list[tuple[float, int]]:
         """Keep only the nearest of a cluster's links, and give the likeness of each."""
         others = {self._current(other) for other in self._links[number]} - {number}
-        nearest = heapq.nlargest(MOST_LINKS, ((self._likeness(number, other), other) for other in others))
+        scored = sorted(((self._likeness(number, other), other) for other in others), reverse=True)
+        nearest = [pair for pair in scored[:MOST_LINKS] if pair[0] >= self._threshold]
         self._links[number] = {other for _, other in nearest}
         return nearest
 

@@ -32,7 +32,7 @@ SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
 WITH_AN_ITEM, BY_WORDING_ALONE = 0.2, 0.4
 # A reader's theme may be broad, so there a change need only be this like the item that it answers.
 CHOSEN_ITEM = 0.3
-MOST_COMPARED, MOST_HEADLINES_TRIED, MOST_ITEMS_NAMING = 100, 12, 40
+MOST_COMPARED, MOST_HEADLINES_TRIED, MOST_ITEMS_NAMING = 100, 8, 24
 
 
 @dataclass(frozen=True)

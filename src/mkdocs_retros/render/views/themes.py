@@ -9,7 +9,7 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.sentences import VERDICTS
 from mkdocs_retros.insight.themes.verdicts import Kind
-from mkdocs_retros.insight.wording import number, shorten
+from mkdocs_retros.insight.wording import day, number, shorten
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
@@ -93,6 +93,9 @@ def _first_in(theme: Theme, review: Review) -> int:
 
 
 def _cited(site: Site, item: FrictionRecord) -> Link:
+    """By its issue or its retro. The retros of one file have one title, so there its day or its heading is used."""
     issue = site.issue_of(item.document)
     name = (issue and number(issue)) or shorten(site.short_name(item.document), LONGEST_NAME)
+    if sitting := item.review.sitting:
+        name = day(item.date) if item.date else shorten(sitting.name, LONGEST_NAME)
     return Link(name, site.links.entry(item))
