@@ -46,7 +46,7 @@ class Reader:
         cache, git_cache = self._caches_for(settings)
         wait_for_git = _start(partial(_from_git, settings, git_cache))
         tree = scan(settings)
-        found = discover(tree, settings, format_paths(cache))
+        found = discover(tree, settings, format_paths(cache), cache)
         results = self._parsed(found.sources, Rules(settings.labels, settings.headings, settings.redact), cache)
         documents = [parsed.document for parsed in results.values() if parsed.document]
         withheld = {path for path, parsed in results.items() if parsed.withheld} | {d.path for d in found.refused}

@@ -148,3 +148,11 @@ def test_a_mission_has_the_commits_that_name_its_folder_and_no_release_for_its_p
     repo.git("tag", "v1.1")
     (mission,) = linked(repo).issues.values()
     assert (len(mission.commits), mission.release) == (2, "v1.1")
+
+
+def test_a_change_to_a_link_has_the_commit_of_the_file_behind_it(repo):
+    repo.write({"CLAUDE.md": "# Rules\n"}).root.joinpath("AGENTS.md").symlink_to("CLAUDE.md")
+    commit(repo, "01", "Start")
+    sha = commit(repo, "04", "Look back", {RETRO: retro(more=CHANGES), "CLAUDE.md": "- Sort.\n"})
+    corpus = linked(repo)
+    assert (corpus.documents[RETRO].changes[0].commit, list(corpus.instructions)) == (sha, ["CLAUDE.md"])

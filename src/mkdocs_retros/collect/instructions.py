@@ -98,8 +98,8 @@ class InstructionReader:
                 self.cache.put(key, self._prose(path, data))
         except Refused:
             return None
-        prose: str | None
-        prose, secrets = self.cache.get(key)
+        known: tuple[str | None, list[Diagnostic]] = self.cache.get(key)
+        prose, secrets = known
         diagnostics += secrets
         return prose
 

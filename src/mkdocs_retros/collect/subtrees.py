@@ -14,7 +14,7 @@ def subtree_folders(root: Path, parents: Parents, known: Mapping[str, str]) -> d
     origins = _origins(parents)
     joins: dict[str, str] = {}  # the merge that first brought each origin's history into another
     for sha, above in parents.items():
-        origin = origins.get(above[1]) if len(above) > 1 else None
+        origin = origins.get(above[1], "") if len(above) > 1 else ""
         if origin in parents and origin != origins[sha] and not parents[origin]:
             joins.setdefault(origin, sha)
     folders = dict(known)

@@ -52,7 +52,8 @@ class ChangeFinder:
         for change in document.changes:
             written = stages[change.stage] if change.stage < len(stages) else None
             occasion = _Occasion(tuple(SHORT_HASH.findall(change.text)), of_retro, of_issue, written)
-            named = (self._target(document, target, occasion) for target in change.targets if change.made)
+            targets = map(self._files.behind_link, change.targets if change.made else ())
+            named = (self._target(document, target, occasion) for target in targets)
             found[Place(document.path, change.line)] = dict(filter(None, named))
         return found
 

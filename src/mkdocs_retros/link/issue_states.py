@@ -44,7 +44,7 @@ def with_states(joined: Joined, saved: Mapping[str, TrackedIssue], documents: Ma
     """Issues with the state, the times and the title that the tracker gives them."""
     claims = defaultdict(list)
     for issue in joined.issues:
-        if issue.tracker is None and issue.number in saved:
+        if issue.tracker is None and issue.number and issue.number in saved:
             claims[issue.number].append(issue)
     settled = {}
     for number, claimants in claims.items():

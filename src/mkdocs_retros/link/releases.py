@@ -85,7 +85,12 @@ class ReleaseFinder:
                 return release
         if not self._has_plain_number(issue):
             return None
-        others = (self._in_changelog(path, issue, commits, work) for path in self._changelogs if path not in above)
+        touched = "\n" + "\n".join(path for place in work for path in self._paths(self._log.commits[place]))
+        others = (
+            self._in_changelog(path, issue, commits, work)
+            for path, changelog in self._changelogs.items()
+            if path not in above and (issue.number in changelog.by_issue or f"\n{self._homes[path]}" in touched)
+        )
         return min(filter(None, others), key=lambda release: (release.at or "~", release.place), default=None)
 
     def _has_plain_number(self, issue: Issue) -> bool:

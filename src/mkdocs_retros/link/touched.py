@@ -33,6 +33,7 @@ class Files:
         self.history, self._tree, self._documents, self._redaction = history, tree, documents, redaction
         self._files = history.log.files
         self._withheld: dict[str, bool] = {}
+        self._links: dict[str, str] = {}
         self._shown: dict[str, bool] = {}
 
     def is_shown(self, path: str) -> bool:
@@ -45,6 +46,15 @@ class Files:
     def is_present(self, path: str) -> bool:
         """Whether a file is there today, and may be named."""
         return path in self._tree.files and self.is_shown(path)
+
+    def behind_link(self, path: str) -> str:
+        """The file that a link such as `CLAUDE.md` leads to, which is the one that git sees change."""
+        if path not in self._links:
+            file = self._tree.root / path
+            is_link = path in self._tree.files and file.is_symlink() and file.exists()
+            is_ours = is_link and file.resolve().is_relative_to(self._tree.root)
+            self._links[path] = file.resolve().relative_to(self._tree.root).as_posix() if is_ours else path
+        return self._links[path]
 
     def may_show(self, commit: LoggedCommit) -> bool:
         """Not one that is all outside the root or withheld, nor one on a withheld page, as its subject may tell."""
