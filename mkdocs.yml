@@ -13,6 +13,7 @@ theme:
   features:
     - content.code.copy
     - navigation.instant
+    - navigation.sections
     - navigation.tabs
     - navigation.top
     - search.highlight
@@ -31,7 +32,10 @@ plugins:
       prefix: demo
       title: Demo
       issue_url: https://example.com/tidepool/issues/{issue}
-      git: false # the example's dates are invented, and its commits are not
+      git: false # the real commits would date the example; the hook gives it a fictional history
+
+hooks:
+  - demo/hook.py
 
 markdown_extensions:
   - admonition

@@ -82,7 +82,7 @@ class Repository:
 
 def repository(settings: Settings, checkout: Checkout | None) -> Repository | None:
     """What the site's configuration says of the repository, completed by what git knows."""
-    host = settings.host
+    host = Host() if _is_apart(settings, checkout) else settings.host
     project = web_url(host.repo_url or "") or (checkout.remote if checkout else None)
     template = _edit_template(host, project)
     page = FILE_PAGE.match(template)
@@ -100,6 +100,18 @@ def repository(settings: Settings, checkout: Checkout | None) -> Repository | No
         links.append(EditLink(f"{url}/{forge.edit}/{quote(branch)}/{{path}}"))
     issue_url = f"{project}/{_forge(project, template).issues}/{{issue}}"
     return Repository(url, branch, prefix, forge, issue_url, tuple(links))
+
+
+def _is_apart(settings: Settings, checkout: Checkout | None) -> bool:
+    """Whether the root is a checkout of another project than the site's, of which the site's links say nothing."""
+    host = settings.host
+    if not (checkout and checkout.remote and host.folder) or web_url(host.repo_url or "") == checkout.remote:
+        return False
+    return not host.folder.is_relative_to(_top(settings, checkout.prefix))
+
+
+def _top(settings: Settings, prefix: str) -> Path:
+    return (settings.root, *settings.root.parents)[prefix.count("/")]
 
 
 def _edit_template(host: Host, project: str | None) -> str:
@@ -128,8 +140,7 @@ def _prefix(settings: Settings, checkout: Checkout | None) -> str:
 
 def _docs_folder(settings: Settings, prefix: str) -> str | None:
     """The place of `docs_dir` in the repository: "website/docs/"."""
-    top: Path = (settings.root, *settings.root.parents)[prefix.count("/")]
-    docs = settings.host.docs_dir
+    top, docs = _top(settings, prefix), settings.host.docs_dir
     if not docs or not docs.is_relative_to(top):
         return None
     return "".join(f"{part}/" for part in docs.relative_to(top).parts)
