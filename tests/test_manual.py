@@ -1,11 +1,13 @@
 """The manual and the README, held in step with the code."""
 
+import os
 import re
+import subprocess
 
 import click
 import pytest
 import yaml
-from support import PROJECT, Built, Repo
+from support import BIN, PROJECT, Built, Repo, retro
 
 import mkdocs_retros
 from mkdocs_retros.diagnostics import CODES
@@ -108,3 +110,19 @@ def test_the_projects_own_site_builds_strictly_with_its_demo_marked_as_fictional
     demo = [name for name in site.files if name.startswith("demo/") and name.endswith(".html")]
     assert len(demo) > 100
     assert [name for name in demo if "Fictional" not in site.article(name).text] == []
+
+
+def test_the_digest_commands_for_agents_and_pull_requests_work_as_written(repo, tmp_path):
+    lesson = "`other` — `src/tariff.ts` rounded twice. Impact: a failed CI run."
+    origin = Repo(tmp_path / "origin").write({"retros/0012-a.md": retro(friction=[lesson]), "src/tariff.ts": "1\n"})
+    repo.git("clone", origin.commit("2026-03-04T00:00:01Z").root, ".")
+    repo.write({"src/tariff.ts": "2\n"})
+    for_agents = re.findall(r"`(retros [^`]+)`", blocks(page("lessons"), "markdown")[0])
+    job = yaml.safe_load(blocks(page("lessons"), "yaml")[0])["jobs"]["lessons"]["steps"][-1]["run"]
+    summary = tmp_path / "summary.md"
+    env = {"PATH": f"{BIN}:{os.environ['PATH']}", "GITHUB_BASE_REF": "main", "GITHUB_STEP_SUMMARY": str(summary)}
+    assert len(for_agents) == 2
+    for command in (*for_agents, f"{job}; cat {summary}"):
+        command = command.replace("<its path>", "src/tariff.ts")
+        done = subprocess.run(["sh", "-ec", command], cwd=repo.root, env=os.environ | env, capture_output=True)
+        assert b"> src/tariff.ts rounded twice." in done.stdout, command

@@ -13,6 +13,8 @@ from mkdocs_retros.parse.vocabulary import tables
 VIOLATION_LABEL = "instruction-violation"
 # An item that says that it broke a rule must be this like the rule: when it names the rule's file, and when not.
 LEAST_NAMED, LEAST_UNNAMED, FEWEST_SHARED = 0.3, 0.4, 5
+# Less will do for an item with the label, when one rule is this many times as like it as any other.
+LEAD, LEAST_ALONE, FEWEST_SHARED_ALONE = 1.6, 0.22, 3
 # So many words of a rule in a row, between quotation marks, are a quotation of it.
 QUOTED_WORDS = 5
 # How many words may lie between "already" and "rule".
@@ -43,6 +45,8 @@ def broken_rule(item: FrictionRecord, like: Sequence[Likeness], rules: Sequence[
         least = LEAST_NAMED if _known_as(rule.path) in words else LEAST_UNNAMED
         if likeness.cosine >= least and likeness.shared >= FEWEST_SHARED:
             return rule
+    if VIOLATION_LABEL in item.entry.labels and _stands_out(like) and rules[like[0].rule] in older:
+        return rules[like[0].rule]
     return None
 
 
@@ -61,6 +65,13 @@ def _could_break(item: FrictionRecord, rule: Rule, admits: bool, words: Sequence
     if rule.added is None:
         return admits and _known_as(rule.path) in words  # the author's own word that the rule was there
     return is_later(item, rule) and (admits or all(place.path != item.document.path for place in rule.amendments))
+
+
+def _stands_out(like: Sequence[Likeness]) -> bool:
+    """Whether no other rule comes near the likest."""
+    best = like[0]
+    is_clear = best.cosine >= LEAST_ALONE and best.shared >= FEWEST_SHARED_ALONE
+    return is_clear and all(best.cosine >= LEAD * other.cosine for other in like[1:])
 
 
 def _admits(words: Sequence[str]) -> bool:
