@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import between
@@ -14,6 +15,8 @@ TROUBLE, DETAIL, FILING = "lesson_trouble", "lesson_detail", "lesson_filing"
 FIELD = re.compile(r"(?:^|(?<=[.!?→|] )|(?<=。))[^\w\n]{0,3}([^\W\d][^:：.\n|]{0,30})[:：]\s?", re.MULTILINE)
 # where "Root causes & fixes", "Fix (temporary)" and "Pattern: retries" stop naming a field
 NAME_END = re.compile(r"[:：(（&/]| and | [—–-] ")
+# Drawing each field takes a pass over its paragraph.
+MOST_IN_A_PARAGRAPH = 20
 
 
 @dataclass(frozen=True)
@@ -87,10 +90,10 @@ def pieces(blocks: Iterable[Block], words: Vocabulary, field: str | None = None)
 
 def _stretches(block: Block, words: Vocabulary, field: str | None) -> Iterator[Piece]:
     start, line = 0, block.line
-    for found in FIELD.finditer(block.text):
-        if named := field_named(found[1], words):
-            if found.start() > start:
-                yield Piece(field, block, line, start, found.start())
-            line += block.text.count("\n", start, found.end()) - found[0].endswith("\n")
-            field, start = named, found.end()
+    names = ((found, named) for found in FIELD.finditer(block.text) if (named := field_named(found[1], words)))
+    for found, named in islice(names, MOST_IN_A_PARAGRAPH):
+        if found.start() > start:
+            yield Piece(field, block, line, start, found.start())
+        line = block.line + block.text.count("\n", 0, found.end(1))
+        field, start = named, found.end()
     yield Piece(field, block, line, start)

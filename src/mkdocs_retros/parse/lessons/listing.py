@@ -21,7 +21,7 @@ from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
 from mkdocs_retros.parse.text.dates import Moment, find_moment
 
 # "3. ", "Lesson 3: ", "L-014 — ", "[LRN-20260107-001] "
-NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[ -]?)?#?\d{1,4}(?:[.):：]| [—–-]))(?: |$)")
+NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[\s-]?)?#?\d{1,4}(?:[.):：]|\s[—–-]))(?:\s|$)")
 # what a template leaves blank: "YYYY-MM-DD", "[Short title]", "<title>"
 BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "**Pin versions.** …", "✅ **Pin versions**"
