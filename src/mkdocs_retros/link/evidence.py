@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
@@ -32,6 +32,7 @@ SAME_AS_UNFINISHED, SAME_AS_SETTLED = 0.4, 0.8
 # How much of a later issue's title must stand in an action that names no issue.
 IN_A_TITLE = 0.8
 FEWEST_TERMS_IN_A_CHANGE, FEWEST_TERMS_IN_A_PART, FEWEST_WORDS_ASKED = 4, 3, 6
+MOST_RENEWED = 40
 TRACKER_FATES: dict[str, Fate] = {"closed": "done", "not-planned": "dropped", "open": "open"}
 # what may follow the number of the issue that tracks an action: the ")." of "Drop the old client (#15)."
 CLOSES_THE_LINE = re.compile(r"(?:[,/& ]{1,3}(?:and )?#\d{1,9}){0,9}[)\].]{0,2}(?:$| · )")
@@ -108,15 +109,26 @@ def repeated(promises: Promises, promise: Promise, is_settled: Callable[[Promise
     ]
 
 
-def renews(promises: Promises, promise: Promise, answer: Answer, earlier: Promise) -> bool:
-    """Whether a promise takes up one that its own retro's review finds unfinished."""
-    if answer.status not in ("not-done", "partly") or promise.head.contradicts(earlier.head):
-        return False
-    names = (earlier.head, promises.wording(head_of(answer.text)))
-    return any(
-        len(promise.head.terms & name.terms) >= 2 and promises.likeness(promise.head, name) >= SAME_AS_UNFINISHED
-        for name in names
-    )
+def left_unfinished(promises: Promises, reviewed: Iterable[tuple[Answer, Promise]]) -> list[tuple[Wording, Promise]]:
+    """The promises that a review finds unfinished, each by its own name and by the one that the review gives it."""
+    unfinished = [(answer, promise) for answer, promise in reviewed if answer.status in ("not-done", "partly")]
+    return [
+        (name, promise)
+        for answer, promise in unfinished[:MOST_RENEWED]
+        for name in (promise.head, promises.wording(head_of(answer.text)))
+    ]
+
+
+def renewed(promises: Promises, promise: Promise, unfinished: Iterable[tuple[Wording, Promise]]) -> list[Promise]:
+    """Of the promises that its own retro finds unfinished, those that this one takes up."""
+    head = promise.head
+    return [
+        earlier
+        for name, earlier in unfinished
+        if len(head.terms & name.terms) >= 2
+        and not head.contradicts(earlier.head)
+        and promises.likeness(head, name) >= SAME_AS_UNFINISHED
+    ]
 
 
 def _is_another_retro(promise: Promise, other: Promise) -> bool:

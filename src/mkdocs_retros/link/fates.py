@@ -105,11 +105,9 @@ class _Fates:
             if answer.status:
                 place = Place(sitting.retro.path, answer.line)
                 self._records[promise].statements.append(Statement(answer.status, "review", sitting.position, place))
+        unfinished = evidence.left_unfinished(self.promises, answered)
         for promise in sitting.promises:
-            renewed = [
-                earlier for answer, earlier in answered if evidence.renews(self.promises, promise, answer, earlier)
-            ]
-            self._hear_promise(promise, renewed)
+            self._hear_promise(promise, evidence.renewed(self.promises, promise, unfinished))
             self._last[folder] = sitting.position
         self.promises.remember(sitting.promises)
         for change in sitting.changes:

@@ -70,8 +70,8 @@ def _own_positions(retro: Document) -> Iterator[tuple[Position, bool]]:
     if retro.serial:
         for index, stage in enumerate(retro.stages):
             at, numbers = stage.at or "", _numbers(stage.name)
-            time = at if stage.precision == "exact" else ""
-            position = Position(at[:10], time, retro.path, numbers, retro.path, index, bool(at), bool(numbers))
+            exact = at if stage.precision == "exact" else ""
+            position = Position(at[:10], exact, retro.path, numbers, retro.path, index, bool(at), bool(numbers))
             yield position, stage.at_source == "stated"
         return
     last = max(retro.stages, key=lambda stage: stage.at or "", default=None)

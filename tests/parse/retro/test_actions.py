@@ -78,7 +78,7 @@ def test_a_due_day_needs_its_word_and_a_sure_date(text, due):
 
 
 def test_a_row_keeps_its_cells_apart_and_is_named_by_its_action():
-    table = "| ID | Problem | Action | Owner | Due |\n|-|-|-|-|-|\n| AI-2.1 | Disks fill | Add an alert | Mei | 2026-03-02 |"
+    table = "| ID | Problem | Action | Owner | Due |\n|-|-|-|-|-|\n|AI-2.1|Disks fill|Add an alert|Mei|2026-03-02|"
     (row,) = document(f"# R\n## Actions\n{table}\n").actions
     assert (row.title, row.owner, row.due) == ("Add an alert", "Mei", "2026-03-02")
     assert row.text == "Add an alert · ID: AI-2.1 · Problem: Disks fill · Owner: Mei · Due: 2026-03-02"
@@ -117,7 +117,7 @@ def test_a_bare_word_is_an_owner_only_when_it_is_known_as_a_name(text, owner):
         ("### 1. Process improvements\n- A\n### 2. Technical debt\n- B", ["A", "B"]),
         ("### Things to settle before the demo\n| Action | Owner |\n|-|-|\n| A | Mei |\n| B | Mei |", ["A", "B"]),
         ("### 1. Split the suite\n- Owner: Mei\n### 2. Cache it\n- Owner: Mei", ["Split the suite", "Cache it"]),
-        ("1. **A**\n\nThis will help us in two ways:\n\n- one\n\n2. **B**\n\n- two", ["A", "B"]),
+        ("1. **Fix it**\n\nThis will help us in two ways:\n\n- one\n\n2. **Test it**\n\n- two", ["Fix it", "Test it"]),
     ],
 )
 def test_the_name_of_a_group_is_no_action(body, titles):

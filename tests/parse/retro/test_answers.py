@@ -38,6 +38,13 @@ def test_a_review_in_any_shape_gives_answers_and_no_entries(body):
     assert ([action.text for action in read.actions], read.frictions) == (["New one"], ())
 
 
+def test_an_answer_may_tell_what_was_done():
+    read = document(
+        "# R\n## Previous actions\n- No lint rule → story 12 added one\n- Split it → added to the backlog\n"
+    )
+    assert [answer.status for answer in read.answers] == ["done", None]
+
+
 def test_an_unticked_box_in_a_review_says_nothing():
     read = document("# R\n## Previous action items\n- [x] Add a test\n- [ ] Split it\n## Went well\n- A\n")
     assert [answer.status for answer in read.answers] == ["done", None]

@@ -21,7 +21,7 @@ OPENING_VERDICT = re.compile(r"\[?(\w[\w'’ ]{1,14})(?:\]|:| [—–-] )")
 CLOSING_VERDICT = re.compile(r"(?:[(\[]|[—–-] )(\w[\w'’ ]{1,14})!?[)\]]?\.?$")
 # a later sentence that reports: "DONE in PR 12", "Resolved (2026-03-02)", "Fixed by the upgrade"
 REPORT = re.compile(r"(?i)(\w{4,12})(?:[.!]?$| (?:in|by|on|with|via) | ?[(:—–])")
-# an action in the past tense: "Added a check …", "ci.yml — widened the matrix"; not "Improved alerts" or "Created a ticket"
+# an action in the past tense: "Added a check", "ci.yml — widened the matrix"; not "Created a ticket"
 ALREADY_MADE = re.compile(
     rf"(?i)(?:\S{{1,200}} [—–-] )?(?:{any_of('changes', 'verbs')})(?<=ed) (?:an?|the) (?!\S{{0,20}} ?(?:ticket|issue))"
 )

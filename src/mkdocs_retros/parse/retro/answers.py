@@ -11,11 +11,16 @@ from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.actions import heading_status
 from mkdocs_retros.parse.retro.entries import RawEntry, is_blank, rows
 from mkdocs_retros.parse.retro.statuses import CLAUSE_END, TABLES, answer_table, marked_table, status_in
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
 
 LONGEST_READ, MOST_BREAKS = 1000, 12
 # what may stand between an action and its answer: "Add a lint rule: landed", "… → Done", "… (done)"
 BREAK = re.compile(r"[:：]\s|[：（]|\s(?:[—–→-]|->|=>)\s|\s[(\[]|[.?]\s|\n\n|\s(?=[✅❌⏳✔✓])")
+# an answer that tells what was done: "No lint rule → story 12 added one"; not "→ moved to the backlog"
+CARRIED_OUT = re.compile(
+    rf"(?i) → (?![^\n]{{0,200}}\b(?:{any_of('review', 'put_off')})\b)"
+    rf"(?=(?:\S{{1,20}} ){{0,3}}(?:{any_of('changes', 'verbs')})(?<=ed)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -105,6 +110,8 @@ def reviewed_item(item: RawEntry, usual: Fate | None = None) -> Reviewed:
         if table := answer_table(rest, words):
             remark = flat(rest).rstrip(")]") if found[0][-1] in "([" else flat(rest)
             return Reviewed(item, flat(text[: found.start()]), remark, _as_reviewed(TABLES[table]))
+    if made := CARRIED_OUT.search(text):
+        return Reviewed(item, flat(text[: made.start()]), flat(text[made.end() :]), "done")
     quotation = flat(item.opening or text)
     if item.checked:
         return Reviewed(item, quotation, "", "done")

@@ -115,7 +115,8 @@ class RetroReader:
         return self.outline.sections[max(bisect_right(self._section_lines, line) - 1, 0)]
 
     def _add_answer(self, reviewed: Reviewed) -> None:
-        entry = self._entry(reviewed.item, "answer", len(self.found.answers), 0) | {"text": reviewed.quotation}
+        entry = self._entry(reviewed.item, "answer", len(self.found.answers), 0)
+        entry["text"] = reviewed.quotation
         self.found.answers.append(Answer(**entry, status=reviewed.status, remark=reviewed.remark))
         self._counts[self._section_at(reviewed.item.line)] += 1
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import follow_through, place_of
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Place
+from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Fate, Place
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
@@ -93,8 +94,7 @@ def _evidence(site: Site, action: Record[Action]) -> Evidence | None:
 
 def _in_an_entry(site: Site, retro: Document, place: Place, *, is_own: bool) -> Evidence:
     name = "its retro" if is_own and not retro.serial else _brief(site.short_name(retro))
-    entries = (*retro.answers, *retro.changes, *retro.actions)
-    said = next((entry for entry in entries if _is_at(entry, place)), None)
+    said = site.derived(_entries_by_place).get(place)
     href = site.links.document(retro, said.anchor if said else "")
     if isinstance(said, Change):
         return Evidence(f"Changed in {name}", href, shorten(said.text, LONGEST_QUOTATION))
@@ -103,8 +103,13 @@ def _in_an_entry(site: Site, retro: Document, place: Place, *, is_own: bool) -> 
     return Evidence(f"Stated in {name}", href)
 
 
-def _is_at(entry: Answer | Change | Action, place: Place) -> bool:
-    return entry.line == place.line or (isinstance(entry, Action) and entry.evidence == place)
+def _entries_by_place(analysis: Analysis) -> dict[Place, Entry]:
+    """Every entry that may be evidence. An action stands for the heading that gave it its status, too."""
+    found: dict[Place, Entry] = {}
+    for retro in analysis.ledger.retros:
+        found |= {action.evidence: action for action in retro.actions if action.evidence and action.basis == "own"}
+        found |= {Place(retro.path, entry.line): entry for entry in (*retro.actions, *retro.changes, *retro.answers)}
+    return found
 
 
 def _in_the_tracker(site: Site, action: Record[Action]) -> Evidence:
