@@ -50,14 +50,29 @@ validation:
 
 nav:
   - Manual:
-      - index.md
-      - pages.md
-      - formats.md
-      - configuration.md
-      - command.md
-      - diagnostics.md
-      - export.md
-      - publishing.md
-      - customising.md
-      - performance.md
-      - architecture.md
+      - Start:
+          - index.md
+          - agents.md
+          - sprints.md
+          - incidents.md
+      - What it concludes:
+          - pages.md
+          - themes.md
+          - actions.md
+          - rules.md
+          - history.md
+          - lessons.md
+      - What it reads:
+          - formats.md
+          - roadmaps.md
+          - markdown.md
+          - diagnostics.md
+      - Reference:
+          - configuration.md
+          - command.md
+          - publishing.md
+          - secrets.md
+          - export.md
+          - customising.md
+          - performance.md
+          - architecture.md
