@@ -90,3 +90,8 @@ def test_the_list_does_not_speak_for_another_tracker_or_for_work_older_than_its_
 def test_titles_are_masked_and_a_confidential_one_is_not_used(repo):
     assert read(repo, [GH], redact={"patterns": ["True"]}).issues["12"].title == "REDACTED title"
     assert read(repo, [GITLAB | {"confidential": True}]).issues["12"].title == "Retry the sync"
+
+
+def test_a_title_keeps_its_joined_emoji_and_loses_control_characters(repo):
+    title = "\x1b[32mLab\x1b[0m 👨\u200d🔬\n\ud800work"
+    assert read(repo, [GH | {"title": title}]).issues["12"].title == "Lab 👨\u200d🔬 work"

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_retros.collect import git
+from mkdocs_retros.collect.one_line import one_line
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.subtrees import subtree_folders
 from mkdocs_retros.settings import Redaction
 
 MOST_COMMITS = 100_000
-LONGEST_SUBJECT = 300
 LATEST_SECOND = 253402300799  # the end of the year 9999
 LOG = [
     *("log", "-z", "--raw", "--root", "--no-abbrev", "--format=%H %at %P%x00%s%x00%b", "--encoding=UTF-8", "-l2000"),
@@ -195,18 +195,13 @@ def _append(root: Path, log: Log, records: Sequence[_Record], checkout: git.Chec
         commit = LoggedCommit(
             sha=record.sha,
             at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(min(record.seconds, LATEST_SECOND))),
-            subject="" if is_merge else _printable(mask(record.subject, redaction)),
+            subject="" if is_merge else one_line(record.subject, redaction),
             closes=tuple(id for named in TRAILER.findall(record.body) for id in TRAILER_ID.findall(named)),
             parents=tuple(places[parent] for parent in record.parents if parent in places),
             files=_apply(log, touches),
         )
         places[record.sha] = len(log.commits)
         log.commits.append(commit)
-
-
-def _printable(subject: str) -> str:
-    short = subject if len(subject) <= LONGEST_SUBJECT else subject[: LONGEST_SUBJECT - 1] + "…"
-    return short if short.isprintable() else "".join(char if char.isprintable() else " " for char in short)
 
 
 def _apply(log: Log, touches: Sequence[_Touch]) -> tuple[int, ...]:

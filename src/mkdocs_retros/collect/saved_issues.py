@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.one_line import one_line
 from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.entries import Place
@@ -19,7 +19,6 @@ from mkdocs_retros.settings import Redaction, Settings
 
 BAD = "bad-issue-state"
 MOST_BYTES = 256 * 1024 * 1024  # the REST API's list has the body of every issue
-LONGEST_TITLE = 300
 HOW_TO_SAVE = "`gh issue list --state all --limit 100000 --json number,title,state,stateReason,createdAt,closedAt`"
 # the line break between two pages of `gh api --paginate`
 BLANK = re.compile(r"\s*")
@@ -116,7 +115,7 @@ def _records(value: object) -> list[object]:
     if isinstance(value, dict) and isinstance(value.get("items"), list):
         value = value["items"]
     if isinstance(value, dict) and "message" in value and "state" not in value:
-        raise Refused(BAD, f"is an error from the tracker ({quoted(mask(str(value['message']), Redaction()))})")
+        raise Refused(BAD, f"is an error from the tracker ({quoted(one_line(str(value['message']), Redaction()))})")
     if not isinstance(value, list):
         return [value]
     return [record for page in value for record in (page if isinstance(page, list) else [page])]
@@ -157,8 +156,7 @@ def _title(record: dict[str, Any], redaction: Redaction) -> str:
     title = record.get("title")
     if not isinstance(title, str) or record.get("confidential"):
         return ""
-    printable = "".join(char if char.isprintable() else " " for char in mask(title, redaction)[:LONGEST_TITLE])
-    return " ".join(printable.split())
+    return one_line(title, redaction)
 
 
 def _time(written: object) -> str | None:

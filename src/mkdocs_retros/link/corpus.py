@@ -120,7 +120,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     targets = _targets(documents, resolver)
     step_targets = _step_targets(documents, resolver)
     documents = _with_step_statuses(documents, step_targets, states)
-    documents = _by_path(with_fates(list(documents.values()), states.issue, states.of))
+    documents = _by_path(with_fates(list(documents.values()), states.issue, states.of, inputs.cache))
     curation = link_curation(inputs.themes_file, documents.values())
 
     diagnostics = {

@@ -2,7 +2,7 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.diagnostics import diagnose, quoted
@@ -18,45 +18,60 @@ STORY_ORDER = {"roadmap": 0, "plan": 1, "retro": 2}
 
 @dataclass(frozen=True)
 class Joined:
+    """The issues, and the tracker that each document's bare numbers belong to."""
+
     issues: list[Issue]
     tracker_of: dict[str, str | None]  # by document
     diagnostics: list[Diagnostic]
 
 
 def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
+    """Documents with one number in one tracker are an issue, as are those in one mission's folder."""
     # A plan seldom has a date, so it borrows that of the retro of the same name.
     dates = {(d.issue, _name(d)): d.date for d in documents if d.date and d.kind == "retro"}
     tracker_of = {
         d.path: trackers.of(d, dates.get((d.issue, _name(d))) or d.date if d.issue else d.date) for d in documents
     }
+    issues, diagnostics = [], []
+    for number, by_tracker in _by_number(documents, trackers, tracker_of).items():
+        groups = [(name, group) for name, some in by_tracker.items() for group in ([some] if name else _apart(some))]
+        unsettled = [group for name, group in groups if name is None]
+        issues += _numbered(number, groups, len(unsettled), trackers)
+        diagnostics += [_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:]]
+    return Joined(list(_with_unique_keys([*issues, *_missions(documents)])), tracker_of, diagnostics)
+
+
+def _by_number(
+    documents: Sequence[Document], trackers: Trackers, tracker_of: Mapping[str, str | None]
+) -> Mapping[str, Mapping[str | None, list[Document]]]:
+    """By number and then by tracker, which a document's own link to the issue overrules."""
     numbered: defaultdict[str, defaultdict[str | None, list[Document]]] = defaultdict(lambda: defaultdict(list))
-    missions = defaultdict(list)
-    for document in documents:
-        urls = dict(document.body.issue_urls) if document.issues else {}
+    for document in (document for document in documents if document.issues):
+        urls = dict(document.body.issue_urls)
         for number in document.issues:
             explicit = trackers.issue_at(urls[number]) if number in urls else None
             numbered[number][explicit[0] if explicit else tracker_of[document.path]].append(document)
-        if document.mission:
-            missions[document.mission.folder].append(document)
+    return numbered
 
-    joined = Joined([], tracker_of, [])
-    for number, by_tracker in numbered.items():
-        groups = [(name, group) for name, all in by_tracker.items() for group in ([all] if name else _apart(all))]
-        unsettled = [group for name, group in groups if name is None]
-        for name, group in groups:
-            # When two issues claim a number in one tracker, at most one of them is really there.
-            guess = None if name is None and len(unsettled) > 1 else trackers.url(name, number)
-            own = (
-                url
-                for document in group
-                for n, url in document.body.issue_urls
-                if n == number and url.startswith("http")
-            )
-            key = number if len(groups) == 1 else f"{number}-{_distinction(name, group, len(unsettled))}"
-            joined.issues.append(replace(_issue(key, number, group), tracker=name, tracker_url=next(own, guess)))
-        joined.diagnostics.extend(_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:])
-    joined.issues.extend(_issue(_mission_key(folder), None, group) for folder, group in missions.items())
-    return replace(joined, issues=list(_with_unique_keys(joined.issues)))
+
+def _numbered(
+    number: str, groups: Sequence[tuple[str | None, list[Document]]], unsettled: int, trackers: Trackers
+) -> Iterator[Issue]:
+    for name, group in groups:
+        # When two issues claim a number in one tracker, at most one of them is really there.
+        guess = None if name is None and unsettled > 1 else trackers.url(name, number)
+        defined = (url for document in group for n, url in document.body.issue_urls if n == number)
+        url = next((url for url in defined if url.startswith("http")), guess)
+        key = number if len(groups) == 1 else f"{number}-{_distinction(name, group, unsettled)}"
+        yield replace(_issue(key, number, group), tracker=name, tracker_url=url)
+
+
+def _missions(documents: Sequence[Document]) -> list[Issue]:
+    by_folder = defaultdict(list)
+    for document in documents:
+        if document.mission:
+            by_folder[document.mission.folder].append(document)
+    return [_issue(_mission_key(folder), None, group) for folder, group in by_folder.items()]
 
 
 def package_folder(path: str) -> str:

@@ -23,6 +23,8 @@ def _canonical(url: str) -> str:
 
 
 class Trackers:
+    """The trackers that the options name, and the own one, whose address may come from the documents' links."""
+
     def __init__(self, settings: Settings, repository: Repository | None, documents: Sequence[Document]) -> None:
         self._repository = repository.issue_url if repository else None
         defined = Counter(
@@ -57,6 +59,7 @@ class Trackers:
         )
 
     def url(self, tracker: str | None, issue: str) -> str | None:
+        """An issue's page in a tracker, or in another one if that has no issues of this form."""
         template = self._templates[tracker]
         if issue.isdecimal() and template and KEYS_ONLY.search(template):
             template = self._repository
