@@ -47,10 +47,9 @@ class Incident:
 
 @dataclass(frozen=True, kw_only=True)
 class Part:
-    """One of several incidents in a file, from its heading to its last line."""
+    """One of several incidents in a file, under a heading of its own."""
 
     title: str
     anchor: str
     line: int
-    last_line: int
     incident: Incident

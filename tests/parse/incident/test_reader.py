@@ -216,6 +216,10 @@ def test_contradictory_times_are_reported_and_never_averaged(text, minutes):
     assert [code for code, _ in codes(HEAD + text, PATH)] == ["contradictory-times"]
 
 
+def test_a_length_in_round_hours_contradicts_no_time_near_it():
+    assert codes(HEAD + "Duration: ~1hr\nStart: 17:00\nEnd: 18:11\n", PATH) == []
+
+
 def test_facts_are_read_from_front_matter():
     found = document("---\nkind: incident\nseverity: SEV-2\nduration_minutes: 45\n---\n# Disk\n", PATH).incident
     assert (found.severity, found.minutes) == ("SEV-2", 45)

@@ -10,7 +10,7 @@ from mkdocs_retros.model.incident import Cause, Incident
 
 # what a title says before its subject: "Incident on 2026-03-02 - ", "PM-014: ", "Postmortem: ", "March 2, 2026 - "
 TITLE_PREFIX = re.compile(
-    r"(?i)(?:(?:post-?mortem|incident(?: report| review)?)(?: on| for)?(?: ?[:—–-] ?| (?=\d)|$))?"
+    r"(?i)(?:(?:post-?mortem|(?:post[- ])?incident(?: report| review)?)(?: on| for)?(?: ?[:—–-] ?| (?=\d)|$))?"
     r"(?:(?:\d{4}-\d\d-\d\d|[a-z]{3,9} [\d-]{1,5},? \d{4}|[a-z]{2,3}-?\d[\d-]{1,9}(?=:| [—–-] ))[ ,:—–-]{0,4})?"
 )
 

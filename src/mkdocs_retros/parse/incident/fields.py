@@ -33,7 +33,6 @@ class Field:
     """A fact whose name is one of those under `incident_fields`."""
 
     key: str
-    name: str  # as written
     value: str
     line: int
 
@@ -46,7 +45,7 @@ def matter_fields(matter: FrontMatter) -> list[Field]:
         if unit not in ("minutes", "min", "mins", "hours", "seconds"):
             bare, unit = name, ""
         if key := named(bare, "incident_fields"):
-            fields.append(Field(key, name, f"{matter.get(name) or ''} {unit}".strip(), matter.line(name)))
+            fields.append(Field(key, f"{matter.get(name) or ''} {unit}".strip(), matter.line(name)))
     return fields
 
 
@@ -61,7 +60,7 @@ def read_fields(lines: list[Line], top: Section | None) -> list[Field]:
         for name, value, number in pairs:
             key = named(name, "incident_fields")
             if key and value and (key in UNMISTAKABLE or _is_among_facts(line, top)):
-                fields.append(Field(_key_by_value(key, value), name, _with_unit(name, value), number))
+                fields.append(Field(_key_by_value(key, value), _with_unit(name, value), number))
     return fields
 
 

@@ -17,7 +17,7 @@ from mkdocs_retros.parse.vocabulary import normal
 RECOVERY_KEYS = ("to_recover", "outage_length", "length", "to_mitigate", "to_resolve")
 ENDS: tuple[Milestone, ...] = ("recovered", "mitigated", "resolved")
 # Lengths this close agree, since people round: by minutes, or by a share of the length.
-SLACK_MINUTES, SLACK_SHARE = 5, 0.1
+SLACK_MINUTES, SLACK_OF_HOURS, SLACK_SHARE = 5, 15, 0.1
 # the end of a sentence
 SENTENCE_BREAK = re.compile(r"(?<=[.!?。])\s+")
 
@@ -129,7 +129,8 @@ class Measurer:
 
 def agree(one: int, other: int) -> bool:
     """Whether two lengths differ by no more than rounding."""
-    return abs(one - other) <= max(SLACK_MINUTES, SLACK_SHARE * max(one, other))
+    in_whole_hours = any(minutes and not minutes % 60 for minutes in (one, other))
+    return abs(one - other) <= max(SLACK_OF_HOURS if in_whole_hours else SLACK_MINUTES, SLACK_SHARE * max(one, other))
 
 
 def _is_same(one: Mark, other: Mark) -> bool:

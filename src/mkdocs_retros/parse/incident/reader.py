@@ -99,14 +99,7 @@ def _first_day(text: str, near: date | None) -> date | None:
 
 
 def _part(section: Section, incident: Incident) -> Part:
-    last = max((inner.line for block in section.content() for inner in block.walk()), default=section.line)
-    return Part(
-        title=section.title,
-        anchor=section.anchor,
-        line=section.line,
-        last_line=last,
-        incident=incident,
-    )
+    return Part(title=section.title, anchor=section.anchor, line=section.line, incident=incident)
 
 
 def _read(
