@@ -93,7 +93,7 @@ def test_no_retro_yet_means_that_there_is_none(site):
 
 
 def test_a_week_that_goes_on_in_another_month_says_so(site):
-    assert "1 of this week’s 2. The rest are under April 2026." in site.article("retros/timeline/2026-03/").text
+    assert "1 of this week’s 2. For the rest, see April 2026." in site.article("retros/timeline/2026-03/").text
     assert "this week’s" not in site.article("retros/timeline/").text
 
 

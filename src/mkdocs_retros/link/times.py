@@ -107,7 +107,7 @@ def _stage_commits(document: Document, file: FileHistory) -> list[LoggedCommit |
 
 def _timed(document: Document, clock: Clock) -> Document:
     stages = _timed_stages(document.stages, clock.stages(document))
-    if document.date and not (document.serial and any(stage.stated_at for stage in stages)):
+    if document.date and not _goes_by_its_latest_stage(document):
         return replace(document, stages=stages) if stages else document
     dated = [stage for stage in stages if stage.stated_at] or [stage for stage in stages if stage.at]
     if latest := max(dated, key=lambda stage: stage.at or "", default=None):
@@ -115,6 +115,13 @@ def _timed(document: Document, clock: Clock) -> Document:
     if added := clock.added(document):
         return replace(document, stages=stages, date=added.at[:DAY], date_source="git")
     return replace(document, stages=stages)
+
+
+def _goes_by_its_latest_stage(document: Document) -> bool:
+    """A file of many retros does, but a postmortem keeps the day on which its first incident began."""
+    if document.incident and document.incident.started_at:
+        return False
+    return document.serial and any(stage.stated_at for stage in document.stages)
 
 
 def _timed_stages(stages: Sequence[Stage], commits: Sequence[LoggedCommit | None]) -> tuple[Stage, ...]:

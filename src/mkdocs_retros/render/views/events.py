@@ -182,5 +182,5 @@ def _duration(minutes: int) -> str:
     if minutes < 90:
         return f"{minutes} min"
     if minutes < 48 * 60:
-        return f"{minutes // 60} h {minutes % 60} min"
+        return f"{minutes // 60} h {minutes % 60} min".removesuffix(" 0 min")
     return count(round(minutes / (24 * 60)), "day")

@@ -16,9 +16,9 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Tally, tally
 
 STATES = {
-    "open": Badge("open", "open"),
-    "closed": Badge("done", "closed"),
-    "not-planned": Badge("dropped", "not planned"),
+    "open": Badge("open", "Open"),
+    "closed": Badge("done", "Closed"),
+    "not-planned": Badge("dropped", "Not planned"),
 }
 # the "0337" of "0337-dissolve-the-runtime.md"
 PADDED = re.compile(r"(?<!\d)0\d{1,9}")
