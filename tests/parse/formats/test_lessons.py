@@ -93,3 +93,9 @@ def test_a_solved_problem_is_found_anywhere_by_its_front_matter():
 def test_fields_on_lines_of_their_own_are_not_run_together_on_the_page():
     found = document("## 2026-01-05 - Ports\n**Learning:** A clash.\n**Action:** Ask for any.\n", ".jules/bolt.md")
     assert "A clash.<br" in str(found.body) and "<br" not in found.frictions[0].html
+
+
+def test_beside_headings_that_are_called_lessons_other_sections_are_not():
+    lessons = "".join(f"## Lesson {number} — Ports\n\nIt failed.\n\n" for number in (1, 2, 3))
+    found = document(f"# Sprint lessons, 2026-05-09\n\n{lessons}## Backlog\n\n- **Maps** next.\n", LOG)
+    assert (len(found.frictions), [stage.stated_at for stage in found.stages]) == (3, ["2026-05-09"])

@@ -16,6 +16,7 @@ from mkdocs_retros.parse.lessons.reader import LessonReader
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.stages import is_staged
+from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
 # "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
@@ -98,7 +99,10 @@ def read(reading: Reading, document: Document) -> Document:
     lister = LessonLister(reading.outline, reading.heading)
     if lister.is_one_account():
         return retro.with_findings(reading, document, reader.single(lister.whole_file(), document.title))
-    found = reader.log(lister.lessons())
+    lessons = lister.lessons()
+    if reading.date and find_moment(f"{document.path} {document.title}") and not any(one.date for one in lessons):
+        lessons = [replace(lesson, date=reading.date) for lesson in lessons]  # the lessons of one day
+    found = reader.log(lessons)
     if not (reading.heading or reading.matter.get("title") or PATHS.matches(reading.stem)):
         document = replace(document, title=f"Lessons: {document.title}")
     return replace(retro.with_findings(reading, document, found), stages=tuple(found.stages), serial=True)

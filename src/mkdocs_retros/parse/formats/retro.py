@@ -10,6 +10,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.metadata.fields import closing_date
 from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.reader import Findings
@@ -121,7 +122,11 @@ def read(reading: Reading, document: Document) -> Document:
     """Add the stages and entries that stand under known headings."""
     if not reading.findings.recognised:
         _report_nothing_recognised(reading)
-    return with_findings(reading, document, reading.findings)
+    document = with_findings(reading, document, reading.findings)
+    if document.date or document.stages[0].heading or not (end := closing_date(reading.outline)):
+        return document
+    stages = (replace(document.stages[0], stated_at=end.value),)
+    return replace(document, date=end.day, date_source="stated", stages=stages)
 
 
 def with_findings(reading: Reading, document: Document, found: Findings) -> Document:

@@ -22,6 +22,8 @@ from mkdocs_retros.parse.text.dates import Moment, find_moment
 
 # "3. ", "Lesson 3: ", "L-014 — ", "[LRN-20260107-001] "
 NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[\s-]?)?#?\d{1,4}(?:[.):：]|\s[—–-]))(?:\s|$)")
+# "Lesson 3: ", which says that other headings are not lessons
+CALLED_A_LESSON = re.compile(r"(?i)(?:lesson|learning)\s#?\d")
 # what a template leaves blank: "YYYY-MM-DD", "[Short title]", "<title>"
 BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "**Pin versions.** …", "✅ **Pin versions**"
@@ -71,6 +73,11 @@ class LessonLister:
     def lessons(self) -> list[Lesson]:
         """Every lesson, in the file's order."""
         found = [lesson for lesson in self._in_group(self.outline.root, _Above()) if not self._is_blank(lesson)]
+        called = [lesson for lesson in found if lesson.titled and CALLED_A_LESSON.match(lesson.section.title)]
+        if len(called) >= FEWEST_FORMAL:
+            return [
+                lesson for lesson in found if lesson.titled and _is_formal(lesson) and _is_beside(lesson, called[0])
+            ]
         formal = sum(lesson.titled and _is_formal(lesson) for lesson in found)
         if formal < FEWEST_FORMAL:
             return found
@@ -252,6 +259,10 @@ def _items(block: Block) -> list[Block]:
 
 def _opens_in_bold(block: Block) -> bool:
     return bool(block.kind in ("paragraph", "list_item") and block.lead and BOLD_OPENING.match(block.lead.content))
+
+
+def _is_beside(lesson: Lesson, other: Lesson) -> bool:
+    return lesson.section.level == other.section.level or bool(CALLED_A_LESSON.match(lesson.section.title))
 
 
 def _is_formal(lesson: Lesson) -> bool:

@@ -10,7 +10,9 @@ from mkdocs_retros.parse.text.dates import Moment, find_moment
 FIELD = re.compile(r"(?:^|[|·•] ?)\W{0,3}(\w[\w ]{0,24}?) ?[:：] ?([^|·•\n]{1,80})", re.MULTILINE)
 # what is left of "Monday, 2 March 2026" without its date
 AROUND_A_DATE = re.compile(r"(?i)\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*)?")
-BLOCKS_READ = 8
+# the break in "2026-03-02 to 2026-03-13" or "March 2, 2026 – March 13, 2026"
+RANGE_BREAK = re.compile(r" (?:to|through|until|al?|até|bis|au|-) |[–—→~〜]")
+SECTIONS_READ, BLOCKS_READ = 3, 8
 LONGEST_DATE = 60
 
 
@@ -23,6 +25,18 @@ def date_field(outline: Outline, sections: list[Section]) -> tuple[Moment, int] 
             for name, value, line in _fields(block):
                 if outline.words.means(name, "date") and (moment := find_moment(value)):
                     return moment, min(line, len(outline.source))
+    return None
+
+
+def closing_date(outline: Outline) -> Moment | None:
+    """The day on which the period under review ended: "Sprint end date: …", "Period: 2 March 2026 to 13 March 2026"."""
+    blocks = (block for section in outline.sections[:SECTIONS_READ] for block in section.blocks[:BLOCKS_READ])
+    for name, value, _ in (field for block in blocks for field in _fields(block)):
+        if outline.words.means(name, "closing_date") and (moment := find_moment(value)) and moment.value:
+            return moment
+        if outline.words.means(name, "period_field") and (parts := RANGE_BREAK.split(value))[1:]:
+            moment = find_moment(parts[1])
+            return moment if moment and moment.value else None
     return None
 
 

@@ -151,7 +151,9 @@ def _dates_in_matter(matter: FrontMatter, report: Report) -> Iterator[tuple[Mome
 
 def _dates_in_text(outline: Outline, heading: Section | None, title: str) -> Iterator[tuple[Moment, int]]:
     opening = [s for s in outline.sections[:4] if not any(map(looks_like_stage, (s, *s.ancestors())))]
-    if field := date_field(outline, [section for section in opening if section.role not in ENTRY_ROLES]):
+    if field := date_field(
+        outline, [section for section in opening if section is heading or section.role not in ENTRY_ROLES]
+    ):
         yield field
     if in_title := find_moment(title):
         yield in_title, heading.line if heading else 1
