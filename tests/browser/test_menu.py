@@ -3,7 +3,9 @@ IS_ON_SCREEN = "document.activeElement.getBoundingClientRect().right > 0"
 
 def test_a_closed_menu_has_no_tab_stops_and_the_keyboard_opens_it(visit, plain):
     page = visit(f"{plain}retros/friction/", width=375)
-    page.wait_for_function("getComputedStyle(document.querySelector('.md-sidebar--primary')).visibility === 'hidden'")
+    page.wait_for_function(
+        "getComputedStyle(document.querySelector('.md-sidebar--primary')).contentVisibility === 'hidden'"
+    )
     for _ in range(8):
         page.keyboard.press("Tab")
         assert page.evaluate(IS_ON_SCREEN)
