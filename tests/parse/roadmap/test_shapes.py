@@ -18,6 +18,10 @@ def test_steps_have_many_names(first, second):
     assert found[1].depends_on == (found[0].id,)
 
 
+def test_a_no_break_space_is_a_space():
+    assert [(step.name, step.held) for step in steps("## Step\xa01: A (on\xa0hold)")] == [("Step 1", "deferred")]
+
+
 def test_what_only_looks_like_a_name_is_no_step():
     assert steps("## M1 laptops\n## Task A is hard\n## Steps 1-3: notes") == ()
     assert steps("## M1: a mutation\n## M2: another", PLAN) == ()

@@ -2,7 +2,7 @@
 
 It leaves in `meta` what readers and the renderer look up:
 
-- on a run of inline text or an HTML block, its plain `text` and its `line`;
+- on a run of inline text or an HTML block, its plain `text` (inline, with no no-break spaces) and its `line`;
 - on a run of inline text, that text as it was `typed`, with emoji codes in place of emoji;
 - on a link, an image, a tag or a code span, the `reference` that it makes, as a kind and a target;
 - on a piece of text or code, the `mentions` of issues in it, and whether it is `in_link`.
@@ -59,7 +59,7 @@ def settle(tokens: list[Token]) -> Settled:
             token.children = list(settler.inline(token.children or []))
             typed = text_of(token.children)
             text = _with_emoji(token.children) if ":" in typed else typed
-            token.meta.update(line=line, text=text, typed=typed)
+            token.meta.update(line=line, text=text.replace("\xa0", " "), typed=typed)
             _note_references(token.children, text)
         elif token.type == "html_block":
             token.children = list(settler.sorter.tokens(token.content))
