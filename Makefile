@@ -3,7 +3,13 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 export NO_MKDOCS_2_WARNING := 1
 
-.PHONY: serve site test lint bench fuzz
+# From npm. Neither is part of the product.
+BIOME_VERSION := 2.6.11
+MERMAID_VERSION := 11.17.2
+BIOME := .cache/biome-$(BIOME_VERSION)/node_modules/.bin/biome
+MERMAID := .cache/mermaid-$(MERMAID_VERSION).min.js
+
+.PHONY: serve site test lint format mermaid bench fuzz
 
 serve: $(VENV)/.base
 	$(BIN)/mkdocs serve $(ARGS)
@@ -14,11 +20,19 @@ site: $(VENV)/.base
 test: $(VENV)/.dev
 	$(BIN)/pytest -n auto $(ARGS)
 
-lint: $(VENV)/.dev
+lint: $(VENV)/.dev $(BIOME)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(BIOME) check --error-on-warnings
+
+format: $(VENV)/.dev $(BIOME)
+	$(BIN)/ruff format .
+	$(BIOME) format --write
+
+# The library that Material would fetch for an author's diagram, which one browser test serves in its place.
+mermaid: $(MERMAID)
 
 bench: $(VENV)/.dev
 	$(BIN)/python tests/bench/run.py $(CORPUS) $(ARGS)
@@ -35,3 +49,14 @@ $(VENV)/.base: pyproject.toml
 $(VENV)/.dev: $(VENV)/.base
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[test,lint,peers]'
 	touch $@
+
+$(BIOME):
+	npm install --silent --no-save --ignore-scripts --prefix .cache/biome-$(BIOME_VERSION) @biomejs/biome@$(BIOME_VERSION)
+
+# The bundle needs none of the package's dependencies.
+$(MERMAID):
+	mkdir -p .cache
+	npm pack --silent --pack-destination .cache mermaid@$(MERMAID_VERSION)
+	tar -xzOf .cache/mermaid-$(MERMAID_VERSION).tgz package/dist/mermaid.min.js >$@.part
+	rm .cache/mermaid-$(MERMAID_VERSION).tgz
+	mv $@.part $@

@@ -16,6 +16,8 @@ SPARE = ("#44aa99", "#882255", "#ddcc77", "#332288", "#cc6677", "#117733", "#88c
 
 @dataclass(frozen=True)
 class Swatch:
+    """How a label, or another series of a chart, is shown."""
+
     id: str
     name: str
     colour: str
@@ -32,6 +34,7 @@ class Swatch:
 
 
 def labels_of(item: FrictionRecord) -> tuple[str, ...]:
+    """An item's labels, or the one that stands for having none."""
     return item.entry.labels or (UNLABELLED,)
 
 
@@ -40,18 +43,28 @@ def swatches(declared: tuple[Label, ...], items: Iterable[FrictionRecord]) -> di
     used = Counter(label for item in items for label in labels_of(item))
     known = {label.name: label for label in declared}
     names = [*(name for name in known if name in used), *sorted(used.keys() - known.keys() - {UNLABELLED})]
-    free, found = list(SPARE), {}
+    taken: set[str] = set()
+    found = {}
     for name in names:
         label = known.get(name, Label(name))
         colour = label.colour
         if colour is None:
-            # Chosen by name, so that a new label seldom moves the colours of the others.
-            wanted = zlib.crc32(name.encode()) % len(SPARE)
-            colour = next((spare for spare in SPARE[wanted:] + SPARE[:wanted] if spare in free), SPARE[wanted])
-            free = [spare for spare in free if spare != colour]
-        words = name.replace("_", "-").split("-")
-        initials = words[0][:1] + words[-1][:1] if len(words) > 1 else name[:2]
-        found[name] = Swatch(name, name, colour, label.description, initials.upper())
+            colour = _spare_colour(name, taken)
+            taken.add(colour)
+        found[name] = Swatch(name, name, colour, label.description, _initials(name))
     if UNLABELLED in used:
         found[UNLABELLED] = Swatch(UNLABELLED, "no label", GREY, "The author gave no label.")
     return found
+
+
+def _spare_colour(name: str, taken: set[str]) -> str:
+    """Chosen by name, so that a new label seldom moves the colours of the others."""
+    wanted = zlib.crc32(name.encode()) % len(SPARE)
+    return next((spare for spare in SPARE[wanted:] + SPARE[:wanted] if spare not in taken), SPARE[wanted])
+
+
+def _initials(name: str) -> str:
+    words = name.replace("_", "-").split("-")
+    if len(words) == 1:
+        return name[:2].upper()
+    return (words[0][:1] + words[-1][:1]).upper()

@@ -1,124 +1,169 @@
-// The explorer: every friction item, filtered as the reader types. Authors' words are only ever set as text.
-retros.widget("[data-rt-explorer]", async (box) => {
+// The explorer: every friction item, filtered as the reader types. `pages/explore.py` writes its data.
+(() => {
   "use strict";
-  const STEP = 50, NONE = "-";
-  const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-  const [form, list, count, more, clear, csv] = ["form", ".rt-entries", ".rt-count", "[data-more]", "[data-clear]", "[data-csv]"]
-    .map((selector) => box.querySelector(selector));
-  let data;
-  try {
-    data = await retros.load(box.dataset.rtExplorer);
-  } catch (error) {
-    count.append(` ${error.message}, so they are not filtered.`);
-    return;
-  }
-  if (!box.isConnected) return;
+  const { make, number, plural } = retros;
+  const STEP = 50;
+  const NONE = "-";
+  const FACETS = ["label", "cost", "caught", "side", "package", "group", "theme"];
 
-  const items = data.items.map(([retro, line, anchor, date, stage, labels, inferred, side, caught, impact, themes, marked]) => {
-    const [path, page, name, issue, pkg] = data.retros[retro];
-    const text = marked.replaceAll("\x02", "");
+  function orNone(values) {
+    const known = [...new Set(values)].filter(Boolean);
+    return known.length ? known : [NONE];
+  }
+
+  function facetsOf(item, data) {
     return {
-      retro, path, line, date, stage, inferred, side, caught, impact, themes, marked, text, name, issue, pkg, labels,
-      url: `${page}#${anchor}`,
-      haystack: `${text} ${name} ${path}`.toLowerCase(),
-      facets: {
-        label: labels, caught: [caught ?? NONE], package: [pkg], theme: themes.length ? themes : [NONE],
-        side: side === "user" ? [side] : [side, "counted"],
-      },
+      label: orNone(item.labels),
+      cost: orNone([item.cost]),
+      caught: orNone([item.caught_by]),
+      side: item.side === "user" ? ["user"] : [item.side, "counted"],
+      package: orNone([item.retro.package]),
+      group: orNone(item.themes.map((id) => data.themes[id].group)),
+      theme: orNone(item.themes),
     };
-  });
-  const FACETS = ["label", "caught", "side", "package", "theme"];
-  let found = [];
-
-  // An item counts toward a facet's options when every other filter lets it through.
-  function filter(query) {
-    const words = retros.words(query), wanted = FACETS.map((name) => query.getAll(name));
-    const counts = Object.fromEntries(FACETS.map((name) => [name, new Map()]));
-    found = [];
-    for (const item of items) {
-      if (!words.every((word) => item.haystack.includes(word)) || !retros.inDates(item.date, query)) continue;
-      const failed = FACETS.filter((name, n) => wanted[n].length && !item.facets[name].some((value) => wanted[n].includes(value)));
-      if (failed.length > 1) continue;
-      for (const name of failed.length ? failed : FACETS) {
-        for (const value of item.facets[name]) counts[name].set(value, (counts[name].get(value) ?? 0) + 1);
-      }
-      if (!failed.length) found.push(item);
-    }
-    showCounts(counts);
-    count.textContent = `${found.length.toLocaleString("en")} of ${retros.plural(items.length, "item")}`
-      + `, in ${retros.plural(new Set(found.map((item) => item.retro)).size, "retro")}`;
-    clear.hidden = !query.toString();
-    csv.hidden = !found.length;
-    list.replaceChildren();
-    showMore(Math.max(Number(form.elements.rows.value) || 0, STEP));
   }
 
-  function showCounts(counts) {
-    for (const input of form.querySelectorAll("[name=label]")) input.parentNode.querySelector("b").textContent = counts.label.get(input.value) ?? 0;
+  /** An item as it was sent, with the fields that were left out for being empty, and what it is found by. */
+  function completed(sent, data) {
+    const item = { labels: [], themes: [], suggested: [], inferred: false, ...sent, retro: data.retros[sent.retro] };
+    const shown = item.pieces.join("");
+    item.text ??= shown;
+    item.searchable = retros.text.searchable([shown, ...item.labels, item.retro.name, item.retro.path]);
+    item.facets = facetsOf(item, data);
+    return item;
+  }
+
+  function tally(counts, item, facets) {
+    for (const facet of facets) {
+      for (const value of item.facets[facet]) counts[facet].set(value, (counts[facet].get(value) ?? 0) + 1);
+    }
+  }
+
+  /** The items that match, and each option's count: the items that have it and pass every other filter. */
+  function search(items, query) {
+    const hasText = retros.text.matcher(query);
+    const isInDates = retros.dates.matcher(query);
+    const chosen = FACETS.filter((facet) => query.has(facet));
+    const counts = Object.fromEntries(FACETS.map((facet) => [facet, new Map()]));
+    const found = [];
+    for (const item of items) {
+      if (!hasText(item.searchable) || !isInDates(item.retro.date)) continue;
+      const failed = chosen.filter((facet) => !query.getAll(facet).some((value) => item.facets[facet].includes(value)));
+      if (failed.length === 1) tally(counts, item, failed);
+      if (failed.length > 0) continue;
+      tally(counts, item, FACETS);
+      found.push(item);
+    }
+    return { found, counts };
+  }
+
+  function showCounts(form, counts) {
+    for (const input of form.querySelectorAll("[name=label]")) {
+      input.parentNode.querySelector("b").textContent = number(counts.label.get(input.value) ?? 0);
+    }
     for (const option of form.querySelectorAll("option:not([value=''])")) {
       option.dataset.name ??= option.text;
-      option.text = `${option.dataset.name} (${counts[option.parentNode.name].get(option.value) ?? 0})`;
+      option.text = `${option.dataset.name} (${number(counts[option.parentNode.name].get(option.value) ?? 0)})`;
     }
   }
 
-  function showMore(number) {
-    const next = found.slice(list.children.length, list.children.length + number).map(entry);
-    list.append(...next);
-    more.hidden = list.children.length >= found.length;
-    return next[0];
+  /** As "in 96 of the 99 retros of these dates". The second number is what the dashboard divides by. */
+  function spread(found, allRetros, query) {
+    const isInDates = retros.dates.matcher(query);
+    const inPackage = query.get("package");
+    const isInPackage = (retro) => !inPackage || inPackage === (retro.package ?? NONE);
+    const possible = allRetros.filter((retro) => isInDates(retro.date) && isInPackage(retro)).length;
+    const having = new Set(found.map((item) => item.retro)).size;
+    if (having === possible) return `in ${plural(having, "retro")}`;
+    const limits = [];
+    if (inPackage) limits.push(inPackage === NONE ? "in no package" : `of ${inPackage}`);
+    if (query.has("from") || query.has("to")) limits.push("in these dates");
+    return [`in ${number(having)} of the ${plural(possible, "retro")}`, ...limits].join(" ");
   }
 
-  function make(tag, className, ...children) {
-    const element = document.createElement(tag);
-    if (className) element.className = className;
-    element.append(...children.filter(Boolean));
-    return element;
-  }
-  const link = (url, text) => Object.assign(make("a", "", text), { href: new URL(box.dataset.root + url, new URL(".", location.href)).href });
-  const day = (date) => (date ? `${Number(date.slice(8))} ${MONTHS[date.slice(5, 7) - 1]} ${date.slice(0, 4)}` : "undated");
-  function coloured(element, label) {
-    element.style.setProperty("--c", data.labels[label][1]);
-    return element;
-  }
-
-  function entry(item) {
-    const chips = item.labels.filter((label) => label !== NONE).map((label) =>
-      coloured(make("span", item.inferred ? "rt-chip rt-inferred" : "rt-chip", data.labels[label][0], item.inferred && make("i", "", " inferred")), label));
-    const facts = make("div", "rt-facts", ...chips, item.side === "user" && make("span", "rt-kind", "user side"),
-      item.caught && make("span", "", data.catchers[item.caught]), link(item.url, item.name), make("span", "", day(item.date)));
-    const text = make("p", "", ...item.marked.split("\x02").map((part, n) => (n % 2 ? make("code", "", part) : part)));
-    const themes = item.themes.map((id) => make("span", "rt-again", link(data.themes[id][1], data.themes[id][0])));
-    return coloured(make("li", "rt-entry", facts, text, ...themes), item.labels[0]);
-  }
-
-  function download() {
-    const known = (value) => value !== NONE;
-    const rows = found.map((item) => [
-      item.path, item.line, item.url, item.issue, known(item.pkg) ? item.pkg : "", item.date, item.stage, item.labels.filter(known).join(" "),
-      item.inferred, item.side, item.caught, item.impact, item.themes.join(" "), item.text,
-    ]);
-    // The apostrophe keeps a spreadsheet from running a cell as a formula, and the BOM tells it that this is UTF-8.
-    const cell = (value) => `"${String(value ?? "").replace(/^(?= *[=+\-@\t\r])/, "'").replaceAll('"', '""')}"`;
-    const text = [data.columns, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-    const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
-    Object.assign(document.createElement("a"), { href, download: "friction.csv" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60000);
+  function summary(found, data, query) {
+    const counted = `${number(found.length)} of ${plural(data.items.length, "item")}`;
+    if (!found.length) return counted;
+    const text = `${counted}, ${spread(found, data.retros, query)}`;
+    const ofUser = found.filter((item) => item.side === "user").length;
+    if (!ofUser || query.has("side")) return text;
+    return `${text}. Other pages do not count the ${number(ofUser)} on the user side.`;
   }
 
   // A link to a label that is gone must show nothing, rather than everything.
-  for (const value of new Set(new URLSearchParams(location.search).getAll("label"))) {
-    if (!value || [...form.querySelectorAll("[name=label]")].some((input) => input.value === value)) continue;
-    const input = Object.assign(make("input"), { type: "checkbox", name: "label", value });
-    form.querySelector("fieldset").append(make("label", "rt-chip", input, `${value} `, make("b")));
-    form.querySelector("fieldset").hidden = false;
+  function offerLabelsOfUrl(form) {
+    const offered = [...form.querySelectorAll("[name=label]")].map((input) => input.value);
+    const chips = form.querySelector("fieldset");
+    for (const value of new Set(new URLSearchParams(location.search).getAll("label"))) {
+      if (!value || offered.includes(value)) continue;
+      const input = Object.assign(make("input"), { type: "checkbox", name: "label", value });
+      chips.append(make("label", "rt-chip", input, `${value} `, make("b")));
+      chips.hidden = false;
+    }
   }
 
-  const { changed, save } = retros.follow(form, filter);
-  more.addEventListener("click", () => {
-    showMore(STEP)?.querySelector("a").focus();
-    form.elements.rows.value = list.children.length;
-    save();
+  class Explorer {
+    constructor(box, data) {
+      this.data = data;
+      this.items = data.items.map((sent) => completed(sent, data));
+      this.root = new URL(box.dataset.root || ".", location.href).href;
+      this.form = box.querySelector("form");
+      this.list = box.querySelector(".rt-entries");
+      this.count = box.querySelector(".rt-count");
+      this.more = box.querySelector("[data-more]");
+      this.clear = box.querySelector("[data-clear]");
+      this.csv = box.querySelector("[data-csv]");
+    }
+
+    start() {
+      offerLabelsOfUrl(this.form);
+      this.url = retros.follow(this.form, (query) => this.filter(query));
+      this.more.addEventListener("click", () => this.showMore());
+      this.clear.addEventListener("click", () => this.clearFilters());
+      this.csv.addEventListener("click", () => retros.downloadCsv(this.found, this.data));
+    }
+
+    filter(query) {
+      const { found, counts } = search(this.items, query);
+      this.found = found;
+      showCounts(this.form, counts);
+      this.count.textContent = summary(found, this.data, query);
+      this.clear.hidden = query.toString() === "";
+      this.csv.hidden = found.length === 0;
+      this.list.replaceChildren();
+      this.drawNext(Math.max(Number(this.form.elements.rows.value) || 0, STEP));
+    }
+
+    drawNext(count) {
+      const drawn = this.list.children.length;
+      const entries = this.found.slice(drawn, drawn + count).map((item) => retros.drawEntry(item, this.data, this.root));
+      this.list.append(...entries);
+      this.more.hidden = this.list.children.length >= this.found.length;
+      return entries;
+    }
+
+    showMore() {
+      const [first] = this.drawNext(STEP);
+      first?.querySelector("a").focus();
+      this.form.elements.rows.value = this.list.children.length;
+      this.url.save();
+    }
+
+    clearFilters() {
+      this.form.reset();
+      this.url.changed();
+      this.form.elements.text.focus();
+    }
+  }
+
+  retros.widget("[data-rt-explorer]", async (box) => {
+    let data;
+    try {
+      data = await retros.load(box.dataset.rtExplorer);
+    } catch (error) {
+      box.querySelector(".rt-count").append(` ${error.message}, so they are not filtered.`);
+      return;
+    }
+    if (box.isConnected) new Explorer(box, data).start();
   });
-  csv.addEventListener("click", download);
-  clear.addEventListener("click", () => { form.reset(); changed(); form.elements.text.focus(); });
-});
+})();

@@ -1,24 +1,37 @@
 """The explorer's page, and the data that its script filters."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.ledger import newest_first
-from mkdocs_retros.render.addresses import ROOT
+from mkdocs_retros.insight.ledger import FrictionRecord, Review, newest_first
+from mkdocs_retros.insight.themes.theme import Theme
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
-from mkdocs_retros.render.links import NO_PACKAGE
+from mkdocs_retros.render.exports.values import address
 from mkdocs_retros.render.listing import script
 from mkdocs_retros.render.output import Asset, Page, Searchable
-from mkdocs_retros.render.palette import Swatch, labels_of
+from mkdocs_retros.render.pages.friction import COSTS
+from mkdocs_retros.render.palette import Swatch
 from mkdocs_retros.render.prose import plain_text
+from mkdocs_retros.render.views.figures import tells_catchers
 from mkdocs_retros.render.views.friction import CATCHERS, WHO_CAUGHT, FrictionView, friction_views
 
 WITHOUT_SCRIPT = 30
 # Stands around a code span, so that the script never has to trust HTML.
 CODE_MARK = "\x02"
+# In a query: none, or not stated.
+NONE = "-"
+SIDES = ("agent", "team", "user")
 
-Options = tuple[tuple[str, str], ...]
+
+@dataclass(frozen=True)
+class Facet:
+    """A list to choose from. One that tells nothing here is hidden, unless a link sets it."""
+
+    parameter: str
+    name: str
+    options: tuple[tuple[str, str], ...]  # a value and its name
+    shown: bool
 
 
 @dataclass(frozen=True)
@@ -28,52 +41,88 @@ class Explorer:
     total: int
     newest: tuple[FrictionView, ...]
     swatches: tuple[Swatch, ...]
-    catchers: Options
-    sides: tuple[str, ...]
-    packages: Options
-    themes: Options
+    facets: tuple[Facet, ...]
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
-    items, links = newest_first(site.ledger.all_items), site.links
-    retros = {review: index for index, review in enumerate(dict.fromkeys(item.review for item in items))}
-    documents = [review.document for review in retros]
-    data = {
-        "columns": CSV_COLUMNS,
-        "catchers": CATCHERS,
-        "labels": {swatch.id: [swatch.name, swatch.colour] for swatch in site.swatches.values()},
-        "themes": {theme.id: [theme.name, links.theme(theme).removeprefix(ROOT)] for theme in site.themes.ranked},
-        "retros": [
-            [d.path, links.document(d).removeprefix(ROOT), site.short_name(d), d.issue, d.package or NO_PACKAGE]
-            for d in documents
-        ],
-        "items": [
-            [
-                *(
-                    retros[item.review],
-                    entry.line,
-                    entry.anchor,
-                    item.date,
-                    item.document.stages[entry.stage].name,
-                ),
-                *(labels_of(item), entry.inferred, entry.side, entry.caught_by, entry.impact),
-                [theme.id for theme in site.themes.of_item.get(item, ())],
-                plain_text(entry.html, CODE_MARK),
-            ]
-            for item in items
-            for entry in [item.entry]
-        ],
-    }
-    yield script("explore/items.js", data)
-    sides, has_catchers = {item.entry.side for item in items}, any(item.entry.caught_by for item in items)
-    view = Explorer(
-        total=len(items),
-        newest=friction_views(site, items[:WITHOUT_SCRIPT]),
-        swatches=tuple(site.swatches.values()),
-        catchers=tuple((who, name) for who, name in WHO_CAUGHT.items() if has_catchers or who == "-"),
-        sides=tuple(side for side in ("agent", "team", "user") if side in sides),
-        packages=tuple(sorted({(d.package or NO_PACKAGE, d.package or "No package") for d in documents})),
-        themes=(*((theme.id, theme.name) for theme in site.themes.ranked), ("-", "In no theme")),
-    )
+    """The page, which lists the newest items for a reader without JavaScript, and a script with every item."""
+    items = newest_first(site.ledger.all_items)
+    yield script("explore/items.js", _data(site, items))
+    newest = friction_views(site, items[:WITHOUT_SCRIPT])
+    view = Explorer(len(items), newest, tuple(site.swatches.values()), _facets(site, items))
     search = Searchable("Explore", "Filter every friction item")
     yield site.page("explore/", "Explore", "explore.html", view, nav="Explore" if items else None, search=search)
+
+
+def _facets(site: Site, items: Sequence[FrictionRecord]) -> tuple[Facet, ...]:
+    used_sides = {item.entry.side for item in items}
+    sides = [(side, side.capitalize()) for side in SIDES if side in used_sides]
+    packages = sorted({(item.document.package or NONE, item.document.package or "No package") for item in items})
+    costs = [(cost or NONE, name) for cost, name, _ in COSTS]
+    groups = [(name, name) for name in site.themes.groups()]
+    themes = [(theme.id, theme.keywords) for theme in site.themes.ranked]
+    return (
+        Facet("cost", "Cost (inferred)", tuple(costs), any(item.entry.cost for item in items)),
+        Facet("caught", "Caught by", tuple(WHO_CAUGHT.items()), tells_catchers(site)),
+        Facet("side", "Side", (("counted", "All but the user"), *sides), len(sides) > 1),
+        Facet("package", "Package", tuple(packages), len(packages) > 1),
+        Facet("group", "Group", (*groups, (NONE, "In no group")), bool(groups)),
+        Facet("theme", "Theme", (*themes, (NONE, "In no theme")), bool(themes)),
+    )
+
+
+def _data(site: Site, items: Sequence[FrictionRecord]) -> dict[str, object]:
+    # Retros with no friction are sent too, since the count says how many of all retros have an item.
+    reviews = dict.fromkeys([*site.ledger.reviews, *(item.review for item in items)])
+    numbers = {review: number for number, review in enumerate(reviews)}
+    site_url = site.linked.settings.host.site_url
+    return {
+        "columns": CSV_COLUMNS,
+        "site_url": f"{site_url.rstrip('/')}/" if site_url else None,
+        "catchers": CATCHERS,
+        "labels": {swatch.id: {"name": swatch.name, "colour": swatch.colour} for swatch in site.swatches.values()},
+        "themes": {theme.id: _theme(site, theme) for theme in site.themes.ranked},
+        "retros": [_retro(site, review) for review in reviews],
+        "items": [{"retro": numbers[item.review], **_item(site, item)} for item in items],
+    }
+
+
+def _theme(site: Site, theme: Theme) -> dict[str, object]:
+    url = address(site.links.theme(theme))
+    return {"name": theme.name, "keywords": theme.keywords, "group": theme.group, "url": url}
+
+
+def _retro(site: Site, review: Review) -> dict[str, object]:
+    document = review.document
+    return {
+        "name": site.short_name(document),
+        "path": document.path,
+        "issue": document.issue,
+        "package": document.package,
+        "date": review.date,
+    }
+
+
+def _item(site: Site, item: FrictionRecord) -> dict[str, object]:
+    """Fields are named as the CSV's columns are. Empty ones are left out, for weight."""
+    friction, themes = item.entry, site.themes.of_item.get(item, ())
+    pieces = plain_text(friction.html, CODE_MARK).split(CODE_MARK)
+    fields: dict[str, object] = {
+        "id": friction.id,
+        "line": friction.line,
+        "url": address(site.links.entry(item)),
+        "stage": item.document.stages[friction.stage].name,
+        "labels": friction.labels,
+        "inferred": friction.inferred,
+        "side": friction.side,
+        "caught_by": friction.caught_by,
+        "cost": friction.cost,
+        "impact": friction.impact,
+        "themes": [theme.id for theme in themes],
+        "suggested": [theme.id for theme in themes if not theme.firm or item in theme.placed],
+        "pieces": pieces,
+    }
+    sent = {name: value for name, value in fields.items() if value}
+    if friction.text != "".join(pieces):
+        sent["text"] = friction.text
+    return sent
