@@ -17,8 +17,9 @@ serve: $(VENV)/.base
 site: $(VENV)/.base
 	$(BIN)/mkdocs build --strict
 
+# A file's tests share its builds, so they stay on one worker.
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 lint: $(VENV)/.dev $(BIOME)
 	$(BIN)/ruff check .
@@ -57,6 +58,7 @@ $(BIOME):
 $(MERMAID):
 	mkdir -p .cache
 	npm pack --silent --pack-destination .cache mermaid@$(MERMAID_VERSION)
+	rm -f .cache/mermaid-*.min.js
 	tar -xzOf .cache/mermaid-$(MERMAID_VERSION).tgz package/dist/mermaid.min.js >$@.part
 	rm .cache/mermaid-$(MERMAID_VERSION).tgz
 	mv $@.part $@

@@ -4,11 +4,18 @@ import shutil
 import threading
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from support import PROJECT, Repo
+
+expect.set_options(timeout=30_000)
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+OURS = ("http://127.0.0.1", "file:", "blob:", "data:")
+# Material fetches Mermaid for authors' own diagrams, unless it finds one. `test_mermaid.py` has the real library.
+IDLE_MERMAID = "window.mermaid ??= {initialize() {}, render: () => new Promise(() => {})}"
+RULES = "# Rules\n\n- Check the tide table before a booking is confirmed.\n- Load fixtures with `scripts/seed.py`.\n"
 PALETTE = [
     {
         "media": "(prefers-color-scheme: light)",
@@ -29,7 +36,7 @@ def browser():
     if program is None:
         pytest.skip("no Chromium or Chrome on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET)
+        yield playwright.chromium.launch(executable_path=program, args=QUIET + LOOPBACK_ONLY)
 
 
 class Quiet(http.server.SimpleHTTPRequestHandler):
@@ -38,19 +45,23 @@ class Quiet(http.server.SimpleHTTPRequestHandler):
 
 
 @pytest.fixture(scope="session")
-def publish(tmp_path_factory, browser):
-    """Build a repository and serve it on loopback under a sub-path. Gives the site's URL and its folder."""
+def publish(tmp_path_factory):
+    """Build some files, or a `Repo`, and serve the site on loopback under a sub-path. Gives its URL and its folder.
+
+    Every page of a site with `search` indexes the whole site in the browser, so it is off unless asked for.
+    """
     www = tmp_path_factory.mktemp("www")
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Quiet, directory=www))
     threading.Thread(target=server.serve_forever, daemon=True).start()
 
-    def publish(name, files=None, features=(), **config):
-        repo = Repo(tmp_path_factory.mktemp(name) / "shop")
-        if files is None:
-            shutil.copytree(PROJECT / "docs/example/packages", repo.root / "packages")
+    def publish(name, files, features=(), search=False, retros=None, **config):
+        repo = files if isinstance(files, Repo) else Repo(tmp_path_factory.mktemp(name) / "shop").write(files)
         url = f"http://127.0.0.1:{server.server_port}/{name}/"
         theme = {"name": "material", "font": False, "features": list(features), "palette": PALETTE}
-        repo.write(files or {}).configure(site_url=url, theme=theme, **config)
+        plugins = [{"retros": retros or {}}]
+        if search:
+            plugins.insert(0, "search")
+        repo.configure(site_url=url, theme=theme, **{"plugins": plugins} | config)
         repo.run("mkdocs", "build", "--strict", "-d", www / name)
         return url, www / name
 
@@ -59,13 +70,25 @@ def publish(tmp_path_factory, browser):
 
 
 @pytest.fixture(scope="session")
-def plain(publish):
-    return publish("plain")[0]
+def example(publish, tmp_path_factory):
+    """The manual's whole example, with a history and some rules, so that it has every kind of page."""
+    repo = Repo(tmp_path_factory.mktemp("example") / "shop")
+    shutil.copytree(PROJECT / "docs/example", repo.root, dirs_exist_ok=True)
+    repo.write({"AGENTS.md": RULES, "scripts/seed.py": "pass\n"}).commit("2026-06-29T10:00:01Z")
+    (repo.root / "scripts/seed.py").unlink()
+    return publish("plain", repo.commit("2026-06-30T10:00:01Z"))
 
 
 @pytest.fixture(scope="session")
-def instant(publish):
-    return publish("instant", features=["navigation.instant", "navigation.tracking"])[0]
+def plain(example):
+    return example[0]
+
+
+@pytest.fixture(scope="session")
+def instant(publish, tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("instant") / "shop")
+    shutil.copytree(PROJECT / "docs/example/packages", repo.root / "packages")
+    return publish("instant", repo, features=["navigation.instant", "navigation.tracking"])[0]
 
 
 @pytest.fixture
@@ -73,25 +96,25 @@ def visit(browser):
     """Open a page. The test fails if the console shows an error, or if anything is asked of another host."""
     contexts, errors = [], []
 
+    def note_error(message):
+        if message.type == "error":
+            errors.append(message.text)
+
+    def note_stranger(request):
+        if not request.url.startswith(OURS):
+            errors.append(f"asked for {request.url}")
+
     def visit(url, width=1440, scheme="light", **options):
-        contexts.append(browser.new_context(viewport={"width": width, "height": 900}, color_scheme=scheme, **options))
+        viewport = {"width": width, "height": 900}
+        contexts.append(browser.new_context(viewport=viewport, color_scheme=scheme, reduced_motion="reduce", **options))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
-        page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
+        page.add_init_script(IDLE_MERMAID)
+        page.on("console", note_error)
         page.on("pageerror", lambda error: errors.append(str(error)))
-        page.route(lambda url: not url.startswith(("http://127.0.0.1", "file:", "blob:")), answer_elsewhere)
+        page.on("request", note_stranger)
         page.goto(url)
         return page
-
-    def answer_elsewhere(route):
-        # Material fetches Mermaid for authors' own diagrams, which is no asset of ours.
-        if "mermaid" in route.request.url:
-            route.fulfill(
-                content_type="text/javascript", body="mermaid={initialize(){},render:()=>new Promise(()=>{})}"
-            )
-        else:
-            errors.append(f"asked for {route.request.url}")
-            route.abort()
 
     yield visit
     for context in contexts:

@@ -4,7 +4,36 @@ import pytest
 from playwright.sync_api import expect
 from support import retro
 
-expect.set_options(timeout=30_000)
+TRAP = "<img src=x onerror=window.hit=1><script>window.hit=1</script>"
+
+
+@pytest.fixture(scope="module")
+def searched(publish):
+    """A site with search: numbers and words that are easily confused, and retros that try to run a script."""
+    item = "`missing-context` — missing context on #13, and other things, as in 13 other missing context items."
+    files = {
+        f"notes/retro/{n:04}-x.md": retro(
+            n, f"Add the missing context to other {n} pages", friction=[item, "`other` — slow."]
+        )
+        for n in (13, 130, 131, 1300)
+    }
+    files["notes/retro/0004-x.md"] = retro(4, "Help others")
+    files["roadmaps/phase-4.md"] = "# Phase 4: Tidy the code\n\n- [ ] One\n- [ ] Two\n"
+    for n in (7, 8, 9):
+        friction = [f"`other` — zebra crossing `{TRAP}` <svg onload=window.hit=1>"]
+        files[f"notes/retro/{n:04}-x.md"] = retro(n, f"Zebra {TRAP}", friction=friction)
+    return publish("searched", files, features=["search.highlight"], search=True)[0]
+
+
+@pytest.fixture(scope="module")
+def long(publish):
+    """More issues than fit on a page, and packages of which one has two sittings in a file."""
+    sittings = "".join(f"## Sprint {n} (2026-03-0{n})\n### What went wrong\n- Slow {n}\n" for n in (1, 2))
+    files = {f"notes/plans/{n:04}-task.md": f"# Task number {n}\n\nText.\n" for n in range(1, 302)}
+    files["packages/api/docs/retro/0401-a.md"] = retro(401)
+    files["packages/api/docs/retro/sprints.md"] = f"# Retros\n{sittings}"
+    files["packages/admin-api/docs/retro/0402-b.md"] = retro(402)
+    return publish("long", files)[0]
 
 
 def wait_for_search(page):
@@ -13,12 +42,14 @@ def wait_for_search(page):
 
 def search(page, words):
     wait_for_search(page)
-    page.locator("[data-md-component=search-query]").press_sequentially(words)
+    box = page.locator("[data-md-component=search-query]")
+    box.fill(words)
+    box.press("End")  # Material searches when a key is released
 
 
 @pytest.mark.parametrize("site", ["plain", "instant"])
 def test_a_chart_mark_leads_to_its_items_then_to_the_retro_and_on_to_the_issue(request, visit, site):
-    page = visit(request.getfixturevalue(site) + "retros/")
+    page = visit(request.getfixturevalue(site) + "retros/friction/")
     mark = page.locator(".rt-plot a", has=page.locator("title", has_text="missing-context")).first
     count = int(re.search(r": (\d+) in", mark.locator("title").text_content())[1])
     mark.locator("rect").click()
@@ -48,6 +79,7 @@ def test_a_graph_node_leads_to_its_step(visit, instant):
 
 def test_the_issue_list_sorts_and_filters(visit, instant):
     page = visit(instant + "retros/")
+    page.locator("label.md-nav__link", has_text="What happened").click()
     page.locator(".md-nav--primary").get_by_role("link", name="Issues").click()
     page.get_by_role("button", name="No.").click()
     numbers = [int(text.lstrip("#")) for text in page.locator("tbody .rt-id").all_inner_texts()]
@@ -72,7 +104,7 @@ def test_going_back_keeps_a_lists_order(request, visit, site):
 
 @pytest.mark.parametrize("site", ["plain", "instant"])
 def test_links_that_change_only_the_query_work_one_after_another(request, visit, site):
-    page = visit(request.getfixturevalue(site) + "retros/")
+    page = visit(request.getfixturevalue(site) + "retros/actions/")
     link = page.get_by_role("link", name=re.compile(r"^\d+ of \d+ actions$"))
     for following in (r"^\d+ open$", r"^\d+ done$", None):
         count = link.inner_text().split()[0]
@@ -83,21 +115,16 @@ def test_links_that_change_only_the_query_work_one_after_another(request, visit,
     expect(page.get_by_label("Show")).to_have_value("open")
 
 
-def test_a_count_of_retros_leads_to_just_that_many(visit, publish):
-    sittings = "".join(f"## Sprint {n} (2026-03-0{n})\n### What went wrong\n- Slow {n}\n" for n in (1, 2))
-    files = {
-        "packages/api/docs/retro/0001-a.md": retro(1),
-        "packages/api/docs/retro/sprints.md": f"# Retros\n{sittings}",
-        "packages/admin-api/docs/retro/0002-b.md": retro(2),
-    }
-    page = visit(publish("counts", files)[0] + "retros/packages/api/")
+def test_a_count_of_retros_leads_to_just_that_many(visit, long):
+    page = visit(long + "retros/packages/api/")
     page.get_by_role("link", name="3 retros", exact=True).click()
     expect(page.locator(".rt-count")).to_have_text("3 of 4 retros")
+    page.goto(long + "retros/explore/?text=slow&package=api")
+    expect(page.locator(".rt-count")).to_have_text("2 of 4 items, in 2 of the 3 retros of api")
 
 
-def test_the_filter_of_a_paged_list_covers_every_page(visit, publish):
-    url, _ = publish("long", {f"notes/plans/{n:04}-task.md": f"# Task number {n}\n\nText.\n" for n in range(1, 306)})
-    page = visit(url + "retros/issues/")
+def test_the_filter_of_a_paged_list_covers_every_page(visit, long):
+    page = visit(long + "retros/issues/")
     expect(page.locator("tbody tr")).to_have_count(300)
     expect(page.get_by_role("link", name="Task number 2", exact=True)).to_have_count(0)
     page.get_by_label("Filter").fill("number 2")
@@ -105,17 +132,8 @@ def test_the_filter_of_a_paged_list_covers_every_page(visit, publish):
     expect(page.locator("h1")).to_have_text("#2 Task number 2")
 
 
-def test_search_finds_an_issue_by_its_number_and_a_label_by_its_name(visit, publish):
-    item = "`missing-context` — missing context on #13, and other things, as in 13 other missing context items."
-    files = {
-        f"notes/retro/{n:04}-x.md": retro(
-            n, f"Add the missing context to other {n} pages", friction=[item, "`other` — slow."]
-        )
-        for n in (13, 130, 131, 1300)
-    }
-    files["notes/retro/0004-x.md"] = retro(4, "Help others")
-    files["roadmaps/phase-4.md"] = "# Phase 4: Tidy the code\n\n- [ ] One\n- [ ] Two\n"
-    url, _ = publish("search", files)
+def test_search_finds_an_issue_by_its_number_and_a_label_by_its_name(visit, searched):
+    page = visit(searched)
     for query, wanted in [
         ("13", "issues/13/"),
         ("#13", "issues/13/"),
@@ -126,24 +144,16 @@ def test_search_finds_an_issue_by_its_number_and_a_label_by_its_name(visit, publ
         ("missing-context", "friction/missing-context/"),
         ("other", "friction/other/"),
     ]:
-        page = visit(url)
         search(page, query)
         expect(page.locator(".md-search-result__link").first).to_have_attribute(
             "href", re.compile(f"retros/{wanted}(\\?|$)")
         )
 
 
-def test_a_hostile_retro_runs_nothing_in_any_page_or_search_result(visit, publish):
-    trap = "<img src=x onerror=window.hit=1><script>window.hit=1</script>"
-    files = {
-        f"notes/retro/{n:04}-x.md": retro(
-            n, f"Zebra {trap}", friction=[f"`other` — zebra crossing `{trap}` <svg onload=window.hit=1>"]
-        )
-        for n in (1, 2, 3)
-    }
-    url, _ = publish("hostile", files, features=["search.highlight"])
-    for path in ("issues/", "issues/1/", "explore/?text=zebra", "themes/", "files/notes/retro/0001-x/"):
-        page = visit(f"{url}retros/{path}")
+def test_a_hostile_retro_runs_nothing_in_any_page_or_search_result(visit, searched):
+    page = visit(searched)
+    for path in ("issues/", "issues/7/", "explore/?text=zebra", "themes/", "files/notes/retro/0007-x/"):
+        page.goto(f"{searched}retros/{path}")
         expect(page.locator(".md-content__inner")).to_contain_text("<script>window.hit=1</script>")
         assert page.evaluate("window.hit") is None
     search(page, "zebra")
@@ -152,11 +162,11 @@ def test_a_hostile_retro_runs_nothing_in_any_page_or_search_result(visit, publis
 
 
 @pytest.mark.parametrize("path", ["explore/", "issues/"])
-def test_a_shared_text_filter_leaves_the_sites_search_alone(visit, plain, path):
-    page = visit(f"{plain}retros/{path}")
+def test_a_shared_text_filter_leaves_the_sites_search_alone(visit, searched, path):
+    page = visit(f"{searched}retros/{path}")
     page.locator(".rt-filters [type=search]").fill("tide")
     expect(page).to_have_url(re.compile("=tide$"))
-    shared = visit(page.url)
-    wait_for_search(shared)
-    expect(shared.locator("#__search")).not_to_be_checked()
-    expect(shared.locator(".rt-filters [type=search]")).to_have_value("tide")
+    page.reload()
+    wait_for_search(page)
+    expect(page.locator("#__search")).not_to_be_checked()
+    expect(page.locator(".rt-filters [type=search]")).to_have_value("tide")

@@ -1,45 +1,77 @@
+"""Every kind of page is loaded once, and looked at on a desk, in the dark and on a phone."""
+
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-PAGES = (
-    *("", "issues/", "issues/19/", "timeline/", "friction/", "friction/other/", "packages/api/", "explore/", "themes/"),
-    *("changes/", "changes/file/AGENTS-md/", "actions/", "lenses/", "roadmaps/", "files/", "health/"),
-    "reviewed/",
+PHONE, DESK = {"width": 375, "height": 900}, {"width": 1440, "height": 900}
+# the "rt-chip" of class="rt-chip rt-inferred"
+OUR_CLASS = re.compile(r"\brt-[a-z-]+(?=[^<>=]*\")")
+# Pages that must be among those looked at, whatever else is.
+EXPECTED = {
+    *("", "issues/", "timeline/", "friction/", "explore/", "themes/", "changes/", "actions/", "lenses/", "roadmaps/"),
+    *("files/", "health/", "reviewed/", "incidents/", "next-retro/", "rules/"),
+    *("issues/19/", "friction/other/", "packages/api/", "changes/file/AGENTS-md/"),
+    "files/incidents/2026-06-13-database-disk-full/",
     "files/packages/api/docs/roadmaps/phase-1-reliable-bookings/",
     "files/packages/web/docs/roadmaps/phase-2-self-service-checkout/",
-)
+}
+ALL_RULES = {"resultTypes": ["violations"]}
+COLOUR_RULES = ALL_RULES | {"runOnly": ["color-contrast", "link-in-text-block"]}
+# Tab stops that a sighted reader cannot see, and the marks of a chart, which would be dozens.
+BAD_TAB_STOPS = """() => [...document.querySelectorAll("article :is(a, button, input, select, summary, [tabindex])")]
+  .filter((stop) => stop.tabIndex >= 0 && stop.checkVisibility({visibilityProperty: true}))
+  .filter((stop) => stop.closest("svg, .rt-for-readers") || !stop.getBoundingClientRect().width)
+  .map((stop) => stop.outerHTML.slice(0, 200))"""
 
 
-def every_kind_of_page(page, site):
-    page.goto(f"{site}retros/themes/")
-    theme = page.locator(".rt-themes li", has_text="Came back").locator("a").first.evaluate("link => link.href")
-    page.goto(f"{site}retros/issues/19/")
-    retro = page.get_by_role("link", name="Read in the retro").first.evaluate("link => link.href")
-    for url in (*(f"{site}retros/{path}" for path in PAGES), theme, retro):
-        assert page.goto(url).ok
-        if "explore" in url:
-            expect(page.locator(".rt-filters")).to_be_visible(timeout=30_000)
-        yield url
+def pages_with_every_class(folder):
+    """The expected pages, then the fewest more that show each of our classes, so that a new page is not missed."""
+    classes = {
+        path.relative_to(folder).as_posix().removesuffix("index.html"): set(OUR_CLASS.findall(path.read_text("utf-8")))
+        for path in sorted(folder.rglob("index.html"))
+    }
+    chosen = sorted(EXPECTED)
+    unseen = set().union(*classes.values()).difference(*(classes[key] for key in chosen))
+    while unseen:
+        chosen.append(max(classes, key=lambda key: len(classes[key] & unseen)))
+        unseen -= classes[chosen[-1]]
+    return chosen
 
 
-def test_no_page_scrolls_sideways_on_a_phone(visit, plain):
-    page = visit(plain, width=375)
-    widths = {url: page.evaluate("document.documentElement.scrollWidth") for url in every_kind_of_page(page, plain)}
-    assert {url: width for url, width in widths.items() if width > 375} == {}
+def serious(results):
+    violations = [one for one in results["violations"] if one["impact"] in ("serious", "critical")]
+    return [(one["id"], one["nodes"][0]["html"], one["nodes"][0]["failureSummary"]) for one in violations]
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_our_markup_has_no_serious_accessibility_violation(visit, plain, scheme):
-    page, found = visit(plain, scheme=scheme), []
-    for url in every_kind_of_page(page, plain):
-        assert page.evaluate("document.body.dataset.mdColorScheme") == ("slate" if scheme == "dark" else "default")
-        for violation in Axe().run(page, context="article").response["violations"]:
-            if violation["impact"] in ("serious", "critical"):
-                found.append(
-                    (url, violation["id"], violation["nodes"][0]["html"], violation["nodes"][0]["failureSummary"])
-                )
-    assert found == []
+def faults_of(page):
+    faults = {"light": serious(Axe().run(page, context="article", options=ALL_RULES).response)}
+    page.evaluate("document.body.dataset.mdColorScheme = 'slate'")
+    faults["dark"] = serious(page.evaluate("options => axe.run('article', options)", COLOUR_RULES))
+    page.set_viewport_size(PHONE)
+    faults["overflow"] = page.evaluate("document.documentElement.scrollWidth") - PHONE["width"]
+    faults["tab stops"] = page.evaluate(BAD_TAB_STOPS)
+    page.set_viewport_size(DESK)
+    return {kind: found for kind, found in faults.items() if found}
+
+
+def test_every_kind_of_page_is_accessible_in_both_schemes_and_fits_a_phone(visit, example):
+    url, folder = example
+    page, faults = visit(url), {}
+    for key in pages_with_every_class(folder / "retros"):
+        assert page.goto(f"{url}retros/{key}").ok
+        expect(page.locator(".rt-filters[hidden]")).to_have_count(0)
+        faults[key] = faults_of(page)
+    assert {key: found for key, found in faults.items() if found} == {}
+
+
+@pytest.mark.parametrize("path", ["explore/?from=2026-05-01&to=2026-04-01", "issues/?from=soon"])
+def test_a_hint_is_accessible_and_fits_a_phone(visit, plain, path):
+    page = visit(f"{plain}retros/{path}")
+    expect(page.locator(".rt-hint")).not_to_be_empty()
+    assert faults_of(page) == {}
 
 
 def test_print_keeps_the_story_and_drops_the_controls(visit, plain):

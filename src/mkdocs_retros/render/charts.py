@@ -14,7 +14,7 @@ from mkdocs_retros.insight.wording import MONTHS, day, month
 from mkdocs_retros.render.palette import Swatch, labels_of
 
 HEIGHT = 190
-WIDEST_COLUMN = 12
+WIDEST_COLUMN = 12.0
 # How much of its period's room a column takes.
 COLUMN_SHARE = 0.7
 ABOUT_TICKS = 4

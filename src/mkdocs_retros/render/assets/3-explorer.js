@@ -136,7 +136,9 @@
 
     drawNext(count) {
       const drawn = this.list.children.length;
-      const entries = this.found.slice(drawn, drawn + count).map((item) => retros.drawEntry(item, this.data, this.root));
+      const entries = this.found
+        .slice(drawn, drawn + count)
+        .map((item) => retros.drawEntry(item, this.data, this.root));
       this.list.append(...entries);
       this.more.hidden = this.list.children.length >= this.found.length;
       return entries;
