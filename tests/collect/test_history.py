@@ -159,3 +159,15 @@ def test_instruction_files_are_the_known_names_and_the_prose_that_retros_change(
     draft = {"web/AGENTS.md": "---\ndraft: true\n---\n- Hide.\n"}
     commit(repo, "01", "Start", {RETRO: UNDATED, **dict.fromkeys(names, "- Sort.\n"), **draft})
     assert list(linked(repo.configure(options)).instructions) == chosen
+
+
+def test_the_history_of_rules_tells_nothing_of_what_is_withheld(repo):
+    rules = "- Sort the queue by sequence number.\n- Use paths from the root.\n"
+    commit(repo, "01", "Start", {RETRO: retro(), "private/notes.md": f"{rules}- Hide the walrus.\n"})
+    commit(repo, "02", "Trim", {"private/notes.md": rules})
+    repo.git("mv", "private/notes.md", "CLAUDE.md")
+    commit(repo, "03", "Publish")
+    commit(repo, "04", "Tell of the walrus", {"AGENTS.md": "- Lock.\n", "docs/retro/a.md": "---\ndraft: true\n---\n"})
+    corpus = linked(repo.configure({"exclude": ["private/"]}))
+    assert (corpus.instructions["CLAUDE.md"].text, edits(corpus)) == (rules, [(["- Lock."], [])])
+    assert "walrus" not in repr(corpus.instructions)

@@ -6,10 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Protocol
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
-from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedFile
+from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedCommit, LoggedFile
 from mkdocs_retros.collect.history import History
 from mkdocs_retros.collect.marks import marks_of
 from mkdocs_retros.collect.secrets import mask
@@ -40,6 +41,16 @@ FRONT_MATTER = 4096  # characters that are searched for a mark of a draft
 Lines = tuple[tuple[int, str], ...]
 
 
+class Visibility(Protocol):
+    """What of the history may be published."""
+
+    def is_shown(self, path: str) -> bool:
+        """A file's name, which may be of the past."""
+
+    def may_show(self, commit: LoggedCommit) -> bool:
+        """A commit's subject."""
+
+
 @dataclass(frozen=True)
 class Instructions:
     """The chosen files by path, and what went wrong in reading them."""
@@ -58,13 +69,12 @@ class InstructionReader:
     history: History
     cache: Cache
 
-    def read(
-        self, changed: Collection[str], documents: Collection[str], is_shown: Callable[[str], bool]
-    ) -> Instructions:
+    def read(self, changed: Collection[str], documents: Collection[str], visibility: Visibility) -> Instructions:
         """Files that are gone are among them, as their rules may have moved to others."""
         if not self.settings.rules:
             return Instructions({}, [], [])
         is_chosen = _chooser(self.settings.rules, changed, documents)
+        is_shown = visibility.is_shown
         diagnostics: list[Diagnostic] = []
         texts = {
             path: self._present(path, diagnostics)
@@ -75,7 +85,9 @@ class InstructionReader:
         logged = {path: file for path in texts if (file := self.history.file(path))}
         gone = (file for file in self.history.log.files if file.deleted and file.path not in self.tree.files)
         logged |= {file.path: file for file in gone if is_chosen(file.path) and is_shown(file.path)}
-        edits = self._edits(logged)
+        # What a file said while it lay in a withheld place stays there.
+        logged = {path: file for path, file in logged.items() if all(map(is_shown, file.former_paths))}
+        edits = self._edits(logged, visibility)
         files = {
             path: InstructionFile(
                 path=path,
@@ -109,12 +121,14 @@ class InstructionReader:
             return None, []
         return "\n".join(prose_lines(mask(text, self.settings.redact, report))), report.found
 
-    def _edits(self, logged: dict[str, LoggedFile]) -> dict[str, tuple[Edit, ...] | None]:
+    def _edits(self, logged: dict[str, LoggedFile], visibility: Visibility) -> dict[str, tuple[Edit, ...] | None]:
         redaction = self.settings.redact
         comparison = Comparison(f"edits {redaction!r}", self._version, partial(_changed_lines, redaction))
         found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
         return {
-            path: None if changes is None else tuple(self._edit(place, *change) for place, change in changes)
+            path: None
+            if changes is None
+            else tuple(self._edit(place, visibility, *change) for place, change in changes)
             for path, changes in zip(logged, found, strict=True)
         }
 
@@ -125,9 +139,9 @@ class InstructionReader:
         redaction = self.settings.redact
         return prose_lines(mask(text, redaction) if redaction.patterns or "PRIVATE KEY" in text else text)
 
-    def _edit(self, place: int, added: Lines, removed: Lines, words: int) -> Edit:
+    def _edit(self, place: int, visibility: Visibility, added: Lines, removed: Lines, words: int) -> Edit:
         logged = self.history.log.commits[place]
-        commit = Commit(sha=logged.sha, at=logged.at, subject=logged.subject)
+        commit = Commit(sha=logged.sha, at=logged.at, subject=logged.subject if visibility.may_show(logged) else "")
         return Edit(commit=commit, added=added, removed=removed, words=words)
 
 

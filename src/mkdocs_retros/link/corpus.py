@@ -113,7 +113,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     work = find_work(documents, [*joined.issues, *planned.values()], files, clock, inputs.named, inputs.changelogs)
     issues = {issue.key: work.fill(issue) for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
     documents = _by_path(with_commits(document, work.changed) for document in documents.values())
-    instructions = inputs.instructions.read(work.changed_paths(), documents, files.is_shown)
+    instructions = inputs.instructions.read(work.changed_paths(), documents, files)
     rulebook = find_rules(instructions.files, documents.values(), work.changed, inputs.cache)
     documents = _by_path(with_standing(document, rulebook) for document in documents.values())
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)

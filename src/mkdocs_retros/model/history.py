@@ -9,7 +9,7 @@ from mkdocs_retros.model.issue import Commit
 class Edit:
     """One commit's change to an instruction file's prose. A line that only moved within the file is not in it."""
 
-    commit: Commit
+    commit: Commit  # with an empty subject if it is also on a withheld page
     added: tuple[tuple[int, str], ...]  # each line with its number in that version; none is blank
     removed: tuple[tuple[int, str], ...]  # each line with its number in the version before
     words: int  # of prose in the file afterwards
