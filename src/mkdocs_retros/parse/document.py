@@ -101,7 +101,7 @@ def _unfenced(text: str) -> str:
 def _left_out(reading: Reading, verdict: Verdict) -> Parsed:
     # Prompts and READMEs are everywhere. Only where someone would look for the file's page is it worth a note.
     clues = reading.source.clues
-    if not (clues.folder or clues.included) or verdict == kinds.FOLDER_PAGE:
+    if not (clues.folder or clues.included or verdict.doubtful) or verdict == kinds.FOLDER_PAGE:
         return Parsed()
     cause = f"left out: {verdict.reason}; `kind: {clues.folder or 'retro'}` in front matter overrules this"
     return Parsed(diagnostics=(diagnose(reading.source.path, reading.matter.line("kind"), "not-collected", cause),))

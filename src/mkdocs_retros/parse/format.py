@@ -21,6 +21,7 @@ class Verdict:
 
     kind: Kind | None
     reason: str
+    doubtful: bool = False  # that it is left out is worth a note, wherever it lies
 
 
 @dataclass(frozen=True)

@@ -75,7 +75,7 @@ def test_an_account_of_one_problem_is_one_lesson_however_many_lists_it_has():
         ("course/lessons.md", "# Lessons\n\n1. Variables\n2. Loops\n"),
         ("LESSONS.md", "# Lessons\n\n## Lesson 1: Loops\n\nNever stop.\n\n### Exercises\n\n- Count.\n"),
         (LOG, "# Lessons\n\n## YYYY-MM-DD: [Title]\n\n**Mistake:** What happened\n"),
-        (LOG, "# Lessons\n\n- (add yours here)\n"),
+        (LOG, "# Lessons\n\n- (add yours here)\n\n## Patterns\n\nNo patterns seen yet\n"),
         (".learnings/FEATURE_REQUESTS.md", "# Requests\n\n## [FEAT-20260107-001] maps\n\nAdd a map.\n"),
         ("docs/solutions/two-sum.md", "# Two sum\n\n## Problem\n\nFind a pair.\n\n## Solution\n\nUse a set.\n"),
         ("docs/solutions/retail.md", "# For shops\n\nSell more.\n"),
@@ -99,3 +99,18 @@ def test_beside_headings_that_are_called_lessons_other_sections_are_not():
     lessons = "".join(f"## Lesson {number} — Ports\n\nIt failed.\n\n" for number in (1, 2, 3))
     found = document(f"# Sprint lessons, 2026-05-09\n\n{lessons}## Backlog\n\n- **Maps** next.\n", LOG)
     assert (len(found.frictions), [stage.stated_at for stage in found.stages]) == (3, ["2026-05-09"])
+
+
+def test_entries_that_were_appended_below_the_section_on_their_format_are_read():
+    text = "# Lessons\n\n## Format\n\n- Be brief.\n\n### 2026-03-05 — Ports\n\n**Mistake:** A clash.\n"
+    assert read(text)[0] == ["Ports. A clash."]
+
+
+def test_a_folder_may_hold_a_log_for_each_topic():
+    text = "# CI\n\n## What we found on the deploy to staging\n\n- A clash. (2026-03-05)\n- A race. (2026-03-09)\n"
+    assert len(read(text, "tasks/lessons/ci.md")[0]) == 2
+
+
+def test_a_file_called_lessons_that_is_left_out_says_so():
+    found = parsed("# Lessons\n\n- Variables\n- Loops\n", "lessons.md").diagnostics
+    assert [note.code for note in found] == ["not-collected"]

@@ -29,6 +29,10 @@ LIKELY_NAME = re.compile(r"(?:^|-)(?:lessons|learnings|mistakes)(?:-log|-archive
 LOG_FOLDER = re.compile(r"(?i)(?:^|/)\.(?:jules|learnings)/")
 # a line of text with "**Action:** …" straight below it
 ABOVE_A_FIELD = re.compile(r"^(?![#|`~\s])[^\n]*+(?<!\*\*)\n\*\*[^*\n]{1,30}(?::\*\*|\*\*:) \S", re.MULTILINE)
+# "tasks/lessons/testing.md", a log for each topic
+TOPICS_FOLDER = re.compile(r"(?i)(?:^|/)(?:lessons(?:[-_]learn(?:ed|t))?|learnings)/")
+# "tasks/" or ".claude/memory/", where no course is kept
+AGENTS_FOLDER = re.compile(r"(?i)(?:^|/)(?:tasks|memory|memory-bank|\.[\w-]+)/")
 NOT_LESSONS = ("feature-requests",)
 # Of the lessons in a file with a likely name, at least one in this many tells of experience.
 ONE_IN = 3
@@ -47,19 +51,36 @@ def translate(source: Source, text: str, words: Vocabulary, report: Report) -> T
 
 
 def recognise(reading: Reading) -> Verdict | None:
-    """A file that is named as a log of lessons, and whose entries read as such."""
-    name = name_words(reading.stem)
-    in_log_folder = bool(LOG_FOLDER.search(reading.source.path)) and name not in NOT_LESSONS
-    if not (SURE_NAME.search(name) or LIKELY_NAME.search(name) or in_log_folder) or is_a_retro(reading):
+    """A file that is named as a log of lessons, or lies in a folder of them, and whose entries read as such."""
+    is_named = _is_named_a_log(reading)
+    if not (is_named or TOPICS_FOLDER.search(reading.source.path)) or is_a_retro(reading):
         return None
     if reading.suggested in ("plan", "roadmap") and reading.source.clues.name:
         return None
     lessons = _lessons(reading)
+    if not (is_named or _are_written_apart(reading, lessons)):
+        return None
     if not lessons:
         return None if reading.suggested or reading.vouched_for else Verdict(None, "it has no lessons yet")
     if not reading.vouched_for and (objection := _objection(reading, lessons)):
         return objection
     return Verdict("retro", "it is a log of lessons")
+
+
+def _is_named_a_log(reading: Reading) -> bool:
+    name = name_words(reading.stem)
+    if LOG_FOLDER.search(reading.source.path):
+        return name not in NOT_LESSONS
+    return bool(SURE_NAME.search(name) or LIKELY_NAME.search(name))
+
+
+def _are_written_apart(reading: Reading, lessons: list[Lesson]) -> bool:
+    """Whether most have a date or fields of their own, as the parts of one lesson or of a course do not."""
+    apart = sum(bool(lesson.date or lesson.has_fields) for lesson in lessons)
+    is_one_dated_entry = len(lessons) == 1 and lessons[0].date and lessons[0].section is not reading.heading
+    if is_one_dated_entry and lessons[0].titled:
+        return True
+    return apart > max(1, len(lessons) // 2) and not LessonLister(reading.outline, reading.heading).is_one_account()
 
 
 def is_a_retro(reading: Reading) -> bool:
@@ -78,8 +99,8 @@ def _objection(reading: Reading, lessons: list[Lesson]) -> Verdict | None:
         return None
     is_course = any(reading.words.means(section.title, "coursework") for section in reading.outline.sections)
     told = sum(_tells_of_experience(reading, lesson) for lesson in lessons)
-    if is_course or (told * ONE_IN < len(lessons) and not reading.source.path.lower().endswith("tasks/lessons.md")):
-        return Verdict(None, "its entries read as topics, and not as lessons from experience")
+    if is_course or (told * ONE_IN < len(lessons) and not AGENTS_FOLDER.search(reading.source.path)):
+        return Verdict(None, "its entries read as topics, and not as lessons from experience", doubtful=not is_course)
     return None
 
 

@@ -28,12 +28,13 @@ CALLED_A_LESSON = re.compile(r"(?i)(?:lesson|learning)\s#?\d")
 BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "**Pin versions.** …", "✅ **Pin versions**"
 BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
-# "(add yours here)"
-ONLY_A_REMARK = re.compile(r"\([^()]{1,80}\)\.?")
+# "(add yours here)", "No patterns seen yet", "Most common blocker: N/A"
+ONLY_A_REMARK = re.compile(r"\([^()]{1,80}\)\.?|No [\w ]{1,40} yet\.?|[\w -]{1,40}: (?:N/A|TBD)")
 AROUND_A_DATE = " \t—–-:：,|·[]()（）"
 MOST_WORDS_IN_A_TOPIC = 5
 LONGEST_LEAD_IN = 100
 FEWEST_FORMAL = 3
+MOST_POINTS_OF_A_LESSON = 6
 DATE_REACH = 60
 
 
@@ -103,6 +104,9 @@ class LessonLister:
             yield from self._in_group(section, above)
             return
         if self._is_preface(section):
+            # Entries are often appended, one level down, to a file that ends with a section on their format.
+            for child in filter(_is_dated, section.children):
+                yield from self._in_section(child, above)
             return
         role = self._role(section)
         above = _Above(_day_in(section.title) or above.date, role or above.role)
@@ -192,8 +196,9 @@ class LessonLister:
             if len(blocks[0].text) < LONGEST_LEAD_IN:
                 del blocks[0]
         items = _items(blocks[0])
-        in_bold = len(items) > 1 and all(map(_opens_in_bold, items)) and not NUMBER.match(section.title)
-        return in_bold or (is_topic and (bool(items) or blocks[0].kind == "table"))
+        if is_topic:
+            return bool(items) or blocks[0].kind == "table"
+        return len(items) > 1 and not NUMBER.match(section.title) and _stand_alone(items, section)
 
     def _listed(self, section: Section, above: _Above) -> Iterator[Lesson]:
         tables = (block for block in section.blocks if block.kind == "table")
@@ -261,6 +266,13 @@ def _opens_in_bold(block: Block) -> bool:
     return bool(block.kind in ("paragraph", "list_item") and block.lead and BOLD_OPENING.match(block.lead.content))
 
 
+def _stand_alone(items: list[Block], section: Section) -> bool:
+    """Whether bullets are lessons of their own, though their heading is long enough to be one."""
+    if all(map(_opens_in_bold, items)) or sum(bool(_day_at_an_end(item.text)) for item in items) * 2 > len(items):
+        return True
+    return len(items) > MOST_POINTS_OF_A_LESSON and not _is_dated(section)
+
+
 def _is_beside(lesson: Lesson, other: Lesson) -> bool:
     return lesson.section.level == other.section.level or bool(CALLED_A_LESSON.match(lesson.section.title))
 
@@ -301,11 +313,12 @@ def _day_in(text: str) -> Moment | None:
 
 def _day_at_an_end(text: str) -> Moment | None:
     """A date that opens the text or stands in brackets. One in the middle of a sentence may be any day."""
-    moment = _day_in(text) or _day_in(text[-DATE_REACH:])
-    if moment is None:
-        return None
-    before, _, _ = " ".join(text.split()).partition(moment.written)
-    return moment if not before.strip(AROUND_A_DATE) or before.endswith(("(", "[", "（")) else None
+    for part in (text, text[-DATE_REACH:]):
+        if moment := _day_in(part):
+            before = " ".join(part.split()).partition(moment.written)[0]
+            if before.endswith(("(", "[", "（")) or (part is text and not before.strip(AROUND_A_DATE + "0123456789.")):
+                return moment
+    return None
 
 
 def _filed_day(found: tuple[Piece, ...]) -> Moment | None:
