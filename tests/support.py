@@ -12,6 +12,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+import forking
 import yaml
 
 import mkdocs_retros
@@ -62,13 +63,13 @@ class Repo:
         return mkdocs_retros.load(self.root)
 
     def run(self, program, *args, status=0, env=None):
-        done = subprocess.run(
-            [BIN / program, *map(str, args)],
-            cwd=self.root,
-            capture_output=True,
-            encoding="utf-8",
-            env=os.environ | (env or {}),
-        )
+        """With an `env`, even an empty one, the program starts from nothing, as it does for a user."""
+        arguments = list(map(str, args))
+        if env is None and program in forking.PROGRAMS:
+            done = forking.run(program, arguments, self.root)
+        else:
+            command, environment = [BIN / program, *arguments], os.environ | (env or {})
+            done = subprocess.run(command, cwd=self.root, capture_output=True, encoding="utf-8", env=environment)
         assert "Traceback" not in done.stderr, done.stderr
         assert done.returncode == status, done.stdout + done.stderr
         return done

@@ -40,7 +40,7 @@ def test_a_roadmap_says_what_is_ready_and_what_is_blocked(demo):
         "3 of 7 done, 1 in progress",
         "In progress PR 4",
         "Ready to start PR 5",
-        "Blocked PR 6",
+        "Waiting PR 6",
         "PR 7",
         "Updates, in order",
     )
@@ -49,7 +49,7 @@ def test_a_roadmap_says_what_is_ready_and_what_is_blocked(demo):
 def test_steps_of_no_stated_status_are_blocked_only_by_an_open_assumption(repo):
     text = "# Roadmap\n\n### Step 1: Lay\n\n### Step 2: Build\n\n- Depends on: Step 1\n"
     site = repo.write({"roadmaps/next.md": text}).configure().build()
-    assert in_order(site.article("retros/files/roadmaps/next/").text, "Blocked Step 2", "Assumed that a step with no")
+    assert in_order(site.article("retros/files/roadmaps/next/").text, "Waiting Step 2", "Assumed that a step with no")
     assert "blocked" not in site.article("retros/roadmaps/").text
 
 
