@@ -1,6 +1,9 @@
 import json
 
 import pytest
+from click.testing import CliRunner
+
+from mkdocs_retros.hosts.cli.check import check
 
 SPRINT = "# Sprint\n\n## What went well\n\n- The demo.\n\n## Grumbles\n\n- Late standups.\n- Friday deploys.\n"
 
@@ -48,7 +51,7 @@ def test_explain_says_what_each_section_was_taken_for(repo):
 )
 def test_explain_says_why_a_file_was_left_out_and_shows_none_of_it(repo, path, text, reason):
     repo.write({path: text, ".gitignore": "ignored/\n"})
-    said = repo.retros("check", "--exclude", "old/", "--explain", path).stdout
+    said = CliRunner().invoke(check, [str(repo.root), "--exclude", "old/", "--explain", path]).stdout
     assert said.startswith(f"{path} is not collected, because ") and reason in said
     assert "Grumbles" not in said
 

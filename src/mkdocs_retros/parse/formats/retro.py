@@ -25,7 +25,7 @@ ORDERS = re.compile(
 # an opening that no retro has, whatever stands in its sections: "You are a facilitator"
 ADDRESSES_AN_AGENT = re.compile(r"(?i)you are (?:an?|the) |you will |your (?:task|job) ")
 OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
-RETRO_HEADINGS = ("retro", "rétro", "振り返り", "ふりかえり", "회고", "复盘")
+RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
 PATHS = Paths(TEXT_ENDINGS, hints=((OWN_HEADINGS,), (RETRO_HEADINGS,)))
 FEWEST_KINDS = 2
 MOST_SECTIONS = 12
