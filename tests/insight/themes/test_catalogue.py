@@ -1,10 +1,7 @@
-import random
-import re
+import pytest
 
-import yaml
-
-from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.parse.text.vectors import dot, unit
+from mkdocs_retros.insight.themes import catalogue
+from mkdocs_retros.insight.themes.headlines import headline
 
 ZONES = [
     "slot times used a naive datetime, so daylight saving shifted them.",
@@ -12,110 +9,110 @@ ZONES = [
     "compared a naive datetime with an aware one across daylight saving.",
     "the report grouped by a naive datetime and lost the daylight saving hour.",
 ]
-RULE = "+`AGENTS.md` — added a rule: never store a naive datetime, because of daylight saving."
 LOCKS = [f"the lockfile drifted from the manifest in {place}." for place in ("billing", "search", "checkout")]
 
 
-def places(entries):
-    return [int(entry["path"][12:16]) for entry in entries]
+def numbers(records):
+    return [int(record.document.issue) for record in records]
 
 
-def test_items_about_one_thing_form_a_named_theme_across_labels(history):
-    (theme,) = history([ZONES[0]], [], [ZONES[1]], [ZONES[2]]).export()["themes"]
-    assert places(theme["items"]) == [1, 3, 4]
-    assert theme["name"] in ("Naive datetime: daylight saving", "Daylight saving: naive datetime")
-    assert (theme["outcome"], theme["pinned"]) == ("no-change", False)
-    assert any(theme["sentence"] in text for text in ZONES)
+def sprints(repo, *retros, heading="What went wrong"):
+    for number, bullets in enumerate(retros, 1):
+        text = f"# Retro\n\n## {heading}\n\n" + "".join(f"- {bullet}\n" for bullet in bullets)
+        repo.write({f"retros/sprint-{number}.md": text})
+    return repo
 
 
-def test_a_theme_needs_three_retros(history):
-    assert history(ZONES[:3], [ZONES[3]], []).export()["themes"] == []
+def test_items_about_one_thing_form_a_firm_theme_that_an_authors_sentence_leads(history, analyse):
+    (theme,) = analyse(history([ZONES[0]], [], [ZONES[1]], [ZONES[2]])).themes.ranked
+    assert (numbers(theme.items), theme.firm, theme.pinned) == ([1, 3, 4], True, False)
+    assert any(theme.name.lower() in text for text in ZONES)
+    assert theme.name[0].isupper()
+    assert set(theme.keywords.split(", ")) == {"naive datetime", "daylight saving"}
 
 
-def test_a_shared_impact_or_catcher_makes_no_theme(history):
+def test_a_theme_needs_three_retros(history, analyse):
+    assert analyse(history(ZONES[:3], [ZONES[3]], [])).themes.ranked == []
+
+
+def test_a_shared_impact_or_catcher_makes_no_theme(history, analyse):
     tail = " User-caught. Impact: one wasted commit and a slow pipeline rerun."
-    assert (
-        history(*([f"{what}.{tail}"] for what in ("Tabs leaked", "DNS lagged", "Icons vanished"))).export()["themes"]
-        == []
-    )
+    repo = history(*([f"{what}.{tail}"] for what in ("Tabs leaked", "DNS lagged", "Icons vanished")))
+    assert analyse(repo).themes.ranked == []
 
 
-def test_a_theme_that_returns_after_a_change_says_how_often(history):
-    repo = history([ZONES[0]], [ZONES[1], RULE], [], [ZONES[2], ZONES[3]], [])
-    (theme,) = repo.export()["themes"]
-    assert (theme["outcome"], places(theme["changes"]), places(theme["returns"])) == ("came-back", [2], [4, 4])
-    site = repo.build()
-    assert "Came back 2 times, in 1 of the 3 retros after the change." in site.article(theme["url"]).text
-    assert "1 of 1 theme came back after a change" in site.article("retros/").text
-    assert "seen 2 times before: #2, #1" in site.article("retros/files/notes/retro/0004-task/").text
+def test_items_that_share_only_a_tool_are_loose_and_get_no_verdict(history, analyse):
+    troubles = ("timed out behind the proxy", "mangled the banner colours", "ignored the draft flag", "doubled a tag")
+    (theme,) = analyse(history(*([f"ship-it-bot {trouble}."] for trouble in troubles))).themes.ranked
+    assert (len(theme.items), theme.firm, theme.verdict) == (4, False, None)
 
 
-def test_a_theme_that_stops_after_a_change_is_quiet_for_so_many_retros(history):
-    repo = history([ZONES[0]], [ZONES[1]], [ZONES[2], RULE], [], [])
-    assert "Quiet for 2 retros since the change." in repo.build().article("retros/themes/").text
+def test_an_item_that_only_mentions_the_subject_is_not_in_a_firm_theme(history, analyse):
+    aside = "the kiosk rebooted twice during the demo. It was no naive datetime, nor daylight saving."
+    (theme,) = analyse(history(*([text] for text in (*ZONES, aside)))).themes.ranked
+    assert (numbers(theme.items), theme.firm) == ([1, 2, 3, 4], True)
 
 
-def test_an_unrelated_or_declined_change_in_the_same_retro_is_no_fix(history):
-    others = [
-        "+`ci.yml` — raised the upload size.",
-        "+No `AGENTS.md` change for the naive datetime and daylight saving.",
-    ]
-    (theme,) = history([ZONES[0], *others], [ZONES[1]], [ZONES[2]]).export()["themes"]
-    assert (theme["outcome"], theme["changes"]) == ("no-change", [])
+def test_of_equal_costs_what_recurred_lately_ranks_above_what_recurred_more_long_ago(history, analyse):
+    repo = history(*([text] for text in ZONES), *[[]] * 5, *([text] for text in LOCKS))
+    assert [numbers(theme.items) for theme in analyse(repo).themes.ranked] == [[10, 11, 12], [1, 2, 3, 4]]
 
 
-def test_without_dates_no_verdict_is_given(repo):
-    for name, text in zip("abc", ZONES[::2] + ZONES[3:], strict=True):
-        repo.write(
-            {f"retros/{name}.md": f"# Retro\n\n## What went wrong\n\n- {text}\n\n## Changes made\n\n- {RULE[1:]}\n"}
-        )
-    assert [theme["outcome"] for theme in repo.export()["themes"]] == ["undated"]
+def test_rework_ranks_above_trivia_that_is_later_and_more_frequent(history, analyse):
+    grave, slight = " Impact: a failed CI run.", " Impact: one retry."
+    repo = history(*([text + grave] for text in LOCKS), *([text + slight] for text in ZONES))
+    assert [numbers(theme.items) for theme in analyse(repo).themes.ranked] == [[1, 2, 3], [4, 5, 6, 7]]
 
 
-def test_what_recurred_lately_ranks_above_what_recurred_more_long_ago(history):
-    themes = history(*([text] for text in ZONES), *[[]] * 5, *([text] for text in LOCKS)).export()["themes"]
-    assert [places(theme["items"]) for theme in themes] == [[10, 11, 12], [1, 2, 3, 4]]
+@pytest.mark.parametrize(
+    ("bullets", "others"),
+    [
+        (["Flaky CI tests", "CI was flaky again", "Flaky tests blocked CI"], ["Holidays", "No designer", "Rain"]),
+        (["Revisões de código atrasadas", "A revisão do código atrasou", "Revisões de código com atraso"],
+         ["Férias da equipe", "O servidor caiu", "Falta de café"]),
+        (["Instabile Tests in der Pipeline", "Die Pipeline hat instabile Tests",
+          "Wieder ein instabiler Test der Pipeline"],
+         ["Urlaub", "Kein Kaffee", "Der Drucker"]),
+        (["仕様の確認漏れがあった", "また仕様の確認漏れ", "仕様の確認漏れが続いた"],
+         ["会議が長い", "残業", "電車の遅延"]),
+        (["배포가 느렸다", "배포는 또 느렸다", "배포도 느렸다"], ["회의가 길다", "휴가", "커피 부족"]),
+    ],
+)  # fmt: skip
+def test_short_unlabelled_bullets_form_themes_in_any_language(repo, analyse, bullets, others):
+    (theme,) = analyse(sprints(repo, *zip(bullets, others, strict=True))).themes.ranked
+    assert [item.entry.text for item in theme.items] == bullets
 
 
-def test_short_unlabelled_bullets_form_themes_too(repo):
-    sprints = [
-        ("Flaky CI tests", "Too many meetings"),
-        ("CI was flaky again", "No designer"),
-        ("Flaky tests blocked CI", "Holidays"),
-    ]
-    for number, bullets in enumerate(sprints, 1):
-        repo.write(
-            {f"retros/sprint-{number}.md": "# Retro\n\n## Stop\n\n" + "".join(f"- {text}\n" for text in bullets)}
-        )
-    (theme,) = repo.export()["themes"]
-    assert [item["line"] for item in theme["items"]] == [5, 5, 5]
-    assert "flaky" in theme["name"].lower()
+def test_words_for_one_thing_find_each_other(repo, analyse):
+    bullets = ["The readme was outdated", "Stale documentation", "The wiki is obsolete"]
+    (theme,) = analyse(sprints(repo, [bullets[0]], [bullets[1]], [bullets[2]], ["Stale docs"])).themes.ranked
+    assert len(theme.items) == 4
 
 
-def test_the_offered_snippet_pins_the_theme_at_the_same_url_with_the_same_items(history):
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("During step 3, the cache (see turn 9) served old prices. Then more.", "the cache served old prices"),
+        ("the cache served old prices to the whole shop; " + "and so on " * 20,
+         "the cache served old prices to the whole shop"),
+        ("word " * 60, "word " * 25 + "word…"),
+    ],
+)  # fmt: skip
+def test_a_headline_drops_asides_and_ends_at_a_clause(text, short):
+    assert headline({0: text}, lambda _: 1.0).short == short
+
+
+def test_a_warm_run_sorts_nothing_and_an_edit_stems_only_what_is_new(history, analyse, monkeypatch):
     repo = history(*([text] for text in ZONES))
-    (suggested,) = repo.export()["themes"]
-    html = repo.build().article(suggested["url"]).html
-    snippet = re.findall(r"<code>(plugins:.*?)</code>", html, re.DOTALL)[0].replace("&#34;", '"').replace("&#39;", "'")
-    (pinned,) = repo.configure(yaml.safe_load(snippet)["plugins"][0]["retros"]).export()["themes"]
-    assert pinned == suggested | {"pinned": True}
-
-
-def test_sparse_clustering_agrees_with_trying_every_pair():
-    chance = random.Random(3)
-    vectors = [
-        unit(
-            {**{f"t{n % 6}w{w}": chance.random() + 0.5 for w in chance.sample(range(6), 4)}, f"own{n}": 1.0, "all": 0.2}
-        )
-        for n in range(60)
-    ]
-    groups = [[n] for n in range(len(vectors))]
-    while True:
-        pairs = [(a, b) for a in groups for b in groups if a < b]
-        means = [sum(dot(vectors[x], vectors[y]) for x in a for y in b) / len(a) / len(b) for a, b in pairs]
-        if max(means) < 0.2:
-            break
-        a, b = pairs[means.index(max(means))]
-        groups = [group for group in groups if group not in (a, b)] + [sorted(a + b)]
-    assert len(groups) == 6
-    assert cluster(vectors, 0.2) == sorted(groups)
+    cold = analyse(repo).themes.ranked
+    stemmed, sortings = [], []
+    counts_of, sort_texts = catalogue.counts_of, catalogue.sort_texts
+    monkeypatch.setattr(catalogue, "counts_of", lambda *given: stemmed.append(given[0]) or counts_of(*given))
+    monkeypatch.setattr(catalogue, "sort_texts", lambda *given: sortings.append(1) or sort_texts(*given))
+    file = repo.root / "notes/retro/0001-task.md"
+    file.write_text(file.read_text("utf-8").replace("Shipped it.", "Shipped it.\n\nAt last."), "utf-8")
+    assert [theme.name for theme in analyse(repo).themes.ranked] == [theme.name for theme in cold]
+    assert (stemmed, sortings) == ([], [])
+    file.write_text(file.read_text("utf-8").replace("lunch ran over", "tea ran out"), "utf-8")
+    assert len(analyse(repo).themes.ranked) == 1
+    assert (set(stemmed), sortings) == ({"tea ran out."}, [1])

@@ -24,7 +24,8 @@ OPENINGS = 0.13
 MOST_TRIMS, MOST_NEIGHBOURS = 6, 200
 # The terms that a group shares most may be only a tool's name: "release", "please" and their pair.
 NAME_TERMS = 3
-# The likeness that must be left without them. A few items are more often alike by chance, so they need more.
+# The likeness that must be left without them. A few items are more often alike by chance, so they need more,
+# unless all have two phrases in common.
 BEYOND_THE_NAME, BY_CHANCE = 0.078, 0.18
 # Short items this alike say one thing, and have no more words to agree on.
 SAME_WORDS, ITEM_SAME_WORDS = 0.55, 0.45
@@ -133,7 +134,15 @@ class Suggester:
         by_term = _shares_of_likeness([self.vectors[index] for index in members])
         terms = sorted(by_term, key=by_term.__getitem__, reverse=True)
         shares = [0.0 if term in self.places or FILE_ENDING.search(term) else by_term[term] for term in terms]
-        return sum(shares) >= SAME_WORDS or sum(shares[NAME_TERMS:]) >= BEYOND_THE_NAME + BY_CHANCE / len(members)
+        beyond = sum(shares[NAME_TERMS:])
+        by_chance = 0 if self._shared_phrases(members) > 1 else BY_CHANCE / len(members)
+        return sum(shares) >= SAME_WORDS or beyond >= BEYOND_THE_NAME + by_chance
+
+    def _shared_phrases(self, members: Sequence[int]) -> int:
+        """How many separate phrases every item has. "gh pr view" is one, of three words and two pairs."""
+        common = set.intersection(*(set(self.vectors[index]) for index in members)) - self.places
+        pairs = [term.split() for term in common if " " in term]
+        return len({word for pair in pairs for word in pair}) - len(pairs)
 
     def _joining(self, groups: Sequence[Sequence[int]], lone: Sequence[int]) -> defaultdict[int, list[int]]:
         """By the number of a group, the lone items that are nearest to it."""

@@ -118,7 +118,9 @@ def _says_something(word: str) -> bool:
 def _word(written: str, joint: str | None, language: str) -> Word | None:
     if not _says_something(written):
         return None
-    whole = stem(written[:-1] if PLURAL_ACRONYM.fullmatch(written) else written, language)
+    if PLURAL_ACRONYM.fullmatch(written):
+        return Word(written[:-1].casefold(), written, joint)
+    whole = stem(written, language)
     pieces = CODE_JOINT.split(FILE_ENDING.sub("", written))
     parts = dict.fromkeys(stem(piece, language) for piece in pieces if _says_something(piece))
     return Word(whole, written, joint, tuple(part for part in parts if part != whole))

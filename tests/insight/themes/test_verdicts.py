@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import pytest
+
+from mkdocs_retros.insight.themes.fixes import is_fix
+from mkdocs_retros.insight.themes.sentences import sequel_sentence, verdict_sentence
+from mkdocs_retros.model.entries import Change
+
+SEEN = "appended notes through a heredoc, which mangled the dashes and quotes."
+RULE = "+`AGENTS.md` — added a rule: never append notes through a heredoc."
+PIN = [{"name": "Heredoc", "match": "heredoc"}]
+
+
+@pytest.fixture
+def judged(history, analyse):
+    """One retro for each sign: "x" for a sighting, "+" for a rule, "*" for both and "." for neither."""
+
+    def judged(signs, *more):
+        entries = {"x": [SEEN], "+": [RULE], "*": [SEEN, RULE], ".": []}
+        themes = analyse(history(*(entries[sign] for sign in signs), *more, themes=PIN)).themes
+        return themes, next(theme for theme in themes.ranked if theme.pinned)
+
+    return judged
+
+
+@pytest.mark.parametrize(
+    ("signs", "outcome", "sentence"),
+    [
+        ("x.x.x", "no-change", "No change. Seen in 3 retros, and no retro since the first records a change for it."),
+        ("x.x..*..x.", "came-back",
+         "Still recurring. Seen in 1 of the 4 retros since the change (6 Apr 2026), against 3 of 6 before."),
+        ("x.x..*.....", "quiet",
+         "Too early. Not seen in the 5 retros since the change (6 Apr 2026), against 3 of 6 before. "
+         "1 more retro will tell."),
+        ("x.*..*......", "came-back",
+         "Holding. Not seen in the 6 retros since the latest of 2 changes (6 Apr 2026), against 3 of 6 before. "
+         "At that rate, 3 were to be expected."),
+        ("x.x..*", "quiet",
+         "Too early. No retro has been written since the change (6 Apr 2026); it was seen in 3 of 6 before. "
+         "6 more retros will tell."),
+        ("....x*...", "quiet",
+         "Too early. Not seen in the 3 retros since the change (6 Apr 2026), against 2 of 5 before. "
+         "5 more retros will tell."),
+        ("+x.x", "no-change", "No change. Seen in 2 retros, and no retro since the first records a change for it."),
+    ],
+)  # fmt: skip
+def test_the_verdict_is_from_the_latest_change_and_the_outcome_from_the_first(judged, signs, outcome, sentence):
+    _, theme = judged(signs)
+    assert (theme.outcome.kind, verdict_sentence(theme)) == (outcome, sentence)
+
+
+def test_each_change_shows_what_followed_it_and_whether_it_was_removed(judged):
+    _, theme = judged("*.x.*...")
+    first, latest = theme.fixes
+    assert sequel_sentence(theme, first) == "Seen again in 2 of the 4 retros up to the next change."
+    assert sequel_sentence(theme, latest) == "Not seen in the 3 retros since."
+    removed = replace(latest, entry=replace(latest.entry, in_force=False))
+    theme = replace(theme, verdict=replace(theme.verdict, change=removed))
+    assert sequel_sentence(theme, removed) == "It was later removed."
+    assert verdict_sentence(theme).endswith("That change was later removed.")
+
+
+def test_a_like_item_outside_the_theme_stands_in_the_way_of_holding(judged):
+    _, theme = judged("xx*......", ["appended notes through cat, which mangled the dashes and quotes."])
+    assert (theme.verdict.kind, [item.document.issue for item in theme.verdict.doubts]) == ("too-early", ["10"])
+    assert "It may have come back, in 1 similar item" in verdict_sentence(theme)
+
+
+def test_a_past_day_knows_nothing_of_later_retros(judged):
+    themes, theme = judged("xx*...x")
+    assert theme.verdict.kind == "recurring"
+    assert [themes.as_of(theme, day).verdict.kind for day in ("2026-03-09", "2026-03-23", "2026-04-06")] == [
+        "no-change",
+        "too-early",
+        "holding",
+    ]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "+`docs/architecture.md` — marked the heredoc step as done.",
+        "+No `AGENTS.md` change for the heredoc.",
+        "+Filed #9 about the heredoc.",
+        "+`ci.yml` — raised the upload size.",
+    ],
+)
+def test_ticking_declining_filing_or_changing_something_else_is_no_fix(judged, entry):
+    _, theme = judged("xx", [SEEN, entry])
+    assert (theme.fixes, theme.verdict.kind) == ([], "no-change")
+
+
+@pytest.mark.parametrize(
+    ("path", "counts"),
+    [("docs/retro/0001-a.md", False), (".claude/skills/retro/SKILL.md", True), ("retros/template.md", True)],
+)
+def test_writing_a_retro_is_no_change_but_changing_its_template_is(path, counts):
+    assert is_fix(Change(line=1, text="Edited it.", targets=(path,))) is counts
+
+
+def sprint(friction, action=""):
+    return f"# Retro\n\n## What went wrong\n\n- {friction}\n\n" + (f"## Action items\n\n- {action}\n" if action else "")
+
+
+@pytest.mark.parametrize(("box", "kind"), [("[x]", "holding"), ("[ ]", "no-change")])
+def test_a_finished_action_is_a_change_and_numbered_sprints_need_no_dates(repo, analyse, box, kind):
+    retros = [sprint(SEEN), sprint(SEEN), sprint(SEEN, f"{box} Stop appending notes through a heredoc")]
+    retros += [sprint(other) for other in ("Rain", "No coffee", "A fire drill")]
+    repo.write({f"retros/sprint-{number}.md": text for number, text in enumerate(retros, 8)})
+    (theme,) = analyse(repo).themes.ranked
+    assert theme.verdict.kind == kind
+
+
+def test_with_neither_dates_nor_numbers_no_verdict_is_given(repo, analyse):
+    for name in "abc":
+        repo.write({f"retros/{name}.md": sprint(SEEN) + f"## Changes made\n\n- {RULE[1:]}\n"})
+    (theme,) = analyse(repo).themes.ranked
+    assert (theme.firm, theme.verdict, theme.outcome.kind) == (True, None, "undated")
