@@ -32,7 +32,8 @@ def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
     tracker_of = {
         d.path: trackers.of(d, dates.get((d.issue, _name(d))) or d.date if d.issue else d.date) for d in documents
     }
-    issues, diagnostics = [], []
+    issues: list[Issue] = []
+    diagnostics: list[Diagnostic] = []
     for number, by_tracker in _by_number(documents, trackers, tracker_of).items():
         groups = [(name, group) for name, some in by_tracker.items() for group in ([some] if name else _apart(some))]
         unsettled = [group for name, group in groups if name is None]
