@@ -1,6 +1,8 @@
 """The benchmark: whole-process wall time, against plain Material building the same files in the same run."""
 
 import argparse
+import compileall
+import importlib.util
 import json
 import os
 import platform
@@ -20,19 +22,22 @@ import corpora
 BIN = Path(sys.executable).parent
 THEME = "site_name: Benchmark\ntheme: {name: material, font: false, features: [navigation.prune]}\n"
 BASELINE = THEME + "markdown_extensions: [tables, pymdownx.superfences, pymdownx.highlight, pymdownx.tasklist, toc]\n"
-OURS = THEME + "docs_dir: pages\nplugins: [search, retros]\n"
+OURS = THEME + "docs_dir: bench-pages\nplugins: [search, retros]\n"
 PLAIN, COLD, TENFOLD = "plain Material", "cold build", "ten times the corpus, cold"
 # As a share of plain Material's time; for ten times the corpus, as a multiple of our own cold build.
 TARGETS = {
-    COLD: 0.6,
-    "build after one edit": 0.35,
-    "serve, save to page": 0.2,
-    "retros check": 0.1,
-    "retros digest": 0.1,
+    COLD: 0.5,
+    "build after one edit": 0.2,
+    "build after one commit": 0.2,
+    "serve, save to page": 0.08,
+    "retros check": 0.05,
+    "retros digest": 0.05,
+    "retros digest --about": 0.05,
     TENFOLD: 12,
 }
-MOST_MEGABYTES = {COLD: 500, TENFOLD: 1500}
+MOST_MEGABYTES = {COLD: 500, TENFOLD: 1000}
 PATIENCE_SECONDS = 300
+GIT = ["git", "-c", "gc.auto=0", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
 
 
 def write(folder, files):
@@ -42,12 +47,22 @@ def write(folder, files):
     return folder
 
 
-def project(folder, files):
-    """A repository with a commit, so that the pass over the history is measured too."""
-    write(folder, [*files, ("mkdocs.yml", OURS), ("pages/index.md", "# Home\n"), (".gitignore", "site/\n")])
-    for command in ("init -q", "add -A", "-c user.name=Bench -c user.email=bench@example.com commit -qm Start"):
-        subprocess.run(["git", "-c", "gc.auto=0", *command.split()], cwd=folder, check=True)
-    return folder
+def git(folder, *args, check=True):
+    return subprocess.run([*GIT, *args], cwd=folder, check=check, capture_output=True, text=True).stdout.strip()
+
+
+def project(folder, files, original=None):
+    """A site in a clone of `original`, or without one, in a repository with a generated history."""
+    if original:
+        git(original, "clone", "--no-checkout", ".", folder)
+    else:
+        git(folder.parent, "init", "--initial-branch=main", folder)
+        with subprocess.Popen([*GIT, "fast-import", "--quiet"], cwd=folder, stdin=subprocess.PIPE) as importer:
+            importer.stdin.writelines(corpora.history(files))
+    git(folder, "read-tree", "HEAD")
+    git(folder, "checkout-index", "--all", check=False)  # a mirror may lack its largest files
+    print(f"{len(files)} documents, {git(folder, 'rev-list', '--count', 'HEAD')} commits", flush=True)
+    return write(folder, [*files, ("mkdocs.yml", OURS), ("bench-pages/index.md", "# Home\n")])
 
 
 def timed(folder, program, *args):
@@ -108,34 +123,46 @@ def weight(site):
     return sum(sizes.values()), sizes[site / "search/search_index.json"], page
 
 
-def measure(scratch, files, rounds, with_tenfold):
+def first_retro(site):
+    documents = json.loads((site / "retros/data.json").read_bytes())["documents"]
+    return next(document for document in documents if document["kind"] == "retro" and document["path"].endswith(".md"))
+
+
+def warm_cases(ours, retro):
+    """Each case that follows a cold build, with its time."""
+    edit(ours / retro["path"])
+    yield "build after one edit", timed(ours, "mkdocs", "build")
+    git(ours, "add", retro["path"])
+    git(ours, "commit", "--no-verify", "--no-gpg-sign", "-m", f"docs: add to {retro['title']}")
+    yield "build after one commit", timed(ours, "mkdocs", "build")
+    yield "retros check", timed(ours, "retros", "check")
+    yield "retros digest", timed(ours, "retros", "digest")
+    timed(ours, "retros", "digest", "--about", "a first question")  # no build makes its index
+    yield "retros digest --about", timed(ours, "retros", "digest", "--about", retro["title"])
+
+
+def measure(scratch, files, options):
     cache = scratch / "cache"
     os.environ.update(XDG_CACHE_HOME=str(cache), NO_MKDOCS_2_WARNING="1")
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package has its bytecode, as the peers do
     pages = [(f"docs/{Path(path.lstrip('.')).with_suffix('.md')}", text) for path, text in files]
-    plain, ours = write(scratch / "plain", [*pages, ("mkdocs.yml", BASELINE)]), project(scratch / "ours", files)
+    plain = write(scratch / "plain", [*pages, ("mkdocs.yml", BASELINE)])
+    has_history = options.folder and (options.folder / ".git").exists()
+    ours = project(scratch / "ours", files, options.folder if has_history else None)
     results, weights = defaultdict(list), {}
-    timed(ours, "mkdocs", "build")
-    exported = json.loads((ours / "site/retros/data.json").read_bytes())
-    retro = next(
-        document
-        for document in exported["documents"]
-        if document["kind"] == "retro" and document["path"].endswith(".md")
-    )
-    for _ in range(rounds):
+    for _ in range(options.rounds):
         results[PLAIN].append(timed(plain, "mkdocs", "build"))
         weights[PLAIN] = weight(plain / "site")
-        results["Zensical"].append(timed(plain, "zensical", "build", "--clean"))
-        shutil.rmtree(cache)
+        if not options.no_zensical:
+            results["Zensical"].append(timed(plain, "zensical", "build", "--clean"))
+        shutil.rmtree(cache, ignore_errors=True)
         results[COLD].append(timed(ours, "mkdocs", "build"))
         weights[COLD] = weight(ours / "site")
-        edit(ours / retro["path"])
-        results["build after one edit"].append(timed(ours, "mkdocs", "build"))
-        results["retros check"].append(timed(ours, "retros", "check"))
-        results["retros digest"].append(timed(ours, "retros", "digest"))
-    results["serve, save to page"] = list(served(ours, ours / retro["path"], retro["url"], rounds + 2))
-    if with_tenfold:
-        large = project(scratch / "large", corpora.tenfold(files))
+        retro = first_retro(ours / "site")
+        for case, result in warm_cases(ours, retro):
+            results[case].append(result)
+    results["serve, save to page"] = list(served(ours, ours / retro["path"], retro["url"], options.rounds + 2))
+    if not options.no_tenfold:
+        large = project(scratch / "large", list(corpora.tenfold(files)))
         results[TENFOLD].append(timed(large, "mkdocs", "build"))
         weights[TENFOLD] = weight(large / "site")
     return results, weights
@@ -164,7 +191,10 @@ def main():
     parser.add_argument("folder", nargs="?", type=Path, help="a folder of retros; by default one is generated")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--no-tenfold", action="store_true", help="skip the build of ten times the corpus")
+    parser.add_argument("--no-zensical", action="store_true", help="skip Zensical, which has no target")
     options = parser.parse_args()
+    # An installed package has its bytecode, as the peers do.
+    compileall.compile_dir(Path(importlib.util.find_spec("mkdocs_retros").origin).parent, quiet=1)
     if options.folder:
         # Read by another process: a child's peak memory starts at its parent's.
         exported = json.loads(subprocess.check_output([BIN / "retros", "export", options.folder]))
@@ -173,10 +203,9 @@ def main():
     else:
         files = list(corpora.generated())
     sources = sum(len(text.encode()) for _, text in files)
-    print(f"{len(files)} files, {sources / 1e6:.1f} MB")
-    print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+    print(f"{sources / 1e6:.1f} MB; {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
-        results, weights = measure(Path(scratch), files, options.rounds, not options.no_tenfold)
+        results, weights = measure(Path(scratch), files, options)
     sys.exit(not report(results, weights, sources))
 
 
