@@ -10,11 +10,13 @@ from mkdocs_retros.model.entries import Entry
 
 # Dots nearer than this many per cent are stacked, up to so many rows.
 DOT_WIDTH, MOST_ROWS = 2.6, 7
-MOST_TICKS = 7
+MOST_TICKS, LONGEST_TITLE = 7, 110
 
 
 @dataclass(frozen=True)
 class Mark:
+    """An occurrence or a change, so many per cent along the axis."""
+
     x: float
     row: int
     href: str
@@ -24,6 +26,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class Axis:
+    """What is drawn. Each tick is a place and a name."""
+
     ticks: list[tuple[float, str]]
     occurrences: list[Mark]
     changes: list[Mark]
@@ -50,15 +54,8 @@ def time_axis(
                 x = place(date.fromisoformat(record.date))
                 row = next((row for row, other in enumerate(taken) if x - other >= DOT_WIDTH), taken.index(min(taken)))
                 taken[row] = x
-                made.append(
-                    Mark(
-                        x,
-                        row,
-                        href(record),
-                        f"{day(record.date)}: {shorten(record.entry.text, 110)}",
-                        record in returned,
-                    )
-                )
+                title = f"{day(record.date)}: {shorten(record.entry.text, LONGEST_TITLE)}"
+                made.append(Mark(x, row, href(record), title, record in returned))
         return made
 
     return Axis([(place(when), name) for when, name in _ticks(first, last)], marks(items), marks(changes))
