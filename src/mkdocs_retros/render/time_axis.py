@@ -1,10 +1,11 @@
 """The geometry of a theme's time axis; `parts/axis.html` draws it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Record
+from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review
+from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.insight.wording import MONTHS, day, shorten
 from mkdocs_retros.model.entries import Entry
 
@@ -37,28 +38,30 @@ def time_axis(
     span: tuple[str, str],
     items: Sequence[FrictionRecord],
     returns: Sequence[FrictionRecord],
-    changes: Sequence[Record[Entry]],
+    changes: Mapping[Fix, Review],
     href: Callable[[Record[Entry]], str],
 ) -> Axis:
     """Occurrences and changes between the first retro and the last, so that a quiet stretch shows as one."""
     first, last = map(date.fromisoformat, span)
-    days, returned = max((last - first).days, 1), set(returns)
+    length, returned = max((last - first).days, 1), set(returns)
 
     def place(when: date) -> float:
-        return round(2 + 96 * (when - first).days / days, 2)
+        return round(2 + 96 * (when - first).days / length, 2)
 
-    def marks(entries: Sequence[Record[Entry]]) -> list[Mark]:
+    def marks(days: Iterable[tuple[Record[Entry], str | None]]) -> list[Mark]:
         made, taken = [], [-100.0] * MOST_ROWS
-        for record in entries:
-            if record.date:
-                x = place(date.fromisoformat(record.date))
+        for record, when in days:
+            if when:
+                x = place(date.fromisoformat(when))
                 row = next((row for row, other in enumerate(taken) if x - other >= DOT_WIDTH), taken.index(min(taken)))
                 taken[row] = x
-                title = f"{day(record.date)}: {shorten(record.entry.text, LONGEST_TITLE)}"
+                title = f"{day(when)}: {shorten(record.entry.text, LONGEST_TITLE)}"
                 made.append(Mark(x, row, href(record), title, record in returned))
         return made
 
-    return Axis([(place(when), name) for when, name in _ticks(first, last)], marks(items), marks(changes))
+    ticks = [(place(when), name) for when, name in _ticks(first, last)]
+    occurrences = marks((item, item.date) for item in items)
+    return Axis(ticks, occurrences, marks((change, made.date) for change, made in changes.items()))
 
 
 def _ticks(first: date, last: date) -> Iterator[tuple[date, str]]:

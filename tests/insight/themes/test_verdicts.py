@@ -26,7 +26,7 @@ def judged(history, analyse):
 @pytest.mark.parametrize(
     ("signs", "outcome", "sentence"),
     [
-        ("x.x.x", "no-change", "No change. Seen in 3 retros, and no retro since the first records a change for it."),
+        ("x.x.x", "no-change", "No change. Seen in 3 retros, with no fix recorded since it first appeared."),
         ("x.x..*..x.", "came-back",
          "Still recurring. Seen in 1 of the 4 retros since the change (6 Apr 2026), against 3 of 6 before."),
         ("x.x..*.....", "quiet",
@@ -41,7 +41,7 @@ def judged(history, analyse):
         ("....x*...", "quiet",
          "Too early. Not seen in the 3 retros since the change (6 Apr 2026), against 2 of 5 before. "
          "5 more retros will tell."),
-        ("+x.x", "no-change", "No change. Seen in 2 retros, and no retro since the first records a change for it."),
+        ("+x.x", "no-change", "No change. Seen in 2 retros, with no fix recorded since it first appeared."),
     ],
 )  # fmt: skip
 def test_the_verdict_is_from_the_latest_change_and_the_outcome_from_the_first(judged, signs, outcome, sentence):

@@ -32,7 +32,7 @@ def verdict_evidence(theme: Theme) -> str:
     if verdict is None:
         return _why_no_verdict(theme)
     if verdict.change is None or verdict.made is None:
-        return f"Seen in {count(theme.retros, 'retro')}, and no retro since the first records a change for it."
+        return f"Seen in {count(theme.retros, 'retro')}, with no fix recorded since it first appeared."
     change = "the change" if len(theme.fixes) == 1 else f"the latest of {len(theme.fixes)} changes"
     if verdict.made.date:
         change += f" ({day(verdict.made.date)})"

@@ -2,11 +2,11 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.insight.themes.likeness import Centres, likeness_beyond_names
+from mkdocs_retros.insight.themes.likeness import Centres, is_plain_term, likeness_beyond_names
 from mkdocs_retros.parse.text.terms import FILE_ENDING
 from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
@@ -25,8 +25,8 @@ MOST_TRIMS, MOST_NEIGHBOURS = 6, 200
 # The terms that a group shares most may be only a tool's name: "release", "please" and their pair.
 NAME_TERMS = 3
 # The likeness that must be left without them. A few items are more often alike by chance, so they need more,
-# unless all have two phrases in common.
-BEYOND_THE_NAME, BY_CHANCE = 0.078, 0.18
+# unless all have two subjects in common, whose words each add this much to their likeness.
+BEYOND_THE_NAME, BY_CHANCE, TELLING = 0.078, 0.18, 0.07
 # Short items this alike say one thing, and have no more words to agree on.
 SAME_WORDS, ITEM_SAME_WORDS = 0.55, 0.45
 
@@ -135,14 +135,14 @@ class Suggester:
         terms = sorted(by_term, key=by_term.__getitem__, reverse=True)
         shares = [0.0 if term in self.places or FILE_ENDING.search(term) else by_term[term] for term in terms]
         beyond = sum(shares[NAME_TERMS:])
-        by_chance = 0 if self._shared_phrases(members) > 1 else BY_CHANCE / len(members)
+        by_chance = 0 if self._shared_subjects(members, by_term) > 1 else BY_CHANCE / len(members)
         return sum(shares) >= SAME_WORDS or beyond >= BEYOND_THE_NAME + by_chance
 
-    def _shared_phrases(self, members: Sequence[int]) -> int:
-        """How many separate phrases every item has. "gh pr view" is one, of three words and two pairs."""
+    def _shared_subjects(self, members: Sequence[int], shares: Mapping[str, float]) -> int:
+        """How many separate telling words or phrases every item has. "gh pr view" is one: three words, two pairs."""
         common = set.intersection(*(set(self.vectors[index]) for index in members)) - self.places
-        pairs = [term.split() for term in common if " " in term]
-        return len({word for pair in pairs for word in pair}) - len(pairs)
+        telling = {term for term in common if is_plain_term(term) and shares[term] >= TELLING}
+        return len(telling) - sum(" " in term and telling.issuperset(term.split()) for term in common)
 
     def _joining(self, groups: Sequence[Sequence[int]], lone: Sequence[int]) -> defaultdict[int, list[int]]:
         """By the number of a group, the lone items that are nearest to it."""

@@ -95,13 +95,19 @@ def theme_pages(site: Site, theme: Theme) -> Iterator[Page]:
     return site.list_pages(key, theme.name, "theme.html", _story(site, theme), ENTRIES_PER_PAGE, view, search=search)
 
 
+def adds_to_name(theme: Theme) -> bool:
+    """Whether the typical sentence is worth showing: the name of a suggestion, accepted or not, is cut from it."""
+    return theme.pinned and theme.name.lower() not in theme.sentence.lower()
+
+
 def axis_of(site: Site, theme: Theme) -> Axis | None:
     """None unless the retros span some days."""
     span = site.ledger.span
     if not span or span[0] == span[1] or not any(item.date for item in theme.items):
         return None
     returns = theme.verdict.returns if theme.verdict else ()
-    return time_axis(span, theme.items[-MOST_MARKS:], returns, theme.fixes[-MOST_MARKS:], site.links.entry)
+    changes = {fix: theme.made[fix] for fix in theme.fixes[-MOST_MARKS:]}
+    return time_axis(span, theme.items[-MOST_MARKS:], returns, changes, site.links.entry)
 
 
 def _view(site: Site, theme: Theme) -> ThemeView:
@@ -118,7 +124,7 @@ def _view(site: Site, theme: Theme) -> ThemeView:
         all_retros=len(site.ledger.reviews),
         labels=_labels(site, theme),
         costs=cost_phrase(theme.items) if any(cost_counts(theme.items)) else "",
-        sentence=theme.sentence if theme.pinned else "",
+        sentence=theme.sentence if adds_to_name(theme) else "",
         typical=site.links.entry(theme.typical) if theme.typical else None,
         badge=verdict_badge(theme),
         evidence=verdict_evidence(theme),

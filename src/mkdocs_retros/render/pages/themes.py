@@ -9,7 +9,7 @@ from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdic
 from mkdocs_retros.insight.themes.verdicts import Kind
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.pages.theme import axis_of, theme_pages
+from mkdocs_retros.render.pages.theme import adds_to_name, axis_of, theme_pages
 from mkdocs_retros.render.time_axis import Axis
 from mkdocs_retros.render.views.common import Badge, Link, Tab
 from mkdocs_retros.render.views.themes import OUTCOME_OF, theme_link, verdict_badge
@@ -109,13 +109,20 @@ def _with_headings(rows: Sequence[Row]) -> list[Row]:
     return marked
 
 
+def _detail(theme: Theme) -> str:
+    if adds_to_name(theme):
+        return theme.sentence
+    says_more = any(phrase.lower() not in theme.name.lower() for phrase in theme.keywords.split(", "))
+    return theme.keywords if says_more else ""
+
+
 def _row(site: Site, theme: Theme) -> Row:
     chosen_by = theme.origin if theme.pinned else None
     return Row(
         link=theme_link(site, theme),
         firm=theme.firm,
         tags=tuple(filter(None, (theme.group, chosen_by))),
-        detail=theme.sentence if theme.pinned else theme.keywords,
+        detail=_detail(theme),
         badge=verdict_badge(theme),
         evidence=verdict_evidence(theme),
         count=len(theme.items),
