@@ -23,6 +23,7 @@ def test_an_answer_is_read_by_its_words_and_then_by_its_mark(status, text):
     "body",
     [
         "| # | Action | Status |\n|-|-|-|\n| 1 | Add a test | ✅ Done |\n| 2 | Split it | Still open |\n| 3 | Wait | |",
+        "| Action | Then | Now |\n|-|-|-|\n| Add a test | ⏳ | ✅ |\n| Split it | ⏳ | ❌ |\n| Wait | | |",
         "| Action | So? |\n|-|-|\n| Add a test | open → resolved |\n| Split it | ❌ |\n| Wait | |",
         "**Epic 4 action items:**\n\n1. Add a test: landed.\n2. Split it — not started\n3. Wait",
         "- Add a test (done)\n- Split it\n  - No, we forgot.\n- Wait",

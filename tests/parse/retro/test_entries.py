@@ -17,6 +17,8 @@ from parse.reading import document
         ("It broke. We waited.\n\nNobody came.", ["It broke. We waited. Nobody came."]),
         ("None.\n\nThe plan held up well.", []),
         ("Two things hurt us in this sprint, as it turned out:\n- A\n- B", ["A", "B"]),
+        ("### Problem 1\n#### Description\n- A\n#### Fix\n- B", ["Problem 1 Description A Fix B"]),
+        ("- A\n### What went well for the team?\n- B", ["A"]),
         ("> - A\n> - B", ["A", "B"]),
         ("❌ A\n❌ B", ["❌ A", "❌ B"]),
         ("-Slow builds\n-Late reviews", ["Slow builds", "Late reviews"]),

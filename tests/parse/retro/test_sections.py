@@ -44,6 +44,11 @@ def test_findings_and_remediation_give_way_to_a_plainer_section():
     assert counts("## Remediation\n- D\n- E") == (0, 0, 2)
 
 
+def test_a_common_word_is_a_heading_only_beside_wins_and_friction():
+    assert counts("## Keep\n- A\n## Improve\n- B\n## Add\n- C\n## Remove\n- D") == (1, 2, 1)
+    assert counts("## Keep\n- A\n## Add\n- C") == (1, 0, 0)
+
+
 def test_a_count_of_blockers_is_no_blocker():
     assert counts(f"- **Blockers encountered:** 0\n{WINS}") == (1, 0, 0)
 

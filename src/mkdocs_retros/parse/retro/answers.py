@@ -13,7 +13,7 @@ from mkdocs_retros.parse.retro.entries import RawEntry, is_blank, rows
 from mkdocs_retros.parse.retro.statuses import CLAUSE_END, TABLES, answer_table, marked_table, status_in
 from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
 
-LONGEST_READ, MOST_BREAKS = 1000, 12
+LONGEST_READ, MOST_BREAKS, MOST_WORDS_IN_A_STATUS = 1000, 12, 4
 # what may stand between an action and its answer: "Add a lint rule: landed", "… → Done", "… (done)"
 BREAK = re.compile(r"[:：]\s|[：（]|\s(?:[—–→-]|->|=>)\s|\s[(\[]|[.?]\s|\n\n|\s(?=[✅❌⏳✔✓])")
 # an answer that tells what was done: "No lint rule → story 12 added one"; not "→ moved to the backlog"
@@ -82,7 +82,9 @@ def _row(item: RawEntry, usual: Fate | None) -> Reviewed:
     words = item.outline.words
     named = [value for name, value in item.cells.items() if _names_status(name, words)]
     if not named:
-        named = [value for value in item.cells.values() if answer_table(value, words)]
+        # Of "Then | Now", the later column is the answer.
+        named = [value for value in reversed(item.cells.values()) if answer_table(value, words)]
+        named.sort(key=lambda value: len(value.split()) > MOST_WORDS_IN_A_STATUS)
     if not named:
         return reviewed_item(item, usual)
     # "Moved to story 12; not started"

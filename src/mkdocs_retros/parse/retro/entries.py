@@ -11,6 +11,7 @@ from markdown_it.token import Token
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import between, flat
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 
 # "1. Slow CI", "F2 — Wrong ids", "Challenge 3: Reviews", "🔹 1. …"
 NUMBERED = re.compile(r"\W{0,4}(?:[A-Za-z]{1,12}[ -]?)?#?\d{1,3}[.):：]?(?:\s|$)")
@@ -131,6 +132,8 @@ def entries(
 
 def has_own_meaning(section: Section, within: str | None = None) -> bool:
     """Whether a section inside another is more than one of its entries, as "2. Challenges were met early" is not."""
+    if section.role in ENTRY_ROLES and section.role != within and section.title.endswith(("?", "？")):
+        return not NUMBERED.match(section.title)  # "What problems did we meet?", one level too deep
     if not (section.meaning and section.meaning.whole):
         return False
     if section.role == "review":
@@ -200,7 +203,7 @@ def _are_entries(
         if _has_sure_entries(outline, part.blocks, is_labelled):
             return False
         is_group = role == "action" and _groups_actions(outline, part)
-        votes += 1 if _reads_as_entry(part) and not is_group else -1
+        votes += 1 if _reads_as_entry(outline, part) and not is_group else -1
     return votes > 0
 
 
@@ -222,12 +225,11 @@ def _has_sure_entries(outline: Outline, blocks: list[Block], is_labelled: Callab
     return any(is_labelled(item) or item.checked is not None for item in listed)
 
 
-def _reads_as_entry(part: Section) -> bool:
+def _reads_as_entry(outline: Outline, part: Section) -> bool:
     first = next((block for block in part.blocks if block.kind != "html_block"), None)
     numbered = bool(NUMBERED.match(part.title))
     if first is None:
-        # The bold lines under "1. Slow CI" are its fields, unless they are numbered themselves.
-        only_fields = all(child.level >= KNOWN_LINE and not NUMBERED.match(child.title) for child in part.children)
+        only_fields = all(_is_field(outline, child) for child in part.children)
         return not part.children or (numbered and only_fields)
     if first.kind in (*LISTS, "table"):
         return numbered or not _is_short(part.title, WORDS_IN_A_GROUP_NAME)
@@ -235,6 +237,13 @@ def _reads_as_entry(part: Section) -> bool:
         return False
     has_list = any(block.kind in LISTS for block in part.blocks)
     return numbered or not (has_list and first.text.rstrip().endswith(":"))
+
+
+def _is_field(outline: Outline, section: Section) -> bool:
+    """Whether a section under "1. Slow CI" only describes it: "Root cause", or any bold line that has no number."""
+    if section.level >= KNOWN_LINE:
+        return not NUMBERED.match(section.title)
+    return outline.words.means(section.title, "details")
 
 
 def _listed(

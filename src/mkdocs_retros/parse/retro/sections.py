@@ -132,8 +132,9 @@ class Roles:
         if not 0 < len(subject) <= MOST_WORDS_GUESSED or self._words.has(" ".join(subject), "not_main_word"):
             return None
         company = self._company.get(section.parent, set())
-        if company >= {"win", "friction"} and self._words.means(section.title, "bare_action"):
-            return "action"
+        bare = (role for role in ("action", "friction") if self._words.means(section.title, f"bare_{role}"))
+        if company >= {"win", "friction"} and (role := next(bare, None)):
+            return role
         for role, needed in COMPANY.items():
             fits = self._words.has(subject[-1], "last_word", role) or self._words.has(subject[0], "first_word", role)
             if fits and (self._is_titled_retro or needed & company):
@@ -170,11 +171,7 @@ def _column_names(section: Section) -> list[str]:
 
 def _has_entries(section: Section) -> bool:
     """A list of its own, or numbered sub-headings. A bold line above a list is too often only a lead-in."""
-    if (
-        section.level >= KNOWN_LINE
-        and section.parent
-        and not all(s.level >= KNOWN_LINE for s in section.parent.children)
-    ):
+    if section.level >= KNOWN_LINE and section.parent and section.parent.children[-1].level < KNOWN_LINE:
         return False
     own = [section, *(child for child in section.children if child.level >= KNOWN_LINE)]
     return any(block.kind in LISTS for part in own for block in part.blocks) or any(
