@@ -78,8 +78,10 @@ def is_prompt(reading: Reading) -> bool:
 
 
 def in_prompt_folder(reading: Reading) -> bool:
-    """True in `agents/` and `commands/git/`, unless the file has a date in its name."""
-    return any(map(_holds_prompts, _folders(reading)[-2:])) and not find_moment(reading.stem)
+    """True in `agents/` and `commands/git/`. Not of a file with a date in its name, nor of a report with its date."""
+    if find_moment(reading.stem) or (reading.source.clues.folder == "retro" and reading.date):
+        return False
+    return any(map(_holds_prompts, _folders(reading)[-2:]))
 
 
 def in_a_manual(reading: Reading) -> bool:
@@ -96,7 +98,7 @@ def not_the_teams(reading: Reading) -> Verdict | None:
     folders = _folders(reading)
     if any(folder in NAMES["fixture_folders"] for folder in folders):
         return Verdict(None, "it lies among a test's fixtures")
-    if find_moment(reading.stem):
+    if find_moment(reading.stem) or "memory" in folders[-1:]:
         return None
     if any(folder in NAMES["tool_folders"] or folder.startswith(tuple(NAMES["tool_prefixes"])) for folder in folders):
         return Verdict(None, "it is part of a tool's prompts")

@@ -20,11 +20,14 @@ from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
 # "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
-PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(r"lessons|learnings|mistakes|friction|(?:^|/)\.jules/"))
+PATHS = Paths(
+    TEXT_ENDINGS,
+    pattern=re.compile(r"lessons|lesson[-_ ]?learn|tasks/lesson\.|learnings|mistakes|friction|(?:^|/)\.jules/"),
+)
 # "lessons-learned", "agent-learnings", "friction-log": no course has such a file
-SURE_NAME = re.compile(r"(?:^|-)(?:lessons-?learn(?:ed|t)|frictions?(?:-?logs?)?(?:-archive)?$)")
+SURE_NAME = re.compile(r"(?:^|-)(?:lessons?-?learn(?:ed|t)|frictions?(?:-?logs?)?(?:-archive)?$)")
 # "lessons", "sprint-lessons-2", "mistakes": a course may have one
-LIKELY_NAME = re.compile(r"(?:^|-)(?:lessons|learnings|mistakes)(?:-log|-archive|[-\d]*)$")
+LIKELY_NAME = re.compile(r"(?:^|-)(?:lessons?|learnings|mistakes)(?:-log|-archive|[-\d]*)$")
 # the folders in which agents keep their logs
 LOG_FOLDER = re.compile(r"(?i)(?:^|/)\.(?:jules|learnings)/")
 # a line of text with "**Action:** …" straight below it
@@ -33,14 +36,18 @@ ABOVE_A_FIELD = re.compile(r"^(?![#|`~\s])[^\n]*+(?<!\*\*)\n\*\*[^*\n]{1,30}(?::
 TOPICS_FOLDER = re.compile(r"(?i)(?:^|/)(?:lessons(?:[-_]learn(?:ed|t))?|learnings)/")
 # "tasks/" or ".claude/memory/", where no course is kept
 AGENTS_FOLDER = re.compile(r"(?i)(?:^|/)(?:tasks|memory|memory-bank|\.[\w-]+)/")
+# "2026-01-05 - Ports", a heading that an agent left without its marks
+BARE_TITLE = re.compile(r"^\d{4}-\d\d-\d\d [-—–] ", re.MULTILINE)
 NOT_LESSONS = ("feature-requests",)
 # Of the lessons in a file with a likely name, at least one in this many tells of experience.
 ONE_IN = 3
 
 
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
-    """Fields on lines of their own stay there on the page, where Markdown would run them together."""
-    if not (PATHS.matches(source.path) and ABOVE_A_FIELD.search(text)):
+    """Mark bare titles as headings, and keep each field on its line, where Markdown would run them together."""
+    if LOG_FOLDER.search(source.path) and "\n#" not in text:
+        text = BARE_TITLE.sub(r"## \g<0>", text)
+    elif not (PATHS.matches(source.path) and ABOVE_A_FIELD.search(text)):
         return None
     lines, in_code = text.split("\n"), False
     for number, (line, following) in enumerate(itertools.pairwise(text.split("\n"))):

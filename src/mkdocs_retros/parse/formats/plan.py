@@ -22,6 +22,8 @@ PATHS = Paths(TEXT_ENDINGS, pattern=SPRINT_PLANNING, hints=(((OWN_TITLE,),),))
 CHECKBOX = re.compile(r"^ {0,8}[-*+] \[[ xX]\] ", re.MULTILINE)
 # "plan-retry-the-sync", and not "plan-review"
 NAMED_FIRST = re.compile(r"(?i)plan[-_ ](?!review|check|mode|template|command)")
+# "PLAN", "T01-PLAN", in capitals as no page of a site is
+OWN_NAME = re.compile(r"(?:[A-Z]?\d[\d.-]{0,12}-)?PLAN")
 LONGEST_PRICE_PAGE = 5000
 ANOTHER_PLAN = Verdict(None, "it is no plan of work")
 
@@ -42,6 +44,8 @@ def recognise(reading: Reading) -> Verdict | None:
         return kinds.GUIDE
     if kinds.is_titled(reading, "plan") or PATHS.matches(reading.source.path):
         return Verdict("plan", "its name or its title calls it a plan")
+    if OWN_NAME.fullmatch(reading.stem):
+        return Verdict("plan", "it has the name that agents give a plan")
     is_named = calls_it(reading.stem, "plan", reading.words) or NAMED_FIRST.match(reading.stem)
     if is_named and _has_a_plans_shape(reading):
         return Verdict("plan", "it has a plan's name and sections")

@@ -15,7 +15,7 @@ from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.reader import Findings
 from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.parse.vocabulary import normal, tables
 
 # how a prompt begins: "You are …", "Write a retro for …"
 ORDERS = re.compile(
@@ -26,7 +26,9 @@ ORDERS = re.compile(
 ADDRESSES_AN_AGENT = re.compile(r"(?i)you are (?:an?|the) |you will |your (?:task|job) ")
 OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
 RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
-PATHS = Paths(TEXT_ENDINGS, hints=((OWN_HEADINGS,), (RETRO_HEADINGS,)))
+HEADING_SETS = [names.split() for names in tables()["retro_heading"]["sets"]]
+SET_HINTS = [tuple((name,) for name in names) for names in HEADING_SETS]
+PATHS = Paths(TEXT_ENDINGS, hints=((OWN_HEADINGS,), (RETRO_HEADINGS,), *SET_HINTS))
 FEWEST_KINDS = 2
 MOST_SECTIONS = 12
 FEWEST_WORDS = 25
@@ -59,7 +61,10 @@ def _by_path(reading: Reading) -> Verdict:
         return kinds.GUIDE
     found = reading.findings
     titled = kinds.is_titled(reading, "retro")
-    if found.answered and (titled or calls_it(reading.stem, "retro", reading.words)):
+    named = calls_it(reading.stem, "retro", reading.words)
+    if named and find_moment(reading.stem):
+        return Verdict("retro", "its name calls it the retro of one day")
+    if found.answered and (titled or named):
         return Verdict("retro", "it has a retro's name and sections")
     if found.frictions and (found.wins or kinds.is_dated(reading)):
         return Verdict("retro", "it has a retro's name and sections")
@@ -81,12 +86,19 @@ def _has_a_retros_headings(reading: Reading) -> bool:
     sections = reading.outline.sections
     if any(calls_it(section.title, "retro", reading.words) and _holds_entries(section) for section in sections):
         return True
+    titles = {normal(section.title) for section in sections}
+    if any(map(titles.issuperset, HEADING_SETS)) and _is_of_one_period(reading):
+        return True
     own = [s for s in sections if s.role and any(hint in s.title.lower() for hint in OWN_HEADINGS)]
     if not (own and {"win", "friction"} <= {section.role for section in sections}):
         return False
     # The last words of a design document, under "Lessons learned", do not make a retro of it.
     is_main_part = own[0].parent in (reading.heading, reading.outline.root) or len(sections) <= MOST_SECTIONS
-    return is_main_part or bool(find_moment(reading.source.path)) or reading.words.has(reading.title, "period")
+    return is_main_part or _is_of_one_period(reading)
+
+
+def _is_of_one_period(reading: Reading) -> bool:
+    return bool(find_moment(reading.source.path)) or reading.words.has(reading.title, "period")
 
 
 def _holds_entries(section: Section) -> bool:
