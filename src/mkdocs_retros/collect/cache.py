@@ -11,14 +11,17 @@ import sys
 import tempfile
 import time
 import zlib
+from collections.abc import Callable
 from functools import cache
 from importlib import metadata
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import platformdirs
 
 from mkdocs_retros.settings import Settings
+
+T = TypeVar("T")
 
 MOST_BYTES = 512 * 1024 * 1024
 ABANDONED_AFTER_SECONDS = 3600
@@ -70,6 +73,14 @@ class Cache:
         if self._file:
             self._stored[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
             self._changed = True
+
+    def get_or_make(self, key: str, make: Callable[[], T]) -> T:
+        """The value under `key`, which is made and stored if there is none."""
+        value: T | None = self.get(key)
+        if value is None:
+            value = make()
+            self.put(key, value)
+        return value
 
     def save(self) -> None:
         self._live = {key: value for key, value in self._live.items() if key in self._used}
