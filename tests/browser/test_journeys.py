@@ -105,12 +105,12 @@ def test_going_back_keeps_a_lists_order(request, visit, site):
 @pytest.mark.parametrize("site", ["plain", "instant"])
 def test_links_that_change_only_the_query_work_one_after_another(request, visit, site):
     page = visit(request.getfixturevalue(site) + "retros/actions/")
-    link = page.get_by_role("link", name=re.compile(r"^\d+ of \d+ actions$"))
-    for following in (r"^\d+ open$", r"^\d+ done$", None):
+    for fate in ("open", "done"):
+        link = page.get_by_role("link", name=re.compile(rf"^\d+ {fate}$"))
         count = link.inner_text().split()[0]
         link.click()
         expect(page.locator(".rt-count")).to_have_text(re.compile(f"^{count} of"))
-        link = following and page.get_by_role("link", name=re.compile(following))
+        expect(page.locator("#all")).to_be_in_viewport()
     page.go_back()
     expect(page.get_by_label("Show")).to_have_value("open")
 

@@ -14,6 +14,7 @@ EXPECTED = {
     *("", "issues/", "timeline/", "friction/", "explore/", "themes/", "changes/", "actions/", "lenses/", "roadmaps/"),
     *("files/", "health/", "reviewed/", "incidents/", "next-retro/", "rules/"),
     *("issues/19/", "friction/other/", "packages/api/", "changes/file/AGENTS-md/"),
+    *("rules/file/AGENTS-md/", "rules/stale/", "files/packages/web/docs/retro/0019-availability-calendar/"),
     "files/incidents/2026-06-13-database-disk-full/",
     "files/packages/api/docs/roadmaps/phase-1-reliable-bookings/",
     "files/packages/web/docs/roadmaps/phase-2-self-service-checkout/",

@@ -72,9 +72,10 @@ retros.follow = (() => {
     return { changed, save };
   }
 
-  function changesOnlyTheQuery(link) {
+  function changesTheQuery(link) {
     if (link.origin !== location.origin || link.pathname !== location.pathname) return false;
-    return link.search !== location.search && !link.getAttribute("href").includes("#");
+    const isToAHeading = !link.search && link.getAttribute("href").includes("#");
+    return link.search !== location.search && !isToAHeading;
   }
 
   // Instant navigation takes a link to this page with another query for no link at all, and undoes it.
@@ -82,11 +83,12 @@ retros.follow = (() => {
     if (!current() || !window.location$ || location.protocol === "file:") return;
     if (event.metaKey || event.ctrlKey || event.shiftKey || event.altKey) return;
     const link = event.target.closest?.("a[href]");
-    if (!link || !changesOnlyTheQuery(link)) return;
+    if (!link || !changesTheQuery(link)) return;
     event.preventDefault();
     event.stopPropagation();
     history.pushState(null, "", link.href);
     window.location$.next(new URL(link.href));
+    document.getElementById(link.hash.slice(1))?.scrollIntoView();
   }
 
   retros.whenReady(() => {
