@@ -1,5 +1,6 @@
 """The manual and the README, held in step with the code."""
 
+import json
 import os
 import re
 import subprocess
@@ -16,6 +17,13 @@ from mkdocs_retros.hosts.mkdocs.options import RetrosConfig
 from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
 from mkdocs_retros.render.templating import TEMPLATES
 from mkdocs_retros.settings import DEFAULT_LABELS, READERS, Host, validate
+
+
+@pytest.fixture(scope="module")
+def own_site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("own-site")
+    Repo(PROJECT).run("mkdocs", "build", "--strict", "-d", folder)
+    return Built(folder)
 
 
 def page(name):
@@ -81,8 +89,8 @@ def test_the_example_retro_reads_as_the_manual_says(repo):
     assert [len(kind) for kind in (retro.wins, retro.frictions, retro.lenses, retro.changes, retro.actions)] == [1] * 5
 
 
-def test_the_keys_of_the_export_are_all_listed():
-    data = Repo(PROJECT).export()
+def test_the_keys_of_the_export_are_all_listed(own_site):
+    data = json.loads(own_site.files["demo/data.json"].read_bytes())
     data["diagnostics"] = [vars(mkdocs_retros.Diagnostic("a.md", 1, "note", "wide-range", ""))]
     listed = {row[0].strip("`"): spans(row[1]) for row in rows(page("export").partition("| Key |")[0])}
     inner = listed.keys() - data.keys()
@@ -103,13 +111,13 @@ def test_the_readme_links_to_every_page_of_the_manual():
     assert linked == {"docs/images/overview.png", *(f"docs/{file.name}" for file in PROJECT.glob("docs/*.md"))}
 
 
-def test_the_projects_own_site_builds_strictly_with_its_demo_marked_as_fictional(tmp_path):
-    Repo(PROJECT).run("mkdocs", "build", "--strict", "-d", tmp_path)
-    site = Built(tmp_path)
-    assert site.dead_links() == []
-    demo = [name for name in site.files if name.startswith("demo/") and name.endswith(".html")]
+def test_the_projects_own_site_builds_strictly_with_its_demo_marked_as_fictional(own_site):
+    assert own_site.dead_links() == []
+    demo = [name for name in own_site.files if name.startswith("demo/") and name.endswith(".html")]
     assert len(demo) > 100
-    assert [name for name in demo if "Fictional" not in site.article(name).text] == []
+    assert [name for name in demo if "Fictional" not in own_site.article(name).text] == []
+    assert "Broken again" in own_site.article("demo/rules/").text
+    assert "Released in v0.2.0" in own_site.article("demo/issues/17/").text
 
 
 def test_the_digest_commands_for_agents_and_pull_requests_work_as_written(repo, tmp_path):

@@ -91,3 +91,12 @@ def test_each_incident_of_a_log_has_its_own_facts_and_day():
     assert [(part.started_at, part.minutes) for part in parts] == [("2026-03-02", 20), ("2026-07-09", 5)]
     assert found.incident.minutes is None
     assert [found.stages[item.stage].stated_at for item in found.frictions] == ["2026-03-02", "2026-07-09"]
+
+
+@pytest.mark.parametrize(
+    ("path", "title"), [("docs/disk.md", "RCA: Disk full"), ("after-action-2025-12-30.md", "Disk")]
+)
+def test_causes_and_actions_under_a_postmortems_name_need_no_timeline(repo, path, title):
+    causes = BODY[BODY.index("## Contributing") :]
+    repo.write({path: f"# {title}\n\nThe API was down for an hour, and nobody noticed the failure.\n\n{causes}"})
+    assert [found.format for found in repo.load().documents] == ["postmortem"]

@@ -80,8 +80,7 @@ def _by_shape(account: Account) -> str | None:
 
 def _by_day(reading: Reading, account: Account) -> str | None:
     timed = sum(event.gap is not None for event in account.incident.events)
-    has_actions = any(section.role == "action" for section in reading.outline.sections)
-    is_filed = reading.source.clues.folder == "retro" or (has_actions and _is_dated_by_name(reading))
+    is_filed = reading.source.clues.folder == "retro" or (_has_actions(reading) and _is_dated_by_name(reading))
     if timed < 2 or not is_filed:
         return None
     # A meeting's agenda has a timeline and actions too, and may well speak of one failure.
@@ -103,12 +102,17 @@ def _by_name(reading: Reading, account: Account) -> str | None:
     text = kinds.running_text(reading)
     if not mentions(f"{reading.title} {text}", "trouble"):
         return None
-    if incident.causes and (is_particular or reading.source.clues.folder == "retro"):
+    is_followed_up = _has_actions(reading) and mentions(reading.title, "postmortem")
+    if incident.causes and (is_particular or is_followed_up or reading.source.clues.folder == "retro"):
         return "it is called a postmortem, and has causes"
     has_wins = any(section.role == "win" for section in reading.outline.sections)
     if _is_dated_by_name(reading) and len(text.split()) >= FEWEST_WORDS and not has_wins:
         return "it is called a postmortem, and tells of one day's trouble"
     return None
+
+
+def _has_actions(reading: Reading) -> bool:
+    return any(section.role == "action" for section in reading.outline.sections)
 
 
 def _is_dated_by_name(reading: Reading) -> bool:
@@ -192,6 +196,6 @@ def _stage(part: Part) -> Stage:
 
 
 # "2026-03-02-api-outage.md", "2026-03-02 search is down.md", "rca/0012-disk.md"
-PATH = re.compile(r"(?<![a-z])(?:outages?|rcas?|is[-_ ]down)(?![a-z])")
+PATH = re.compile(r"(?<![a-z])(?:outages?|rcas?|after[-_ ]action|is[-_ ]down)(?![a-z])")
 HINTS = ((_HINTS["timeline"], _HINTS["facts"]), (_HINTS["name"],))
 FORMAT = Format("postmortem", Paths(TEXT_ENDINGS, pattern=PATH, hints=HINTS), recognise=recognise, read=read)
