@@ -16,7 +16,7 @@ def test_the_rate_leaves_out_the_user_side_and_retros_still_in_planning(repo):
         "notes/retro/0009-c.md": PLANNING_ONLY,
     })  # fmt: skip
     page = repo.configure().build().article("retros/friction/")
-    assert "3 friction items in 2 retros: 1.5 per retro." in page.text
+    assert "3 friction items from 2 retros: 1.5 per retro." in page.text
     assert re.findall(r"<td>(.*?)</td>", page.html)[:6] == [
         *("1", "3.0", "scope-drift 1, other 2, no label 1"),
         *("1", "0.0", "0"),
@@ -24,13 +24,13 @@ def test_the_rate_leaves_out_the_user_side_and_retros_still_in_planning(repo):
 
 
 def test_the_headline_compares_with_the_period_before(history):
-    text = history(*[[]] * 4, *[["a.", "b."]] * 5).build().article("retros/").text
+    text = history(*[[]] * 4, *[["a.", "b."]] * 5).build().article("retros/friction/").text
     assert "The 30 days to 27 Apr 2026" in text
     assert "Friction per retro 3.0 15 items in 5 retros 1.0 in the 30 days before" in text
 
 
 def test_with_too_few_retros_nothing_is_compared(history):
-    text = history([], []).build().article("retros/").text
+    text = history([], []).build().article("retros/friction/").text
     assert "So far" in text
     assert "days before" not in text
 
@@ -40,11 +40,11 @@ def test_a_growing_other_is_reported_with_its_themes_as_candidates(history):
     text = history(*[[]] * 8, *late).build().article("retros/friction/").text
     assert "grew from 0% (0 of 5 labelled items" in text
     assert "to 50% (3 of 6 labelled items" in text
-    assert "Sandbox proxy refused" in text.partition("Candidates for a new label")[2]
+    assert "The sandbox proxy refused" in text.partition("Candidates for a new label")[2]
 
 
 def test_a_steady_other_is_not(history):
-    assert "taxonomy" not in history(*[["misc."]] * 8).build().article("retros/").text
+    assert "taxonomy" not in history(*[["misc."]] * 8).build().article("retros/friction/").text
 
 
 def test_each_milestone_of_one_file_is_a_retro_of_its_own(repo):
@@ -55,7 +55,7 @@ def test_each_milestone_of_one_file_is_a_retro_of_its_own(repo):
         .configure()
         .build()
     )
-    assert "2 friction items in 2 retros: 1.0 per retro." in site.article("retros/friction/").text
+    assert "2 friction items from 2 retros: 1.0 per retro." in site.article("retros/friction/").text
     assert "Wins against friction" in site.article("retros/").text
 
 
@@ -65,4 +65,4 @@ def test_a_retro_that_was_only_just_started_is_no_denominator_and_finishes_no_st
     )
     repo.retros("new", "2", "Second")
     assert [step.status for document in repo.load().documents for step in document.steps] == ["done", None]
-    assert "1 friction item in 1 retro:" in repo.configure().build().article("retros/friction/").text
+    assert "1 friction item from 1 retro:" in repo.configure().build().article("retros/friction/").text

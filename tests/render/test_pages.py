@@ -30,7 +30,9 @@ def test_the_demo_has_no_dead_link_and_no_anchor_twice(demo):
 
 def test_the_demo_shows_each_verdict(demo):
     text = demo.article("retros/").text
-    assert in_order(text, "2 of 5 themes came back", "2 of 5 themes recurring with no change", "1 of 5 themes quiet")
+    assert in_order(text, "What cost most", "What keeps recurring", "Which fixes are holding", "OpenAPI client")
+    assert "Despite a change" in text
+    assert "No change tried" in text
 
 
 def test_a_roadmap_says_what_is_ready_and_what_is_blocked(demo):
