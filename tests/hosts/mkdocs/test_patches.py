@@ -7,6 +7,23 @@ from support import retro
 
 from mkdocs_retros.hosts.mkdocs.patches import rebuilder
 
+COUNT_FOOTERS = """
+from pathlib import Path
+
+class Copyright:
+    drawn = 0
+
+    def __str__(self):
+        Copyright.drawn += 1
+        return "Ours"
+
+def on_config(config):
+    config.data["copyright"] = Copyright()
+
+def on_post_build(config):
+    Path(config.site_dir).with_name("footers").write_text(str(Copyright.drawn))
+"""
+
 
 @pytest.mark.parametrize("directory_urls", [True, False])
 def test_a_shared_sidebar_gives_the_bytes_of_one_drawn_for_each_page(repo, directory_urls):
@@ -41,3 +58,40 @@ def test_a_server_without_the_private_names_is_asked_through_a_watched_folder():
         rebuilder(SimpleNamespace(watch=watched.append), while_serving)()
         assert os.listdir(watched[0]) == ["changed"]
     assert not os.path.exists(watched[0])
+
+
+@pytest.mark.parametrize("directory_urls", [True, False])
+def test_a_shared_frame_gives_the_bytes_of_one_drawn_for_each_page(repo, directory_urls):
+    repo.write({f"notes/retro/000{n}-a.md": retro(n, f"A <b> & {n}", friction=["It was slow."]) for n in (1, 2, 3)})
+    features = ["content.action.edit", "content.action.view", "navigation.path", "navigation.footer", "navigation.tabs"]
+    repo.write({"overrides/unused.html": "", "count.py": COUNT_FOOTERS}).configure(
+        hooks=["count.py"],
+        theme={"name": "material", "font": False, "custom_dir": "overrides", "features": features, "language": "de"},
+        use_directory_urls=directory_urls,
+        site_url="https://example.com/shop/",
+        repo_url="https://github.com/example/shop",
+    )
+    shared, frames = repo.build("shared").contents(), int((repo.root.parent / "footers").read_text())
+    # An override turns sharing off, and this one changes nothing.
+    repo.write({"overrides/main.html": '{% extends "base.html" %}'})
+    assert repo.build("drawn").contents() == shared
+    assert frames < int((repo.root.parent / "footers").read_text())
+
+
+def test_what_a_hook_gives_each_page_is_not_lost_in_a_shared_frame(repo):
+    repo.write({f"notes/retro/000{n}-a.md": retro(n) for n in (1, 2)})
+    hooks = {
+        "meta": "def on_page_markdown(text, page, **_):\n    page.meta['description'] = 'At ' + page.url\n",
+        "config": "def on_page_context(context, page, config, **_):\n    config.copyright = 'At ' + page.url\n",
+    }
+    for name, hook in hooks.items():
+        site = repo.write({f"{name}.py": hook}).configure(hooks=[f"{name}.py"]).build(name)
+        assert "At retros/issues/2/" in site.page("retros/issues/2/").html
+
+
+def test_the_packed_pages_of_a_very_large_site_are_the_same(repo):
+    repo.write({"notes/retro/0001-a.md": retro(1, friction=["It was slow."])})
+    repo.write({"hook.py": "def on_page_content(html, page, **_):\n    return html + '<hr>' * ('1' in page.url)\n"})
+    usual = repo.configure(hooks=["hook.py"]).build("usual").contents()
+    repo.write({"large.py": "from mkdocs_retros.hosts.mkdocs import files\nfiles.MANY_DOCUMENTS = 0\n"})
+    assert repo.configure(hooks=["hook.py", "large.py"]).build("packed").contents() == usual

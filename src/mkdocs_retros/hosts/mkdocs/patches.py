@@ -1,4 +1,4 @@
-"""Every place where we reach into MkDocs or Material. A site has the same bytes with and without them.
+"""Where we reach into MkDocs or Material, with `frames`. A site has the same bytes with and without the patches.
 
 Each patch says what it saves: the median CPU time of a warm `mkdocs build`, whole process, with it and without. A
 patch that saves under 5% is not kept. Where what it relies on is gone, the host does its usual work.
@@ -65,6 +65,11 @@ def integrates_toc(config: MkDocsConfig) -> bool:
     return "toc.integrate" in (config.theme.get("features") or ())
 
 
+def in_or_above(nav: Navigation) -> set[str]:
+    """The URLs from which some link of the navigation is not written as it is from their neighbours."""
+    return {page.url[:end] for page in nav.pages for end in range(len(page.url) + 1)}
+
+
 def share_sidebar(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation) -> None:
     """Material's sidebar is the same for all our pages of one folder that are not in it, so it is drawn once for them.
 
@@ -73,11 +78,11 @@ def share_sidebar(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation
     loader = env.loader
     if loader is None or integrates_toc(config) or not _has_materials_sidebar(env, loader, config):
         return
-    in_or_above = {page.url[:end] for page in nav.pages for end in range(len(page.url) + 1)}
+    listed = in_or_above(nav)
     drawn: dict[object, str] = {}
 
     def shared(page: object, shown: object, caller: Callable[[], str]) -> str:
-        if not isinstance(page, RetroPage) or shown is not nav or page.url in in_or_above:
+        if not isinstance(page, RetroPage) or shown is not nav or page.url in listed:
             return caller()
         place = (posixpath.dirname(page.url.rstrip("/")), id(page.parent))
         if place not in drawn:

@@ -21,6 +21,7 @@ from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.files import Merger
+from mkdocs_retros.hosts.mkdocs.frames import share_frames
 from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, while_listed, without
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
@@ -148,9 +149,10 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._merger.place_anchors()
         for page in self._pages:
             page.meta = {key: value for key, value in page.meta.items() if key not in self._for_peers}
+        unframed = share_frames(env, config, self._nav, self._pages)
         share_sidebar(env, config, self._nav)
         if self._reuse:
-            self._reuse.begin(env, config, files, self._nav, self._pages)
+            self._reuse.begin(env, config, files, self._nav, unframed)
 
     # Search plugins read a page at priority 0, between these two.
     @event_priority(1)
