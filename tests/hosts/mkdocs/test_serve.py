@@ -52,7 +52,8 @@ def serving(repo, *command):
             server.wait()
 
 
-def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo):
+def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo, monkeypatch):
+    monkeypatch.delenv("SOURCE_DATE_EPOCH")  # the time of day must not keep a page from being reused
     repo.write({"api/retro/0012-a.md": retro(more="![Trace](trace.png)\n")})
     theme = {"name": "material", "font": False, "custom_dir": "own"}
     repo.write({"own/end.html": "First ending"})

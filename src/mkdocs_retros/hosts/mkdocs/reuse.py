@@ -57,6 +57,7 @@ class Reuse:
         given, page = context.get_all(), context["page"]
         # The list of every file is as long as the site, and the site's own are compared with what is shared.
         own = {name: value for name, value in given.items() if id(value) not in self._compared and name != "pages"}
+        own["build_date_utc"] = given["build_date_utc"].date()  # it is new for each page, to the microsecond
         key = (
             _plain({name: value for name, value in own.items() if name not in context.environment.globals}),
             _plain(vars(page)),
