@@ -36,10 +36,7 @@ def find_rules(
         for file in files.values()
     ]
     key = fingerprint("rules", repr(versions), repr(claims))
-    if cache.get(key) is None:
-        cache.put(key, _rulebook(list(files.values()), claims))
-    rulebook: Rulebook = cache.get(key)
-    return rulebook
+    return cache.get_or_make(key, lambda: _rulebook(list(files.values()), claims))
 
 
 def with_standing(document: Document, rulebook: Rulebook) -> Document:

@@ -71,8 +71,4 @@ class Index:
     def _counted(self, retro: Document, cache: Cache) -> dict[str, int]:
         title = f" {retro.title} {retro.issue_title or ''}"
         text = "\n".join(paragraph.text for paragraph in retro.paragraphs) + title * TITLE_TIMES
-        key = fingerprint(self.language, text)
-        if cache.get(key) is None:
-            cache.put(key, dict(Counter(self.terms(text))))
-        counts: dict[str, int] = cache.get(key)
-        return counts
+        return cache.get_or_make(fingerprint(self.language, text), lambda: dict(Counter(self.terms(text))))

@@ -70,9 +70,10 @@ class Related:
                 likeness[place] += weight * theirs
         best: dict[str, tuple[float, int]] = {}
         for place, score in likeness.items():
+            if score < LEAST_LIKENESS:
+                continue
             item = self._items[place]
-            is_like = score >= LEAST_LIKENESS and len(self._own_terms[place] & vector.keys()) >= FEWEST_SHARED
-            if is_like and _is_known(item, own, before):
+            if len(self._own_terms[place] & vector.keys()) >= FEWEST_SHARED and _is_known(item, own, before):
                 ranked = (score * COST_WORTH[item.entry.cost], place)
                 best[item.document.path] = max(ranked, best.get(item.document.path, ranked))
         return [self._items[place] for _, place in heapq.nlargest(MOST_SHOWN, best.values())]
@@ -85,10 +86,7 @@ class Related:
         return [*quick_terms(text, self._language), *filter(_is_telling, FILE_NAME.findall(text.lower()))]
 
     def _cached_terms(self, text: str, cache: Cache) -> list[str]:
-        key = fingerprint(self._language, text)
-        if cache.get(key) is None:
-            cache.put(key, self._terms(text))
-        return list(cache.get(key))
+        return cache.get_or_make(fingerprint(self._language, text), lambda: self._terms(text))
 
 
 def _is_telling(name: str) -> bool:
