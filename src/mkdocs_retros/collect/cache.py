@@ -8,9 +8,7 @@ import hashlib
 import os
 import pickle
 import sys
-import tempfile
 import time
-import zlib
 from collections.abc import Callable
 from functools import cache
 from importlib import metadata
@@ -19,6 +17,7 @@ from typing import Any, TypeVar
 
 import platformdirs
 
+from mkdocs_retros.collect.cache_file import CacheFile
 from mkdocs_retros.settings import Settings
 
 T = TypeVar("T")
@@ -27,7 +26,7 @@ MOST_BYTES = 512 * 1024 * 1024
 ABANDONED_AFTER_SECONDS = 3600
 LIBRARIES = (
     *("docutils", "emoji", "jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments", "pyyaml"),
-    *("python-dateutil", "python-frontmatter", "snowballstemmer"),
+    *("pystemmer", "python-dateutil", "python-frontmatter", "snowballstemmer"),
 )
 
 
@@ -56,23 +55,24 @@ class Cache:
         name = f"{fingerprint(os.fspath(settings.root))[:24]}-{purpose}.cache"
         # For a user with no home, the folder would be a relative "~", inside the repository.
         self._file = folder / name if settings.cache and folder.is_absolute() else None
-        self._stored = self._load()
+        self._stored = CacheFile(self._file, _code_version()) if self._file else None
         self._live: dict[str, Any] = {}
-        self._used: set[str] = set()
-        self._changed = False
+        self._used: dict[str, None] = {}
+        self._new: dict[str, bytes] = {}
 
     def get(self, key: str) -> Any:
-        self._used.add(key)
-        if key not in self._live and key in self._stored:
-            self._live[key] = pickle.loads(self._stored[key])
+        """The value under `key`, or None."""
+        self._used[key] = None
+        if key not in self._live and self._stored and (data := self._stored.read(key)):
+            self._live[key] = pickle.loads(data)
         return self._live.get(key)
 
     def put(self, key: str, value: object) -> None:
-        self._used.add(key)
+        """Keep `value`, as it is now."""
+        self._used[key] = None
         self._live[key] = value
-        if self._file:
-            self._stored[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-            self._changed = True
+        if self._stored:
+            self._new[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
     def get_or_make(self, key: str, make: Callable[[], T]) -> T:
         """The value under `key`, which is made and stored if there is none."""
@@ -83,41 +83,14 @@ class Cache:
         return value
 
     def save(self) -> None:
-        self._live = {key: value for key, value in self._live.items() if key in self._used}
-        self._stored = {key: value for key, value in self._stored.items() if key in self._used}
-        if self._file and self._changed:
+        """Write the file, if anything is new."""
+        self._live = {key: self._live[key] for key in self._used if key in self._live}
+        if self._file and self._stored and self._new:
+            entries = ((key, self._new.get(key) or self._stored.read(key)) for key in self._live)
             with contextlib.suppress(OSError):
-                _write(self._file, pickle.dumps(self._stored, pickle.HIGHEST_PROTOCOL))
+                self._stored.replace((key, data) for key, data in entries if data)
                 _evict(self._file.parent)
-        self._used, self._changed = set(), False
-
-    def _load(self) -> dict[str, bytes]:
-        if self._file is None:
-            return {}
-        try:
-            with self._file.open("rb") as stream:
-                seal, payload = stream.readline(200), stream.read()
-        except OSError:
-            return {}
-        stored: dict[str, bytes] = pickle.loads(payload) if seal == _seal(payload) else {}
-        return stored
-
-
-def _seal(payload: bytes) -> bytes:
-    return b"%s %d %d\n" % (_code_version(), len(payload), zlib.crc32(payload))
-
-
-def _write(file: Path, payload: bytes) -> None:
-    """Write beside the file and then swap, so that a build running at the same time never sees half of it."""
-    file.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-    handle, draft = tempfile.mkstemp(dir=file.parent, suffix=".tmp")
-    try:
-        with os.fdopen(handle, "wb") as stream:
-            stream.write(_seal(payload))
-            stream.write(payload)
-        os.replace(draft, file)
-    finally:
-        Path(draft).unlink(missing_ok=True)
+        self._used, self._new = {}, {}
 
 
 def _evict(folder: Path) -> None:

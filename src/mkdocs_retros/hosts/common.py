@@ -1,5 +1,6 @@
 """What every host does on the way from settings to a site."""
 
+import atexit
 import gc
 import os
 import sys
@@ -44,11 +45,17 @@ class Meter:
 @contextmanager
 def few_collections() -> Iterator[None]:
     """A build makes a great many objects that all stay alive, so looking for garbage among them is wasted time."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(200_000, *thresholds[1:])
+    thresholds, collections = gc.get_threshold(), gc.get_stats()[0]["collections"]
+    gc.set_threshold(200_000, 1000)  # what has lived through one collection is not looked at again
+    atexit.unregister(gc.freeze)
+    atexit.register(gc.freeze)  # nor when the process ends
     try:
         yield
     finally:
+        if gc.get_stats()[0]["collections"] > collections:
+            # After a large build, this files everything as old, without the look at all of it that would now be due.
+            gc.freeze()
+            gc.unfreeze()
         gc.set_threshold(*thresholds)
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from mkdocs_retros.model.entries import Passage
+from mkdocs_retros.model.packed import Packed
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,12 @@ class Paragraph(NamedTuple):
 class Body:
     """A whole document, rendered."""
 
-    html: str = ""
+    html: Packed[str] = Packed("")  # noqa: RUF009
     title_anchor: str = ""
     headings: tuple[Heading, ...] = ()
     anchors: frozenset[str] = frozenset()
     references: tuple[Reference, ...] = ()
     issue_urls: tuple[tuple[str, str], ...] = ()  # the file's own `[#N]: url` definitions
-    sections: tuple[tuple[str, str, str], ...] = ()  # anchor, title and plain text, for search
+    # anchor, title and plain text, for search
+    sections: Packed[tuple[tuple[str, str, str], ...]] = Packed(())  # noqa: RUF009
     opening: Passage | None = None

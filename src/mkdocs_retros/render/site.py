@@ -4,6 +4,7 @@ import traceback
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib.resources import files
+from itertools import chain
 from types import ModuleType
 
 import jinja2
@@ -80,10 +81,15 @@ def render(site: Site) -> Iterator[Page | Asset]:
 
 
 def _pages(site: Site) -> Iterator[Page | Asset]:
-    made = [(one, group) for family, group in FAMILIES for one in family.pages(site)]
-    opening = opening_key(site)
-    yield next(replace(one, key="") for one, _ in made if isinstance(one, Page) and one.key == opening)
+    # Pages are handed on as they are made, since together they would be most of a build's memory.
+    made = ((one, group) for family, group in FAMILIES for one in family.pages(site))
+    opening, early = opening_key(site), []
     for one, group in made:
+        early.append((one, group))
+        if isinstance(one, Page) and one.key == opening:
+            yield replace(one, key="")
+            break
+    for one, group in chain(early, made):
         if isinstance(one, Asset) or not one.nav:
             yield one
         elif one.key == opening:

@@ -11,11 +11,14 @@ from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.anchors import with_anchors
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.ownership import Owner, Ownership
-from mkdocs_retros.hosts.mkdocs.pages import RetroPage, destination, forwarding_file, page_file, static_file
+from mkdocs_retros.hosts.mkdocs.pages import PackedPage, RetroPage, destination, forwarding_file, page_file, static_file
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.render import output
 from mkdocs_retros.render.addresses import Addresses, document_keys
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET
+
+# Beyond this, memory matters more than the time that it takes to compress the pages.
+MANY_DOCUMENTS = 2000
 
 
 class Merger:
@@ -96,7 +99,8 @@ class Merger:
         if path and (self._owners.get(path) is Owner.BOTH or self._linked.tree.rules.marks(path).unsearched):
             page = replace(page, search=None)
         title_anchor = self._linked.documents[path].body.title_anchor if path else "title"
-        made = RetroPage(page, self._put(file), self._config, title_anchor)
+        kind = PackedPage if len(self._linked.documents) > MANY_DOCUMENTS else RetroPage
+        made = kind(page, self._put(file), self._config, title_anchor)
         if old or page.nav:
             file.page = None  # MkDocs gives a title from `nav:` only to a page that it makes; see `take_places`
         if path and self._linked.repository:

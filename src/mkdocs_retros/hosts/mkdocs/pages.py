@@ -15,6 +15,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
 from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.packed import Packed
 from mkdocs_retros.render import output
 from mkdocs_retros.render.addresses import placed
 
@@ -26,7 +27,6 @@ class RetroPage(Page):
 
     def __init__(self, page: output.Page, file: File, config: MkDocsConfig, title_anchor: str = "title") -> None:
         super().__init__(escape(page.nav or page.title), file, config)
-        # The HTML is most of a build's memory, so only the placed copy is kept.
         self.ours, self._html = replace(page, html=""), placed(page.html, self.url)
         # Material unescapes `title` on its way into <title>, unless `meta` has one too.
         self.meta = {"title": escape(page.title), "hide": [] if len(page.toc) > 1 else ["toc"]}
@@ -67,6 +67,22 @@ class RetroPage(Page):
             self.meta, self.title = meta, title
             if self.content is searched:  # or else a plugin has put its own there, such as a form for a password
                 self.content = shown
+
+
+class PackedPage(RetroPage):
+    """A page of a very large site. MkDocs holds every page's content until the last is written."""
+
+    _html = Packed("")  # type: ignore[assignment]
+    _replaced: str | None = None
+
+    @property
+    def content(self) -> str | None:
+        """Our HTML, unless something else was put in its place."""
+        return self._html if self._replaced is None else self._replaced
+
+    @content.setter
+    def content(self, content: str | None) -> None:
+        self._replaced = None if content is None or content == self._html else content
 
 
 def _nested(headings: tuple[Heading, ...]) -> list[Any]:

@@ -4,6 +4,8 @@ MkDocs can only watch folders that exist, and watching the whole repository woul
 So this looks often at the files that were read, and less often for new ones, for link targets and for commits.
 """
 
+import gc
+import math
 import os
 import posixpath
 import threading
@@ -26,6 +28,8 @@ from mkdocs_retros.parse.search import format_paths
 from mkdocs_retros.settings import Settings
 
 SECONDS_BETWEEN_LOOKS, SECONDS_BETWEEN_SCANS = 0.1, 1.0
+# What a rebuild left behind is collected once the browser has had its page.
+SECONDS_BEFORE_SWEEP = 0.4
 # However large the repository, looking takes no more than about this share of the time.
 BUSY_SHARE = 0.1
 
@@ -85,6 +89,7 @@ class Watcher:
         self._linked_names: set[str] = set()
         self._targets: set[str] = set()
         self._head: str | None = None
+        self._sweep_at = math.inf
 
     @contextmanager
     def resting(self) -> Iterator[None]:
@@ -93,6 +98,7 @@ class Watcher:
         try:
             yield
         finally:
+            self._sweep_at = time.monotonic() + SECONDS_BEFORE_SWEEP
             self._resting.clear()
 
     def before_reading(self, settings: Settings, already_watched: Iterable[str | Path]) -> None:
@@ -152,6 +158,9 @@ class Watcher:
                 if not changed and time.monotonic() >= next_scan:
                     changed, cost = _with_cost(self._scan)
                     next_scan = time.monotonic() + max(SECONDS_BETWEEN_SCANS, cost / BUSY_SHARE)
+            if time.monotonic() >= self._sweep_at or (changed and self._sweep_at < math.inf):
+                self._sweep_at = math.inf
+                gc.collect()
             if changed:
                 rebuild()
 

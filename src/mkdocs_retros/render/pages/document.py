@@ -1,11 +1,13 @@
 """One source file's page."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
+from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.wording import number
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.diagnostic import Diagnostic
@@ -70,7 +72,7 @@ def document_page(site: Site, document: Document, diagnostics: Sequence[Diagnost
 def _view(site: Site, document: Document, diagnostics: Sequence[Diagnostic]) -> DocumentView:
     linked = site.linked
     labelled = [item for item in site.friction_in(document) if item.entry.labels]
-    subjects = [path for path, about in linked.retros_about.items() if document.path in about]
+    subjects = site.derived(_roadmaps_by_retro).get(document.path, ())
     return DocumentView(
         document=document,
         body=_body(site, document),
@@ -84,6 +86,14 @@ def _view(site: Site, document: Document, diagnostics: Sequence[Diagnostic]) -> 
         incident=incident_view(site, document) if document.incident else None,
         backlinks=document_list(site, linked.backlinks.get(document.path, ()), MOST_BACKLINKS),
     )
+
+
+def _roadmaps_by_retro(analysis: Analysis) -> dict[str, list[str]]:
+    roadmaps = defaultdict(list)
+    for roadmap, retros in analysis.linked.retros_about.items():
+        for retro in dict.fromkeys(retros):
+            roadmaps[retro].append(roadmap)
+    return roadmaps
 
 
 def _body(site: Site, document: Document) -> Markup:
@@ -118,7 +128,7 @@ def _toc(view: DocumentView) -> Iterator[Heading]:
         yield from view.roadmap.toc
     stages = {stage.anchor: stage.name for stage in view.document.stages}
     for heading in view.document.body.headings:
-        yield replace(heading, text=stages.get(heading.anchor, heading.text))
+        yield replace(heading, text=stages[heading.anchor]) if heading.anchor in stages else heading
     if view.backlinks:
         yield Heading(2, "Linked from", "rt-backlinks")
 
@@ -130,5 +140,6 @@ def _searchable(document: Document, mode: str) -> Searchable:
     if not document.issues and (numbered := NUMBERED_TITLE.search(title)):
         boost = NUMBERED_SHARE * weight_of_number(numbered[1])
     if mode == "full" or document.kind == "retro":
-        return Searchable(title, body.sections[0][2], body.sections[1:], boost)
+        sections = body.sections
+        return Searchable(title, sections[0][2], sections[1:], boost)
     return Searchable(title, body.opening.text if body.opening else "", boost=boost)
