@@ -56,7 +56,7 @@ def test_each_milestone_of_one_file_is_a_retro_of_its_own(repo):
         .build()
     )
     assert "2 friction items from 2 retros: 1.0 per retro." in site.article("retros/friction/").text
-    assert "Wins against friction" in site.article("retros/").text
+    assert "Wins against friction" in site.article("retros/friction/").text
 
 
 def test_a_retro_that_was_only_just_started_is_no_denominator_and_finishes_no_step(repo):
