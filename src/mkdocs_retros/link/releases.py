@@ -15,7 +15,7 @@ from mkdocs_retros.link.times import Clock
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.issue import Issue, Release
-from mkdocs_retros.parse.changelog import SHORT_HASH, Changelog, Line
+from mkdocs_retros.parse.changelog import SHORT_HASH, Changelog, ChangelogEntry
 
 # "v1.4.0", and with the package that it is of: "shop-v1.4.0", "@acme/shop@1.4.0", "libs/shop/v1.4.0"
 VERSION_TAG = re.compile(
@@ -118,7 +118,7 @@ class ReleaseFinder:
         at = self._log.commits[file.commits[following]].at if following < len(file.commits) else None
         return at if at and (day is None or (day >= _day_before(at) and at >= _day_before(day))) else None
 
-    def _naming(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> list[Line]:
+    def _naming(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> list[ChangelogEntry]:
         """The entries with the issue's number, but for those that repeat the subject of a plan's or retro's commit."""
         changelog = self._changelogs[path]
         lines = changelog.by_issue.get(issue.number or "", [])
@@ -135,8 +135,8 @@ class ReleaseFinder:
         return [line for line in lines if not any(subject in line.text.replace("`", "") for subject in repeated)]
 
     def _around_work(
-        self, path: str, listed: Mapping[int, Line], commits: Sequence[int], work: Sequence[int]
-    ) -> list[Line]:
+        self, path: str, listed: Mapping[int, ChangelogEntry], commits: Sequence[int], work: Sequence[int]
+    ) -> list[ChangelogEntry]:
         """A changelog may leave out a refactoring and list its plan. That counts if no release can lie between them."""
         file = self._history.file(path)
         if not (listed and file):

@@ -29,7 +29,7 @@ LINK = re.compile(r"\[([^\[\]]{1,200})\]\(([^()\s]{1,500})\)")
 HASH = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b")
 
 
-class Line(NamedTuple):
+class ChangelogEntry(NamedTuple):
     """An entry of a changelog."""
 
     version: int  # the place of its version, oldest first
@@ -42,8 +42,8 @@ class Changelog:
     """The released versions, each with its date, and their entries by what those name."""
 
     versions: list[tuple[str, str | None]]
-    by_issue: dict[str, list[Line]]
-    by_hash: dict[str, Line]  # the first SHORT_HASH characters
+    by_issue: dict[str, list[ChangelogEntry]]
+    by_hash: dict[str, ChangelogEntry]  # the first SHORT_HASH characters
 
 
 @dataclass
@@ -65,7 +65,7 @@ def read_changelog(text: str) -> Changelog:
     by_issue, by_hash = defaultdict(list), {}
     for place, section in reversed(list(enumerate(sections))):
         for number, written in section.lines:
-            line = Line(place, number, written)
+            line = ChangelogEntry(place, number, written)
             for id in named_issues(written):
                 by_issue[id].append(line)
             by_hash.update({sha[:SHORT_HASH]: line._replace(text="") for sha in HASH.findall(written)})

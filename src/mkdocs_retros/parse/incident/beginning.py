@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from mkdocs_retros.parse.incident.measures import Mark
+from mkdocs_retros.parse.incident.measures import TimedMilestone
 from mkdocs_retros.parse.incident.moments import DAY, HALF_DAY, Time
 
 # Events this many days before the rest of a timeline are the incident's history.
@@ -30,27 +30,32 @@ class Dates:
         return self.named or self.told or self.filed
 
 
-def beginning(dates: Dates, marks: list[Mark], times: list[Time], unnoticed: int | None) -> Time | None:
+def beginning(dates: Dates, marks: list[TimedMilestone], times: list[Time], unnoticed: int | None) -> Time | None:
     """A stated start, a stated day that the timeline bears out, or else the timeline's own first day.
 
     `unnoticed` is how many minutes the incident is said to have gone undetected.
     """
-    if began := next((mark.time for mark in marks if mark.kind == "began" and mark.time.dated), None):
-        return began
-    times = sorted((time for time in [*times, *(mark.time for mark in marks)] if time.dated), key=_minute)
-    if not times:
-        return Time(dates.best) if dates.best else None
+    for mark in marks:
+        if mark.kind == "began" and mark.time.dated:
+            return mark.time
+    every = times + [mark.time for mark in marks]
+    if dated := sorted((time for time in every if time.dated), key=_minute):
+        return Time(_day_by_timeline(dates, dated, unnoticed))
+    return Time(dates.best) if dates.best else None
+
+
+def _day_by_timeline(dates: Dates, times: list[Time], unnoticed: int | None) -> date:
     busy = Counter(time.day for time in times)
     busiest, last = busy.most_common(1)[0][0], times[-1].day
     if dates.named and times[0].day <= dates.named <= last:
-        return Time(dates.named)
+        return dates.named
     if dates.told and dates.told in busy:
-        return Time(dates.told)
+        return dates.told
     if dates.filed and dates.filed in busy and (dates.filed != last or busiest == last):
-        return Time(_stretch(times, dates.filed, DAY + HALF_DAY)[0].day)
+        return _stretch(times, dates.filed, DAY + HALF_DAY)[0].day
     if dates.best and (dates.best - last).days > MOST_DAYS_TO_WRITE_UP:
-        return Time(dates.best)
-    return Time(_first_day(_stretch(times, busiest, MOST_DAYS_OF_HISTORY * DAY), unnoticed))
+        return dates.best
+    return _first_day(_stretch(times, busiest, MOST_DAYS_OF_HISTORY * DAY), unnoticed)
 
 
 def _minute(time: Time) -> int:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from mkdocs_retros.parse.incident.fields import PAIR
 from mkdocs_retros.parse.incident.lines import Line
-from mkdocs_retros.parse.incident.words import is_named, mentions, named, section_kind
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
+from mkdocs_retros.parse.incident.words import is_named, lists_entries, mentions, named, section_kind
+from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items
 from mkdocs_retros.parse.retro.entries import RawEntry, is_blank, rows
 
 MOST_PARAGRAPHS = 3
@@ -45,40 +46,49 @@ def _labelled(outline: Outline, line: Line) -> list[RawEntry]:
         return []
     if pair and pair[2]:
         return [RawEntry.of(outline, line.block)]
-    nested = [item for block in line.block.children if block.kind in LISTS for item in block.children]
-    if nested:
+    if nested := list_items(line.block.children):
         return [RawEntry.of(outline, item) for item in nested]
     return [RawEntry.of(outline, line.block)] if line.block.text.strip() != line.text else []
 
 
 def _under(outline: Outline, section: Section) -> Iterator[RawEntry]:
-    parts = [child for child in section.children if _may_hold_causes(child)]
+    parts = list(filter(_may_hold_causes, section.children))
     kinds = {child for child in parts if is_named(child.title, "causes")}
     numbered = {child for child in parts if NUMBERED.match(child.title)} - kinds
-    if not (kinds or numbered) or any(block.kind in LISTS for block in section.blocks[:1]):
+    if not (kinds or numbered) or section.opens_with_list:
         own = _own(outline, section)
         yield from own
         numbered = set() if own else set(parts) - kinds
     elif not numbered:
         # Prose above "Contributing factors" is the root cause itself, unless it only leads into them.
-        yield from (entry for entry in _own(outline, section) if not entry.text.rstrip().endswith((":", "：")))
+        yield from filterfalse(_leads_in, _own(outline, section))
     for child in parts:
-        if child in kinds or (child in numbered and _is_group(child)):
+        if child in kinds:
             yield from _under(outline, child)
-        elif child in numbered and child.heading:
-            yield _whole(outline, child, child.heading)
+        elif child in numbered:
+            yield from _headed(outline, child)
+
+
+def _leads_in(entry: RawEntry) -> bool:
+    return entry.text.rstrip().endswith((":", "："))
+
+
+def _headed(outline: Outline, section: Section) -> Iterator[RawEntry]:
+    """The causes under a sub-heading that groups some, or else the one that it is."""
+    if _is_group(section):
+        yield from _under(outline, section)
+    elif section.heading:
+        yield _whole(outline, section, section.heading)
 
 
 def _may_hold_causes(section: Section) -> bool:
-    is_other = section.meaning and section.meaning.whole and section.role in ("win", "friction", "action")
-    return not is_other and section_kind(section.title) in ("causes", None)
+    return not lists_entries(section) and section_kind(section.title) in ("causes", None)
 
 
 def _is_group(section: Section) -> bool:
     """Whether a sub-heading only sorts causes, as "Technical" does above a list or above further headings."""
-    has_list = any(block.kind in LISTS for block in section.blocks[:1])
     has_parts = bool(section.children) and not any(block.kind == "paragraph" for block in section.blocks)
-    return (has_list or has_parts) and not NUMBERED.match(section.title)
+    return (section.opens_with_list or has_parts) and not NUMBERED.match(section.title)
 
 
 def _whole(outline: Outline, section: Section, heading: Block) -> RawEntry:
@@ -92,12 +102,20 @@ def _own(outline: Outline, section: Section) -> list[RawEntry]:
     for index, block in enumerate(blocks):
         if block.kind != "paragraph" and (not index or _announces(section, blocks[index - 1], index)):
             return _listed(outline, blocks[index:])
-    said = [block for block in blocks if block.kind == "paragraph" and block.text.strip()]
-    if (pair := PAIR.match(section.title)) and pair[2] and section.heading and section.level < KNOWN_LINE:
-        return [_whole(outline, section, section.heading)]
-    if sum(bool(NUMBERED.match(block.text)) for block in said) > 1:
-        return [RawEntry.of(outline, block) for block in said if NUMBERED.match(block.text)]
-    return [RawEntry(outline, first.line, first.token, first.lead, said[:MOST_PARAGRAPHS]) for first in said[:1]]
+    pair = PAIR.match(section.title)
+    if pair and pair[2] and section.heading and not section.is_stand_in:
+        return [_whole(outline, section, section.heading)]  # "Root cause: a full disk"
+    return _in_prose(outline, [block for block in blocks if block.kind == "paragraph" and block.text.strip()])
+
+
+def _in_prose(outline: Outline, paragraphs: list[Block]) -> list[RawEntry]:
+    if not paragraphs:
+        return []
+    numbered = [block for block in paragraphs if NUMBERED.match(block.text)]
+    if len(numbered) > 1:
+        return [RawEntry.of(outline, block) for block in numbered]
+    first = paragraphs[0]
+    return [RawEntry(outline, first.line, first.token, first.lead, paragraphs[:MOST_PARAGRAPHS])]
 
 
 def _announces(section: Section, before: Block, index: int) -> bool:

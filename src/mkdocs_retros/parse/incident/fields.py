@@ -80,7 +80,7 @@ def _with_unit(name: str, value: str) -> str:
 
 
 def _is_about_the_future(section: Section, top: Section | None) -> bool:
-    return any(up.role == "action" for up in (section, *section.ancestors()) if up is not top)
+    return any(up.role == "action" for up in section.upwards() if up is not top)
 
 
 def _is_among_facts(line: Line, top: Section | None) -> bool:
@@ -125,11 +125,15 @@ def _in_row(row: Line, *, is_only_row: bool) -> Iterator[tuple[str, str, int]]:
         yield from ((name, value, row.number) for name, value in zip(row.columns, row.cells, strict=False))
     if len(row.cells) < 2 or (_is_field_name(row.cells[1]) and not row.columns):
         return
-    # In "Metric | Target | Actual", the fact is in the last column.
-    values = [n for n, name in enumerate(row.columns) if n and not is_named(name, "target")] or [1]
+    values = _value_columns(row)
     if sum(bool(lengths(cell)) for n, cell in enumerate(row.cells) if n in values) > 1:
         return  # a comparison, as of this incident with the last
     yield row.cells[0].rstrip(":： "), row.cells[min(values[0], len(row.cells) - 1)], row.number
+
+
+def _value_columns(row: Line) -> list[int]:
+    """In "Metric | Target | Actual", the fact is in the last column."""
+    return [n for n, name in enumerate(row.columns[1:], 1) if not is_named(name, "target")] or [1]
 
 
 def _is_field_name(text: str) -> bool:

@@ -71,6 +71,6 @@ def _item(item: Block, section: Section, parent: Line | None) -> Iterator[Line]:
 def _rows(table: Block, section: Section, parent: Line | None) -> Iterator[Line]:
     columns: tuple[str, ...] = ()
     for row in table.rows:
-        cells = tuple(flat(cell.text) for cell in row.children)
+        cells = tuple(row.cells)
         yield Line(" | ".join(cells), row.line, "row", section, row, True, parent, cells, columns)
         columns = columns or cells

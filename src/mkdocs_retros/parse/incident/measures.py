@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import product
 
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.incident import Basis, Milestone
@@ -18,12 +19,13 @@ RECOVERY_KEYS = ("to_recover", "outage_length", "length", "to_mitigate", "to_res
 ENDS: tuple[Milestone, ...] = ("recovered", "mitigated", "resolved")
 # Lengths this close agree, since people round: by minutes, or by a share of the length.
 SLACK_MINUTES, SLACK_OF_HOURS, SLACK_SHARE = 5, 15, 0.1
+MOST_COMPARED = 20
 # the end of a sentence
 SENTENCE_BREAK = re.compile(r"(?<=[.!?。])\s+")
 
 
 @dataclass(frozen=True)
-class Mark:
+class TimedMilestone:
     """A milestone with its time."""
 
     kind: Milestone
@@ -45,7 +47,7 @@ class Measurer:
     """Takes the measures of one incident, and notes in `doubts` the line and cause of each contradiction."""
 
     fields: list[Field]
-    marks: list[Mark]
+    marks: list[TimedMilestone]
     day: date | None
     doubts: list[tuple[int, str]] = field(default_factory=list)
 
@@ -96,13 +98,7 @@ class Measurer:
 
     def _checked(self, stated: Measure | None, ends: tuple[Milestone, ...], verb: str) -> Measure | None:
         """Teams count from the fault, the alert or the declaration, so any of those may bear a length out."""
-        starts = [mark for mark in self.marks if mark.kind not in (*ends, *ENDS)]
-        spans = [
-            (span, start)
-            for start in starts[:20]
-            for end in [mark for mark in self.marks if mark.kind in ends][:20]
-            if (span := start.time.minutes_until(end.time)) is not None
-        ]
+        spans = self._spans_to(ends)
         if stated is None or not spans or any(agree(span, stated.minutes) for span, _ in spans):
             return stated
         # With no stated start, an incident may well have begun before anyone knew of it.
@@ -111,20 +107,31 @@ class Measurer:
             self.doubts.append((stated.line, f"{given}; the stated one is used"))
         return stated
 
-    def _computed(self, ends: tuple[Milestone, ...]) -> Measure | None:
-        starts = [mark for mark in self.marks if mark.kind == "began"]
-        found = next(filter(None, ([mark for mark in self.marks if mark.kind == kind] for kind in ends)), [])
-        if not starts or not found:
+    def _spans_to(self, ends: tuple[Milestone, ...]) -> list[tuple[int, TimedMilestone]]:
+        """The minutes to each of these ends from each earlier milestone, with that milestone."""
+        starts = [mark for mark in self.marks if mark.kind not in (*ends, *ENDS)]
+        pairs = product(starts[:MOST_COMPARED], self._marks_of(*ends)[:MOST_COMPARED])
+        return [(span, start) for start, end in pairs if (span := start.time.minutes_until(end.time)) is not None]
+
+    def _marks_of(self, *kinds: Milestone) -> list[TimedMilestone]:
+        return [mark for mark in self.marks if mark.kind in kinds]
+
+    def _computed(self, kinds: tuple[Milestone, ...]) -> Measure | None:
+        starts = self._marks_of("began")
+        ends = next(filter(None, map(self._marks_of, kinds)), None)
+        if not (starts and ends):
             return None
-        start, end = starts[0], found[0]
+        start, end = starts[0], ends[0]
         # An incident that began twice, or was over twice, has no one length.
-        repeated = [*starts[1:], *found[1:]] if end.kind in ENDS else []
-        if any(not _is_same(mark, start if mark.kind == "began" else end) for mark in repeated):
+        if end.kind in ENDS and not (_are_one(starts) and _are_one(ends)):
             return None
         span = start.time.minutes_until(end.time)
-        if span is not None and span < 0:
+        if span is None:
+            return None
+        if span < 0:
             self.doubts.append((end.line, f"it is {end.kind} before it began on line {start.line}; no length is used"))
-        return Measure(span, "computed", end.line) if span is not None and span >= 0 else None
+            return None
+        return Measure(span, "computed", end.line)
 
 
 def agree(one: int, other: int) -> bool:
@@ -133,9 +140,9 @@ def agree(one: int, other: int) -> bool:
     return abs(one - other) <= max(SLACK_OF_HOURS if in_whole_hours else SLACK_MINUTES, SLACK_SHARE * max(one, other))
 
 
-def _is_same(one: Mark, other: Mark) -> bool:
-    span = one.time.minutes_until(other.time)
-    return span is not None and abs(span) <= SLACK_MINUTES
+def _are_one(marks: list[TimedMilestone]) -> bool:
+    spans = (mark.time.minutes_until(marks[0].time) for mark in marks[1:])
+    return all(span is not None and abs(span) <= SLACK_MINUTES for span in spans)
 
 
 def _is_the_value(value: str, found: list[Length]) -> bool:
@@ -164,9 +171,15 @@ def _in_prose(text: str, line: int) -> list[Measure]:
         if mentions(sentence, "another_time"):
             continue
         for length in lengths(sentence):
-            before = phrases("about").sub("", normal(sentence[: length.start])).split()
-            leads = any(phrases("lasted").fullmatch(" ".join(before[-size:])) for size in range(1, 5))
-            leads = leads or bool(phrases("for").fullmatch(" ".join(before)) and mentions(sentence, "trouble"))
-            if length.exact and (leads or phrases("of_outage").match(normal(sentence[length.end :]))):
+            if length.exact and _is_the_outages(length, sentence):
                 found.append(Measure(length.minutes, "stated", line))
     return found
+
+
+def _is_the_outages(length: Length, sentence: str) -> bool:
+    before = phrases("about").sub("", normal(sentence[: length.start])).split()
+    if any(phrases("lasted").fullmatch(" ".join(before[-size:])) for size in range(1, 5)):
+        return True
+    if phrases("for").fullmatch(" ".join(before)) and mentions(sentence, "trouble"):
+        return True
+    return bool(phrases("of_outage").match(normal(sentence[length.end :])))

@@ -16,16 +16,21 @@ MOST_WORDS_BEFORE, MOST_WORDS_AFTER = 2, 3
 def milestone_of(text: str) -> Milestone | None:
     """What an event marks. Only a label or a set phrase counts: "the rollback started" begins no incident."""
     clauses = [clause.strip() for clause in CLAUSE_BREAK.split(text[:LONGEST_READ]) if clause.strip()]
-    first, last = (named(clause, "incident_fields") for clause in (clauses[0], clauses[-1])) if clauses else ("", "")
-    # A closing "(resolved)" is about the incident, but a closing "started" is as often about a job.
-    if mark := next((mark for mark in MOMENT_KEYS if mark == first or mark == last != "began"), None):
-        return mark
+    if clauses and (labelled := _by_label(clauses[0], clauses[-1])):
+        return labelled
     for clause in map(normal, clauses):
         for mark in MOMENT_KEYS:
             found = phrases(mark, "incident_milestones").search(clause)
             if found and _is_plainly_said(mark, clause, found):
                 return mark
     return None
+
+
+def _by_label(first_clause: str, last_clause: str) -> Milestone | None:
+    first, last = named(first_clause, "incident_fields"), named(last_clause, "incident_fields")
+    # A closing "(resolved)" is about the incident, but a closing "started" is as often about a job.
+    labels = {first} if last == "began" else {first, last}
+    return next((mark for mark in MOMENT_KEYS if mark in labels), None)
 
 
 def _is_plainly_said(mark: Milestone, clause: str, found: re.Match[str]) -> bool:

@@ -50,19 +50,29 @@ class Time:
 
 def resolve(stamps: Sequence[Stamp | None], known: date | None, zone: str) -> list[Time | None]:
     """The times of a sequence of stamps, given the day and the zone that the file states elsewhere."""
-    written = [stamp for stamp in stamps if stamp]
-    known = known or next(filter(None, map(sure_day, written)), None)
-    last = Time(known or SOME_DAY, zone=zone or next((s.zone for s in written if s.zone), ""), dated=bool(known))
+    last = _before_the_first(list(filter(None, stamps)), known, zone)
     times: list[Time | None] = []
     afternoon = False  # whether the last time was only taken to be in the afternoon, or said so with "pm"
     for stamp in stamps:
         found = _next(stamp, last, zone, twelve_hours=afternoon) if stamp else None
         times.append(found)
-        is_history = stamp and found and stamp.aside and last.dated and last.day - found.day > HISTORY
-        if stamp and found and not is_history and (found.clock is not None or found.day != last.day):
+        if stamp and found and _dates_those_below(stamp, found, last):
             afternoon = stamp.either_half and found.clock != stamp.clock
             last = found
     return times
+
+
+def _before_the_first(stamps: list[Stamp], known: date | None, zone: str) -> Time:
+    """What the first stamp is completed from. Where the file states no day or zone, a later stamp may."""
+    day = known or next(filter(None, map(sure_day, stamps)), None)
+    zone = zone or next((stamp.zone for stamp in stamps if stamp.zone), "")
+    return Time(day or SOME_DAY, zone=zone, dated=bool(day))
+
+
+def _dates_those_below(stamp: Stamp, found: Time, last: Time) -> bool:
+    if stamp.aside and last.dated and last.day - found.day > HISTORY:
+        return False
+    return found.clock is not None or found.day != last.day
 
 
 def sure_day(stamp: Stamp) -> date | None:

@@ -6,28 +6,26 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import islice
 
-from mkdocs_retros.model.incident import Cause, Event, Incident, Part
+from mkdocs_retros.model.incident import Cause, Incident, Part
 from mkdocs_retros.parse.incident.beginning import Dates, beginning
 from mkdocs_retros.parse.incident.causes import read_causes
-from mkdocs_retros.parse.incident.fields import MOMENT_KEYS, Field, matter_fields, read_fields
+from mkdocs_retros.parse.incident.events import read_course
+from mkdocs_retros.parse.incident.fields import Field, matter_fields, read_fields
 from mkdocs_retros.parse.incident.lines import Line, lines_of
-from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, SLACK_MINUTES, Mark, Measurer
-from mkdocs_retros.parse.incident.milestones import milestone_of
-from mkdocs_retros.parse.incident.moments import MOST_MINUTES_OUT_OF_ORDER, Time, resolve
-from mkdocs_retros.parse.incident.stamps import Stamp, read_stamp
-from mkdocs_retros.parse.incident.timeline import Note, read_notes, stated_zone
-from mkdocs_retros.parse.incident.words import is_named, mentions, phrases
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Outline, Section
+from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, Measurer
+from mkdocs_retros.parse.incident.moments import resolve
+from mkdocs_retros.parse.incident.stamps import read_stamp
+from mkdocs_retros.parse.incident.words import is_named, mentions
+from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import normal
 
 OPENING_PARAGRAPHS = 4
 LONGEST_SUMMARY = 1200
-MOST_WORDS_OF_SEVERITY = 3
+MOST_WORDS_OF_SEVERITY, LONGEST_SEVERITY = 3, 40
 # what follows the level in "SEV-2 (checkout down)" and "High — all users"
 SEVERITY_REMARK = re.compile(r" ?[(（,;。—–]| - |\. |\.$|: ")
 # the "🔴 " of "🔴 P1"
@@ -74,7 +72,7 @@ def _parts(outline: Outline, top: Section | None, known: date | None) -> list[tu
     for section in outline.sections[1:]:
         stamp = read_stamp(section.title)
         is_dated = find_moment(section.title) or (stamp and stamp.days)
-        if section.level < KNOWN_LINE and (is_dated or NUMBERED_INCIDENT.match(section.title)):
+        if not section.is_stand_in and (is_dated or NUMBERED_INCIDENT.match(section.title)):
             levels[section.level].append(section)
     for _, sections in sorted(levels.items()):
         if len(sections) < 2:
@@ -109,17 +107,11 @@ def _read(
     fields = stated + read_fields(lines, top)
     opening = _opening(lines, top)
     dates = _with_dates_in_text(dates, fields, opening)
-    notes = read_notes(lines, top)
-    zone = stated_zone(lines, notes)
     day = _day_in_fields(fields, "began") or dates.best or _day_in_fields(fields, "detected")
-    times = resolve([note.stamp for note in notes], day, zone)
-    told = [(note, time) for note, time in zip(notes, times, strict=True) if note.text]
-    stated_marks = _marks_in_fields(fields, day, zone)
-    events = _events(told, stated_marks)
-    marks = stated_marks + _marks_in_events(events, [time for _, time in told], stated_marks)
-    measurer = Measurer(fields, marks, day, _out_of_order(events) + _told_otherwise(told, stated_marks))
+    course = read_course(lines, top, fields, day)
+    measurer = Measurer(fields, course.marks, day, [*course.doubts])
     recovery, detection = measurer.recovery(opening), measurer.detection()
-    began = beginning(dates, marks, [time for _, time in told if time], detection.minutes if detection else None)
+    began = beginning(dates, course.marks, course.times, detection.minutes if detection else None)
     causes = read_causes(outline, lines, top)
     incident = Incident(
         severity=_severity(fields, title),
@@ -128,7 +120,7 @@ def _read(
         minutes_source=recovery.basis if recovery else None,
         detect_minutes=detection.minutes if detection else None,
         detect_source=detection.basis if detection else None,
-        events=tuple(events),
+        events=tuple(course.events),
         causes=tuple(Cause(line=entry.line, text=_without_label(_in_one_line(entry))) for entry in causes),
         summary=" ".join(text for _, text in opening)[:LONGEST_SUMMARY],
         doubts=tuple(message for _, message in measurer.doubts),
@@ -169,88 +161,26 @@ def _day_in_fields(fields: list[Field], key: str) -> date | None:
     return next(filter(None, (_day_in(fact.value) for fact in fields if fact.key == key)), None)
 
 
-def _marks_in_fields(fields: list[Field], day: date | None, zone: str) -> list[Mark]:
-    """From "Start: 09:15" and "End: 09:40", taken in the order in which such things happen."""
-    facts = [(kind, fact) for kind in MOMENT_KEYS for fact in fields if fact.key == kind]
-    times = resolve([_sure_stamp(fact.value) for _, fact in facts], day, zone)
-    return [Mark(kind, time, fact.line) for (kind, fact), time in zip(facts, times, strict=True) if time]
-
-
-def _sure_stamp(value: str) -> Stamp | None:
-    """Of "2 March 09:15 or earlier", only the day."""
-    stamp = read_stamp(value)
-    if stamp and phrases("or_so").match(normal(value[stamp.end :])):
-        return replace(stamp, clock=None) if stamp.days else None
-    return stamp
-
-
-def _marks_in_events(events: list[Event], times: list[Time | None], stated: list[Mark]) -> list[Mark]:
-    settled = {mark.kind for mark in stated}
-    return [
-        Mark(event.milestone, time, event.line)
-        for event, time in zip(events, times, strict=True)
-        if time and event.milestone and event.milestone not in settled
-    ]
-
-
-def _events(told: list[tuple[Note, Time | None]], stated: list[Mark]) -> list[Event]:
-    unplaced = {(mark.time.day, mark.time.clock): mark.kind for mark in reversed(stated) if mark.time.clock is not None}
-    settled = {mark.kind for mark in stated}
-    events, last = [], None
-    for note, time in told:
-        by_field = unplaced.pop((time.day, time.clock), None) if time and time.clock is not None else None
-        by_words = milestone_of(note.text)
-        events.append(
-            Event(
-                line=note.line.number,
-                at=time.iso if time else None,
-                text=note.text,
-                clock=_clock(note, time),
-                zone=time.zone if time and time.clock is not None else "",
-                gap=last.minutes_until(time) if last and time else None,
-                milestone=by_field or (None if by_words in settled else by_words),
-            )
-        )
-        if time and time.clock is not None:
-            last = time
-    return events
-
-
-def _clock(note: Note, time: Time | None) -> str:
-    if time and time.clock is not None:
-        return f"{time.clock // 60:02}:{time.clock % 60:02}"
-    return note.stamp.vague if note.stamp else note.written
-
-
-def _out_of_order(events: list[Event]) -> list[tuple[int, str]]:
-    return [
-        (event.line, f"the event on line {event.line} is dated before the one above it")
-        for event in events
-        if event.gap is not None and event.gap < -MOST_MINUTES_OUT_OF_ORDER
-    ][:1]
-
-
-def _told_otherwise(told: list[tuple[Note, Time | None]], stated: list[Mark]) -> list[tuple[int, str]]:
-    """Where a field and the timeline give different times for the start or the recovery."""
-    doubts = []
-    for mark in [mark for mark in stated if mark.kind in ("began", "recovered")][:2]:
-        said = [(note, time) for note, time in told if time and milestone_of(note.text) == mark.kind]
-        gaps = [gap for _, time in said if (gap := mark.time.minutes_until(time)) is not None]
-        if gaps and min(map(abs, gaps)) > SLACK_MINUTES:
-            lines = f"lines {mark.line} and {said[0][0].line.number}"
-            doubts.append((mark.line, f"{lines} give different times for when it {mark.kind}; the first is used"))
-    return doubts
-
-
 def _severity(fields: list[Field], title: str) -> str | None:
-    for fact in sorted((f for f in fields if f.key in ("severity", "priority")), key=lambda f: f.key != "severity"):
-        level = SEVERITY_REMARK.split(fact.value, maxsplit=1)[0].strip()
-        level = level if is_placeholder(level) else LEADING_SIGN.sub("", level)
-        is_choice = "/" in level or "|" in level or is_placeholder(level) or mentions(level, "unknown")
-        if any(map(str.isalnum, level)) and len(level.split()) <= MOST_WORDS_OF_SEVERITY and not is_choice:
-            return level[:40]
+    for key in ("severity", "priority"):
+        for fact in fields:
+            if fact.key == key and (level := _level(fact.value)):
+                return level
     found = SEVERITY_IN_TITLE.search(title)
     return found[0] if found else None
+
+
+def _level(value: str) -> str | None:
+    """None for what a template leaves to be chosen, and for a sentence."""
+    level = SEVERITY_REMARK.split(value, maxsplit=1)[0].strip()
+    if is_placeholder(level):
+        return None
+    level = LEADING_SIGN.sub("", level)
+    if "/" in level or "|" in level or is_placeholder(level) or mentions(level, "unknown"):
+        return None
+    if not any(map(str.isalnum, level)) or len(level.split()) > MOST_WORDS_OF_SEVERITY:
+        return None
+    return level[:LONGEST_SEVERITY]
 
 
 def _in_one_line(entry: RawEntry) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from mkdocs_retros.parse.text.dates import MONTHS, YEARS, ZONES
+from mkdocs_retros.parse.text.strings import past
 from mkdocs_retros.parse.vocabulary import normal
 
 LONGEST_READ = 120
@@ -85,9 +86,9 @@ class Stamp:
 def read_stamp(text: str) -> Stamp | None:
     """The date, the time or both with which `text` begins."""
     text = text[:LONGEST_READ]
-    start = _past(LEAD, text, 0)
+    start = past(LEAD, text)
     if dated := _day_at(text, start):
-        timed = _clock_at(text, _past(BETWEEN, text, dated.end), after_date=True)
+        timed = _clock_at(text, past(BETWEEN, text, dated.end), after_date=True)
         if timed:
             return replace(timed, days=dated.days)
         vague = VAGUE_CLOCK.match(text, dated.end + 1)
@@ -95,7 +96,7 @@ def read_stamp(text: str) -> Stamp | None:
     if not (timed := _clock_at(text, start, after_date=False)):
         return None
     # "09:15 UTC on March 2", but not "09:15 - March 2 backups are restored"
-    gap = text[timed.end : _past(BETWEEN, text, timed.end)]
+    gap = text[timed.end : past(BETWEEN, text, timed.end)]
     dated = None if set(gap) & set("-–—|") else _day_at(text, timed.end + len(gap))
     return replace(timed, days=dated.days, end=dated.end) if dated else timed
 
@@ -117,7 +118,7 @@ def split_stamp(text: str) -> tuple[Stamp, str] | None:
     if stamp is None:
         return None
     end = both[1].end if both else stamp.end
-    return stamp, text[_past(AFTER, text, end) :].strip()
+    return stamp, text[past(AFTER, text, end) :].strip()
 
 
 def offset_of(zone: str) -> int | None:
@@ -131,11 +132,6 @@ def offset_of(zone: str) -> int | None:
     return minutes if found[1] == "+" else -minutes
 
 
-def _past(pattern: re.Pattern[str], text: str, position: int) -> int:
-    found = pattern.match(text, position)
-    return found.end() if found else position
-
-
 def _day_at(text: str, position: int) -> Stamp | None:
     for form in DAY_FORMS:
         if (found := form.match(text, position)) and (days := _readings(found.groupdict())):
@@ -143,18 +139,22 @@ def _day_at(text: str, position: int) -> Stamp | None:
     return None
 
 
-def _readings(parts: dict[str, str | None]) -> tuple[Day, ...]:
-    year = int(written) if (written := parts.get("y")) else None
-    if year is not None and len(written or "") == 2:
-        year += 2000
-    if year is not None and year not in YEARS:
-        return ()
-    if (first := parts.get("a")) and (second := parts.get("b")):
-        orders = [(int(first), int(second)), (int(second), int(first))]
-    else:
-        month = parts["m"] or ""
-        orders = [(int(month) if month.isdecimal() else MONTHS.get(normal(month), 0), int(parts["d"] or 0))]
-    return tuple((year, month, day) for month, day in dict.fromkeys(orders) if day_of(year or A_LEAP_YEAR, month, day))
+def _readings(parts: dict[str, str]) -> tuple[Day, ...]:
+    year = None
+    if written := parts.get("y"):
+        year = int(written) + 2000 if len(written) == 2 else int(written)
+        if year not in YEARS:
+            return ()
+    orders = dict.fromkeys(_months_and_days(parts))
+    return tuple((year, month, day) for month, day in orders if day_of(year or A_LEAP_YEAR, month, day))
+
+
+def _months_and_days(parts: dict[str, str]) -> list[tuple[int, int]]:
+    if "a" in parts:
+        return [(int(parts["a"]), int(parts["b"])), (int(parts["b"]), int(parts["a"]))]
+    if parts["m"].isdecimal():
+        return [(int(parts["m"]), int(parts["d"]))]
+    return [(MONTHS.get(normal(parts["m"]), 0), int(parts["d"]))]
 
 
 def day_of(year: int, month: int, day: int) -> date | None:

@@ -3,14 +3,13 @@
 import re
 from functools import cache, lru_cache
 
-from mkdocs_retros.parse.vocabulary import normal, tables
+from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.vocabulary import UNSPACED, normal, tables
 
 LONGEST_NAME = 90
 LONGEST_TEXT = 4000
 # the breaks in "Root cause (technical)", "Causes / trigger", "Root cause: a full disk" and "Cause and effect"
 NAME_BREAK = re.compile(r"[()（）\[\]/|:：&,—–]| - | and ")
-# Japanese, Chinese and Korean, in which a phrase need not stand between spaces
-UNSPACED = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 
 
 @cache
@@ -52,3 +51,8 @@ def phrases(key: str, table: str = "incident_words") -> re.Pattern[str]:
 def mentions(text: str, key: str) -> bool:
     """Whether one of the phrases under this key of `incident_words` stands in a text."""
     return bool(phrases(key).search(normal(text[:LONGEST_TEXT])))
+
+
+def lists_entries(section: Section) -> bool:
+    """Whether a section is plainly one of wins, friction or actions, and so no part of a timeline or of the causes."""
+    return section.sure_role in ("win", "friction", "action")

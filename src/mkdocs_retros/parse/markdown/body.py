@@ -9,7 +9,7 @@ from mkdocs_retros.model.body import Body, Heading
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.parse.markdown.anchors import Anchors, former_anchor, mkdocs_anchor
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Block, Outline, Section
+from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
 from mkdocs_retros.parse.markdown.page import page_html
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.markdown.references import find_references
@@ -24,40 +24,58 @@ def read_body(
 ) -> Body:
     """The document's page, without its `title`, and with what the readers annotated."""
     tokens = outline.prose.tokens
-    headings = [(s, s.heading) for s in outline.sections if s.heading and s.level < KNOWN_LINE and s is not title]
+    headings = {section: block for section, block in _real_headings(outline) if section is not title}
+    top_level = min((section.level for section in headings), default=2)
     # The page has its own <h1>, so the document's other headings start at <h2>, whatever their level was.
-    shift = 2 - min((section.level for section, _ in headings), default=2)
-    levels = {section: min(section.level + shift, 6) for section, _ in headings}
-    tags = [(tokens[at], f"h{levels[section]}") for section, block in headings for at in (block.start, block.end - 1)]
-    anchors = [(block.token, section.anchor) for section, block in headings]
-    anchors += [pair for each in annotations for pair in each.anchors]
+    levels = {section: min(section.level - top_level + 2, 6) for section in headings}
+    tags, anchors, chips = [], [], []
+    for section, block in headings.items():
+        tag = f"h{levels[section]}"
+        tags += [(tokens[block.start], tag), (tokens[block.end - 1], tag)]
+        anchors.append((block.token, section.anchor))
+    for each in annotations:
+        anchors += each.anchors
+        chips += each.chips
     names = Anchors([*outline.anchors, *(anchor for _, anchor in anchors)])
     anchors += _other_anchors(outline, title, names)
-    shown = tokens[: title.heading.start] + tokens[title.heading.end :] if title and title.heading else tokens
-    html = page_html(shown, tags, anchors, (pair for each in annotations for pair in each.chips))
-    footnotes = {f"fn{token.meta['id'] + 1}" for token in tokens if token.type == "footnote_open"}
     return Body(
-        html=outline.prose.safe(html),
+        html=outline.prose.safe(page_html(_without_title(tokens, title), tags, anchors, chips)),
         title_anchor=title.anchor if title else names.claim("title"),
         headings=tuple(Heading(level, section.title, section.anchor) for section, level in levels.items()),
-        anchors=frozenset(names.taken | footnotes),
+        anchors=frozenset(names.taken | _footnote_anchors(tokens)),
         references=find_references(tokens, outline.report, translated=outline.translated),
         issue_urls=(*_defined_issues(outline), *issue_urls),
-        sections=_search_sections(outline, title, 2 - shift),
+        sections=_search_sections(outline, title, top_level),
         opening=_opening(outline),
     )
+
+
+def _real_headings(outline: Outline) -> Iterator[tuple[Section, Block]]:
+    for section in outline.sections:
+        if section.heading and not section.is_stand_in:
+            yield section, section.heading
+
+
+def _without_title(tokens: list[Token], title: Section | None) -> list[Token]:
+    if title and title.heading:
+        return tokens[: title.heading.start] + tokens[title.heading.end :]
+    return tokens
+
+
+def _footnote_anchors(tokens: list[Token]) -> set[str]:
+    return {f"fn{token.meta['id'] + 1}" for token in tokens if token.type == "footnote_open"}
 
 
 def _other_anchors(outline: Outline, title: Section | None, names: Anchors) -> Iterator[tuple[Token, str]]:
     """Links may have been made to the anchor that MkDocs, or an earlier version of ours, gave a heading."""
     former = Anchors()
-    for section in outline.sections:
-        if not (section.heading and section.level < KNOWN_LINE):
+    for section, heading in _real_headings(outline):
+        anchor = former.claim(former_anchor(heading.typed))
+        if section is title:
             continue
-        anchor = former.claim(former_anchor(section.heading.typed))
-        for other in (anchor, mkdocs_anchor(anchor)) if section is not title else ():
+        for other in (anchor, mkdocs_anchor(anchor)):
             if other and other not in names.taken:
-                yield section.heading.token, names.claim(other)
+                yield heading.token, names.claim(other)
 
 
 def _defined_issues(outline: Outline) -> Iterator[tuple[str, str]]:
@@ -87,7 +105,7 @@ def _search_sections(outline: Outline, title: Section | None, top_level: int) ->
     for section in outline.sections:
         if section.level == top_level and section is not title:
             parts.append((section.anchor, section.title, []))
-        elif section is not title and not (section.meaning and section.meaning.whole):
+        elif section is not title and not section.sure_role:
             parts[-1][2].append(section.title)
         parts[-1][2].extend(block.text for block in section.blocks)
     return tuple((anchor, heading, flat(" ".join(texts))) for anchor, heading, texts in parts)

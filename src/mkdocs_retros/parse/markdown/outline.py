@@ -1,6 +1,6 @@
 """The one shape that every reader works on: sections that hold blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import zip_longest
@@ -60,6 +60,21 @@ class Block:
         return [block for block in self.walk() if block.kind == "tr"]
 
     @property
+    def cells(self) -> list[str]:
+        """Of a row, the text of each cell on one line."""
+        return [flat(cell.text) for cell in self.children]
+
+    @property
+    def items(self) -> list["Block"]:
+        """Of a list. Any other block has none."""
+        return self.children if self.kind in LISTS else []
+
+    @property
+    def points(self) -> list["Block"]:
+        """The parts that each say one thing: the items of a list, or any other block whole."""
+        return self.children if self.kind in LISTS else [self]
+
+    @property
     def lead(self) -> Token | None:
         """The first run of inline text."""
         return next((block.token for block in self.walk() if block.kind == "inline"), None)
@@ -84,6 +99,21 @@ class Section:
         """What its heading says that it holds."""
         return self.meaning.role if self.meaning else None
 
+    @property
+    def sure_role(self) -> str | None:
+        """The role of a heading that is a known phrase, and does not only have one in it."""
+        return self.meaning.role if self.meaning and self.meaning.whole else None
+
+    @property
+    def is_stand_in(self) -> bool:
+        """Whether its heading is only a line, in bold or with a colon."""
+        return self.level >= KNOWN_LINE
+
+    @property
+    def opens_with_list(self) -> bool:
+        """Whether a list stands straight under its heading."""
+        return bool(self.blocks) and self.blocks[0].kind in LISTS
+
     def walk(self) -> Iterator["Section"]:
         """This section and all below it."""
         yield self
@@ -97,10 +127,25 @@ class Section:
             yield section
             section = section.parent
 
+    def upwards(self) -> list["Section"]:
+        """This section, and then those around it."""
+        return [self, *self.ancestors()]
+
     def content(self) -> list[Block]:
         """Every block below the heading, with those of sub-sections and their headings."""
         blocks = [block for section in self.walk() for block in (section.heading, *section.blocks) if block]
         return blocks[1:] if self.heading else blocks
+
+
+def list_items(blocks: Iterable[Block]) -> list[Block]:
+    """The items of the lists among these blocks."""
+    return [item for block in blocks for item in block.items]
+
+
+def walk_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
+    """These blocks, and all inside them."""
+    for block in blocks:
+        yield from block.walk()
 
 
 class Outline:
@@ -114,9 +159,8 @@ class Outline:
         self.source = _by_source_line(text.split("\n"), lines)
         tokens = parser().parse(text, self.env)
         self._check_closed(tokens)
-        for token in tokens if lines else ():
-            if lines and token.map:
-                token.map = [lines[token.map[0]] - 1] * 2
+        if lines:
+            _map_to_source(tokens, lines)
         settled = settle(tokens)
         self.prose, self._names = Prose(settled), Anchors(settled.anchors)
         self.blocks = _blocks(tokens)
@@ -219,7 +263,7 @@ def _parent(section: Section, current: Section, home: Section) -> Section:
     """The section that a new one belongs to. Only a real heading leaves `home`, which may be a box."""
     # "Start:" after "Notes:" is its sibling, and so is an unknown "Ideas:" after "Start:".
     while current.parent and current.level >= min(section.level, KNOWN_LINE):
-        if current is home and section.level >= KNOWN_LINE:
+        if current is home and section.is_stand_in:
             break
         current = current.parent
     return current
@@ -227,6 +271,13 @@ def _parent(section: Section, current: Section, home: Section) -> Section:
 
 def _box_title(box: Block) -> Block | None:
     return next((child for child in box.children[:1] if child.kind in ("box_title", "alert_title")), None)
+
+
+def _map_to_source(tokens: list[Token], lines: list[int]) -> None:
+    """Make the tokens of a translation count the lines of the file."""
+    for token in tokens:
+        if token.map:
+            token.map = [lines[token.map[0]] - 1] * 2
 
 
 def _blocks(tokens: list[Token]) -> list[Block]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from mkdocs_retros.model.body import Paragraph
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
+from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 
 
@@ -13,7 +13,7 @@ def read_paragraphs(outline: Outline) -> tuple[Paragraph, ...]:
 
 
 def _of_section(section: Section) -> Iterator[Paragraph]:
-    upwards = (section, *section.ancestors())
+    upwards = section.upwards()
     role = next((each.role for each in upwards if each.role), "other")
     anchor = next((each.anchor for each in upwards if each.anchor), "")
     yield Paragraph(section.line, section.title, "heading", anchor)
@@ -23,14 +23,10 @@ def _of_section(section: Section) -> Iterator[Paragraph]:
 
 
 def _pieces(block: Block) -> list[Block]:
-    if block.kind in LISTS:
-        return block.children
-    if block.kind == "table":
-        return block.rows
-    return [block]
+    return block.rows if block.kind == "table" else block.points
 
 
 def _text(piece: Block) -> str:
     if piece.kind == "tr":
-        return " · ".join(filter(None, (flat(cell.text) for cell in piece.children)))
+        return " · ".join(filter(None, piece.cells))
     return flat(piece.text)

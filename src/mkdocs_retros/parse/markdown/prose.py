@@ -17,6 +17,7 @@ from mkdocs_retros.parse.markdown import raw_html
 from mkdocs_retros.parse.markdown.highlight import code_block
 from mkdocs_retros.parse.markdown.parser import parser
 from mkdocs_retros.parse.markdown.tokens import Settled, shown, text_of
+from mkdocs_retros.parse.text.strings import flat
 
 __all__ = ["Prose", "between", "flat", "text_of"]
 
@@ -25,11 +26,6 @@ IMPACT = re.compile(r"(?<=[.)!?])\s+Impact:")
 IMPACT_APART = '<br><b class="rt-impact">Impact:</b>'
 TITLES = {"heading_open", "heading_close", "box_title_open", "box_title_close"}
 BREAK_TAGS = {"softbreak": "\n", "hardbreak": "<br>\n"}
-
-
-def flat(text: str) -> str:
-    """The text on one line, with single spaces."""
-    return " ".join(text.split())
 
 
 def between(children: Sequence[Token], start: int, end: int | None = None) -> list[Token]:

@@ -6,18 +6,19 @@ from collections.abc import Iterator
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Update
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
+from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.parse.vocabulary import normal, tables
 
 TERMS = {
     "Acceptance": re.compile(r"\bacceptance\b|definition of done|exit criteria|success criteria"),
     "Constraints": re.compile(r"\bconstraints\b"),
     "Non-goals": re.compile(r"\bnon ?goals\b|out of scope"),
 }
-DISCUSSIONS = {"comments", "updates", "status updates", "progress updates", "discussion", "activity", "progress log"}
+DISCUSSIONS = frozenset(tables()["step_comments"]["headings"])
+NO_AUTHORS = frozenset(tables()["step_comments"]["no_author"])
 _USER = r"@?(?P<author>[\w][\w.-]{0,38}(?:\[bot\])?)"
 # "[octo-cat]", "octo-cat commented on 2026-05-20", "Comment by @octo-cat (2026-05-20)"
 BYLINES = (
@@ -42,13 +43,13 @@ def is_discussion(section: Section) -> bool:
 def read_terms(outline: Outline, step_lines: set[int]) -> Iterator[Passage]:
     """The acceptance criteria, constraints and non-goals of the whole roadmap."""
     for section in outline.sections:
-        in_step = any(up.line in step_lines for up in (section, *section.ancestors()))
-        if 1 < section.level < 7 and section.blocks and not in_step and (name := term_name(section.title)):
+        in_step = any(up.line in step_lines for up in section.upwards())
+        if 1 < section.level < KNOWN_LINE and section.blocks and not in_step and (name := term_name(section.title)):
             yield Passage(name, "\n".join(_lines(section.blocks)), outline.html(section.blocks))
 
 
 def _lines(blocks: list[Block]) -> Iterator[str]:
-    return (flat(part.text) for block in blocks for part in (block.children if block.kind in LISTS else [block]))
+    return (flat(part.text) for block in blocks for part in block.points)
 
 
 def read_updates(outline: Outline, after_line: int, annotations: Annotations) -> list[Update]:
@@ -104,4 +105,4 @@ def _remarks(blocks: list[Block]) -> Iterator[Block]:
 def _author(byline: str) -> str | None:
     found = HANDLE.search(byline)
     name = found and (found[1] or found[2])
-    return None if name and name.lower() in ("update", "note", "status") else name
+    return None if name and name.lower() in NO_AUTHORS else name

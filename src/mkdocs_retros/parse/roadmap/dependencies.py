@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from mkdocs_retros.parse.roadmap.names import NAMED, NUMBER, StepNames, family
+from mkdocs_retros.parse.text.strings import flat
 
 LONGEST_FIELD = 1500
 # a step, an issue, a number alone, or a word that says whether the steps after it are waited for
@@ -54,7 +55,7 @@ def remarks(text: str) -> list[str]:
 
 def read_needs(text: str, names: StepNames, own_id: str) -> Needs:
     """The steps that a text such as "Steps 1–3, not Step 4" says that the step `own_id` waits for."""
-    text = FULL_STOP.split(" ".join(text[:LONGEST_FIELD].split()))[0]
+    text = FULL_STOP.split(flat(text[:LONGEST_FIELD]))[0]
     sentence = _Sentence(text, names, own_id)
     if not NO_DEPENDENCY.match(text):
         for token in TOKEN.finditer(text):
@@ -76,7 +77,7 @@ class _Sentence:
         if token["open"]:
             # After a step, a parenthesis explains it. After anything else, it says which steps are meant.
             self._outer.append(self._counts)
-            self._counts = self._counts and not (gap is not None and len(gap) < 2)
+            self._counts = self._counts and (gap is None or len(gap) > 1)
         elif token["close"] and self._outer:
             self._counts = self._outer.pop()
         elif (token["stop"] or token["yes"]) and not self._outer:
@@ -86,11 +87,14 @@ class _Sentence:
         elif token["no"]:
             self._counts = False
         elif written := self._written(token, gap):
-            if WAITS.match(self.text, token.end()):
-                self._is_about_another = self.names.id(written) != self._own_id
-            elif self._counts and not (self._is_about_another or self._is_only_mentioned(token)):
-                self._add(written, is_range=gap is not None and bool(THROUGH.fullmatch(gap)))
-            self._last, self._last_end = written, token.end()
+            self._read_step(written, token, gap)
+
+    def _read_step(self, written: str, token: re.Match[str], gap: str | None) -> None:
+        if WAITS.match(self.text, token.end()):
+            self._is_about_another = self.names.id(written) != self._own_id
+        elif self._counts and not (self._is_about_another or self._is_only_mentioned(token)):
+            self._add(written, is_range=bool(gap and THROUGH.fullmatch(gap)))
+        self._last, self._last_end = written, token.end()
 
     def _add(self, written: str, *, is_range: bool) -> None:
         place = self.names.place(written)

@@ -6,7 +6,7 @@ from html import escape
 from itertools import islice, pairwise
 
 from mkdocs_retros.model.entries import Passage
-from mkdocs_retros.parse.markdown.outline import Block, Outline
+from mkdocs_retros.parse.markdown.outline import Block, Outline, walk_blocks
 from mkdocs_retros.parse.markdown.prose import between, flat, text_of
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.parse.text.mentions import Mention, mentions
@@ -47,7 +47,7 @@ def texts(fields: Iterable[Passage], wanted: str) -> list[str]:
 def read_fields(item: RawEntry) -> Iterator[Passage]:
     """From a row's cells, from lines such as "Target: …", and from what follows a heading such as "Status"."""
     yield from (Passage(name, value, escape(value)) for name, value in item.cells.items() if value)
-    for block in (part for top in item.blocks for part in top.walk() if part.kind == "inline"):
+    for block in (part for part in walk_blocks(item.blocks) if part.kind == "inline"):
         title = block.text.partition("\n")[0] if block.token is item.lead else ""
         yield from _in_a_line(item.outline, block, _title_end(title))
     for name, value in pairwise(item.blocks):

@@ -9,7 +9,7 @@ from mkdocs_retros.diagnostics import Report, quoted
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import Outline, Section
+from mkdocs_retros.parse.markdown.outline import Outline, Section, walk_blocks
 from mkdocs_retros.parse.roadmap import dependencies, summaries
 from mkdocs_retros.parse.roadmap.comments import read_terms, read_updates
 from mkdocs_retros.parse.roadmap.diagram import arrows
@@ -39,10 +39,7 @@ def read_roadmap(outline: Outline, shapes: list[Shape]) -> Roadmap:
     runs = list(_runs(shapes))
     steps = []
     for number, (run, diagrams) in enumerate(zip(runs, _diagrams(outline, runs), strict=True), 1):
-        marked = icons_are_marks(shape.item.opening for shape in run)
-        read = [read_step(shape, icons_are_marks=marked) for shape in run]
-        issues = {step.issues[0]: step.id for step in read if step.issues}
-        names = StepNames([step.id for step in read], issues, run[0].word or "Step")
+        read, names = _read_run(run)
         read = list(_with_dependencies(read, run, names, diagrams, outline.report))
         if number == 1:
             read = _with_later_word(outline, sections, read, run, names, updates)
@@ -54,6 +51,13 @@ def read_roadmap(outline: Outline, shapes: list[Shape]) -> Roadmap:
         steps = [_within(step, whole) for step in steps]  # a plan that is "complete" may be only written
     terms = read_terms(outline, {item.line for shape in shapes for item in (shape.item, *shape.details)})
     return Roadmap(tuple(steps), tuple(updates), tuple(terms), annotations)
+
+
+def _read_run(run: list[Shape]) -> tuple[list[Step], StepNames]:
+    marked = icons_are_marks(shape.item.opening for shape in run)
+    steps = [read_step(shape, icons_are_marks=marked) for shape in run]
+    issues = {step.issues[0]: step.id for step in steps if step.issues}
+    return steps, StepNames([step.id for step in steps], issues, run[0].word or "Step")
 
 
 def _runs(shapes: list[Shape]) -> Iterator[list[Shape]]:
@@ -73,7 +77,7 @@ def _diagrams(outline: Outline, runs: list[list[Shape]]) -> list[list[str]]:
     """The Mermaid diagrams that belong to each list of steps."""
     starts = [run[0].item.line for run in runs]
     diagrams: list[list[str]] = [[] for _ in runs]
-    for block in (block for top in outline.blocks for block in top.walk()):
+    for block in walk_blocks(outline.blocks):
         if block.kind == "fence" and block.token.info.strip().lower().startswith("mermaid"):
             diagrams[max(bisect_right(starts, block.line) - 1, 0)].append(block.text)
     return diagrams
@@ -137,17 +141,17 @@ def _with_later_word(
     updated = updated_statuses(updates, names)
     settled = []
     for step in steps:
-        if _is_news(step, said := listed.get(step.id)) and said and (said != "open" or step.status is None):
+        if (said := listed.get(step.id)) and _is_news(step, said) and (said != "open" or step.status is None):
             step = with_status(step, said, "mark")
         if step.id in closed and _is_news(step, "done") and not (step.held == "deferred" or step.abandoned):
             step = with_status(step, "done", "update")
-        if _is_news(step, said := updated.get(step.id)) and said:
+        if (said := updated.get(step.id)) and _is_news(step, said):
             step = with_status(step, said, "update")
         settled.append(step)
     return settled
 
 
-def _is_news(step: Step, said: Said | None) -> bool:
+def _is_news(step: Step, said: Said) -> bool:
     """Nothing revives a dropped step, and only "reverted" or "dropped" takes back one that is done."""
     if said == (step.held or step.status) or step.status == "dropped":
         return False

@@ -4,9 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
-from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.entries import RawEntry, rows
-from mkdocs_retros.parse.roadmap.names import FORMAL_CODE, LETTER, MINOR_WORDS, NAMED, NUMBER, STEP_WORDS, family
+from mkdocs_retros.parse.roadmap.names import FORMAL_CODE, LETTER, MINOR_WORDS, NAMED, NUMBER, STEP_WORDS, family, plain
 
 # "✅ Step 4: ", "Step 1 ✅ — ", "PR 2 — ", "IC-05 — ", "T001 ", "[x] S01: "
 STEP_NAME = re.compile(rf"(?:\[[ xX]\] )?\W{{0,5}}?{NAMED}(?P<after>[^\w(\[`'\"#]{{0,8}})")
@@ -34,6 +33,11 @@ class Shape:
         return self.own_name or f"{self.word} {self.id}".strip()
 
     @property
+    def key(self) -> str:
+        """Its id, in the one spelling by which ids are compared."""
+        return plain(self.id or "")
+
+    @property
     def is_minor(self) -> bool:
         """Whether it is a phase or the like, which may be only a group of steps."""
         return self.word.lower() in MINOR_WORDS or family(self.id or "") == "m"
@@ -59,7 +63,7 @@ def named(item: RawEntry, section: Section) -> Shape:
 def table_shapes(outline: Outline, section: Section, table: Block) -> list[Shape]:
     """Each row of a table that has a status for it."""
     header, *body = table.rows
-    columns = [flat(cell.text) for cell in header.children]
+    columns = header.cells
     if not any(outline.words.means(name, "status") for name in columns[1:]):
         return []
     entries = {item.line: item for item in rows(outline, table)}
@@ -69,7 +73,7 @@ def table_shapes(outline: Outline, section: Section, table: Block) -> list[Shape
 
 def _row(outline: Outline, section: Section, row: Block, columns: list[str], entry: RawEntry | None) -> Shape | None:
     first = row.children[0]
-    cells = {name: flat(cell.text) for name, cell in zip(columns[1:], row.children[1:], strict=False)}
+    cells = dict(zip(columns[1:], row.cells[1:], strict=False))
     shape = named(RawEntry(outline, row.line, row.token, first.lead, [first], cells), section)
     if not shape.id and STEP_COLUMN.fullmatch(columns[0]) and (number := ROW_NUMBER.match(first.text)):
         shape = Shape(shape.item, section, number[1], _word(columns[0]), number.end())

@@ -1,14 +1,14 @@
 """Finding the steps of a roadmap or plan: headings, numbered bold items, checkboxes, table rows or status lists."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
+from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items, walk_blocks
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
-from mkdocs_retros.parse.roadmap.names import plain
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, named, table_shapes
 from mkdocs_retros.parse.roadmap.status import has_sure_mark, heading_status
 from mkdocs_retros.parse.vocabulary import normal
@@ -37,31 +37,34 @@ def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -
     boxes = list(_checkboxes(outline, sections))
     if formal_only:
         return [s for s in headed if s.is_formal or s.word == "PR"] or [box for box in boxes if box.is_formal]
-    rows = [
-        shape
-        for section in sections
-        for table in section.blocks
-        if table.kind == "table"
-        for shape in table_shapes(outline, section, table)
-    ]
-    finders: list[Callable[[], list[Shape]]] = [
-        lambda: _with_bare_phases([shape for shape in headed if not shape.is_minor], headed),
-        lambda: [box for box in boxes if box.id and not (box.word or box.is_minor)],
-        lambda: list(_numbered(outline, sections)),
-        lambda: _phases(boxes, headed, rows),
-        lambda: _with_bare_phases(boxes, headed),
-        lambda: _with_bare_phases(_rows_of_work(rows, headed), headed),
-        lambda: headed,
-        lambda: _listed(
-            outline, [section for section in sections if _says_when(section) or _has_marked_items(section)]
-        ),
-        lambda: _listed(outline, [section for section in sections if _is_a_topic(section)]),
-    ]
-    return next(filter(None, (find() for find in finders)), [])
+    return next(filter(None, _candidates(outline, sections, headed, boxes)), [])
+
+
+def _candidates(
+    outline: Outline, sections: list[Section], headed: list[Shape], boxes: list[Shape]
+) -> Iterator[list[Shape]]:
+    """The steps in each way of writing them, the surest way first."""
+    yield _with_bare_phases([shape for shape in headed if not shape.is_minor], headed)
+    yield [box for box in boxes if box.id and not (box.word or box.is_minor)]
+    yield list(_numbered(outline, sections))
+    rows = list(_rows(outline, sections))
+    yield _phases(boxes, headed, rows)
+    yield _with_bare_phases(boxes, headed)
+    yield _with_bare_phases(_rows_of_work(rows, headed), headed)
+    yield headed
+    yield _listed(outline, [section for section in sections if _says_when(section) or _has_marked_items(section)])
+    yield _listed(outline, list(filter(_is_a_topic, sections)))
+
+
+def _rows(outline: Outline, sections: list[Section]) -> Iterator[Shape]:
+    for section in sections:
+        for block in section.blocks:
+            if block.kind == "table":
+                yield from table_shapes(outline, section, block)
 
 
 def _may_list_work(section: Section, title: Section | None) -> bool:
-    if any(is_discussion(up) for up in (section, *section.ancestors()) if up is not title):
+    if any(is_discussion(up) for up in section.upwards() if up is not title):
         return False
     return section is title or not NOT_WORK.match(normal(section.title))
 
@@ -77,7 +80,7 @@ def _heading(outline: Outline, section: Section) -> Shape | None:
     if not (section.heading and section.parent and STEP_NAME.match(section.title)):
         return None
     # A bold line such as "**Goal:**" opens a section of its own, and is still part of the step above it.
-    parts = (part for part in section.children if not (part.level < KNOWN_LINE and STEP_NAME.match(part.title)))
+    parts = (part for part in section.children if part.is_stand_in or not STEP_NAME.match(part.title))
     inner = (block for part in parts for each in part.walk() for block in (each.heading, *each.blocks) if block)
     blocks = [section.heading, *section.blocks, *inner]
     shape = named(RawEntry(outline, section.line, section.heading.token, section.heading.lead, blocks), section.parent)
@@ -114,9 +117,9 @@ def _in_list(
 
 def _checkboxes(outline: Outline, sections: list[Section]) -> Iterator[Shape]:
     for section in sections:
-        if any(term_name(up.title) for up in (section, *section.ancestors()) if up.level > 1):
+        if any(term_name(up.title) for up in section.upwards() if up.level > 1):
             continue
-        for block in (part for top in section.blocks for part in top.walk()):
+        for block in walk_blocks(section.blocks):
             if "checked" in block.token.meta and block.text:
                 item = RawEntry.of(outline, block)
                 item.blocks = [b for b in item.blocks if not any("checked" in c.token.meta for c in b.children)]
@@ -133,17 +136,27 @@ def _phases(boxes: list[Shape], headed: list[Shape], rows: list[Shape]) -> list[
     if len(checklist) < 2 and len(table) < 2 and in_order < 2:
         return []
     first, *others = filter(None, (checklist, headed, table))
+    return _merged(first, chain.from_iterable(others))
+
+
+def _merged(first: list[Shape], others: Iterable[Shape]) -> list[Shape]:
+    """Each of the others is more about a phase of the first list, or a phase that it lacks."""
     phases = [replace(shape, details=[]) for shape in first]
-    by_id = {plain(shape.id or ""): shape for shape in phases}
+    by_id = {shape.key: shape for shape in phases}
     ids_repeat = len(by_id) < len(phases)
-    for shape in (shape for shapes in others for shape in shapes):
-        if known := by_id.get(plain(shape.id or "")):
+    for shape in others:
+        if known := by_id.get(shape.key):
             known.details.append(shape.item)
         elif shape.word == phases[0].word:
-            phases.append(by_id.setdefault(plain(shape.id or ""), replace(shape, details=[])))
+            by_id[shape.key] = replace(shape, details=[])
+            phases.append(by_id[shape.key])
     if ids_repeat or len(phases) == len(first):
         return phases
-    return sorted(phases, key=lambda shape: ([int(number) for number in DIGITS.findall(shape.id or "")], shape.id))
+    return sorted(phases, key=_by_number)
+
+
+def _by_number(shape: Shape) -> tuple[list[int], str | None]:
+    return [int(number) for number in DIGITS.findall(shape.id or "")], shape.id
 
 
 def _rows_of_work(rows: list[Shape], headed: list[Shape]) -> list[Shape]:
@@ -170,7 +183,7 @@ def _with_bare_phases(steps: list[Shape], headed: list[Shape]) -> list[Shape]:
 
 
 def _heading_lines(shape: Shape) -> list[int]:
-    return [section.line for section in (shape.section, *shape.section.ancestors())]
+    return [section.line for section in shape.section.upwards()]
 
 
 def _says_when(section: Section) -> bool:
@@ -179,7 +192,7 @@ def _says_when(section: Section) -> bool:
 
 def _has_marked_items(section: Section) -> bool:
     """As in a list of "✅ Search" and "🚧 Alerts"."""
-    items = [item for block in section.blocks if block.kind in LISTS for item in block.children]
+    items = list_items(section.blocks)
     return sum(has_sure_mark(item.text) for item in items) > max(len(items) // 2, 1)
 
 
@@ -195,7 +208,7 @@ def _listed(outline: Outline, sections: list[Section]) -> list[Shape]:
     for section in sections:
         shapes += _items(outline, section, section)
         for part in section.children if _says_when(section) else ():
-            if part.heading and part.level < KNOWN_LINE and part not in chosen:
+            if part.heading and not part.is_stand_in and part not in chosen:
                 shapes += _part(outline, part, part.heading, section)
     return sorted(shapes, key=lambda shape: shape.item.line)
 
@@ -203,11 +216,10 @@ def _listed(outline: Outline, sections: list[Section]) -> list[Shape]:
 def _part(outline: Outline, part: Section, heading: Block, home: Section) -> list[Shape]:
     if NOT_WORK.match(normal(part.title)) or term_name(part.title):
         return []
-    if part.blocks and part.blocks[0].kind in LISTS and not part.title[:1].isdigit():
+    if part.opens_with_list and not part.title[:1].isdigit():
         return _items(outline, part, home)
     return [Shape(RawEntry(outline, part.line, heading.token, heading.lead, [heading, *part.content()]), home)]
 
 
 def _items(outline: Outline, section: Section, home: Section) -> list[Shape]:
-    lists = (block for block in section.blocks if block.kind in LISTS)
-    return [Shape(RawEntry.of(outline, item), home) for block in lists for item in block.children]
+    return [Shape(RawEntry.of(outline, item), home) for item in list_items(section.blocks)]

@@ -6,6 +6,7 @@ from typing import Literal
 
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.parse.markdown.outline import Section, walk_blocks
 from mkdocs_retros.parse.markdown.prose import flat, text_of
 from mkdocs_retros.parse.retro.entries import RawEntry
 from mkdocs_retros.parse.roadmap.fields import ISSUE_REMARK, own_issues, read_fields, texts
@@ -26,7 +27,7 @@ from mkdocs_retros.parse.roadmap.status import (
 )
 from mkdocs_retros.parse.vocabulary import normal
 
-LONGEST_TITLE = 200
+LONGEST_TITLE, LONGEST_READ = 200, 1000
 # what a title is shown without: "(depends on T012)", "(INSERTED)", "(2/2 plans)", "risk:low", " · Depends on: …"
 NOT_TITLE = re.compile(
     r"(?i)\((?:depends on [^()]{1,100}|inserted|\d+/\d+ plans?)\)|\b(?:risk|depends):\S+(?: \w+[,\]])*| · \w[\w ]*: .*"
@@ -42,18 +43,14 @@ NOT_YET = re.compile(
 def read_step(shape: Shape, *, icons_are_marks: bool) -> Step:
     """The step, with no dependencies yet."""
     item = shape.item
-    first_line, _, rest = item.opening[:1000].partition("\n")
-    second_line = rest or (item.blocks[1].text if len(item.blocks) > 1 else "")
+    first_line, remark = item.opening[:LONGEST_READ].partition("\n")[0], _issue_remark(item)
     fields = tuple(field for part in (item, *shape.details) for field in read_fields(part))
-    found = ISSUE_REMARK.search(first_line) or ISSUE_REMARK.match(second_line)
-    remark = found[0] if found else ""
-    is_plain_group = shape.section.level < 2 or STEPS_HEADING.match(normal(shape.section.title))
     step = Step(
         id=shape.id or "",
         line=item.line,
         title=_title(shape, first_line),
         name=shape.name,
-        group="" if is_plain_group else shape.section.title,
+        group=_group(shape.section),
         issues=own_issues(first_line, remark, fields) or _issues_of_parts(item),
         abandoned=bool(ABANDONED.search(item.text)),
         fields=fields,
@@ -72,22 +69,31 @@ def with_status(step: Step, said: Said, source: Literal["mark", "update", "secti
     return replace(step, status=said, held=None, status_source=source)
 
 
+def _issue_remark(item: RawEntry) -> str:
+    """The "(#337)" in a step's first line, or at the start of its second."""
+    first_line, _, second_line = item.opening[:LONGEST_READ].partition("\n")
+    if not second_line and len(item.blocks) > 1:
+        second_line = item.blocks[1].text
+    found = ISSUE_REMARK.search(first_line) or ISSUE_REMARK.match(second_line)
+    return found[0] if found else ""
+
+
+def _group(section: Section) -> str:
+    """The heading above a step, unless it is the title or only says that steps follow."""
+    if section.level < 2 or STEPS_HEADING.match(normal(section.title)):
+        return ""
+    return section.title
+
+
 def _issues_of_parts(item: RawEntry) -> tuple[str, ...]:
     """A step may be done in parts, each under a heading such as "A1. Registry (#108)"."""
-    remarks = (ISSUE_REMARK.search(block.text[:1000]) for block in item.blocks[1:] if block.kind == "heading")
+    remarks = (ISSUE_REMARK.search(block.text[:LONGEST_READ]) for block in item.blocks[1:] if block.kind == "heading")
     return tuple(dict.fromkeys(issue for remark in remarks if remark for issue in own_issues("", remark[0], ())))
 
 
 def _own_status(shape: Shape, marks: str, fields: tuple[Passage, ...]) -> Said | None:
     item = shape.item
-    stated = [marked_status(marks)]
-    for other in shape.details:
-        cells = (Passage(name, value) for name, value in other.cells.items())
-        stated += [marked_status(without_icon(other.opening[:1000])), *map(said_status, texts(cells, "status"))]
-    stated += map(said_status, texts(fields, "status")[:1])
-    # Where a phase is written in several places, the one that was kept up to date says more than "open".
-    said = next(filter(None, sorted(stated, key=lambda each: each == "open")), None)
-    ticked = _ticked(item)
+    said, ticked = _stated_status(shape, marks, fields), _ticked(item)
     if _is_struck(item) and not ticked:
         return "done" if said == "done" else "dropped"
     if ticked:
@@ -97,6 +103,17 @@ def _own_status(shape: Shape, marks: str, fields: tuple[Passage, ...]) -> Said |
     if said is None and (_all_ticked(item) or any(not NOT_YET.match(text) for text in texts(fields, "landed"))):
         return "done"
     return said
+
+
+def _stated_status(shape: Shape, marks: str, fields: tuple[Passage, ...]) -> Said | None:
+    stated = [marked_status(marks)]
+    for other in shape.details:
+        cells = (Passage(name, value) for name, value in other.cells.items())
+        stated.append(marked_status(without_icon(other.opening[:LONGEST_READ])))
+        stated += map(said_status, texts(cells, "status"))
+    stated += map(said_status, texts(fields, "status")[:1])
+    # Where a phase is written in several places, the one that was kept up to date says more than "open".
+    return min(filter(None, stated), key=lambda said: said == "open", default=None)
 
 
 def _section_status(shape: Shape, own: Said | None) -> Said | None:
@@ -118,8 +135,7 @@ def _ticked(item: RawEntry) -> bool | None:
 
 
 def _all_ticked(item: RawEntry) -> bool:
-    parts = (block.token.meta for top in item.blocks for block in top.walk())
-    boxes = [meta["checked"] for meta in parts if "checked" in meta]
+    boxes = [block.token.meta["checked"] for block in walk_blocks(item.blocks) if "checked" in block.token.meta]
     return bool(boxes) and all(boxes)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_retros.model.roadmap import Step
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Outline, Section
+from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
 from mkdocs_retros.parse.roadmap.names import StepNames
@@ -12,6 +12,7 @@ from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, table_shapes
 from mkdocs_retros.parse.roadmap.status import STATUS_WORD, Said, is_only_a_status, marked_status, said_status
 from mkdocs_retros.parse.roadmap.updates import CLAUSE_END, all_landed, counts_all, is_about_steps
 from mkdocs_retros.parse.text.mentions import issue_numbers
+from mkdocs_retros.parse.text.strings import has_digit, past
 from mkdocs_retros.parse.vocabulary import normal
 
 # "Status: ✅ Shipped", among the fields at the top of a document
@@ -27,8 +28,7 @@ def around(outline: Outline, shapes: Sequence[Shape]) -> list[Section]:
         section
         for section in outline.sections
         if not any(
-            up.level > 1 and (up.line in lines or is_discussion(up) or term_name(up.title))
-            for up in (section, *section.ancestors())
+            up.level > 1 and (up.line in lines or is_discussion(up) or term_name(up.title)) for up in section.upwards()
         )
     ]
 
@@ -63,29 +63,35 @@ def _rows(rows: list[Shape], names: StepNames) -> Iterator[tuple[str, Said]]:
 def closed_by_summary(sections: list[Section], steps: Sequence[Step], home: Section) -> set[str]:
     """The steps that a sentence such as "All six steps are closed: #1, #2…" is about. `home` is where they stand."""
     issues: set[str] = set()
-    own_sections = {home, *home.ancestors()}
-    for section, text in ((s, block.text) for s in sections for block in s.blocks if block.kind == "paragraph"):
-        for clause in CLAUSE_END.split(text) if "all " in text.lower() else ():
-            found = all_landed(clause[:600])
-            if not (found and is_about_steps(found)):
-                continue
-            # A living document tells of earlier phases too, whose issues and headings are not these steps'.
-            if named := issue_numbers(clause):
-                issues.update(named)
-            elif counts_all(found, len(steps)) and _is_beside(section, own_sections):
-                return {step.id for step in steps}
+    own_sections = set(home.upwards())
+    for section, clause in _clauses(sections):
+        found = all_landed(clause[:600])
+        if not (found and is_about_steps(found)):
+            continue
+        # A living document tells of earlier phases too, whose issues and headings are not these steps'.
+        if named := issue_numbers(clause):
+            issues.update(named)
+        elif counts_all(found, len(steps)) and _is_beside(section, own_sections):
+            return {step.id for step in steps}
     return {step.id for step in steps if step.issues and issues.issuperset(step.issues)}
 
 
+def _clauses(sections: list[Section]) -> Iterator[tuple[Section, str]]:
+    """Those of each paragraph that says "all"."""
+    for section in sections:
+        for block in section.blocks:
+            if block.kind == "paragraph" and "all " in block.text.lower():
+                yield from ((section, clause) for clause in CLAUSE_END.split(block.text))
+
+
 def _is_beside(section: Section, own_sections: set[Section]) -> bool:
-    others = (up for up in (section, *section.ancestors()) if up not in own_sections)
-    return not any(character.isdigit() for up in others for character in up.title)
+    return not any(has_digit(up.title) for up in section.upwards() if up not in own_sections)
 
 
 def own_status(sections: list[Section]) -> Said | None:
     """The status of the whole document: in its title, in a field at its top, or under a heading "Status"."""
     for section in sections:
-        is_top = section.level < 2 or (section.level >= KNOWN_LINE and section.parent in sections[:2])
+        is_top = section.level < 2 or (section.is_stand_in and section.parent in sections[:2])
         if section.level == 1 and (said := marked_status(section.title[1:])):
             return said
         if normal(section.title) in ("status", "current status") and section.blocks:
@@ -101,6 +107,5 @@ def _leading_status(text: str) -> Said | None:
     said = said_status(text)
     if said == "open":
         return said
-    start = BEFORE_WORDS.match(text)
-    word = STATUS_WORD.match(text, start.end() if start else 0)
+    word = STATUS_WORD.match(text, past(BEFORE_WORDS, text))
     return said if word and not STEP_NAME.match(text[word.end() :].lstrip(" :")) else None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_retros.model.roadmap import Update
 from mkdocs_retros.parse.roadmap.names import STEP_WORDS, StepNames
 from mkdocs_retros.parse.roadmap.status import Said, words_for
-from mkdocs_retros.parse.vocabulary import any_of
+from mkdocs_retros.parse.vocabulary import any_of, tables
 
 _NOUNS = f"{STEP_WORDS}|{any_of('step_name', 'loose')}"
 # a step in an update, whatever its prefix: "PR 2", "CAND-2", "Steps 1 and 2"; not "PR #50"
@@ -46,10 +46,8 @@ ALL_LANDED = re.compile(
 STEP_NOUN = re.compile(rf"(?i)(?:{_NOUNS})s")
 # what joins the steps of "PR 1 and PR 2 landed"
 JOINTS = (",", "and", ", and", "&", "+", "/")
-_COUNTS = """two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen
-eighteen nineteen twenty"""
-COUNTS = {word: str(number) for number, word in enumerate(_COUNTS.split(), 2)}
-NOT_STEPS = ("tests", "checks", "suites", "fixes", "comments")
+COUNTS = {word: str(number) for number, word in enumerate(tables()["step_comments"]["counts"], 2)}
+NOT_STEPS = frozenset(tables()["step_comments"]["no_steps"])
 
 
 def updated_statuses(updates: list[Update], names: StepNames) -> dict[str, Said]:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Literal
 
+from mkdocs_retros.parse.vocabulary import any_of
+
 WIDEST_RANGE = 50
 MOST_MENTIONS = 2000  # in one paragraph; any more stay plain text
 
@@ -17,16 +19,10 @@ MENTION = re.compile(
 )
 # the "#3" or "-1" that every mention has, and which is far quicker to look for
 NUMBER_SIGN = re.compile(r"[#-][0-9]")
-_COUNTED = """finding friction item point step rule option question problem observation lesson attempt try round case
-example test risk goal priority criterion requirement invariant decision proposal phase stage task line row no number
-warn warning smell concern comment turn entry message principle approach gap constraint action retro retrospective run
-build gotcha check edit review ac moment discovery deviation recommendation pattern cause reason assumption heuristic
-hypothesis scenario note tip theme idea insight learning takeaway guideline suggestion mistake pitfall fact factor
-objection candidate alternative location bullet section figure table slide chapter high medium low critical"""
 # what stands before a number that is not one of our issues: "finding #2", "incident #465", "upstream PR #4"
 NOT_OURS = re.compile(
-    rf"(?i)(?<!\w)(?:(?P<counted>{'|'.join(_COUNTED.split())})s?"
-    r"|incident|outage|sprint|iteration|week|meeting"
+    rf"(?i)(?<!\w)(?:(?P<counted>{any_of('before_a_number', 'counted')})s?"
+    rf"|{any_of('before_a_number', 'numbered')}"
     r"|upstream(?:'s)?(?: (?:issue|pr|pull request|bug|fix)s?)?|(?:the|our|my)(?= #?$)(?P<rank>))\s[(\[]?$"
 )
 # what stands between the members of "#1, #2 and #3"
@@ -54,20 +50,28 @@ def mentions(text: str) -> Iterator[Mention]:
     """Each number and key in a text that may be one of our issues."""
     if not NUMBER_SIGN.search(text):
         return
-    previous, previous_ours = None, True
+    previous, is_ours = None, True
     for found in islice(MENTION.finditer(text), MOST_MENTIONS):
         if found["key"]:
             yield Mention(found.start(), found.end(), "key", found["key"])
             continue
-        number = int(found["boxed"] or found["number"])
-        gap = text[previous.end() : found.start()] if previous and found.start() - previous.end() < 12 else None
-        in_range = gap is not None and THROUGH.fullmatch(gap)
-        listed = in_range or (gap is not None and AND.fullmatch(gap))
-        ours = previous_ours if listed else _is_ours(text[max(found.start() - 40, 0) : found.start()], number)
-        if ours:
-            first = int(previous["boxed"] or previous["number"]) if previous and in_range else number
-            yield Mention(found.start(), found.end(), "issue", str(number), range(first + 1, number))
-        previous, previous_ours = found, ours
+        number, between = _number(found), range(0)
+        # The members of a range or a list are all ours, or none is.
+        if previous and _are_joined(previous, THROUGH, found):
+            between = range(_number(previous) + 1, number)
+        elif not (previous and _are_joined(previous, AND, found)):
+            is_ours = _is_ours(text[max(found.start() - 40, 0) : found.start()], number)
+        if is_ours:
+            yield Mention(found.start(), found.end(), "issue", str(number), between)
+        previous = found
+
+
+def _number(mention: re.Match[str]) -> int:
+    return int(mention["boxed"] or mention["number"])
+
+
+def _are_joined(first: re.Match[str], joint: re.Pattern[str], second: re.Match[str]) -> bool:
+    return bool(joint.fullmatch(first.string, first.end(), second.start()))
 
 
 def _is_ours(before: str, number: int) -> bool:

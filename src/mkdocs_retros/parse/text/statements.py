@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mkdocs_retros.parse.text.strings import flat, past
+
 # "## Workflow"
 HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(.*)")
 # "- ", "  3. ", "> - [ ] ", "> "
@@ -30,11 +32,10 @@ class Statement:
 
 def plain(line: str) -> str:
     """A line without its bullet, its emphasis and its links' addresses. Code spans keep their backticks."""
-    lead = LEAD.match(line)
-    text = line[lead.end() if lead else 0 :].strip()
+    text = line[past(LEAD, line) :].strip()
     if text.startswith("|"):
         text = " · ".join(cell.strip() for cell in text.strip("|").split("|"))
-    return " ".join(BOLD.sub(r"\1", LINK.sub(r"\1", text)).split())
+    return flat(BOLD.sub(r"\1", LINK.sub(r"\1", text)))
 
 
 def is_prose(line: str) -> bool:
