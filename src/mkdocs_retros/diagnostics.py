@@ -42,6 +42,7 @@ CODES: dict[str, Severity] = {
 
 
 def diagnose(path: str, line: int, code: str, message: str) -> Diagnostic:
+    """A diagnostic on one line, with its code's severity."""
     return Diagnostic(path, max(line, 1), CODES[code], code, " ".join(message.split()))
 
 
@@ -59,6 +60,7 @@ class Refused(Exception):
         self.code, self.line = code, line
 
     def at(self, path: str) -> Diagnostic:
+        """The diagnostic for the file at `path`."""
         return diagnose(path, self.line, self.code, str(self))
 
 
@@ -70,4 +72,5 @@ class Report:
         self.found: list[Diagnostic] = []
 
     def add(self, line: int, code: str, message: str) -> None:
+        """Note one doubt."""
         self.found.append(diagnose(self.path, line, code, message))

@@ -74,19 +74,12 @@ class InstructionReader:
         if not self.settings.rules:
             return Instructions({}, [], [])
         is_chosen = _chooser(self.settings.rules, changed, documents)
-        is_shown = visibility.is_shown
         diagnostics: list[Diagnostic] = []
-        texts = {
-            path: self._present(path, diagnostics)
-            for path in sorted(filter(is_chosen, self.tree.files))
-            if is_shown(path)
-        }
-        texts = {path: text for path, text in texts.items() if text is not None}
-        logged = {path: file for path in texts if (file := self.history.file(path))}
-        gone = (file for file in self.history.log.files if file.deleted and file.path not in self.tree.files)
-        logged |= {file.path: file for file in gone if is_chosen(file.path) and is_shown(file.path)}
-        # What a file said while it lay in a withheld place stays there.
-        logged = {path: file for path, file in logged.items() if all(map(is_shown, file.former_paths))}
+        texts = {}
+        for path in sorted(filter(is_chosen, self.tree.files)):
+            if visibility.is_shown(path) and (text := self._present(path, diagnostics)) is not None:
+                texts[path] = text
+        logged = self._logged(texts, is_chosen, visibility.is_shown)
         edits = self._edits(logged, visibility)
         files = {
             path: InstructionFile(
@@ -99,6 +92,18 @@ class InstructionReader:
         }
         return Instructions(files, [path for path in texts if edits.get(path, ()) is None], diagnostics)
 
+    def _logged(
+        self, present: Collection[str], is_chosen: Callable[[str], bool], is_shown: Callable[[str], bool]
+    ) -> dict[str, LoggedFile]:
+        """What git knows of these files, and of the chosen ones that are gone."""
+        logged = {path: file for path in present if (file := self.history.file(path))}
+        for file in self.history.log.files:
+            is_gone = file.deleted and file.path not in self.tree.files
+            if is_gone and is_chosen(file.path) and is_shown(file.path):
+                logged[file.path] = file
+        # What a file said while it lay in a withheld place stays there.
+        return {path: file for path, file in logged.items() if all(map(is_shown, file.former_paths))}
+
     def _present(self, path: str, diagnostics: list[Diagnostic]) -> str | None:
         """None for a draft, for a file that cannot be read, and for a link, such as `CLAUDE.md` to `AGENTS.md`."""
         if (self.tree.root / path).is_symlink():
@@ -106,12 +111,9 @@ class InstructionReader:
         try:
             data = self.tree.read(path)
             key = fingerprint("instructions", path, repr(self.settings.redact), data)
-            if self.cache.get(key) is None:
-                self.cache.put(key, self._prose(path, data))
+            prose, secrets = self.cache.get_or_make(key, lambda: self._prose(path, data))
         except Refused:
             return None
-        known: tuple[str | None, list[Diagnostic]] = self.cache.get(key)
-        prose, secrets = known
         diagnostics += secrets
         return prose
 
@@ -125,12 +127,11 @@ class InstructionReader:
         redaction = self.settings.redact
         comparison = Comparison(f"edits {redaction!r}", self._version, partial(_changed_lines, redaction))
         found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
-        return {
-            path: None
-            if changes is None
-            else tuple(self._edit(place, visibility, *change) for place, change in changes)
-            for path, changes in zip(logged, found, strict=True)
-        }
+        edits: dict[str, tuple[Edit, ...] | None] = dict.fromkeys(logged)
+        for path, changes in zip(logged, found, strict=True):
+            if changes is not None:
+                edits[path] = tuple(self._edit(place, visibility, *change) for place, change in changes)
+        return edits
 
     def _version(self, text: str) -> list[str]:
         """Masking every version in full takes seconds, so that is kept for what can span paragraphs."""
@@ -170,9 +171,8 @@ def _is_complete(file: LoggedFile) -> bool:
 def prose_lines(text: str) -> list[str]:
     """A file's lines, those of front matter and of fenced code made blank, and comments taken out."""
     lines = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).split("\n")
-    if lines[0].rstrip() == "---":
-        end = next((n for n, line in enumerate(lines) if n and line.rstrip() in ("---", "...")), -1)
-        lines[: end + 1] = [""] * (end + 1)
+    length = _front_matter_length(lines)
+    lines[:length] = [""] * length
     start, opening = 0, ""
     for n in [n for n, line in enumerate(lines) if "```" in line or "~~~" in line]:
         fence = FENCE.match(lines[n])
@@ -183,6 +183,12 @@ def prose_lines(text: str) -> list[str]:
     if opening:
         lines[start:] = [""] * (len(lines) - start)
     return lines
+
+
+def _front_matter_length(lines: list[str]) -> int:
+    if lines[0].rstrip() != "---":
+        return 0
+    return next((number for number, line in enumerate(lines[1:], 2) if line.rstrip() in ("---", "...")), 0)
 
 
 def _changed_lines(redaction: Redaction, old: list[str], new: list[str]) -> tuple[Lines, Lines, int]:

@@ -48,14 +48,10 @@ def read_saved_issues(settings: Settings, cache: Cache) -> SavedIssues:
     try:
         data = _contents(file)
         key = fingerprint("saved issues", path, repr(settings.redact), data)
-        saved: SavedIssues | None = cache.get(key)
-        if saved is None:
-            saved = _saved_issues(data, path, settings.redact)
-            cache.put(key, saved)
+        return cache.get_or_make(key, lambda: _saved_issues(data, path, settings.redact))
     except Refused as refusal:
         cause = f"{refusal}, so no issue has a state; save it with {HOW_TO_SAVE}"
         return SavedIssues(diagnostics=(diagnose(path, refusal.line, refusal.code, cause),))
-    return saved
 
 
 def _contents(file: Path) -> bytes:

@@ -40,10 +40,14 @@ def differences(
         wanted = {_key(version) for some in versions for version in some}
         known = {key: difference for key, difference in (known | found).items() if key in wanted}
         cache.put(comparison.cache_key, known)
-    return [
-        [(version.commit, known[_key(version)]) for version in some] if all(_key(v) in known for v in some) else None
-        for some in versions
-    ]
+    return [_looked_up(some, known) for some in versions]
+
+
+def _looked_up(versions: Sequence[Version], known: dict[str, Difference]) -> list[tuple[int, Difference]] | None:
+    try:
+        return [(version.commit, known[_key(version)]) for version in versions]
+    except KeyError:
+        return None
 
 
 def _key(version: Version) -> str:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cached_property
+from itertools import pairwise
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_first
 from mkdocs_retros.insight.standings import STANDINGS, Standings
 from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.link.fates import SETTLED
 from mkdocs_retros.model.entries import Action, Place
 
 # "Lately" is the last few retros or, for a team that writes one for each issue, those of the last fortnight.
@@ -29,7 +31,7 @@ class Raised:
     @property
     def longest_gap(self) -> int:
         """The most retros that it ever took to come up again."""
-        return max(later - earlier for earlier, later in zip(self.places, self.places[1:], strict=False))
+        return max(later - earlier for earlier, later in pairwise(self.places))
 
 
 class Agenda:
@@ -59,13 +61,13 @@ class Agenda:
     @cached_property
     def twice(self) -> list[list[Record[Action]]]:
         """Each promise that was made again, from its first wording to its last. The unsettled and the latest lead."""
-        by_place = {Place(record.document.path, record.entry.line): record for record in self._actions}
+        by_place = {record.place: record for record in self._actions}
         superseded = {place for record in self._actions for place in record.entry.repeats}
         chains = []
         for place, record in reversed(by_place.items()):
             if place not in superseded and len(chain := _chain(record, by_place)) > 1:
                 chains.append(chain)
-        return sorted(chains, key=lambda chain: chain[-1].entry.status in ("done", "dropped"))
+        return sorted(chains, key=lambda chain: chain[-1].entry.status in SETTLED)
 
     @cached_property
     def still_raised(self) -> list[Raised]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, newest_first
-from mkdocs_retros.insight.standings import UNDONE, Standings
+from mkdocs_retros.insight.standings import STANDING_NAMES, UNDONE, Standings
 from mkdocs_retros.insight.themes.costs import cost_counts, costliest, weight
 from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
 from mkdocs_retros.insight.themes.theme import Theme
@@ -17,12 +17,8 @@ from mkdocs_retros.model.entries import Action, Entry
 # A theme is rising when the period has it in this many retros, at this many times its earlier rate.
 FEWEST_RISING, RISE = 3, 2
 COSTS = {"shipped": "Reached a release or users", "rework": "Cost rework"}
-STANDINGS = {
-    "not-done": "Not done",
-    "promised-again": "Promised again",
-    "partly": "Partly done",
-    "open": "Open",
-}
+# What was dropped was not done either, but nobody waits for it.
+OWED = tuple(standing for standing in UNDONE if standing != "dropped")
 
 
 @dataclass(frozen=True)
@@ -163,8 +159,8 @@ def _promised(analysis: Analysis, period: Period) -> Topic:
     is_latest = not (span and period.end) or period.end >= span[1]
     made = [one for one in newest_first(analysis.ledger.actions) if is_latest or period.holds(one.date)]
     standing = {one: standings.of(one.document, one.entry) for one in made}
-    undone = sorted((one for one in made if standing[one] in STANDINGS), key=lambda one: UNDONE.index(standing[one]))
-    findings = [Finding(standing[one], STANDINGS[standing[one]], _promise(one), one) for one in undone]
+    undone = sorted((one for one in made if standing[one] in OWED), key=lambda one: OWED.index(standing[one]))
+    findings = [Finding(standing[one], STANDING_NAMES[standing[one]], _promise(one), one) for one in undone]
     unknown = sum(state == "unknown" for state in standing.values())
     note = f"{len(undone):,} of {count(len(made), 'action')}, as things stand today."
     if unknown:

@@ -2,14 +2,14 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
 from mkdocs_retros.link.order import Order, Position
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry, Friction, Stage
+from mkdocs_retros.model.entries import Entry, Friction, Place, Stage
 
 E = TypeVar("E", bound=Entry, covariant=True)
 
@@ -53,6 +53,11 @@ class Record(Generic[E]):
         return self.review.date
 
     @property
+    def place(self) -> Place:
+        """Its file and line."""
+        return Place(self.document.path, self.entry.line)
+
+    @property
     def citation(self) -> str:
         """As "path:line"."""
         return f"{self.document.path}:{self.entry.line}"
@@ -64,6 +69,11 @@ FrictionRecord = Record[Friction]
 def is_counted(item: Friction) -> bool:
     """User-side entries are often praise, so they stay out of every rate."""
     return item.side != "user"
+
+
+def is_written_up(document: Document) -> bool:
+    """Whether it has wins or friction written up, and so counts in a rate."""
+    return bool(document.frictions) or any(stage.reviewed for stage in document.stages)
 
 
 def newest_first(entries: Sequence[Record[E]]) -> list[Record[E]]:
@@ -82,11 +92,11 @@ class Ledger:
         every = sorted(unordered, key=lambda review: review.order)
         self.all_reviews = every
         self.reviews = [review for review in every if review.counted]
-        self.wins = [record for review in every for record in _records(review, review.document.wins)]
-        self.changes = [record for review in every for record in _records(review, review.document.changes)]
-        self.actions = [record for review in every for record in _records(review, review.document.actions)]
-        self.lenses = [record for review in every for record in _records(review, review.document.lenses)]
-        self.all_items = [record for review in every for record in _records(review, review.document.frictions)]
+        self.wins = _records(every, lambda retro: retro.wins)
+        self.changes = _records(every, lambda retro: retro.changes)
+        self.actions = _records(every, lambda retro: retro.actions)
+        self.lenses = _records(every, lambda retro: retro.lenses)
+        self.all_items = _records(every, lambda retro: retro.frictions)
         self.items = [item for item in self.all_items if is_counted(item.entry)]
         self.wins_in = Counter(win.review for win in self.wins)
         self.items_in: defaultdict[Review, list[FrictionRecord]] = defaultdict(list)
@@ -101,8 +111,7 @@ def _reviews(retro: Document, order: Order) -> Iterator[Review]:
         for index, stage in enumerate(retro.stages):
             yield _review(retro, index, stage.at, stage.reviewed, order.of(retro, index))
     else:
-        counted = bool(retro.frictions) or any(stage.reviewed for stage in retro.stages)
-        yield _review(retro, None, retro.date, counted, order.of(retro))
+        yield _review(retro, None, retro.date, is_written_up(retro), order.of(retro))
 
 
 def _review(retro: Document, stage: int | None, at: str | None, counted: bool, position: Position) -> Review:
@@ -116,5 +125,11 @@ def in_stage(entries: Sequence[E], stage: int) -> Sequence[E]:
     return entries[start:end]
 
 
-def _records(review: Review, entries: Sequence[E]) -> list[Record[E]]:
-    return [Record(entry, review) for entry in (entries if review.stage is None else in_stage(entries, review.stage))]
+def _records(reviews: Sequence[Review], entries_of: Callable[[Document], Sequence[E]]) -> list[Record[E]]:
+    records: list[Record[E]] = []
+    for review in reviews:
+        entries = entries_of(review.document)
+        if review.stage is not None:
+            entries = in_stage(entries, review.stage)
+        records += (Record(entry, review) for entry in entries)
+    return records

@@ -4,10 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
+from mkdocs_retros.link.roadmaps import FINISHED
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step
-
-FINISHED = ("done", "dropped")
 
 
 class Progress:

@@ -17,11 +17,14 @@ RULE_FILE = re.compile(
 
 @dataclass(frozen=True)
 class ChangedFile:
+    """A file, and the changes that retros made to it."""
+
     path: str
     changes: list[Fix]  # oldest first
 
     @property
     def is_rule(self) -> bool:
+        """Whether it tells people or tools how to work, and is not the product's own code."""
         return bool(RULE_FILE.search(self.path))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Place
@@ -14,9 +15,19 @@ STANDINGS: tuple[Standing, ...] = get_args(Standing)
 # Something shows that these were not done. Silence shows nothing.
 UNDONE = STANDINGS[: STANDINGS.index("unknown")]
 
+STANDING_NAMES: dict[Standing, str] = {
+    "not-done": "Not done",
+    "promised-again": "Promised again",
+    "partly": "Partly done",
+    "open": "Open",
+    "dropped": "Dropped",
+    "unknown": "No record",
+    "done": "Done",
+}
+
 
 @dataclass(frozen=True)
-class Promise:
+class JudgedAction:
     """An action, its standing, and where that comes from."""
 
     document: Document
@@ -29,23 +40,20 @@ class Standings:
     """Ask for it as `analysis.derived(Standings)`."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._again: dict[Place, list[Record[Action]]] = {}
-        for record in analysis.ledger.actions:
-            for earlier in record.entry.repeats:
-                self._again.setdefault(earlier, []).append(record)
+        self._again = analysis.derived(follow_through).again
 
     def of(self, document: Document, action: Action) -> Standing:
         """Its standing today."""
         return self.today(document, action).standing
 
-    def today(self, document: Document, action: Action) -> Promise:
+    def today(self, document: Document, action: Action) -> JudgedAction:
         """Promising it again says more than a box that was left unticked."""
         again = self._again.get(Place(document.path, action.line))
         if again and action.status in (None, "open"):
             return _promised_again(document, action, again[0])
-        return Promise(document, action, action.status or "unknown", action.evidence)
+        return JudgedAction(document, action, action.status or "unknown", action.evidence)
 
-    def on(self, day: str | None, document: Document, action: Action) -> Promise:
+    def on(self, day: str | None, document: Document, action: Action) -> JudgedAction:
         """Whatever became of it in the end, it was not done by a day on or after which it was promised again."""
         for record in self._again.get(Place(document.path, action.line), ()):
             if day and record.date and record.date >= day and action.status != "not-done":
@@ -53,5 +61,5 @@ class Standings:
         return self.today(document, action)
 
 
-def _promised_again(document: Document, action: Action, again: Record[Action]) -> Promise:
-    return Promise(document, action, "promised-again", Place(again.document.path, again.entry.line))
+def _promised_again(document: Document, action: Action, again: Record[Action]) -> JudgedAction:
+    return JudgedAction(document, action, "promised-again", again.place)

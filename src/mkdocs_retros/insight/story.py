@@ -25,7 +25,7 @@ class Chapter:
 
 
 @dataclass(frozen=True)
-class Mark:
+class Landmark:
     """A moment that the tracker or a mission's `meta.json` states."""
 
     name: str
@@ -34,11 +34,11 @@ class Mark:
 
 
 Commits = tuple[Commit, ...]
-Happening = Commit | Mark | Release
-Part = Chapter | Commits | Mark | Release
+TimedPart = Commit | Landmark | Release
+StoryPart = Chapter | Commits | Landmark | Release
 
 
-def story_of(linked: LinkedCorpus, issue: Issue) -> list[Part]:
+def story_of(linked: LinkedCorpus, issue: Issue) -> list[StoryPart]:
     """Plans before stages, each file's stages in its author's order, and all else by time."""
     documents = [linked.documents[path] for path in issue.documents]
     stages = _interleaved([_stages(linked, retro) for retro in documents if retro.kind == "retro"])
@@ -46,11 +46,11 @@ def story_of(linked: LinkedCorpus, issue: Issue) -> list[Part]:
     plans = [_plan(linked, document, first) for document in documents if document.kind != "retro"]
     beginnings, endings = _marks(issue, documents)
     release = linked.work.releases.get(issue.key)
-    happenings: list[Happening] = [*issue.commits, *endings, *([release] if release else [])]
+    timed: list[TimedPart] = [*issue.commits, *endings, *([release] if release else [])]
     chapters = [*plans, *stages]
     # A mark that says when it all began stays first, unless the work is surely older.
     late = [mark for mark in beginnings if _is_late(mark, chapters, issue.commits)]
-    parts = _woven(chapters, sorted([*late, *happenings], key=_position))
+    parts = _woven(chapters, sorted([*late, *timed], key=_position))
     return [*(mark for mark in beginnings if mark not in late), *_with_commits_grouped(parts)]
 
 
@@ -97,7 +97,7 @@ def _plan(linked: LinkedCorpus, document: Document, first_stage: str) -> Chapter
     return Chapter(document, None, position if position and position <= first_stage else None)
 
 
-def _marks(issue: Issue, documents: Sequence[Document]) -> tuple[list[Mark], list[Mark]]:
+def _marks(issue: Issue, documents: Sequence[Document]) -> tuple[list[Landmark], list[Landmark]]:
     """Those that begin the story, and those that end it."""
     closed = "Closed as not planned" if issue.state == "not-planned" else "Closed"
     beginnings = [("Opened", issue.opened_at, "the tracker")]
@@ -108,29 +108,29 @@ def _marks(issue: Issue, documents: Sequence[Document]) -> tuple[list[Mark], lis
     return _stated(beginnings), _stated(endings)
 
 
-def _stated(marks: Sequence[tuple[str, str | None, str]]) -> list[Mark]:
-    return sorted((Mark(name, at, source) for name, at, source in marks if at), key=lambda mark: mark.at)
+def _stated(marks: Sequence[tuple[str, str | None, str]]) -> list[Landmark]:
+    return sorted((Landmark(name, at, source) for name, at, source in marks if at), key=lambda mark: mark.at)
 
 
-def _is_late(mark: Mark, chapters: Sequence[Chapter], commits: Commits) -> bool:
+def _is_late(mark: Landmark, chapters: Sequence[Chapter], commits: Commits) -> bool:
     times = [*(chapter.position for chapter in chapters), *(commit.at for commit in commits[:1])]
     return any(is_before(time, mark.at) for time in times if time)
 
 
-def _position(happening: Happening) -> tuple[str, bool]:
+def _position(part: TimedPart) -> tuple[str, bool]:
     """A release follows the commit that it was cut at."""
-    if not isinstance(happening, Release):
-        return _by_day_end(happening.at), False
-    return _by_day_end(happening.cut_at or happening.at or END_OF_TIME), True
+    if not isinstance(part, Release):
+        return _by_day_end(part.at), False
+    return _by_day_end(part.cut_at or part.at or END_OF_TIME), True
 
 
 def _by_day_end(time: str) -> str:
     return time if "T" in time else time + END_OF_DAY
 
 
-def _woven(chapters: Sequence[Chapter], happenings: Sequence[Happening]) -> Iterator[Chapter | Happening]:
+def _woven(chapters: Sequence[Chapter], timed: Sequence[TimedPart]) -> Iterator[Chapter | TimedPart]:
     """A stage tells of the commits up to its own; a plan comes before its own."""
-    waiting = deque(happenings)
+    waiting = deque(timed)
     for chapter in chapters:
         while waiting and chapter.position and _comes_first(waiting[0], chapter.position, chapter):
             yield waiting.popleft()
@@ -138,14 +138,12 @@ def _woven(chapters: Sequence[Chapter], happenings: Sequence[Happening]) -> Iter
     yield from waiting
 
 
-def _comes_first(happening: Happening, position: str, chapter: Chapter) -> bool:
-    time = _position(happening)[0]
-    return is_before(time, position) or (
-        time == position and chapter.stage is not None and isinstance(happening, Commit)
-    )
+def _comes_first(part: TimedPart, position: str, chapter: Chapter) -> bool:
+    time = _position(part)[0]
+    return is_before(time, position) or (time == position and chapter.stage is not None and isinstance(part, Commit))
 
 
-def _with_commits_grouped(parts: Iterator[Chapter | Happening]) -> Iterator[Part]:
+def _with_commits_grouped(parts: Iterator[Chapter | TimedPart]) -> Iterator[StoryPart]:
     for _, run in groupby(parts, key=lambda part: isinstance(part, Commit)):
         together = list(run)
         if commits := tuple(part for part in together if isinstance(part, Commit)):

@@ -60,8 +60,9 @@ class Share:
 def trend(reviews: Sequence[Review], items: Sequence[FrictionRecord]) -> Trend:
     """By week, or by a longer unit where weeks would be too many, or would each rest on a retro or two."""
     days = [date.fromisoformat(review.date) for review in reviews if review.date]
-    unit, periods = "week", list[Period]()
-    for unit in ("week", *MONTHS_IN) if days else ():
+    if not days:
+        return Trend("week", [], len(reviews))
+    for unit in ("week", *MONTHS_IN):
         periods = list(_periods(min(days), max(days), unit))
         is_thin = len(periods) > PERIODS_WORTH_MERGING and len(days) / len(periods) < FEWEST_IN_A_PERIOD
         if len(periods) <= MOST_PERIODS and not is_thin:
@@ -107,8 +108,10 @@ def latest_against_previous(
 ) -> tuple[int, Period, Period] | None:
     """The shortest window ending at the newest retro which, like the one before it, has enough retros to compare."""
     newest = max((review.date for review in reviews if review.date), default=None)
-    for days in WINDOWS if newest else ():
-        ends = [date.fromisoformat(newest or "") - timedelta(days * back) for back in (1, 0)]
+    if newest is None:
+        return None
+    for days in WINDOWS:
+        ends = [date.fromisoformat(newest) - timedelta(days * back) for back in (1, 0)]
         windows = [Period((end - timedelta(days - 1)).isoformat(), end.isoformat()) for end in ends]
         previous, latest = _filled(windows, reviews, items)
         if min(len(previous.reviews), len(latest.reviews)) >= FEWEST_TO_COMPARE:

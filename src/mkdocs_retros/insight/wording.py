@@ -5,6 +5,7 @@ from datetime import date
 from mkdocs_retros.model.issue import Issue
 
 MONTHS = ("January February March April May June July August September October November December").split()  # noqa: SIM905
+TWO_DAYS = 48 * 60  # in minutes
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:
@@ -50,6 +51,27 @@ def day(value: str | None, *, year: bool = True) -> str:
 def month(value: str) -> str:
     """As "March 2026"."""
     return f"{MONTHS[int(value[5:7]) - 1]} {value[:4]}"
+
+
+def duration(minutes: int) -> str:
+    """As people say it: "45 min", "2 h 5 min", "3 d 4 h"."""
+    if minutes < 60:
+        return f"{minutes} min"
+    if minutes < TWO_DAYS:
+        return f"{minutes // 60} h {minutes % 60} min".removesuffix(" 0 min")
+    days, hours = divmod(round(minutes / 60), 24)
+    return f"{days} d {hours} h".removesuffix(" 0 h")
+
+
+def rough_duration(minutes: int) -> str:
+    """The same where it is no measure, and only gives the pace of some work: "75 min", "3 days"."""
+    if not minutes:
+        return "Under a minute"
+    if minutes < 90:
+        return f"{minutes} min"
+    if minutes < TWO_DAYS:
+        return duration(minutes)
+    return count(round(minutes / (24 * 60)), "day")
 
 
 def shorten(text: str, most: int) -> str:

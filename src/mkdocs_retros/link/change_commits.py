@@ -3,9 +3,11 @@
 import posixpath
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
+from enum import IntEnum
+from typing import NamedTuple
 
 from mkdocs_retros.collect.git_log import LoggedCommit
 from mkdocs_retros.link.issues import package_folder
@@ -15,7 +17,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 
 # "9cea769", as in "(commit 9cea769)"
-SHORT_HASH = re.compile(r"\b[0-9a-f]{7,40}\b")
+CITED_HASH = re.compile(r"\b[0-9a-f]{7,40}\b")
 # How far from the commit of its stage a change may be: in the retro's own commits, in its issue's, or in any.
 WITH_RETRO, WITH_ISSUE, ALONE = timedelta(days=14), timedelta(days=2), timedelta(minutes=30)
 
@@ -31,6 +33,25 @@ class _Occasion:
     of_retro: frozenset[int]
     of_issue: frozenset[int]
     written: LoggedCommit | None  # the commit that added its stage
+
+
+class _Evidence(IntEnum):
+    """What ties a commit to a change, the strongest first."""
+
+    CITED = 0
+    WITH_RETRO = 1
+    WITH_ISSUE = 2
+    ONLY_TIME = 3
+
+
+class _Suspect(NamedTuple):
+    """A commit that may have made a change in a file. The likeliest sorts first."""
+
+    evidence: _Evidence
+    distance: timedelta
+    nearness: int  # of the file's path to the name that the change gives
+    commit: int
+    path: str
 
 
 class ChangeFinder:
@@ -51,7 +72,7 @@ class ChangeFinder:
         found = {}
         for change in document.changes:
             written = stages[change.stage] if change.stage < len(stages) else None
-            occasion = _Occasion(tuple(SHORT_HASH.findall(change.text)), of_retro, of_issue, written)
+            occasion = _Occasion(tuple(CITED_HASH.findall(change.text)), of_retro, of_issue, written)
             targets = map(self._files.behind_link, change.targets if change.made else ())
             named = (self._target(document, target, occasion) for target in targets)
             found[Place(document.path, change.line)] = dict(filter(None, named))
@@ -61,21 +82,26 @@ class ChangeFinder:
         """Where a name fits several files, a commit decides; without one, only a whole path does."""
         bases = ("", package_folder(document.path), posixpath.dirname(document.path))
         exact = [posixpath.normpath(posixpath.join(base, target.lstrip("/"))) for base in bases]
-        places = self._files.named(exact[2] if target.startswith("../") else target)
-        ranked = []
+        places = self._files.named(exact[-1] if target.startswith("../") else target)
+        best = _surest(sorted(self._suspects(places, exact, occasion)))
+        if best and self._files.is_shown(best.path):
+            commit = self._log.commits[best.commit]
+            return best.path, commit.sha if self._files.may_show(commit) else None
+        for path in exact:
+            if self._files.is_present(path):
+                return path, None
+        return None
+
+    def _suspects(self, places: Sequence[int], exact: Sequence[str], occasion: _Occasion) -> Iterator[_Suspect]:
+        files = [self._log.files[place] for place in places]
         # Most changes are committed with their retro, which spares a look at every other commit of a busy file.
-        together = [place for place in places if not occasion.of_retro.isdisjoint(self._log.files[place].commits)]
-        for place in together or places:
-            file = self._log.files[place]
-            nearness = min((n for n, path in enumerate(exact) if path in (file.path, *file.former_paths)), default=3)
-            ranks = ((self._rank(commit, occasion), commit) for commit in self._candidates(file.commits, occasion))
-            ranked += [(rank, nearness, commit, file.path) for rank, commit in ranks if rank]
-        if ranked and self._is_sure(ranked := sorted(ranked)):
-            commit, path = self._log.commits[ranked[0][2]], ranked[0][3]
-            if self._files.is_shown(path):
-                return path, commit.sha if self._files.may_show(commit) else None
-        present = next((path for path in exact if self._files.is_present(path)), None)
-        return (present, None) if present else None
+        together = [file for file in files if not occasion.of_retro.isdisjoint(file.commits)]
+        for file in together or files:
+            names = (file.path, *file.former_paths)
+            nearness = next((n for n, path in enumerate(exact) if path in names), len(exact))
+            for commit in self._candidates(file.commits, occasion):
+                if rank := self._rank(commit, occasion):
+                    yield _Suspect(*rank, nearness, commit, file.path)
 
     def _candidates(self, commits: Sequence[int], occasion: _Occasion) -> Iterable[int]:
         together = occasion.of_retro.intersection(commits)
@@ -83,24 +109,28 @@ class ChangeFinder:
             return together | occasion.of_issue.intersection(commits)
         return commits
 
-    def _rank(self, place: int, occasion: _Occasion) -> tuple[int, timedelta] | None:
+    def _rank(self, place: int, occasion: _Occasion) -> tuple[_Evidence, timedelta] | None:
         """The strength of the evidence, and then the distance in time; the least is the best."""
         commit, written = self._log.commits[place], occasion.written
         if commit.sha.startswith(occasion.cited):
-            return 0, timedelta()
+            return _Evidence.CITED, timedelta()
         if written is None or place in self._sweeps:
             return None
         distance = abs(datetime.fromisoformat(commit.at) - datetime.fromisoformat(written.at))
         if place in occasion.of_retro and commit.at >= written.at:
-            return (1, distance) if distance <= WITH_RETRO else None
-        if place in occasion.of_issue or place in occasion.of_retro:
-            return (2, distance) if distance <= WITH_ISSUE else None
-        return (3, distance) if distance <= ALONE else None
+            evidence, reach = _Evidence.WITH_RETRO, WITH_RETRO
+        elif place in occasion.of_issue or place in occasion.of_retro:
+            evidence, reach = _Evidence.WITH_ISSUE, WITH_ISSUE
+        else:
+            evidence, reach = _Evidence.ONLY_TIME, ALONE
+        return (evidence, distance) if distance <= reach else None
 
-    @staticmethod
-    def _is_sure(ranked: Sequence[tuple[tuple[int, timedelta], int, int, str]]) -> bool:
-        """Nearness in time alone is evidence only when no other commit is near."""
-        return ranked[0][0][0] < 3 or len(ranked) == 1
+
+def _surest(ranked: Sequence[_Suspect]) -> _Suspect | None:
+    """Nearness in time alone is evidence only when no other commit is near."""
+    if not ranked or (ranked[0].evidence is _Evidence.ONLY_TIME and len(ranked) > 1):
+        return None
+    return ranked[0]
 
 
 def with_commits(document: Document, changed: ChangedFiles) -> Document:

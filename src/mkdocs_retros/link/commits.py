@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 
 from mkdocs_retros.collect.git_log import Log, LoggedCommit
 from mkdocs_retros.link.issues import package_folder
+from mkdocs_retros.link.numbering import has_plain_number
 from mkdocs_retros.link.times import BULK_RETROS
 from mkdocs_retros.link.touched import Files
 from mkdocs_retros.model.document import Document
@@ -32,13 +33,8 @@ class CommitFinder:
     """Gives issues their commits, which are known by their places in the log."""
 
     def __init__(self, files: Files, named: Named, issues: Sequence[Issue], reused: float) -> None:
-        self._files, self._log, self._named, self._issues, self._reused = (
-            files,
-            files.history.log,
-            named,
-            issues,
-            reused,
-        )
+        self._files, self._log = files, files.history.log
+        self._named, self._issues, self._reused = named, issues, reused
         self._by_number = defaultdict(list)
         for issue in issues:
             if issue.number:
@@ -84,20 +80,21 @@ class CommitFinder:
         return is_only_on_them or any(file.added == place for file in files)
 
     def _meant(self, place: int, id: str) -> Issue | None:
+        """Which of the issues with this number a commit names."""
         claimants = self._by_number[id]
         if writers := [issue for issue in claimants if place in self._writing.get(issue.key, ())]:
-            return writers[0] if len(writers) == 1 else None
-        is_plain = not id.isdecimal() or (claimants[0].tracker is None and int(id) > self._reused)
-        if len(claimants) == 1 and is_plain:
+            return _only(writers)
+        if len(claimants) == 1 and (not id.isdecimal() or has_plain_number(claimants[0], self._reused)):
             return claimants[0]
-        commit = self._log.commits[place]
+        return self._by_place_and_time(self._log.commits[place], claimants)
+
+    def _by_place_and_time(self, commit: LoggedCommit, claimants: list[Issue]) -> Issue | None:
         at_home = [issue for issue in claimants if self._touches(commit, self._homes[issue.key])]
         if len(at_home) == 1 and not self._writing.get(at_home[0].key):
             return at_home[0]
         if not at_home and self._touches(commit, self._every_home):
             return None
-        timely = [issue for issue in at_home or claimants if self._is_in_spell(commit, issue)]
-        return timely[0] if len(timely) == 1 else None
+        return _only([issue for issue in at_home or claimants if self._is_in_spell(commit, issue)])
 
     def _touches(self, commit: LoggedCommit, folders: tuple[str, ...]) -> bool:
         return any(self._log.files[place].path.startswith(folders) for place in commit.files)
@@ -113,7 +110,13 @@ class CommitFinder:
         for mission, key in missions:
             if mission:
                 keys[posixpath.basename(mission.folder)].append(key)
-        for place, commit in enumerate(self._log.commits if keys else ()):
+        if not keys:
+            return
+        for place, commit in enumerate(self._log.commits):
             for slug in SLUG.findall(commit.subject):
                 if len(keys.get(slug, ())) == 1:
                     yield keys[slug][0], place
+
+
+def _only(issues: Sequence[Issue]) -> Issue | None:
+    return issues[0] if len(issues) == 1 else None

@@ -95,6 +95,14 @@ class LinkedCorpus:
     repository: Repository | None
     has_history: bool
 
+    def file_url(self, path: str) -> str | None:
+        """A file's page on the web, if the repository's address is known."""
+        return self.repository.file_url(path) if self.repository else None
+
+    def commit_url(self, sha: str) -> str | None:
+        """The same for a commit."""
+        return self.repository.commit_url(sha) if self.repository else None
+
 
 def natural(text: str) -> list[str | int]:
     """A sort key under which Phase 2 comes before Phase 10."""

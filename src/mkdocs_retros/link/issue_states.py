@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
-from mkdocs_retros.link.issues import Joined
+from mkdocs_retros.link.issues import Joined, retros_of
 from mkdocs_retros.link.references import Resolver
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue, TrackedIssue
@@ -61,8 +61,7 @@ def _rightful(claimants: Sequence[Issue], tracked: TrackedIssue, documents: Mapp
 
 
 def _ended_before(issue: Issue, tracked: TrackedIssue, documents: Mapping[str, Document]) -> bool:
-    has_retro = any(documents[path].kind == "retro" for path in issue.documents)
-    if not (has_retro and issue.date and tracked.opened_at):
+    if not (issue.date and tracked.opened_at and retros_of(issue, documents)):
         return False
     return issue.date < (date.fromisoformat(tracked.opened_at[:10]) - FILED_LATE).isoformat()
 

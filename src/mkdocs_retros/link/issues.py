@@ -4,6 +4,8 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import filterfalse
 
 from mkdocs_retros.diagnostics import diagnose, quoted
 from mkdocs_retros.link.titles import issue_subject
@@ -27,19 +29,36 @@ class Joined:
 
 def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
     """Documents with one number in one tracker are an issue, as are those in one mission's folder."""
-    # A plan seldom has a date, so it borrows that of the retro of the same name.
-    dates = {(d.issue, _name(d)): d.date for d in documents if d.date and d.kind == "retro"}
-    tracker_of = {
-        d.path: trackers.of(d, dates.get((d.issue, _name(d))) or d.date if d.issue else d.date) for d in documents
-    }
+    tracker_of = _tracker_of_each(documents, trackers)
     issues: list[Issue] = []
     diagnostics: list[Diagnostic] = []
     for number, by_tracker in _by_number(documents, trackers, tracker_of).items():
-        groups = [(name, group) for name, some in by_tracker.items() for group in ([some] if name else _apart(some))]
+        groups = list(_groups(by_tracker))
         unsettled = [group for name, group in groups if name is None]
         issues += _numbered(number, groups, len(unsettled), trackers)
         diagnostics += [_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:]]
     return Joined(list(_with_unique_keys([*issues, *_missions(documents)])), tracker_of, diagnostics)
+
+
+def retros_of(issue: Issue, documents: Mapping[str, Document]) -> list[Document]:
+    """Those of an issue's documents that are retros."""
+    return [documents[path] for path in issue.documents if documents[path].kind == "retro"]
+
+
+def _tracker_of_each(documents: Sequence[Document], trackers: Trackers) -> dict[str, str | None]:
+    """A plan seldom has a date, so it borrows that of the retro of the same issue and name."""
+    retros = (document for document in documents if document.kind == "retro")
+    dates = {(retro.issue, _name(retro)): retro.date for retro in retros if retro.issue and retro.date}
+    return {d.path: trackers.of(d, dates.get((d.issue or "", _name(d)), d.date)) for d in documents}
+
+
+def _groups(by_tracker: Mapping[str | None, list[Document]]) -> Iterator[tuple[str | None, list[Document]]]:
+    """The documents of each issue that has one number. Only the own tracker may have had it more than once."""
+    for name, documents in by_tracker.items():
+        if name:
+            yield name, documents
+        else:
+            yield from ((name, group) for group in _apart(documents))
 
 
 def _by_number(
@@ -86,27 +105,47 @@ def _name(document: Document) -> str:
     return posixpath.splitext(posixpath.basename(document.path))[0].lower()
 
 
+@dataclass
+class _Group:
+    """Documents that share a title or a file's name."""
+
+    marks: set[str]
+    documents: list[Document]
+
+
 def _apart(documents: list[Document]) -> list[list[Document]]:
     """Documents with one number are one issue, unless both their `issue_title` and their file name differ."""
-    groups: list[tuple[set[str], list[Document]]] = []
-    for document in documents:
-        # A retro of several issues has a title for all of them, which says nothing of each.
-        if document.issue_title and len(document.issues) == 1:
-            marks = {f"name {_name(document)}", f"title {slug(document.issue_title, 400)}"}
-            same = [group for group in groups if group[0] & marks]
-            groups = [group for group in groups if not group[0] & marks]
-            groups.append(
-                (marks.union(*(known for known, _ in same)), [*(d for _, group in same for d in group), document])
-            )
+    groups: list[_Group] = []
+    for document in filter(_has_own_title, documents):
+        groups = _joined_by(document, groups)
     if len(groups) < 2:
         return [documents]
-    for document in documents:
-        if not (document.issue_title and len(document.issues) == 1):
-            nearest = max(
-                groups, key=lambda g: (f"name {_name(document)}" in g[0], g[1][0].package == document.package)
-            )
-            nearest[1].append(document)
-    return sorted((group for _, group in groups), key=lambda group: min(document.path for document in group))
+    for document in filterfalse(_has_own_title, documents):
+        max(groups, key=partial(_nearness, document)).documents.append(document)
+    return sorted((group.documents for group in groups), key=lambda some: min(document.path for document in some))
+
+
+def _has_own_title(document: Document) -> bool:
+    """A retro of several issues has a title for all of them, which says nothing of each."""
+    return bool(document.issue_title) and len(document.issues) == 1
+
+
+def _joined_by(document: Document, groups: list[_Group]) -> list[_Group]:
+    """The groups, with those that share the document's name or title made one with it."""
+    marks = {f"name {_name(document)}", f"title {slug(document.issue_title or '', 400)}"}
+    others, joined = [], _Group(set(marks), [])
+    for group in groups:
+        if group.marks & marks:
+            joined.marks |= group.marks
+            joined.documents += group.documents
+        else:
+            others.append(group)
+    joined.documents.append(document)
+    return [*others, joined]
+
+
+def _nearness(document: Document, group: _Group) -> tuple[bool, bool]:
+    return f"name {_name(document)}" in group.marks, group.documents[0].package == document.package
 
 
 def _distinction(tracker: str | None, group: list[Document], unsettled: int) -> str:

@@ -26,3 +26,9 @@ def highest_reused(issues: Iterable[Issue]) -> float:
         if is_shared and shared >= LEAST_SHARED * seen:
             highest, above = number, 0
     return math.inf if highest and above < CLEAR_RUN else highest
+
+
+def has_plain_number(issue: Issue, reused: float) -> bool:
+    """Whether its number or key means it anywhere in the repository. `reused` is from `highest_reused`."""
+    number = issue.number or ""
+    return issue.tracker is None and (not number.isdecimal() or int(number) > reused)

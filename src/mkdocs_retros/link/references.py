@@ -71,9 +71,7 @@ class Resolver:
         if kind in ("issue", "key"):
             return self.issue(document, target)
         if target.lower().startswith(EXTERNAL):
-            # A link to one comment is more exact than our page for the issue.
-            named = self._trackers.issue_at(target) if kind == "link" and "#" not in target else None
-            return (named and self._ours(document, *named)) or Target("url", target)
+            return self._external(document, reference)
         try:
             return self._relative(document, reference)
         except Refused as refusal:
@@ -82,6 +80,13 @@ class Resolver:
                 diagnose(document.path, reference.line, code, f"{quoted(unquote(target), 100)} {refusal}")
             )
             return None
+
+    def _external(self, document: Document, reference: Reference) -> Target:
+        """A link to an issue leads to our page for it. One to a comment is more exact than that, and stays."""
+        url = reference.target
+        if reference.kind == "link" and "#" not in url and (named := self._trackers.issue_at(url)):
+            return self._ours(document, *named) or Target("url", url)
+        return Target("url", url)
 
     def issue(self, document: Document, number: str) -> Target | None:
         """Our page for a number or key as this document means it, or else the tracker's; None when in doubt."""
@@ -163,8 +168,7 @@ class Resolver:
             raise Refused("missing-link", "is not an image")
         if path not in self._documents:
             return Target("file", path, anchor)
-        anchors = self._documents[path].body.anchors
-        found = next((name for name in (anchor, anchor.lower()) if name in anchors), "")
+        found = _anchor_in(self._documents[path], anchor)
         if anchor and not found and not written:
             raise Refused("missing-link", "is not a heading of this file")
         return Target("document", path, found)
@@ -176,3 +180,8 @@ class Resolver:
             if reference.kind == "image" and path.isprintable():
                 self.absent_images.add(path)
             raise Refused("missing-link", "does not exist")
+
+
+def _anchor_in(document: Document, written: str) -> str:
+    """The anchor as it is written or in lower case; empty when the document has neither."""
+    return next((name for name in (written, written.lower()) if name in document.body.anchors), "")

@@ -4,13 +4,14 @@ import posixpath
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, timedelta
 from functools import cached_property
 
-from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedCommit
+from mkdocs_retros.collect.git_log import PROSE_ENDINGS
 from mkdocs_retros.collect.history import History
-from mkdocs_retros.link.issues import package_folder
+from mkdocs_retros.link.issues import package_folder, retros_of
+from mkdocs_retros.link.numbering import has_plain_number
 from mkdocs_retros.link.times import Clock
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
@@ -25,6 +26,8 @@ VERSION_TAG = re.compile(
 ABOUT_RETRO = re.compile(r"(?i)\bretro(?:s|spectives?)?\b")
 # the "docs(retro): " and " (#12)" around what a changelog repeats of a subject
 SUBJECT_FRAME = re.compile(r"^\w{1,20}(?:\([^()]{0,60}\))?!?: | \(#[^()]{0,60}\)$")
+
+NOT_YET = "~"  # sorts after every time
 
 
 class ReleaseFinder:
@@ -52,30 +55,33 @@ class ReleaseFinder:
 
     def _before_review(self, issue: Issue, commits: Sequence[int]) -> list[int]:
         """The commits of the work that a retro looks back on, without the retro's own and later afterthoughts."""
-        retros = [self._documents[path] for path in issue.documents if self._documents[path].kind == "retro"]
-        stages = (pair for retro in retros for pair in zip(retro.stages, self._clock.stages(retro), strict=True))
-        reviews = [commit.at if commit else "~" for stage, commit in stages if stage.reviewed]
-        end, files = max(reviews, default="~"), {self._history.place_of(retro.path) for retro in retros}
-        logged = ((place, self._log.commits[place]) for place in commits)
-        return [
-            place
-            for place, commit in logged
-            if commit.at <= end and (files.isdisjoint(commit.files) or not ABOUT_RETRO.search(commit.subject))
-        ]
+        retros = retros_of(issue, self._documents)
+        end = max(self._review_times(retros), default=NOT_YET)
+        files = {self._history.place_of(retro.path) for retro in retros}
+        kept = []
+        for place in commits:
+            commit = self._log.commits[place]
+            writes_the_retro = not files.isdisjoint(commit.files) and ABOUT_RETRO.search(commit.subject)
+            if commit.at <= end and not writes_the_retro:
+                kept.append(place)
+        return kept
+
+    def _review_times(self, retros: Sequence[Document]) -> Iterator[str]:
+        for retro in retros:
+            for stage, commit in zip(retro.stages, self._clock.stages(retro), strict=True):
+                if stage.reviewed:
+                    yield commit.at if commit else NOT_YET
 
     def _work(self, issue: Issue, commits: Sequence[int]) -> list[int]:
         """A release that holds only an issue's plan or retro, or its mission's folder, does not have its work yet."""
         missions = (self._documents[path].mission for path in issue.documents)
         folders = tuple({f"{mission.folder}/" for mission in missions if mission})
-        paths = {
-            place: [path for path in self._paths(self._log.commits[place]) if not path.startswith(folders)]
-            for place in commits
-        }
+        paths = {place: [path for path in self._paths(place) if not path.startswith(folders)] for place in commits}
         code = [place for place in commits if not all(path.lower().endswith(PROSE_ENDINGS) for path in paths[place])]
         return code or [place for place in commits if paths[place] and self._documents.keys().isdisjoint(paths[place])]
 
-    def _paths(self, commit: LoggedCommit) -> list[str]:
-        return [self._log.files[place].path for place in commit.files]
+    def _paths(self, *commits: int) -> list[str]:
+        return [self._log.files[file].path for commit in commits for file in self._log.commits[commit].files]
 
     def _in_changelogs(self, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> Release | None:
         """The nearest changelog above the issue's documents that has it, or else the earliest of the others."""
@@ -83,19 +89,15 @@ class ReleaseFinder:
         for path in sorted(above, key=lambda path: (-len(self._homes[path]), path)):
             if release := self._in_changelog(path, issue, commits, work):
                 return release
-        if not self._has_plain_number(issue):
+        if not has_plain_number(issue, self._reused):
             return None
-        touched = "\n" + "\n".join(path for place in work for path in self._paths(self._log.commits[place]))
+        touched = "\n" + "\n".join(self._paths(*work))
         others = (
             self._in_changelog(path, issue, commits, work)
             for path, changelog in self._changelogs.items()
             if path not in above and (issue.number in changelog.by_issue or f"\n{self._homes[path]}" in touched)
         )
-        return min(filter(None, others), key=lambda release: (release.at or "~", release.place), default=None)
-
-    def _has_plain_number(self, issue: Issue) -> bool:
-        number = issue.number or ""
-        return issue.tracker is None and (not number.isdecimal() or int(number) > self._reused)
+        return min(filter(None, others), key=lambda release: (release.at or NOT_YET, release.place), default=None)
 
     def _in_changelog(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> Release | None:
         changelog = self._changelogs[path]
@@ -120,19 +122,23 @@ class ReleaseFinder:
 
     def _naming(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> list[ChangelogEntry]:
         """The entries with the issue's number, but for those that repeat the subject of a plan's or retro's commit."""
-        changelog = self._changelogs[path]
-        lines = changelog.by_issue.get(issue.number or "", [])
-        if lines and not self._has_plain_number(issue):
-            # Such a number counts only in its package's own changelog, and not before its time.
-            begun = _day_before(self._log.commits[commits[0]].at) if commits else ""
-            dated = (line for line in lines if (changelog.versions[line.version][1] or "~") >= begun)
-            lines = list(dated) if self._homes[path] else []
+        lines = self._with_number(path, issue, commits)
         if not lines:
             return []
         subjects = {place: SUBJECT_FRAME.sub("", self._log.commits[place].subject) for place in commits}
         paperwork = set(subjects.values()) - {subjects[place] for place in work}
-        repeated = [subject.replace("`", "") for subject in paperwork if " " in subject]
-        return [line for line in lines if not any(subject in line.text.replace("`", "") for subject in repeated)]
+        return [line for line in lines if not any(_repeats(line, subject) for subject in paperwork)]
+
+    def _with_number(self, path: str, issue: Issue, commits: Sequence[int]) -> list[ChangelogEntry]:
+        """A number that was used twice counts only in its package's own changelog, and not before its time."""
+        changelog = self._changelogs[path]
+        lines = changelog.by_issue.get(issue.number or "", [])
+        if not lines or has_plain_number(issue, self._reused):
+            return lines
+        if not self._homes[path]:
+            return []
+        begun = _day_before(self._log.commits[commits[0]].at) if commits else ""
+        return [line for line in lines if (changelog.versions[line.version][1] or NOT_YET) >= begun]
 
     def _around_work(
         self, path: str, listed: Mapping[int, ChangelogEntry], commits: Sequence[int], work: Sequence[int]
@@ -152,19 +158,24 @@ class ReleaseFinder:
         """Where the log has a gap, earlier work and earlier tags may lie in it."""
         if not work or self._history.gap or not self._families:
             return None
-        names = [posixpath.basename(package_folder(path).rstrip("/")) for path in issue.documents]
-        names += [
-            part for place in work for path in self._paths(self._log.commits[place]) for part in path.split("/")[:3]
-        ]
-        family = next((name for name in names if name and name in self._families), "")
-        if family not in self._families and len(self._families) == 1 and not issue.package:
-            (family,) = self._families
-        first_tags = self._first_tags_of(family)
+        first_tags = self._first_tags_of(self._family_of(issue, work))
         tagged = [first_tags[place] for place in work if place in first_tags]
         if not tagged:
             return None
         name, place = min(tagged, key=lambda tag: tag[1])
         return Release(version=name, at=self._log.commits[place].at, cut_at=self._log.commits[place].at)
+
+    def _family_of(self, issue: Issue, work: Sequence[int]) -> str:
+        """The package whose tags are the issue's: where its documents lie, or else where its work does."""
+        names = [posixpath.basename(package_folder(path).rstrip("/")) for path in issue.documents]
+        for path in self._paths(*work):
+            names += path.split("/")[:3]
+        for name in filter(None, names):
+            if name in self._families:
+                return name
+        if len(self._families) == 1 and not issue.package:
+            return next(iter(self._families))
+        return ""
 
     @cached_property
     def _families(self) -> dict[str, list[tuple[int, str]]]:
@@ -196,6 +207,10 @@ class ReleaseFinder:
 def _tag_order(tag: tuple[int, str]) -> tuple[int, int, int, str]:
     place, name = tag
     return place, sum(map(str.isalpha, name)), -len(name), name
+
+
+def _repeats(line: ChangelogEntry, subject: str) -> bool:
+    return " " in subject and subject.replace("`", "") in line.text.replace("`", "")
 
 
 def _day_before(time: str) -> str:

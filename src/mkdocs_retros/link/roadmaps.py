@@ -23,7 +23,8 @@ GENERIC_FOLDER = re.compile(
     r"|milestones|phases|completed|done|[\d-]+)"
 )
 MOST_CYCLES_NAMED = 10
-Mark = tuple[str | None, ...]
+FINISHED = ("done", "dropped")
+Clue = tuple[str | None, ...]  # a phase, a folder or a name that a roadmap and its retro may share
 
 
 def with_known_status(
@@ -33,7 +34,7 @@ def with_known_status(
 
     `issues` are those of its issues that have documents, and `states` has the tracker's word on each of them all.
     """
-    if step.status in ("done", "dropped"):
+    if step.status in FINISHED:
         return step
     if states and all(state == "not-planned" for state in states):
         return replace(step, status="dropped", held=None, status_source="tracker")
@@ -78,25 +79,29 @@ def cycles(document: Document) -> Iterator[Diagnostic]:
 def retros_about(documents: Sequence[Document], targets: Mapping[str, Mapping[str, Target]]) -> dict[str, list[str]]:
     """For each roadmap, the retros of no issue that share its phase, its name or its folder, or else link to it."""
     roadmaps = {document.path: document for document in documents if document.kind == "roadmap"}
-    by_mark: defaultdict[Mark, dict[frozenset[str], list[str]]] = defaultdict(dict)
+    by_clue: defaultdict[Clue, dict[frozenset[str], list[str]]] = defaultdict(dict)
     for roadmap in roadmaps.values():
-        for mark in _marks(roadmap):
-            by_mark[mark].setdefault(_project(roadmap), []).append(roadmap.path)
+        for clue in _clues(roadmap):
+            by_clue[clue].setdefault(_project(roadmap), []).append(roadmap.path)
     about = defaultdict(list)
     for retro in documents:
         if retro.kind != "retro" or retro.issues or retro.mission:
             continue
-        candidates = (_of_project(_project(retro), by_mark[mark]) for mark in _marks(retro) if mark in by_mark)
+        candidates = (_of_project(_project(retro), by_clue[clue]) for clue in _clues(retro) if clue in by_clue)
         matched = next(filter(None, candidates), [])
-        # A living document moves on to the next phase, so a mention of its path proves less than a phase's number.
-        if not matched and not retro.phase and "roadmap" in retro.title.lower():
-            matched = [t.value for t in targets[retro.path].values() if t.kind == "document" and t.value in roadmaps]
-        for path in dict.fromkeys(matched):
+        for path in dict.fromkeys(matched or _linked_roadmaps(retro, targets[retro.path], roadmaps)):
             about[path].append(retro.path)
     return dict(about)
 
 
-def _marks(document: Document) -> Iterator[Mark]:
+def _linked_roadmaps(retro: Document, targets: Mapping[str, Target], roadmaps: Mapping[str, Document]) -> list[str]:
+    """A living document moves on to the next phase, so a mention of its path proves less than a phase's number."""
+    if retro.phase or "roadmap" not in retro.title.lower():
+        return []
+    return [target.value for target in targets.values() if target.kind == "document" and target.value in roadmaps]
+
+
+def _clues(document: Document) -> Iterator[Clue]:
     folder, name = posixpath.split(document.path)
     stem = posixpath.splitext(name)[0].lower()
     if document.phase:

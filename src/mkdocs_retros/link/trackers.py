@@ -27,21 +27,23 @@ class Trackers:
 
     def __init__(self, settings: Settings, repository: Repository | None, documents: Sequence[Document]) -> None:
         self._repository = repository.issue_url if repository else None
-        defined = Counter(
-            found[1] + "{issue}"
-            for document in documents
-            for _, url in document.body.issue_urls
-            if (found := ISSUE_URL.fullmatch(url))
-        )
-        self._templates: dict[str | None, str | None] = {tracker.name: tracker.url for tracker in settings.trackers}
-        self._templates[None] = settings.issue_url or self._repository
-        self._forms = [(name, form) for name, template in self._templates.items() if (form := _form(template))]
-        if self._templates[None] is None:
-            self._templates[None] = next(
-                (url for url, _ in defined.most_common() if not self.issue_at(url.format(issue=1))), None
-            )
-            self._forms += [(None, form)] if (form := _form(self._templates[None])) else []
         self._scopes = [(tracker, matcher(tracker.paths)) for tracker in settings.trackers]
+        self._templates: dict[str | None, str | None] = {}
+        self._forms: list[tuple[str | None, re.Pattern[str]]] = []
+        for name, url in {tracker.name: tracker.url for tracker in settings.trackers}.items():
+            self._add(name, url)
+        self._add(None, settings.issue_url or self._repository or self._most_linked(documents))
+
+    def _add(self, name: str | None, template: str | None) -> None:
+        self._templates[name] = template
+        if template is not None:
+            self._forms.append((name, _form(template)))
+
+    def _most_linked(self, documents: Sequence[Document]) -> str | None:
+        """The tracker that the documents link to most, of those that the options do not name."""
+        urls = (url for document in documents for _, url in document.body.issue_urls)
+        defined = Counter(found[1] + "{issue}" for found in map(ISSUE_URL.fullmatch, urls) if found)
+        return next((url for url, _ in defined.most_common() if not self.issue_at(url.format(issue=1))), None)
 
     def of(self, document: Document, date: str | None) -> str | None:
         """The tracker that a document's bare numbers refer to."""
@@ -68,8 +70,6 @@ class Trackers:
         return template and template.replace("{issue}", issue)
 
 
-def _form(template: str | None) -> re.Pattern[str] | None:
-    if template is None:
-        return None
+def _form(template: str) -> re.Pattern[str]:
     before, _, after = _canonical(template).partition("{issue}")
     return re.compile(rf"{re.escape(before)}(\d+|[a-z][a-z0-9]+-\d+){re.escape(after)}(?:\?.*)?")

@@ -25,10 +25,9 @@ def feed(site: Site) -> str:
     }
     xml = site.templates.render("feed.xml", values)
     # Feed readers want whole URLs, which only `site_url` can give.
-    up = "../" * (site.links.addresses.prefix.count("/") + 1)
-    return xml.replace(
-        ROOT, quote(host.site_url.rstrip("/"), URL_MARKS).replace("&", "&amp;") + "/" if host.site_url else up
-    )
+    if host.site_url:
+        return xml.replace(ROOT, quote(host.site_url.rstrip("/"), URL_MARKS).replace("&", "&amp;") + "/")
+    return xml.replace(ROOT, "../" * (site.links.addresses.prefix.count("/") + 1))
 
 
 def _id(site: Site, name: str) -> str:

@@ -4,7 +4,7 @@ import statistics
 import textwrap
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,9 +16,10 @@ LANE, GAP_ACROSS, GAP_DOWN, MARGIN = 2, 12, 30, 4
 CHARACTERS_IN_A_LINE = 23
 MOST_STEPS, SWEEPS = 80, 6
 MOST_ACROSS = 4
+ARROWHEAD = 7
 
 # A step's id, or for an arrow that passes a layer: its two ends and that layer.
-Place = str | tuple[str, str, int]
+Slot = str | tuple[str, str, int]
 
 
 @dataclass(frozen=True)
@@ -64,20 +65,16 @@ def layout(progress: Progress) -> Graph | None:
     if not arrows:
         return None
     depth = _depths(needs, arrows)
-    routes: dict[tuple[str, str], list[Place]] = {
-        (a, b): [a, *((a, b, layer) for layer in range(depth[a] + 1, depth[b])), b] for a, b in arrows
-    }
+    routes = {(a, b): _route(a, b, depth) for a, b in arrows}
     layers = _layers([id for id in steps if id in depth], depth, routes.values())
     centre = _centres(layers, [pair for route in routes.values() for pair in pairwise(route)])
     top = {place: MARGIN + number * (HEIGHT + GAP_DOWN) for number, layer in enumerate(layers) for place in layer}
 
-    loose = [id for id in steps if id not in depth]
     width = max(centre[place] + _width(place) / 2 for place in centre) + MARGIN
-    across = max(int((width + GAP_ACROSS) // (WIDTH + GAP_ACROSS)), min(MOST_ACROSS - 1, len(loose)), 1)
+    loose = [id for id in steps if id not in depth]
     loose_at = max(top.values()) + HEIGHT + GAP_DOWN + 8
-    for number, id in enumerate(loose):
-        centre[id] = MARGIN + WIDTH / 2 + number % across * (WIDTH + GAP_ACROSS)
-        top[id] = loose_at + number // across * (HEIGHT + GAP_ACROSS)
+    for id, x, y in _in_a_grid(loose, width):
+        centre[id], top[id] = x, loose_at + y
 
     chain = progress.longest_chain
     chain_arrows = set(pairwise(chain))
@@ -91,6 +88,19 @@ def layout(progress: Progress) -> Graph | None:
     ]
     width = max(width, *(node.x + WIDTH + MARGIN for node in nodes))
     return Graph(round(width), max(top.values()) + HEIGHT + MARGIN, nodes, edges, loose_at if loose else None)
+
+
+def _route(source: str, target: str, depth: Mapping[str, int]) -> list[Slot]:
+    passed = [(source, target, layer) for layer in range(depth[source] + 1, depth[target])]
+    return [source, *passed, target]
+
+
+def _in_a_grid(ids: list[str], width: float) -> Iterator[tuple[str, float, int]]:
+    """The middle and the top of each step that has no arrows."""
+    across = max(int((width + GAP_ACROSS) // (WIDTH + GAP_ACROSS)), min(MOST_ACROSS - 1, len(ids)), 1)
+    for number, id in enumerate(ids):
+        row, column = divmod(number, across)
+        yield id, MARGIN + WIDTH / 2 + column * (WIDTH + GAP_ACROSS), row * (HEIGHT + GAP_ACROSS)
 
 
 def _reduced(needs: dict[str, Sequence[str]], steps: Mapping[str, Step]) -> dict[str, Sequence[str]]:
@@ -117,18 +127,22 @@ def _depths(needs: Mapping[str, Sequence[str]], arrows: list[tuple[str, str]]) -
         below = [depth[target] for source, target in arrows if source == id]
         if len(below) >= len(needs[id]) and below:
             depth[id] = min(below) - 1
-    # A crowded layer would make the whole graph small, so steps that wait for nothing rise out of it.
+    _thin_out(depth, [id for id in depth if not needs[id]])
+    return depth
+
+
+def _thin_out(depth: dict[str, int], first_steps: list[str]) -> None:
+    """A crowded layer would make the whole graph small, so steps that wait for nothing rise out of it."""
     crowd = Counter(depth.values())
-    for id in (id for id in depth if not needs[id] and crowd[depth[id]] > MOST_ACROSS):
+    for id in first_steps:
         room = [layer for layer in range(depth[id]) if crowd[layer] < MOST_ACROSS]
         if room and crowd[depth[id]] > MOST_ACROSS:
             crowd.update({depth[id]: -1, room[-1]: 1})
             depth[id] = room[-1]
-    return depth
 
 
-def _layers(ids: list[str], depth: Mapping[str, int], routes: Iterable[list[Place]]) -> list[list[Place]]:
-    layers: list[list[Place]] = [[] for _ in range(max(depth.values()) + 1)]
+def _layers(ids: list[str], depth: Mapping[str, int], routes: Iterable[list[Slot]]) -> list[list[Slot]]:
+    layers: list[list[Slot]] = [[] for _ in range(max(depth.values()) + 1)]
     for id in ids:
         layers[depth[id]].append(id)
     for route in routes:
@@ -137,18 +151,18 @@ def _layers(ids: list[str], depth: Mapping[str, int], routes: Iterable[list[Plac
     return layers
 
 
-def _width(place: Place) -> int:
+def _width(place: Slot) -> int:
     return WIDTH if isinstance(place, str) else LANE
 
 
-def _centres(layers: list[list[Place]], pairs: list[tuple[Place, Place]]) -> dict[Place, float]:
+def _centres(layers: list[list[Slot]], pairs: list[tuple[Slot, Slot]]) -> dict[Slot, float]:
     """Sweep down and up, moving each place to the mean of its neighbours while keeping a layer's places apart."""
-    up: defaultdict[Place, list[Place]] = defaultdict(list)
-    down: defaultdict[Place, list[Place]] = defaultdict(list)
+    up: defaultdict[Slot, list[Slot]] = defaultdict(list)
+    down: defaultdict[Slot, list[Slot]] = defaultdict(list)
     for source, target in pairs:
         up[target].append(source)
         down[source].append(target)
-    centre: dict[Place, float] = {}
+    centre: dict[Slot, float] = {}
     room = max(sum(_width(place) + GAP_ACROSS for place in layer) for layer in layers) - GAP_ACROSS
     for layer in layers:
         centre |= _spread(layer, dict.fromkeys(layer, room / 2), room)
@@ -165,7 +179,7 @@ def _centres(layers: list[list[Place]], pairs: list[tuple[Place, Place]]) -> dic
     return {place: x - left for place, x in centre.items()}
 
 
-def _spread(layer: list[Place], wanted: Mapping[Place, float], room: float) -> dict[Place, float]:
+def _spread(layer: list[Slot], wanted: Mapping[Slot, float], room: float) -> dict[Slot, float]:
     """The nearest positions to those wanted that keep the order: neighbours that would overlap move as one."""
     offsets = [0.0]
     for a, b in pairwise(layer):
@@ -180,18 +194,16 @@ def _spread(layer: list[Place], wanted: Mapping[Place, float], room: float) -> d
     return {place: start + offset for place, start, offset in zip(layer, starts, offsets, strict=False)}
 
 
-def _path(route: Sequence[Place], centre: Mapping[Place, float], top: Mapping[Place, float]) -> str:
+def _path(route: Sequence[Slot], centre: Mapping[Slot, float], top: Mapping[Slot, float]) -> str:
     x, y = centre[route[0]], top[route[0]] + HEIGHT
     parts = [f"M{x:.0f} {y:.0f}"]
     for place in route[1:]:
-        last = place is route[-1]
-        # Arrows into one step arrive a little apart, each on the side that it comes from.
-        to = centre[place] + (max(min((x - centre[place]) / 5, 50), -50) if last else 0)
-        end = top[place] - (7 if last else 0)
+        to, end, onwards = centre[place], top[place], HEIGHT
+        if place is route[-1]:
+            # Arrows into one step arrive a little apart, each on the side that it comes from.
+            to, end, onwards = to + max(min((x - to) / 5, 50), -50), end - ARROWHEAD, 1
         middle = (y + end) / 2
-        parts.append(
-            f"C{x:.0f} {middle:.0f} {to:.0f} {middle:.0f} {to:.0f} {end:.0f}" + ("v1" if last else f"v{HEIGHT}")
-        )
+        parts.append(f"C{x:.0f} {middle:.0f} {to:.0f} {middle:.0f} {to:.0f} {end:.0f}v{onwards}")
         x, y = to, end + HEIGHT
     return "".join(parts)
 

@@ -23,6 +23,8 @@ def weight_of_number(digits: str) -> float:
 
 @dataclass(frozen=True)
 class Page:
+    """A page's content, for a host to put in its theme."""
+
     key: str
     title: str  # plain text
     html: str  # links begin with `addresses.ROOT`
@@ -36,5 +38,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Asset:
+    """A file that is published as it is."""
+
     name: str  # under the prefix
     data: bytes

@@ -18,14 +18,14 @@ WEIGHTS = (1, 1, 2)
 URL = re.compile(r"https?://\S+")
 
 
-class _Archive(Space):
+class _TemplateBlindSpace(Space):
     """An archive shares a template, so even among a few incidents a word that all of them have says nothing."""
 
     def rarity(self, term: str) -> float:
         return math.log((self.size + 1) / (self.frequency.get(term) or 1))
 
 
-class Likeness:
+class IncidentWords:
     """The words of each incident, weighed against those of the others."""
 
     def __init__(self, incidents: Sequence[Occurrence]) -> None:
@@ -36,7 +36,7 @@ class Likeness:
     def vectors(self) -> list[Vector]:
         """One for each incident, of length 1."""
         each = [self._terms(one) for one in self.incidents]
-        space = _Archive([term for part in parts for term in part] for parts in each)
+        space = _TemplateBlindSpace([term for part in parts for term in part] for parts in each)
         return [unit(total(map(_scaled, map(space.vector, parts), WEIGHTS))) for parts in each]
 
     def _terms(self, one: Occurrence) -> list[list[str]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from mkdocs_retros.link.promises import by_stage
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Cause, Incident
@@ -56,9 +57,7 @@ def _in_document(document: Document) -> Iterator[Occurrence]:
         causes = incident.causes or tuple(Cause(line=item.line, text=item.text) for item in document.frictions)
         yield Occurrence(document, incident, document.title, document.date, document.actions, causes)
     # Actions below the last of several incidents answer them all, and so were promised after the last.
-    by_stage: dict[int, list[Action]] = {}
-    for action in document.actions:
-        by_stage.setdefault(action.stage, []).append(action)
+    actions = by_stage(document.actions)
     for stage, part in enumerate(incident.parts):
         began = part.incident.started_at
         yield Occurrence(
@@ -66,7 +65,7 @@ def _in_document(document: Document) -> Iterator[Occurrence]:
             part.incident,
             part.title,
             began[:10] if began else document.date,
-            tuple(by_stage.get(stage, ())),
+            tuple(actions.get(stage, ())),
             part.incident.causes,
             part.anchor,
             part.line,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
-from mkdocs_retros.insight.incidents.likeness import Likeness
+from mkdocs_retros.insight.incidents.likeness import IncidentWords
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.standings import STANDINGS, UNDONE, Promise, Standings
+from mkdocs_retros.insight.standings import STANDINGS, UNDONE, JudgedAction, Standings
 from mkdocs_retros.insight.themes.clusters import cluster
 from mkdocs_retros.parse.text.vectors import dot, total
 
@@ -21,7 +21,7 @@ class Recurrence:
 
     earlier: Occurrence
     later: Occurrence
-    promises: tuple[Promise, ...]  # those of the earlier one, the undone first
+    promises: tuple[JudgedAction, ...]  # those of the earlier one, the undone first
 
     @property
     def days(self) -> int | None:
@@ -31,7 +31,7 @@ class Recurrence:
         return (date.fromisoformat(self.later.date) - date.fromisoformat(self.earlier.date)).days
 
     @property
-    def undone(self) -> tuple[Promise, ...]:
+    def undone(self) -> tuple[JudgedAction, ...]:
         """The promises of which something shows that they were not kept."""
         if self.days is None:
             return ()  # with no dates, neither incident is known to be the earlier
@@ -57,7 +57,7 @@ def repeat_incidents(incidents: Sequence[Occurrence], standings: Standings) -> l
     """The groups among these incidents, which come oldest first. The largest and then the latest group leads."""
     if len(incidents) < 2:
         return []
-    likeness = Likeness(incidents)
+    likeness = IncidentWords(incidents)
     groups = [members for members in cluster(likeness.vectors, LEAST_LIKENESS) if len(members) > 1]
     repeats = []
     for members in sorted(groups, key=lambda members: (-len(members), -members[-1])):
@@ -74,7 +74,7 @@ def recurrence(earlier: Occurrence, later: Occurrence, standings: Standings) -> 
     return Recurrence(earlier, later, tuple(sorted(promises, key=lambda one: STANDINGS.index(one.standing))))
 
 
-def _name(likeness: Likeness, members: list[int]) -> str:
+def _name(likeness: IncidentWords, members: list[int]) -> str:
     """The subject of the most typical one that has a subject."""
     centre = total(likeness.vectors[index] for index in members)
     typical = sorted(members, key=lambda index: -round(dot(likeness.vectors[index], centre), 9))

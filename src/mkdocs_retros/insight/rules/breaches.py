@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.rules.likeness import Likeness
@@ -35,10 +35,8 @@ def broken_rule(item: FrictionRecord, like: Sequence[Likeness], rules: Sequence[
     words = WORD.findall(text)
     admits = VIOLATION_LABEL in item.entry.labels or _admits(words)
     older = {rules[one.rule]: one for one in like if _could_break(item, rules[one.rule], admits, words)}
-    quotations = {run for quotation in QUOTATION.findall(text) for run in _runs(quotation)}
-    quoted = [rule for rule in older if not quotations.isdisjoint(_runs(rule.text.lower()))]
-    if named := [rule for rule in quoted if admits or _known_as(rule.path) in words]:
-        return max(named, key=lambda rule: _known_as(rule.path) in words)
+    if quoted := _quoted(text, older, words, admits=admits):
+        return quoted
     if not admits or QUOTED_RULE.search(text):
         return None  # the rule that it quotes is no longer there, and a neighbour must not be blamed
     for rule, likeness in older.items():
@@ -48,6 +46,16 @@ def broken_rule(item: FrictionRecord, like: Sequence[Likeness], rules: Sequence[
     if VIOLATION_LABEL in item.entry.labels and _stands_out(like) and rules[like[0].rule] in older:
         return rules[like[0].rule]
     return None
+
+
+def _quoted(text: str, rules: Iterable[Rule], words: Sequence[str], *, admits: bool) -> Rule | None:
+    """A rule that the item quotes: one whose file it names, or any if it admits to a breach."""
+    quotations = {run for quotation in QUOTATION.findall(text) for run in _runs(quotation)}
+    quoted = [rule for rule in rules if not quotations.isdisjoint(_runs(rule.text.lower()))]
+    for rule in quoted:
+        if _known_as(rule.path) in words:
+            return rule
+    return quoted[0] if quoted and admits else None
 
 
 def is_later(item: FrictionRecord, rule: Rule) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.rule_files import changed_file_histories
 from mkdocs_retros.insight.themes.fixes import is_fix
-from mkdocs_retros.render.addresses import segment, unique
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.views.changes import ChangeView, change_view
+from mkdocs_retros.render.views.common import file_slugs
 
 FILES_PER_PAGE, CHANGES_PER_PAGE, PREVIEW = 300, 80, 5
 
@@ -40,7 +40,7 @@ def pages(site: Site) -> Iterator[Page]:
     """The files, each file, and the changes that name none."""
     changes = site.ledger.changes
     files = sorted(changed_file_histories(changes), key=lambda file: not file.is_rule)
-    slugs = unique((file.path for file in files), lambda path: segment(path.replace("/", "-").replace(".", "-")))
+    slugs = file_slugs(file.path for file in files)
     most = max((len(file.changes) for file in files), default=1)
     rows = []
     for file in files:

@@ -10,7 +10,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages.document import document_page
-from mkdocs_retros.render.views.common import Link, Tally, document_link, tally
+from mkdocs_retros.render.views.common import Link, Tally, document_link, tally_of
 
 COLUMNS = (("Kind", "rt-wide"), ("Title", ""), ("Date", ""), ("Wins", "rt-wide rt-number"), ("Friction", ""))
 CHOICES = (
@@ -55,7 +55,7 @@ def pages(site: Site) -> Iterator[Page | Asset]:
 
 def _row(site: Site, document: Document) -> Row:
     link = document_link(site, document)
-    hurt = tally(site, site.friction_in(document), link.href, reviewed=site.is_reviewed(document))
+    hurt = tally_of(site, [document], link.href)
     marks = " ".join(_marks(site, document))
     return Row(document.kind, link, document.path, document.date, document.package, len(document.wins), hurt, marks)
 

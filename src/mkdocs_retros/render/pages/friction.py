@@ -1,8 +1,8 @@
 """The friction dashboard, and the same for each package."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted, newest_first
 from mkdocs_retros.insight.themes.costs import cost_counts
@@ -78,9 +78,7 @@ class Dashboard:
     package: str | None
     total: int
     retros: int
-    figures: Figures | None
     chart: charts.Columns | None
-    against_wins: bool  # the chart has wins beside friction, for want of labels
     groups: Bars | None
     costs: Bars | None
     labels: Bars | None
@@ -91,23 +89,27 @@ class Dashboard:
     other: OtherGrowth | None
     candidates: tuple[ThemeShare, ...]
     columns: tuple[Swatch, ...]
-    packages: tuple[PackageRow, ...]
-    themes: tuple[ThemeShare, ...]
     latest: tuple[FrictionView, ...]
     user_side: tuple[FrictionView, ...]
     user_total: int
-    lenses: int  # entries that found something
+    # only on a package's page
+    themes: tuple[ThemeShare, ...] = ()
+    # only on the page of everything
+    figures: Figures | None = None
+    against_wins: bool = False  # the chart has wins beside friction, for want of labels
+    packages: tuple[PackageRow, ...] = ()
+    lenses: int = 0  # entries that found something
 
 
 def pages(site: Site) -> Iterator[Page]:
     """The dashboard of everything, and of each package."""
     ledger, packages = site.ledger, _by_package(site)
-    view = _dashboard(site, Scope(None, ledger.reviews, ledger.all_items), list(packages.values()))
+    view = _of_everything(site, packages.values())
     search = Searchable("Friction", "Friction dashboard", boost=100)
     nav = "Friction" if ledger.all_items else None
     yield site.page("friction/", "Friction", "friction.html", view, nav=nav, search=search)
     for name, key in site.links.package_keys.items():
-        view = _dashboard(site, packages.get(name, Scope(name, (), ())), ())
+        view = _of_package(site, packages.get(name, Scope(name, (), ())))
         yield site.page(
             key, name, "friction.html", view, search=Searchable(name, "Friction in this package", boost=100)
         )
@@ -123,22 +125,19 @@ def _by_package(site: Site) -> dict[str | None, Scope]:
     return {name: Scope(name, reviews[name], entries[name]) for name in largest_first}
 
 
-def _dashboard(site: Site, scope: Scope, packages: Sequence[Scope]) -> Dashboard:
+def _dashboard(site: Site, scope: Scope) -> Dashboard:
+    """What is shown of every scope."""
     items, package = scope.items, scope.package
     labels = []
     if any(item.entry.labels for item in items):
         labels = charts.label_counts(items).most_common()
-    columns = tuple(site.swatches[label] for label, _ in labels)
-    against_wins = None if labels or package else wins_against_friction(site)
-    chart = against_wins or label_trend(site, scope.reviews, items, package)
+    chart = label_trend(site, scope.reviews, items, package)
     user_side = [item for item in newest_first(scope.entries) if not is_counted(item.entry)]
     return Dashboard(
         package=package,
         total=len(items),
         retros=len(scope.reviews),
-        figures=None if package else figures(site),
         chart=chart,
-        against_wins=bool(against_wins),
         groups=_group_bars(site, scope),
         costs=_cost_bars(site, scope),
         labels=_label_bars(site, scope, labels),
@@ -148,14 +147,25 @@ def _dashboard(site: Site, scope: Scope, packages: Sequence[Scope]) -> Dashboard
         sides=_side_bars(site, scope),
         other=other_growth(site, items, package),
         candidates=themes_among(site, [item for item in items if "other" in item.entry.labels]),
-        columns=columns,
-        packages=tuple(_package_row(site, one, columns) for one in packages if len(packages) > 1 and items),
-        themes=themes_among(site, items) if package else (),
+        columns=tuple(site.swatches[label] for label, _ in labels),
         latest=() if labels and chart else friction_views(site, newest_first(items)[:LATEST]),
         user_side=friction_views(site, user_side[:LATEST_OF_USER]),
         user_total=len(user_side),
-        lenses=0 if package else sum(lens.entry.notable for lens in site.ledger.lenses),
     )
+
+
+def _of_everything(site: Site, packages: Collection[Scope]) -> Dashboard:
+    ledger = site.ledger
+    view = _dashboard(site, Scope(None, ledger.reviews, ledger.all_items))
+    if not view.columns and (against_wins := wins_against_friction(site)):
+        view = replace(view, chart=against_wins, against_wins=True)
+    if len(packages) > 1 and view.total:
+        view = replace(view, packages=tuple(_package_row(site, one, view.columns) for one in packages))
+    return replace(view, figures=figures(site), lenses=sum(lens.entry.notable for lens in ledger.lenses))
+
+
+def _of_package(site: Site, scope: Scope) -> Dashboard:
+    return replace(_dashboard(site, scope), themes=themes_among(site, scope.items))
 
 
 def _label_bars(site: Site, scope: Scope, labels: Sequence[tuple[str, int]]) -> Bars | None:

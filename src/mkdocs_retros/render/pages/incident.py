@@ -1,19 +1,19 @@
 """What stands above the text of a postmortem."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.incidents.archive import Archive, middle
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
 from mkdocs_retros.insight.incidents.repeats import recurrence
-from mkdocs_retros.insight.wording import count, day, shorten
+from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.incident import Basis, Event
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Link
-from mkdocs_retros.render.views.incident_charts import Strip, length, strip
-from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention
+from mkdocs_retros.render.views.common import Link, headings_over
+from mkdocs_retros.render.views.incident_charts import Strip, strip
+from mkdocs_retros.render.views.incidents import KEY, FactCard, IncidentLine, incident_line
 from mkdocs_retros.render.views.promises import PromiseView, promise_view
 
 LONGEST_EVENT, LONGEST_CAUSE = 240, 400
@@ -50,7 +50,7 @@ class CauseView:
 class Earlier:
     """An earlier incident like this one, and what was promised after it."""
 
-    incident: Mention
+    incident: IncidentLine
     promises: tuple[PromiseView, ...]
     undone: int
 
@@ -61,7 +61,7 @@ class AccountView:
 
     id: str
     title: str  # empty when it has its file to itself
-    figures: tuple[Figure, ...]
+    figures: tuple[FactCard, ...]
     doubts: tuple[str, ...]
     zone: str
     strip: Strip | None
@@ -70,7 +70,7 @@ class AccountView:
     causes: tuple[CauseView, ...]
     actions: tuple[PromiseView, ...]
     earlier: tuple[Earlier, ...]
-    later: tuple[Mention, ...]
+    later: tuple[IncidentLine, ...]
     shared_words: tuple[str, ...]
 
     @property
@@ -97,9 +97,9 @@ def incident_view(site: Site, document: Document) -> IncidentView:
 def _account(site: Site, one: Occurrence, id: str) -> AccountView:
     archive, events = site.derived(Archive), one.incident.events
     repeat = archive.repeat_of.get(one)
-    place = repeat.incidents.index(one) if repeat else 0
-    before = repeat.incidents[:place][::-1][:MOST_ALIKE] if repeat else ()
-    after = repeat.incidents[place + 1 :][:MOST_ALIKE] if repeat else ()
+    alike = repeat.incidents if repeat else (one,)
+    place = alike.index(one)
+    before, after = alike[:place][::-1][:MOST_ALIKE], alike[place + 1 :][:MOST_ALIKE]
     zones = {event.zone for event in events if event.zone}
     return AccountView(
         id=id,
@@ -113,7 +113,7 @@ def _account(site: Site, one: Occurrence, id: str) -> AccountView:
         causes=tuple(_causes(site, one)),
         actions=tuple(promise_view(site, archive.standings.today(one.document, action)) for action in one.actions),
         earlier=tuple(_earlier(site, one, earlier) for earlier in before),
-        later=tuple(mention(site, other) for other in after),
+        later=tuple(incident_line(site, other) for other in after),
         shared_words=repeat.shared_words if repeat else (),
     )
 
@@ -121,29 +121,31 @@ def _account(site: Site, one: Occurrence, id: str) -> AccountView:
 def _earlier(site: Site, one: Occurrence, earlier: Occurrence) -> Earlier:
     step = recurrence(earlier, one, site.derived(Archive).standings)
     promises = tuple(promise_view(site, promise) for promise in step.promises)
-    return Earlier(mention(site, earlier), promises, len(step.undone))
+    return Earlier(incident_line(site, earlier), promises, len(step.undone))
 
 
-def _figures(site: Site, one: Occurrence) -> Iterator[Figure]:
+def _figures(site: Site, one: Occurrence) -> Iterator[FactCard]:
     archive, incident = site.derived(Archive), one.incident
     if incident.severity:
-        yield Figure("Severity", incident.severity)
+        yield FactCard("Severity", incident.severity)
     if began := incident.started_at:
         zone = next((event.zone for event in incident.events if event.at == began), began[19:])
-        yield Figure("Began", day(began), f"At {began[11:16]} {zone}".strip() + "." if began[11:] else "")
+        yield FactCard("Began", day(began), f"At {began[11:16]} {zone}".strip() + "." if began[11:] else "")
     if incident.detect_minutes is not None:
         remark = _remark(incident.detect_source, archive.detections)
-        yield Figure("Time to detect", length(incident.detect_minutes), remark)
+        yield FactCard("Time to detect", duration(incident.detect_minutes), remark)
     if incident.minutes is None:
-        yield Figure("Time to recover", "Not stated")
+        yield FactCard("Time to recover", "Not stated")
     else:
-        yield Figure("Time to recover", length(incident.minutes), _remark(incident.minutes_source, archive.recoveries))
+        yield FactCard(
+            "Time to recover", duration(incident.minutes), _remark(incident.minutes_source, archive.recoveries)
+        )
 
 
 def _remark(basis: Basis | None, everyone: list[int]) -> str:
     if len(everyone) < FEWEST_FOR_A_MEDIAN:
         return BASES[basis]
-    return f"{BASES[basis]} The median of {len(everyone):,} is {length(middle(everyone) or 0)}."
+    return f"{BASES[basis]} The median of {len(everyone):,} is {duration(middle(everyone) or 0)}."
 
 
 def _events(events: Sequence[Event], *, with_zones: bool) -> Iterator[EventView]:
@@ -169,7 +171,7 @@ def _says_its_milestone(event: Event) -> bool:
 def _gap(minutes: int | None) -> str:
     if not minutes:
         return ""
-    return f"+{length(minutes)}" if minutes > 0 else f"{length(-minutes)} earlier"
+    return f"+{duration(minutes)}" if minutes > 0 else f"{duration(-minutes)} earlier"
 
 
 def _causes(site: Site, one: Occurrence) -> Iterator[CauseView]:
@@ -182,14 +184,12 @@ def _causes(site: Site, one: Occurrence) -> Iterator[CauseView]:
         yield CauseView(shorten(cause.text, LONGEST_CAUSE), others)
 
 
-def _toc(account: AccountView) -> Iterator[Heading]:
+def _toc(account: AccountView) -> Iterable[Heading]:
     if account.title:
-        yield Heading(2, account.title, account.id)
-        return
-    parts = (
-        ("timeline", "What happened", account.events),
-        ("causes", "Its causes", account.causes),
-        ("actions", "What was promised", account.actions),
-        ("alike", "Incidents like it", account.earlier or account.later),
+        return [Heading(2, account.title, account.id)]
+    return headings_over(
+        (f"{account.id}-timeline", "What happened", account.events),
+        (f"{account.id}-causes", "Its causes", account.causes),
+        (f"{account.id}-actions", "What was promised", account.actions),
+        (f"{account.id}-alike", "Incidents like it", account.earlier or account.later),
     )
-    yield from (Heading(2, text, f"{account.id}-{name}") for name, text, content in parts if content)

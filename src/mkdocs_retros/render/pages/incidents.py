@@ -10,15 +10,15 @@ from mkdocs_retros.insight.incidents.occurrences import Occurrence
 from mkdocs_retros.insight.incidents.repeats import Recurrence, Repeat
 from mkdocs_retros.insight.incidents.severities import ranked, severity_key
 from mkdocs_retros.insight.standings import STANDINGS, Standing
-from mkdocs_retros.insight.wording import count, day, shorten
+from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
-from mkdocs_retros.render.views.common import Link
-from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Spread, length, quarters, spread
-from mkdocs_retros.render.views.incidents import KEY, Figure, Mention, mention
-from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_view, tally
+from mkdocs_retros.render.views.common import Link, headings_over
+from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Spread, quarters, spread
+from mkdocs_retros.render.views.incidents import KEY, FactCard, IncidentLine, incident_line
+from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_view, standings_phrase
 
 __all__ = ["KEY", "pages"]
 
@@ -32,14 +32,14 @@ FOLLOW_THROUGH: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-
 
 
 @dataclass(frozen=True)
-class Step:
+class RecurrenceView:
     """An incident, what was promised after it, and how long it was until the next one like it."""
 
-    incident: Mention
+    incident: IncidentLine
     promises: tuple[PromiseView, ...]
     tally: str
     interval: str
-    again: Mention
+    again: IncidentLine
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class RepeatView:
     name: str
     count: Link
     shared_words: tuple[str, ...]
-    steps: tuple[Step, ...]
+    steps: tuple[RecurrenceView, ...]
 
 
 @dataclass(frozen=True)
@@ -58,14 +58,14 @@ class CauseView:
 
     text: str
     incidents: int
-    mentions: tuple[tuple[Mention, str], ...]
+    mentions: tuple[tuple[IncidentLine, str], ...]
 
 
 @dataclass(frozen=True)
 class Row:
     """An incident in the table."""
 
-    incident: Mention
+    incident: IncidentLine
     severity_rank: str
     minutes: int | None
     computed: bool
@@ -84,9 +84,9 @@ class IncidentsView:
     total: int
     span: tuple[str, str] | None
     undated: int
-    unkept: tuple[Step, ...]
+    unkept: tuple[RecurrenceView, ...]
     more_unkept: int
-    figures: tuple[Figure, ...]
+    figures: tuple[FactCard, ...]
     by_quarter: Quarters | None
     recoveries: Spread | None
     timed: Link
@@ -166,17 +166,17 @@ def _series_of(one: Occurrence, severities: dict[str | None, Series]) -> Series:
     return severities[one.incident.severity and severity_key(one.incident.severity)]
 
 
-def _figures(site: Site) -> Iterator[Figure]:
+def _figures(site: Site) -> Iterator[FactCard]:
     archive = site.derived(Archive)
     total = len(archive.incidents)
-    yield Figure("Incidents", f"{total:,}", href=_listed(site))
+    yield FactCard("Incidents", f"{total:,}", href=_listed(site))
     for verb, minutes, mark in (("recover", archive.recoveries, "timed"), ("detect", archive.detections, "detected")):
         if (median := middle(minutes)) is not None and len(minutes) >= LEAST_SHARE * total:
             remark = f"{len(minutes):,} of {total:,} give one."
-            yield Figure(f"Median time to {verb}", length(median), remark, _listed(site, show=mark))
+            yield FactCard(f"Median time to {verb}", duration(median), remark, _listed(site, show=mark))
     if again := sum(len(repeat.recurrences) for repeat in archive.repeats):
         remark = f"{again:,} of {total:,} read like an earlier one."
-        yield Figure("Likely repeats", f"{again:,}", remark, site.links.page(KEY, "rt-repeats"))
+        yield FactCard("Likely repeats", f"{again:,}", remark, site.links.page(KEY, "rt-repeats"))
 
 
 def _by_quarter(site: Site, severities: dict[str | None, Series]) -> Quarters | None:
@@ -191,8 +191,8 @@ def _recoveries(site: Site, severities: dict[str | None, Series]) -> Spread | No
     archive, points = site.derived(Archive), []
     for one in archive.incidents:
         if (minutes := one.incident.minutes) is not None:
-            link = mention(site, one).link
-            title = f"{length(minutes)}: {link.text}, {day(one.date)}"
+            link = incident_line(site, one).link
+            title = f"{duration(minutes)}: {link.text}, {day(one.date)}"
             points.append((minutes, Dot(0, 0, _series_of(one, severities).shade, title, link.href)))
     return spread(points, middle(archive.recoveries) or 0) if points else None
 
@@ -202,8 +202,10 @@ def _follow_through(site: Site) -> Quarters | None:
     archive = site.derived(Archive)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for one in archive.incidents:
-        for action in one.actions if one.quarter else ():
-            counts[one.quarter or ""][BADGES[archive.standings.of(one.document, action)].text] += 1
+        if not one.quarter:
+            continue
+        for action in one.actions:
+            counts[one.quarter][BADGES[archive.standings.of(one.document, action)].text] += 1
     totals = sum(counts.values(), Counter[str]())
     legend = [Series(BADGES[key].text, key, totals[BADGES[key].text]) for key in FOLLOW_THROUGH]
     legend = [series for series in legend if series.count]
@@ -212,14 +214,14 @@ def _follow_through(site: Site) -> Quarters | None:
     return quarters(counts, legend, lambda first, last: site.links.filtered("actions/", {"from": first, "to": last}))
 
 
-def _step(site: Site, step: Recurrence) -> Step:
+def _step(site: Site, step: Recurrence) -> RecurrenceView:
     standings = [promise.standing for promise in step.promises]
-    return Step(
-        incident=mention(site, step.earlier),
+    return RecurrenceView(
+        incident=incident_line(site, step.earlier),
         promises=tuple(promise_view(site, promise) for promise in step.promises),
-        tally="no record of the outcome" if set(standings) == {"unknown"} else tally(standings),
+        tally="no record of the outcome" if set(standings) == {"unknown"} else standings_phrase(standings),
         interval=_interval(step.days),
-        again=mention(site, step.later),
+        again=incident_line(site, step.later),
     )
 
 
@@ -239,7 +241,7 @@ def _repeat(site: Site, repeat: Repeat, number: int) -> RepeatView:
 
 def _cause(site: Site, cause: RecurringCause) -> CauseView:
     latest = cause.mentions[::-1][:MOST_MENTIONS]
-    mentions = tuple((mention(site, one), shorten(own.text, LONGEST_CAUSE)) for one, own in latest)
+    mentions = tuple((incident_line(site, one), shorten(own.text, LONGEST_CAUSE)) for one, own in latest)
     return CauseView(shorten(cause.typical.text, LONGEST_CAUSE), len(cause.incidents), mentions)
 
 
@@ -265,12 +267,12 @@ def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repe
     given = {"timed": incident.minutes, "detected": incident.detect_minutes}
     marks = [f"level-{rank}", repeat, *(mark for mark, minutes in given.items() if minutes is not None)]
     return Row(
-        incident=mention(site, one),
+        incident=incident_line(site, one),
         severity_rank=str(rank) if incident.severity else "",
         minutes=incident.minutes,
         computed=incident.minutes_source == "computed",
         detect_minutes=incident.detect_minutes,
-        detection="" if incident.detect_minutes is None else length(incident.detect_minutes),
+        detection="" if incident.detect_minutes is None else duration(incident.detect_minutes),
         actions=len(one.actions),
         done=statuses.count("done") if any(statuses) else None,
         repeat=bool(repeat) and archive.repeat_of[one].incidents[0] is not one,
@@ -279,7 +281,7 @@ def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repe
 
 
 def _toc(view: IncidentsView) -> Iterator[Heading]:
-    parts = (
+    return headings_over(
         ("rt-unkept", "Not done, and it happened again", view.unkept),
         ("rt-quarters", "By quarter", view.by_quarter),
         ("rt-recovery", "Time to recover", True),
@@ -288,4 +290,3 @@ def _toc(view: IncidentsView) -> Iterator[Heading]:
         ("rt-follow-through", "Follow-through", view.actions),
         ("rt-all", "Every incident", True),
     )
-    yield from (Heading(2, text, anchor) for anchor, text, content in parts if content)

@@ -10,7 +10,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages.issue import issue_page, searchable
-from mkdocs_retros.render.views.common import Link, Tally, tally
+from mkdocs_retros.render.views.common import Link, Tally, tally_of
 from mkdocs_retros.render.views.work import other_names, state_badge
 
 CHOICES = (("hurt", "With friction"), ("reviewed", "With a retro"), ("unreviewed", "No retro yet"))
@@ -93,7 +93,7 @@ def _choices(rows: Sequence[Row]) -> list[tuple[str, str]]:
 
 def _row(site: Site, issue: Issue, optional: Sequence[str]) -> Row:
     documents, state = site.documents_of(issue), state_badge(issue)
-    hurt = tally(site, site.friction_in(*documents), site.links.issue(issue), reviewed=site.is_reviewed(*documents))
+    hurt = tally_of(site, documents, site.links.issue(issue))
     has_retro = any(document.kind == "retro" for document in documents)
     marks = {"reviewed": has_retro, "unreviewed": not has_retro, "hurt": hurt.count, "planned": not documents}
     values = {"Package": issue.package, "State": state.text if state else None, "Release": issue.release}

@@ -13,8 +13,8 @@ from mkdocs_retros.model.entries import Action
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.prose import plain_text
-from mkdocs_retros.render.views.common import Badge, Link
-from mkdocs_retros.render.views.promises import PromiseView, promise_view, tally
+from mkdocs_retros.render.views.common import Badge, Link, headings_over
+from mkdocs_retros.render.views.promises import PromiseView, promise_view, standings_phrase
 
 KEY = "next-retro/"
 MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 18, 8, 12
@@ -113,7 +113,7 @@ def _record(site: Site, agenda: Agenda) -> str:
     found = [standings.of(one.document, one.entry) for one in site.ledger.actions if one.review in before]
     if all(standing == "unknown" for standing in found):
         return ""
-    return f"Of {count(len(found), 'action')} from the retros before it: {tally(found)}."
+    return f"Of {count(len(found), 'action')} from the retros before it: {standings_phrase(found)}."
 
 
 def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) -> Line:
@@ -160,10 +160,9 @@ def _topic(site: Site, agenda: Agenda, raised: Raised) -> Topic:
 
 
 def _toc(view: NextRetroView) -> Iterator[Heading]:
-    parts = (
+    return headings_over(
         ("rt-promised", "What we promised", view.promised or view.earlier),
         ("rt-twice", "Promised more than once", view.twice),
         ("rt-raised", "What we keep raising", view.raised),
         ("rt-stopped", "What has stopped", view.stopped),
     )
-    yield from (Heading(2, text, anchor) for anchor, text, content in parts if content)

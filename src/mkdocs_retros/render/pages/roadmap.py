@@ -13,7 +13,7 @@ from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Badge, Link, Tally, document_link, tally
+from mkdocs_retros.render.views.common import Badge, Link, Tally, document_link, tally_of
 from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.graph import GraphView, graph_view
 from mkdocs_retros.render.views.progress import ProgressBar, progress_bar, step_badge
@@ -29,7 +29,7 @@ MOST_STANDING, LONGEST_TITLE = 6, 80
 
 
 @dataclass(frozen=True)
-class Standing:
+class StepList:
     """The first few steps that are in progress, ready, waiting, blocked or deferred."""
 
     name: str
@@ -58,7 +58,7 @@ class RoadmapView:
 
     progress: ProgressBar
     finished_unmarked: bool
-    standing: tuple[Standing, ...]
+    standing: tuple[StepList, ...]
     is_assumed: bool
     retros: tuple[Link, ...]
     graph: GraphView | None
@@ -121,13 +121,13 @@ def _retros_about(site: Site, document: Document) -> list[Document]:
     return [retro for path in paths if (retro := site.linked.documents[path]).kind == "retro"]
 
 
-def _standing(name: str, steps: Sequence[Step], progress: Progress) -> Standing:
+def _standing(name: str, steps: Sequence[Step], progress: Progress) -> StepList:
     shown = []
     for step in steps[:MOST_STANDING]:
         link = Link(f"{step.name}: {shorten(step.title, LONGEST_TITLE)}", f"#row-{step.anchor}")
         blockers = [] if step.status == "in-progress" else progress.blockers(step)
         shown.append((link, ", ".join(blocker.name for blocker in blockers)))
-    return Standing(name, tuple(shown), len(steps) - len(shown))
+    return StepList(name, tuple(shown), len(steps) - len(shown))
 
 
 def _row(site: Site, progress: Progress, step: Step, *, is_next: bool) -> StepRow:
@@ -144,6 +144,6 @@ def _row(site: Site, progress: Progress, step: Step, *, is_next: bool) -> StepRo
         documents=tuple(Link(other.kind, site.links.document(other), other.title) for other in documents),
         needs=tuple(Link(needed.name, f"#row-{needed.anchor}") for needed in progress.needs(step)),
         fields=tuple((field.name, site.prose(field.html, roadmap)) for field in step.fields),
-        tally=tally(site, site.friction_in(*documents), href, reviewed=site.is_reviewed(*documents)),
+        tally=tally_of(site, documents, href),
         lessons=friction_views(site, site.derived(Related).bearing_on(roadmap, step)) if is_next else (),
     )

@@ -90,7 +90,7 @@ def pages(site: Site) -> Iterator[Page]:
 
 
 def _files(site: Site, by_file: Mapping[str, Sequence[Audited]], keys: Mapping[str, str]) -> list[FileView]:
-    instructions, repository = site.linked.instructions, site.linked.repository
+    instructions = site.linked.instructions
     days = [edit.commit.at[:10] for path in by_file for edit in instructions[path].edits]
     span = (min(days, default=""), max(days, default=""))
     files = [
@@ -103,7 +103,7 @@ def _files(site: Site, by_file: Mapping[str, Sequence[Audited]], keys: Mapping[s
             words=len((instructions[path].text or "").split()),
             growth=growth(instructions[path].edits, span),
             complete=instructions[path].complete,
-            url=repository.file_url(path) if repository else None,
+            url=site.linked.file_url(path),
         )
         for path, rules in by_file.items()
     ]

@@ -7,14 +7,14 @@ from markupsafe import Markup
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.themes.sentences import sequel_sentence
 from mkdocs_retros.insight.wording import shorten
-from mkdocs_retros.model.entries import Change, Place
+from mkdocs_retros.model.entries import Change
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.commits import commit_link
 from mkdocs_retros.render.views.common import Badge, Link, Source, source
-from mkdocs_retros.render.views.rules import commit_link
 from mkdocs_retros.render.views.themes import theme_link
 
 LONGEST_QUOTE, MOST_LINES = 70, 8
-STANDINGS: dict[bool | None, Badge] = {True: Badge("done", "In force"), False: Badge("dropped", "Since removed")}
+IN_FORCE_BADGES: dict[bool | None, Badge] = {True: Badge("done", "In force"), False: Badge("dropped", "Since removed")}
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class ChangeView:
 def change_view(site: Site, change: Record[Change], *, themes: bool = True) -> ChangeView:
     """A change, with what it was for unless the page is that of its theme."""
     entry = change.entry
-    addition = site.linked.rulebook.additions.get(Place(change.document.path, entry.line))
+    addition = site.linked.rulebook.additions.get(change.place)
     lines = addition.lines if addition else ()
     made_for = site.themes.of_fix.get(change, []) if themes else []
     return ChangeView(
@@ -43,7 +43,7 @@ def change_view(site: Site, change: Record[Change], *, themes: bool = True) -> C
         source=source(site, change),
         html=site.prose(entry.html, change.document),
         commit=commit_link(site, entry.commit) if entry.commit else None,
-        standing=STANDINGS.get(entry.in_force),
+        standing=IN_FORCE_BADGES.get(entry.in_force),
         added=lines[:MOST_LINES],
         more_added=max(len(lines) - MOST_LINES, 0),
         themes=tuple((theme_link(site, theme), sequel_sentence(theme, change)) for theme in made_for),

@@ -7,6 +7,7 @@ from mkdocs_retros.insight.wording import count, day
 from mkdocs_retros.link.touched import TouchedFile
 from mkdocs_retros.model.issue import Commit
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.common import Link
 
 SHORT_HASH = 7
 MOST_COMMITS = 60  # between two stages
@@ -51,14 +52,19 @@ class FilesView:
     shown: tuple[FileView, ...]
 
 
+def commit_link(site: Site, sha: str, title: str = "") -> Link:
+    """With no `href` when the repository's address is not known."""
+    return Link(sha[:SHORT_HASH], site.linked.commit_url(sha) or "", title)
+
+
 def commits_view(site: Site, commits: Sequence[Commit]) -> CommitsView:
     """A run of commits, oldest first."""
-    first, last, repository = commits[0].at, commits[-1].at, site.linked.repository
+    first, last = commits[0].at, commits[-1].at
     is_one_day = first[:10] == last[:10]
     shown = tuple(
         CommitView(
             hash=commit.sha[:SHORT_HASH],
-            href=repository.commit_url(commit.sha) if repository else None,
+            href=site.linked.commit_url(commit.sha),
             subject=commit.subject,
             when=commit.at[11:16] if is_one_day else f"{day(commit.at, year=False)}, {commit.at[11:16]}",
         )
@@ -83,6 +89,6 @@ def files_view(site: Site, key: str) -> FilesView | None:
 def _file_view(site: Site, file: TouchedFile) -> FileView:
     if file.deleted:
         return FileView(file.path, None, file.commits, "deleted")
-    document, repository = site.linked.documents.get(file.path), site.linked.repository
-    href = repository.file_url(file.path) if repository else None
-    return FileView(file.path, site.links.document(document) if document else href, file.commits, "")
+    document = site.linked.documents.get(file.path)
+    href = site.links.document(document) if document else site.linked.file_url(file.path)
+    return FileView(file.path, href, file.commits, "")

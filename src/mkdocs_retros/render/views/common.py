@@ -1,12 +1,14 @@
 """Links, labels and counts. `parts.html` draws them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.wording import shorten
+from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.render.addresses import segment, unique
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.palette import labels_of
 
@@ -99,6 +101,21 @@ def source(site: Site, record: Record[Entry]) -> Source:
 def tally(site: Site, items: Sequence[FrictionRecord], href: str, *, reviewed: bool = True) -> Tally:
     """No items are a 0 where a retro was written up, and a dash where none was."""
     return Tally(len(items), tuple(colour_of(site, item) for item in items[:MOST_SQUARES]), href, reviewed)
+
+
+def tally_of(site: Site, documents: Sequence[Document], href: str) -> Tally:
+    """The friction in some documents."""
+    return tally(site, site.friction_in(*documents), href, reviewed=site.is_reviewed(*documents))
+
+
+def file_slugs(paths: Iterable[str]) -> dict[str, str]:
+    """Each path as one part of a URL."""
+    return unique(paths, lambda path: segment(path.replace("/", "-").replace(".", "-")))
+
+
+def headings_over(*parts: tuple[str, str, object]) -> Iterator[Heading]:
+    """A table of contents from the anchor, the heading and the content of each part. An empty part is left out."""
+    return (Heading(2, text, anchor) for anchor, text, content in parts if content)
 
 
 def document_link(site: Site, document: Document) -> Link:

@@ -8,8 +8,8 @@ from typing import Literal
 from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import in_stage, is_counted
-from mkdocs_retros.insight.story import Chapter, Mark, Part, story_of
-from mkdocs_retros.insight.wording import count, day
+from mkdocs_retros.insight.story import Chapter, Landmark, StoryPart, story_of
+from mkdocs_retros.insight.wording import day, rough_duration
 from mkdocs_retros.link.issues import is_task_list
 from mkdocs_retros.link.times import is_before
 from mkdocs_retros.model.document import Document
@@ -84,8 +84,8 @@ def event_views(site: Site, issue: Issue) -> tuple[EventView, ...]:
     return tuple(events)
 
 
-def _event(site: Site, part: Part) -> EventView:
-    if isinstance(part, Mark):
+def _event(site: Site, part: StoryPart) -> EventView:
+    if isinstance(part, Landmark):
         return EventView(kind="mark", name=part.name, at=part.at, basis=f"from {part.source}", exact="T" in part.at)
     if isinstance(part, Release):
         return _of_release(site, part)
@@ -100,8 +100,8 @@ def _of_release(site: Site, release: Release) -> EventView:
     event = EventView(kind="release", name=f"Released in {release.version}", at=release.at, basis="from its tag")
     if release.place is None:
         return event
-    path, repository = release.place.path, site.linked.repository
-    return replace(event, basis=f"from {path}", link=Link("Read it", repository.file_url(path)) if repository else None)
+    url = site.linked.file_url(release.place.path)
+    return replace(event, basis=f"from {release.place.path}", link=Link("Read it", url) if url else None)
 
 
 def _of_document(site: Site, document: Document) -> EventView:
@@ -173,14 +173,4 @@ def _after(before: EventView, event: EventView) -> EventView:
     if not (before.exact and event.exact and event.at > before.at):
         return event
     minutes = round((datetime.fromisoformat(event.at) - datetime.fromisoformat(before.at)).total_seconds() / 60)
-    return replace(event, elapsed=f"{_duration(minutes)} elapsed since {before.name}")
-
-
-def _duration(minutes: int) -> str:
-    if not minutes:
-        return "Under a minute"
-    if minutes < 90:
-        return f"{minutes} min"
-    if minutes < 48 * 60:
-        return f"{minutes // 60} h {minutes % 60} min".removesuffix(" 0 min")
-    return count(round(minutes / (24 * 60)), "day")
+    return replace(event, elapsed=f"{rough_duration(minutes)} elapsed since {before.name}")

@@ -6,7 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
-from mkdocs_retros.model.incident import Event, Milestone
+from mkdocs_retros.insight.wording import duration
+from mkdocs_retros.model.incident import Event
 
 PLOT_HEIGHT = 130
 MOST_QUARTERS, MOST_NAMED_QUARTERS, MOST_YEARS_NAMED = 48, 12, 7
@@ -92,17 +93,6 @@ class Strip:
     last: str
 
 
-def length(minutes: int) -> str:
-    """As people say it: "45 min", "2 h 5 min", "3 d 4 h"."""
-    if minutes < 60:
-        return f"{minutes} min"
-    if minutes < 2 * 1440:
-        large, small, units = *divmod(minutes, 60), ("h", "min")
-    else:
-        large, small, units = *divmod(round(minutes / 60), 24), ("d", "h")
-    return f"{large} {units[0]} {small} {units[1]}" if small else f"{large} {units[0]}"
-
-
 def quarters(
     counts: Mapping[str, Counter[str]], legend: Sequence[Series], href: Callable[[str, str], str]
 ) -> Quarters | None:
@@ -159,8 +149,8 @@ def spread(points: Sequence[tuple[int, Dot]], median: int) -> Spread:
         Dot(x_of(minutes), round(height - 10 - step * row, 1), dot.shade, dot.title, dot.href)
         for (minutes, dot), row in zip(points, rows, strict=True)
     ]
-    ticks = tuple((x_of(tick), length(tick)) for tick in TICKS if low <= tick <= high)
-    return Spread(tuple(dots), ticks, (x_of(median), length(median)), height)
+    ticks = tuple((x_of(tick), duration(tick)) for tick in TICKS if low <= tick <= high)
+    return Spread(tuple(dots), ticks, (x_of(median), duration(median)), height)
 
 
 def _piled(places: list[float]) -> list[int]:
@@ -176,24 +166,32 @@ def _piled(places: list[float]) -> list[int]:
 
 def strip(events: Sequence[Event]) -> Strip | None:
     """None unless three events or more have times, in order, that can all be compared."""
-    timed = [event for event in events if event.clock.replace(":", "", 1).isdecimal()]
-    # What led up to a stated beginning would squeeze the incident itself into a corner.
-    timed = timed[next((index for index, event in enumerate(timed) if event.milestone == "began"), 0) :]
+    timed = _from_the_beginning([event for event in events if event.clock.replace(":", "", 1).isdecimal()])
     gaps = [event.gap for event in timed[1:] if event.gap is not None]
-    offsets = list(accumulate(gaps, initial=0))
-    if len(timed) < 3 or len(offsets) != len(timed) or min(offsets) < 0 or not 0 < max(offsets) == offsets[-1]:
+    if len(timed) < 3 or len(gaps) < len(timed) - 1:
         return None
-    places = [round(2 + 96 * offset / offsets[-1], 2) for offset in offsets]
-    marks: dict[Milestone | None, float] = {}
-    for event, place in zip(timed, places, strict=True):
-        marks.setdefault(event.milestone, place)
-    began, over = marks.get("began"), marks.get("recovered") or marks.get("mitigated") or marks.get("resolved")
-    dots = [Dot(x, 0, e.milestone or "event", f"{e.clock} {e.text[:80]}") for e, x in zip(timed, places, strict=True)]
-    outage = (began, round(over - began, 2)) if began and over and over > began else None
-    return Strip(
-        tuple(sorted(dots, key=lambda dot: dot.shade != "event")),
-        outage,
-        length(offsets[-1]),
-        timed[0].clock,
-        timed[-1].clock,
-    )
+    offsets = list(accumulate(gaps, initial=0))
+    whole = offsets[-1]
+    if not whole or min(offsets) < 0 or max(offsets) > whole:
+        return None
+    dots = [_event_dot(event, offset, whole) for event, offset in zip(timed, offsets, strict=True)]
+    milestones_on_top = sorted(dots, key=lambda dot: dot.shade != "event")
+    return Strip(tuple(milestones_on_top), _outage(dots), duration(whole), timed[0].clock, timed[-1].clock)
+
+
+def _from_the_beginning(events: list[Event]) -> list[Event]:
+    """What led up to a stated beginning would squeeze the incident itself into a corner."""
+    start = next((index for index, event in enumerate(events) if event.milestone == "began"), 0)
+    return events[start:]
+
+
+def _event_dot(event: Event, offset: int, whole: int) -> Dot:
+    return Dot(round(2 + 96 * offset / whole, 2), 0, event.milestone or "event", f"{event.clock} {event.text[:80]}")
+
+
+def _outage(dots: list[Dot]) -> tuple[float, float] | None:
+    first = {dot.shade: dot.x for dot in reversed(dots)}
+    began, over = first.get("began"), first.get("recovered") or first.get("mitigated") or first.get("resolved")
+    if began and over and over > began:
+        return began, round(over - began, 2)
+    return None

@@ -3,17 +3,16 @@
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.wording import shorten
+from mkdocs_retros.insight.wording import duration, shorten
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Link
-from mkdocs_retros.render.views.incident_charts import length
 
 LONGEST_TITLE = 110
 KEY = "incidents/"
 
 
 @dataclass(frozen=True)
-class Mention:
+class IncidentLine:
     """An incident in a line."""
 
     link: Link
@@ -23,7 +22,7 @@ class Mention:
 
 
 @dataclass(frozen=True)
-class Figure:
+class FactCard:
     """A fact in a card."""
 
     name: str
@@ -32,8 +31,8 @@ class Figure:
     href: str = ""
 
 
-def mention(site: Site, one: Occurrence) -> Mention:
+def incident_line(site: Site, one: Occurrence) -> IncidentLine:
     """An incident by its subject."""
     link = Link(shorten(one.subject or one.title, LONGEST_TITLE), site.links.document(one.document, one.anchor))
     minutes = one.incident.minutes
-    return Mention(link, one.date, one.incident.severity, "" if minutes is None else length(minutes))
+    return IncidentLine(link, one.date, one.incident.severity, "" if minutes is None else duration(minutes))

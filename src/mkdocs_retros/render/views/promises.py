@@ -6,20 +6,14 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.standings import Promise, Standing
+from mkdocs_retros.insight.standings import STANDING_NAMES, JudgedAction, Standing
 from mkdocs_retros.insight.wording import day
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
-BADGES: dict[Standing, Badge] = {
-    "not-done": Badge("error", "Not done"),
-    "promised-again": Badge("came-back", "Promised again"),
-    "partly": Badge("in-progress", "Partly done"),
-    "open": Badge("open", "Open"),
-    "dropped": Badge("dropped", "Dropped"),
-    "unknown": Badge("unknown", "No record"),
-    "done": Badge("done", "Done"),
-}
+# The standings that are drawn as some other kind of badge.
+BADGE_KINDS = {"not-done": "error", "promised-again": "came-back", "partly": "in-progress"}
+BADGES = {key: Badge(BADGE_KINDS.get(key, key), name) for key, name in STANDING_NAMES.items()}
 
 
 @dataclass(frozen=True)
@@ -33,7 +27,7 @@ class PromiseView:
     evidence: Link | None  # another document that says what became of it, or promises it again
 
 
-def promise_view(site: Site, promise: Promise) -> PromiseView:
+def promise_view(site: Site, promise: JudgedAction) -> PromiseView:
     """An action, its standing, and where that comes from."""
     document, action = promise.document, promise.action
     return PromiseView(
@@ -45,16 +39,17 @@ def promise_view(site: Site, promise: Promise) -> PromiseView:
     )
 
 
-def tally(standings: Iterable[Standing]) -> str:
+def standings_phrase(standings: Iterable[Standing]) -> str:
     """As in "2 done, 1 open, 3 with no record"."""
     counts = Counter(standings)
-    known = [
-        f"{counts[key]:,} {BADGES[key].text.lower()}" for key in reversed(BADGES) if counts[key] and key != "unknown"
-    ]
-    return ", ".join([*known, f"{counts['unknown']:,} with no record"] if counts["unknown"] else known)
+    unknown = counts.pop("unknown", 0)
+    parts = [f"{counts[key]:,} {STANDING_NAMES[key].lower()}" for key in reversed(STANDING_NAMES) if counts[key]]
+    if unknown:
+        parts.append(f"{unknown:,} with no record")
+    return ", ".join(parts)
 
 
-def _evidence(site: Site, promise: Promise) -> Link | None:
+def _evidence(site: Site, promise: JudgedAction) -> Link | None:
     place = promise.evidence
     other = site.linked.documents.get(place.path) if place else None
     if not (place and other) or other is promise.document:

@@ -6,9 +6,9 @@ from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.rules.audit import Audited
 from mkdocs_retros.insight.rules.gone import Gone
 from mkdocs_retros.insight.wording import shorten
-from mkdocs_retros.render.addresses import segment, unique
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Link, Source, source
+from mkdocs_retros.render.views.commits import commit_link
+from mkdocs_retros.render.views.common import Link, Source, file_slugs, source
 
 LONGEST_ITEM, LONGEST_NAME, MOST_BREACHES = 200, 64, 10
 
@@ -42,14 +42,8 @@ class RuleView:
 def file_keys(site: Site) -> dict[str, str]:
     """The key of the page of each instruction file that has rules."""
     paths = dict.fromkeys(rule.path for rule in site.linked.rulebook.rules)
-    slugs = unique(paths, lambda path: segment(path.replace("/", "-").replace(".", "-")))
+    slugs = file_slugs(paths)
     return {path: f"rules/file/{slug}" for path, slug in slugs.items()}
-
-
-def commit_link(site: Site, sha: str, title: str = "") -> Link:
-    """With no `href` when the repository's address is not known."""
-    repository = site.linked.repository
-    return Link(sha[:7], repository.commit_url(sha) if repository else "", title)
 
 
 def rule_view(site: Site, audited: Audited, key: str) -> RuleView:

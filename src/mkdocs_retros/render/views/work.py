@@ -13,7 +13,7 @@ from mkdocs_retros.link.titles import subject
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Badge, Tally, tally
+from mkdocs_retros.render.views.common import Badge, Tally, tally, tally_of
 
 STATES = {
     "open": Badge("open", "Open"),
@@ -74,7 +74,7 @@ def work_items(site: Site) -> list[WorkItem]:
 def _of_issue(site: Site, issue: Issue) -> WorkItem:
     documents = site.documents_of(issue)
     wins = sum(len(document.wins) for document in documents)
-    hurt = tally(site, site.friction_in(*documents), site.links.issue(issue), reviewed=site.is_reviewed(*documents))
+    hurt = tally_of(site, documents, site.links.issue(issue))
     return WorkItem(issue.date, number(issue), issue.title, issue.package, wins, hurt)
 
 

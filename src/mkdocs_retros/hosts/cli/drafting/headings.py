@@ -21,7 +21,7 @@ LAST_TIME = re.compile(r" ?\((?=[^()]*\d)[^()]*+\)| #?\d+(?:\.\d+)?\b")
 BOLD_LINE = re.compile(r"(?m)^\*\*([^*\n]{2,140})\*\*:?[ \r]*$")
 
 # A document's headings in order, by their wording.
-Outline = dict[str, Heading]
+HeadingsByWording = dict[str, Heading]
 
 
 def role_of(heading: Heading, words: Vocabulary) -> str | None:
@@ -62,7 +62,7 @@ def _above(heading: Heading, earlier: list[Heading]) -> Iterator[Heading]:
             yield other
 
 
-def _usual(outlines: list[Outline], words: Vocabulary) -> list[Heading]:
+def _usual(outlines: list[HeadingsByWording], words: Vocabulary) -> list[Heading]:
     """What most documents share, or if that is little, what looks standard in the last."""
     headings = _shared(outlines)
     if len(headings) < 3 and outlines:
@@ -83,8 +83,8 @@ def _is_staged(document: Document) -> bool:
     return not document.serial and any(stage.heading for stage in document.stages)
 
 
-def _outline(headings: Sequence[Heading]) -> Outline:
-    outline: Outline = {}
+def _outline(headings: Sequence[Heading]) -> HeadingsByWording:
+    outline: HeadingsByWording = {}
     for heading in headings:
         text = LAST_TIME.sub("", heading.text).strip()
         is_of_one_day = find_moment(heading.text) or (DIGITS.search(text) and not WORD.search(text))
@@ -93,7 +93,7 @@ def _outline(headings: Sequence[Heading]) -> Outline:
     return outline
 
 
-def _shared(outlines: list[Outline]) -> list[Heading]:
+def _shared(outlines: list[HeadingsByWording]) -> list[Heading]:
     """In the order of the most typical document."""
     uses = Counter(key for outline in outlines for key in outline)
     usual = {key for key, number in uses.items() if number > 1 and number * 2 >= len(outlines)}
@@ -101,7 +101,7 @@ def _shared(outlines: list[Outline]) -> list[Heading]:
     return _kept(typical, usual)
 
 
-def _standard(outline: Outline, words: Vocabulary) -> list[Heading]:
+def _standard(outline: HeadingsByWording, words: Vocabulary) -> list[Heading]:
     """With one document to go by: the headings that the vocabulary knows, and the short ones at their level."""
     known = {key for key, heading in outline.items() if (meaning := words.meaning(heading.text)) and meaning.whole}
     level = min((outline[key].level for key in known), default=0)
@@ -109,7 +109,7 @@ def _standard(outline: Outline, words: Vocabulary) -> list[Heading]:
     return _kept(outline, known | short)
 
 
-def _kept(outline: Outline, keys: set[str]) -> list[Heading]:
+def _kept(outline: HeadingsByWording, keys: set[str]) -> list[Heading]:
     """Each as deep as the kept headings above it make it, so that none falls under a stranger."""
     kept: list[Heading] = []
     above: list[str] = []

@@ -107,18 +107,31 @@ def stage_text(linked: LinkedCorpus, name: str | None, now: datetime) -> str:
 
 def new_path(linked: LinkedCorpus, issue: str, title: str | None, known: list[Document], now: datetime) -> str:
     """Where the team keeps its issues' retros: in the package of the issue's plan, if it has one."""
-    retros = retros_of(linked, incidents=False)
-    retros = [retro for retro in retros if known and retro.package == known[0].package] or retros
-    series = usual_series([retro for retro in retros if retro.issues] or retros)
+    series = _series_of_issues(linked, known)
     if series and _has_own_folder(series[-1]) and (path := naming.next_path(series, title or "", now, issue)):
         return path
     folder = naming.shared_folder(series, now) if series else DEFAULT_FOLDER
-    stem = "-".join(filter(None, (issue.zfill(4), slug(naming.name_words(title or "")))))
-    if known and not title and posixpath.basename(known[0].path).startswith(stem):
-        stem = Path(known[0].path).stem
+    stem = _stem(issue, title, known)
     # Outside a folder named for retros, it is the file's own name that gets it found.
     is_named = "retro" in (folder or linked.settings.root.name).lower()
     return posixpath.join(folder, f"{stem}.md" if is_named else f"{stem}-retro.md")
+
+
+def _series_of_issues(linked: LinkedCorpus, known: list[Document]) -> list[Document]:
+    retros = retros_of(linked, incidents=False)
+    if known:
+        retros = [retro for retro in retros if retro.package == known[0].package] or retros
+    return usual_series([retro for retro in retros if retro.issues] or retros)
+
+
+def _stem(issue: str, title: str | None, known: list[Document]) -> str:
+    """With no title, the name of the issue's plan is taken, if that begins with the number."""
+    number = issue.zfill(4)
+    if title:
+        return "-".join(filter(None, (number, slug(naming.name_words(title)))))
+    if known and posixpath.basename(known[0].path).startswith(number):
+        return Path(known[0].path).stem
+    return number
 
 
 def _has_own_folder(retro: Document) -> bool:
