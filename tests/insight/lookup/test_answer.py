@@ -101,3 +101,13 @@ def test_a_diff_tells_nothing_of_a_file_that_every_retro_names(history):
     assert [quote.text for quote in quotes(answer_diff(analysis, ["AGENTS.md", "src/queue.ts"], ROOMY))] == [
         "the mock typing of vi.fn was wrong in src/queue.ts."
     ]
+
+
+def test_an_answer_owns_up_to_the_words_that_no_retro_has(history):
+    answer = answer_question(analysis_of(history(*[[MOCKS[0]]] * 5)), "the flaky mocks", ROOMY)
+    assert (answer.unknown_words, len(answer.retros), answer.left_out) == (("flaky",), 3, 2)
+
+
+def test_a_retro_is_quoted_where_it_speaks_of_the_subject_and_not_at_its_worst(repo):
+    repo.write({"docs/retro/0012-a.md": retro(more="### Notes\n\nThe tariff was late.\n\nA tide was missed.\n")})
+    assert quotes(answer_question(analysis_of(repo), "tariff tide", ROOMY))[0].text == "The tariff was late."

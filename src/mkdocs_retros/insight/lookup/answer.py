@@ -1,7 +1,7 @@
 """The answer to a question: as many whole lessons as fit in a number of words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import Record, newest_first
@@ -11,7 +11,7 @@ from mkdocs_retros.insight.lookup.quotes import Quote, size, within_reason
 from mkdocs_retros.insight.lookup.ranking import Hit, Match, index_of, ranked
 from mkdocs_retros.insight.lookup.remedies import changes_by_item
 from mkdocs_retros.insight.lookup.standing_rules import rules_by_change, rules_on
-from mkdocs_retros.insight.lookup.subjects import Subject, subject_of
+from mkdocs_retros.insight.lookup.subjects import Subject, WordsSubject, subject_of
 from mkdocs_retros.model.entries import Action, Change, Friction, Place
 
 # A retro that scores under this share of the best has only a common word of the question.
@@ -79,6 +79,7 @@ class Answer:
     unsettled: tuple[Told, ...]  # actions
     left_out: int  # retros that bear on it too
     searched: int  # retros
+    unknown_words: tuple[str, ...] = ()  # of the question, that no retro has
 
     @property
     def is_empty(self) -> bool:
@@ -93,7 +94,10 @@ def answer_question(analysis: Analysis, question: str, budget: Budget) -> Answer
     hits = ranked(analysis, subject, scores)
     hits = [hit for hit in hits if hit.score >= FAINTEST * hits[0].score]
     bearing = sum(score >= FAINTEST * max(scores.values()) for score in scores.values())
-    return _answer(analysis, subject, hits, max(bearing, len(hits)), budget)
+    unknown = subject.unknown_words() if isinstance(subject, WordsSubject) else ()
+    # What is found by the rest of a question may be far from it, so a taste will do.
+    told = hits[:MOST_ASIDE] if unknown else hits
+    return replace(_answer(analysis, subject, told, max(bearing, len(hits)), budget), unknown_words=unknown)
 
 
 def answer_diff(analysis: Analysis, paths: Sequence[str], budget: Budget) -> Answer:

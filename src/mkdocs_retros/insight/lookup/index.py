@@ -64,6 +64,11 @@ class Index:
                 found[path] = strength * sum(weights[term] for term in held)
         return found
 
+    def lacks(self, word: str) -> bool:
+        """Whether a word says something, and no retro has it."""
+        own = self.terms(word)
+        return bool(own) and not any(term in counts for counts in self.counts.values() for term in own)
+
     def _rarity(self, term: str) -> float:
         having = sum(term in counts for counts in self.counts.values())
         return math.log(1 + (len(self.counts) - having + 0.5) / (max(having, 1) + 0.5))

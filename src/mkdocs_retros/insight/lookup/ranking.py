@@ -16,6 +16,7 @@ MOST_READ = 40
 RECENCY, RECURRENCE = 0.05, 1.15
 # In a retro that is about the subject, what hurt bears on it even where it does not say the word.
 UNSAID_FIT = 0.3
+NEARLY_AS_FITTING = 0.6
 # How much of a retro's rank comes from the best thing that it has to say.
 LESSON_SHARE = 0.6
 # A retro gains this much of the score of each of the first few that name its issue, as they build on it.
@@ -65,7 +66,8 @@ def _to_quote(subject: Subject, retro: Document, matches: list[Match]) -> tuple[
     """A retro that is about the subject is quoted at its best. Any other is quoted where it speaks of the subject."""
     if subject.fit(f"{retro.title} {retro.issue_title or ''}", retro) >= UNSAID_FIT:
         return tuple(matches)
-    return tuple(sorted(matches, key=lambda match: match.fit < UNSAID_FIT))
+    fitting = max(match.fit for match in matches)
+    return tuple(sorted(matches, key=lambda match: match.fit < NEARLY_AS_FITTING * fitting))
 
 
 def _with_citations(analysis: Analysis, scores: Mapping[str, float]) -> dict[str, float]:

@@ -77,6 +77,11 @@ class WordsSubject:
                 scores[retro.path] = scores.get(retro.path, INSIDE_A_WORD) * bonus
         return scores
 
+    def unknown_words(self) -> tuple[str, ...]:
+        """Those that no retro has, in any form or inside another word."""
+        absent = [word for word in self._letters.split() if self._index.lacks(word)]
+        return tuple(word for word in absent if not any(word in text_of(retro) for retro in self._retros))
+
     def may_be_in(self, lowered: str) -> bool:
         rarest = max(self._weights, key=self._weights.__getitem__, default=self._letters)
         return rarest[:-1] in lowered  # a stem's last letter may not be the word's: "flaki"

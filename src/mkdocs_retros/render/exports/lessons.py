@@ -29,6 +29,7 @@ def answer_as_data(answer: Answer) -> dict[str, Any]:
             for told in retro.lessons
         ],
         "actions": [_told(told) for told in answer.unsettled],
+        "unknown_words": answer.unknown_words,
         "retros_left_out": answer.left_out,
         "retros_searched": answer.searched,
     }
@@ -49,6 +50,9 @@ def _body(answer: Answer) -> Iterator[str]:
     if answer.is_empty:
         yield f"Nothing was found in {count(answer.searched, 'retro')}."
         return
+    if answer.unknown_words:
+        words = " or ".join(f"“{plain(word)}”" for word in answer.unknown_words)
+        yield f"No retro has {words}, so this answers only the rest of the question."
     yield from (QUOTATION_NOTICE, "")
     if answer.rules:
         yield from ("## Rules in force", "")
