@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Any, TypeVar
 
 from mkdocs_retros.collect.caches import Caches
-from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, is_counted
+from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, is_counted, is_written_up
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.themes.catalogue import Themes
 from mkdocs_retros.insight.wording import full_name
@@ -56,7 +56,7 @@ class Analysis:
 
     def is_reviewed(self, *documents: Document) -> bool:
         """Whether any of them has wins or friction written up."""
-        return any(document.frictions or any(stage.reviewed for stage in document.stages) for document in documents)
+        return any(map(is_written_up, documents))
 
     def short_name(self, document: Document) -> str:
         """How a retro is cited beside one of its entries."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.ledger import FrictionRecord, Record, newest_first
+from mkdocs_retros.insight.ledger import FrictionRecord, Record, newest_first, retros_with
 from mkdocs_retros.insight.standings import STANDING_NAMES, UNDONE, Standings
 from mkdocs_retros.insight.themes.costs import cost_counts, costliest, weight
 from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
@@ -116,14 +116,10 @@ def _recurring(theme: Theme, items: Sequence[FrictionRecord]) -> Finding:
 
 
 def _lately(items: Sequence[FrictionRecord]) -> str:
-    told = f"In {count(_retros(items), 'retro')} of this period"
+    told = f"In {count(retros_with(items), 'retro')} of this period"
     if cost_counts(items).keys() == {None}:
         return told
     return f"{told} ({cost_phrase(items)})"
-
-
-def _retros(items: Sequence[FrictionRecord]) -> int:
-    return len({item.review for item in items})
 
 
 def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionRecord]]) -> Iterator[Finding]:
@@ -133,7 +129,7 @@ def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionR
     for theme, items in seen.items():
         if theme.verdict and theme.verdict.kind == "holding":
             continue
-        now, then = _retros(items), theme.retros - _retros(items)
+        now, then = retros_with(items), theme.retros - retros_with(items)
         rates = (
             f"In {now} of this period’s {count(len(period.reviews), 'retro')}, against {then} of the {before:,} before."
         )

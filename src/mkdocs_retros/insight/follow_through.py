@@ -28,7 +28,7 @@ class FollowThrough:
 
     def is_waiting(self, action: ActionRecord) -> bool:
         """Whether it is not settled, and is the latest time that its promise was made."""
-        return action.entry.status not in SETTLED and place_of(action) not in self.again
+        return action.entry.status not in SETTLED and action.place not in self.again
 
     def overdue(self, today: date) -> list[ActionRecord]:
         """What is still waiting after its day, the longest first."""
@@ -52,9 +52,4 @@ def follow_through(analysis: Analysis) -> FollowThrough:
         for place in action.entry.repeats:
             again[place].append(action)
     counts = Counter(action.entry.status for action in actions)
-    return FollowThrough(actions, counts, {place_of(action): action for action in actions}, dict(again))
-
-
-def place_of(action: ActionRecord) -> Place:
-    """Its file and line."""
-    return Place(action.document.path, action.entry.line)
+    return FollowThrough(actions, counts, {action.place: action for action in actions}, dict(again))

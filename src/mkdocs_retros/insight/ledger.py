@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
@@ -74,6 +74,11 @@ def is_counted(item: Friction) -> bool:
 def is_written_up(document: Document) -> bool:
     """Whether it has wins or friction written up, and so counts in a rate."""
     return bool(document.frictions) or any(stage.reviewed for stage in document.stages)
+
+
+def retros_with(records: Iterable[Record[Entry]]) -> int:
+    """In how many retros some entries were written."""
+    return len({record.review for record in records})
 
 
 def newest_first(entries: Sequence[Record[E]]) -> list[Record[E]]:

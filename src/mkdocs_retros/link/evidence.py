@@ -1,23 +1,16 @@
-"""What other entries and issues say became of a promise. Wording is trusted only where it leaves little doubt."""
+"""What other entries say became of a promise. Wording is trusted only where it leaves little doubt."""
 
 import posixpath
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
-from mkdocs_retros.link.finished import final_retro
-from mkdocs_retros.link.order import Order, Position, folder_of
+from mkdocs_retros.link.order import Position, folder_of
 from mkdocs_retros.link.promises import LONGEST_TEXT, REMARK, Promise, Promises, Wording, head_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Basis, Change, Fate, Place
-from mkdocs_retros.model.issue import Issue, TrackedIssue
-from mkdocs_retros.parse.text.mentions import Mention, mentions
 from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
 from mkdocs_retros.parse.vocabulary import tables
-
-IssueOf = Callable[[Document, str], Issue | None]
-StateOf = Callable[[Document, str], TrackedIssue | None]
 
 # How much of a quotation must stand in an action: of the retro just before, in the same place of its list; anywhere in
 # that retro; and in any other.
@@ -29,17 +22,12 @@ SAME_FILE = 0.15  # what it adds, in its own retro, that both name one file
 SAME_PROMISE, PART_OF_A_PROMISE = 0.66, 0.9
 # How alike they must be when the same retro has just found the earlier one unfinished, and when that was settled.
 SAME_AS_UNFINISHED, SAME_AS_SETTLED = 0.4, 0.8
-# How much of a later issue's title must stand in an action that names no issue.
-IN_A_TITLE = 0.8
 FEWEST_TERMS_IN_A_CHANGE, FEWEST_TERMS_IN_A_PART, FEWEST_WORDS_ASKED = 4, 3, 6
 MOST_RENEWED = 40
-TRACKER_FATES: dict[str, Fate] = {"closed": "done", "not-planned": "dropped", "open": "open"}
-# what may follow the number of the issue that tracks an action: the ")." of "Drop the old client (#15)."
-CLOSES_THE_LINE = re.compile(r"(?:[,/& ]{1,3}(?:and )?#\d{1,9}){0,9}[)\].]{0,2}(?:$| · )")
 
 
 @dataclass(frozen=True)
-class Statement:
+class Testimony:
     """One thing that was said of a promise, and when."""
 
     status: Fate
@@ -147,7 +135,7 @@ def _is_same(promises: Promises, one: Wording, two: Wording, *, is_settled: bool
     return shared >= FEWEST_TERMS_IN_A_PART and within >= PART_OF_A_PROMISE
 
 
-class Changes:
+class ChangeMatcher:
     """Finds the promises that a change is about. The names of files say where, so they are compared apart."""
 
     def __init__(self, promises: Promises) -> None:
@@ -178,7 +166,7 @@ class Changes:
         return shared >= 2 and share >= IN_OWN_CHANGE
 
     def _what_is_asked(self, promise: Promise) -> tuple[Wording, set[str]]:
-        sentence = REMARK.sub("", _first_sentence(promise.action.title or promise.action.text))
+        sentence = REMARK.sub("", first_sentence(promise.action.title or promise.action.text))
         files = {posixpath.basename(path) for path in PATH.findall(sentence)}
         return self._wording(head_of(PATH.sub("", sentence), FEWEST_WORDS_ASKED)), files
 
@@ -187,101 +175,11 @@ class Changes:
         return replace(wording, terms=wording.terms - self._usual)
 
 
-def _first_sentence(text: str) -> str:
+def first_sentence(text: str) -> str:
+    """What an action or a change says before it explains."""
     return SENTENCE_END.split(text[:LONGEST_TEXT], maxsplit=1)[0]
 
 
 def only_files_it(change: Change) -> bool:
     """Whether a change records or files something, and so does not carry it out."""
     return change.text.lower().startswith(tuple(tables()["filing"]["opens"]))
-
-
-def tracking_numbers(text: str) -> list[str]:
-    """The issues that a text hands its work to, and not those that it only mentions."""
-    first_sentence = len(_first_sentence(text))
-    found = (mention for mention in mentions(text) if mention.kind == "issue")
-    return list(dict.fromkeys(mention.id for mention in found if _tracks(text, mention, first_sentence)))
-
-
-def _tracks(text: str, mention: Mention, first_sentence: int) -> bool:
-    before = text[max(mention.start - 30, 0) : mention.start].lower()
-    if _ends_with(before, "before_a_number"):
-        return True
-    if _ends_with(before, "only_mentions"):
-        return False
-    is_set_apart = not before or before.endswith(("(", "[", "— ", "→ ", "- ", ": "))
-    return bool(CLOSES_THE_LINE.match(text, mention.end)) or (is_set_apart and mention.start < first_sentence)
-
-
-def _ends_with(text: str, key: str) -> bool:
-    words = f" {text.replace('(', ' ').rstrip(' :[')}"
-    return words.endswith(tuple(f" {phrase}" for phrase in tables()["filing"][key]))
-
-
-@dataclass(frozen=True)
-class Issues:
-    """The state and the final retros of the issues that actions name."""
-
-    documents: Mapping[str, Document]
-    order: Order
-    issue_of: IssueOf
-    state_of: StateOf
-
-    def statement(self, promise: Promise, numbers: Sequence[str]) -> Statement | None:
-        """What its issues say together. One that was finished before the promise is only its background."""
-        said = [
-            self._of_one(promise, promise.document, number)
-            for number in numbers
-            if number not in promise.document.issues
-        ]
-        known = [statement for statement in said if statement]
-        if not known:
-            return None
-        latest = max(known, key=lambda statement: statement.position)
-        fates = {statement.status for statement in known}
-        if len(fates) == 1:
-            return latest
-        if "open" not in fates:
-            return max((s for s in known if s.status == "done"), key=lambda statement: statement.position)
-        return replace(latest, status="partly" if "done" in fates else "open")
-
-    def taking_up(self, promises: Promises) -> Iterator[tuple[Promise, Statement]]:
-        """Each later issue whose title a promise all but spells out: "File an issue to replace the lexer"."""
-        for document in self.documents.values():
-            if not (document.issue and document.issue_title and document.date):
-                continue
-            title = promises.wording(document.issue_title)
-            for promise in promises.like(title) if len(title.terms) >= FEWEST_TERMS_IN_A_CHANGE else ():
-                is_later = document.date >= promise.position.day and document.issue not in promise.document.issues
-                if (
-                    is_later
-                    and promises.share(title, promise.whole) >= IN_A_TITLE
-                    and not title.contradicts(promise.whole)
-                ):
-                    said = self._of_one(promise, document, document.issue)
-                    yield from [(promise, said)] if said else []
-
-    def _of_one(self, promise: Promise, naming: Document, number: str) -> Statement | None:
-        if tracked := self.state_of(naming, number):
-            return _by_tracker(promise, tracked)
-        issue = self.issue_of(naming, number)
-        final = final_retro(issue, self.documents) if issue else None
-        if final is None:
-            return None
-        retro, stage = final
-        position = self.order.of(retro, stage)
-        if position.day < promise.position.day or promise.position.is_after(position):
-            return None
-        place = Place(retro.path, retro.stages[stage].line)
-        return Statement("done", "issue", max(position, promise.position), place, number)
-
-
-def _by_tracker(promise: Promise, tracked: TrackedIssue) -> Statement | None:
-    """That an issue is open was already so when the promise was made, so any other statement overrules it."""
-    position = promise.position
-    if tracked.state != "open":
-        closed = tracked.closed_at or "9999"
-        if promise.position.dated and closed[:10] < position.day:
-            return None
-        position = max(Position(closed[:10], closed), position)
-    return Statement(TRACKER_FATES[tracked.state], "tracker", position, tracked.place, tracked.number)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.link import evidence
-from mkdocs_retros.link.evidence import Changes, IssueOf, Issues, Statement, StateOf
+from mkdocs_retros.link.evidence import ChangeMatcher, Testimony
 from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.link.promises import Promise, Promises, by_stage
+from mkdocs_retros.link.tracking_issues import IssueOf, StateOf, TrackingIssues, tracking_numbers
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Answer, Basis, Change, Fate, Place
 
@@ -29,7 +30,9 @@ def with_fates(
     fates = _Fates(Promises(retros, order, cache))
     for sitting in _sittings(retros, order, fates.promises.all):
         fates.hear(sitting)
-    actions = fates.actions(Issues({document.path: document for document in documents}, order, issue_of, state_of))
+    actions = fates.actions(
+        TrackingIssues({document.path: document for document in documents}, order, issue_of, state_of)
+    )
     return [_with_actions(document, actions) for document in documents]
 
 
@@ -75,12 +78,12 @@ def _sittings(retros: Sequence[Document], order: Order, promises: Sequence[Promi
 class _Record:
     """All that is known of one promise."""
 
-    statements: list[Statement] = field(default_factory=list)
+    statements: list[Testimony] = field(default_factory=list)
     earlier: list[Promise] = field(default_factory=list)
     numbers: list[str] = field(default_factory=list)  # of the issues that track it
 
     @property
-    def latest(self) -> Statement | None:
+    def latest(self) -> Testimony | None:
         return max(self.statements, key=lambda said: (said.position, RANKS.index(said.basis)), default=None)
 
     @property
@@ -93,7 +96,7 @@ class _Fates:
 
     def __init__(self, promises: Promises) -> None:
         self.promises = promises
-        self._changes = Changes(promises)
+        self._changes = ChangeMatcher(promises)
         self._records: defaultdict[Promise, _Record] = defaultdict(_Record)
         self._last: dict[str, Position] = {}  # by folder: the latest sitting that promised something
 
@@ -104,7 +107,7 @@ class _Fates:
         for answer, promise in answered:
             if answer.status:
                 place = Place(sitting.retro.path, answer.line)
-                self._records[promise].statements.append(Statement(answer.status, "review", sitting.position, place))
+                self._records[promise].statements.append(Testimony(answer.status, "review", sitting.position, place))
         unfinished = evidence.left_unfinished(self.promises, answered)
         for promise in sitting.promises:
             self._hear_promise(promise, evidence.renewed(self.promises, promise, unfinished))
@@ -114,7 +117,7 @@ class _Fates:
             if change.made:
                 self._hear_change(change, sitting)
 
-    def actions(self, issues: Issues) -> dict[tuple[str, str], Action]:
+    def actions(self, issues: TrackingIssues) -> dict[tuple[str, str], Action]:
         """Every action with its fate, by its file and its anchor."""
         for promise in self.promises.all:
             record = self._records[promise]
@@ -135,10 +138,10 @@ class _Fates:
         action, record = promise.action, self._records[promise]
         if action.status:
             record.statements.append(
-                Statement(action.status, "own", promise.position, action.evidence or promise.place)
+                Testimony(action.status, "own", promise.position, action.evidence or promise.place)
             )
         if action.issues:
-            record.numbers += evidence.tracking_numbers(action.text)
+            record.numbers += tracking_numbers(action.text)
         same = evidence.repeated(self.promises, promise, self._is_settled) + renewed
         earlier = {*same, *(first for other in same[-1:] for first in self._records[other].earlier)}
         record.earlier = sorted(earlier, key=lambda other: (other.position, other.index))[-MOST_REPEATS:]
@@ -148,11 +151,11 @@ class _Fates:
             record = self._records[promise]
             if not evidence.only_files_it(change):
                 place = Place(sitting.retro.path, change.line)
-                record.statements.append(Statement("done", "change", sitting.position, place))
+                record.statements.append(Testimony("done", "change", sitting.position, place))
             elif promise.document is sitting.retro:
-                record.numbers += evidence.tracking_numbers(change.text)
+                record.numbers += tracking_numbers(change.text)
 
-    def _pass_back(self, promise: Promise, said: Statement | None) -> None:
+    def _pass_back(self, promise: Promise, said: Testimony | None) -> None:
         """What became of a promise also became of the earlier ones that it repeats, unless they were settled."""
         if said is None or said.status == "open":
             return

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from mkdocs_retros.link.issues import retros_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 
@@ -16,7 +17,7 @@ UNDONE = re.compile(
 
 def final_retro(issue: Issue, documents: Mapping[str, Document]) -> tuple[Document, int] | None:
     """The retro and the index of the stage that close an issue. None when any of its retros takes the work back."""
-    retros = [documents[path] for path in issue.documents if documents[path].kind == "retro"]
+    retros = retros_of(issue, documents)
     if any(UNDONE.search(text) for retro in retros for _, _, text in retro.body.sections):
         return None
     # A stage that was only just started, with nothing in it yet, closes nothing.

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Stage
 
 # the "10" of "sprint-10"
 NUMBER = re.compile(r"[0-9]{1,18}")
@@ -41,8 +42,9 @@ class Order:
     def __init__(self, documents: Iterable[Document]) -> None:
         by_series = defaultdict(list)
         for document in documents:
-            for position, stated in _own_positions(document) if document.kind == "retro" else ():
-                by_series[position.series].append((position, stated))
+            if document.kind == "retro":
+                for position, stated in _own_positions(document):
+                    by_series[position.series].append((position, stated))
         self._positions = {
             (position.path, position.stage): position for series in by_series.values() for position in _in_step(series)
         }
@@ -57,7 +59,7 @@ class Order:
         part = retro.stages[stage]
         if len(retro.stages) == 1 or not part.at:
             return replace(whole, stage=stage)
-        return replace(whole, day=part.at[:10], time=part.at if part.precision == "exact" else "", stage=stage)
+        return replace(whole, day=part.at[:10], time=_exact_time(part), stage=stage)
 
 
 def folder_of(path: str) -> str:
@@ -65,22 +67,37 @@ def folder_of(path: str) -> str:
     return NUMBER.sub("", posixpath.dirname(path).lower())
 
 
-def _own_positions(retro: Document) -> Iterator[tuple[Position, bool]]:
+def _own_positions(retro: Document) -> list[tuple[Position, bool]]:
     """Each with whether its author stated its date."""
     if retro.serial:
-        for index, stage in enumerate(retro.stages):
-            at, numbers = stage.at or "", _numbers(stage.name)
-            exact = at if stage.precision == "exact" else ""
-            position = Position(at[:10], exact, retro.path, numbers, retro.path, index, bool(at), bool(numbers))
-            yield position, stage.at_source == "stated"
-        return
+        return [(_of_sitting(retro, index), stage.at_source == "stated") for index, stage in enumerate(retro.stages)]
+    return [(_of_file(retro), retro.date_source == "stated")]
+
+
+def _of_sitting(retro: Document, index: int) -> Position:
+    stage = retro.stages[index]
+    day, numbers = (stage.at or "")[:10], _numbers(stage.name)
+    return Position(day, _exact_time(stage), retro.path, numbers, retro.path, index, bool(day), bool(numbers))
+
+
+def _of_file(retro: Document) -> Position:
     last = max(retro.stages, key=lambda stage: stage.at or "", default=None)
-    time = last.at if last and last.precision == "exact" and (last.at or "")[:10] == retro.date else None
-    series = posixpath.join(folder_of(retro.path), NUMBER.split(posixpath.basename(retro.path).lower())[0])
+    time = _exact_time(last) if last else ""
+    name = NUMBER.split(posixpath.basename(retro.path).lower())[0]
     numbers = _numbers(retro.path)
-    numbered = bool(numbers) and not (retro.issues or retro.mission)
-    position = Position(retro.date or "", time or "", series, numbers, retro.path, 0, bool(retro.date), numbered)
-    yield position, retro.date_source == "stated"
+    return Position(
+        day=retro.date or "",
+        time=time if time[:10] == retro.date else "",
+        series=posixpath.join(folder_of(retro.path), name),
+        numbers=numbers,
+        path=retro.path,
+        dated=bool(retro.date),
+        numbered=bool(numbers) and not (retro.issues or retro.mission),
+    )
+
+
+def _exact_time(stage: Stage) -> str:
+    return stage.at if stage.at and stage.precision == "exact" else ""
 
 
 def _numbers(text: str) -> tuple[int, ...]:

@@ -12,10 +12,11 @@ from mkdocs_retros.model.entries import Entry
 # Dots nearer than this many per cent are stacked, up to so many rows.
 DOT_WIDTH, MOST_ROWS = 2.6, 7
 MOST_TICKS, LONGEST_TITLE = 7, 110
+ROW_HEIGHT = 15  # as in the template
 
 
 @dataclass(frozen=True)
-class Mark:
+class AxisMark:
     """An occurrence or a change, so many per cent along the axis."""
 
     x: float
@@ -30,8 +31,25 @@ class Axis:
     """What is drawn. Each tick is a place and a name."""
 
     ticks: list[tuple[float, str]]
-    occurrences: list[Mark]
-    changes: list[Mark]
+    occurrences: list[AxisMark]
+    changes: list[AxisMark]
+
+    @property
+    def base(self) -> int:
+        """The height of the lowest row of occurrences, in pixels from the top."""
+        return 26 + ROW_HEIGHT * max((mark.row for mark in self.occurrences), default=0)
+
+    @property
+    def foot(self) -> int:
+        """Where the rows of changes end, and the names of the ticks begin."""
+        if not self.changes:
+            return self.base + 16
+        return self.base + 40 + ROW_HEIGHT * max(mark.row for mark in self.changes)
+
+    @property
+    def has_returns(self) -> bool:
+        """Whether any occurrence came after the latest change."""
+        return any(mark.returned for mark in self.occurrences)
 
 
 def time_axis(
@@ -48,7 +66,7 @@ def time_axis(
     def place(when: date) -> float:
         return round(2 + 96 * (when - first).days / length, 2)
 
-    def marks(days: Iterable[tuple[Record[Entry], str | None]]) -> list[Mark]:
+    def marks(days: Iterable[tuple[Record[Entry], str | None]]) -> list[AxisMark]:
         made, taken = [], [-100.0] * MOST_ROWS
         for record, when in days:
             if when:
@@ -56,7 +74,7 @@ def time_axis(
                 row = next((row for row, other in enumerate(taken) if x - other >= DOT_WIDTH), taken.index(min(taken)))
                 taken[row] = x
                 title = f"{day(when)}: {shorten(record.entry.text, LONGEST_TITLE)}"
-                made.append(Mark(x, row, href(record), title, record in returned))
+                made.append(AxisMark(x, row, href(record), title, record in returned))
         return made
 
     ticks = [(place(when), name) for when, name in _ticks(first, last)]
@@ -68,9 +86,9 @@ def _ticks(first: date, last: date) -> Iterator[tuple[date, str]]:
     days = (last - first).days
     if days < 100:
         gap = next(gap for gap in (1, 2, 7, 14, 21) if days / gap < MOST_TICKS)
-        yield from (
-            (first + timedelta(n), day((first + timedelta(n)).isoformat(), year=False)) for n in range(0, days + 1, gap)
-        )
+        for number in range(0, days + 1, gap):
+            when = first + timedelta(number)
+            yield when, day(when.isoformat(), year=False)
         return
     gap = next(gap for gap in (1, 2, 3, 6, 12, 24, 60, 120, 240) if days / 30.4 / gap < MOST_TICKS)
     for number in range(first.year * 12 + first.month - 1, last.year * 12 + last.month):

@@ -20,6 +20,7 @@ from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import RetroReader
 from mkdocs_retros.parse.retro.stages import is_staged, looks_like_stage
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.text.strings import has_digit
 from mkdocs_retros.parse.vocabulary import normal, tables
 
 AnEntry = TypeVar("AnEntry", bound=Entry)
@@ -94,7 +95,7 @@ def _by_name(reading: Reading, account: Account) -> str | None:
     incident = account.incident
     if any(event.gap is not None for event in incident.events) or incident.parts:
         return "it is called a postmortem, and has a timeline"
-    is_particular = incident.started_at or any(char.isdigit() for char in reading.stem)
+    is_particular = incident.started_at or has_digit(reading.stem)
     has_facts = incident.minutes_source or incident.severity
     if is_particular and has_facts:
         return "it is called a postmortem, and has an incident's facts"

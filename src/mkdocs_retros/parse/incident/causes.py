@@ -8,7 +8,8 @@ from mkdocs_retros.parse.incident.fields import PAIR
 from mkdocs_retros.parse.incident.lines import Line
 from mkdocs_retros.parse.incident.words import is_named, lists_entries, mentions, named, section_kind
 from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items
-from mkdocs_retros.parse.retro.entries import RawEntry, is_blank, rows
+from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
+from mkdocs_retros.parse.retro.tables import rows
 
 MOST_PARAGRAPHS = 3
 # "1. A full disk", "Factor 2: No alert"
@@ -92,8 +93,7 @@ def _is_group(section: Section) -> bool:
 
 
 def _whole(outline: Outline, section: Section, heading: Block) -> RawEntry:
-    said = [block for block in section.blocks if block.kind == "paragraph"][:1]
-    return RawEntry(outline, section.line, heading.token, heading.lead, [heading, *said])
+    return RawEntry.headed(outline, heading, [block for block in section.blocks if block.kind == "paragraph"][:1])
 
 
 def _own(outline: Outline, section: Section) -> list[RawEntry]:

@@ -20,7 +20,7 @@ from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder
-from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
 
 OPENING_PARAGRAPHS = 4

@@ -4,7 +4,7 @@ import re
 
 from mkdocs_retros.model.entries import Fate
 from mkdocs_retros.parse.markdown.prose import flat
-from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.statuses import TABLES, marked_table, marks, status_in
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.text.patterns import SENTENCE_END

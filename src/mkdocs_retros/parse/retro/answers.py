@@ -9,8 +9,9 @@ from mkdocs_retros.model.entries import Fate
 from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.actions import heading_status
-from mkdocs_retros.parse.retro.entries import RawEntry, is_blank, rows
+from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.statuses import CLAUSE_END, TABLES, answer_table, marked_table, status_in
+from mkdocs_retros.parse.retro.tables import rows
 from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
 
 LONGEST_READ, MOST_BREAKS, MOST_WORDS_IN_A_STATUS = 1000, 12, 4
@@ -58,13 +59,16 @@ def _answered_heading(outline: Outline, section: Section) -> Reviewed | None:
     words = outline.words
     if not section.heading or section.role or words.has(section.title, "promises"):
         return None
-    item = RawEntry(outline, section.line, section.heading.token, section.heading.lead, [section.heading])
-    if not heading_status(section.title, words) or not _has_list(section.blocks):
-        if (own := reviewed_item(item, None)).status and own.quotation and not status_in(section.title, words):
-            return own
-        below = _answered(item, section.title, section.blocks[0].text) if section.blocks else None
-        return below if below and below.status else None
-    return None
+    item = RawEntry.headed(outline, section.heading)
+    if heading_status(section.title, words) and _has_list(section.blocks):
+        return None  # "Done", above the actions that were
+    own = reviewed_item(item, None)
+    if own.status and own.quotation and not status_in(section.title, words):
+        return own
+    if not section.blocks:
+        return None
+    below = _answered(item, section.title, section.blocks[0].text)
+    return below if below.status else None
 
 
 def _has_list(blocks: list[Block]) -> bool:

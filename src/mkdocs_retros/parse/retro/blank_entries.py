@@ -2,6 +2,7 @@
 
 import re
 
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
 
 _END = r"\s*(?:$|[.,;:!(—–]|-\s)"
@@ -39,5 +40,5 @@ def is_placeholder(text: str) -> bool:
 
 def says_nothing(text: str, words: Vocabulary) -> bool:
     """Whether the text opens by saying that there is nothing to report."""
-    opening = " ".join(text[:200].split())
+    opening = flat(text[:200])
     return bool(NOTHING.match(opening)) or words.means(REMARK.split(opening)[0], "nothing")

@@ -58,7 +58,7 @@ def read_change(text: str) -> tuple[tuple[str, ...], bool]:
             if first and _says_no(sentence):
                 return (), False
             if first or (index == 0 and not targets) or OPENS_WITH_CHANGE.match(sentence):
-                targets += [] if _says_no(sentence) else _targets(ASIDE.sub("", sentence))
+                targets += _targets(sentence)
     return tuple(dict.fromkeys(target.removeprefix("./") for target in targets)), True
 
 
@@ -87,23 +87,44 @@ def _without_describing(sentence: str, paths: list[re.Match[str]]) -> list[re.Ma
 
 
 def _targets(sentence: str) -> list[str]:
-    sentence = flat(sentence)
+    if _says_no(sentence):
+        return []
+    sentence = flat(ASIDE.sub("", sentence))
     if passed_over := PASSED_OVER.search(sentence):
         sentence = sentence[: passed_over.start()]
-    paths = _without_describing(sentence, list(PATH.finditer(sentence)))
-    if not paths:
-        return []
-    cut = EXPLANATION.search(sentence, paths[0].end())
-    paths = [path for path in paths if not cut or path.start() < cut.start()]
-    led = (
-        n for n, path in enumerate(paths) if path.start() == 0 or LEADS_TO_TARGET.search(sentence[: path.start()][-60:])
-    )
-    first = next(led, 0 if OPENS_WITH_CHANGE.match(sentence) else None)
-    if first is None or (paths[0].start() and not OPENS_WITH_CHANGE.search(sentence[: paths[first].start()])):
+    paths = _before_explanation(sentence, _without_describing(sentence, list(PATH.finditer(sentence))))
+    first = _first_target(sentence, paths)
+    if first is None:
         return []
     targets = [paths[first]]
     for path in paths[first + 1 :]:
-        gap = sentence[targets[-1].end() : path.start()]
-        if LIST_JOINT.fullmatch(gap) or (" and " in gap and LEADS_TO_TARGET.search(gap[-60:]) and " not " not in gap):
+        if _goes_on_listing(sentence[targets[-1].end() : path.start()]):
             targets.append(path)
     return [target[0] for target in targets]
+
+
+def _before_explanation(sentence: str, paths: list[re.Match[str]]) -> list[re.Match[str]]:
+    if paths and (cut := EXPLANATION.search(sentence, paths[0].end())):
+        return [path for path in paths if path.start() < cut.start()]
+    return paths
+
+
+def _first_target(sentence: str, paths: list[re.Match[str]]) -> int | None:
+    """The file that opens the sentence, or else the first that a word of change leads to."""
+    if not paths:
+        return None
+    if paths[0].start() == 0:
+        return 0
+    for number, path in enumerate(paths):
+        before = sentence[: path.start()]
+        if LEADS_TO_TARGET.search(before[-60:]):
+            return number if OPENS_WITH_CHANGE.search(before) else None
+    is_said = OPENS_WITH_CHANGE.match(sentence) and OPENS_WITH_CHANGE.search(sentence[: paths[0].start()])
+    return 0 if is_said else None
+
+
+def _goes_on_listing(gap: str) -> bool:
+    """True of ", " and of " and a test to "."""
+    if LIST_JOINT.fullmatch(gap):
+        return True
+    return " and " in gap and " not " not in gap and bool(LEADS_TO_TARGET.search(gap[-60:]))

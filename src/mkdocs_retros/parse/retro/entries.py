@@ -2,21 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property
-from html import escape
 
-from markdown_it.token import Token
-
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
-from mkdocs_retros.parse.markdown.prose import between, flat
-from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items
+from mkdocs_retros.parse.retro.blank_entries import says_nothing
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
+from mkdocs_retros.parse.retro.tables import rows
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 
 # "1. Slow CI", "F2 — Wrong ids", "Challenge 3: Reviews", "🔹 1. …"
 NUMBERED = re.compile(r"\W{0,4}(?:[A-Za-z]{1,12}[ -]?)?#?\d{1,3}[.):：]?(?:\s|$)")
-# a cell that only numbers its row: "3", "AI-2", "#4"
-ROW_NUMBER = re.compile(r"(?:[A-Za-z]{0,3}-?|#)\d{1,4}(?:[.-]\d{1,3})?\.?")
 # "Impact: none", "Self-identified after the run failed"
 GOES_ON = re.compile(r"(?i)impact\b[^:]{0,20}:|(?:self|user|reviewer)-\w+|(?:owner|action|fix|resolution):")
 # "**Slow CI** …", "✅ **Fast reviews** …"
@@ -34,84 +28,6 @@ REMARK = re.compile(r"[(（]| [—–-] ")
 WORDS_IN_A_GROUP_NAME = 3
 
 
-@dataclass(eq=False)
-class RawEntry:
-    """One entry, before anyone knows of what kind."""
-
-    outline: Outline
-    line: int
-    holder: Token  # the tag that takes its anchor
-    lead: Token | None  # its first run of text, where labels stand
-    blocks: list[Block]
-    cells: dict[str, str] = field(default_factory=dict)  # a table row's other cells, by column
-
-    @classmethod
-    def of(cls, outline: Outline, block: Block) -> "RawEntry":
-        """The entry that a list item or any one block is."""
-        return cls(
-            outline, block.line, block.token, block.lead, [*block.children] if block.kind == "list_item" else [block]
-        )
-
-    @cached_property
-    def text(self) -> str:
-        """Its blocks and then its other cells, with an empty line between each two."""
-        return "\n\n".join(filter(None, [self.prose, *self._named_cells()]))
-
-    @property
-    def prose(self) -> str:
-        """The text without a row's other cells."""
-        return "\n\n".join(filter(None, (block.text for block in self.blocks)))
-
-    def one_line(self, skip: int = 0) -> str:
-        """The text without its first `skip` characters, on one line on which a row's cells stay apart."""
-        return " · ".join([flat(self.prose[skip:]), *self._named_cells()])
-
-    def _named_cells(self) -> list[str]:
-        return [f"{name}: {value}" if name else value for name, value in self.cells.items() if value]
-
-    @property
-    def nested(self) -> list["RawEntry"]:
-        """The items of the lists inside it."""
-        lists = (block for block in self.blocks[1:] if block.kind in LISTS)
-        return [RawEntry.of(self.outline, child) for block in lists for child in block.children]
-
-    @property
-    def opening(self) -> str:
-        """The first run of text, when the entry starts with one."""
-        text = str(self.lead.meta["text"]) if self.lead else ""
-        return text if self.text.startswith(text) else ""
-
-    @property
-    def tokens(self) -> list[Token]:
-        """The words and markup of the first run of text."""
-        return (self.lead.children if self.lead else None) or []
-
-    @property
-    def checked(self) -> bool | None:
-        """Whether its checkbox is ticked; None when it has none."""
-        checked: bool | None = self.holder.meta.get("checked")
-        return checked
-
-    def extend(self, block: Block) -> None:
-        """Take in a block that goes on from it."""
-        if block.kind != "hr":
-            self.blocks.append(block)
-            vars(self).pop("text", None)
-
-    def html(self, skip: int = 0) -> str:
-        """The entry for another page, without its first `skip` characters."""
-        prose, out = self.outline.prose, []
-        for block in self.blocks:
-            if self.lead and block.children and block.children[0].token is self.lead:
-                lead = prose.inline(between(self.lead.children or [], skip))
-                out.append(f"<p><strong>{lead}</strong></p>" if block.kind == "heading" else f"<p>{lead}</p>")
-            else:
-                out.append(prose.html(block.start, block.end))
-        if cells := [escape(cell) for cell in self._named_cells()]:
-            out.append(f'<p class="rt-muted">{" · ".join(cells)}</p>')
-        return prose.excerpt("".join(out))
-
-
 def entries(
     outline: Outline, section: Section, is_labelled: Callable[[RawEntry], bool], role: str | None = None
 ) -> Iterator[RawEntry | Section]:
@@ -124,8 +40,7 @@ def entries(
         if has_own_meaning(child, role):
             yield child
         elif as_entries and child.heading:
-            blocks = [child.heading, *(block for block in child.content() if block.kind != "hr")]
-            yield RawEntry(outline, child.line, child.heading.token, child.heading.lead, blocks)
+            yield RawEntry.headed(outline, child.heading, (block for block in child.content() if block.kind != "hr"))
         else:
             yield from entries(outline, child, is_labelled, role)
 
@@ -134,43 +49,14 @@ def has_own_meaning(section: Section, within: str | None = None) -> bool:
     """Whether a section inside another is more than one of its entries, as "2. Challenges were met early" is not."""
     if section.role in ENTRY_ROLES and section.role != within and section.title.endswith(("?", "？")):
         return not NUMBERED.match(section.title)  # "What problems did we meet?", one level too deep
-    if not (section.meaning and section.meaning.whole):
+    if not section.sure_role:
         return False
     if section.role == "review":
         # Among the wins, "The last retro's actions were done" is one more win.
         has_table = any(block.kind == "table" for block in section.blocks)
         return not ENTRY_TITLE.match(section.title) and (within == "action" or has_table or _is_short(section.title, 4))
     # Under "What went wrong", a bold "Impact:" or "Action:" is a field of the entry above it.
-    return section.level < KNOWN_LINE or (section.role != "other" and not section.title.lower().endswith("action"))
-
-
-def is_blank(item: RawEntry) -> bool:
-    """Whether an entry is a placeholder, or only says that there is nothing to report."""
-    only_link = item.tokens and item.tokens[0].type == "link_open"
-    return (is_placeholder(item.text.strip()) and not only_link) or says_nothing(item.text, item.outline.words)
-
-
-def rows(outline: Outline, table: Block, without: int | None = None, role: str | None = None) -> Iterator[RawEntry]:
-    """Each row as an entry of this `role`, leaving out the column numbered `without`."""
-    header, *body = table.rows
-    names, words = [flat(cell.text) for cell in header.children], outline.words
-    kept = {n: name for n, name in enumerate(names) if n != without}
-    columns = [
-        n for n, name in kept.items() if not any(words.means(name, kind) for kind in ("owner", "status", "date"))
-    ]
-    # Of "Problem | Action", each is the subject in its own kind of section.
-    subjects = [n for n in columns if role and words.entry_role(names[n]) == role]
-    subjects = subjects or [n for n in columns if words.means(names[n], "subject")]
-    for row in body:
-        cells = row.children
-        wordy = [n for n in columns if not (ROW_NUMBER.fullmatch(cells[n].text) or is_placeholder(cells[n].text))]
-        if subjects and not any(cells[n].text for n in subjects):
-            continue
-        if wordy:
-            # The column named for the entry itself, or else the first that holds more than a category.
-            main = min(wordy, key=lambda n: (n not in subjects, len(cells[n].text.split()) <= 2))
-            others = {name: flat(cells[n].text) for n, name in kept.items() if n != main and name != "#"}
-            yield RawEntry(outline, row.line, row.token, cells[main].lead, [cells[main]], others)
+    return not section.is_stand_in or (section.role != "other" and not section.title.lower().endswith("action"))
 
 
 def _ungrouped(item: RawEntry) -> list[RawEntry]:
@@ -213,7 +99,7 @@ def _groups_actions(outline: Outline, part: Section) -> bool:
     headers = [cell.text for block in part.blocks if block.kind == "table" for cell in block.rows[0].children]
     if any(words.entry_role(name) == "action" or words.means(name, "owner") for name in headers):
         return True
-    items = [item for block in part.content() if block.kind in LISTS for item in block.children]
+    items = list_items(part.content())
     if not items or _is_detail(outline, items[0].text):
         return False
     return words.only(REMARK.split(part.title)[0], "group_names")
@@ -221,7 +107,7 @@ def _groups_actions(outline: Outline, part: Section) -> bool:
 
 def _has_sure_entries(outline: Outline, blocks: list[Block], is_labelled: Callable[[RawEntry], bool]) -> bool:
     """Labelled items and checkboxes are entries, whatever stands above them."""
-    listed = (RawEntry.of(outline, item) for block in blocks if block.kind in LISTS for item in block.children)
+    listed = (RawEntry.of(outline, item) for item in list_items(blocks))
     return any(is_labelled(item) or item.checked is not None for item in listed)
 
 
@@ -241,7 +127,7 @@ def _reads_as_entry(outline: Outline, part: Section) -> bool:
 
 def _is_field(outline: Outline, section: Section) -> bool:
     """Whether a section under "1. Slow CI" only describes it: "Root cause", or any bold line that has no number."""
-    if section.level >= KNOWN_LINE:
+    if section.is_stand_in:
         return not NUMBERED.match(section.title)
     return outline.words.means(section.title, "details")
 

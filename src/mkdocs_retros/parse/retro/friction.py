@@ -47,7 +47,9 @@ def catcher(remark: str, text: str) -> Catcher | None:
     tagged = [who for pattern in (TAG, *SENTENCES) for who in _stated(pattern, flat(remark))]
     if tagged:
         # "(self-corrected, user-caught)": a correction follows someone else's catch.
-        return "user" if "user" in tagged else "self" if "self/" in remark else tagged[0]
+        if "user" in tagged:
+            return "user"
+        return "self" if "self/" in remark else tagged[0]
     prose = flat(text[:LONGEST_READ])
     if tagged := _stated(TAG, prose):
         return tagged[0]

@@ -7,7 +7,8 @@ from functools import cache
 
 from markdown_it.token import Token
 
-from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
+from mkdocs_retros.parse.text.strings import past
 from mkdocs_retros.settings import Label, slug
 
 MOST_LABELS = 4
@@ -73,19 +74,19 @@ class Taxonomy:
         if separator and (known or separator["dash"] or self.suggestion(first.label)):
             return Lead(labels, spans, separator.end(), sure=known and _in_full_form(first, text, separator))
         if known and (first.marked or end == len(text) or _is_bold(text[: first.span[1]], tokens)):
-            return Lead(labels, spans, _after(FULL_STOP, text, end), sure=False)
+            return Lead(labels, spans, past(FULL_STOP, text, end), sure=False)
         return None
 
     def _written(self, text: str, in_code: set[str], unknown: bool) -> list[_Written]:
         written: list[_Written] = []
-        start = _after(OPENING, text, 0)
+        start = past(OPENING, text)
         while len(written) < MOST_LABELS and (found := self._known.match(text, start) or ANY_LABEL.match(text, start)):
             boxed = text[start - 1 : start] == "[" and text.startswith("]", found.end())
             marked = boxed or found[0] in in_code
             name = self._joined.get(slug(found[0]).replace("-", ""))
             if name is None and not self._looks_like_label(found[0], marked, unknown, bool(written)):
                 break
-            end = _after(REMARK, text, _after(CLOSING, text, found.end()))
+            end = past(REMARK, text, past(CLOSING, text, found.end()))
             written.append(_Written(name or slug(found[0]), (start - boxed, found.end() + boxed), end, marked))
             if not (joint := JOINT.match(text, end)):
                 break
@@ -118,11 +119,6 @@ def _in_full_form(first: _Written, text: str, separator: re.Match[str]) -> bool:
 
 def _is_bold(opening: str, tokens: list[Token]) -> bool:
     return len(tokens) > 1 and tokens[0].type == "strong_open" and tokens[1].content.rstrip(".") == opening
-
-
-def _after(pattern: re.Pattern[str], text: str, position: int) -> int:
-    found = pattern.match(text, position)
-    return found.end() if found else position
 
 
 @cache

@@ -5,6 +5,7 @@ import re
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.vocabulary import any_of
 
+# how an entry names each lens: "Model performance", "Escalation delay", "Unused tools", "Feedback-loop gap"
 LENSES = {
     "model-fit": re.compile(r"(?i)\bmodel[- ](?:performance|fit|task)"),
     "escalation-delay": re.compile(r"(?i)\bescalation"),
@@ -35,6 +36,7 @@ WORRIES = re.compile(
 )
 # a reassurance that is taken back: "…, but lint was not run, which caused the failure"
 TURN = re.compile(r"(?i)\b(?:but|though|although|except|yet)\b((?:[^.]|\.\S){1,300})")
+# what shows, after such a turn, that harm was done; and what shows that it was not
 HARM = re.compile(rf"(?i)\b(?:{any_of('lens_words', 'harm')})\b")
 EXCUSE = re.compile(rf"(?i)\b(?:{any_of('lens_words', 'excuse')})\b")
 # "no tool … would have caught it"

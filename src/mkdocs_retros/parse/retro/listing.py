@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.model.entries import Side
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
+from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, walk_blocks
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.answers import Reviewed, reviewed, reviewed_item
-from mkdocs_retros.parse.retro.entries import RawEntry, entries, rows
+from mkdocs_retros.parse.retro.entries import entries
 from mkdocs_retros.parse.retro.labels import Taxonomy
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.sections import Roles
+from mkdocs_retros.parse.retro.tables import rows
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 
@@ -65,15 +67,22 @@ class Lister:
 
     def _in_section(self, section: Section, role: str, side: Side | None) -> Iterator[Listed]:
         self.seen.append((role, section.line))
-        side = "user" if USER_SIDE.search(section.title) and self.staged else side or self._side
-        user_parts = [c for c in section.children if role == "friction" and self.staged and USER_SIDE.search(c.title)]
-        user_lines = {block.line for part in user_parts for top in part.content() for block in top.walk()}
+        side = "user" if self._is_user_side(section) else side or self._side
+        user_lines = self._user_lines(section) if role == "friction" else set()
         for entry in entries(self.outline, section, self.is_labelled, role):
             if isinstance(entry, RawEntry):
                 yield Listed(role, entry, "user" if entry.line in user_lines else side)
                 yield from self._actions_under(entry)
             else:
                 yield from self.listed(entry, side if entry.role == role else None)
+
+    def _is_user_side(self, section: Section) -> bool:
+        return self.staged and bool(USER_SIDE.search(section.title))
+
+    def _user_lines(self, section: Section) -> set[int]:
+        """The lines below a sub-heading such as "User side"."""
+        parts = filter(self._is_user_side, section.children)
+        return {block.line for part in parts for block in walk_blocks(part.content())}
 
     def _actions_under(self, item: RawEntry) -> Iterator[Listed]:
         """A board's export has no list of actions, and puts each under its card: "Action: book a slot"."""
@@ -91,16 +100,14 @@ class Lister:
         self.reviewed += reviewed(self.outline, section)
         goes_on = False
         for child in section.children:
-            is_bold_friction = child.role == "friction" and child.level >= KNOWN_LINE
-            goes_on = goes_on or (
-                bool(child.meaning and child.meaning.whole) and (child.role == "win" or is_bold_friction)
-            )
+            if child.sure_role == "win" or (child.sure_role == "friction" and child.is_stand_in):
+                goes_on = True
             yield from self.listed(child) if goes_on else self._in_review(child)
 
     def _is_about_another_time(self, section: Section) -> bool:
         # A sub-section of wins, or a bold line with a meaning, shows that the retro goes on below it.
         return self.outline.words.has(section.title, "another_time") and not any(
-            part.role == "win" or (part.role in ENTRY_ROLES and part.level >= KNOWN_LINE) for part in section.walk()
+            part.role == "win" or (part.role in ENTRY_ROLES and part.is_stand_in) for part in section.walk()
         )
 
     def _outside_sections(self, section: Section) -> Iterator[Listed]:
@@ -111,7 +118,7 @@ class Lister:
                 yield from self._sorted_rows(block)
             if block.kind not in (*LISTS, "paragraph"):
                 continue
-            for part in block.children if block.kind in LISTS else [block]:
+            for part in block.points:
                 item = RawEntry.of(self.outline, part)
                 if self.is_labelled(item):
                     self.seen.append(("friction", item.line))
@@ -143,7 +150,7 @@ class Lister:
         """A table with a column each for wins, friction and actions."""
         header, *body = table.rows
         roles = self._roles(header.children)
-        for row in body if roles else ():
+        for row in body:
             for role, cell in zip(roles, row.children, strict=False):
                 if role:
                     self.seen.append((role, row.line))
@@ -156,7 +163,9 @@ class Lister:
         if (column := next(named, None)) is None:
             return
         roles = dict(zip((row.line for row in body), self._roles([row.children[column] for row in body]), strict=False))
-        for item in rows(self.outline, table, without=column) if roles else ():
+        if not roles:
+            return
+        for item in rows(self.outline, table, without=column):
             if role := roles[item.line]:
                 self.seen.append((role, item.line))
                 yield Listed(role, item, self._side)

@@ -10,17 +10,18 @@ from typing import Any
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Friction, Lens, Passage, Place, Stage, Win
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
+from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro import actions, friction
 from mkdocs_retros.parse.retro.answers import Reviewed
 from mkdocs_retros.parse.retro.blank_entries import NOT_THIS_TIME, is_placeholder
 from mkdocs_retros.parse.retro.changes import read_change
-from mkdocs_retros.parse.retro.entries import RawEntry, has_own_meaning, is_blank
+from mkdocs_retros.parse.retro.entries import has_own_meaning
 from mkdocs_retros.parse.retro.labels import Lead, Taxonomy
 from mkdocs_retros.parse.retro.lenses import read_lens
 from mkdocs_retros.parse.retro.listing import Listed, Lister
 from mkdocs_retros.parse.retro.owners import Owners
+from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.sections import Roles, SectionUse
 from mkdocs_retros.parse.retro.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
 from mkdocs_retros.parse.text.mentions import issue_numbers
@@ -123,7 +124,7 @@ class RetroReader:
     def _add(self, listed: Listed) -> None:
         item, role, found = listed.item, listed.role, self.found
         lead = self.labels.lead(item, unknown=False)
-        if role != "change" and role != "lens" and lead and lead.sure:
+        if role not in ("change", "lens") and lead and lead.sure:
             role = "friction"
         if is_blank(item) or self._says_nothing(listed, lead):
             if not is_placeholder(item.text.strip()):
@@ -169,7 +170,7 @@ class RetroReader:
     def _status_by_heading(self, item: RawEntry) -> tuple[Fate | None, int]:
         """By the nearest heading that gives one, up to that of the list of actions; and that heading's line."""
         nearest = self._section_at(item.line)
-        for section in (nearest, *nearest.ancestors()):
+        for section in nearest.upwards():
             if section is self.title or section.line in self._stage_lines:
                 break
             if section.line != item.line and (status := actions.heading_status(section.title, self.outline.words)):
@@ -197,12 +198,7 @@ class RetroReader:
 
     def _friction(self, listed: Listed) -> Friction:
         item = listed.item
-        lead = self.labels.lead(item, unknown=self.found.staged and listed.side != "user")
-        if self.any_label and item.lead and item.lead.children and item.lead.children[0].type == "code_inline":
-            name = item.lead.children[0].content
-            lead = Lead((name,), ((0, len(name)),), len(name) + len(" — "), sure=True)
-        elif lead:
-            self._report_unknown(lead, item.line)
+        lead = self._lead(listed)
         end = lead.end if lead else listed.skip
         inferred = () if lead or listed.side == "user" else self.labels.inferred(flat(item.text))
         entry = self._entry(item, "friction", len(self.found.frictions), end)
@@ -215,6 +211,17 @@ class RetroReader:
             caught_by=None if listed.side == "user" else friction.catcher(item.text[:end], item.text[end:]),
             impact=friction.impact(item.text[end:]),
         )
+
+    def _lead(self, listed: Listed) -> Lead | None:
+        """The labels of a friction item."""
+        item = listed.item
+        if self.any_label and item.tokens and item.tokens[0].type == "code_inline":
+            name = item.tokens[0].content
+            return Lead((name,), ((0, len(name)),), len(name) + len(" — "), sure=True)
+        lead = self.labels.lead(item, unknown=self.found.staged and listed.side != "user")
+        if lead:
+            self._report_unknown(lead, item.line)
+        return lead
 
     def _report_unknown(self, lead: Lead, line: int) -> None:
         for label in lead.labels:
@@ -243,7 +250,7 @@ class RetroReader:
                 summary = passage
                 continue
             if section.role == "observations":
-                observations += [flat(part.text) for b in blocks for part in (b.children if b.kind in LISTS else [b])]
+                observations += [flat(part.text) for block in blocks for part in block.points]
             notes.append(passage)
         return {"summary": summary, "observations": tuple(observations), "notes": tuple(notes)}
 

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Outline, Section
+from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
 from mkdocs_retros.parse.retro.entries import ENTRY_TITLE
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal
 
@@ -124,7 +124,12 @@ class Roles:
         is_at_top = self._is_titled_retro and section.parent in self._frames
         if not (is_at_top or section.parent in self._company):
             return False
-        return not any(self.of(above) in (*ENTRY_ROLES, "review") for above in section.ancestors())
+        return self._role_around(section) is None
+
+    def _role_around(self, section: Section) -> str | None:
+        """That of the nearest list of entries, or review, that a section is part of."""
+        roles = map(self.of, section.ancestors())
+        return next((role for role in roles if role in (*ENTRY_ROLES, "review")), None)
 
     def _by_main_word(self, section: Section) -> str | None:
         """The role of a short heading by the noun that it turns on: "Workflow issues", "Improvements for sprint 3"."""
@@ -132,9 +137,10 @@ class Roles:
         if not 0 < len(subject) <= MOST_WORDS_GUESSED or self._words.has(" ".join(subject), "not_main_word"):
             return None
         company = self._company.get(section.parent, set())
-        bare = (role for role in ("action", "friction") if self._words.means(section.title, f"bare_{role}"))
-        if company >= {"win", "friction"} and (role := next(bare, None)):
-            return role
+        if company >= {"win", "friction"} and self._words.means(section.title, "bare_action"):
+            return "action"
+        if company >= {"win", "friction"} and self._words.means(section.title, "bare_friction"):
+            return "friction"
         for role, needed in COMPANY.items():
             fits = self._words.has(subject[-1], "last_word", role) or self._words.has(subject[0], "first_word", role)
             if fits and (self._is_titled_retro or needed & company):
@@ -150,9 +156,9 @@ class Roles:
             return "a stage" if section.parent and section.parent.level else "the title"
         if section not in self._roles:
             return "text outside the retro"
-        above = next((role for up in section.ancestors() if (role := self.of(up)) in (*ENTRY_ROLES, "review")), None)
+        above = self._role_around(section)
         role = self.of(section)
-        if above and (above == "review" or not (section.meaning and section.meaning.whole)):
+        if above and (above == "review" or not section.sure_role):
             return f"part of {TAKEN_FOR[above]}"
         if role in TAKEN_FOR:
             return TAKEN_FOR[role]
@@ -171,12 +177,12 @@ def _column_names(section: Section) -> list[str]:
 
 def _has_entries(section: Section) -> bool:
     """A list of its own, or numbered sub-headings. A bold line above a list is too often only a lead-in."""
-    if section.level >= KNOWN_LINE and section.parent and section.parent.children[-1].level < KNOWN_LINE:
+    if section.is_stand_in and section.parent and not section.parent.children[-1].is_stand_in:
         return False
-    own = [section, *(child for child in section.children if child.level >= KNOWN_LINE)]
-    return any(block.kind in LISTS for part in own for block in part.blocks) or any(
-        ENTRY_TITLE.match(s.title) for s in section.children
-    )
+    own = [section, *(child for child in section.children if child.is_stand_in)]
+    if any(block.kind in LISTS for part in own for block in part.blocks):
+        return True
+    return any(ENTRY_TITLE.match(child.title) for child in section.children)
 
 
 def _advice(title: str, slip: tuple[str, str] | None) -> str:

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, Outline, Section
+from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.metadata.fields import date_field
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.text.strings import has_digit, past
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, tables
 
 # "Stage: ", "Stage 2 — ", "✅ stage - "
@@ -44,23 +45,28 @@ def looks_like_stage(section: Section) -> bool:
 
 def stage_headings(outline: Outline, title: Section | None) -> list[StageHeading]:
     """The stages in the order of the file; none when the whole file is one sitting."""
-    free = [
-        section
-        for section in outline.sections[1:]
-        if section is not title and not any(up.role in ENTRY_ROLES for up in section.ancestors() if up is not title)
-    ]
+    free = [section for section in outline.sections[1:] if _stands_free(section, title)]
     stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(outline, section, title)]
-    if not stages:
-        sittings = [s for s in free if s.role not in ENTRY_ROLES and any(c.role in REVIEW_ROLES for c in s.children)]
-        # "Lessons learned" and "Patterns" may each hold a list of wins, and are still one retro.
-        stages = [s for s in sittings if s.role is None and any(char.isdigit() for char in s.title)]
-        stages = stages if len(stages) > 1 else []
+    if not stages and len(sittings := list(filter(_is_a_sitting, free))) > 1:
+        stages = sittings
     return [_read(outline, section) for section in stages]
+
+
+def _stands_free(section: Section, title: Section | None) -> bool:
+    """Whether it is neither the title nor inside a list of entries."""
+    return section is not title and not any(up.role in ENTRY_ROLES for up in section.ancestors() if up is not title)
+
+
+def _is_a_sitting(section: Section) -> bool:
+    """True of "Sprint 4" above its wins. "Lessons learned" and "Patterns" may each have some, in one retro."""
+    if section.role is not None or not has_digit(section.title):
+        return False
+    return any(child.role in REVIEW_ROLES for child in section.children)
 
 
 def _is_unmarked_stage(outline: Outline, section: Section, title: Section | None) -> bool:
     at_top = section.parent is not None and (section.parent is title or section.parent.level == 0)
-    if not at_top or section.level >= KNOWN_LINE or section.role in ENTRY_ROLES or len(section.title) > 120:
+    if not at_top or section.is_stand_in or section.role in ENTRY_ROLES or len(section.title) > 120:
         return False
     if any(child.title.lower().endswith("session summary") for child in section.children):
         return True
@@ -69,17 +75,15 @@ def _is_unmarked_stage(outline: Outline, section: Section, title: Section | None
 
 
 def _read(outline: Outline, section: Section) -> StageHeading:
-    prefix = STAGE.match(section.title) or MILESTONE.match(section.title)
-    title, line, report = section.title[prefix.end() if prefix else 0 :], section.line, outline.report
+    start = past(STAGE, section.title) or past(MILESTONE, section.title)
+    title, line, report = section.title[start:], section.line, outline.report
     for found in reversed(list(BRACKETED.finditer(title))):
-        moment = find_moment(found[1])
-        if moment or MEANT_AS_TIME.search(found[1]):
-            if not moment:
-                report.add(line, "bad-date", f"{quoted(found[1])} is not a date; write it as 2026-03-02T09:15:20Z")
-            name, remark = title[: found.start()].strip(TRIM), title[found.end() :].strip(TRIM)
-            return StageHeading(
-                section, name or "Stage", remark or None, moment.checked(line, report) if moment else None
-            )
+        name, remark = title[: found.start()].strip(TRIM) or "Stage", title[found.end() :].strip(TRIM) or None
+        if moment := find_moment(found[1]):
+            return StageHeading(section, name, remark, moment.checked(line, report))
+        if MEANT_AS_TIME.search(found[1]):
+            report.add(line, "bad-date", f"{quoted(found[1])} is not a date; write it as 2026-03-02T09:15:20Z")
+            return StageHeading(section, name, remark, None)
     if moment := find_moment(title):
         name = title.replace(moment.written, "").strip(TRIM)
         return StageHeading(section, name or title, None, moment.checked(line, report))

@@ -8,7 +8,7 @@ from mkdocs_retros.model.roadmap import Update
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
-from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import normal, tables
 

@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.parse.markdown.outline import Block, Outline, walk_blocks
 from mkdocs_retros.parse.markdown.prose import between, flat, text_of
-from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.text.mentions import Mention, mentions
 from mkdocs_retros.parse.vocabulary import any_of, tables
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import chain
 
 from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items, walk_blocks
-from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, named, table_shapes
@@ -82,8 +82,7 @@ def _heading(outline: Outline, section: Section) -> Shape | None:
     # A bold line such as "**Goal:**" opens a section of its own, and is still part of the step above it.
     parts = (part for part in section.children if part.is_stand_in or not STEP_NAME.match(part.title))
     inner = (block for part in parts for each in part.walk() for block in (each.heading, *each.blocks) if block)
-    blocks = [section.heading, *section.blocks, *inner]
-    shape = named(RawEntry(outline, section.line, section.heading.token, section.heading.lead, blocks), section.parent)
+    shape = named(RawEntry.headed(outline, section.heading, [*section.blocks, *inner]), section.parent)
     return shape if shape.id else None
 
 
@@ -207,7 +206,9 @@ def _listed(outline: Outline, sections: list[Section]) -> list[Shape]:
     chosen, shapes = set(sections), []
     for section in sections:
         shapes += _items(outline, section, section)
-        for part in section.children if _says_when(section) else ():
+        if not _says_when(section):
+            continue
+        for part in section.children:
             if part.heading and not part.is_stand_in and part not in chosen:
                 shapes += _part(outline, part, part.heading, section)
     return sorted(shapes, key=lambda shape: shape.item.line)
@@ -218,7 +219,7 @@ def _part(outline: Outline, part: Section, heading: Block, home: Section) -> lis
         return []
     if part.opens_with_list and not part.title[:1].isdigit():
         return _items(outline, part, home)
-    return [Shape(RawEntry(outline, part.line, heading.token, heading.lead, [heading, *part.content()]), home)]
+    return [Shape(RawEntry.headed(outline, heading, part.content()), home)]
 
 
 def _items(outline: Outline, section: Section, home: Section) -> list[Shape]:

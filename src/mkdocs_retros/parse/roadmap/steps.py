@@ -8,7 +8,7 @@ from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.parse.markdown.outline import Section, walk_blocks
 from mkdocs_retros.parse.markdown.prose import flat, text_of
-from mkdocs_retros.parse.retro.entries import RawEntry
+from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.roadmap.fields import ISSUE_REMARK, own_issues, read_fields, texts
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape
 from mkdocs_retros.parse.roadmap.shapes import STEPS_HEADING

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mkdocs_retros.insight.follow_through import ActionRecord, FollowThrough, follow_through, place_of
+from mkdocs_retros.insight.follow_through import ActionRecord, FollowThrough, follow_through
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.wording import number, shorten
 from mkdocs_retros.link.fates import SETTLED
@@ -36,7 +36,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Slice:
+class FateCount:
     """The actions of one fate."""
 
     badge: Badge
@@ -45,7 +45,7 @@ class Slice:
 
 
 @dataclass(frozen=True)
-class Lead:
+class LeadingAction:
     """An action above the list, in a line."""
 
     title: Link
@@ -54,10 +54,10 @@ class Lead:
 
 
 @dataclass(frozen=True)
-class Leads:
+class LeadingActions:
     """The first few actions of one kind, and the way to all of them."""
 
-    shown: tuple[Lead, ...]
+    shown: tuple[LeadingAction, ...]
     total: int
     href: str
 
@@ -71,9 +71,9 @@ class ActionsView:
     unstated: int
     known: int
     share: int | None  # per cent of those whose fate is known
-    slices: tuple[Slice, ...]
-    overdue: Leads
-    again: Leads
+    slices: tuple[FateCount, ...]
+    overdue: LeadingActions
+    again: LeadingActions
     today: str
 
 
@@ -81,7 +81,7 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     """The list."""
     promises = site.derived(follow_through)
     overdue, again = promises.overdue(site.today), promises.promised_again()
-    flagged = {"overdue": set(map(place_of, overdue)), "again": set(map(place_of, again))}
+    flagged = {"overdue": {one.place for one in overdue}, "again": {one.place for one in again}}
     actions = sorted(newest_first(promises.actions), key=lambda action: LIST_ORDER.index(action.entry.status))
     rows = [_row(site, action, flagged) for action in actions]
     choices = (*((_mark(fate), badge.text) for fate, badge in BADGES.items()), *OTHER_CHOICES)
@@ -98,21 +98,21 @@ def _view(site: Site, promises: FollowThrough, overdue: list[ActionRecord], agai
         unstated=counts[None],
         known=promises.known,
         share=round(100 * counts["done"] / promises.known) if promises.known else None,
-        slices=tuple(Slice(BADGES[f], counts[f], _showing(site, _mark(f))) for f in BADGES if counts[f]),
+        slices=tuple(FateCount(BADGES[f], counts[f], _showing(site, _mark(f))) for f in BADGES if counts[f]),
         overdue=_leads(site, overdue, [_days_since(site, action.entry.due) for action in overdue], "overdue"),
         again=_leads(site, again, [len(action.entry.repeats) + 1 for action in again], "again"),
         today=site.today.isoformat(),
     )
 
 
-def _leads(site: Site, actions: Sequence[ActionRecord], figures: Sequence[int], mark: str) -> Leads:
+def _leads(site: Site, actions: Sequence[ActionRecord], figures: Sequence[int], mark: str) -> LeadingActions:
     shown = (
-        Lead(
+        LeadingAction(
             Link(shorten(action.entry.title, LONGEST_LEAD), site.links.entry(action)), action_view(site, action), figure
         )
         for action, figure in zip(actions[:MOST_LEADING], figures, strict=False)
     )
-    return Leads(tuple(shown), len(actions), _showing(site, mark))
+    return LeadingActions(tuple(shown), len(actions), _showing(site, mark))
 
 
 def _showing(site: Site, mark: str) -> str:
@@ -129,7 +129,7 @@ def _days_since(site: Site, day: str | None) -> int:
 
 def _row(site: Site, action: ActionRecord, flagged: dict[str, set[Place]]) -> Row:
     issue, is_settled = site.issue_of(action.document), action.entry.status in SETTLED
-    marks = [_mark(action.entry.status), *(mark for mark, places in flagged.items() if place_of(action) in places)]
+    marks = [_mark(action.entry.status), *(mark for mark, places in flagged.items() if action.place in places)]
     return Row(
         action=action_view(site, action),
         date=action.date,

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.ledger import FrictionRecord, newest_first
+from mkdocs_retros.insight.ledger import FrictionRecord, newest_first, retros_with
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
@@ -57,7 +57,7 @@ def _view(site: Site, swatch: Swatch, items: Sequence[FrictionRecord]) -> LabelV
     return LabelView(
         swatch=swatch,
         all_items=len(ledger.items),
-        retros=len({item.review for item in items}),
+        retros=retros_with(items),
         all_retros=len(ledger.reviews),
         inferred=sum(item.entry.inferred for item in items),
         chart=label_trend(site, ledger.reviews, items, only=swatch.id),

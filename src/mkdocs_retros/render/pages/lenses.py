@@ -10,7 +10,7 @@ from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.entries import Lens
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.views.common import Source, source
+from mkdocs_retros.render.views.common import Citation, source
 
 PER_PAGE, PREVIEW = 80, 4
 OTHER = "other"
@@ -32,7 +32,7 @@ class LensView:
     question: str
     total: int
     found: int
-    preview: tuple[tuple[Source, Markup], ...]
+    preview: tuple[tuple[Citation, Markup], ...]
 
 
 @dataclass(frozen=True)
@@ -61,5 +61,5 @@ def pages(site: Site) -> Iterator[Page]:
     yield site.page("lenses/", "Diagnostic lenses", "lenses.html", LensesView(tuple(lenses)), toc=toc)
 
 
-def _finding(site: Site, lens: Record[Lens]) -> tuple[Source, Markup]:
+def _finding(site: Site, lens: Record[Lens]) -> tuple[Citation, Markup]:
     return source(site, lens), site.prose(lens.entry.html, lens.document)

@@ -27,7 +27,7 @@ LONGEST_TOPIC = 100
 
 
 @dataclass(frozen=True)
-class Line:
+class PromiseLine:
     """A promise in one or two lines, with the retros that made it."""
 
     promise: PromiseView
@@ -37,7 +37,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Topic:
+class RaisedTheme:
     """A theme, and which of the last retros raised it."""
 
     name: Link
@@ -57,14 +57,14 @@ class NextRetroView:
     drawn: int
     record: str  # what became of the promises that have had a retro to be answered in
     promised_in: Link | None
-    promised: tuple[Line, ...]
-    earlier: tuple[Line, ...]
+    promised: tuple[PromiseLine, ...]
+    earlier: tuple[PromiseLine, ...]
     more_promises: int
-    twice: tuple[Line, ...]
+    twice: tuple[PromiseLine, ...]
     more_twice: int
-    raised: tuple[Topic, ...]
+    raised: tuple[RaisedTheme, ...]
     more_raised: int
-    stopped: tuple[Topic, ...]
+    stopped: tuple[RaisedTheme, ...]
     more_stopped: int
 
 
@@ -116,13 +116,13 @@ def _record(site: Site, agenda: Agenda) -> str:
     return f"Of {count(len(found), 'action')} from the retros before it: {standings_phrase(found)}."
 
 
-def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) -> Line:
+def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) -> PromiseLine:
     action, text = record.entry, _headline(record.entry)
     promise = promise_view(site, site.derived(Standings).today(record.document, action))
     if action.status is None and record.review is site.derived(Agenda).retros[-1]:
         promise = replace(promise, badge=TO_ANSWER)
     ends = [made[0], made[-1]] if len(made) > 1 else made
-    return Line(
+    return PromiseLine(
         promise=replace(promise, owner=action.owner if action.owner and action.owner not in text else None),
         text=text,
         times=len(made),
@@ -143,14 +143,14 @@ def _headline(action: Action) -> str:
     return shorten(next((text for text in texts if len(text.split()) >= FEWEST_WORDS), action.text), LONGEST_ACTION)
 
 
-def _topic(site: Site, agenda: Agenda, raised: Raised) -> Topic:
+def _topic(site: Site, agenda: Agenda, raised: Raised) -> RaisedTheme:
     total, quiet, latest = len(agenda.retros), agenda.quiet_for(raised), raised.items[-1]
     standing = f"In {len(raised.places)} of {count(total, 'retro')}"
     if quiet >= len(agenda.lately):
         standing += f", and in none of the {quiet} since {day(latest.date)}"
     quote = Link(shorten(latest.entry.text, LONGEST_QUOTE), site.links.entry(latest))
     says_more = not quote.text.casefold().startswith(raised.theme.name.casefold().rstrip("…."))
-    return Topic(
+    return RaisedTheme(
         name=Link(shorten(raised.theme.name, LONGEST_TOPIC), site.links.theme(raised.theme)),
         suggested=not raised.theme.firm,
         standing=standing,

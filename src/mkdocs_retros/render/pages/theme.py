@@ -18,7 +18,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.palette import UNLABELLED
 from mkdocs_retros.render.time_axis import Axis, time_axis
-from mkdocs_retros.render.views.common import Badge, Chip, Source, chip, source
+from mkdocs_retros.render.views.common import Badge, Chip, Citation, chip, source
 from mkdocs_retros.render.views.friction import FrictionView, friction_view
 from mkdocs_retros.render.views.themes import verdict_badge
 
@@ -73,13 +73,13 @@ class FixView:
     """A change, and what followed it."""
 
     kind: str
-    source: Source
+    source: Citation
     html: Markup
     sequel: str
 
 
 @dataclass(frozen=True)
-class Moment:
+class StoryEntry:
     """An occurrence or a change."""
 
     item: FrictionView | None = None
@@ -156,14 +156,14 @@ def _rates(verdict: Verdict | None) -> tuple[RateBar, ...]:
     )
 
 
-def _story(site: Site, theme: Theme) -> list[Moment]:
+def _story(site: Site, theme: Theme) -> list[StoryEntry]:
     """Within one retro the friction comes first, and then the change made for it."""
     returns = frozenset(theme.verdict.returns if theme.verdict else ())
-    moments: dict[Record[Entry], Moment] = {}
+    moments: dict[Record[Entry], StoryEntry] = {}
     for item in theme.items:
-        moments[item] = Moment(item=friction_view(site, item, themes=False, remark=_remark(item, theme, returns)))
+        moments[item] = StoryEntry(item=friction_view(site, item, themes=False, remark=_remark(item, theme, returns)))
     for fix in theme.fixes:
-        moments[fix] = Moment(change=_fix_view(site, theme, fix))
+        moments[fix] = StoryEntry(change=_fix_view(site, theme, fix))
     when = {record: record.review.order for record in moments}
     when.update((fix, review.order) for fix, review in theme.made.items())
     return [moments[record] for record in sorted(moments, key=when.__getitem__)]

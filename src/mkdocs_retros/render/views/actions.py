@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.follow_through import follow_through, place_of
+from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Fate, Place
+from mkdocs_retros.parse.text.strings import has_digit
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
@@ -53,7 +54,7 @@ class ActionView:
 def action_view(site: Site, action: Record[Action]) -> ActionView:
     """An action and its fate."""
     entry, promises = action.entry, site.derived(follow_through)
-    later = promises.again.get(place_of(action))
+    later = promises.again.get(action.place)
     return ActionView(
         badge=BADGES[entry.status],
         owner=entry.owner,
@@ -74,7 +75,7 @@ def _promise_link(site: Site, action: Record[Action]) -> Link:
 def _brief(name: str) -> str:
     """Of "Epic 4 — A long subtitle", only what tells it from its neighbours."""
     first = SUBTITLE.split(name)[0]
-    return shorten(first if any(char.isdigit() for char in first) else name, LONGEST_NAME)
+    return shorten(first if has_digit(first) else name, LONGEST_NAME)
 
 
 def _evidence(site: Site, action: Record[Action]) -> Evidence | None:

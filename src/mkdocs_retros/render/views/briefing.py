@@ -9,20 +9,20 @@ from mkdocs_retros.insight.trends import Period
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Badge, Chip, Link, Source, chip, source
+from mkdocs_retros.render.views.common import Badge, Chip, Citation, Link, chip, source
 
 SHOWN = 4
 SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 60, 220, 260
 
 
 @dataclass(frozen=True)
-class Line:
+class FindingView:
     """A sentence with its evidence."""
 
     badge: Badge | None
     lead: Link
     evidence: str
-    source: Source | None  # of an entry; a theme has many
+    source: Citation | None  # of an entry; a theme has many
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class TopicView:
     id: str
     heading: str
     note: str
-    lines: tuple[Line, ...]
+    lines: tuple[FindingView, ...]
     more: Link | None
 
 
@@ -84,12 +84,14 @@ def _rest_href(site: Site, period: Period, topic: Topic) -> str:
     return site.links.page("actions/" if topic.id == "promised" else "themes/")
 
 
-def _line(site: Site, finding: Finding) -> Line:
+def _line(site: Site, finding: Finding) -> FindingView:
     badge = Badge(finding.kind, finding.tag) if finding.tag else None
     if finding.theme:
-        return Line(badge, Link(finding.text, site.links.theme(finding.theme)), finding.evidence, None)
+        return FindingView(badge, Link(finding.text, site.links.theme(finding.theme)), finding.evidence, None)
     where = source(site, finding.record)
-    return Line(badge, Link(_opening(finding.text), where.href), shorten(finding.evidence, LONGEST_EVIDENCE), where)
+    return FindingView(
+        badge, Link(_opening(finding.text), where.href), shorten(finding.evidence, LONGEST_EVIDENCE), where
+    )
 
 
 def _opening(text: str) -> str:

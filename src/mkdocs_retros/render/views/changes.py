@@ -10,7 +10,7 @@ from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.entries import Change
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.commits import commit_link
-from mkdocs_retros.render.views.common import Badge, Link, Source, source
+from mkdocs_retros.render.views.common import Badge, Citation, Link, source
 from mkdocs_retros.render.views.themes import theme_link
 
 LONGEST_QUOTE, MOST_LINES = 70, 8
@@ -22,7 +22,7 @@ class ChangeView:
     """One entry under "Changes made"."""
 
     made: bool
-    source: Source
+    source: Citation
     html: Markup
     commit: Link | None
     standing: Badge | None

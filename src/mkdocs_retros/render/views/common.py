@@ -45,7 +45,7 @@ class Chip:
 
 
 @dataclass(frozen=True)
-class Source:
+class Citation:
     """Where and when an entry was written."""
 
     name: str
@@ -92,10 +92,10 @@ def colour_of(site: Site, item: FrictionRecord) -> str:
     return site.swatches[labels_of(item)[0]].colour
 
 
-def source(site: Site, record: Record[Entry]) -> Source:
+def source(site: Site, record: Record[Entry]) -> Citation:
     """The retro that an entry is in."""
     name = shorten(site.short_name(record.document), LONGEST_SOURCE)
-    return Source(name, site.links.entry(record), record.date, record.entry.line)
+    return Citation(name, site.links.entry(record), record.date, record.entry.line)
 
 
 def tally(site: Site, items: Sequence[FrictionRecord], href: str, *, reviewed: bool = True) -> Tally:

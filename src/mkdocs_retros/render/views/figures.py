@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from mkdocs_retros.insight.ledger import retros_with
 from mkdocs_retros.insight.trends import Period, latest_against_previous, trend
 from mkdocs_retros.insight.wording import count, day, percent
 from mkdocs_retros.render import charts
@@ -100,7 +101,7 @@ def _of_period(site: Site, period: Period) -> list[Figure]:
 
 def _spread(period: Period) -> str:
     """The explorer counts the retros that have an item, so both numbers are given where they differ."""
-    having, retros = len({item.review for item in period.items}), len(period.reviews)
+    having, retros = retros_with(period.items), len(period.reviews)
     if having in (0, retros):
         return f"{count(len(period.items), 'item')} in {count(retros, 'retro')}"
     return f"{count(len(period.items), 'item')}, in {having:,} of the {count(retros, 'retro')}"

@@ -9,8 +9,8 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted
 from mkdocs_retros.insight.trends import growth_of_other, trend
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Badge, Chip, Source, chip, colour_of, source
-from mkdocs_retros.render.views.themes import Recurrence, recurrences
+from mkdocs_retros.render.views.common import Badge, Chip, Citation, chip, colour_of, source
+from mkdocs_retros.render.views.themes import RecurringTheme, recurrences
 
 CATCHERS = {"self": "self-caught", "tool": "tool-caught", "reviewer": "reviewer-caught", "user": "user-caught"}
 WHO_CAUGHT = {
@@ -32,9 +32,9 @@ class FrictionView:
     user_side: bool
     caught: str | None
     cost: str | None
-    source: Source
+    source: Citation
     html: Markup
-    recurrences: tuple[Recurrence, ...]
+    recurrences: tuple[RecurringTheme, ...]
 
 
 @dataclass(frozen=True)

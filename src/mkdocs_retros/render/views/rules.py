@@ -8,7 +8,7 @@ from mkdocs_retros.insight.rules.gone import Gone
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.commits import commit_link
-from mkdocs_retros.render.views.common import Link, Source, file_slugs, source
+from mkdocs_retros.render.views.common import Citation, Link, file_slugs, source
 
 LONGEST_ITEM, LONGEST_NAME, MOST_BREACHES = 200, 64, 10
 
@@ -18,7 +18,7 @@ class Item:
     """A friction item, in short."""
 
     text: str
-    source: Source
+    source: Citation
 
 
 @dataclass(frozen=True)

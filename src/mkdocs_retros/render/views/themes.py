@@ -25,7 +25,7 @@ EARLIER_SHOWN, LONGEST_NAME, MOST_THEMES = 3, 28, 8
 
 
 @dataclass(frozen=True)
-class Recurrence:
+class RecurringTheme:
     """A theme that an item is in, and the earlier items like it."""
 
     theme: Link
@@ -57,13 +57,7 @@ def verdict_badge(theme: Theme) -> Badge:
     return Badge("undated", "Cannot tell") if theme.firm else Badge("loose", "Loose suggestion")
 
 
-def verdict_list(site: Site, kind: Kind) -> str:
-    """The address of the themes with a verdict, or of all themes when none has it."""
-    exists = any(theme.verdict and theme.verdict.kind == kind for theme in site.themes.firm)
-    return site.links.page(f"themes/outcome/{OUTCOME_OF[kind]}" if exists else "themes/")
-
-
-def recurrences(site: Site, item: FrictionRecord) -> tuple[Recurrence, ...]:
+def recurrences(site: Site, item: FrictionRecord) -> tuple[RecurringTheme, ...]:
     """One for each theme that the item is in."""
     return tuple(_recurrence(site, item, theme) for theme in site.themes.of_item.get(item, ()))
 
@@ -78,14 +72,14 @@ def themes_among(site: Site, items: Sequence[FrictionRecord]) -> tuple[ThemeShar
     )
 
 
-def _recurrence(site: Site, item: FrictionRecord, theme: Theme) -> Recurrence:
+def _recurrence(site: Site, item: FrictionRecord, theme: Theme) -> RecurringTheme:
     before = at = _first_in(theme, item.review)
     latest: list[Link] = []
     while at and len(latest) < EARLIER_SHOWN:
         at = _first_in(theme, theme.items[at - 1].review)
         latest.append(_cited(site, theme.items[at]))
     link = Link(theme.keywords, site.links.theme(theme), theme.name)
-    return Recurrence(link, not theme.firm or item in theme.placed, before, tuple(latest), at > 0)
+    return RecurringTheme(link, not theme.firm or item in theme.placed, before, tuple(latest), at > 0)
 
 
 def _first_in(theme: Theme, review: Review) -> int:

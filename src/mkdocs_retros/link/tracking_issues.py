@@ -1,0 +1,118 @@
+"""What became of a promise, by the issues that its work was handed to."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from mkdocs_retros.link.evidence import Testimony, first_sentence
+from mkdocs_retros.link.finished import final_retro
+from mkdocs_retros.link.order import Order, Position
+from mkdocs_retros.link.promises import Promise, Promises, Wording
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Fate, Place
+from mkdocs_retros.model.issue import Issue, TrackedIssue
+from mkdocs_retros.parse.text.mentions import Mention, mentions
+from mkdocs_retros.parse.vocabulary import tables
+
+IssueOf = Callable[[Document, str], Issue | None]
+StateOf = Callable[[Document, str], TrackedIssue | None]
+# How much of a later issue's title must stand in an action that names no issue.
+IN_A_TITLE = 0.8
+FEWEST_TERMS_IN_A_TITLE = 4
+TRACKER_FATES: dict[str, Fate] = {"closed": "done", "not-planned": "dropped", "open": "open"}
+# what may follow the number of the issue that tracks an action: the ")." of "Drop the old client (#15)."
+CLOSES_THE_LINE = re.compile(r"(?:[,/& ]{1,3}(?:and )?#\d{1,9}){0,9}[)\].]{0,2}(?:$| · )")
+
+
+def tracking_numbers(text: str) -> list[str]:
+    """The issues that a text hands its work to, and not those that it only mentions."""
+    opening_length = len(first_sentence(text))
+    found = (mention for mention in mentions(text) if mention.kind == "issue")
+    return list(dict.fromkeys(mention.id for mention in found if _tracks(text, mention, opening_length)))
+
+
+def _tracks(text: str, mention: Mention, opening_length: int) -> bool:
+    before = text[max(mention.start - 30, 0) : mention.start].lower()
+    if _ends_with(before, "before_a_number"):
+        return True
+    if _ends_with(before, "only_mentions"):
+        return False
+    is_set_apart = not before or before.endswith(("(", "[", "— ", "→ ", "- ", ": "))
+    return bool(CLOSES_THE_LINE.match(text, mention.end)) or (is_set_apart and mention.start < opening_length)
+
+
+def _ends_with(text: str, key: str) -> bool:
+    words = f" {text.replace('(', ' ').rstrip(' :[')}"
+    return words.endswith(tuple(f" {phrase}" for phrase in tables()["filing"][key]))
+
+
+@dataclass(frozen=True)
+class TrackingIssues:
+    """The state and the final retros of the issues that actions name."""
+
+    documents: Mapping[str, Document]
+    order: Order
+    issue_of: IssueOf
+    state_of: StateOf
+
+    def statement(self, promise: Promise, numbers: Sequence[str]) -> Testimony | None:
+        """What its issues say together. One that was finished before the promise is only its background."""
+        said = [
+            self._of_one(promise, promise.document, number)
+            for number in numbers
+            if number not in promise.document.issues
+        ]
+        known = [statement for statement in said if statement]
+        if not known:
+            return None
+        latest = max(known, key=lambda statement: statement.position)
+        fates = {statement.status for statement in known}
+        if len(fates) == 1:
+            return latest
+        if "open" not in fates:
+            return max((s for s in known if s.status == "done"), key=lambda statement: statement.position)
+        return replace(latest, status="partly" if "done" in fates else "open")
+
+    def taking_up(self, promises: Promises) -> Iterator[tuple[Promise, Testimony]]:
+        """Each later issue whose title a promise all but spells out: "File an issue to replace the lexer"."""
+        for document in self.documents.values():
+            if not (document.issue and document.issue_title and document.date):
+                continue
+            title = promises.wording(document.issue_title)
+            if len(title.terms) < FEWEST_TERMS_IN_A_TITLE:
+                continue
+            for promise in promises.like(title):
+                is_later = document.date >= promise.position.day and document.issue not in promise.document.issues
+                if not (is_later and _spells_out(promises, promise, title)):
+                    continue
+                if said := self._of_one(promise, document, document.issue):
+                    yield promise, said
+
+    def _of_one(self, promise: Promise, naming: Document, number: str) -> Testimony | None:
+        if tracked := self.state_of(naming, number):
+            return _by_tracker(promise, tracked)
+        issue = self.issue_of(naming, number)
+        final = final_retro(issue, self.documents) if issue else None
+        if final is None:
+            return None
+        retro, stage = final
+        position = self.order.of(retro, stage)
+        if position.day < promise.position.day or promise.position.is_after(position):
+            return None
+        place = Place(retro.path, retro.stages[stage].line)
+        return Testimony("done", "issue", max(position, promise.position), place, number)
+
+
+def _spells_out(promises: Promises, promise: Promise, title: Wording) -> bool:
+    return promises.share(title, promise.whole) >= IN_A_TITLE and not title.contradicts(promise.whole)
+
+
+def _by_tracker(promise: Promise, tracked: TrackedIssue) -> Testimony | None:
+    """That an issue is open was already so when the promise was made, so any other statement overrules it."""
+    position = promise.position
+    if tracked.state != "open":
+        closed = tracked.closed_at or "9999"
+        if promise.position.dated and closed[:10] < position.day:
+            return None
+        position = max(Position(closed[:10], closed), position)
+    return Testimony(TRACKER_FATES[tracked.state], "tracker", position, tracked.place, tracked.number)
