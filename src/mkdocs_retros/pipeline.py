@@ -10,6 +10,7 @@ from mkdocs_retros.collect import git
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source, discover
+from mkdocs_retros.collect.gone_drafts import gone_drafts
 from mkdocs_retros.collect.history import History, file_histories, read_history
 from mkdocs_retros.collect.images import read_image
 from mkdocs_retros.collect.instructions import InstructionReader
@@ -50,10 +51,11 @@ class Reader:
         results = self._parsed(found.sources, Rules(settings.labels, settings.headings, settings.redact), cache)
         documents = [parsed.document for parsed in results.values() if parsed.document]
         withheld = {path for path, parsed in results.items() if parsed.withheld} | {d.path for d in found.refused}
-        visible = replace(tree, files=tree.files - withheld, withheld=tree.withheld | withheld)
         reported = [diagnostic for parsed in results.values() for diagnostic in parsed.diagnostics]
         saved_issues = read_saved_issues(settings, cache)
         checkout, history = wait_for_git()
+        kept_back = tree.withheld | withheld | gone_drafts(tree, history, git_cache)
+        visible = replace(tree, files=tree.files - withheld, withheld=kept_back)
         inputs = Inputs(
             diagnostics=[*found.refused, *found.skipped, *reported, *saved_issues.diagnostics],
             tree=visible,

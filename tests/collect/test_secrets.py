@@ -157,3 +157,7 @@ def test_no_secret_reaches_the_site_the_exports_the_terminal_or_the_cache(repo):
         written |= folder.contents()
     private = [word.encode() for word in (noise(30), noise(30).lower(), password, "ada@example.com")]
     assert [name for name, data in written.items() if any(word in data + name.encode() for word in private)] == []
+
+
+def test_an_address_is_masked_though_markdown_escapes_it():
+    assert mask(r"Ask ada\_b\@example.com.", Redaction(email=True)) == "Ask REDACTED."

@@ -1,6 +1,8 @@
 import unicodedata
 
 import pytest
+from history_support import commit, linked, subjects
+from support import PNG, retro
 
 import mkdocs_retros
 from mkdocs_retros.collect.marks import marks_of
@@ -27,11 +29,16 @@ PRIVATE = [
     "Title: x\nDraft: true\n\n",
     "```markdown\n---\ndraft: true\n---\n",
     "Outage\n======\n\n:draft: true\n\n",
+    "---\npublished: false\n---\n",
+    "---\npublish: no\n---\n",
+    'import A from "a"\n\nexport const metadata = {\n  title: "x",\n  draft: true,\n}\n\n',
     "---\npassword: tangerine\n---\n",
     "---\ndraft: true\nx: " + "[" * 600 + "\n---\n",
 ]
 PUBLIC = [
     "---\ndraft: false\n---\n",
+    "---\npublished: 2026-03-02\npublish: november\n---\n",
+    "```js\nexport const meta = { draft: true }\n```\n\n",
     "---\ndraft: https://example.com/first\n---\n",
     "---\npull_request:\n  draft: true\n---\n",
     "---\ntitle: 'Open it, draft: true'\n---\n",
@@ -117,3 +124,31 @@ def test_what_a_site_withholds_holds_from_a_folder_above_or_below_it(repo):
     repo.write({"website/mkdocs.yml": "site_name: A\nexclude_docs: b.md\nplugins: [retros: {exclude: [c.md]}]\n"})
     assert found(repo) == ["website/docs/retro/a.md"]
     assert [document.path for document in mkdocs_retros.load(repo.root / "website/docs").documents] == ["retro/a.md"]
+
+
+def test_a_folders_draft_holds_for_every_kind_of_document(repo):
+    record = "not_helpful:\n- summary: The quokkafish broke\n"
+    repo.write({"wip/.meta.yml": "draft: true\n", "wip/specs/001-a/retrospective.yaml": record})
+    repo.write({"wip/retro/PM-9 quokkafish": TEXT, "wip/retro/quokkafish.pdf": "%PDF", "retro/a.md": TEXT})
+    assert found(repo) == ["retro/a.md"]
+    assert "quokkafish" not in repr(repo.load())
+
+
+def test_history_tells_nothing_of_a_deleted_draft_a_draft_in_yaml_or_a_drafts_image(repo):
+    commit(repo, "01", "Sync (#12)", {"retro/0012-a.md": retro(), "sync.py": "1", "old.md": "# Old\n"})
+    commit(repo, "02", "Quokkafish gone (#12)", {"retro/quokkafish.md": PRIVATE[0] + TEXT, "sync.py": "2"})
+    commit(repo, "03", "Quokkafish record (#12)", {"specs/1-a/retrospective.yaml": "draft: true\n", "sync.py": "3"})
+    commit(repo, "04", "Quokkafish image (#12)", {"retro/quokka fish.png": PNG})
+    commit(repo, "05", "Show it", {"retro/b.md": PRIVATE[0] + TEXT + "![](quokka%20fish.png)\n"})
+    commit(repo, "06", "Logo (#12)", {"logo.png": PNG + b"2"})
+    repo.git("rm", "retro/quokkafish.md", "old.md")
+    commit(repo, "07", "Tidy")
+    corpus = linked(repo)
+    (issue,) = corpus.corpus.issues
+    assert subjects(issue) == ["Sync (#12)", "Logo (#12)"]
+    assert {file.path for file in corpus.work.files_of(issue.key)} == {
+        "retro/0012-a.md",
+        "sync.py",
+        "old.md",
+        "logo.png",
+    }

@@ -18,14 +18,19 @@ PREAMBLE = re.compile(r"(?:[\s\ufeff]++|<!--(?>.*?-->)|`{3,5}(?:markdown|md)\b)*
 BARE_PAIR = re.compile(r"[\w-]{1,40}:")
 # "draft: true", '  "draft" = yes', and the ", draft: true" of "{title: x, draft: true}"
 PAIR = re.compile(
-    r"""(?im)(?:^|[{,])[ \t]*+["']?(draft|password|level|obfuscate|exclude)["']?[ \t]*+[:=][ \t]*+([^,}\r\n]*+)"""
+    r"""(?im)(?:^|[{,])[ \t]*+["']?(draft|publish(?:ed)?|password|level|obfuscate|exclude)["']?"""
+    r"[ \t]*+[:=][ \t]*+([^,}\r\n]*+)"
 )
 # "true", '"Yes" # until Monday'
 TRUE = re.compile(r"""(?i)["']?(?:true|yes|y|on|1)\b""")
+# "false", '"No"'
+FALSE = re.compile(r"""(?i)["']?(?:false|no)\b""")
+# "export const metadata = {", which stands for front matter in MDX
+MDX_EXPORT = re.compile(r"(?m)^export const (?:meta|metadata|front[mM]atter)\b[^={\n]{0,40}= *+(\{[^}]*+\}?)")
 # ":draft: true", among the fields that stand for front matter in reStructuredText
 DRAFT_FIELD, FIELDS_WITHIN = re.compile(r"(?im)^:draft:[ \t]*+(?:true|yes)\b"), 2000
 # the words without which there is nothing to look for
-MARK_WORDS = re.compile(r"(?i)draft|password|level|obfuscate|exclude")
+MARK_WORDS = re.compile(r"(?i)draft|publish|password|level|obfuscate|exclude")
 NOTHING = ("", '""', "''")
 
 
@@ -63,7 +68,11 @@ def marks_of(text: str) -> Marks:
     """The marks in a file's front matter."""
     if DRAFT_FIELD.search(text, 0, FIELDS_WITHIN):
         return Marks(draft=True)
-    return marks_in("\n".join(_front_lines(text[preamble_end(text) :])))
+    marks = marks_in("\n".join(_front_lines(text[preamble_end(text) :])))
+    exported = MDX_EXPORT.search(text, 0, FIELDS_WITHIN)
+    if exported and "```" not in text[: exported.start()]:
+        return marks.over(Marks(draft=marks_in(exported[1]).draft))
+    return marks
 
 
 def marks_in(block: str) -> Marks:
@@ -81,8 +90,10 @@ def marks_in(block: str) -> Marks:
     def stated(*keys: str) -> list[str]:
         return [value.strip() for key, value in pairs if key.lower() in keys and isinstance(value, str)]
 
+    # Jekyll and Obsidian say it the other way round.
+    unpublished = any(map(FALSE.match, stated("publish", "published")))
     return Marks(
-        draft=_any_true(stated("draft")),
+        draft=unpublished or _any_true(stated("draft")),
         password=_any_given(stated("password")),
         level=_any_given(stated("level", "obfuscate")),
         unsearched=_any_true(stated("exclude")) if "search" in block else None,

@@ -17,9 +17,10 @@ HOME = re.compile(
 )
 # the same, as agents flatten it into a folder's name: "projects/-Users-ada-shop"
 FLATTENED_HOME = re.compile(r"(?<!\w)-(?:home|Users)-(?P<name>\w+)(?=-)")
-# "ada@example.com", but not "git@example.com:acme", "logo@2x.png" or "left-pad@1.2.3"
+# "ada@example.com" or, escaped for Markdown, "ada\_b\@example.com", but not "git@example.com" or "logo@2x.png"
 EMAIL = re.compile(
-    r"(?<![\w.+-])(?!git@)(?P<name>[\w.+-]{1,64}+@(?!\dx\.)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24})(?![A-Za-z0-9])"
+    r"(?<![\w.+-])(?!git\\?@)(?P<name>(?:[\w.+-]|\\_){1,64}+\\?@"
+    r"(?!\dx\.)(?:[A-Za-z0-9-]{1,63}\.){1,8}[A-Za-z]{2,24})(?![A-Za-z0-9])"
 )
 
 

@@ -2,8 +2,11 @@
 
 import os
 import posixpath
+import re
+from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
+from urllib.parse import unquote
 
 from mkdocs_retros.collect.gitignore import IgnoreFiles, folders_above, listed_by_git
 from mkdocs_retros.collect.marks import HEAD_BYTES, Marks, as_text, marks_in, marks_of
@@ -11,6 +14,18 @@ from mkdocs_retros.settings import Settings, composed, matcher
 
 # Files that can have front matter.
 PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdx", ".mdc", ".qmd", ".erb", ".txt", ".rst")
+# Reports in formats that are not read, but whose names may tell as much as a draft's.
+OFFICE_ENDINGS = (".adoc", ".asciidoc", ".doc", ".docx", ".odt", ".org", ".pages", ".pdf", ".pptx", ".rtf", ".xlsx")
+# "specs/003-guard/retrospective.yaml", which is all front matter
+RECORD = re.compile(r"(?:^|/)retrospective\.ya?ml$")
+# "PM-009 - Bad image", and not "Makefile" or "Bad image.png"
+NO_ENDING = re.compile(r"(?=.* )(?!.*\.\w{1,12}$)")
+
+
+def may_be_draft(path: str) -> bool:
+    """Whether a file is of a kind that its own words or its folder's defaults can keep back."""
+    name = path.rpartition("/")[2]
+    return name.lower().endswith(PAGE_ENDINGS + OFFICE_ENDINGS) or bool(RECORD.match(name) or NO_ENDING.match(name))
 
 
 class Withholding:
@@ -34,7 +49,7 @@ class Withholding:
         host = self._settings.host
         if self._excluded(path) or (host.hides and host.hides(f"{self._root}/{path}")):
             return True
-        if not path.lower().endswith(PAGE_ENDINGS):
+        if not may_be_draft(path):
             return False
         if not (host.encrypts or self._folder_marks(posixpath.dirname(path)).private):
             return False
@@ -55,9 +70,15 @@ class Withholding:
 
     def marks(self, path: str) -> Marks:
         """What a file's front matter says, over the defaults of the folders above it."""
-        if not path.lower().endswith(PAGE_ENDINGS):
+        if not may_be_draft(path):
             return Marks()
-        return marks_of(_head(self._settings.root / path)).over(self._folder_marks(posixpath.dirname(path)))
+        read = marks_in if RECORD.search(path) else marks_of
+        return read(_head(self._settings.root / path)).over(self._folder_marks(posixpath.dirname(path)))
+
+    def text_of(self, paths: Iterable[str]) -> str:
+        """The pages among `paths` as one text, in which to look for the names of their attachments."""
+        pages = (self._settings.root / path for path in paths if path.lower().endswith(PAGE_ENDINGS))
+        return composed(unquote("\n".join(map(_head, pages))))
 
     @cached_property
     def _by_git(self) -> frozenset[str] | None:

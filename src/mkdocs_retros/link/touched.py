@@ -9,8 +9,10 @@ from functools import cached_property
 
 from mkdocs_retros.collect.git_log import OUTSIDE, PROSE_ENDINGS, LoggedCommit
 from mkdocs_retros.collect.history import History
+from mkdocs_retros.collect.images import ATTACHMENT_ENDINGS
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
+from mkdocs_retros.collect.withheld import may_be_draft
 from mkdocs_retros.settings import Redaction
 
 FEW_PAGES = 10
@@ -60,12 +62,13 @@ class Files:
         """Not one that is all outside the root or withheld, nor one on a withheld page, as its subject may tell."""
         paths = [self._files[place].path for place in commit.files]
         inside = [path for path in paths if not path.startswith(OUTSIDE)]
-        pages = [path for path in inside if path.lower().endswith(PROSE_ENDINGS)]
+        pages = [path for path in inside if may_be_draft(path) or path.lower().endswith(PROSE_ENDINGS)]
         # Asking opens the file. A subject of many pages is not about a draft among them that is none of our documents.
         is_withheld = self._is_withheld if len(pages) <= FEW_PAGES else self._tree.withheld.__contains__
         if any(map(is_withheld, pages)):
             return False
-        return any(path in self._tree.files for path in inside) or not all(map(self._is_withheld, inside))
+        present = (path for path in inside if path in self._tree.files)
+        return not all(map(self._is_drafts_attachment, present)) or not all(map(self._is_withheld, inside))
 
     def touched_by(self, commits: Iterable[LoggedCommit]) -> list[TouchedFile]:
         """The most often touched first."""
@@ -98,5 +101,13 @@ class Files:
     def _is_withheld(self, path: str) -> bool:
         if path not in self._withheld:
             is_outside = path.startswith(OUTSIDE)
-            self._withheld[path] = is_outside or (path not in self._documents and self._tree.withholds(path))
+            is_kept_back = is_outside or (path not in self._documents and self._tree.withholds(path))
+            self._withheld[path] = is_kept_back or self._is_drafts_attachment(path)
         return self._withheld[path]
+
+    def _is_drafts_attachment(self, path: str) -> bool:
+        return path.lower().endswith(ATTACHMENT_ENDINGS) and posixpath.basename(path) in self._withheld_text
+
+    @cached_property
+    def _withheld_text(self) -> str:
+        return self._tree.rules.text_of(self._tree.withheld)

@@ -29,6 +29,7 @@ class Addresses:
     taken: frozenset[str] = frozenset()  # URLs of the site's own pages, which ours must not replace
     own_files: Mapping[str, str] = field(default_factory=dict)  # URLs of the site's own files, by path from the root
     site_pages: Mapping[str, str] = field(default_factory=dict)  # URLs of the documents that the site renders, by key
+    has_data: bool = True  # not behind one password, which locks pages and no other file
 
     def source(self, key: str) -> str:
         """The path of the Markdown file that a page stands for."""

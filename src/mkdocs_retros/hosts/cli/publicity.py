@@ -60,5 +60,5 @@ def what_is_published(linked: LinkedCorpus, *, with_tracker: bool) -> Iterator[s
     if with_tracker:
         yield "  the title and state of each issue that these name (to turn off, remove `issue_state`)"
     yield "A Pages site is usually public, even for a private repository."
-    yield "Keep a file out with `draft: true`, or with the `exclude` option (in the docs folder, `exclude_docs`)."
+    yield "Keep a document out with `draft: true`, and any file with `exclude` (in the docs folder, `exclude_docs`)."
     yield "Plain `zensical build` does not run the plugin, and so publishes the drafts in the docs folder."

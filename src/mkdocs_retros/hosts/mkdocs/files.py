@@ -10,6 +10,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.anchors import with_anchors
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
+from mkdocs_retros.hosts.mkdocs.masking import mask_copy
 from mkdocs_retros.hosts.mkdocs.ownership import Owner, Ownership
 from mkdocs_retros.hosts.mkdocs.pages import PackedPage, RetroPage, destination, forwarding_file, page_file, static_file
 from mkdocs_retros.link.corpus import LinkedCorpus
@@ -42,15 +43,15 @@ class Merger:
             taken=frozenset(file.url for file in own if file.dest_uri.endswith(".html")),
             own_files={path: file.url for path, file in self._in_docs.items() if file in own},
             site_pages={keys[p]: self._in_docs[p].url for p, owner in self._owners.items() if owner is Owner.SITE},
+            has_data=not peers.locks_every_page(config),
         )
 
     def add(self, made: Iterable[output.Page | output.Asset]) -> list[RetroPage]:
         """Gives the pages that MkDocs is to build, in their order."""
         pages: list[RetroPage] = []
-        locked = peers.locks_every_page(self._config)
         for thing in made:
             if isinstance(thing, output.Asset):
-                self._add_asset(thing, locked=locked)
+                self._add_asset(thing)
             elif thing.document and self._owners.get(thing.document) is Owner.SITE:
                 self._leave_to_site(thing, thing.document)
             else:
@@ -60,6 +61,9 @@ class Merger:
         for page in pages:
             if old := self._taken_over(page.ours):
                 self._forward(old.dest_uri, page.url)
+        for path, file in self._in_docs.items():
+            if path in self._linked.documents and not file.is_documentation_page():
+                mask_copy(file, self._linked.settings.redact)
         peers.allow_redirects_to([page.file for page in pages], self._config)
         return pages
 
@@ -119,9 +123,9 @@ class Merger:
             copy = output.Page(overview.key, overview.title, overview.html)
             RetroPage(copy, self._put(page_file(self._config, "index.md", self._language)), self._config)
 
-    def _add_asset(self, asset: output.Asset, *, locked: bool) -> None:
+    def _add_asset(self, asset: output.Asset) -> None:
         # On a site behind one password, the data, the digest and the feed would give away what its pages lock.
-        if locked and not (asset.name in (STYLESHEET, SCRIPT) or asset.name.startswith("files/")):
+        if not (self.addresses.has_data or asset.name in (STYLESHEET, SCRIPT) or asset.name.startswith("files/")):
             return
         if (path := self.addresses.asset(asset.name)) not in self._written:
             self._put(static_file(self._config, path, asset.data))

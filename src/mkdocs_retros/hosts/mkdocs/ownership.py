@@ -10,7 +10,7 @@ from typing import Any
 
 from mkdocs.utils.meta import get_data
 
-from mkdocs_retros.collect.discovery import clues_of
+from mkdocs_retros.collect.discovery import Clues, clues_of
 from mkdocs_retros.hosts.mkdocs.site_syntax import ALSO_DRAWN, syntax_used
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.settings import Settings
@@ -60,8 +60,8 @@ class Ownership:
         if src_uri in HOME_PAGES or SITE_KEYS.intersection(keys):
             return True
         clues = clues_of(document.path, self.settings.root.name, bool(self.settings.include))
-        if document.kind == "retro" and not (clues.sure or "kind" in keys):
-            return True  # nothing but its content says that it is a retro, so its author may not expect it to move
+        if not (clues.included or "kind" in keys or _is_plainly_ours(document, clues)):
+            return True
         return any(self._is_used_by(name, options, src_uri, keys) for name, options in self.plugins)
 
     def _is_used_by(self, plugin: str, options: Any, src_uri: str, keys: Collection[str]) -> bool:
@@ -78,6 +78,16 @@ class Ownership:
                 docs, name = self.settings.host.docs_dir or self.settings.root, self.settings.host.meta_file
                 return any((docs / folder / name).is_file() for folder in Path(src_uri).parents)
         return False
+
+
+def _is_plainly_ours(document: Document, clues: Clues) -> bool:
+    """Whether its author would expect it to move. A guide or a product's page can have a record's name and headings."""
+    if document.kind == "retro" and not clues.sure:
+        return False
+    if document.issues or document.date_source == "stated":
+        return True
+    has_entries = bool(document.wins or document.frictions or document.actions)
+    return clues.folder == document.kind and (has_entries or document.kind != "retro")
 
 
 def text_of(file: Path) -> str:

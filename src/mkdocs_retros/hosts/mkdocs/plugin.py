@@ -22,6 +22,7 @@ from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.files import Merger
 from mkdocs_retros.hosts.mkdocs.frames import share_frames
+from mkdocs_retros.hosts.mkdocs.masking import mask_meta
 from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, while_listed, without
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
@@ -141,7 +142,10 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     # Last, so that a secret is masked wherever another plugin has put it.
     @event_priority(-100)
     def on_page_markdown(self, markdown: str, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        return mask(markdown, self.settings.redact) if self._merger.is_kept(page.file) else markdown
+        if not self._merger.is_kept(page.file):
+            return markdown
+        mask_meta(page.meta, self.settings.redact)
+        return mask(markdown, self.settings.redact)
 
     # Last, when every page's title and content are final.
     @event_priority(-100)

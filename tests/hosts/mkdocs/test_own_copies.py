@@ -1,0 +1,35 @@
+"""What a site publishes by itself, beside our pages."""
+
+from history_support import linked
+from support import retro
+
+from mkdocs_retros.hosts.mkdocs.changes import page_changes
+
+TOKEN = "gh" + "p_" + "Zq81mXv02LpR7cWn45TbYh39KdFs6GjA0uE1"
+WRONG = "## What went wrong\n\n- The disk filled.\n"
+
+
+def test_a_secret_is_masked_in_front_matter_and_in_files_that_mkdocs_copies(repo):
+    matter = f"---\nhide: []\ntitle: Pushed {TOKEN}\ndescription: With {TOKEN}\n---\n"
+    record = f"not_helpful:\n- summary: Pushed {TOKEN}\n"
+    repo.write({"docs/retro/a.md": f"{matter}# Retro\n\n{WRONG}", "docs/specs/001-a/retrospective.yaml": record})
+    repo.write({"docs/retro/b.rst": f"Retro\n=====\n\nWhat went wrong\n---------------\n\n- Pushed {TOKEN}\n"})
+    site = repo.configure().build()
+    assert [name for name, data in site.contents().items() if TOKEN.encode() in data] == []
+    assert "- Pushed REDACTED" in site.files["retro/b.rst"].read_text()
+    assert "Pushed REDACTED" in site.page("").text
+
+
+def test_a_page_moves_only_if_more_than_its_name_and_headings_make_it_a_record(repo):
+    unsure = {
+        "docs/debugging/post-mortem.md": f"# Post-mortem debugging\n\n{WRONG}",
+        "docs/incidents/severities.md": "# Severity levels\n\nSEV-1 means that the shop is down.\n",
+        "docs/migration-plan.md": "# Migration plan\n\n## Goal\n\nNo downtime.\n\n## Steps\n\n1. Back up\n",
+    }
+    sure = {
+        "docs/retro/0012-a.md": retro(),
+        "docs/retro/spring.md": f"# Spring\n\n{WRONG}",
+        "docs/retro-2026-03-02.md": f"# Retro\n\n{WRONG}",
+    }
+    repo.write(unsure | sure).configure()
+    assert set(page_changes(linked(repo), {"plugins": ["retros"]}).moved) == sure.keys()
