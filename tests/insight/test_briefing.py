@@ -42,3 +42,15 @@ def test_an_old_month_does_not_tell_the_future(analysis):
 
 def test_other_is_never_the_leading_label(analysis):
     assert briefing(analysis, latest_period(analysis.ledger)).leading_label == ("missing-context", 5)
+
+
+def test_of_postmortems_the_longest_outage_cost_most(repo):
+    for day, title, minutes in ((1, "The disk filled", 90), (2, "A key expired", 20)):
+        facts = f"- Date: 2026-03-0{day}\n- Time to recover: {minutes} minutes"
+        repo.write(
+            {f"incidents/{day}.md": f"# {title}\n\n{facts}\n\n## Root cause\n\nNothing watched for the outage.\n"}
+        )
+    analysis = analysis_of(repo)
+    assert told(analysis, latest_period(analysis.ledger)) == {
+        "cost": [("incident", "The disk filled"), ("incident", "A key expired")]
+    }

@@ -11,11 +11,14 @@ from mkdocs_retros.insight.themes.costs import cost_counts, costliest, weight
 from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
 from mkdocs_retros.insight.themes.theme import Theme
 from mkdocs_retros.insight.trends import Period
-from mkdocs_retros.insight.wording import count, day
+from mkdocs_retros.insight.wording import count, day, duration
+from mkdocs_retros.link.titles import subject
 from mkdocs_retros.model.entries import Action, Entry
 
 # A theme is rising when the period has it in this many retros, at this many times its earlier rate.
 FEWEST_RISING, RISE = 3, 2
+NO_CAUSE = "This is what followed a change, not what it caused."
+NO_COST = "None of these says that it cost rework or worse."
 COSTS = {"shipped": "Reached a release or users", "rework": "Cost rework"}
 # What was dropped was not done either, but nobody waits for it.
 OWED = tuple(standing for standing in UNDONE if standing != "dropped")
@@ -30,11 +33,14 @@ class Finding:
     evidence: str
     record: Record[Entry]  # for a theme, its latest item
     theme: Theme | None = None
+    title: str | None = None  # of an incident, which then stands for its entry
 
     @property
     def text(self) -> str:
         """The author's words, or the theme's name."""
-        return self.theme.name if self.theme else self.record.entry.text
+        if self.theme:
+            return self.theme.name
+        return self.title or self.record.entry.text
 
 
 @dataclass(frozen=True)
@@ -66,17 +72,15 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
     rising = list(_rising(analysis, period, {theme: seen[theme] for theme in costly}))
     told = {finding.theme for finding in rising}
     recurring = [_recurring(theme, seen[theme]) for theme in costly if theme not in told and _is_unfixed(theme)]
+    worst = _costliest(period)
     topics = (
-        _costliest(period),
+        worst,
         Topic("recurring", "What keeps recurring", "The costliest first.", recurring),
         Topic("rising", "What is new or rising", "", rising),
-        Topic(
-            "holding",
-            "Which fixes are holding",
-            "This is what followed a change, not what it caused.",
-            _holding(themes),
-        ),
+        Topic("holding", "Which fixes are holding", NO_CAUSE, _holding(themes)),
         _promised(analysis, period),
+        # Without costs there is no ranking, so the latest items come last and only for want of one.
+        Topic("latest", "What hurt lately", NO_COST, () if worst.findings else _latest(period)),
     )
     return Briefing(period, _leading_label(period.items), tuple(topic for topic in topics if topic.findings))
 
@@ -90,19 +94,31 @@ def _costliest(period: Period) -> Topic:
     worst_of_retro: dict[object, FrictionRecord] = {}
     for item in costliest(period.items):
         worst_of_retro.setdefault(item.review, item)
-    if not worst_of_retro:
-        latest = [Finding("note", "", "", item) for item in newest_first(period.items)]
-        return Topic("cost", "What hurt", "The latest first, since none says that it cost rework or worse.", latest)
-    findings = [
-        Finding(item.entry.cost or "", COSTS[item.entry.cost or ""], _impact(item), item)
-        for item in worst_of_retro.values()
-    ]
+    findings = [_worst(item) for item in worst_of_retro.values()]
+    if all(finding.kind == "incident" for finding in findings):
+        findings.sort(key=lambda finding: -_minutes(finding.record))
+        return Topic("cost", "What cost most", "The longest outage first.", findings)
     note = f"The worst item of each retro. Cost is inferred from the author’s words: {cost_phrase(period.items)}."
     return Topic("cost", "What cost most", note, findings)
 
 
-def _impact(item: FrictionRecord) -> str:
-    return f"Impact: {item.entry.impact}" if item.entry.impact else ""
+def _worst(item: FrictionRecord) -> Finding:
+    """Of a postmortem, what cost is the incident, more than any one of its causes."""
+    document, entry = item.document, item.entry
+    if document.incident and not document.incident.parts:
+        lasted = f"It took {duration(minutes)} to recover." if (minutes := _minutes(item)) else ""
+        return Finding("incident", "Incident", lasted, item, title=subject(document.title))
+    impact = f"Impact: {entry.impact}" if entry.impact else ""
+    return Finding(entry.cost or "", COSTS[entry.cost or ""], impact, item)
+
+
+def _minutes(record: Record[Entry]) -> int:
+    incident = record.document.incident
+    return (incident and incident.minutes) or 0
+
+
+def _latest(period: Period) -> list[Finding]:
+    return [Finding("note", "", "", item) for item in newest_first(period.items)]
 
 
 def _is_unfixed(theme: Theme) -> bool:
@@ -112,7 +128,10 @@ def _is_unfixed(theme: Theme) -> bool:
 def _recurring(theme: Theme, items: Sequence[FrictionRecord]) -> Finding:
     kind = theme.verdict.kind if theme.verdict else "no-change"
     tag = "Despite a change" if kind == "recurring" else "No change tried"
-    return Finding(kind, tag, f"{_lately(items)}. {verdict_evidence(theme)}", items[-1], theme)
+    evidence = verdict_evidence(theme)
+    if len(items) < len(theme.items):
+        evidence = f"{_lately(items)}. {evidence}"
+    return Finding(kind, tag, evidence, items[-1], theme)
 
 
 def _lately(items: Sequence[FrictionRecord]) -> str:
@@ -135,6 +154,8 @@ def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionR
         )
         if theme.verdict and theme.fixes:
             rates += f" {VERDICTS[theme.verdict.kind]}: {count(len(theme.fixes), 'change')} made."
+        elif theme.verdict:
+            rates += " No change has been tried."
         if not then and now > 1:
             yield Finding("new", "New", rates, items[-1], theme)
         elif now >= FEWEST_RISING and now / len(period.reviews) >= RISE * then / before:
@@ -168,7 +189,7 @@ def _promise(action: Record[Action]) -> str:
     entry = action.entry
     facts = []
     if entry.repeats:
-        facts.append(f"Promised {len(entry.repeats) + 1} times.")
+        facts.append(f"Promised in {len(entry.repeats) + 1} retros.")
     if entry.due:
         facts.append(f"Due on {day(entry.due)}.")
     if entry.owner:

@@ -21,7 +21,7 @@ STANDING_NAMES: dict[Standing, str] = {
     "partly": "Partly done",
     "open": "Open",
     "dropped": "Dropped",
-    "unknown": "No record",
+    "unknown": "Not stated",
     "done": "Done",
 }
 

@@ -41,8 +41,8 @@ def test_since_leaves_out_older_friction(shop):
     review = json.loads(shop.retros("digest", "--since", "2026-03-20", "--format", "json").stdout)
     assert (review["from"], review["retros"]) == ("2026-03-20", 1)
     assert [[finding["text"] for finding in topic["findings"]] for topic in review["topics"]] == [
-        ["the cache was cold."],
         ["Split src/tariff.ts."],
+        ["the cache was cold."],
     ]
 
 

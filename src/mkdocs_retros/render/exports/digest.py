@@ -72,4 +72,6 @@ def _finding(finding: Finding) -> Iterator[str]:
         yield from (f"> “{plain(finding.text)}”", "")
         return
     lead = ", ".join(filter(None, (finding.tag, record.date))) or "Undated"
+    if finding.title:
+        lead = f"{lead}. {finding.evidence}".rstrip(". ")
     yield from quotation(lead, within_reason(finding.text, lambda sentence: 0), path, line)

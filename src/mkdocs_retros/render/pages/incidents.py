@@ -198,7 +198,7 @@ def _recoveries(site: Site, severities: dict[str | None, Series]) -> Spread | No
 
 
 def _follow_through(site: Site) -> Quarters | None:
-    """None when nothing is known of any action, since a chart of "no record" says no more than a sentence."""
+    """None when nothing is known of any action, since a chart of "not stated" says no more than a sentence."""
     archive = site.derived(Archive)
     counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for one in archive.incidents:
@@ -219,7 +219,7 @@ def _step(site: Site, step: Recurrence) -> RecurrenceView:
     return RecurrenceView(
         incident=incident_line(site, step.earlier),
         promises=tuple(promise_view(site, promise) for promise in step.promises),
-        tally="no record of the outcome" if set(standings) == {"unknown"} else standings_phrase(standings),
+        tally="outcome not stated" if set(standings) == {"unknown"} else standings_phrase(standings),
         interval=_interval(step.days),
         again=incident_line(site, step.later),
     )

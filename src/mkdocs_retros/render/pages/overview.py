@@ -34,6 +34,7 @@ class Overview:
     review: BriefingView | None
     uncurated: tuple[int, int] | None  # the items in firm themes, and all items, until a reader has sorted them
     has_friction: bool
+    actions: int
     latest: tuple[WorkItem, ...]
     open_roadmaps: tuple[tuple[Link, ProgressBar], ...]
 
@@ -59,6 +60,7 @@ def _view(site: Site) -> Overview:
         review=briefing_view(site, latest_period(ledger)),
         uncurated=_uncurated(site),
         has_friction=bool(ledger.items),
+        actions=len(ledger.actions),
         latest=tuple(work_items(site)[:LATEST]),
         open_roadmaps=tuple((document_link(site, one.document), progress_bar(one)) for one in under_way),
     )

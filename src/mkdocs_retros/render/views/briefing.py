@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.briefing import Finding, Topic, briefing
+from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.lookup.quotes import SENTENCE_END
 from mkdocs_retros.insight.trends import Period
-from mkdocs_retros.insight.wording import shorten
+from mkdocs_retros.insight.wording import day, shorten
 from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Chip, Citation, Link, chip, source
 
@@ -75,11 +77,13 @@ def _topic(site: Site, period: Period, topic: Topic) -> TopicView:
 
 
 def _rest(topic: Topic) -> str:
-    return {"cost": "Explore the items", "promised": "See all actions"}.get(topic.id, "See all themes")
+    return {"cost": "Explore the items", "latest": "Explore the items", "promised": "See all actions"}.get(
+        topic.id, "See all themes"
+    )
 
 
 def _rest_href(site: Site, period: Period, topic: Topic) -> str:
-    if topic.id == "cost":
+    if topic.id in ("cost", "latest"):
         return site.links.explore(from_=period.start, to=period.end)
     return site.links.page("actions/" if topic.id == "promised" else "themes/")
 
@@ -89,9 +93,21 @@ def _line(site: Site, finding: Finding) -> FindingView:
     if finding.theme:
         return FindingView(badge, Link(finding.text, site.links.theme(finding.theme)), finding.evidence, None)
     where = source(site, finding.record)
+    if finding.title:
+        lead = Link(finding.title, site.links.document(finding.record.document))
+        return FindingView(badge, lead, f"{day(where.date)}. {finding.evidence}", None)
     return FindingView(
-        badge, Link(_opening(finding.text), where.href), shorten(finding.evidence, LONGEST_EVIDENCE), where
+        badge,
+        Link(_opening(_heading(finding.record) or finding.text), where.href),
+        shorten(finding.evidence, LONGEST_EVIDENCE),
+        where,
     )
+
+
+def _heading(record: Record[Entry]) -> str | None:
+    """That of an entry which is a sub-section, and whose text runs on from it."""
+    paragraphs = record.document.paragraphs
+    return next((one.text for one in paragraphs if one.line == record.entry.line and one.role == "heading"), None)
 
 
 def _opening(text: str) -> str:

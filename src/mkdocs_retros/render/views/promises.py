@@ -40,12 +40,12 @@ def promise_view(site: Site, promise: JudgedAction) -> PromiseView:
 
 
 def standings_phrase(standings: Iterable[Standing]) -> str:
-    """As in "2 done, 1 open, 3 with no record"."""
+    """As in "2 done, 1 open, 3 not stated"."""
     counts = Counter(standings)
     unknown = counts.pop("unknown", 0)
     parts = [f"{counts[key]:,} {STANDING_NAMES[key].lower()}" for key in reversed(STANDING_NAMES) if counts[key]]
     if unknown:
-        parts.append(f"{unknown:,} with no record")
+        parts.append(f"{unknown:,} not stated")
     return ", ".join(parts)
 
 
