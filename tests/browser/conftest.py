@@ -9,7 +9,8 @@ from support import PROJECT, Repo
 
 expect.set_options(timeout=30_000)
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
+# The first has no windows to draw, and loads a page for a third of the work.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 OURS = ("http://127.0.0.1", "file:", "blob:", "data:")
@@ -36,7 +37,7 @@ def browser():
     if program is None:
         pytest.skip("no Chromium or Chrome on PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=QUIET + LOOPBACK_ONLY)
+        yield playwright.chromium.launch(executable_path=program, args=[*QUIET, *LOOPBACK_ONLY, "--disable-gpu"])
 
 
 class Quiet(http.server.SimpleHTTPRequestHandler):
