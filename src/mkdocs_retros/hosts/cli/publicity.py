@@ -59,6 +59,9 @@ def what_is_published(linked: LinkedCorpus, *, with_tracker: bool) -> Iterator[s
     yield from (f"  {extra}" for extra in common.also_published(linked.settings))
     if with_tracker:
         yield "  the title and state of each issue that these name (to turn off, remove `issue_state`)"
+    if linked.instructions:
+        yield "The instruction files, with lines since removed, include any prose file that a retro changed:"
+        yield from _listed(sorted(linked.instructions))
     yield "A Pages site is usually public, even for a private repository."
     yield "Keep a document out with `draft: true`, and any file with `exclude` (in the docs folder, `exclude_docs`)."
     yield "Plain `zensical build` does not run the plugin, and so publishes the drafts in the docs folder."
