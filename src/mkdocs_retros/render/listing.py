@@ -48,7 +48,7 @@ def listing(
     """The pages of a table. Its template calls `parts.listing(list_page, table, all_rows)`."""
     drawn = list(map(site.templates.macro(*table.row), rows))
     all_rows = None
-    if len(drawn) > ROWS_PER_PAGE and site.addresses.has_data:
+    if len(drawn) > ROWS_PER_PAGE and site.links.addresses.has_data:
         all_rows = f"{key}rows.js"
         yield script(all_rows, drawn)
     yield from site.list_pages(key, title, template, drawn, ROWS_PER_PAGE, Listing(table, all_rows), *views, nav=nav)
