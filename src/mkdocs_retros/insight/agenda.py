@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.follow_through import UNSETTLED
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_first
 from mkdocs_retros.insight.standings import STANDINGS, Standings
 from mkdocs_retros.insight.themes.catalogue import Theme
@@ -17,7 +18,6 @@ from mkdocs_retros.model.entries import Action, Place
 FEWEST_LATELY, LATELY = 3, timedelta(days=14)
 # A team's meetings are its series of retros for as long as they have gone on this near to its last retro of any kind.
 MEETINGS_LAPSE = timedelta(days=45)
-UNSETTLED = ("not-done", "partly", "open")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from mkdocs_retros.model.entries import Action, Fate, Place
 
 ActionRecord = Record[Action]
 
+UNSETTLED: tuple[Fate, ...] = ("not-done", "partly", "open")  # stated to be; of the rest, nothing is known
+
 
 @dataclass(frozen=True)
 class FollowThrough:

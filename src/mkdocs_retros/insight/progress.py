@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import filterfalse
 
 from mkdocs_retros.link.roadmaps import FINISHED
 from mkdocs_retros.model.document import Document
@@ -20,8 +21,9 @@ class Progress:
         self.total = len(self.steps) - self.counts["dropped"]
         left = [] if closed else [step for step in document.steps if step.status in (None, "open")]
         self.active = [step for step in document.steps if step.status == "in-progress"]
-        self.ready = [step for step in left if not (step.held or self.blockers(step))]
-        self.waiting = [step for step in left if not step.held and self.blockers(step)]  # for other steps
+        unheld = [step for step in left if not step.held]
+        self.ready = list(filterfalse(self.blockers, unheld))
+        self.waiting = list(filter(self.blockers, unheld))  # for other steps
         self.blocked = [step for step in left if step.held == "blocked"]
         self.deferred = [step for step in left if step.held == "deferred"]
 

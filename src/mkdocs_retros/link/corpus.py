@@ -1,7 +1,6 @@
 """The corpus with every link between its parts."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -11,16 +10,17 @@ from mkdocs_retros.collect.instructions import InstructionReader, Instructions
 from mkdocs_retros.collect.saved_issues import SavedIssues
 from mkdocs_retros.collect.themes_file import ThemesFile
 from mkdocs_retros.collect.tree import Tree
-from mkdocs_retros.link import roadmaps
+from mkdocs_retros.link import indexes, roadmaps
 from mkdocs_retros.link.change_commits import with_commits
 from mkdocs_retros.link.commits import Named
 from mkdocs_retros.link.curation import link_curation
 from mkdocs_retros.link.fates import with_fates
 from mkdocs_retros.link.friction_ids import with_friction_ids
+from mkdocs_retros.link.indexes import Documents, Issues, StepTargets, Targets
 from mkdocs_retros.link.issue_states import IssueStates, with_states
 from mkdocs_retros.link.issues import join
-from mkdocs_retros.link.planned import is_planned, planned_issues
-from mkdocs_retros.link.references import Resolver, Target
+from mkdocs_retros.link.planned import planned_issues
+from mkdocs_retros.link.references import Resolver
 from mkdocs_retros.link.repository import Repository
 from mkdocs_retros.link.rulebook import find_rules, with_standing
 from mkdocs_retros.link.times import Clock, squash_notes, with_times
@@ -39,12 +39,6 @@ from mkdocs_retros.settings import Settings, matcher
 
 # the "10" of "Phase 10"
 DIGITS = re.compile(r"([0-9]{1,18})")
-
-
-Documents = Mapping[str, Document]  # by path
-Issues = Mapping[str, Issue]  # by key
-Targets = Mapping[str, Mapping[str, Target]]  # by document, then by a reference's key
-StepTargets = Mapping[tuple[str, str], Sequence[tuple[str, Target | None]]]  # by document and step: its issues
 
 
 @dataclass(frozen=True)
@@ -125,8 +119,8 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     rulebook = find_rules(instructions.files, documents.values(), work.changed, inputs.cache)
     documents = _by_path(with_standing(document, rulebook) for document in documents.values())
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
-    targets = _targets(documents, resolver)
-    step_targets = _step_targets(documents, resolver)
+    targets = indexes.targets_of(documents, resolver)
+    step_targets = indexes.step_targets_of(documents, resolver)
     documents = _with_step_statuses(documents, step_targets, states)
     documents = _by_path(with_fates(list(documents.values()), states.issue, states.of, inputs.cache))
     curation = link_curation(inputs.themes_file, documents.values())
@@ -146,13 +140,13 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         documents=documents,
         issues=issues,
         planned={key: work.fill(issue) for key, issue in planned.items()},
-        issues_of=_issues_of(issues),
+        issues_of=indexes.issues_by_document(issues),
         choices={number: shared for number, shared in resolver.by_number.items() if len(shared) > 1},
         targets=targets,
-        mentions=_mentions(documents, targets, issues),
-        backlinks=_backlinks(documents, targets),
+        mentions=indexes.mentions_by_issue(documents, targets, issues),
+        backlinks=indexes.backlinks_by_document(documents, targets),
         step_targets=step_targets,
-        steps_of=_steps_of(documents, step_targets, resolver),
+        steps_of=indexes.steps_by_issue(documents, step_targets, resolver),
         retros_about=roadmaps.retros_about(list(documents.values()), targets),
         states=states,
         work=work,
@@ -172,28 +166,9 @@ def _by_path(documents: Iterable[Document]) -> dict[str, Document]:
     return {document.path: document for document in documents}
 
 
-def _targets(documents: Documents, resolver: Resolver) -> Targets:
-    return {
-        path: {ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))}
-        for path, document in documents.items()
-    }
-
-
-def _step_targets(documents: Documents, resolver: Resolver) -> StepTargets:
-    return {
-        (path, step.id): [(number, resolver.issue(document, number)) for number in step.issues]
-        for path, document in documents.items()
-        for step in document.steps
-    }
-
-
-def _issue_keys(named: Sequence[tuple[str, Target | None]]) -> list[str]:
-    return [target.value for _, target in named if target and target.kind == "issue"]
-
-
 def _with_step_statuses(documents: Documents, step_targets: StepTargets, states: IssueStates) -> dict[str, Document]:
     def settled(document: Document, step: Step) -> Step:
-        ours = [states.issues[key] for key in _issue_keys(step_targets[document.path, step.id])]
+        ours = [states.issues[key] for key in indexes.issue_keys(step_targets[document.path, step.id])]
         tracked = [states.of(document, number) for number in step.issues]
         return roadmaps.with_known_status(step, ours, documents, [issue.state if issue else None for issue in tracked])
 
@@ -211,48 +186,6 @@ def _history_notes(documents: Documents, inputs: Inputs, instructions: Instructi
     unreadable = [path for path, file in inputs.file_histories.items() if not file.readable]
     gaps = gap_notes(inputs.tree.root, inputs.history, {*unreadable, *instructions.unreadable})
     return [*gaps, *squash_notes(documents.values(), clock)]
-
-
-def _steps_of(
-    documents: Documents, step_targets: StepTargets, resolver: Resolver
-) -> dict[str, list[tuple[Document, Step]]]:
-    steps = defaultdict(list)
-    for path, document in documents.items():
-        for step in document.steps:
-            planned = [number for number in step.issues if is_planned(resolver, document, number)]
-            for key in (*_issue_keys(step_targets[path, step.id]), *planned):
-                steps[key].append((document, step))
-    return dict(steps)
-
-
-def _issues_of(issues: Issues) -> dict[str, list[Issue]]:
-    by_document = defaultdict(list)
-    for issue in issues.values():
-        for path in issue.documents:
-            by_document[path].append(issue)
-    return dict(by_document)
-
-
-def _named(targets: Mapping[str, Target], kind: str) -> Iterable[str]:
-    return dict.fromkeys(target.value for target in targets.values() if target.kind == kind)
-
-
-def _mentions(documents: Documents, targets: Targets, issues: Issues) -> dict[str, list[Document]]:
-    mentions = defaultdict(list)
-    for path, document in documents.items():
-        for key in _named(targets[path], "issue"):
-            if path not in issues[key].documents:
-                mentions[key].append(document)
-    return dict(mentions)
-
-
-def _backlinks(documents: Documents, targets: Targets) -> dict[str, list[Document]]:
-    backlinks = defaultdict(list)
-    for path, document in documents.items():
-        for other in _named(targets[path], "document"):
-            if other != path:
-                backlinks[other].append(document)
-    return dict(backlinks)
 
 
 def _not_silenced(diagnostics: set[Diagnostic], settings: Settings) -> tuple[Diagnostic, ...]:

@@ -91,9 +91,7 @@ def repository(settings: Settings, checkout: Checkout | None) -> Repository | No
         return None
     prefix = _prefix(settings, checkout)
     docs = _docs_folder(settings, prefix)
-    branch = (checkout and checkout.branch) or "main"
-    if page:
-        branch = _named_branch(unquote(page["place"]), docs, branch)
+    branch = _branch(checkout, page, docs)
     forge, project = _forge(url, template), project or url
     links = _own_edit_links(template, docs)
     if forge.edit and (template or host.edit_uri != ""):
@@ -146,8 +144,12 @@ def _docs_folder(settings: Settings, prefix: str) -> str | None:
     return "".join(f"{part}/" for part in docs.relative_to(top).parts)
 
 
-def _named_branch(place: str, docs: str | None, known: str) -> str:
-    """The branch of "release/2.x/docs/". Only the folder that follows it tells where it ends."""
+def _branch(checkout: Checkout | None, page: re.Match[str] | None, docs: str | None) -> str:
+    """The edit link's, or else git's. In "release/2.x/docs/", only the folder that follows it tells where it ends."""
+    known = (checkout and checkout.branch) or "main"
+    if page is None:
+        return known
+    place = unquote(page["place"])
     if docs is not None and place.endswith(f"/{docs}"):
         return place.removesuffix(f"/{docs}")
     return known if place.startswith(f"{known}/") else place.partition("/")[0]

@@ -10,6 +10,7 @@ from mkdocs_retros.parse.format import Verdict
 from mkdocs_retros.parse.metadata.names import calls_it, names_a_guide
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.text.strings import has_digit
 from mkdocs_retros.parse.vocabulary import tables
 
 NAMES = tables()["file_names"]
@@ -54,7 +55,7 @@ def objection(reading: Reading, *, filled: bool) -> Verdict | None:
 def describes_its_folder(reading: Reading) -> bool:
     """True of a README, but not of `incidents/2026-03-02-outage/README.md`, which is the report itself."""
     folder = posixpath.basename(posixpath.dirname(reading.source.path))
-    if reading.stem.lower() in ("readme", "index") and any(char.isdigit() for char in folder):
+    if reading.stem.lower() in ("readme", "index") and has_digit(folder):
         return False
     is_index = reading.source.clues.folder == "retro" and name_words(reading.stem).strip("+") == name_words(folder)
     return bool(ABOUT_THE_FOLDER.fullmatch(reading.stem)) or (is_index and folder.lower().endswith("s"))

@@ -76,18 +76,29 @@ def layout(progress: Progress) -> Graph | None:
     for id, x, y in _in_a_grid(loose, width):
         centre[id], top[id] = x, loose_at + y
 
-    chain = progress.longest_chain
-    chain_arrows = set(pairwise(chain))
-    nodes = [
-        Node(step, round(centre[id] - WIDTH / 2), top[id], _lines(step.title), id in chain)
-        for id, step in steps.items()
-    ]
-    edges = [
-        Edge(_path(route, centre, top), a not in steps[b].depends_on, (a, b) in chain_arrows)
-        for (a, b), route in routes.items()
-    ]
+    nodes, edges = _nodes(progress, centre, top), _edges(progress, routes, centre, top)
     width = max(width, *(node.x + WIDTH + MARGIN for node in nodes))
     return Graph(round(width), max(top.values()) + HEIGHT + MARGIN, nodes, edges, loose_at if loose else None)
+
+
+def _nodes(progress: Progress, centre: Mapping[Slot, float], top: Mapping[Slot, float]) -> list[Node]:
+    return [
+        Node(step, round(centre[id] - WIDTH / 2), top[id], _lines(step.title), id in progress.longest_chain)
+        for id, step in progress.steps.items()
+    ]
+
+
+def _edges(
+    progress: Progress,
+    routes: Mapping[tuple[str, str], list[Slot]],
+    centre: Mapping[Slot, float],
+    top: Mapping[Slot, float],
+) -> list[Edge]:
+    chain = set(pairwise(progress.longest_chain))
+    return [
+        Edge(_path(route, centre, top), a not in progress.steps[b].depends_on, (a, b) in chain)
+        for (a, b), route in routes.items()
+    ]
 
 
 def _route(source: str, target: str, depth: Mapping[str, int]) -> list[Slot]:

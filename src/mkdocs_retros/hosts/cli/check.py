@@ -61,13 +61,13 @@ def _escaped(text: str) -> str:
     return text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A")
 
 
-FORMATS = {"text": as_text, "json": as_json, "github": as_github}
+PRINTERS = {"text": as_text, "json": as_json, "github": as_github}
 
 
 @click.command()
 @sources
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--format", "form", type=click.Choice(list(FORMATS)), default="text", show_default=True)
+@click.option("--format", "form", type=click.Choice(list(PRINTERS)), default="text", show_default=True)
 @click.option("--ignore", multiple=True, metavar="CODE[:GLOB]", help="Silence a code, everywhere or in some files.")
 @click.option(
     "--explain",
@@ -88,7 +88,7 @@ def check(
         put(explanation_of(explain, linked))
         return
     linked = _noting_nothing_found(linked)
-    put(FORMATS[form](linked.corpus.diagnostics, linked.settings.root))
+    put(PRINTERS[form](linked.corpus.diagnostics, linked.settings.root))
     click.echo(common.summary(linked), err=True)
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(any(diagnostic.severity in failing for diagnostic in linked.corpus.diagnostics))

@@ -84,7 +84,8 @@ def _verdict(path: str, explanation: Explanation | None, linked: LinkedCorpus) -
         yield f"{path} is not collected, because it cannot be read."
     elif explanation.verdict.kind is None:
         yield f"{path} is not collected, because {explanation.verdict.reason}."
-        yield from () if path in linked.withheld else (OVERRULE,)
+        if path not in linked.withheld:
+            yield OVERRULE
     elif document := linked.documents.get(path):
         yield f"{path} is a {document.kind}, because {explanation.verdict.reason}."
         yield from _facts(document, explanation)

@@ -40,7 +40,7 @@ What we learned from our retros.
 
 
 @dataclass(frozen=True)
-class _Site:
+class _Survey:
     """What `init` finds before it writes anything."""
 
     root: Path  # where the retros are looked for
@@ -75,13 +75,13 @@ def adopt(root: Path, source: str | None, *, own_workflow: bool = False) -> Iter
     yield from (f"  {number}. {step}" for number, step in enumerate(_next_steps(site, linked), 1))
 
 
-def _survey(root: Path, source: str | None, *, own_workflow: bool) -> _Site:
+def _survey(root: Path, source: str | None, *, own_workflow: bool) -> _Survey:
     existing = site_config(root)
     config = existing or root / "mkdocs.yml"
     checkout = git.checkout(config.parent)
     top = config.parents[checkout.prefix.count("/")] if checkout else root
     deployment = None if own_workflow or (top / WORKFLOW).exists() else existing_deployment(top)
-    return _Site(root, top, config, not existing, checkout, deployment, install_source(source, config.parent, top))
+    return _Survey(root, top, config, not existing, checkout, deployment, install_source(source, config.parent, top))
 
 
 def _shown(path: Path) -> str:
@@ -95,7 +95,7 @@ def _create(path: Path, text: str) -> str:
     return f"Wrote {_shown(path)}."
 
 
-def _options(site: _Site) -> list[str]:
+def _options(site: _Survey) -> list[str]:
     options = []
     if site.config.parent != site.root:
         options.append(f"root: {json.dumps(_way_up(site.config.parent, site.root))}")
@@ -108,7 +108,7 @@ def _way_up(folder: Path, above: Path) -> str:
     return Path(os.path.relpath(above, folder)).as_posix()
 
 
-def _add_plugin(site: _Site) -> bool:
+def _add_plugin(site: _Survey) -> bool:
     text = config_text(site.config)
     edited = with_plugin(text, site.config, _options(site))
     if edited != text:
@@ -116,7 +116,7 @@ def _add_plugin(site: _Site) -> bool:
     return edited != text
 
 
-def _write_new_site(site: _Site, linked: LinkedCorpus) -> Iterator[str]:
+def _write_new_site(site: _Survey, linked: LinkedCorpus) -> Iterator[str]:
     docs = OWN_DOCS if publicity.other_files(linked, site.root / "docs") else "docs"
     name = theme.site_name(linked.settings)
     config: dict[str, object] = {"site_name": name}
@@ -134,7 +134,7 @@ def _write_new_site(site: _Site, linked: LinkedCorpus) -> Iterator[str]:
     yield _create(site.config, with_plugin(text, site.config, _options(site)))
 
 
-def _add_workflow(site: _Site) -> str:
+def _add_workflow(site: _Survey) -> str:
     if not site.deployment:
         branch = site.checkout.branch if site.checkout else None
         return _create(site.top / WORKFLOW, workflow(site.config, site.top, branch or "main", site.source))
@@ -143,7 +143,7 @@ def _add_workflow(site: _Site) -> str:
     return "Wrote no workflow: a site is published from the branch gh-pages already. To have one, add --workflow."
 
 
-def _next_steps(site: _Site, linked: LinkedCorpus) -> Iterator[str]:
+def _next_steps(site: _Survey, linked: LinkedCorpus) -> Iterator[str]:
     if wider := _wider_root(site, linked):
         yield wider
     elif not linked.documents:
@@ -154,7 +154,7 @@ def _next_steps(site: _Site, linked: LinkedCorpus) -> Iterator[str]:
     yield "Commit and push"
 
 
-def _steps_of_ours(site: _Site) -> Iterator[str]:
+def _steps_of_ours(site: _Survey) -> Iterator[str]:
     if "issue_state" not in config_text(site.config):
         yield f"To use the issues that the workflow saves, give the plugin `{ISSUE_STATE}`"
     if "vars.RETROS_SOURCE" in (site.top / WORKFLOW).read_text("utf-8", "replace"):
@@ -162,7 +162,7 @@ def _steps_of_ours(site: _Site) -> Iterator[str]:
     yield "On GitHub, under Settings > Pages, set Source to GitHub Actions"
 
 
-def _steps_of_theirs(site: _Site, deployment: Deployment) -> Iterator[str]:
+def _steps_of_theirs(site: _Survey, deployment: Deployment) -> Iterator[str]:
     install = f"pip install {site.source or 'mkdocs-retros from its git URL'}"
     if site.is_new:
         yield f"A repository has one site: where yours is built, {install}, and `mkdocs build -d` into a folder of it"
@@ -172,7 +172,7 @@ def _steps_of_theirs(site: _Site, deployment: Deployment) -> Iterator[str]:
         yield f"In {_shown(deployment.file)}, check out the whole history (on GitHub, `fetch-depth: 0`), and {install}"
 
 
-def _wider_root(site: _Site, linked: LinkedCorpus) -> str | None:
+def _wider_root(site: _Survey, linked: LinkedCorpus) -> str | None:
     """Advice, when the site lies in a folder of the repository and documents lie outside it."""
     folder = site.config.parent
     if site.top == folder or linked.settings.root != folder:

@@ -10,7 +10,7 @@ from mkdocs_retros.hosts.cli.writing import write_whole
 from mkdocs_retros.settings import SettingsError
 
 # Each of our files, with the hash of what we wrote; None when any content counts as ours.
-Listing = Mapping[str, str | None]
+Manifest = Mapping[str, str | None]
 
 
 def read_manifest(manifest: Path) -> dict[str, str | None]:
@@ -23,7 +23,7 @@ def read_manifest(manifest: Path) -> dict[str, str | None]:
         return {}
 
 
-def fill(manifest: Path, files: Mapping[str, bytes | Path], listed: Listing) -> None:
+def fill(manifest: Path, files: Mapping[str, bytes | Path], listed: Manifest) -> None:
     """Bring the manifest's folder up to date with `files`, given as bytes or as a file to copy."""
     folder = manifest.parent.resolve()
     if folder.exists() and not folder.is_dir():
@@ -85,7 +85,7 @@ def _remove(folder: Path, name: str) -> None:
             parent.rmdir()
 
 
-def write_manifest(manifest: Path, listing: Listing) -> None:
+def write_manifest(manifest: Path, listing: Manifest) -> None:
     """Record which files of the folder are ours."""
     hashes = {name: listing[name] for name in sorted(listing) if listing[name]}
     write_whole(manifest, json.dumps({"files": sorted(listing), "hashes": hashes}, indent=0).encode())

@@ -87,7 +87,7 @@ class Project:
             logger.removeHandler(handler)
 
 
-def _written_before(site_dir: Path, settings: Settings) -> output_folder.Listing:
+def _written_before(site_dir: Path, settings: Settings) -> output_folder.Manifest:
     """The files there that a build may replace or delete. A folder of sources is refused."""
     if site_dir.is_file():
         raise SettingsError(f"{site_dir} is a file; name a folder to build into")

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.follow_through import UNSETTLED
 from mkdocs_retros.insight.ledger import Record, newest_first
 from mkdocs_retros.insight.lookup.diff import DiffSubject
 from mkdocs_retros.insight.lookup.lessons import Lesson
@@ -22,7 +23,6 @@ NEARLY_AS_GOOD, MOST_OF_A_RETRO = 0.6, 3
 CLEAR_FIT, MOST_ASIDE, MOST_REMEDIES = 0.5, 3, 2
 # The words around each quotation, and around each retro's.
 FRAME_WORDS, TITLE_WORDS = 9, 14
-UNSETTLED = ("open", "not-done", "partly")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Remedy:
 
 
 @dataclass(frozen=True)
-class Told:
+class QuotedLesson:
     """One lesson."""
 
     kind: str
@@ -67,16 +67,16 @@ class FromRetro:
 
     title: str
     date: str | None
-    lessons: tuple[Told, ...]
+    lessons: tuple[QuotedLesson, ...]
 
 
 @dataclass(frozen=True)
-class Answer:
+class LookupResult:
     """What is known of a subject."""
 
     rules: tuple[Quote, ...]  # in force
     retros: tuple[FromRetro, ...]
-    unsettled: tuple[Told, ...]  # actions
+    unsettled: tuple[QuotedLesson, ...]  # actions
     left_out: int  # retros that bear on it too
     searched: int  # retros
     unknown_words: tuple[str, ...] = ()  # of the question, that no retro has
@@ -87,7 +87,7 @@ class Answer:
         return not (self.rules or self.retros or self.unsettled)
 
 
-def answer_question(analysis: Analysis, question: str, budget: Budget) -> Answer:
+def answer_question(analysis: Analysis, question: str, budget: Budget) -> LookupResult:
     """The lessons about some words, a file, a folder or an issue."""
     subject = subject_of(question, analysis, analysis.derived(index_of))
     scores = _recent(analysis, subject, budget.since)
@@ -100,7 +100,7 @@ def answer_question(analysis: Analysis, question: str, budget: Budget) -> Answer
     return replace(_answer(analysis, subject, told, max(bearing, len(hits)), budget), unknown_words=unknown)
 
 
-def answer_diff(analysis: Analysis, paths: Sequence[str], budget: Budget) -> Answer:
+def answer_diff(analysis: Analysis, paths: Sequence[str], budget: Budget) -> LookupResult:
     """What went wrong before with any of these files."""
     subject = DiffSubject(paths, analysis)
     hits = []
@@ -120,7 +120,7 @@ def _recent(analysis: Analysis, subject: Subject, since: str | None) -> dict[str
     return {path: score for path, score in subject.retros().items() if (documents[path].date or "") >= (since or "")}
 
 
-def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: int, budget: Budget) -> Answer:
+def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: int, budget: Budget) -> LookupResult:
     unsettled = tuple(_unsettled(analysis, subject, budget.since))[:MOST_ASIDE]
     rules = [_quote(subject, rule.text, rule.path, rule.line) for rule in rules_on(analysis, subject)[:MOST_ASIDE]]
     room = budget.words - sum(told.words for told in unsettled) - sum(FRAME_WORDS + size(rule.text) for rule in rules)
@@ -132,14 +132,14 @@ def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: 
     )
     remedies = {remedy.quote for lessons in chosen.values() for told in lessons for remedy in told.remedies}
     rules = [rule for rule in rules if rule not in remedies]
-    return Answer(tuple(rules), retros, unsettled, bearing - len(retros), len(analysis.ledger.retros))
+    return LookupResult(tuple(rules), retros, unsettled, bearing - len(retros), len(analysis.ledger.retros))
 
 
 def _within(
     analysis: Analysis, subject: Subject, hits: Sequence[Hit], room: int, said: set[Quote]
-) -> dict[str, list[Told]]:
+) -> dict[str, list[QuotedLesson]]:
     """Each retro's best lesson comes before any retro's second. The very first is told even when it is too long."""
-    chosen: dict[str, list[Told]] = {}
+    chosen: dict[str, list[QuotedLesson]] = {}
     for hit, match in _in_turn(hits):
         told = _told(analysis, subject, match.lesson)
         needed = told.words if hit.retro.path in chosen else told.words + TITLE_WORDS
@@ -162,20 +162,20 @@ def _quote(subject: Subject, text: str, path: str, line: int) -> Quote:
     return Quote(within_reason(text, subject.fit), path, line)
 
 
-def _told(analysis: Analysis, subject: Subject, lesson: Lesson) -> Told:
+def _told(analysis: Analysis, subject: Subject, lesson: Lesson) -> QuotedLesson:
     entry, path = lesson.entry, lesson.document.path
     quote = _quote(subject, lesson.text, path, lesson.line)
     if isinstance(entry, Change):
-        return Told("change", quote, in_force=entry.in_force)
+        return QuotedLesson("change", quote, in_force=entry.in_force)
     if isinstance(entry, Action):
-        return Told("action", quote, status=entry.status)
+        return QuotedLesson("action", quote, status=entry.status)
     if not isinstance(entry, Friction):
-        return Told("note", quote)
+        return QuotedLesson("note", quote)
     item = analysis.record(entry)
     themes = [(theme.keywords, theme.retros) for theme in analysis.themes.of_item.get(item, ()) if theme.firm]
     changes = analysis.derived(changes_by_item).get(item, [])[:MOST_REMEDIES]
     remedies = tuple(_remedy(analysis, subject, change) for change in changes)
-    return Told("friction", quote, entry.cost, next(iter(themes), None), remedies=remedies)
+    return QuotedLesson("friction", quote, entry.cost, next(iter(themes), None), remedies=remedies)
 
 
 def _remedy(analysis: Analysis, subject: Subject, change: Record[Change]) -> Remedy:
@@ -187,9 +187,11 @@ def _remedy(analysis: Analysis, subject: Subject, change: Record[Change]) -> Rem
     return Remedy(_quote(subject, text, rules[0].path, rules[0].line), in_force=True, is_rule=True)
 
 
-def _unsettled(analysis: Analysis, subject: Subject, since: str | None) -> Iterator[Told]:
+def _unsettled(analysis: Analysis, subject: Subject, since: str | None) -> Iterator[QuotedLesson]:
     for action in newest_first(analysis.ledger.actions):
         entry = action.entry
         is_due = entry.status in UNSETTLED and (action.date or "") >= (since or "")
         if is_due and subject.fit(entry.text, action.document) > CLEAR_FIT:
-            yield Told("action", _quote(subject, entry.text, action.document.path, entry.line), status=entry.status)
+            yield QuotedLesson(
+                "action", _quote(subject, entry.text, action.document.path, entry.line), status=entry.status
+            )

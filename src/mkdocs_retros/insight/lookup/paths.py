@@ -59,8 +59,8 @@ def _other_paths(path: str, analysis: Analysis) -> Iterator[str]:
     files = analysis.linked.work.files
     places = files.named(path)
     # A bare name that several files have says nothing of their former names.
-    for place in places if len(places) == 1 else ():
-        file = files.history.log.files[place]
+    if len(places) == 1:
+        file = files.history.log.files[places[0]]
         yield from filter(files.is_shown, (file.path, *file.former_paths))
 
 

@@ -152,14 +152,13 @@ class _Headings:
 
     def _level(self, number: int) -> int:
         before, line, after = (text.strip() for text in self._lines[number - 1 : number + 2])
-        is_indented = self._titled and self._lines[number][0].isspace()
-        if len(line) > 2 * LONGEST_HEADING or BULLET.match(line) or is_indented:
+        if self._is_text(number):
             return 0
         if any(byline.fullmatch(line) for byline in BYLINES):
             self._in_comments = self._seen_steps
             return 0
         stands_alone = not before and (not after or bool(BULLET.match(after)))
-        if STAGE.match(line) or MILESTONE.match(line) or (stands_alone and self._ends_in_a_time(line)):
+        if self._is_stage(line, stands_alone=stands_alone):
             self._in_stage = True
             return 2
         if _is_known(line, self._words) and not self._in_comments:
@@ -167,7 +166,21 @@ class _Headings:
         if not self._titled:
             self._titled = True
             return int(not after or len(line) < LONGEST_HEADING)
-        return self._unknown_level(number, line) if stands_alone and not self._in_comments else 0
+        if self._in_comments or not stands_alone:
+            return 0
+        return self._unknown_level(number, line)
+
+    def _is_text(self, number: int) -> bool:
+        """A long line, a bullet, or an indented line below the title."""
+        line = self._lines[number].strip()
+        if len(line) > 2 * LONGEST_HEADING or BULLET.match(line):
+            return True
+        return self._titled and self._lines[number][0].isspace()
+
+    def _is_stage(self, line: str, *, stands_alone: bool) -> bool:
+        if STAGE.match(line) or MILESTONE.match(line):
+            return True
+        return stands_alone and self._ends_in_a_time(line)
 
     def _ends_in_a_time(self, line: str) -> bool:
         return self._titled and line.endswith(")") and bool(find_moment(line[line.rfind("(") :]))

@@ -50,7 +50,7 @@ CATEGORY_WORD = re.compile(r"[^\W_]\w*")
 # ".kittify/missions/01KQ…", where the second schema keeps a record apart from its mission's folder
 RECORDS_FOLDER = re.compile(r"(?:^|(?<=/))\.kittify/missions/[^/]+$")
 
-Line = tuple[int, str]
+NumberedLine = tuple[int, str]
 Fields = dict[str, yaml.Node]
 
 
@@ -67,9 +67,9 @@ def recognise(reading: Reading) -> Verdict | None:
 def _objection(reading: Reading, kind: Kind) -> Verdict | None:
     if NAME in reading.translated_by:
         status = reading.matter.get("status")
-        return (
-            Verdict(None, f"its status is {status}") if status in NOT_HELD and not reading.findings.frictions else None
-        )
+        if status in NOT_HELD and not reading.findings.frictions:
+            return Verdict(None, f"its status is {status}")
+        return None
     if kinds.in_prompt_folder(reading) and not kinds.lies_in_its_folder(reading, kind):
         return kinds.PROMPT
     return retro.objection(reading) if kind == "retro" else kinds.objection(reading, filled=False)
@@ -165,7 +165,7 @@ def _matter(record: Fields) -> FrontMatter:
     return matter
 
 
-def _section(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[Line]:
+def _section(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[NumberedLine]:
     line = _line(node)
     yield from ((line, text) for text in ("", f"## {SECTIONS[key]}", ""))
     if not isinstance(node, yaml.SequenceNode) and node.value not in ("", "null", "~"):
@@ -179,18 +179,25 @@ def _section(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[Li
 
 def _bullet(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[str]:
     entry = _fields(node)
-    status = normal(_text(entry, "status") or _text(_fields(entry.get("state")), "status"))
     if key == "proposals":
-        yield f"- {MARKS.get(status, '')}{_said(node)}"
+        yield from _proposal(node)
+    elif key in FRICTION:
+        yield f"- {_label(entry)}{_said(node)}"
     else:
-        yield f"- {_label(entry) if key in FRICTION else ''}{_said(node)}"
-    if key == "proposals" and status in DROPPED:
-        yield f"  Status: {status}."
+        yield f"- {_said(node)}"
     refs = (evidence.get(ref.value) for ref in _list(entry, "evidence_refs") if isinstance(ref, yaml.ScalarNode))
     if paths := [posixpath.basename(path).replace("`", "") for path in dict.fromkeys(refs) if path]:
         yield f"  Evidence: {', '.join(f'`{path}`' for path in paths)}."
     if target := _text(_fields(entry.get("target")), "urn").replace("`", ""):
         yield f"  Target: `{target}`."
+
+
+def _proposal(node: yaml.Node) -> Iterator[str]:
+    entry = _fields(node)
+    status = normal(_text(entry, "status") or _text(_fields(entry.get("state")), "status"))
+    yield f"- {MARKS.get(status, '')}{_said(node)}"
+    if status in DROPPED:
+        yield f"  Status: {status}."
 
 
 def _label(entry: Fields) -> str:

@@ -105,11 +105,16 @@ def indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     last = start + 1
     while last < end and (state.isEmpty(last) or state.sCount[last] >= indent):
         last += 1
-    fold = {"???": "-", "???+": "+"}.get(found["mark"], "")
-    kind = (found["kind"] or "note").lower() if found["mark"] else "tab"
-    _push(state, Box(kind, found["title"], fold), start, last, indent)
+    _push(state, _indented(found), start, last, indent)
     state.line = last
     return True
+
+
+def _indented(found: re.Match[str]) -> Box:
+    if not found["mark"]:
+        return Box("tab", found["title"])
+    fold = {"???": "-", "???+": "+"}.get(found["mark"], "")
+    return Box((found["kind"] or "note").lower(), found["title"], fold)
 
 
 def fenced_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:

@@ -60,7 +60,9 @@ def task_marks(state: StateCore) -> None:
     marks = {mark: said for mark, said in TASK_MARKS.items() if f"[{mark}] " in state.src}
     if "[+] " in state.src:
         marks.pop("-", None)  # a list of pluses and minuses
-    for index, item in enumerate(state.tokens if marks else ()):
+    if not marks:
+        return
+    for index, item in enumerate(state.tokens):
         if item.type == "list_item_open" and state.tokens[index + 1].type == "paragraph_open":
             _mark(item, state.tokens[index + 2], marks)
 

@@ -9,7 +9,7 @@ from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_retros.parse.markdown import boxes, obsidian
 from mkdocs_retros.parse.markdown.patches import patch
-from mkdocs_retros.parse.vocabulary import LONGEST_HEADING
+from mkdocs_retros.parse.vocabulary import LONGEST_HEADING, Vocabulary
 
 # "**What went well:**", "✅ __Keep__", "Start:"
 HEADING_LINE = re.compile(r"[^\w\s*#>|`+-]{0,4} ?(?:(\*\*|__)(?P<bold>[^*]+?)\1[:：]?|(?P<plain>\w[^:：*`|]*)[:：])")
@@ -32,10 +32,7 @@ def _known_heading_line(state: StateBlock, start: int, end: int, silent: bool) -
         # It ends the paragraph above, and opens an ordinary one.
         return bool(silent and " " in run_in[1] and state.env["vocabulary"].entry_role(run_in[1]))
     line = state.src[begin:finish]
-    above_list = state.src.startswith(("- ", "* "), finish + 1) and line[:1].isupper() and not line.endswith(".")
-    words = heading_line(line) or (line if above_list else None)
-    meaning = words and state.env["vocabulary"].meaning(words)
-    if not (meaning and meaning.whole):
+    if not _is_known(line, state.env["vocabulary"], above_list=state.src.startswith(("- ", "* "), finish + 1)):
         return False
     if not silent:
         state.line = start + 1
@@ -44,6 +41,15 @@ def _known_heading_line(state: StateBlock, start: int, end: int, silent: bool) -
         inline.content, inline.map, inline.children = line.strip(), [start, start + 1], []
         state.push("paragraph_close", "p", -1)
     return True
+
+
+def _is_known(line: str, vocabulary: Vocabulary, *, above_list: bool) -> bool:
+    """Straight above a list, a heading needs no bold and no colon."""
+    words = heading_line(line)
+    if not words and above_list and line[:1].isupper() and not line.endswith("."):
+        words = line
+    meaning = vocabulary.meaning(words) if words else None
+    return bool(meaning and meaning.whole)
 
 
 @cache

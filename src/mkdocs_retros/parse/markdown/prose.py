@@ -158,8 +158,10 @@ def _inline_token(child: Token, with_anchors: bool) -> str:
 
 
 def _text(child: Token) -> str:
+    if "in_link" in child.meta:
+        return escape(child.content)
     text, out, position = child.content, [], 0
-    for mention in () if "in_link" in child.meta else child.meta.get("mentions", ()):
+    for mention in child.meta.get("mentions", ()):
         words = text[mention.start : mention.end].strip("[]")
         out += [escape(text[position : mention.start]), f"<a {pointer(mention.kind, mention.id)}>{words}</a>"]
         position = mention.end

@@ -89,9 +89,7 @@ class Sorter:
         name = found[2].lower()
         if found[1]:
             return Token("tag", name, 0, content=f"</{name}>")
-        given = {
-            each[1].lower(): unescape(each[2] or each[3] or each[4] or "") for each in ATTRIBUTE.finditer(found[3])
-        }
+        given = _attributes(found[3])
         token = Token("tag", name, 0)
         parts = [name]
         if reference := _reference(name, given):
@@ -110,6 +108,10 @@ class Sorter:
 
 def _text(text: str) -> Token:
     return Token("text", "", 0, content=text)
+
+
+def _attributes(written: str) -> dict[str, str]:
+    return {name.lower(): unescape("".join(value)) for name, *value in ATTRIBUTE.findall(written)}
 
 
 def _is_type_argument(tag: re.Match[str]) -> bool:

@@ -18,7 +18,9 @@ def find_references(tokens: Sequence[Token], report: Report, *, translated: bool
         for child in token.children or ():
             if child.type in BREAKS and not translated:
                 line += 1
-            for reference in _made_by(child, line, report) if child.meta else ():
+            if not child.meta:
+                continue
+            for reference in _made_by(child, line, report):
                 found.setdefault(reference.key, reference)
     return tuple(found.values())
 

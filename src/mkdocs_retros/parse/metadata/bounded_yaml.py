@@ -12,28 +12,45 @@ TextLoader: type[yaml.BaseLoader] = getattr(yaml, "CBaseLoader", yaml.BaseLoader
 
 def check_bounds(text: str, first_line: int, most_characters: int) -> None:
     """Raise `Refused` when `text` expands too far, and `yaml.YAMLError` when it is not YAML."""
-    sizes: dict[str | None, tuple[int, int]] = {}
-    opened: list[tuple[str | None, int, int]] = []
-    nodes = characters = 0
+    size = _Size()
     for event in yaml.parse(text, TextLoader):
+        size.add(event)
+        line = first_line + (event.start_mark.line if event.start_mark else 0)
+        if len(size.opened) > MOST_DEPTH:
+            raise Refused("runaway-yaml", f"its YAML nests deeper than {MOST_DEPTH} levels", line)
+        if size.nodes > MOST_NODES or size.characters > most_characters:
+            raise Refused("runaway-yaml", "its YAML expands beyond the limit", line)
+
+
+class _Size:
+    """Of what has been read so far, with every alias expanded."""
+
+    def __init__(self) -> None:
+        self.nodes = self.characters = 0
+        self.opened: list[tuple[str | None, int, int]] = []  # each collection's anchor, and the size before it
+        self._of_anchor: dict[str | None, tuple[int, int]] = {}
+
+    def add(self, event: yaml.Event) -> None:
         if isinstance(event, yaml.AliasEvent):
-            # An alias inside its own anchor has no size yet, and no end.
-            endless = any(anchor == event.anchor for anchor, _, _ in opened)
-            more_nodes, more_characters = (MOST_NODES + 1, 0) if endless else sizes.get(event.anchor, (1, 0))
-            nodes, characters = nodes + more_nodes, characters + more_characters
+            self._grow(*self._of_alias(event.anchor))
         elif isinstance(event, yaml.ScalarEvent):
-            sizes[event.anchor] = (1, len(event.value))
-            nodes, characters = nodes + 1, characters + len(event.value)
+            self._of_anchor[event.anchor] = (1, len(event.value))
+            self._grow(1, len(event.value))
         elif isinstance(event, yaml.CollectionStartEvent):
-            opened.append((event.anchor, nodes, characters))
-            nodes += 1
+            self.opened.append((event.anchor, self.nodes, self.characters))
+            self._grow(1, 0)
         elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, nodes_before, characters_before = opened.pop()
-            sizes[anchor] = (nodes - nodes_before, characters - characters_before)
-        if nodes > MOST_NODES or characters > most_characters or len(opened) > MOST_DEPTH:
-            line = first_line + (event.start_mark.line if event.start_mark else 0)
-            cause = f"nests deeper than {MOST_DEPTH} levels" if len(opened) > MOST_DEPTH else "expands beyond the limit"
-            raise Refused("runaway-yaml", f"its YAML {cause}", line)
+            anchor, nodes, characters = self.opened.pop()
+            self._of_anchor[anchor] = (self.nodes - nodes, self.characters - characters)
+
+    def _grow(self, nodes: int, characters: int) -> None:
+        self.nodes += nodes
+        self.characters += characters
+
+    def _of_alias(self, anchor: str | None) -> tuple[int, int]:
+        if any(anchor == opened for opened, _, _ in self.opened):
+            return MOST_NODES + 1, 0  # inside its own anchor, it has no end
+        return self._of_anchor.get(anchor, (1, 0))
 
 
 def explain(error: Exception, first_line: int) -> tuple[int, str]:

@@ -60,9 +60,7 @@ class Taxonomy:
 
     def lead(self, item: RawEntry, *, unknown: bool) -> Lead | None:
         """The labels that an entry starts with. With `unknown`, also one that only has a label's form."""
-        text = item.opening[:600]
-        if (quoted := QUOTED.match(text)) and self._known.fullmatch(quoted[1]):
-            text = f"[{quoted[1]}]{text[quoted.end() :]}"
+        text = self._unquoted(item.opening[:600])
         tokens = item.tokens[:16]
         written = self._written(text, {token.content for token in tokens if token.type == "code_inline"}, unknown)
         if not written:
@@ -76,6 +74,13 @@ class Taxonomy:
         if known and (first.marked or end == len(text) or _is_bold(text[: first.span[1]], tokens)):
             return Lead(labels, spans, past(FULL_STOP, text, end), sure=False)
         return None
+
+    def _unquoted(self, text: str) -> str:
+        """With square brackets in place of the quotation marks around an opening label."""
+        quoted = QUOTED.match(text)
+        if quoted and self._known.fullmatch(quoted[1]):
+            return f"[{quoted[1]}]{text[quoted.end() :]}"
+        return text
 
     def _written(self, text: str, in_code: set[str], unknown: bool) -> list[_Written]:
         written: list[_Written] = []

@@ -5,25 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from mkdocs_retros.diagnostics import Report, quoted
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.parse.vocabulary import normal, tables
 
 YEARS = range(1970, 2100)
 LONGEST_TEXT = 400
-MONTH_NAMES = (
-    "january jan enero ene janeiro januar janvier janv",
-    "february feb febrero fevereiro fev februar fevrier fevr",
-    "march mar marzo marco marz mars",
-    "april apr abril abr avril avr",
-    "may mayo maio mai",
-    "june jun junio junho juni juin",
-    "july jul julio julho juli juillet juil",
-    "august aug agosto ago aout",
-    "september sep sept septiembre setembro septembre",
-    "october oct octubre outubro oktober okt octobre",
-    "november nov noviembre novembro novembre",
-    "december dec diciembre dic dezembro dezember dez decembre",
-)
-MONTHS = {name: number for number, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
+MONTHS = {name: int(number) for number, names in tables()["months"].items() for name in names}
 # Only abbreviations that mean one zone: "CST", "IST" and "BST" each mean several.
 ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9}
 ZONES |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -74,7 +61,7 @@ class Moment:
 
 def find_moment(text: str) -> Moment | None:
     """The first date in `text`, with the time that follows it."""
-    text = " ".join(text[:LONGEST_TEXT].split())
+    text = flat(text[:LONGEST_TEXT])
     text = COMPACT_TIME.sub(r"T\1:\2:\3", YEAR_LAST.sub(r"\1 \3 \2", text))
     found = [match for form in DATE_FORMS for match in form.finditer(text) if _is_date(match)]
     if not found:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from mkdocs_retros.insight.lookup.answer import Answer, Told
+from mkdocs_retros.insight.lookup.answer import LookupResult, QuotedLesson
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.render.exports.markdown import QUOTATION_NOTICE, plain, quotation
 
@@ -14,12 +14,12 @@ STANDING = {True: "still in force", False: "since removed", None: ""}
 FATES = {"not-done": "not done", "partly": "partly done", None: "status not stated"}
 
 
-def answer_as_markdown(answer: Answer, title: str) -> str:
+def answer_as_markdown(answer: LookupResult, title: str) -> str:
     """Whole lessons, each marked as a quotation and cited."""
     return "\n".join([f"# {plain(title)}", "", *_body(answer)]).rstrip() + "\n"
 
 
-def answer_as_data(answer: Answer) -> dict[str, Any]:
+def answer_as_data(answer: LookupResult) -> dict[str, Any]:
     """The same, for a program."""
     return {
         "rules": [asdict(rule) for rule in answer.rules],
@@ -35,7 +35,7 @@ def answer_as_data(answer: Answer) -> dict[str, Any]:
     }
 
 
-def _told(told: Told) -> dict[str, Any]:
+def _told(told: QuotedLesson) -> dict[str, Any]:
     return asdict(told.quote) | {
         "kind": told.kind,
         "cost": told.cost,
@@ -46,7 +46,7 @@ def _told(told: Told) -> dict[str, Any]:
     }
 
 
-def _body(answer: Answer) -> Iterator[str]:
+def _body(answer: LookupResult) -> Iterator[str]:
     if answer.is_empty:
         yield f"Nothing was found in {count(answer.searched, 'retro')}."
         return
@@ -70,7 +70,7 @@ def _body(answer: Answer) -> Iterator[str]:
         yield f"Left out: {count(answer.left_out, 'more retro')}. To see more, raise `--limit` and `--words`."
 
 
-def _lesson(told: Told) -> Iterator[str]:
+def _lesson(told: QuotedLesson) -> Iterator[str]:
     yield from quotation(_lead(LEADS[told.kind], *_facts(told)), **asdict(told.quote))
     for remedy in told.remedies:
         what = "The rule that came of it" if remedy.is_rule else "Changed for it"
@@ -78,7 +78,7 @@ def _lesson(told: Told) -> Iterator[str]:
         yield from quotation(lead, **asdict(remedy.quote))
 
 
-def _facts(told: Told) -> Iterator[str]:
+def _facts(told: QuotedLesson) -> Iterator[str]:
     if told.cost:
         yield f"inferred: {COSTS[told.cost]}"
     if told.theme:

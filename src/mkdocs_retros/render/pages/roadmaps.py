@@ -53,18 +53,21 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     rows = [_row(site, progress) for progress in in_order(site)]
     stepless = [d for d in site.linked.corpus.documents if d.kind == "roadmap" and not d.steps]
     view = RoadmapsView(document_list(site, stepless, MOST_STEPLESS), len(rows) < FEWEST_FILTERED)
-    used = {choice for row in rows for choice in row.choices}
-    choices = tuple(pair for pair in CHOICES.items() if pair[0] in used)
-    packages = tuple(sorted({row.package for row in rows if row.package}))
-    noun = "document" if "plan" in used else "roadmap"
-    table = Table(noun, ("parts/progress.html", "row"), COLUMNS, choices, packages)
     nav = "Roadmaps" if rows or stepless else None
-    yield from listing(site, "roadmaps/", "Roadmaps", "roadmaps.html", table, rows, view, nav=nav)
+    yield from listing(site, "roadmaps/", "Roadmaps", "roadmaps.html", _table(rows), rows, view, nav=nav)
 
 
 def in_order(site: Site) -> list[Progress]:
     """Roadmaps before plans and the unfinished first, then by package, phase and title."""
     return sorted(site.progress.values(), key=_order)
+
+
+def _table(rows: list[Row]) -> Table:
+    used = {choice for row in rows for choice in row.choices}
+    choices = tuple(pair for pair in CHOICES.items() if pair[0] in used)
+    packages = tuple(sorted({row.package for row in rows if row.package}))
+    noun = "document" if "plan" in used else "roadmap"
+    return Table(noun, ("parts/progress.html", "row"), COLUMNS, choices, packages)
 
 
 def _order(progress: Progress) -> tuple[Any, ...]:

@@ -192,16 +192,20 @@ def _renumbered(pieces: list[_Piece], title: str, number: str, *, keep: bool) ->
     if at is None:
         return pieces, title
     pieces, named = list(pieces), NUMBERED_TITLE.fullmatch(title)
-    label = pieces[at - 1] if at and pieces[at - 1].kind == "word" else None
-    if named and label and not keep:
-        is_ours = named["word"].lower().startswith(label.text.lower()) or KIND_WORD.fullmatch(label.text)
-        if not is_ours and len(label.text) > 3:
-            pieces[at - 1], is_ours = replace(label, text=_cased(named["word"], label.text)), True
-        if is_ours:
-            number, title = named["number"], named["rest"]
+    if named and at and not keep and (label := _label_for(named["word"], pieces[at - 1])):
+        pieces[at - 1], number, title = label, named["number"], named["rest"]
     width = len(pieces[at].text) if pieces[at].text.startswith("0") else 1
     pieces[at] = replace(pieces[at], text=number.zfill(width))
     return pieces, title
+
+
+def _label_for(word: str, label: _Piece) -> _Piece | None:
+    """What is to stand before the title's own number. None when the title counts something else than the names do."""
+    if label.kind != "word":
+        return None
+    if word.lower().startswith(label.text.lower()) or KIND_WORD.fullmatch(label.text):
+        return label
+    return replace(label, text=_cased(word, label.text)) if len(label.text) > 3 else None
 
 
 def _cased(word: str, like: str) -> str:
