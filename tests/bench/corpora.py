@@ -20,7 +20,7 @@ NUMBER_IN_NAME = re.compile(r"/(\d+)-[^/]*$")
 # "- `other` — the cache was stale", whose words become a rule
 FRICTION = re.compile(r"^- `[a-z-]+`.*? — (.+)", re.MULTILINE)
 START = datetime(2026, 3, 2, tzinfo=UTC)
-COMMITS_PER_DOCUMENT, ISSUES_PER_RELEASE, MOST_RULES = 5.5, 3, 600
+COMMITS_PER_DOCUMENT, ISSUES_PER_RELEASE, MOST_RULES = 5.5, 3, 300
 
 
 def generated(issues=360):
@@ -107,9 +107,9 @@ def _commits(issues, code_commits):
             yield f"feat: part {step} of the work (#{number})", dict.fromkeys(sources, f"// {number}.{step}\n")
         for path, text in documents:
             written = {path: text}
-            if learnt := [f"- Remember: {words}\n" for words in FRICTION.findall(text)[:2]]:
+            if learnt := [f"- Remember: {words[:120]}\n" for words in FRICTION.findall(text)[:1]]:
                 rules = [*rules, *learnt][-MOST_RULES:]
-                written["AGENTS.md"] = "# Rules\n\n" + "".join(rules)
+                written["AGENTS.md"] = "\n".join(["# Rules\n", *rules])
             yield f"docs: write up #{number}", written
         entries = changelogs[package]
         entries.append(f"- the work (#{number})\n")
