@@ -102,12 +102,16 @@ class Watcher:
             self._resting.clear()
 
     def before_reading(self, settings: Settings, already_watched: Iterable[str | Path]) -> None:
-        """Take stock before the first read, so that an edit made during it is still noticed."""
+        """Take stock before a read, so that an edit made during it is still noticed."""
         with self._lock:
             first, self._settings = self._settings is None, settings
             self._already_watched = tuple(os.path.realpath(path) + os.sep for path in already_watched if path)
             if first:
                 self._known, self._head = stamps(self._files(scan(settings), settings)), _head(settings)
+                return
+            # This read will see every edit so far, so none calls for another. The configuration was read before.
+            configuration = str(settings.host.folder and config_file(settings.host.folder))
+            self._known |= stamps(self._known.keys() - {configuration})
 
     def after_reading(self, linked: LinkedCorpus) -> None:
         """Add what only the documents can tell: their images, what they link to, and the rules that they change."""
