@@ -1,7 +1,10 @@
+import shutil
+
 import pytest
 from support import retro
 
-from mkdocs_retros.collect.cache import MOST_BYTES
+from mkdocs_retros.collect.cache import MOST_BYTES, Cache
+from mkdocs_retros.collect.project import project_settings
 
 
 @pytest.fixture
@@ -52,3 +55,31 @@ def test_changed_settings_are_not_answered_from_the_cache(repo, folder):
     assert repo.configure({"labels": {"flake": {"match": "flaky"}}}).load().documents[0].frictions[0].labels == (
         "flake",
     )
+
+
+def test_two_builds_at_once_each_read_whole_entries(repo, folder):
+    settings = project_settings(repo.root)
+
+    def save(**entries):
+        cache = Cache(settings, "test")
+        for key, value in entries.items():
+            cache.put(key, value)
+        cache.save()
+
+    save(first="one", second="two")
+    slow = Cache(settings, "test")
+    save(second="another, and longer")
+    assert slow.get("second") == "two"
+    slow.put("third", "three")
+    slow.save()
+    assert list(map(Cache(settings, "test").get, ("first", "second", "third"))) == [None, "two", "three"]
+
+
+def test_a_build_after_an_edit_and_a_commit_is_that_of_an_empty_cache(repo, folder):
+    rule = "- Always rerun a flaky browser test twice before blaming the queue.\n"
+    repo.write({"AGENTS.md": f"# Rules\n\n{rule}"}).configure().commit("2026-03-04T00:00:01Z").build("before")
+    repo.write({"retro/0013-b.md": retro(13, friction=["The flaky browser test was blamed on the queue again."])})
+    repo.write({"AGENTS.md": f"# Rules\n\n- Pin the clock.\n{rule}"}).commit("2026-03-09T00:00:01Z")
+    warm = repo.build("warm").contents()
+    shutil.rmtree(folder)
+    assert repo.build("cold").contents() == warm

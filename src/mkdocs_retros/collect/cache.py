@@ -63,7 +63,7 @@ class Cache:
     def get(self, key: str) -> Any:
         """The value under `key`, or None."""
         self._used[key] = None
-        if key not in self._live and self._stored and (data := self._stored.read(key)):
+        if key not in self._live and (data := self._pickled(key)):
             self._live[key] = pickle.loads(data)
         return self._live.get(key)
 
@@ -73,6 +73,12 @@ class Cache:
         self._live[key] = value
         if self._stored:
             self._new[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+    def put_pickled(self, key: str, data: bytes) -> None:
+        """Keep a value that comes pickled, as from a worker."""
+        self._used[key] = None
+        self._live.pop(key, None)
+        self._new[key] = data
 
     def get_or_make(self, key: str, make: Callable[[], T]) -> T:
         """The value under `key`, which is made and stored if there is none."""
@@ -86,11 +92,14 @@ class Cache:
         """Write the file, if anything is new."""
         self._live = {key: self._live[key] for key in self._used if key in self._live}
         if self._file and self._stored and self._new:
-            entries = ((key, self._new.get(key) or self._stored.read(key)) for key in self._live)
+            entries = ((key, self._pickled(key)) for key in self._used)
             with contextlib.suppress(OSError):
                 self._stored.replace((key, data) for key, data in entries if data)
                 _evict(self._file.parent)
         self._used, self._new = {}, {}
+
+    def _pickled(self, key: str) -> bytes | None:
+        return self._new.get(key) or (self._stored.read(key) if self._stored else None)
 
 
 def _evict(folder: Path) -> None:

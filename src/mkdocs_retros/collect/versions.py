@@ -3,7 +3,7 @@
 Reading whole versions makes this independent of diff drivers, `-diff` attributes and encodings.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -61,16 +61,28 @@ def _compared(
         return {}
     ids = [_blob_ids(versions) for versions in by_file]
     contents = git.blobs(root, [id for some in ids for id in some])
-    found = {}
+    found: dict[str, Difference] = {}
     for versions, some in zip(by_file, ids, strict=True):
         texts = zip(some, map(_text, islice(contents, len(some))), strict=True)
-        summaries = {id: comparison.summarise(text) for id, text in texts if text is not None}
-        summaries[""] = comparison.summarise("")
-        for version in versions:
-            if version.old in summaries and version.new in summaries:
-                found[_key(version)] = comparison.compare(summaries[version.old], summaries[version.new])
+        found.update(_compared_in_turn(versions, texts, comparison))
     next(contents, None)  # lets git end
     return found
+
+
+def _compared_in_turn(
+    versions: Sequence[Version], texts: Iterator[tuple[str, str | None]], comparison: Comparison[Summary, Difference]
+) -> Iterator[tuple[str, Difference]]:
+    """`texts` come in the order of their first use. Each is dropped after its last, as a file may have thousands."""
+    last_use = {id: turn for turn, version in enumerate(versions) for id in (version.old, version.new) if id}
+    summaries: dict[str, Summary | None] = {"": comparison.summarise("")}
+    for turn, version in enumerate(versions):
+        while version.old not in summaries or version.new not in summaries:
+            id, text = next(texts)
+            summaries[id] = None if text is None else comparison.summarise(text)
+        old, new = summaries[version.old], summaries[version.new]
+        if old is not None and new is not None:
+            yield _key(version), comparison.compare(old, new)
+        summaries = {id: summary for id, summary in summaries.items() if last_use.get(id) != turn}
 
 
 def _blob_ids(versions: Iterable[Version]) -> list[str]:

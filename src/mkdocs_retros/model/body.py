@@ -50,4 +50,5 @@ class Body:
     issue_urls: tuple[tuple[str, str], ...] = ()  # the file's own `[#N]: url` definitions
     # anchor, title and plain text, for search
     sections: Packed[tuple[tuple[str, str, str], ...]] = Packed(())  # noqa: RUF009
+    paragraphs: Packed[tuple[Paragraph, ...]] = Packed(())  # noqa: RUF009
     opening: Passage | None = None

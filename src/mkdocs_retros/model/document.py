@@ -1,6 +1,7 @@
 """One file, and all the files under a root."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 from mkdocs_retros.model.body import Body, Paragraph
@@ -54,8 +55,12 @@ class Document:
     serial: bool = False  # each stage is a retro of its own, as in a file of milestone retros
     mission: Mission | None = None
     incident: Incident | None = None
-    paragraphs: tuple[Paragraph, ...] = ()  # all of a retro's text, for look-ups
     body: Body = field(default_factory=Body)
+
+    @cached_property
+    def paragraphs(self) -> tuple[Paragraph, ...]:
+        """All of a retro's text, for look-ups."""
+        return self.body.paragraphs
 
     @property
     def issue(self) -> str | None:

@@ -13,7 +13,6 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.formats import FORMATS
 from mkdocs_retros.parse.markdown.body import read_body
-from mkdocs_retros.parse.markdown.paragraphs import read_paragraphs
 from mkdocs_retros.parse.metadata import front_matter, identity
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.result import Parsed, Rules
@@ -84,9 +83,8 @@ def parsed(reading: Reading) -> Parsed:
         return _left_out(reading, verdict)
     document = format.read(reading, _identified(reading, format, verdict.kind))
     _, urls = reading.stated_issues
-    document = replace(document, body=read_body(reading.outline, reading.heading, urls, *reading.annotations))
-    if document.kind == "retro":
-        document = replace(document, paragraphs=read_paragraphs(reading.outline))
+    body = read_body(reading.outline, reading.heading, urls, *reading.annotations, quotable=document.kind == "retro")
+    document = replace(document, body=body)
     return Parsed(with_costs(document), tuple(dict.fromkeys(reading.report.found)))
 
 

@@ -79,7 +79,7 @@ class _Loader(jinja2.BaseLoader):
 
 def coded(message: str) -> Markup:
     """A diagnostic's message, with its `option` names as code."""
-    if message.count("`") % 2:
+    if "`" not in message or message.count("`") % 2:
         return Markup.escape(message)
     parts = message.split("`")
     return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))

@@ -28,6 +28,7 @@ class Merger:
     def __init__(self, linked: LinkedCorpus, files: Files, docs: DocsDir, config: MkDocsConfig) -> None:
         self._linked, self._files, self._config = linked, files, config
         self._language = peers.language_folder(config)
+        self._is_translated = bool(peers.named(config, "i18n"))
         built = docs.built(files)
         self._in_docs = docs.by_path(built)
         self._owners = self._decide_owners()
@@ -96,7 +97,8 @@ class Merger:
         file = page_file(
             self._config, old.src_uri if old else self._free_source(page.key), self.addresses.url(page.key)
         )
-        peers.offer_in_each_language(file, self._config)
+        if self._is_translated:
+            peers.offer_in_each_language(file, self._config)
         if old and path:
             # It keeps its name and its source, so the site's links, its `nav:` and its git plugins still find it.
             file.generated_by, file.abs_src_path = None, str(self._linked.settings.root / path)

@@ -7,8 +7,9 @@ to page. Saves 1.9 s of 10.8 s on a monorepo's documents (18%).
 import copy
 import posixpath
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
 import jinja2
@@ -82,7 +83,9 @@ class _Frames:
 
     @cached_property
     def _words(self) -> object:
-        return self._env.get_template("partials/language.html").make_module({"config": self._config})
+        """The theme's translations. It builds a whole language's table for each word that it is asked for."""
+        words: Any = self._env.get_template("partials/language.html").make_module({"config": self._config})
+        return SimpleNamespace(t=cache(words.t))
 
     @jinja2.pass_context
     def draw(self, context: Context) -> str:

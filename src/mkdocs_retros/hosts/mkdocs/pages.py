@@ -72,7 +72,7 @@ class RetroPage(Page):
 class PackedPage(RetroPage):
     """A page of a very large site. MkDocs holds every page's content until the last is written."""
 
-    _html = Packed("")  # type: ignore[assignment]
+    _html = Packed("")
     _replaced: str | None = None
 
     @property

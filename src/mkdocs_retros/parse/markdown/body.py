@@ -11,6 +11,7 @@ from mkdocs_retros.parse.markdown.anchors import Anchors, former_anchor, mkdocs_
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
 from mkdocs_retros.parse.markdown.page import page_html
+from mkdocs_retros.parse.markdown.paragraphs import read_paragraphs
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.markdown.references import find_references
 
@@ -20,9 +21,13 @@ ISSUE_LABEL = re.compile(r"#(\d{1,9})", re.ASCII)
 
 
 def read_body(
-    outline: Outline, title: Section | None, issue_urls: tuple[tuple[str, str], ...], *annotations: Annotations
+    outline: Outline,
+    title: Section | None,
+    issue_urls: tuple[tuple[str, str], ...],
+    *annotations: Annotations,
+    quotable: bool = False,
 ) -> Body:
-    """The document's page, without its `title`, and with what the readers annotated."""
+    """The document's page, without its `title`, and with what the readers annotated. Look-ups cite a `quotable` one."""
     tokens = outline.prose.tokens
     headings = {section: block for section, block in _real_headings(outline) if section is not title}
     top_level = min((section.level for section in headings), default=2)
@@ -46,6 +51,7 @@ def read_body(
         references=find_references(tokens, outline.report, translated=outline.translated),
         issue_urls=(*_defined_issues(outline), *issue_urls),
         sections=_search_sections(outline, title, top_level),
+        paragraphs=read_paragraphs(outline) if quotable else (),
         opening=_opening(outline),
     )
 

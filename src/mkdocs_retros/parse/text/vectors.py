@@ -19,10 +19,12 @@ class Space:
         for terms in texts:
             self.size += 1
             self.frequency.update(set(terms))
+        self._unseen = math.log(UNSEEN_TEXTS + self.size)
+        self._rarity = {term: math.log((UNSEEN_TEXTS + self.size) / count) for term, count in self.frequency.items()}
 
     def rarity(self, term: str) -> float:
         """Higher for a term that fewer of the texts have."""
-        return math.log((UNSEEN_TEXTS + self.size) / (self.frequency.get(term) or 1))
+        return self._rarity.get(term, self._unseen)
 
     def vector(self, terms: Iterable[str]) -> Vector:
         """The terms of one text, weighed, at length 1."""
