@@ -8,6 +8,7 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
+from mkdocs_retros.collect.images import ATTACHMENT_ENDINGS
 from mkdocs_retros.collect.withheld import PAGE_ENDINGS
 from mkdocs_retros.hosts.mkdocs import drafts, peers
 from mkdocs_retros.link.corpus import LinkedCorpus
@@ -63,7 +64,7 @@ class DocsDir:
         return {file.src_uri for file in removed}
 
     def _attachments(self, linked: LinkedCorpus, own: Collection[str], removed: set[str]) -> set[str]:
-        attachments = {path for path in own if path.lower().endswith(drafts.ATTACHMENT_ENDINGS)}
+        attachments = {path for path in own if path.lower().endswith(ATTACHMENT_ENDINGS)}
         # Drafts that were never to be built here, as in the blog or outside `docs_dir`, may show its images too.
         private = attachments and removed | drafts.to_remove(linked, linked.tree.withheld.difference(own))
         if not private:

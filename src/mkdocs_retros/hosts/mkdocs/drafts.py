@@ -9,7 +9,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from mkdocs_retros.collect.discovery import discover
-from mkdocs_retros.collect.images import IMAGE_ENDINGS
 from mkdocs_retros.hosts.mkdocs.ownership import text_of
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.parse.search import format_paths
@@ -18,7 +17,6 @@ from mkdocs_retros.settings import composed
 # What may stand right before a path: the "(" of "![a](b.png)", the quote of 'src="b.png"', the space of "[a]: b.png".
 BEFORE_PATH = re.compile(r"""[\s(<"'=,]""")
 LONGEST_PATH = 300
-ATTACHMENT_ENDINGS = (*IMAGE_ENDINGS, ".mp4", ".webm", ".mov", ".pdf", ".log", ".csv", ".zip", ".har", ".cast")
 # Files that may name an image without being a page.
 TEXT_ENDINGS = (".html", ".htm", ".css", ".js", ".json", ".yml", ".yaml", ".xml", ".webmanifest")
 
