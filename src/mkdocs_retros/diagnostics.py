@@ -34,6 +34,7 @@ CODES: dict[str, Severity] = {
     "no-history": "note",
     "nothing-found": "note",
     "guessed-encoding": "note",
+    "read-as-markdown": "note",
     "date-mismatch": "note",
     "nothing-recognised": "note",
     "not-collected": "note",

@@ -100,3 +100,15 @@ def test_causes_and_actions_under_a_postmortems_name_need_no_timeline(repo, path
     causes = BODY[BODY.index("## Contributing") :]
     repo.write({path: f"# {title}\n\nThe API was down for an hour, and nobody noticed the failure.\n\n{causes}"})
     assert [found.format for found in repo.load().documents] == ["postmortem"]
+
+
+def test_a_dated_report_that_something_was_down_is_a_postmortem(repo):
+    told = "\n\nThe search server was down when we came in. " + "We read its logs and then restarted it. " * 6
+    names = {"search-down": "Search down", "scale-down": "Scale down", "new-server": "New server"}
+    repo.write({f"reports/2026-03-02-{name}.md": f"# 2026-03-02 {title}{told}" for name, title in names.items()})
+    assert [found.path for found in repo.load().documents] == ["reports/2026-03-02-search-down.md"]
+
+
+def test_the_log_of_a_days_work_is_no_incident():
+    assert format_of("# Session summary\n" + BODY, "notes/tuesday.md") != "postmortem"
+    assert format_of("# Outage status report\n" + BODY, "notes/tuesday.md") == "postmortem"

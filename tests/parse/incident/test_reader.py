@@ -248,3 +248,49 @@ def test_severity_is_as_written_without_its_remark(written, severity):
 )
 def test_causes_are_the_entries_of_their_section_and_not_every_list_in_it(text, causes):
     assert [cause.text for cause in incident(text).causes] == causes
+
+
+def causes(text):
+    return [cause.text for cause in incident(text).causes]
+
+
+@pytest.mark.parametrize("heading", ["Blameless root cause", "Root-cause hierarchy", "Compounding causes"])
+def test_a_short_heading_that_turns_on_causes_names_them(heading):
+    assert causes(f"## {heading}\n\n- No alert\n- A small disk\n") == ["No alert", "A small disk"]
+
+
+@pytest.mark.parametrize("heading", ["Fixing the root cause", "Ruled out causes", "Root cause investigation"])
+def test_a_heading_about_the_search_or_the_cure_names_no_causes(heading):
+    assert causes(f"## {heading}\n\n- A new disk\n") == []
+
+
+def test_the_question_that_a_template_leaves_in_italics_is_no_cause():
+    assert causes("## Root cause\n\n*Say why it broke*\n\nThe disk was small.\n") == ["The disk was small."]
+    assert causes("## Root cause\n\n*Say why it broke*\n") == []
+
+
+def test_a_count_announces_a_list_of_causes_unless_it_counts_steps():
+    assert causes("## Root cause\n\nTwo things filled it:\n\n1. Logs\n2. Dumps\n") == ["Logs", "Dumps"]
+    assert len(causes("## Root cause\n\nTwo steps filled it:\n\n1. Logs\n2. Dumps\n")) == 1
+
+
+def test_with_no_heading_for_causes_a_sentence_that_names_one_gives_it():
+    said = "The outage was caused by a log that never rotated."
+    assert causes(f"- **Resolution**:\n  - We looked. {said} We fixed it.\n") == [said]
+    assert causes("We thought the outage was caused by DNS.\n") == []
+    assert causes(f"{said}\n\n## Causes\n\n- No alert\n") == ["No alert"]
+
+
+def test_the_date_of_a_durations_end_does_not_date_the_incident():
+    text = "# Outage\n\nDate: 2026-03-02\n\nDuration: 4h (alert 20:20 UTC → recovery 00:20 UTC 2026-03-03)\n\n"
+    assert document(text + timeline("20:20 Alert", "00:20 Restart"), PATH).date == "2026-03-02"
+
+
+def test_a_duration_may_be_a_sentence():
+    assert incident("Duration: Builds were unavailable for roughly 2.5 hours, mostly at night\n").minutes == 150
+    assert incident("Duration: Unclear, as the job runs after 2 hours\n").minutes is None
+
+
+def test_a_timelines_heading_may_end_with_its_time():
+    events = incident("## Timeline\n\n### Alert (16:15)\n\n### Rollback (16:40-17:00)\n").events
+    assert [(event.clock, event.text) for event in events] == [("16:15", "Alert"), ("16:40", "Rollback")]

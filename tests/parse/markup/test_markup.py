@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from parse.reading import codes
 
 from mkdocs_retros.parse.markup import to_markdown
 
@@ -137,3 +138,8 @@ def test_every_line_of_markdown_comes_from_a_line_of_the_file(text):
         else:
             assert len(converted.lines) == converted.markdown.count("\n") + 1
             assert all(1 <= line <= text.count("\n") + 1 for line in converted.lines)
+
+
+def test_restructured_text_that_is_read_as_markdown_says_so():
+    assert ("read-as-markdown", 1) in codes("Retro\n=====\n\n" + "a_b " * 3000, "retros/1.rst")
+    assert ("read-as-markdown", 1) not in codes("Retro\n=====\n\nAll is well.\n", "retros/1.rst")

@@ -13,6 +13,8 @@ from mkdocs_retros.parse.text.vectors import dot, total
 
 LEAST_LIKENESS = 0.22
 SHARED_WORDS = 5
+# A timeline that runs longer than this tells of the follow-up too.
+LONGEST_INCIDENT_DAYS = 14
 
 
 @dataclass(frozen=True)
@@ -31,10 +33,19 @@ class Recurrence:
         return (date.fromisoformat(self.later.date) - date.fromisoformat(self.earlier.date)).days
 
     @property
+    def _overlap(self) -> bool:
+        """Whether the later one began on the same day, or while the earlier one's timeline was still running."""
+        last = max((event.at[:10] for event in self.earlier.incident.events if event.at), default="")
+        is_running = last > (self.later.date or "") and (self.days or 0) <= LONGEST_INCIDENT_DAYS
+        return self.days == 0 or is_running
+
+    @property
     def undone(self) -> tuple[JudgedAction, ...]:
         """The promises of which something shows that they were not kept."""
         if self.days is None:
             return ()  # with no dates, neither incident is known to be the earlier
+        if self._overlap:
+            return ()  # nothing had been promised yet
         return tuple(promise for promise in self.promises if promise.standing in UNDONE)
 
 

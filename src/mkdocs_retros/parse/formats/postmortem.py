@@ -40,7 +40,7 @@ def recognise(reading: Reading) -> Verdict | None:
         return None
     if not (called or any(is_named(section.title, "timeline", "key_events") for section in reading.outline.sections)):
         return None
-    if _is_about_an_issue(reading):
+    if _is_about_an_issue(reading) or _is_a_work_log(reading):
         return None
     account = _account(reading)
     reason = _by_shape(account) or (_by_name(reading, account) if called else _by_day(reading, account))
@@ -59,7 +59,22 @@ def _is_about_an_issue(reading: Reading) -> bool:
     )
 
 
+def _is_a_work_log(reading: Reading) -> bool:
+    return mentions(reading.title, "work_log") and not mentions(f"{reading.title} {reading.source.path}", "postmortem")
+
+
+def _is_titled_as_down(reading: Reading) -> bool:
+    """True of "2026-03-02 Search down", and not of "2026-03-02 Scale down"."""
+    if reading.suggested in ("plan", "roadmap") or not _is_dated_by_name(reading):
+        return False
+    endings = tuple(f" {word}" for word in tables()["incident_words"]["down"])
+    names = (normal(reading.title), normal(reading.stem))
+    return any(name.endswith(endings) for name in names) and not mentions(" ".join(names), "not_down")
+
+
 def _is_called_so(reading: Reading) -> bool:
+    if _is_titled_as_down(reading):
+        return True
     if any(named(section.title, "incident_sections") == "incident" for section in reading.outline.sections):
         return True
     folders = reading.source.path.split("/")[-4:-1]
@@ -70,7 +85,7 @@ def _is_called_so(reading: Reading) -> bool:
 def _by_shape(account: Account) -> str | None:
     incident = account.incident
     timed = sum(event.gap is not None for event in incident.events)
-    if timed and incident.causes:
+    if timed and account.causes:
         return "it has an incident's timeline and causes"
     if timed and (incident.minutes_source == "stated" or incident.severity):
         return "it has an incident's timeline and facts"
@@ -107,7 +122,8 @@ def _by_name(reading: Reading, account: Account) -> str | None:
     if incident.causes and (is_particular or is_followed_up or reading.source.clues.folder == "retro"):
         return "it is called a postmortem, and has causes"
     has_wins = any(section.role == "win" for section in reading.outline.sections)
-    if _is_dated_by_name(reading) and len(text.split()) >= FEWEST_WORDS and not has_wins:
+    is_a_guide = mentions(" ".join(reading.title.split()[-1:]), "guide")
+    if _is_dated_by_name(reading) and len(text.split()) >= FEWEST_WORDS and not (has_wins or is_a_guide):
         return "it is called a postmortem, and tells of one day's trouble"
     return None
 
@@ -196,7 +212,8 @@ def _stage(part: Part) -> Stage:
     )
 
 
-# "2026-03-02-api-outage.md", "2026-03-02 search is down.md", "rca/0012-disk.md"
-PATH = re.compile(r"(?<![a-z])(?:outages?|rcas?|after[-_ ]action|is[-_ ]down)(?![a-z])")
+_DOWN = "|".join(word.replace(" ", "[-_ ]") for word in tables()["incident_words"]["down"])
+# "2026-03-02-api-outage.md", "2026-03-02-search-down.md", "rca/0012-disk.md"
+PATH = re.compile(rf"(?<![a-z])(?:outages?|rcas?|after[-_ ]action|is[-_ ]down)(?![a-z])|[-_ ](?:{_DOWN})\.")
 HINTS = ((_HINTS["timeline"], _HINTS["facts"]), (_HINTS["name"],))
 FORMAT = Format("postmortem", Paths(TEXT_ENDINGS, pattern=PATH, hints=HINTS), recognise=recognise, read=read)

@@ -6,8 +6,10 @@ from itertools import filterfalse
 
 from mkdocs_retros.parse.incident.fields import PAIR
 from mkdocs_retros.parse.incident.lines import Line
-from mkdocs_retros.parse.incident.words import is_named, lists_entries, mentions, named, section_kind
+from mkdocs_retros.parse.incident.measures import SENTENCE_BREAK
+from mkdocs_retros.parse.incident.words import LONGEST_TEXT, is_named, lists_entries, mentions, named, section_kind
 from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items
+from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.tables import rows
 
@@ -36,6 +38,21 @@ def read_causes(outline: Outline, lines: list[Line], top: Section | None) -> lis
             taken.update(section.walk())
     # The steps of "Five whys" are one line of thought, which the causes beside it sum up.
     return [entry for entry in found or chains[-1:] if not is_blank(entry)]
+
+
+def cause_in_a_sentence(outline: Outline, lines: list[Line]) -> list[tuple[RawEntry, str]]:
+    """The first paragraph or item that says "the outage was caused by …", with that sentence."""
+    for line in lines:
+        if line.opens and line.form in ("item", "prose") and line.section.role not in ("action", "win"):
+            entry = RawEntry.of(outline, line.block)
+            sentences = SENTENCE_BREAK.split(flat(entry.blocks[0].text[:LONGEST_TEXT]))
+            if said := next(filter(_names_the_cause, sentences), None):
+                return [(entry, said)]
+    return []
+
+
+def _names_the_cause(sentence: str) -> bool:
+    return mentions(sentence, "caused") and not mentions(sentence, "doubt") and not sentence.endswith(("?", ":"))
 
 
 def _labelled(outline: Outline, line: Line) -> list[RawEntry]:
@@ -99,6 +116,8 @@ def _whole(outline: Outline, section: Section, heading: Block) -> RawEntry:
 def _own(outline: Outline, section: Section) -> list[RawEntry]:
     """A list is of causes when it comes first or is announced as such. Otherwise the section is one account."""
     blocks = [block for block in section.blocks if block.kind in (*LISTS, "paragraph", "table")]
+    if blocks and _is_a_prompt(blocks[0]):
+        blocks = blocks[1:]
     for index, block in enumerate(blocks):
         if block.kind != "paragraph" and (not index or _announces(section, blocks[index - 1], index)):
             return _listed(outline, blocks[index:])
@@ -106,6 +125,13 @@ def _own(outline: Outline, section: Section) -> list[RawEntry]:
     if pair and pair[2] and section.heading and not section.is_stand_in:
         return [_whole(outline, section, section.heading)]  # "Root cause: a full disk"
     return _in_prose(outline, [block for block in blocks if block.kind == "paragraph" and block.text.strip()])
+
+
+def _is_a_prompt(block: Block) -> bool:
+    """Whether it is a paragraph all in italics, as the question that a template leaves above its answer is."""
+    tokens = (block.lead.children or []) if block.kind == "paragraph" and block.lead else []
+    marks = [token.type for token in tokens if token.content or token.type != "text"]
+    return marks[:1] == ["em_open"] and marks[-1] == "em_close" and marks.count("em_open") == 1
 
 
 def _in_prose(outline: Outline, paragraphs: list[Block]) -> list[RawEntry]:
@@ -121,6 +147,9 @@ def _in_prose(outline: Outline, paragraphs: list[Block]) -> list[RawEntry]:
 def _announces(section: Section, before: Block, index: int) -> bool:
     if before.kind != "paragraph" or index > MOST_PARAGRAPHS:
         return False
+    last = SENTENCE_BREAK.split(before.text[-200:])[-1]
+    if mentions(" ".join(last.split()[:3]), "several") and last.endswith(":") and not mentions(last, "sequence"):
+        return True
     return mentions(before.text[-200:], "causes") or (index == 1 and mentions(section.title, "causes"))
 
 

@@ -77,7 +77,11 @@ class Measurer:
             if span is not None and not agree(span, stated.minutes):
                 self.doubts.append((fact.line, f"{quoted(fact.value)} spans {span} minutes; the stated length is used"))
             return stated
-        return Measure(span, "computed", fact.line) if span is not None and span >= 0 and not found else None
+        if found:
+            # "Builds were unavailable for about 15 hours"
+            told = _in_prose(fact.value, fact.line) if len(found) == 1 and fact.key in RECOVERY_KEYS else []
+            return next(iter(told), None)
+        return Measure(span, "computed", fact.line) if span is not None and span >= 0 else None
 
     def _span(self, fact: Field) -> int | None:
         """Of "09:15 to 09:40", when the field gives no other range."""

@@ -8,7 +8,7 @@ from itertools import islice
 
 from mkdocs_retros.model.incident import Cause, Incident, Part
 from mkdocs_retros.parse.incident.beginning import Dates, beginning
-from mkdocs_retros.parse.incident.causes import read_causes
+from mkdocs_retros.parse.incident.causes import cause_in_a_sentence, read_causes
 from mkdocs_retros.parse.incident.events import read_course
 from mkdocs_retros.parse.incident.fields import Field, matter_fields, read_fields
 from mkdocs_retros.parse.incident.lines import Line, lines_of
@@ -34,6 +34,8 @@ LEADING_SIGN = re.compile(r"^\W+")
 SEVERITY_IN_TITLE = re.compile(r"(?i:\bsev[ -]?[0-5]\b)|(?<=[(\[])P[0-4](?=[)\]])")
 # "Incident 2: …", "Outage #3"
 NUMBERED_INCIDENT = re.compile(r"(?i)\W{0,3}(?:incident|outage|inc)[ #-]{0,2}\d")
+# what follows the first time in "20:20 UTC → 00:20 UTC 2026-03-03"
+RANGE_END = re.compile(r"(?<=\d:\d\d)[^\d]{0,30}?(?:→|->|–|—| - | to | until ).*")
 # "Root cause: ", before the cause itself
 CAUSE_LABEL = re.compile(r"([^:：]{2,40})[:：] ?|\d{1,2}[.)] ")
 
@@ -43,7 +45,7 @@ class Account:
     """An incident as it was read, with what the rest of the reading needs of it."""
 
     incident: Incident
-    causes: list[RawEntry]
+    causes: list[RawEntry]  # those under a heading or a label, and not one that only a sentence names
     doubts: list[tuple[int, str]]  # line and message
     field_keys: frozenset[str]
 
@@ -112,7 +114,8 @@ def _read(
     measurer = Measurer(fields, course.marks, day, [*course.doubts])
     recovery, detection = measurer.recovery(opening), measurer.detection()
     began = beginning(dates, course.marks, course.times, detection.minutes if detection else None)
-    causes = read_causes(outline, lines, top)
+    listed = [(entry, _without_label(_in_one_line(entry))) for entry in read_causes(outline, lines, top)]
+    causes = listed or cause_in_a_sentence(outline, lines)
     incident = Incident(
         severity=_severity(fields, title),
         started_at=began.iso if began else None,
@@ -121,11 +124,11 @@ def _read(
         detect_minutes=detection.minutes if detection else None,
         detect_source=detection.basis if detection else None,
         events=tuple(course.events),
-        causes=tuple(Cause(line=entry.line, text=_without_label(_in_one_line(entry))) for entry in causes),
+        causes=tuple(Cause(line=entry.line, text=text) for entry, text in causes),
         summary=" ".join(text for _, text in opening)[:LONGEST_SUMMARY],
         doubts=tuple(message for _, message in measurer.doubts),
     )
-    return Account(incident, causes, measurer.doubts, frozenset(fact.key for fact in fields))
+    return Account(incident, [entry for entry, _ in listed], measurer.doubts, frozenset(fact.key for fact in fields))
 
 
 def _opening(lines: list[Line], top: Section | None) -> list[tuple[int, str]]:
@@ -143,7 +146,9 @@ def _is_opening(line: Line, top: Section | None) -> bool:
 
 
 def _with_dates_in_text(dates: Dates, fields: list[Field], opening: list[tuple[int, str]]) -> Dates:
-    told = [fact.value for fact in fields if fact.key in RECOVERY_KEYS] + [text for _, text in opening]
+    # In "20:20 to 00:20 on 3 March", the only date is that of the end.
+    told = [RANGE_END.sub("", fact.value) for fact in fields if fact.key in RECOVERY_KEYS]
+    told += [text for _, text in opening]
     filed = _day_in_fields(fields, "date") or dates.filed
     return Dates(
         named=_day_in_fields(fields, "incident_date") or dates.named,

@@ -18,6 +18,8 @@ LONGEST_EVENT = 600
 LONGEST_TIME = 30
 # "T+5m: ", "T0 — ", "T-2 h | "
 RELATIVE = re.compile(r"(T ?[-+−] ?[\d:]{1,8} ?[a-z]{0,7}|T0) ?(?:[:|—–]|- ) ?")
+# a heading with its time at the end: "Rollback (16:40-17:00)"
+PHASE = re.compile(r"([^()]{2,120}) \(([^()]{4,60})\)")
 # the "2026" of "2026-05-?? HH:mm", which a template's row does not have
 YEAR = re.compile(r"\d{4}")
 
@@ -141,6 +143,8 @@ def _note(line: Line, *, names_first: bool) -> TimelineLine | None:
         return None if _is_only_prose(line, stamp, text) else TimelineLine(line, stamp, text)
     if relative := RELATIVE.match(line.text):
         return TimelineLine(line, None, line.text[relative.end() :], relative[1])
+    if line.form == "heading" and (phase := PHASE.fullmatch(line.text)) and _has_clock(phase[2]):
+        return TimelineLine(line, read_stamp(phase[2]), phase[1])
     if line.form != "item" or not line.opens:
         return None
     for pair in filter(None, (PAIR.match(line.text), NAME_THEN_TIME.match(line.text))):

@@ -8,6 +8,7 @@ from mkdocs_retros.parse.vocabulary import UNSPACED, normal, tables
 
 LONGEST_NAME = 90
 LONGEST_TEXT = 4000
+MOST_WORDS_OF_CAUSES = 4
 # the breaks in "Root cause (technical)", "Causes / trigger", "Root cause: a full disk" and "Cause and effect"
 NAME_BREAK = re.compile(r"[()（）\[\]/|:：&,—–]| - | and ")
 
@@ -33,7 +34,14 @@ def section_kind(title: str) -> str | None:
     kind = named(title, "incident_sections") or named(first, "incident_sections")
     if kind in (None, "incident") and len(title) <= LONGEST_NAME and mentions(title, "timeline"):
         return "timeline"
-    return kind
+    return kind or ("causes" if _turns_on_causes(normal(first)) else None)
+
+
+def _turns_on_causes(words: str) -> bool:
+    """True of "Blameless root cause" and "Compounding causes", and not of "Fixing the root cause"."""
+    if len(words.split()) > MOST_WORDS_OF_CAUSES or phrases("not_causes").search(words):
+        return False
+    return bool(phrases("cause_noun").search(words)) or words.endswith(tuple(tables()["incident_words"]["cause_last"]))
 
 
 def is_named(title: str, *kinds: str) -> bool:

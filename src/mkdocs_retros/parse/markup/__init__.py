@@ -15,6 +15,7 @@ class Converted:
 
     markdown: str
     lines: list[int] | None = None
+    gave_up: bool = False  # it is the text as it was, although that is not Markdown
 
 
 def to_markdown(path: str, text: str) -> Converted:
@@ -22,8 +23,10 @@ def to_markdown(path: str, text: str) -> Converted:
     if path.lower().endswith(".rst"):
         from mkdocs_retros.parse.markup import rst  # docutils is slow to import
 
-        if written := rst.markdown_lines(text):
-            return Converted("\n".join(line.text for line in written), [line.source for line in written])
+        written = rst.markdown_lines(text)
+        if not written:
+            return Converted(text, gave_up=written is None)
+        return Converted("\n".join(line.text for line in written), [line.source for line in written])
     for ending, convert in LINE_FOR_LINE.items():
         if path.lower().endswith(ending):
             return Converted(convert(text))
