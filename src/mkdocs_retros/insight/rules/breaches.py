@@ -8,10 +8,11 @@ from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.rules.likeness import Likeness
 from mkdocs_retros.model.rule import Rule
 from mkdocs_retros.parse.text.terms import listed
+from mkdocs_retros.parse.text.terms import words as words_of
 from mkdocs_retros.parse.vocabulary import tables
 
 VIOLATION_LABEL = "instruction-violation"
-# An item that says that it broke a rule must be this like the rule: when it names the rule's file, and when not.
+# An item that says that it broke a rule must be this like the rule: with the label and the file's name, or else.
 LEAST_NAMED, LEAST_UNNAMED, FEWEST_SHARED = 0.3, 0.4, 5
 # Less will do for an item with the label, when one rule is this many times as like it as any other.
 LEAD, LEAST_ALONE, FEWEST_SHARED_ALONE = 1.6, 0.22, 3
@@ -23,6 +24,10 @@ NEAR = 3
 QUOTATION = re.compile(r'(?<!\w)["“]([^"“”]{10,600})["”]')
 # the 'says "' of the same
 QUOTED_RULE = re.compile(r'\b(?:says|states|warns)(?: that)?:? ["“]')
+# What an item says that a rule says must share this much of its words with the rule, if it has so many.
+RETOLD_SHARE, FEWEST_RETOLD = 0.5, 3
+# the words after "bans" in "AGENTS.md bans long sleeps; I forgot"
+RETELLING = re.compile(r"\b(?:says|states|bans|forbids|prohibits|prescribes|mandates) (.{1,200}?)(?:[;,.] | — |$)")
 # "AGENTS" in "AGENTS.md", "testing" in "the testing skill", "tdd-plan" in "/tdd-plan"
 WORD = re.compile(r"[\w-]+")
 
@@ -39,13 +44,26 @@ def broken_rule(item: FrictionRecord, like: Sequence[Likeness], rules: Sequence[
         return quoted
     if not admits or QUOTED_RULE.search(text):
         return None  # the rule that it quotes is no longer there, and a neighbour must not be blamed
-    for rule, likeness in older.items():
-        least = LEAST_NAMED if _known_as(rule.path) in words else LEAST_UNNAMED
+    has_label = VIOLATION_LABEL in item.entry.labels
+    fitting = {rule: likeness for rule, likeness in older.items() if _fits_retelling(text, rule)}
+    for rule, likeness in fitting.items():
+        least = LEAST_NAMED if has_label and _known_as(rule.path) in words else LEAST_UNNAMED
         if likeness.cosine >= least and likeness.shared >= FEWEST_SHARED:
             return rule
-    if VIOLATION_LABEL in item.entry.labels and _stands_out(like) and rules[like[0].rule] in older:
+    if has_label and _stands_out(like) and rules[like[0].rule] in fitting:
         return rules[like[0].rule]
     return None
+
+
+def _fits_retelling(text: str, rule: Rule) -> bool:
+    """False when the item retells the rule that it broke, and this one says something else."""
+    retellings = [_stems(retelling) for retelling in RETELLING.findall(text)]
+    full = [retold for retold in retellings if len(retold) >= FEWEST_RETOLD]
+    return not full or any(len(retold & _stems(rule.text)) >= RETOLD_SHARE * len(retold) for retold in full)
+
+
+def _stems(text: str) -> set[str]:
+    return {word.stem for word in words_of(text, "en")}
 
 
 def _quoted(text: str, rules: Iterable[Rule], words: Sequence[str], *, admits: bool) -> Rule | None:
@@ -92,7 +110,7 @@ def _admits(words: Sequence[str]) -> bool:
 
 def _is_excused(text: str) -> bool:
     spaced = " ".join(text.replace("’", "'").split())
-    return any(f" {phrase} " in spaced for phrase in tables()["excuse"]["is"])
+    return any(re.search(rf"\b(?:{phrase})\b", spaced) for phrase in tables()["excuse"]["is"])
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:

@@ -1,0 +1,37 @@
+import pytest
+from support import Repo, analysis_of, retro
+
+from mkdocs_retros.insight.rules.audit import Audit
+
+RULES = """# Rules
+
+- Never assume that the booking queue keeps order; sort by sequence number.
+- The kiosk image is flashed by the depot script over a serial cable, never by hand.
+"""
+QUOTES = '`other` — sorted by arrival. AGENTS.md says "never assume that the booking queue keeps order"'
+FLASHED = "`instruction-violation` — flashed the kiosk image by hand over a serial cable; AGENTS.md"
+IS_BREACH = {
+    f"{QUOTES}.": True,
+    f"{QUOTES}, and I did not apply it.": True,
+    f"{QUOTES}, which does not generalize to refunds.": False,
+    f"{QUOTES}; it doesn't really address refunds.": False,
+    f"{QUOTES}, so the rule did not obviously apply.": False,
+    f"{QUOTES}, with no explicit guidance for refunds.": False,
+    f"{QUOTES}, and the two rules conflict.": False,
+    f"{FLASHED} forbids flashing the kiosk by hand.": True,
+    f"{FLASHED} forbids weekend visits without an escort.": False,
+}
+
+
+@pytest.fixture(scope="module")
+def breach_lines(tmp_path_factory):
+    repo = Repo(tmp_path_factory.mktemp("breaches") / "repo")
+    repo.write({"AGENTS.md": RULES}).commit("2026-03-01T10:05:00Z")
+    repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-09T10:00:01Z", friction=list(IS_BREACH))})
+    audit = Audit(analysis_of(repo.configure().commit("2026-03-09T10:05:00Z")))
+    return {item.entry.line for one in audit.broken for item in one.breaches}
+
+
+@pytest.mark.parametrize(("line", "text"), list(enumerate(IS_BREACH, 20)))
+def test_a_rule_that_fell_short_or_is_not_the_one_retold_was_not_broken(breach_lines, line, text):
+    assert (line in breach_lines) is IS_BREACH[text]
