@@ -116,3 +116,10 @@ def test_a_warm_run_sorts_nothing_and_an_edit_stems_only_what_is_new(history, an
     file.write_text(file.read_text("utf-8").replace("lunch ran over", "tea ran out"), "utf-8")
     assert len(analyse(repo).themes.ranked) == 1
     assert (set(stemmed), sortings) == ({"tea ran out."}, [1])
+
+
+def test_a_change_that_answers_an_item_of_a_firm_theme_counts_in_whatever_words(history, analyse):
+    item = f"{ZONES[1]} The cron scheduler fires twice for tenants overseas."
+    change = "+`jobs.py` — the cron scheduler fires once for tenants overseas."
+    (theme,) = analyse(history([ZONES[0]], [item, change], [ZONES[2]], [ZONES[3]])).themes.ranked
+    assert (numbers(theme.fixes), theme.verdict.kind) == ([2], "recurring")

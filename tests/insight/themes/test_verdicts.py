@@ -60,10 +60,19 @@ def test_each_change_shows_what_followed_it_and_whether_it_was_removed(judged):
     assert verdict_sentence(theme).endswith("That change was later removed.")
 
 
-def test_a_like_item_outside_the_theme_stands_in_the_way_of_holding(judged):
-    _, theme = judged("xx*......", ["appended notes through cat, which mangled the dashes and quotes."])
-    assert (theme.verdict.kind, [item.document.issue for item in theme.verdict.doubts]) == ("too-early", ["10"])
-    assert "It may have come back, in 1 similar item" in verdict_sentence(theme)
+LIKE = "appended notes through cat, which mangled the dashes and quotes."
+
+
+def test_a_like_item_outside_the_theme_withholds_the_verdict_that_would_be_holding(judged):
+    _, theme = judged("xx*......", [LIKE])
+    assert (theme.verdict, [item.document.issue for item in theme.doubts]) == (None, ["10"])
+    assert verdict_sentence(theme).startswith("1 change made. It may have come back, in 1 similar item")
+
+
+def test_too_early_always_says_how_many_more_retros_will_tell(judged):
+    _, theme = judged("xx*.", [LIKE])
+    assert theme.verdict.kind == "too-early"
+    assert "1 more retro will tell. It may have come back, in 1 similar item" in verdict_sentence(theme)
 
 
 def test_a_past_day_knows_nothing_of_later_retros(judged):

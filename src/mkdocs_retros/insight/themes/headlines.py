@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.themes.keywords import CODE_LIKE
@@ -11,6 +11,8 @@ from mkdocs_retros.insight.themes.likeness import opening_of
 SHORTEST, FULL_LENGTH, LONGEST = 35, 80, 130
 # What a headline loses: for being cut off, for each word of code, and for leaning on what was said before it.
 CUT_SHORT, CODE_WORD, LEANING = 0.6, 0.9, 0.7
+# What it gains when a change was made for its item, since the verdict is about that.
+ANSWERED = 1.25
 BRACKETS = ("()", "{}", "[]", "“”")
 # "(see turn 12)", and not the brackets of "run()"
 ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
@@ -38,13 +40,18 @@ class Headline:
     short: str
 
 
-def headline(texts: Mapping[int, str], likeness: Callable[[str], float]) -> Headline:
+def headline(texts: Mapping[int, str], likeness: Callable[[str], float], answered: Container[int] = ()) -> Headline:
     """The best of the items' openings. `likeness` says how near a text is to the middle of the theme."""
+
+    def merit(candidate: Headline) -> float:
+        gain = ANSWERED if candidate.item in answered else 1
+        return likeness(candidate.short) * _readability(candidate.short) * gain
+
     candidates = []
     for index, text in texts.items():
         sentence = opening_of(text)
         candidates += [Headline(index, sentence, short) for short in _shortenings(sentence)]
-    return max(candidates, key=lambda candidate: likeness(candidate.short) * _readability(candidate.short))
+    return max(candidates, key=merit)
 
 
 def _shortenings(sentence: str) -> Iterator[str]:

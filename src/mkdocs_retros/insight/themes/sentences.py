@@ -59,7 +59,14 @@ def _why_no_verdict(theme: Theme) -> str:
         return "No item is in this theme."
     if not theme.firm:
         return "These items may be more than one problem, so there is no verdict."
-    return f"{count(len(theme.fixes), 'change')} made, but the dates do not show whether it came back."
+    made = f"{count(len(theme.fixes), 'change')} made"
+    if theme.doubts:
+        return f"{made}. {_may_have_come_back(theme)}"
+    return f"{made}, but the dates do not show whether it came back."
+
+
+def _may_have_come_back(theme: Theme) -> str:
+    return f"It may have come back, in {count(len(theme.doubts), 'similar item')} that a reader should check."
 
 
 def _rates(verdict: Verdict, change: str) -> str:
@@ -79,10 +86,8 @@ def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
         remarks.append(f"At that rate, {verdict.expected:,} were to be expected.")
     if verdict.kind == "too-early" and verdict.retros_needed:
         remarks.append(f"{count(verdict.retros_needed, 'more retro')} will tell.")
-    if verdict.doubts:
-        remarks.append(
-            f"It may have come back, in {count(len(verdict.doubts), 'similar item')} that a reader should check."
-        )
+    if theme.doubts:
+        remarks.append(_may_have_come_back(theme))
     if verdict.returns and theme.placed.issuperset(verdict.returns):
         remarks.append("What came since was placed here by its wording, and no reader has confirmed it.")
     if verdict.change and verdict.change.entry.in_force is False:

@@ -30,8 +30,8 @@ AGAINST_OWN_GROUP = 0.65
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
 # The least likeness between a change and a group's centre: when it answers one of its items, and when it does not.
 WITH_AN_ITEM, BY_WORDING_ALONE = 0.2, 0.4
-# A reader's theme may be broad, so there a change need only be this like the item that it answers.
-CHOSEN_ITEM = 0.3
+# Every item of a firm theme is that problem, so there a change need only be this like the item that it answers.
+FIRM_ITEM = 0.3
 MOST_COMPARED, MOST_HEADLINES_TRIED, MOST_ITEMS_NAMING = 100, 8, 24
 
 
@@ -93,9 +93,9 @@ def sort_texts(texts: Texts, counts: Mapping[str, Counts]) -> Sorting:
     return Sorting(tuple(sorter.completed(groups, answers)), answers)
 
 
-def _least_with_an_item(likeness: float, *, is_chosen: bool) -> float:
+def _least_with_an_item(likeness: float, *, is_firm: bool) -> float:
     """How like a group's centre a change must be that has this `likeness` to one of its items."""
-    if is_chosen and likeness >= CHOSEN_ITEM:
+    if is_firm and likeness >= FIRM_ITEM:
         return 0.0
     return max(WITH_AN_ITEM, BY_WORDING_ALONE - likeness)
 
@@ -168,11 +168,12 @@ class _Sorter:
         changes = self._changes_for(groups, centres, answers)
         lookalikes = self._lookalikes({n: centres[n] for n, group in enumerate(groups) if group.firm}, answers)
         for number, group in enumerate(groups):
+            answered = {index for change in changes[number] for index in answers[change]}
             yield replace(
                 group,
                 changes=tuple(changes[number]),
                 lookalikes=tuple(sorted(lookalikes[number].union(group.lookalikes).difference(group.members))),
-                headline=self._headline(group.core, centres[number]),
+                headline=self._headline(group.core, centres[number], answered),
             )
 
     def _undecided(self, taken: set[int]) -> list[int]:
@@ -189,13 +190,13 @@ class _Sorter:
         for number, group in enumerate(groups):
             for index in group.core:
                 groups_of[index].append(number)
-        chosen = {index for seed in self._texts.seeds for index in seed.members}
+        firm = {index for group in groups if group.firm for index in group.core}
         finder, tied = Centres(centres), defaultdict(list)
         for change, vector in enumerate(self._changes):
             likeness = {index: dot(vector, self._items[index]) for index in answers[change]}
             numbers = {number for _, number in finder.near(vector, max(BY_WORDING_ALONE, *likeness.values(), 0))}
             for index, value in likeness.items():
-                least = _least_with_an_item(value, is_chosen=index in chosen)
+                least = _least_with_an_item(value, is_firm=index in firm)
                 numbers.update(number for number in groups_of[index] if dot(vector, centres[number]) >= least)
             for number in numbers:
                 tied[number].append(change)
@@ -217,7 +218,7 @@ class _Sorter:
                 found[number].update(undecided.intersection(answers[change]))
         return found
 
-    def _headline(self, members: Sequence[int], centre: Vector) -> Headline | None:
+    def _headline(self, members: Sequence[int], centre: Vector, answered: set[int]) -> Headline | None:
         if not members:
             return None
 
@@ -225,4 +226,4 @@ class _Sorter:
             return dot(self._weights.vector(counts_of(text, self._texts.language)), centre)
 
         nearest = nlargest(MOST_HEADLINES_TRIED, members, key=lambda index: dot(self._shared[index], centre))
-        return headline({index: self._texts.items[index] for index in nearest}, likeness)
+        return headline({index: self._texts.items[index] for index in nearest}, likeness, answered)

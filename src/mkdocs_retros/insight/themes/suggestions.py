@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.themes.clusters import cluster
@@ -15,6 +15,8 @@ FEWEST_RETROS = 3
 LIKENESS, JOINS_LOOSE = 0.145, 0.24
 # A group that is not one problem may hold one, whose items are this alike.
 TIGHT = 0.25
+# Such a part is a problem of its own, whatever lies near it, when it is this alike without its names.
+UNMISTAKABLE = 0.175
 # Two large parts of a group that are less alike than this are two problems with one tool.
 ONE_PROBLEM, LARGE_PART = 0.22, 1 / 3
 # An item stays in a firm group when it is this like the others without its two best terms, and by its opening alone.
@@ -87,12 +89,18 @@ class Suggester:
 
     def _firm_core(self, members: Sequence[int]) -> list[int]:
         """The items that are surely one problem, if there are any."""
-        core = self._core(members)
+        core = self._without_loners(self._core(members))
         is_firm = self._recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core)
         return core if is_firm else []
 
+    def _without_loners(self, members: Sequence[int]) -> list[int]:
+        """An item that is faintly like all the others, and closely like none, shares only their setting."""
+        return sorted(index for part in self._clusters(members, TIGHT) if len(part) > 1 for index in part)
+
     def _stands_apart(self, core: Sequence[int], members: Sequence[int]) -> bool:
         """A piece of a larger problem would be judged without the rest's returns and changes."""
+        if sum(self._ranked_shares(core)[NAME_TERMS:]) >= UNMISTAKABLE:
+            return True
         centre = unit(total(self.vectors[index] for index in core))
         near = sum(dot(self.vectors[index], centre) >= TIGHT for index in set(members[:MOST_NEIGHBOURS]) - set(core))
         return near <= LARGE_PART * len(core)
@@ -131,15 +139,20 @@ class Suggester:
 
     def _shares_more_than_names(self, members: Sequence[int]) -> bool:
         """Whether the items are still alike without the names that they share. A tool or a file is no problem."""
-        by_term = _shares_of_likeness([self.vectors[index] for index in members])
-        terms = sorted(by_term, key=by_term.__getitem__, reverse=True)
-        shares = [0.0 if term in self.places or FILE_ENDING.search(term) else by_term[term] for term in terms]
+        shares = self._ranked_shares(members)
         beyond = sum(shares[NAME_TERMS:])
-        by_chance = 0 if self._shared_subjects(members, by_term) > 1 else BY_CHANCE / len(members)
+        by_chance = 0 if self._shared_subjects(members) > 1 else BY_CHANCE / len(members)
         return sum(shares) >= SAME_WORDS or beyond >= BEYOND_THE_NAME + by_chance
 
-    def _shared_subjects(self, members: Sequence[int], shares: Mapping[str, float]) -> int:
+    def _ranked_shares(self, members: Sequence[int]) -> list[float]:
+        """What each term adds to the items' likeness, most first. A package or a file adds nothing."""
+        by_term = _shares_of_likeness([self.vectors[index] for index in members])
+        terms = sorted(by_term, key=by_term.__getitem__, reverse=True)
+        return [0.0 if term in self.places or FILE_ENDING.search(term) else by_term[term] for term in terms]
+
+    def _shared_subjects(self, members: Sequence[int]) -> int:
         """How many separate telling words or phrases every item has. "gh pr view" is one: three words, two pairs."""
+        shares = _shares_of_likeness([self.vectors[index] for index in members])
         common = set.intersection(*(set(self.vectors[index]) for index in members)) - self.places
         telling = {term for term in common if is_plain_term(term) and shares[term] >= TELLING}
         return len(telling) - sum(" " in term and telling.issuperset(term.split()) for term in common)

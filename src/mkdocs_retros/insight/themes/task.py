@@ -46,9 +46,9 @@ def theme_in_full(theme: Theme) -> str:
         lines += ["", f"## Changes ({len(theme.fixes):,})", ""]
         for fix in theme.fixes[-MOST_SHOWN:]:
             lines.append(f"{_entry(id_of(fix.entry.text), fix)} {sequel_sentence(theme, fix)}".rstrip())
-    if theme.verdict and theme.verdict.doubts:
+    if theme.doubts:
         lines += ["", "## Similar items, which may be returns", ""]
-        lines += [_entry(item.entry.id, item) for item in theme.verdict.doubts[-MOST_SHOWN:]]
+        lines += [_entry(item.entry.id, item) for item in theme.doubts[-MOST_SHOWN:]]
     return "\n".join(lines) + "\n"
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
-from mkdocs_retros.insight.themes.verdicts import Outcome, Sequel, Verdict
+from mkdocs_retros.insight.themes.verdicts import Outcome, Sequel, Verdict, doubts
 
 Origin = Literal["curated", "pinned", "suggested"]
 
@@ -30,12 +30,17 @@ class Theme:
     made: Mapping[Fix, Review]  # its changes, oldest first, each with the retro by which it had been made
     sequels: Mapping[Fix, Sequel]
     outcome: Outcome
-    verdict: Verdict | None  # None unless it is firm, and its dates can tell
+    verdict: Verdict | None  # None unless it is firm, and the retros can tell
 
     @property
     def fixes(self) -> list[Fix]:
         """The changes that were made for it, oldest first."""
         return list(self.made)
+
+    @property
+    def doubts(self) -> list[FrictionRecord]:
+        """The items that may be returns, and so stand in the way of "holding"."""
+        return doubts(self.items, self.made, self.lookalikes) if self.firm else []
 
     @property
     def pinned(self) -> bool:

@@ -44,7 +44,6 @@ class Verdict:
     before: Rate = Rate()  # from the first sighting to the change; with no change, to today
     after: Rate = Rate()
     returns: Sequence[FrictionRecord] = ()
-    doubts: Sequence[FrictionRecord] = ()  # items that may be returns, and so stand in the way of "holding"
 
     @property
     def expected(self) -> int:
@@ -107,7 +106,7 @@ def verdict(
     lookalikes: Sequence[FrictionRecord],
     calendar: Calendar,
 ) -> Verdict | None:
-    """None when there is no item, or the dates cannot tell."""
+    """None when there is no item, the dates cannot tell, or only a reader can."""
     if not items:
         return None
     if not made:
@@ -121,9 +120,21 @@ def verdict(
     before = _rate_before(earlier, after.retros, calendar)
     if returns:
         return Verdict("recurring", change, review, before, after, returns)
-    doubts = [*_unplaced(items, review), *_after(lookalikes, review)]
-    enough = after.retros * before.seen >= EXPECTED * before.retros
-    return Verdict("holding" if enough and not doubts else "too-early", change, review, before, after, doubts=doubts)
+    if after.retros * before.seen < EXPECTED * before.retros:
+        return Verdict("too-early", change, review, before, after)
+    if doubts(items, made, lookalikes):
+        return None  # it is not early, since no number of further retros would settle it
+    return Verdict("holding", change, review, before, after)
+
+
+def doubts(
+    items: Sequence[FrictionRecord], made: Mapping[Fix, Review], lookalikes: Sequence[FrictionRecord]
+) -> list[FrictionRecord]:
+    """The items that may be returns since the latest change, when none is known to be."""
+    latest = next(reversed(list(made.values())), None)
+    if latest is None or not _has_place(latest) or _after(items, latest):
+        return []
+    return [*_unplaced(items, latest), *_after(lookalikes, latest)]
 
 
 def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calendar: Calendar) -> dict[Fix, Sequel]:

@@ -111,7 +111,7 @@ def axis_of(site: Site, theme: Theme) -> Axis | None:
 
 
 def _view(site: Site, theme: Theme) -> ThemeView:
-    doubts = theme.verdict.doubts[-MOST_DOUBTS:] if theme.verdict else ()
+    doubts = theme.doubts[-MOST_DOUBTS:]
     flag = "--show" if theme.pinned else "--accept"
     return ThemeView(
         id=theme.id,

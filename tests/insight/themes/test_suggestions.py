@@ -1,0 +1,30 @@
+import pytest
+
+from mkdocs_retros.insight.themes.headlines import headline
+from mkdocs_retros.insight.themes.suggestions import Suggester
+
+
+def sharing(name, likeness, terms=20):
+    """So many terms of equal weight that two items which have them are so alike."""
+    return {f"{name}{number}": (likeness / terms) ** 0.5 for number in range(terms)}
+
+
+def firm_groups(vectors):
+    suggester = Suggester(vectors, vectors, range(len(vectors)), frozenset())
+    return [found.members for found in suggester.suggest(range(len(vectors))) if found.firm]
+
+
+@pytest.mark.parametrize(("close", "firm"), [(4, [(0, 1, 2, 3)]), (2, [])])
+def test_an_item_that_is_close_to_no_other_is_in_no_firm_theme_and_does_not_make_the_third(close, firm):
+    setting = sharing("setting", 0.23)
+    assert firm_groups([*[setting | sharing("problem", 0.2)] * close, setting]) == firm
+
+
+def test_a_part_that_is_much_alike_is_firm_though_other_items_lie_near_it():
+    tool = sharing("tool", 0.2, terms=2)
+    assert firm_groups([*[tool | sharing("problem", 0.25)] * 3, *[tool] * 5]) == [(0, 1, 2)]
+
+
+def test_of_two_good_titles_that_of_the_item_with_a_change_leads():
+    texts = {0: "The ferry left early.", 1: "The ferry went early."}
+    assert [headline(texts, lambda _: 1, {answered}).item for answered in texts] == [0, 1]
