@@ -123,3 +123,11 @@ def test_a_change_that_answers_an_item_of_a_firm_theme_counts_in_whatever_words(
     change = "+`jobs.py` — the cron scheduler fires once for tenants overseas."
     (theme,) = analyse(history([ZONES[0]], [item, change], [ZONES[2]], [ZONES[3]])).themes.ranked
     assert (numbers(theme.fixes), theme.verdict.kind) == ([2], "recurring")
+
+
+def test_a_templates_question_is_no_theme(history, analyse):
+    assert analyse(history(*[["Which tool blocked the release train?"]] * 4)).themes.ranked == []
+
+
+def test_a_title_drops_the_date_of_a_log_entry():
+    assert headline({0: "2026-03-02 — The ferry left early."}, lambda _: 1).short == "The ferry left early"

@@ -9,8 +9,8 @@ def sharing(name, likeness, terms=20):
     return {f"{name}{number}": (likeness / terms) ** 0.5 for number in range(terms)}
 
 
-def firm_groups(vectors):
-    suggester = Suggester(vectors, vectors, range(len(vectors)), frozenset())
+def firm_groups(vectors, openings=None):
+    suggester = Suggester(vectors, openings or vectors, range(len(vectors)), frozenset())
     return [found.members for found in suggester.suggest(range(len(vectors))) if found.firm]
 
 
@@ -18,6 +18,12 @@ def firm_groups(vectors):
 def test_an_item_that_is_close_to_no_other_is_in_no_firm_theme_and_does_not_make_the_third(close, firm):
     setting = sharing("setting", 0.23)
     assert firm_groups([*[setting | sharing("problem", 0.2)] * close, setting]) == firm
+
+
+def test_an_item_that_opens_like_a_close_one_stays():
+    setting = sharing("setting", 0.23)
+    vectors = [*[setting | sharing("problem", 0.2)] * 2, setting]
+    assert firm_groups(vectors, [sharing("setting", 0.5)] * 3) == [(0, 1, 2)]
 
 
 def test_a_part_that_is_much_alike_is_firm_though_other_items_lie_near_it():

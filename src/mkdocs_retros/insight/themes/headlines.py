@@ -20,15 +20,15 @@ ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
 CLAUSE_END = re.compile(r"; | [—–] |: (?=[a-z]+ )|, (?:so|which|causing|because|then|and|but|leaving|requiring) ")
 # where a sentence that is still too long can end: the " that " of "missed three files that imported it"
 RELATIVE_CLAUSE = re.compile(r" (?:that|which|because|despite|even though|instead of) ")
-# "During step 3, ", "In the first attempt, " and "Cycle 1: ", which say when and not what
+# "During step 3, ", "In the first attempt, ", "Cycle 1: " and "2026-03-02 — ", which say when and not what
 OCCASION = re.compile(
     r"(?i)^(?:(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12},"
-    r"|(?:step|cycle) \d{1,3}:) "
+    r"|(?:step|cycle) \d{1,3}:|\d{4}-\d\d-\d\d(?::| [—–-])) "
 )
 # "src/queue.ts", "#12", "{ a }", "3"
 CODE_MARK = re.compile(r"[/#{}=<>|\d]|\w[._(]\w")
 # "Same as above", "This broke again", "Minor: …": such a sentence cannot stand alone
-LEANS_BACK = re.compile(r"(?i)(?:the )?(?:same|this|that|it|also|another|again|similarly|minor)\b")
+LEANS_BACK = re.compile(r"(?i)(?:the )?(?:same|this|that|it|also|another|again|similarly|minor|but)\b")
 
 
 @dataclass(frozen=True)

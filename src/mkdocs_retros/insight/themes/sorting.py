@@ -1,6 +1,6 @@
 """Items and changes sorted into groups by their words. All is plain data, by index, so that it can be cached."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import nlargest
@@ -16,7 +16,7 @@ from mkdocs_retros.insight.themes.likeness import (
     opening_of,
     subject_of,
 )
-from mkdocs_retros.insight.themes.suggestions import Suggester
+from mkdocs_retros.insight.themes.suggestions import FEWEST_RETROS, Suggester
 from mkdocs_retros.parse.text.terms import words
 from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
@@ -93,6 +93,12 @@ def sort_texts(texts: Texts, counts: Mapping[str, Counts]) -> Sorting:
     return Sorting(tuple(sorter.completed(groups, answers)), answers)
 
 
+def _prompts(items: Sequence[str]) -> set[int]:
+    """A question that comes again word for word is a template's, and tells of no problem."""
+    uses = Counter(items)
+    return {index for index, text in enumerate(items) if text.endswith(("?", "？")) and uses[text] >= FEWEST_RETROS}
+
+
 def _least_with_an_item(likeness: float, *, is_firm: bool) -> float:
     """How like a group's centre a change must be that has this `likeness` to one of its items."""
     if is_firm and likeness >= FIRM_ITEM:
@@ -140,7 +146,7 @@ class _Sorter:
     def suggested(self, taken: set[int]) -> Iterator[Group]:
         """Groups of the rest. One whose items share no phrase is alike only in words that say nothing."""
         language = self._texts.language
-        for found in self._suggester.suggest(self._undecided(taken)):
+        for found in self._suggester.suggest(self._undecided(taken | _prompts(self._texts.items))):
             sample = found.members[-MOST_ITEMS_NAMING:]
             group = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
             if phrases := keywords.shared_phrases(group, self._holders, language):

@@ -23,6 +23,8 @@ ONE_PROBLEM, LARGE_PART = 0.22, 1 / 3
 ITEM_BEYOND_NAMES, ITEM_OPENING = 0.085, 0.16
 # Its opening must also be this like theirs, since a later sentence may only mention the subject.
 OPENINGS = 0.13
+# An item that is in no tight part stays only if its opening is this like that of one which is.
+CLOSE_OPENING = 0.28
 MOST_TRIMS, MOST_NEIGHBOURS = 6, 200
 # The terms that a group shares most may be only a tool's name: "release", "please" and their pair.
 NAME_TERMS = 3
@@ -95,7 +97,13 @@ class Suggester:
 
     def _without_loners(self, members: Sequence[int]) -> list[int]:
         """An item that is faintly like all the others, and closely like none, shares only their setting."""
-        return sorted(index for part in self._clusters(members, TIGHT) if len(part) > 1 for index in part)
+        close = {index for part in self._clusters(members, TIGHT) if len(part) > 1 for index in part}
+        openings = [self.openings[index] for index in sorted(close)[:MOST_NEIGHBOURS]]
+
+        def opens_like_one(index: int) -> bool:
+            return any(dot(self.openings[index], opening) >= CLOSE_OPENING for opening in openings)
+
+        return [index for index in members if index in close or opens_like_one(index)]
 
     def _stands_apart(self, core: Sequence[int], members: Sequence[int]) -> bool:
         """A piece of a larger problem would be judged without the rest's returns and changes."""
