@@ -33,3 +33,16 @@ def test_a_page_moves_only_if_more_than_its_name_and_headings_make_it_a_record(r
     }
     repo.write(unsure | sure).configure()
     assert set(page_changes(linked(repo), {"plugins": ["retros"]}).moved) == sure.keys()
+
+
+def test_behind_one_password_no_page_leads_to_a_file_that_is_not_written(repo):
+    # The hook sees each page before it is locked.
+    hook = (
+        "from mkdocs.plugins import event_priority\n\n@event_priority(1000)\ndef on_page_content(html, page, **_):\n"
+        "    with open('seen.txt', 'a', encoding='utf-8') as seen:\n        seen.write(html)\n"
+    )
+    plugins = ["search", "retros", {"encryptcontent": {"global_password": "seven Tangerines, 4 kayaks & a map"}}]
+    repo.write({"retro/0012-a.md": retro(), "hook.py": hook}).configure(plugins=plugins, hooks=["hook.py"]).build()
+    seen = (repo.root / "seen.txt").read_text("utf-8")
+    assert "rt-explorer" in seen
+    assert [name for name in ("data.json", "feed.xml", "digest.md", "items.js") if name in seen] == []
