@@ -12,6 +12,7 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_
 from mkdocs_retros.insight.standings import STANDINGS, Standings
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.link.fates import SETTLED
+from mkdocs_retros.link.issues import is_about_an_issue
 from mkdocs_retros.model.entries import Action, Place
 
 # "Lately" is the last few retros or, for a team that writes one for each issue, those of the last fortnight.
@@ -117,7 +118,7 @@ def is_a_meeting(review: Review) -> bool:
     """Whether a team held it, and not for one issue."""
     document = review.document
     by_a_team = all(item.side == "team" for item in document.frictions)
-    return by_a_team and not (document.issues or document.mission) and bool(document.actions or document.wins)
+    return by_a_team and not is_about_an_issue(document) and bool(document.actions or document.wins)
 
 
 def _day(review: Review) -> date:

@@ -45,6 +45,11 @@ def retros_of(issue: Issue, documents: Mapping[str, Document]) -> list[Document]
     return [documents[path] for path in issue.documents if documents[path].kind == "retro"]
 
 
+def is_about_an_issue(document: Document) -> bool:
+    """Whether it belongs to one piece of work, by a number or by its folder. A sprint's retro does not."""
+    return bool(document.issues or document.mission)
+
+
 def _tracker_of_each(documents: Sequence[Document], trackers: Trackers) -> dict[str, str | None]:
     """A plan seldom has a date, so it borrows that of the retro of the same issue and name."""
     retros = (document for document in documents if document.kind == "retro")

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
+from mkdocs_retros.link.issues import is_about_an_issue
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
 
@@ -92,7 +93,7 @@ def _of_file(retro: Document) -> Position:
         numbers=numbers,
         path=retro.path,
         dated=bool(retro.date),
-        numbered=bool(numbers) and not (retro.issues or retro.mission),
+        numbered=bool(numbers) and not is_about_an_issue(retro),
     )
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 
 from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.link.finished import final_retro
+from mkdocs_retros.link.issues import is_about_an_issue
 from mkdocs_retros.link.references import Target
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document
@@ -85,7 +86,7 @@ def retros_about(documents: Sequence[Document], targets: Mapping[str, Mapping[st
             by_clue[clue].setdefault(_project(roadmap), []).append(roadmap.path)
     about = defaultdict(list)
     for retro in documents:
-        if retro.kind != "retro" or retro.issues or retro.mission:
+        if retro.kind != "retro" or is_about_an_issue(retro):
             continue
         candidates = (_of_project(_project(retro), by_clue[clue]) for clue in _clues(retro) if clue in by_clue)
         matched = next(filter(None, candidates), [])

@@ -16,15 +16,18 @@ class Commands(click.Group):
     """Loads a command when it is asked for, and turns a wrong root or option into a message."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
+        """Their names, without importing any."""
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        """Import one."""
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        """Run the command, with a message in place of a traceback for what the user can put right."""
         try:
             return super().invoke(ctx)
         except SettingsError as error:

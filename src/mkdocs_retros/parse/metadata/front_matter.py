@@ -116,7 +116,9 @@ def _overlay(matter: FrontMatter, block: str, fence: str, first_line: int, repor
             min(line, last_line), "bad-front-matter", f"not valid {language} ({cause}); it was read line by line"
         )
         return
-    for name, value in loaded.items() if isinstance(loaded, dict) else ():
+    if not isinstance(loaded, dict):
+        return
+    for name, value in loaded.items():
         typed, parsed = matter.values.get(_key(name), []), texts(value)
         if sum(len(HASH_NUMBER.findall(text)) for text in typed) <= sum(text.count("#") for text in parsed):
             matter.values[_key(name)] = parsed

@@ -14,13 +14,11 @@ from mkdocs_retros.render.pages.friction import COSTS
 from mkdocs_retros.render.palette import Swatch
 from mkdocs_retros.render.prose import plain_text
 from mkdocs_retros.render.views.figures import tells_catchers
-from mkdocs_retros.render.views.friction import CATCHERS, WHO_CAUGHT, FrictionView, friction_views
+from mkdocs_retros.render.views.friction import CATCHERS, NONE, WHO_CAUGHT, FrictionView, friction_views
 
 WITHOUT_SCRIPT = 30
 # Stands around a code span, so that the script never has to trust HTML.
 CODE_MARK = "\x02"
-# In a query: none, or not stated.
-NONE = "-"
 SIDES = ("agent", "team", "user")
 
 

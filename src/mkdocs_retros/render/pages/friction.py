@@ -16,6 +16,7 @@ from mkdocs_retros.render.views.bars import Bar, Bars
 from mkdocs_retros.render.views.common import Link, chip
 from mkdocs_retros.render.views.figures import Figures, figures, tells_catchers, wins_against_friction
 from mkdocs_retros.render.views.friction import (
+    NONE,
     WHO_CAUGHT,
     FrictionView,
     OtherGrowth,
@@ -191,7 +192,7 @@ def _group_bars(site: Site, scope: Scope) -> Bars | None:
         if some
     ]
     rest = items.difference(*held.values())
-    rows.append(Bar("In no group", len(rest), site.links.explore(group="-", package=scope.package), UNSTATED))
+    rows.append(Bar("In no group", len(rest), site.links.explore(group=NONE, package=scope.package), UNSTATED))
     return Bars(tuple(rows), len(items))
 
 
@@ -200,19 +201,19 @@ def _cost_bars(site: Site, scope: Scope) -> Bars | None:
     if counts.keys() <= {None}:
         return None
     rows = (
-        Bar(name, counts.get(cost, 0), site.links.explore(cost=cost or "-", package=scope.package), colour)
+        Bar(name, counts.get(cost, 0), site.links.explore(cost=cost or NONE, package=scope.package), colour)
         for cost, name, colour in COSTS
     )
     return Bars(tuple(rows), len(scope.items))
 
 
 def _catcher_bars(site: Site, scope: Scope) -> Bars | None:
-    counts = Counter[str](item.entry.caught_by or "-" for item in scope.items)
-    if counts.keys() <= {"-"} or not tells_catchers(site):
+    counts = Counter[str](item.entry.caught_by or NONE for item in scope.items)
+    if counts.keys() <= {NONE} or not tells_catchers(site):
         return None
     rows = []
     for who, name in WHO_CAUGHT.items():
-        colour = UNSTATED if who == "-" else "var(--rt-bar)"
+        colour = UNSTATED if who == NONE else "var(--rt-bar)"
         rows.append(Bar(name, counts[who], site.links.explore(caught=who, package=scope.package), colour))
     return Bars(tuple(rows), counts.total())
 

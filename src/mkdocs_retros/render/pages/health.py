@@ -11,6 +11,7 @@ from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.palette import UNLABELLED
 from mkdocs_retros.render.views.common import Badge, Link
 from mkdocs_retros.render.views.figures import tells_catchers
+from mkdocs_retros.render.views.friction import NONE
 
 PER_PAGE, MOST_PLACES = 200, 200
 # The path of a diagnostic that is about no one file.
@@ -92,10 +93,10 @@ def _coverage(site: Site) -> Iterator[Coverage]:
     items = [item.entry for item in site.ledger.items]
     if any(item.labels for item in items):
         yield _share("Friction items with a label", [item.labels for item in items], link.explore(label=UNLABELLED))
-    yield _share("Friction items whose cost could be inferred", [item.cost for item in items], link.explore(cost="-"))
+    yield _share("Friction items whose cost could be inferred", [item.cost for item in items], link.explore(cost=NONE))
     if tells_catchers(site):
         catchers = [item.caught_by for item in items]
-        yield _share("Friction items that say who caught them", catchers, link.explore(caught="-"))
+        yield _share("Friction items that say who caught them", catchers, link.explore(caught=NONE))
     fates = [action.entry.status for action in site.ledger.actions]
     yield _share("Actions whose fate is known", fates, link.filtered("actions/", {"show": "unknown"}))
     reviewed = [site.is_reviewed(retro) for retro in retros]

@@ -1,6 +1,5 @@
 """All the incidents: the promises that were not kept before a repeat, the figures, and a table."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -8,27 +7,32 @@ from mkdocs_retros.insight.incidents.archive import Archive, middle
 from mkdocs_retros.insight.incidents.causes import RecurringCause
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
 from mkdocs_retros.insight.incidents.repeats import Recurrence, Repeat
-from mkdocs_retros.insight.incidents.severities import ranked, severity_key
-from mkdocs_retros.insight.standings import STANDINGS, Standing
-from mkdocs_retros.insight.wording import count, day, duration, shorten
+from mkdocs_retros.insight.standings import STANDINGS
+from mkdocs_retros.insight.wording import count, duration, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.views.common import Link, headings_over
-from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Spread, quarters, spread
+from mkdocs_retros.render.views.incident_charts import Quarters, Series, Spread
+from mkdocs_retros.render.views.incident_series import (
+    actions_by_quarter,
+    by_quarter,
+    recoveries,
+    series_of,
+    severity_series,
+    table_href,
+)
 from mkdocs_retros.render.views.incidents import KEY, FactCard, IncidentLine, incident_line
-from mkdocs_retros.render.views.promises import BADGES, PromiseView, promise_view, standings_phrase
+from mkdocs_retros.render.views.promises import PromiseView, promise_view, standings_phrase
 
 __all__ = ["KEY", "pages"]
 
 MOST_UNKEPT, MOST_REPEATS, MOST_STEPS, MOST_CAUSES, MOST_MENTIONS = 5, 20, 8, 12, 8
-MOST_SEVERITIES, MOST_UNFOLDED = 5, 12
+MOST_UNFOLDED = 12
 # A median of fewer incidents than this would be taken for that of them all.
 LEAST_SHARE = 0.2
 LONGEST_CAUSE = 200
-NOT_STATED = Series("Not stated", "none", 0)
-FOLLOW_THROUGH: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again", "open", "dropped", "unknown")
 
 
 @dataclass(frozen=True)
@@ -107,7 +111,7 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     archive = site.derived(Archive)
     if not archive.incidents:
         return
-    severities = _severities(site)
+    severities = severity_series(site)
     view = _view(site, severities)
     marks = {one: f"repeat repeat-{n}" for n, repeat in enumerate(archive.repeats, 1) for one in repeat.incidents}
     rows = [_row(site, one, severities, marks.get(one, "")) for one in reversed(archive.incidents)]
@@ -129,89 +133,33 @@ def _view(site: Site, severities: dict[str | None, Series]) -> IncidentsView:
         unkept=tuple(_step(site, replace(step, promises=step.undone)) for step in unkept[:MOST_UNKEPT]),
         more_unkept=len(unkept[MOST_UNKEPT:]),
         figures=tuple(_figures(site)),
-        by_quarter=_by_quarter(site, severities),
-        recoveries=_recoveries(site, severities),
-        timed=Link(f"{len(archive.recoveries):,} of {len(archive.incidents):,}", _listed(site, show="timed")),
+        by_quarter=by_quarter(site, severities),
+        recoveries=recoveries(site, severities),
+        timed=Link(f"{len(archive.recoveries):,} of {len(archive.incidents):,}", table_href(site, show="timed")),
         computed=sum(one.incident.minutes_source == "computed" for one in archive.incidents),
         repeats=tuple(_repeat(site, repeat, n) for n, repeat in enumerate(archive.repeats[:MOST_REPEATS], 1)),
         more_repeats=len(archive.repeats[MOST_REPEATS:]),
         unfolded=sum(len(step.promises) for one in archive.repeats for step in one.recurrences) <= MOST_UNFOLDED,
         causes=tuple(_cause(site, cause) for cause in archive.causes[:MOST_CAUSES]),
         more_causes=len(archive.causes[MOST_CAUSES:]),
-        follow_through=_follow_through(site),
+        follow_through=actions_by_quarter(site),
         actions=sum(len(one.actions) for one in archive.incidents),
         has_severities=any(severities),
         has_detections=bool(archive.detections),
     )
 
 
-def _listed(site: Site, **filters: str) -> str:
-    """The table, with these filters set."""
-    return site.links.filtered(KEY, filters) + "#rt-all"
-
-
-def _severities(site: Site) -> dict[str | None, Series]:
-    """The series of each severity by its key, gravest first. None is the key of those that state none."""
-    written = [one.incident.severity for one in site.derived(Archive).incidents]
-    counts = Counter(severity and severity_key(severity) for severity in written)
-    series: dict[str | None, Series] = {}
-    for rank, (key, name) in enumerate(ranked(filter(None, written)).items(), 1):
-        series[key] = Series(name, str(min(rank, MOST_SEVERITIES)), counts[key], _listed(site, show=f"level-{rank}"))
-    if counts[None] and series:
-        series[None] = replace(NOT_STATED, count=counts[None], href=_listed(site, show=f"level-{len(series) + 1}"))
-    return series or {None: Series("incidents", "plain", counts[None])}
-
-
-def _series_of(one: Occurrence, severities: dict[str | None, Series]) -> Series:
-    return severities[one.incident.severity and severity_key(one.incident.severity)]
-
-
 def _figures(site: Site) -> Iterator[FactCard]:
     archive = site.derived(Archive)
     total = len(archive.incidents)
-    yield FactCard("Incidents", f"{total:,}", href=_listed(site))
+    yield FactCard("Incidents", f"{total:,}", href=table_href(site))
     for verb, minutes, mark in (("recover", archive.recoveries, "timed"), ("detect", archive.detections, "detected")):
         if (median := middle(minutes)) is not None and len(minutes) >= LEAST_SHARE * total:
             remark = f"{len(minutes):,} of {total:,} give one."
-            yield FactCard(f"Median time to {verb}", duration(median), remark, _listed(site, show=mark))
+            yield FactCard(f"Median time to {verb}", duration(median), remark, table_href(site, show=mark))
     if again := sum(len(repeat.recurrences) for repeat in archive.repeats):
         remark = f"{again:,} of {total:,} read like an earlier one."
         yield FactCard("Likely repeats", f"{again:,}", remark, site.links.page(KEY, "rt-repeats"))
-
-
-def _by_quarter(site: Site, severities: dict[str | None, Series]) -> Quarters | None:
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for one in site.derived(Archive).incidents:
-        if one.quarter:
-            counts[one.quarter][_series_of(one, severities).name] += 1
-    return quarters(counts, list(severities.values()), lambda first, last: _listed(site, from_=first, to=last))
-
-
-def _recoveries(site: Site, severities: dict[str | None, Series]) -> Spread | None:
-    archive, points = site.derived(Archive), []
-    for one in archive.incidents:
-        if (minutes := one.incident.minutes) is not None:
-            link = incident_line(site, one).link
-            title = f"{duration(minutes)}: {link.text}, {day(one.date)}"
-            points.append((minutes, Dot(0, 0, _series_of(one, severities).shade, title, link.href)))
-    return spread(points, middle(archive.recoveries) or 0) if points else None
-
-
-def _follow_through(site: Site) -> Quarters | None:
-    """None when nothing is known of any action, since a chart of "not stated" says no more than a sentence."""
-    archive = site.derived(Archive)
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for one in archive.incidents:
-        if not one.quarter:
-            continue
-        for action in one.actions:
-            counts[one.quarter][BADGES[archive.standings.of(one.document, action)].text] += 1
-    totals = sum(counts.values(), Counter[str]())
-    legend = [Series(BADGES[key].text, key, totals[BADGES[key].text]) for key in FOLLOW_THROUGH]
-    legend = [series for series in legend if series.count]
-    if all(series.shade == "unknown" for series in legend):
-        return None
-    return quarters(counts, legend, lambda first, last: site.links.filtered("actions/", {"from": first, "to": last}))
 
 
 def _step(site: Site, step: Recurrence) -> RecurrenceView:
@@ -234,7 +182,7 @@ def _interval(days: int | None) -> str:
 
 
 def _repeat(site: Site, repeat: Repeat, number: int) -> RepeatView:
-    times = Link(count(len(repeat.incidents), "time"), _listed(site, show=f"repeat-{number}"))
+    times = Link(count(len(repeat.incidents), "time"), table_href(site, show=f"repeat-{number}"))
     steps = tuple(_step(site, step) for step in repeat.recurrences[-MOST_STEPS:])
     return RepeatView(repeat.name, times, repeat.shared_words, steps)
 
@@ -262,7 +210,7 @@ def _table(archive: Archive, view: IncidentsView, severities: dict[str | None, S
 
 def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repeat: str) -> Row:
     incident, archive = one.incident, site.derived(Archive)
-    rank = list(severities.values()).index(_series_of(one, severities)) + 1
+    rank = list(severities.values()).index(series_of(one, severities)) + 1
     statuses = [action.status for action in one.actions]
     given = {"timed": incident.minutes, "detected": incident.detect_minutes}
     marks = [f"level-{rank}", repeat, *(mark for mark, minutes in given.items() if minutes is not None)]

@@ -12,13 +12,15 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Chip, Citation, chip, colour_of, source
 from mkdocs_retros.render.views.themes import RecurringTheme, recurrences
 
+# In a query of the explorer: none, or not stated.
+NONE = "-"
 CATCHERS = {"self": "self-caught", "tool": "tool-caught", "reviewer": "reviewer-caught", "user": "user-caught"}
 WHO_CAUGHT = {
     "self": "The agent itself",
     "tool": "A tool",
     "reviewer": "A reviewer",
     "user": "The user",
-    "-": "Not stated",
+    NONE: "Not stated",
 }
 
 
