@@ -2,6 +2,8 @@ import pytest
 from support import Repo, analysis_of, retro
 
 from mkdocs_retros.insight.rules.audit import Audit
+from mkdocs_retros.insight.rules.breaches import broken_rule
+from mkdocs_retros.insight.rules.likeness import Likeness
 
 RULES = """# Rules
 
@@ -15,6 +17,7 @@ IS_BREACH = {
     f"{QUOTES}, and I did not apply it.": True,
     f"{QUOTES}, which does not generalize to refunds.": False,
     f"{QUOTES}; it doesn't really address refunds.": False,
+    f"{QUOTES}, though it doesn't explicitly call this out.": False,
     f"{QUOTES}, so the rule did not obviously apply.": False,
     f"{QUOTES}, with no explicit guidance for refunds.": False,
     f"{QUOTES}, and the two rules conflict.": False,
@@ -35,3 +38,13 @@ def breach_lines(tmp_path_factory):
 @pytest.mark.parametrize(("line", "text"), list(enumerate(IS_BREACH, 20)))
 def test_a_rule_that_fell_short_or_is_not_the_one_retold_was_not_broken(breach_lines, line, text):
     assert (line in breach_lines) is IS_BREACH[text]
+
+
+def test_without_the_label_naming_the_file_does_not_make_up_for_a_faint_likeness(repo):
+    told = "sorted by arrival, which AGENTS.md already covers."
+    friction = [f"`{label}` — {told}" for label in ("instruction-violation", "other")]
+    repo.write({"AGENTS.md": RULES}).commit("2026-03-01T10:05:00Z")
+    repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-09T10:00:01Z", friction=friction)})
+    analysis = analysis_of(repo.configure())
+    rules, faint = analysis.linked.rulebook.rules, [Likeness(rule=0, cosine=0.35, shared=6)]
+    assert [broken_rule(item, faint, rules) for item in analysis.ledger.items] == [rules[0], None]
