@@ -134,7 +134,7 @@ class InstructionReader:
         return edits
 
     def _version(self, text: str) -> list[str]:
-        """Masking every version in full takes seconds, so that is kept for what can span paragraphs."""
+        """Masking every version in full takes seconds, so that is kept for the secrets that can span lines."""
         if marks_of(text[:FRONT_MATTER]).private:
             return []
         redaction = self.settings.redact
@@ -205,20 +205,4 @@ def _surplus(lines: list[str], here: Counter[str], there: Counter[str], redactio
         if extra[lines[n]] > 0:
             extra[lines[n]] -= 1
             found.append(n)
-    masked = _masked_paragraphs(lines, found[::-1], redaction)
-    return tuple((n + 1, masked[n].rstrip()) for n in reversed(found))
-
-
-def _masked_paragraphs(lines: list[str], wanted: list[int], redaction: Redaction) -> dict[int, str]:
-    """A secret may span lines, so whole paragraphs are masked."""
-    masked: dict[int, str] = {}
-    for n in wanted:
-        if n in masked:
-            continue
-        start, end = n, n + 1
-        while start and lines[start - 1].strip():
-            start -= 1
-        while end < len(lines) and lines[end].strip():
-            end += 1
-        masked.update(enumerate(mask("\n".join(lines[start:end]), redaction).split("\n"), start))
-    return masked
+    return tuple((n + 1, mask(lines[n], redaction).rstrip()) for n in reversed(found))
