@@ -53,6 +53,7 @@ class Reader:
         withheld = {path for path, parsed in results.items() if parsed.withheld} | {d.path for d in found.refused}
         reported = [diagnostic for parsed in results.values() for diagnostic in parsed.diagnostics]
         saved_issues = read_saved_issues(settings, cache)
+        cache.save()
         checkout, history = wait_for_git()
         kept_back = tree.withheld | withheld | gone_drafts(tree, history, git_cache)
         visible = replace(tree, files=tree.files - withheld, withheld=kept_back)
@@ -72,7 +73,6 @@ class Reader:
             cache=git_cache,
         )
         linked = link(settings, documents, inputs)
-        cache.save()
         git_cache.save()
         return linked
 
@@ -93,7 +93,7 @@ class Reader:
         for path, parsed in parse_all(
             missing, rules, lambda: self._progress("Reading", next(done), len(missing))
         ).items():
-            cache.put(keys[path], parsed)
+            cache.put_pickled(keys[path], parsed)
         return {path: cache.get(key) for path, key in keys.items()}
 
 

@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.parse.result import Parsed, Rules
+from mkdocs_retros.parse.result import Rules
 
 # Starting a worker costs about as much as parsing this many bytes.
 BYTES_PER_WORKER = 300_000
@@ -24,11 +24,11 @@ MOST_WORKERS = 16
 log = logging.getLogger("mkdocs.plugins.retros")
 
 
-def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], None]) -> dict[str, Parsed]:
-    """Each source's result by its path. `advance` is called once for each."""
-    results: dict[str, Parsed] = {}
+def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], None]) -> dict[str, bytes]:
+    """Each source's pickled `Parsed`, by its path. `advance` is called once for each."""
+    results: dict[str, bytes] = {}
 
-    def keep(source: Source, parsed: Parsed) -> None:
+    def keep(source: Source, parsed: bytes) -> None:
         results[source.path] = parsed
         advance()
 
@@ -46,10 +46,10 @@ def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], Non
     return results
 
 
-def _parse(source: Source, rules: Rules) -> Parsed:
+def _parse(source: Source, rules: Rules) -> bytes:
     from mkdocs_retros.parse.document import parse
 
-    return parse(source, rules)
+    return pickle.dumps(parse(source, rules), pickle.HIGHEST_PROTOCOL)
 
 
 def _worker_count(sources: Sequence[Source]) -> int:
@@ -59,7 +59,7 @@ def _worker_count(sources: Sequence[Source]) -> int:
     return min(cores, sum(len(source.data) for source in sources) // BYTES_PER_WORKER, len(sources), MOST_WORKERS)
 
 
-def _delegate(share: Sequence[Source], rules: Rules, keep: Callable[[Source, Parsed], None]) -> None:
+def _delegate(share: Sequence[Source], rules: Rules, keep: Callable[[Source, bytes], None]) -> None:
     # With -P the current folder, which is someone's repository, is not searched for modules.
     command = [sys.executable or "python", "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}

@@ -2,7 +2,8 @@
 
 import pickle
 import zlib
-from typing import Generic, TypeVar
+from functools import lru_cache
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -10,7 +11,7 @@ FASTEST = 1
 
 
 class Packed(Generic[T]):
-    """A field that is set and read like any other. Each reading makes a new copy."""
+    """A field that is set and read like any other. Its values must not be mutable."""
 
     def __init__(self, default: T) -> None:
         self._default = default
@@ -21,8 +22,14 @@ class Packed(Generic[T]):
     def __get__(self, holder: object, owner: type | None = None) -> T:
         if holder is None:
             return self._default
-        value: T = pickle.loads(zlib.decompress(vars(holder)[self._name]))
+        value: T = _unpacked(vars(holder)[self._name])
         return value
 
     def __set__(self, holder: object, value: T) -> None:
         vars(holder)[self._name] = zlib.compress(pickle.dumps(value), FASTEST)
+
+
+@lru_cache(maxsize=2)
+def _unpacked(data: bytes) -> Any:
+    """A value is often read several times in a row."""
+    return pickle.loads(zlib.decompress(data))

@@ -12,7 +12,7 @@ import jinja2
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.exports.corpus_json import as_json
+from mkdocs_retros.render.exports.corpus_json import as_compact_json
 from mkdocs_retros.render.exports.digest import digest_as_markdown
 from mkdocs_retros.render.feed import feed
 from mkdocs_retros.render.opening import opening_key
@@ -72,7 +72,7 @@ def render(site: Site) -> Iterator[Page | Asset]:
     except jinja2.TemplateError as error:
         raise SettingsError(f"{_place_of(error)}: {type(error).__name__}: {error.message}") from None
     site.compiled.cache.save()
-    yield Asset("data.json", as_json(site).encode())
+    yield Asset("data.json", as_compact_json(site))
     yield Asset("digest.md", digest_as_markdown(briefing(site, latest_period(site.ledger))).encode())
     for path, name in site.links.image_names.items():
         yield Asset(name, site.linked.images[path])

@@ -1,6 +1,8 @@
 """The JSON export."""
 
+import io
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
@@ -18,19 +20,34 @@ from mkdocs_retros.render.exports.values import address, pick, places
 SCHEMA_VERSION = 1
 
 
-def as_json(site: Site, *, indent: int | None = None) -> str:
+def as_json(site: Site, *, indent: int) -> str:
     """Everything that was read and concluded."""
+    data = {"schema_version": SCHEMA_VERSION} | {name: list(values) for name, values in _lists(site).items()}
+    return json.dumps(data, ensure_ascii=False, indent=indent) + "\n"
+
+
+def as_compact_json(site: Site) -> bytes:
+    """The same without spaces. It is encoded in pieces, since one string would take many times the memory."""
+    encode, out = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode, io.BytesIO()
+    out.write(b'{"schema_version":%d' % SCHEMA_VERSION)
+    for name, values in _lists(site).items():
+        out.write(b',"%s":[' % name.encode())
+        out.write(b",".join(encode(value).encode() for value in values))
+        out.write(b"]")
+    out.write(b"}\n")
+    return out.getvalue()
+
+
+def _lists(site: Site) -> dict[str, Iterable[object]]:
     corpus = site.linked.corpus
-    data = {
-        "schema_version": SCHEMA_VERSION,
-        "documents": [_document(site, document) for document in corpus.documents],
-        "issues": [_issue(site, issue) for issue in corpus.issues],
-        "themes": [exported_theme(site, theme) for theme in site.themes.ranked],
-        "rules": [_rule(one) for one in site.derived(Audit).rules],
-        "repeat_incidents": [{"name": one.name, "documents": one.paths} for one in site.derived(Archive).repeats],
-        "diagnostics": [pick(diagnostic, "path line severity code message") for diagnostic in corpus.diagnostics],
+    return {
+        "documents": (_document(site, document) for document in corpus.documents),
+        "issues": (_issue(site, issue) for issue in corpus.issues),
+        "themes": (exported_theme(site, theme) for theme in site.themes.ranked),
+        "rules": map(_rule, site.derived(Audit).rules),
+        "repeat_incidents": ({"name": one.name, "documents": one.paths} for one in site.derived(Archive).repeats),
+        "diagnostics": (pick(diagnostic, "path line severity code message") for diagnostic in corpus.diagnostics),
     }
-    return json.dumps(data, ensure_ascii=False, indent=indent, separators=(",", ": " if indent else ":")) + "\n"
 
 
 def _document(site: Site, document: Document) -> dict[str, Any]:
