@@ -39,6 +39,8 @@ WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
 # "acme-postmortems", "incident-reports", in which a file with a day in its path is one of them
 REPORTS_REPOSITORY = re.compile(r"(?<![a-z])(?:post-?mortems|incidents|incident-(?:reports|reviews)|retrospectives)$")
 DAY_IN_A_PATH = re.compile(r"(?:19|20)\d\d[-_/]?[01]\d[-_/]?[0-3]\d")
+# what a report's name has and a program's has not: a space, or a number that stands apart, as in "sprint-4-retro"
+NAME_OF_A_REPORT = re.compile(r" |[-_]\d{1,4}(?:[-_]|$)")
 # ".md", and not the ".2 outage" of "v1.2 outage"
 ENDING = re.compile(r"\.\w{1,12}$")
 
@@ -89,7 +91,7 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> dict
         if not (is_text or _lacks_its_ending(name)) or (settings.include and not included(path)):
             continue
         clues = clues_of(path, settings.root.name, bool(settings.include))
-        if is_text or clues.folder == "retro":
+        if is_text or clues.folder == "retro" or clues.name == "retro":
             found[path] = clues
     return found
 
@@ -152,8 +154,8 @@ def clues_of(path: str, root_name: str, included: bool) -> Clues:
 
 
 def _lacks_its_ending(name: str) -> bool:
-    """True of "PM-009 - Bad image", and not of "Makefile"."""
-    return " " in name and not ENDING.search(name)
+    """True of "PM-009 - Bad image" and "sprint-4-retro", and not of "Makefile" or a script called "new-retro"."""
+    return bool(NAME_OF_A_REPORT.search(name)) and not ENDING.search(name)
 
 
 def _unreadable_documents(paths: Iterable[str], settings: Settings) -> Iterator[Diagnostic]:

@@ -10,7 +10,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.markdown.outline import Section
-from mkdocs_retros.parse.metadata.fields import closing_date
+from mkdocs_retros.parse.metadata.fields import closing_date, signed_date
 from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.reader import Findings
@@ -135,7 +135,9 @@ def read(reading: Reading, document: Document) -> Document:
     if not reading.findings.recognised:
         _report_nothing_recognised(reading)
     document = with_findings(reading, document, reading.findings)
-    if document.date or document.stages[0].heading or not (end := closing_date(reading.outline)):
+    if document.date or document.stages[0].heading:
+        return document
+    if not (end := signed_date(reading.outline) or closing_date(reading.outline)):
         return document
     stages = (replace(document.stages[0], stated_at=end.value),)
     return replace(document, date=end.day, date_source="stated", stages=stages)

@@ -28,10 +28,12 @@ CALLED_A_LESSON = re.compile(r"(?i)(?:lesson|learning)\s#?\d")
 BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "**Pin versions.** …", "✅ **Pin versions**"
 BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
+# a first line such as "**The cache outlives a deploy** (2026-03-02)"; not "**What we tried first:**"
+TITLE_IN_BOLD = re.compile(r"\*\*([^\n]{1,200}?[^:\n])\*\*(?: \W{1,2}\d[^\n]{0,40})? {0,4}(?:\n|$)")
 # "(add yours here)", "No patterns seen yet", "Most common blocker: N/A"
 ONLY_A_REMARK = re.compile(r"\([^()]{1,80}\)\.?|No [\w ]{1,40} yet\.?|[\w -]{1,40}: (?:N/A|TBD)")
 AROUND_A_DATE = " \t—–-:：,|·[]()（）"
-MOST_WORDS_IN_A_TOPIC = 5
+MOST_WORDS_IN_A_TOPIC, MOST_WORDS_IN_A_LABEL = 5, 3
 LONGEST_LEAD_IN = 100
 FEWEST_FORMAL = 3
 MOST_POINTS_OF_A_LESSON = 6
@@ -74,6 +76,7 @@ class LessonLister:
     def lessons(self) -> list[Lesson]:
         """Every lesson, in the file's order."""
         found = [lesson for lesson in self._in_group(self.outline.root, _Above()) if not self._is_blank(lesson)]
+        found = self._without_the_essay(found)
         called = [lesson for lesson in found if lesson.titled and CALLED_A_LESSON.match(lesson.section.title)]
         if len(called) >= FEWEST_FORMAL:
             return [
@@ -84,6 +87,30 @@ class LessonLister:
             return found
         # Beside lessons that are written up in full, plain lists are checklists and reminders.
         return [lesson for lesson in found if _is_formal(lesson) or lesson.titled or self._role(lesson.section)]
+
+    def _without_the_essay(self, found: list[Lesson]) -> list[Lesson]:
+        """A report that has a chapter of its problems tells of other things in the rest: its design, its plans."""
+        top = self.title or self.outline.root
+        chapters = {section for section in top.children if self._names_problems(section)}
+        in_chapter = [not chapters.isdisjoint(lesson.section.upwards()) for lesson in found]
+        if sum(in_chapter) < FEWEST_FORMAL:
+            return found
+        return [
+            lesson
+            for lesson, is_problem in zip(found, in_chapter, strict=True)
+            if is_problem or lesson.role != "friction" or lesson.date or self._tells_of_trouble(lesson)
+        ]
+
+    def _names_problems(self, section: Section) -> bool:
+        """True of "Critical issues encountered". Not of "Build issues", which is one topic among others."""
+        return section.role == "friction" and not section.is_stand_in and _is_topic(section)
+
+    def _tells_of_trouble(self, lesson: Lesson) -> bool:
+        is_called_one = any(self.outline.words.has(s.title, "lesson_names") for s in self._headings_over(lesson))
+        return is_called_one or any(piece.field == TROUBLE for piece in lesson.pieces)
+
+    def _headings_over(self, lesson: Lesson) -> list[Section]:
+        return [section for section in lesson.section.upwards() if section is not self.title]
 
     def is_one_account(self) -> bool:
         """Whether the file tells of one problem and its solution, each in a section."""
@@ -155,13 +182,28 @@ class LessonLister:
         """A heading is a lesson's title, or else the topic or the day of several."""
         headed = [child for child in section.children if child.level < KNOWN_LINE]
         if not headed:
-            return self._has_own_fields(section) or not self._lists_lessons(section)
+            return not self._lists_titles(section) and (
+                self._has_own_fields(section) or not self._lists_lessons(section)
+            )
         if any(self._role(child) == "win" for child in headed):
             return False
         named = [child for child in headed if self._is_field(child)]
         if len(named) >= min(2, len(headed)) or (headed[0] in named and _is_dated(section)):
             return True
         return self._has_own_fields(section) and not any(map(self._has_own_fields, headed))
+
+    def _lists_titles(self, section: Section) -> bool:
+        """Whether a section begins with a title in bold, and has more of them."""
+        blocks = [*section.blocks, *(child.heading for child in section.children if child.heading)]
+        titles = [self._is_title_in_bold(block) for block in blocks]
+        return sum(titles) > 1 and titles[0]
+
+    def _is_title_in_bold(self, block: Block) -> bool:
+        """Whether a paragraph opens with a line in bold that is long enough to be a lesson's title."""
+        found = TITLE_IN_BOLD.match(block.lead.content) if block.kind == "paragraph" and block.lead else None
+        if not found or opening_field(block, self.outline.words) or NUMBER.match(found[1]):
+            return False
+        return len(found[1].split()) > MOST_WORDS_IN_A_LABEL
 
     def _is_field(self, section: Section) -> bool:
         """Not "Problem: the app crashes" with fields of its own below it, which is a lesson."""

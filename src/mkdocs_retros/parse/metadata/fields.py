@@ -7,11 +7,13 @@ from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
 from mkdocs_retros.parse.text.dates import Moment, find_moment
 
 # "Date: 2026-07-11" at the start of a line, or after a bar as in "Branch: x | Date: 2026-07-11"
-FIELD = re.compile(r"(?:^|[|·•] ?)\W{0,3}(\w[\w ]{0,24}?) ?[:：] ?([^|·•\n]{1,80})", re.MULTILINE)
+FIELD = re.compile(r"(?:^|[|·•] ?)\W{0,3}(\w[\w ]{0,28}?) ?[:：] ?([^|·•\n]{1,80})", re.MULTILINE)
 # what is left of "Monday, 2 March 2026" without its date
 AROUND_A_DATE = re.compile(r"(?i)\W*(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\W*)?")
 # the break in "2026-03-02 to 2026-03-13" or "March 2, 2026 – March 13, 2026"
-RANGE_BREAK = re.compile(r" (?:to|through|until|al?|até|bis|au|-) |[–—→~〜]")
+RANGE_BREAK = re.compile(r" (?:to|through|until|al?|até|bis|au|-) |[–—→~〜～]")
+# "March 2–13, 2026"
+DAYS_OF_A_MONTH = re.compile(r"\b(?P<month>[^\W\d]{3,10})\.? \d\d? ?[-–—] ?(?P<last>\d\d?),? (?P<year>\d{4})\b")
 SECTIONS_READ, BLOCKS_READ = 3, 8
 LONGEST_DATE = 60
 
@@ -34,10 +36,26 @@ def closing_date(outline: Outline) -> Moment | None:
     for name, value, _ in (field for block in blocks for field in _fields(block)):
         if outline.words.means(name, "closing_date") and (moment := find_moment(value)) and moment.value:
             return moment
-        if outline.words.means(name, "period_field") and (parts := RANGE_BREAK.split(value))[1:]:
-            moment = find_moment(parts[1])
-            return moment if moment and moment.value else None
+        if outline.words.means(name, "period_field") and (moment := _end_of_range(value)):
+            return moment if moment.value else None
     return None
+
+
+def signed_date(outline: Outline) -> Moment | None:
+    """The date in a retro's last lines: "Retrospective completed: 2026-03-02"."""
+    paragraphs = (block for block in outline.blocks[-BLOCKS_READ:] if block.kind == "paragraph")
+    for name, value, _ in (field for block in paragraphs for field in _fields(block)):
+        names_a_day = outline.words.means(name, "date") or outline.words.means(name, "closing_date")
+        if names_a_day and outline.words.has(name, "retro_names") and (moment := find_moment(value)) and moment.value:
+            return moment
+    return None
+
+
+def _end_of_range(text: str) -> Moment | None:
+    if found := DAYS_OF_A_MONTH.search(text):
+        return find_moment(f"{found['month']} {found['last']}, {found['year']}")
+    parts = RANGE_BREAK.split(text)
+    return find_moment(parts[1]) if parts[1:] else None
 
 
 def bare_date(outline: Outline, title: Section | None) -> tuple[Moment, int] | None:

@@ -15,7 +15,10 @@ from mkdocs_retros.parse.text.mentions import mentions
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 
 ISSUE_KEYS = ("issue", "issues", "issue_number", "ticket")
-DATE_KEYS = ("date", "incident_date", "created", "created_at", "created_date", "date_created", "published")
+DATE_KEYS = (
+    *("date", "incident_date", "retro_date", "retrospective_date"),
+    *("created", "created_at", "created_date", "date_created", "published"),
+)
 MOST_ISSUES = 50
 LONGEST_OPENING_LINE = 80
 RETRO_NAME = FILE_NAMES["retro"]
