@@ -151,6 +151,7 @@ class _Fates:
             record = self._records[promise]
             if not evidence.only_files_it(change):
                 place = Place(sitting.retro.path, change.line)
+                record.statements = [said for said in record.statements if not _is_overtaken(said, promise, place)]
                 record.statements.append(Testimony("done", "change", sitting.position, place))
             elif promise.document is sitting.retro:
                 record.numbers += tracking_numbers(change.text)
@@ -170,6 +171,12 @@ class _Fates:
         if said := record.latest:
             return replace(action, status=said.status, basis=said.basis, evidence=said.place, settled_by=said.issue)
         return action
+
+
+def _is_overtaken(said: Testimony, promise: Promise, change: Place) -> bool:
+    """True of the heading "Not done here", when a change further down in the same retro does it after all."""
+    is_heading = said.basis == "own" and said.place != promise.place
+    return is_heading and said.place.path == change.path and promise.place.line < change.line
 
 
 def _key(document: Document, action: Action) -> tuple[str, str]:

@@ -18,7 +18,7 @@ IssueOf = Callable[[Document, str], Issue | None]
 StateOf = Callable[[Document, str], TrackedIssue | None]
 # How much of a later issue's title must stand in an action that names no issue.
 IN_A_TITLE = 0.8
-FEWEST_TERMS_IN_A_TITLE = 4
+FEWEST_TERMS_IN_A_TITLE, FEWEST_TERMS_IN_A_NAME = 4, 3
 TRACKER_FATES: dict[str, Fate] = {"closed": "done", "not-planned": "dropped", "open": "open"}
 # what may follow the number of the issue that tracks an action: the ")." of "Drop the old client (#15)."
 CLOSES_THE_LINE = re.compile(r"(?:[,/& ]{1,3}(?:and )?#\d{1,9}){0,9}[)\].]{0,2}(?:$| · )")
@@ -79,7 +79,7 @@ class TrackingIssues:
             if not (document.issue and document.issue_title and document.date):
                 continue
             title = promises.wording(document.issue_title)
-            if len(title.terms) < FEWEST_TERMS_IN_A_TITLE:
+            if len(title.terms) < FEWEST_TERMS_IN_A_NAME:
                 continue
             for promise in promises.like(title):
                 is_later = document.date >= promise.position.day and document.issue not in promise.document.issues
@@ -92,9 +92,11 @@ class TrackingIssues:
         if tracked := self.state_of(naming, number):
             return _by_tracker(promise, tracked)
         issue = self.issue_of(naming, number)
-        final = final_retro(issue, self.documents) if issue else None
-        if final is None:
+        if issue is None:
             return None
+        final = final_retro(issue, self.documents)
+        if final is None:
+            return self._by_release(promise, issue)
         retro, stage = final
         position = self.order.of(retro, stage)
         if position.day < promise.position.day or promise.position.is_after(position):
@@ -102,9 +104,26 @@ class TrackingIssues:
         place = Place(retro.path, retro.stages[stage].line)
         return Testimony("done", "issue", max(position, promise.position), place, number)
 
+    def _by_release(self, promise: Promise, issue: Issue) -> Testimony | None:
+        """An issue with no retro to say how it ended is done once its work, begun after the promise, is released."""
+        if not (issue.release and issue.commits) or any(self.documents[p].kind == "retro" for p in issue.documents):
+            return None
+        times = [commit.at for commit in issue.commits]
+        if not promise.position.dated or min(times)[:10] < promise.position.day:
+            return None
+        position = max(Position(max(times)[:10], max(times)), promise.position)
+        return Testimony("done", "issue", position, Place(issue.documents[0], 1), issue.number)
+
 
 def _spells_out(promises: Promises, promise: Promise, title: Wording) -> bool:
-    return promises.share(title, promise.whole) >= IN_A_TITLE and not title.contradicts(promise.whole)
+    if title.contradicts(promise.whole):
+        return False
+    if len(title.terms) >= FEWEST_TERMS_IN_A_TITLE and promises.share(title, promise.whole) >= IN_A_TITLE:
+        return True
+    # A shorter title must be the action's own name.
+    return len(title.terms & promise.head.terms) >= FEWEST_TERMS_IN_A_NAME and (
+        promises.likeness(title, promise.head) >= IN_A_TITLE
+    )
 
 
 def _by_tracker(promise: Promise, tracked: TrackedIssue) -> Testimony | None:

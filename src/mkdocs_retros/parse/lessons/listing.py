@@ -86,7 +86,19 @@ class LessonLister:
         if formal < FEWEST_FORMAL:
             return found
         # Beside lessons that are written up in full, plain lists are checklists and reminders.
-        return [lesson for lesson in found if _is_formal(lesson) or lesson.titled or self._role(lesson.section)]
+        return [lesson for lesson in found if self._stands_beside_formal(lesson)]
+
+    def _stands_beside_formal(self, lesson: Lesson) -> bool:
+        """A bare topic such as "Why this stack?" does only if it speaks of experience, and a summary never."""
+        words = self.outline.words
+        if not lesson.titled and words.means(lesson.section.title, "lesson_recap"):
+            return False
+        if _is_formal(lesson) or self._role(lesson.section):
+            return True
+        if not lesson.titled:
+            return False
+        is_named = not _is_topic(lesson.section) or lesson.role != "friction"
+        return is_named or any(words.has(piece.text, "experience") for piece in lesson.pieces[:3])
 
     def _without_the_essay(self, found: list[Lesson]) -> list[Lesson]:
         """A report that has a chapter of its problems tells of other things in the rest: its design, its plans."""

@@ -3,6 +3,7 @@
 import re
 
 from mkdocs_retros.model.entries import Fate
+from mkdocs_retros.parse.markdown.outline import Section, list_items
 from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.statuses import TABLES, marked_table, marks, status_in
@@ -49,7 +50,15 @@ def due(item: RawEntry) -> str | None:
     return next((moment.day for moment in moments if moment and moment.day), None)
 
 
-def marked_status(item: RawEntry) -> Fate | None:
+def has_ticks_as_bullets(section: Section, words: Vocabulary) -> bool:
+    """Whether "✅" stands before each of several things that a team means to do from now on, and so marks none."""
+    points = [item.text for item in list_items(section.blocks)]
+    if len(points) < 2 or not all(point.startswith(marks("finished")) for point in points):
+        return False
+    return any(words.has(above.title, "standing") for above in section.upwards()[:2])
+
+
+def marked_status(item: RawEntry, *, tick_is_bullet: bool = False) -> Fate | None:
     """The status by the action's own checkbox, field or mark."""
     words = item.outline.words
     if mark := TASK_MARKS.get(item.holder.meta.get("mark", "")):
@@ -57,7 +66,7 @@ def marked_status(item: RawEntry) -> Fate | None:
     if item.checked is not None:
         return "done" if item.checked else "open"
     stated = (_field_status(value, words) for name, value in fields(item) if words.means(name, "status"))
-    return _as_own(next(filter(None, stated), None) or _status_in_line(item))
+    return _as_own(next(filter(None, stated), None) or _status_in_line(item, tick_is_bullet))
 
 
 def told_status(item: RawEntry) -> Fate | None:
@@ -97,7 +106,7 @@ def _field_status(value: str, words: Vocabulary) -> Fate | None:
     return status_in(value, words) or (_word_status(last, words) if last.isupper() else None)
 
 
-def _status_in_line(item: RawEntry) -> Fate | None:
+def _status_in_line(item: RawEntry, tick_is_bullet: bool) -> Fate | None:
     words, line = item.outline.words, flat(item.opening[:LONGEST_READ])
     verdicts = (found[1] for found in (OPENING_VERDICT.match(line), CLOSING_VERDICT.search(line)) if found)
     if status := next(filter(None, (_word_status(verdict, words) for verdict in verdicts)), None):
@@ -107,7 +116,7 @@ def _status_in_line(item: RawEntry) -> Fate | None:
         return "done"  # "RESOLVED this week: …"
     if line.endswith(marks("finished")) or (item.tokens and item.tokens[0].type == "s_open"):
         return "done"
-    table = marked_table(line)
+    table = None if tick_is_bullet else marked_table(line)
     # A cross before an action as often means "stop doing this".
     return TABLES[table] if table in ("finished", "unfinished") else None
 

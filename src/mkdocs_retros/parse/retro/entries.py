@@ -7,10 +7,10 @@ from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section,
 from mkdocs_retros.parse.retro.blank_entries import says_nothing
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.tables import rows
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, normal
 
-# "1. Slow CI", "F2 — Wrong ids", "Challenge 3: Reviews", "🔹 1. …"
-NUMBERED = re.compile(r"\W{0,4}(?:[A-Za-z]{1,12}[ -]?)?#?\d{1,3}[.):：]?(?:\s|$)")
+# "1. Slow CI", "F2 — Wrong ids", "Challenge 3: Reviews", "🔹 1. …", "Systemic issue #2: …"
+NUMBERED = re.compile(r"\W{0,4}(?:[A-Za-z]{1,12}[ -]?|[A-Za-z]{1,12} [A-Za-z]{1,12} (?=#))?#?\d{1,3}[.):：]?(?:\s|$)")
 # "Impact: none", "Self-identified after the run failed"
 GOES_ON = re.compile(r"(?i)impact\b[^:]{0,20}:|(?:self|user|reviewer)-\w+|(?:owner|action|fix|resolution):")
 # "**Slow CI** …", "✅ **Fast reviews** …"
@@ -140,10 +140,34 @@ def _listed(
         first = next(index for index, block in enumerate(blocks) if _is_numbered_in_bold(block))
         above = _among_lists(outline, blocks[:first], is_labelled, role)
         return above + _under_bold_numbers(outline, blocks[first:])
+    if role == "action" and (described := _in_parts(outline, blocks)):
+        return described
     is_narrative = outline.words.means(section.title, "weak_action")
     if has_parts or is_narrative or any(block.kind in (*LISTS, "table") for block in blocks):
         return _among_lists(outline, blocks, is_labelled, role)
     return _paragraphs(outline, [block for block in blocks if block.kind == "paragraph"], is_labelled)
+
+
+def _in_parts(outline: Outline, blocks: list[Block]) -> list[RawEntry]:
+    """Actions that take several bullets each: "Goal: …", "Change: …", "Measurement: …". Empty if they do not."""
+    bullets = list_items(blocks)
+    names = [_part_name(outline, bullet.text) for bullet in bullets]
+    if len(names) < 2 or not all(names[:2]) or names[0] == names[1]:
+        return []
+    items: list[RawEntry] = []
+    # A plain bullet after a later paragraph answers that paragraph's question.
+    first_list = next(block for block in blocks if block.kind in LISTS)
+    for bullet, name in zip(bullets, names, strict=True):
+        if name == names[0] or (not name and bullet.start < first_list.end):
+            items.append(RawEntry.of(outline, bullet))
+        elif name:
+            items[-1].blocks += bullet.children
+    return items
+
+
+def _part_name(outline: Outline, text: str) -> str | None:
+    found = FIELD_NAME.match(text)
+    return normal(found[1]) if found and outline.words.means(found[1], "action_parts") else None
 
 
 def _under_bold_numbers(outline: Outline, blocks: list[Block]) -> list[RawEntry]:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
@@ -24,6 +25,7 @@ from mkdocs_retros.parse.retro.owners import Owners
 from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.sections import Roles, SectionUse
 from mkdocs_retros.parse.retro.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
+from mkdocs_retros.parse.retro.unknown_headings import report_unknown_headings
 from mkdocs_retros.parse.text.mentions import issue_numbers
 
 # the number before a sub-heading that is an entry: "3. "
@@ -79,6 +81,7 @@ class RetroReader:
         self._lister = Lister(outline, frames, self._roles, labels, staged=self.found.staged)
         self._owners = Owners(outline)
         self._section_lines = [section.line for section in outline.sections]
+        self._ticks_as_bullets = cache(partial(actions.has_ticks_as_bullets, words=outline.words))
         self._counts: Counter[Section] = Counter()
         self._reviewed: set[int] = set()
         self._answered: set[int] = set()
@@ -90,7 +93,7 @@ class RetroReader:
             self._add(listed)
         for reviewed in self._lister.reviewed:
             self._add_answer(reviewed)
-        self._roles.report_unknown(self._counts)
+        report_unknown_headings(self.outline, self._roles, self._counts)
         self.found.sections = self._roles.uses(self._counts)
         self.found.roles = {role for role, _ in self._lister.seen}
         self._reviewed = {self._stage_at(line) for role, line in self._lister.seen if role in REVIEW_ROLES}
@@ -148,7 +151,8 @@ class RetroReader:
             found.lenses.append(Lens(**entry, names=names, notable=notable))
 
     def _action(self, listed: Listed) -> Action:
-        item, marked = listed.item, actions.marked_status(listed.item)
+        item = listed.item
+        marked = actions.marked_status(item, tick_is_bullet=self._ticks_as_bullets(self._section_at(item.line)))
         status, line = marked or actions.told_status(item), item.line
         if status is None:
             status, line = self._status_by_heading(item)

@@ -1,22 +1,17 @@
 """What each section of a retro is taken for, where that depends on the rest of the file."""
 
-import json
 import re
 from collections import Counter
 from dataclasses import dataclass
 
-from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
-from mkdocs_retros.parse.retro.entries import ENTRY_TITLE
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal
 
-MOST_WORDS_GUESSED, MOST_REPORTED = 5, 20
+MOST_WORDS_GUESSED = 5
 # the "epic" and "4" of "Epic 4 Action Items", and not of "Action Items for Epic 4"
 NUMBERED_WORK = re.compile(r"(?i)(?<!for )(?<!to )(?<!in )\b([^\W\d]{3,12}) #?(\d{1,4})\b(?![-/.]\d)")
 # where the subject of a heading ends: the " for " of "Improvements for sprint 3"
 HEADING_TAIL = re.compile(rf" (?:{any_of('prepositions', 'is')}) ")
-# a heading that YAML reads as it stands: "Rocks ahead"
-PLAIN_IN_YAML = re.compile(r"(?i)(?!(?:yes|no|on|off|true|false|null)$)[^\W\d][\w' -]*")
 # What must stand beside a heading for its main word to count: "Network issues" in a postmortem is not friction.
 COMPANY = {"friction": {"win"}, "win": {"friction"}, "action": {"win", "friction"}}
 TAKEN_FOR = {
@@ -52,11 +47,13 @@ class Roles:
         self._is_titled_retro = bool(title and self._words.has(title.title, "retro_names"))
         self._roles = {section: self._by_heading(section) for section in top.walk()}
         self._settle_weak_headings()
+        self._is_of_an_epic = bool(title and self._words.has(title.title, "epic_names"))
         self._company: dict[Section | None, set[str]] = {}
         self._note_company()
         self._unknown = [section for section in self._roles if self._is_unknown(section)]
         if not staged:
             self._roles |= {section: self._by_main_word(section) or self.of(section) for section in self._unknown}
+            self._roles |= dict.fromkeys(self._recaps(), "other")
         self._note_company()
 
     def of(self, section: Section) -> str | None:
@@ -67,14 +64,10 @@ class Roles:
         """Every section, given how many entries were found directly in each."""
         return [SectionUse(s.line, s.title, self._taken_for(s, counts), counts[s]) for s in self._outline.sections[1:]]
 
-    def report_unknown(self, counts: Counter[Section]) -> None:
-        """Note each list that stands among a retro's own sections, under a heading that means nothing to us."""
+    def unread(self, counts: Counter[Section]) -> list[Section]:
+        """The sections with no role and no counted entry that stand among a retro's own."""
         beside_known = (s for s in self._unknown if s.parent in self._company and not self.of(s))
-        silent = [section for section in beside_known if not any(counts[part] for part in section.walk())]
-        for section in [section for section in silent if _has_entries(section)][:MOST_REPORTED]:
-            slip = self._words.misspelling(section.title)
-            if slip or not (self._words.has(section.title, "uncounted") or self._has_every_kind(section)):
-                self._outline.report.add(section.line, "unknown-heading", _advice(section.title, slip))
+        return [section for section in beside_known if not any(counts[part] for part in section.walk())]
 
     def _note_company(self) -> None:
         for section, role in self._roles.items():
@@ -110,6 +103,28 @@ class Roles:
             self._roles |= dict.fromkeys(remedies, "other")
         if "friction" not in present and present & {"win", "action"} and not self._staged:
             self._roles |= {s: "friction" for s in open_to_doubt if words.means(s.title, "weak_friction")}
+
+    def _recaps(self) -> list[Section]:
+        """The sections that only say again, in closing, what a heading further up has listed."""
+        listed: set[str] = set()
+        recaps: list[Section] = []
+        for section, role in self._roles.items():
+            if role not in ENTRY_ROLES or self._role_around(section) or self._words.is_own(section.title):
+                continue
+            if role in listed and self._sums_up(section):
+                recaps += section.walk()
+            elif not section.is_stand_in:
+                listed.add(role)
+        return recaps
+
+    def _sums_up(self, section: Section) -> bool:
+        """True of "Strengths" under "Final assessment", and of the "Next steps" that end the retro of an epic."""
+        if self._is_of_an_epic and self._words.has(section.title, "epic_closing"):
+            return not self._words.has(section.title, "action_label")
+        above = section.parent
+        if above is None or above in self._frames or not section.is_stand_in:
+            return False
+        return self._words.has(above.title, "closing")
 
     def _is_known(self, section: Section) -> bool:
         """Of "Failures and lessons learned", the part that matters is not."""
@@ -147,10 +162,6 @@ class Roles:
                 return role
         return None
 
-    def _has_every_kind(self, section: Section) -> bool:
-        """Beside wins, friction and actions, one more heading is most likely about something else."""
-        return self._company.get(section.parent, set()) >= {"win", "friction", "action"}
-
     def _taken_for(self, section: Section, counts: Counter[Section]) -> str:
         if section in self._frames:
             return "a stage" if section.parent and section.parent.level else "the title"
@@ -173,25 +184,3 @@ def _column_names(section: Section) -> list[str]:
     if len(holders) != 1 or holders[0].kind != "table":
         return []
     return [cell.text for cell in holders[0].rows[0].children[:2]]
-
-
-def _has_entries(section: Section) -> bool:
-    """A list of its own, or numbered sub-headings. A bold line above a list is too often only a lead-in."""
-    if section.is_stand_in and section.parent and not section.parent.children[-1].is_stand_in:
-        return False
-    own = [section, *(child for child in section.children if child.is_stand_in)]
-    if any(block.kind in LISTS for part in own for block in part.blocks):
-        return True
-    return any(ENTRY_TITLE.match(child.title) for child in section.children)
-
-
-def _advice(title: str, slip: tuple[str, str] | None) -> str:
-    """The same words for the same heading, in whichever file it stands."""
-    name = title if PLAIN_IN_YAML.fullmatch(title) else json.dumps(title, ensure_ascii=False)
-    cause = f"{quoted(title)} is not a known heading, so what is listed under it is not counted"
-    if slip:
-        return f"{cause}; write {quoted(slip[0])}, or add the option `headings: {{{slip[1]}: [{name}]}}`"
-    return (
-        f"{cause}; add the option `headings: {{friction: [{name}]}}`,"
-        " with win, action or change if it is that, or with other to leave it uncounted"
-    )

@@ -136,7 +136,9 @@ class Vocabulary:
 
     def _meaning(self, heading: str) -> Meaning | None:
         if len(heading) > LONGEST_HEADING:
-            return None
+            # A question may be followed by long instructions for answering it.
+            question, mark, _ = heading[:LONGEST_HEADING].partition("?")
+            return self._meaning(question + mark) if mark else None
         whole = normal(heading)
         if whole not in self._exact and self._is_review(whole):
             return Meaning("review", whole=True)
