@@ -118,3 +118,9 @@ def test_a_skipped_file_that_include_names_gets_a_note(repo):
 def test_a_repository_of_postmortems_is_a_folder_of_them_for_its_dated_files():
     assert clues_of("2026-03-02-disk.md", "acme-postmortems", False).folder == "retro"
     assert clues_of("tools.md", "acme-postmortems", False).folder is None
+
+
+def test_a_numbered_retro_needs_no_ending_and_a_script_is_none(repo):
+    text = "# Sprint retrospective\n\n## What went well\n\n- A\n"
+    repo.write({"docs/sprints/sprint-4-retrospective": text, "bin/new-retro": text})
+    assert [document.path for document in repo.load().documents] == ["docs/sprints/sprint-4-retrospective"]

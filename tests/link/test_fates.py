@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from history_support import commit, linked
 from support import retro
 
 from mkdocs_retros.link import promises
@@ -131,3 +132,26 @@ def test_comparisons_grow_in_step_with_the_number_of_actions(repo, monkeypatch):
         repo.write(sprint(number, NOTES))
     assert len(actions_of(repo, "-149.md")[0].repeats) == 50
     assert len(calls) < 150 * 2 * promises.MOST_FOR_A_TERM
+
+
+def test_a_change_further_down_overrules_the_heading_that_put_it_off(repo):
+    later = "### Follow-ups (deferred)\n\n- `AGENTS.md` points to a harbour skill that is missing.\n\n"
+    made = "### Changes made\n\n1. Created `skills/a.md`, the missing harbour skill. `AGENTS.md` points to it.\n"
+    assert statuses(repo.write({"docs/retro/0012-a.md": retro(more=later + made)}), "a.md") == ["done"]
+
+
+def test_an_issue_with_a_short_title_settles_the_action_of_that_name(repo):
+    more = "### Follow-ups\n\n- **Tide table importer** — it would read the harbour's feed.\n"
+    later = retro(15, "Tide table importer", when="2026-03-10T10:00:05Z")
+    repo.write({"docs/retro/0012-a.md": retro(more=more), "docs/retro/0015-c.md": later})
+    assert statuses(repo, "a.md") == ["done"]
+
+
+def test_an_issue_with_no_retro_settles_its_action_once_it_is_released(repo):
+    plan = "---\nissue: 14\n---\n\n# Plan: Shuffle\n\n## Goal\n\nDo it.\n"
+    commit(repo, "03T17:00", "Look back", {"docs/retro/0012-a.md": retro(more="### Follow-ups\n\n- Shuffle (#14).\n")})
+    commit(repo, "05", "Shuffle the queue (#14)", {"docs/plans/0014-b.md": plan, "queue.py": "1\n"})
+    assert linked(repo).documents["docs/retro/0012-a.md"].actions[0].status is None
+    commit(repo, "06", "Release", {"CHANGELOG.md": "# Changelog\n\n## 1.4.0 - 2026-03-06\n\n- shuffle (#14)\n"})
+    (action,) = linked(repo).documents["docs/retro/0012-a.md"].actions
+    assert (action.status, action.evidence.path) == ("done", "docs/plans/0014-b.md")

@@ -149,8 +149,11 @@ class ChangeMatcher:
         """Of the promises that are still `wanted`, those that a change of this retro is about."""
         wording = self._wording(PATH.sub(" ", change.text[:LONGEST_TEXT]))
         names = {posixpath.basename(target) for target in change.targets}
+        # In its own retro, a change may answer for a file that it only names: "This mends the link in AGENTS.md".
+        named = {posixpath.basename(path) for path in PATH.findall(change.text[:LONGEST_TEXT])} if names else set()
         for promise in filter(wanted, self._promises.like(wording)):
-            if self._carries_out(wording, names, promise, is_own=promise.document is retro):
+            is_own = promise.document is retro
+            if self._carries_out(wording, names | named if is_own else names, promise, is_own=is_own):
                 yield promise
 
     def _carries_out(self, change: Wording, names: set[str], promise: Promise, *, is_own: bool) -> bool:

@@ -114,3 +114,20 @@ def test_a_folder_may_hold_a_log_for_each_topic():
 def test_a_file_called_lessons_that_is_left_out_says_so():
     found = parsed("# Lessons\n\n- Variables\n- Loops\n", "lessons.md").diagnostics
     assert [note.code for note in found] == ["not-collected"]
+
+
+def test_under_a_numbered_topic_each_title_in_bold_is_a_lesson():
+    lessons = "**The cache outlives a deploy**\nIt was old.\n\n**Ports are chosen at random**\nTwo clashed.\n"
+    assert len(read(f"# Lessons\n\n## Section 1 — Builds\n\n{lessons}")[0]) == 2
+
+
+def test_of_a_report_with_a_chapter_of_problems_the_other_chapters_are_not_lessons():
+    problems = "".join(f"### {n}. Fault\n\nIt broke.\n\n" for n in (1, 2, 3))
+    design = "## Design\n\n1. **Small parts.** Each has one job.\n2. **Few tools.** Two in all.\n"
+    assert len(read(f"# Lessons\n\n## Issues encountered\n\n{problems}{design}")[0]) == 3
+
+
+def test_beside_lessons_in_full_a_bare_topic_and_a_summary_are_none():
+    lessons = "".join(f"## {n}. Fault\n\nIt broke.\n\n" for n in (1, 2, 3))
+    rest = "## Our stack\n\nTwo services.\n\n## Ports\n\nNever fix one.\n\n## Key takeaways\n\n- **Test.** Often.\n"
+    assert read(f"# Lessons\n\n{lessons}{rest}")[0][3:] == ["Ports. Never fix one."]

@@ -1,5 +1,5 @@
 import pytest
-from parse.reading import document
+from parse.reading import document, parsed
 
 
 @pytest.mark.parametrize(
@@ -16,3 +16,40 @@ from parse.reading import document
 def test_a_retro_with_no_date_of_its_own_takes_the_end_of_its_period(fields, day):
     found = document(f"# Sprint 4\n\n{fields}\n\n## Problems\n\n- Builds\n")
     assert (found.date, found.stages[0].stated_at) == (day, day)
+
+
+SIDES = "## What went well\n\n- A\n\n## Challenges\n\n- B\n"
+
+
+@pytest.mark.parametrize(
+    ("top", "bottom", "day"),
+    [
+        ("**Sprint duration:** three days (March 11–13, 2026)", "", "2026-03-13"),
+        ("**Duration:** February 19 - March 13, 2026", "", "2026-03-13"),
+        ("**Epic completed:** 2026-03-13", "", "2026-03-13"),
+        ("**回顾日期**: 2026-03-13", "", "2026-03-13"),
+        ("", "## Closing\n\n**Retrospective completed:** 2026-03-13", "2026-03-13"),
+        ("", "## Closing\n\n**Next retrospective:** 2026-03-13", None),
+    ],
+)
+def test_a_retro_is_dated_by_the_end_of_its_period_or_by_its_last_lines(top, bottom, day):
+    assert document(f"# Sprint 4\n\n{top}\n\n{SIDES}\n{bottom}\n").date == day
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("docs/incidents/create.md", "# Create an incident\n\n## Summary\n\nWrite two lines.\n"),
+        ("docs/themes/retro.md", "# Retro\n\nWarm colours.\n\n## Next steps\n\n- Try the dark one\n"),
+        ("docs/physics/friction.md", "# Friction\n\n## Static\n\n- Holds a body\n\n## Problems\n\n- A block slides\n"),
+        ("docs/handbook/retrospectives.md", f"# Retrospectives\n\n{SIDES}"),
+        ("docs/debug/post-mortem.md", "# Post-mortem debugging\n\n## What went wrong\n\nRead the traceback.\n"),
+        (".opencode/command/epic-retrospective.md", f"# Retrospective\n\n{SIDES}"),
+    ],
+)
+def test_a_page_of_a_manual_that_shares_a_retros_word_is_left_out(path, text):
+    assert parsed(text, path).document is None
+
+
+def test_a_file_that_is_only_called_retro_is_one_by_its_wins():
+    assert document(f"# Retro\n\n{SIDES}", "docs/retro.md").wins

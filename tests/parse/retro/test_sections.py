@@ -81,9 +81,60 @@ def test_one_heading_has_one_message_in_whichever_file():
         f"{WINS}## Rocks\nOnly prose.",
         f"{WINS}## Key decisions\n- B",
         f"{WINS}### Rocks\n- B",
-        f"{WINS}## Went wrong\n- B\n## Try\n- C\n## Rocks\n- D",
+        f"## Ferry timetable\n- D\n{WINS}## Went wrong\n- B",
+        f"{WINS}## Went wrong\n- B\n## Metrics\n- C\n## Ferry timetable\n- D",
         f"{WINS}## Metrics\n### Rocks\n- B",
     ],
 )
 def test_a_heading_that_surely_hides_no_entries_is_not_reported(text):
     assert notes(text) == []
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        "## Rocks\n- D",
+        "## Rocks\n| What | Who |\n|-|-|\n| Late reviews | Dana |",
+        "## Metrics\n- C\n## What surprised us\n- D",
+    ],
+)
+def test_beside_every_kind_a_heading_is_reported_by_its_place_or_its_words(rest):
+    assert len(notes(f"{WINS}## Went wrong\n- B\n## Try\n- C\n{rest}")) == 1
+
+
+def test_a_closing_assessment_does_not_count_the_wins_again():
+    closing = "## Final assessment\n**Strengths:**\n- A again\n\n**Areas for improvement:**\n- B"
+    assert counts(WINS + closing) == (1, 1, 0)
+
+
+def test_the_next_steps_that_end_an_epic_only_repeat_its_actions():
+    text = "## Action items\n- A\n## Next steps\n- Carry out the actions\n- Begin epic 5"
+    assert counts(text, "Epic 4 retrospective") == (0, 0, 1)
+    assert counts(text) == (0, 0, 3)
+    assert counts(text.partition("- A\n")[2], "Epic 4 retrospective") == (0, 0, 2)
+
+
+def test_a_question_is_read_however_long_its_instructions():
+    assert counts(f"## What will you change next time? {'Name three things, in order. ' * 6}\n- A") == (0, 0, 1)
+
+
+def test_a_numbered_heading_of_two_words_is_one_entry():
+    issue = "### Systemic issue #{}: late reviews\n**Evidence:**\n- One\n- Two\n\n"
+    assert counts(f"## Challenges\n{issue.format(1)}{issue.format(2)}") == (0, 2, 0)
+
+
+def test_a_goal_its_change_and_its_measurement_are_one_action():
+    parts = "- a goal: shorter reviews\n- a change: pair daily\n- a measurement: count the days\n"
+    read = document(f"# Sprint 4\n## Action items\n{parts * 2}\nHow did the meeting go?\n\n- Well enough\n")
+    assert [action.line for action in read.actions] == [3, 6]
+    assert "count the days" in read.actions[0].text
+    assert counts("## Action items\n- Action: A\n- Action: B") == (0, 0, 2)
+
+
+@pytest.mark.parametrize(
+    ("heading", "second", "right"),
+    [("Start", "✅", [None, None]), ("Start", "", ["done", None]), ("Action items", "✅", ["done", "done"])],
+)
+def test_a_tick_before_every_new_habit_is_only_a_bullet(heading, second, right):
+    read = document(f"# Sprint 4\n## {heading}\n- ✅ Review daily\n- {second} Pair weekly\n")
+    assert [action.status for action in read.actions] == right

@@ -102,7 +102,8 @@ def _objection(reading: Reading, lessons: list[Lesson]) -> Verdict | None:
         return verdict
     if "templates/" in reading.source.path.lower() and not any(lesson.date for lesson in lessons):
         return kinds.TEMPLATE
-    if SURE_NAME.search(name_words(reading.stem)) or SURE_NAME.search(name_words(reading.title)):
+    names = {name_words(reading.stem), name_words(reading.title)} - {"friction"}  # which physics has too
+    if any(map(SURE_NAME.search, names)):
         return None
     is_course = any(reading.words.means(section.title, "coursework") for section in reading.outline.sections)
     told = sum(_tells_of_experience(reading, lesson) for lesson in lessons)

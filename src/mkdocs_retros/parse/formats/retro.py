@@ -29,6 +29,7 @@ RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
 HEADING_SETS = [names.split() for names in tables()["retro_heading"]["sets"]]
 SET_HINTS = [tuple((name,) for name in names) for names in HEADING_SETS]
 PATHS = Paths(TEXT_ENDINGS, hints=((OWN_HEADINGS,), (RETRO_HEADINGS,), *SET_HINTS))
+EVERYDAY_NAMES = ("retro", "friction")
 FEWEST_KINDS = 2
 MOST_SECTIONS = 12
 FEWEST_WORDS = 25
@@ -54,11 +55,15 @@ def _by_path(reading: Reading) -> Verdict:
     if verdict := kinds.vouched(reading, "retro") or objection(reading):
         return verdict
     if kinds.lies_in_its_folder(reading, "retro"):
-        return Verdict("retro", "it lies in a folder of retros")
+        return kinds.ONLY_NAMED if _is_help_on_incidents(reading) else Verdict("retro", "it lies in a folder of retros")
     if is_prompt(reading):
         return kinds.PROMPT
     if kinds.in_a_manual(reading) or _is_about_any_incident(reading):
         return kinds.GUIDE
+    return kinds.ONLY_NAMED if _uses_the_word_otherwise(reading) else _by_name(reading)
+
+
+def _by_name(reading: Reading) -> Verdict:
     found = reading.findings
     titled = kinds.is_titled(reading, "retro")
     named = calls_it(reading.stem, "retro", reading.words)
@@ -75,10 +80,33 @@ def _by_path(reading: Reading) -> Verdict:
 
 def _is_about_any_incident(reading: Reading) -> bool:
     """True of "After an incident". The report of one has a day or a number, or says what went wrong."""
-    if FILE_NAMES["retro"].search(name_words(reading.stem).replace("incident", "")):
+    return not (_says_more_than_incident(reading.stem) or _is_particular(reading) or reading.findings.frictions)
+
+
+def _says_more_than_incident(name: str) -> bool:
+    return bool(FILE_NAMES["retro"].search(name_words(name).replace("incident", "")))
+
+
+def _is_help_on_incidents(reading: Reading) -> bool:
+    """True of `incidents/severities.md` in a product's manual: it tells of no day, and lists nothing."""
+    folder = name_words(reading.source.path.rpartition("/")[0].rpartition("/")[2])
+    if folder not in ("incident", "incidents") or reading.findings.actions or not _is_about_any_incident(reading):
         return False
-    is_particular = kinds.is_dated(reading) or any(char.isdigit() for char in reading.stem)
-    return not (is_particular or reading.findings.frictions)
+    return not (find_moment(kinds.running_text(reading)) or _says_more_than_incident(reading.title))
+
+
+def _uses_the_word_otherwise(reading: Reading) -> bool:
+    """A colour theme is "retro" too, and physics has "friction". With no day or number, a retro shows both sides."""
+    found = reading.findings
+    if name_words(reading.stem) not in EVERYDAY_NAMES or _is_particular(reading) or _is_of_one_period(reading):
+        return False
+    if name_words(reading.title) != name_words(reading.stem):
+        return False  # "Retrospective", or "Retro: the launch"
+    return not (found.wins or found.staged or (found.frictions and found.actions) or found.changes)
+
+
+def _is_particular(reading: Reading) -> bool:
+    return kinds.is_dated(reading) or any(char.isdigit() for char in reading.stem)
 
 
 def _has_a_retros_headings(reading: Reading) -> bool:
