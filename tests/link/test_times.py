@@ -87,3 +87,18 @@ def test_clocks_are_not_mixed_where_that_would_put_stages_out_of_order(repo):
     repo.write({PATH: retro(when=ROUNDED)}).commit("2026-03-03T21:00:09Z")
     repo.write({PATH: retro(when=ROUNDED, more=ship)}).commit("2026-03-03T22:00:09Z")
     assert [at[11:16] for at, _, _ in times(repo)] == ["16:00", "17:00", "17:30"]
+
+
+@pytest.mark.parametrize(
+    ("committed", "day", "source", "codes"),
+    [
+        ("2026-03-06", "2026-03-04", "stated", []),
+        ("2026-04-01", "2026-04-03", "stated", []),
+        ("2026-07-01", "2026-07-01", "git", ["ambiguous-date"]),
+    ],
+)
+def test_of_two_possible_days_the_one_near_the_commit_is_meant(repo, committed, day, source, codes):
+    repo.write({"retros/a.md": "# Retro\n\nDate: 03/04/2026\n\n## What went well\n\n- A\n"})
+    corpus = repo.commit(f"{committed}T10:00:05Z").load()
+    assert (corpus.documents[0].date, corpus.documents[0].date_source) == (day, source)
+    assert [found.code for found in corpus.diagnostics] == codes

@@ -23,7 +23,7 @@ from mkdocs_retros.link.planned import planned_issues
 from mkdocs_retros.link.references import Resolver
 from mkdocs_retros.link.repository import Repository
 from mkdocs_retros.link.rulebook import find_rules, with_standing
-from mkdocs_retros.link.times import Clock, squash_notes, with_times
+from mkdocs_retros.link.times import Clock, is_answered_by_git, squash_notes, with_times
 from mkdocs_retros.link.touched import Files
 from mkdocs_retros.link.trackers import Trackers
 from mkdocs_retros.link.work import Work, find_work
@@ -126,7 +126,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     curation = link_curation(inputs.themes_file, documents.values())
 
     diagnostics = {
-        *inputs.diagnostics,
+        *(found for found in inputs.diagnostics if not is_answered_by_git(found, documents)),
         *joined.diagnostics,
         *resolver.diagnostics,
         *curation.diagnostics,

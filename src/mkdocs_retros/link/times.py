@@ -19,6 +19,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
 
 NEAR = timedelta(hours=48)
+AROUND_ITS_DAY = timedelta(days=10)
 # A commit that brings this many at once is an import, and says nothing of when they were written.
 BULK_RETROS, BULK_DOCUMENTS = 5, 10
 DAY = len("2026-03-02")
@@ -57,7 +58,28 @@ class Clock:
 
 def with_times(documents: Sequence[Document], clock: Clock) -> list[Document]:
     """Documents with a time for each stage, and a date, where either can be known."""
-    return [_timed(document, clock) for document in documents]
+    return [_timed(_with_its_day_chosen(document, clock), clock) for document in documents]
+
+
+def is_answered_by_git(diagnostic: Diagnostic, documents: Mapping[str, Document]) -> bool:
+    """Whether it doubts a date which the file's commit has since settled."""
+    document = documents.get(diagnostic.path)
+    if diagnostic.code != "ambiguous-date" or not (document and document.stages):
+        return False
+    stage = document.stages[0]
+    return stage.stated_at in stage.possible_days and all(day in diagnostic.message for day in stage.possible_days)
+
+
+def _with_its_day_chosen(document: Document, clock: Clock) -> Document:
+    """Of the two days that "03/04/2026" may mean, the one around which the file was committed."""
+    if document.date or not document.stages or not (added := clock.added(document)):
+        return document
+    stage, committed = document.stages[0], datetime.fromisoformat(added.at[:DAY])
+    near = [day for day in stage.possible_days if abs(datetime.fromisoformat(day) - committed) <= AROUND_ITS_DAY]
+    if len(near) != 1:
+        return document
+    stages = (replace(stage, stated_at=near[0]), *document.stages[1:])
+    return replace(document, date=near[0], date_source="stated", stages=stages)
 
 
 def squash_notes(documents: Iterable[Document], clock: Clock) -> list[Diagnostic]:

@@ -107,6 +107,7 @@ class Stage:
     line: int
     remark: str | None = None  # what follows the time in the heading, such as "PAUSED"
     stated_at: str | None = None
+    possible_days: tuple[str, ...] = ()  # of a stated date that could be either, such as "03/04/2026"
     at: str | None = None
     at_source: Literal["stated", "git"] | None = None
     precision: Literal["exact", "approximate", "day"] | None = None

@@ -11,6 +11,7 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Verdict
 from mkdocs_retros.parse.markdown.outline import Section
 from mkdocs_retros.parse.metadata.fields import closing_date, signed_date
+from mkdocs_retros.parse.metadata.identity import possible_days
 from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.reader import Findings
@@ -166,7 +167,8 @@ def read(reading: Reading, document: Document) -> Document:
     if document.date or document.stages[0].heading:
         return document
     if not (end := signed_date(reading.outline) or closing_date(reading.outline)):
-        return document
+        days = possible_days(reading.outline, reading.heading, reading.title)
+        return replace(document, stages=(replace(document.stages[0], possible_days=days), *document.stages[1:]))
     stages = (replace(document.stages[0], stated_at=end.value),)
     return replace(document, date=end.day, date_source="stated", stages=stages)
 

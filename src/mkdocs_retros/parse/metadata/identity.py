@@ -143,6 +143,11 @@ def stated_date(outline: Outline, heading: Section | None, matter: FrontMatter, 
     return chosen
 
 
+def possible_days(outline: Outline, heading: Section | None, title: str) -> tuple[str, ...]:
+    """The two days that the text's date may mean, where it is written as "03/04/2026"."""
+    return next((moment.possible_days for moment, _ in _dates_in_text(outline, heading, title)), ())
+
+
 def _dates_in_matter(matter: FrontMatter, report: Report) -> Iterator[tuple[Moment, int]]:
     for key in DATE_KEYS:
         value = matter.get(key) or ""

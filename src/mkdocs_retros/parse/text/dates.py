@@ -51,6 +51,7 @@ class Moment:
     value: str | None = None
     problem: tuple[str, str] | None = None  # code and cause
     day: str | None = None  # where the author was, which may not be the day in UTC
+    possible_days: tuple[str, ...] = ()  # the two that "03/04/2026" may mean
 
     def checked(self, line: int, report: Report) -> str | None:
         """The value, with any problem reported at this line."""
@@ -74,7 +75,7 @@ def find_moment(text: str) -> Moment | None:
         return Moment(written, problem=("bad-date", "is not a day in the calendar"))
     if len(days) > 1:
         cause = f"may be {days[0]} or {days[1]}, so it is not used; write it in one of those forms"
-        return Moment(written, problem=("ambiguous-date", cause))
+        return Moment(written, problem=("ambiguous-date", cause), possible_days=tuple(map(str, days)))
     day = days[0].isoformat()
     try:
         return Moment(written, _with_time(days[0], time) if time else day, day=day)
