@@ -31,6 +31,7 @@ LIBRARIES = (
 
 
 def fingerprint(*parts: str | bytes) -> str:
+    """A key that changes with any of `parts`."""
     total = hashlib.sha256()
     for part in parts:
         data = part if isinstance(part, bytes) else part.encode(errors="surrogatepass")

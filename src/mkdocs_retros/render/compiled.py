@@ -9,6 +9,8 @@ from mkdocs_retros.collect.cache import Cache, fingerprint
 
 
 class CompiledTemplates(jinja2.BytecodeCache):
+    """Jinja's store of compiled templates, in one of our caches."""
+
     def __init__(self, cache: Cache, configuration: str = "") -> None:
         self.cache, self._configuration = cache, configuration
 

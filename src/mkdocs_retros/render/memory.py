@@ -6,6 +6,8 @@ T = TypeVar("T")
 
 
 class Memory(Generic[T]):
+    """What the last rebuild made, with what it was made from."""
+
     def __init__(self) -> None:
         self._surroundings: object = None
         self._last: dict[str, tuple[object, T]] = {}
@@ -22,5 +24,6 @@ class Memory(Generic[T]):
         return known[1] if known and known[0] == inputs else None
 
     def keep(self, key: str, inputs: object, made: T) -> T:
+        """Offer it to the next rebuild."""
         self._next[key] = (inputs, made)
         return made

@@ -89,6 +89,7 @@ class _Frames:
 
     @jinja2.pass_context
     def draw(self, context: Context) -> str:
+        """The whole page that `context` is for."""
         given, page = context.get_all(), context["page"]
         if not self._is_plain(page, given):
             return self._env.get_template("main.html").render(given)
