@@ -131,3 +131,24 @@ def test_beside_lessons_in_full_a_bare_topic_and_a_summary_are_none():
     lessons = "".join(f"## {n}. Fault\n\nIt broke.\n\n" for n in (1, 2, 3))
     rest = "## Our stack\n\nTwo services.\n\n## Ports\n\nNever fix one.\n\n## Key takeaways\n\n- **Test.** Often.\n"
     assert read(f"# Lessons\n\n{lessons}{rest}")[0][3:] == ["Ports. Never fix one."]
+
+
+def test_labels_that_come_back_under_each_heading_are_fields():
+    entry = "### [Types] A cast hid the missing field {}\n\n- **Bad**: a cast\n- **Good**: a guard\n\n"
+    assert len(read(f"# Lessons\n\n{entry.format(1)}{entry.format(2)}")[0]) == 2
+
+
+def test_in_a_log_whose_entries_have_ids_the_rest_is_no_entry():
+    entries = "".join(f"### F-00{n} · Slow build\n\nIt took an hour.\n\n" for n in (1, 2, 3))
+    assert len(read(f"# Friction log\n\n## Active\n\n{entries}## Shipped\n\n- **Faster tests.** Twice.\n")[0]) == 3
+
+
+def test_paragraphs_that_each_open_with_a_sentence_in_bold_are_lessons():
+    told = "**I trusted a stale build.** It passed.\n\n" * 3
+    assert len(read(f"# Lessons\n\n## Found by others and not by me\n\nThree in all.\n\n{told}")[0]) == 3
+
+
+def test_notes_on_keeping_the_file_are_no_lessons_and_what_worked_is_a_win():
+    text = "# Lessons\n## Format rules\n- Be brief\n## What worked, and why\n- Small steps\n## CI\n- Never skip it\n"
+    found = document(text, LOG)
+    assert (len(found.wins), [item.text for item in found.frictions]) == (1, ["Never skip it"])

@@ -1,8 +1,10 @@
 """Where each lesson of a file begins: at a heading, a bullet, a paragraph in bold or a table's row."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from markdown_it.token import Token
 
@@ -16,20 +18,22 @@ from mkdocs_retros.parse.lessons.fields import (
     pieces,
     pieces_of_section,
 )
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
+from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section, list_items
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
 from mkdocs_retros.parse.text.dates import Moment, find_moment
 
 # "3. ", "Lesson 3: ", "L-014 — ", "[LRN-20260107-001] "
-NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[\s-]?)?#?\d{1,4}(?:[.):：]|\s[—–-]))(?:\s|$)")
-# "Lesson 3: ", which says that other headings are not lessons
-CALLED_A_LESSON = re.compile(r"(?i)(?:lesson|learning)\s#?\d")
+NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[\s-]?)?#?\d{1,4}(?:[.):：]|\s[—–·-]))(?:\s|$)")
+# "Lesson 3: " or "F-014", which say that other headings are not lessons
+CALLED_A_LESSON = re.compile(r"(?i:lesson|learning)\s#?\d|[A-Z]{1,3}-0\d")
 # what a template leaves blank: "YYYY-MM-DD", "[Short title]", "<title>"
 BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "**Pin versions.** …", "✅ **Pin versions**"
 BOLD_OPENING = re.compile(r"[^\w\s*]{0,3} ?(?:\*\*|__)")
 # a first line such as "**The cache outlives a deploy** (2026-03-02)"; not "**What we tried first:**"
 TITLE_IN_BOLD = re.compile(r"\*\*([^\n]{1,200}?[^:\n])\*\*(?: \W{1,2}\d[^\n]{0,40})? {0,4}(?:\n|$)")
+# "**I trusted a stale build.** It …"; not "**Root cause.** It …"
+SENTENCE_IN_BOLD = re.compile(r"\*\*(?:[^\s*]{1,60}\s){3}[^*]{1,200}\.\*\* ")
 # "(add yours here)", "No patterns seen yet", "Most common blocker: N/A"
 ONLY_A_REMARK = re.compile(r"\([^()]{1,80}\)\.?|No [\w ]{1,40} yet\.?|[\w -]{1,40}: (?:N/A|TBD)")
 AROUND_A_DATE = " \t—–-:：,|·[]()（）"
@@ -177,7 +181,7 @@ class LessonLister:
         """What a heading such as "What worked" or "Rules" makes of the entries under it."""
         if self.outline.words.means(section.title, "lesson_rule"):
             return "change" if section.parent and len(section.parent.children) > 1 else "friction"
-        role = self.outline.words.entry_role(section.title)
+        role = self.outline.words.entry_role(section.title.partition(",")[0])
         return role if role != "lens" else None
 
     def _is_preface(self, section: Section) -> bool:
@@ -205,10 +209,15 @@ class LessonLister:
         return self._has_own_fields(section) and not any(map(self._has_own_fields, headed))
 
     def _lists_titles(self, section: Section) -> bool:
-        """Whether a section begins with a title in bold, and has more of them."""
+        """Whether a section is a row of paragraphs that each have a title or a first sentence in bold."""
         blocks = [*section.blocks, *(child.heading for child in section.children if child.heading)]
         titles = [self._is_title_in_bold(block) for block in blocks]
-        return sum(titles) > 1 and titles[0]
+        if sum(titles) > 1 and titles[0]:
+            return True
+        if _is_dated(section) or NUMBER.match(section.title) or self._has_own_fields(section):
+            return False
+        openings = (block.lead.content for block in section.blocks if block.kind == "paragraph" and block.lead)
+        return sum(bool(SENTENCE_IN_BOLD.match(opening)) for opening in openings) >= FEWEST_FORMAL
 
     def _is_title_in_bold(self, block: Block) -> bool:
         """Whether a paragraph opens with a line in bold that is long enough to be a lesson's title."""
@@ -226,7 +235,7 @@ class LessonLister:
     def _has_own_fields(self, section: Section) -> bool:
         words = self.outline.words
         lines = [child for child in section.children if child.level >= KNOWN_LINE]
-        if any(field_named(child.title, words) for child in lines):
+        if any(field_named(child.title, words) for child in lines) or self._forms[_form_of(section)] > 1:
             return True
         # A bold line under a topic is a lesson's title, and the fields below it are that lesson's.
         parts = [section] if _is_topic(section) and not section.blocks else [section, *lines]
@@ -238,6 +247,11 @@ class LessonLister:
             return False
         # "- Mistake: …", "- Rule: …" are one lesson's fields, and "- Rule: …", "- Rule: …" are two lessons.
         return len(named) == 1 or (len(set(named)) > 1 and (named.count(named[0]) == 1 or not _is_topic(section)))
+
+    @cached_property
+    def _forms(self) -> Counter[tuple[str, ...]]:
+        """How many sections have each form. Labels that come back under several headings are fields, known or not."""
+        return Counter(filter(None, map(_form_of, self.outline.sections)))
 
     def _lists_lessons(self, section: Section) -> bool:
         blocks = [block for block in section.blocks if block.kind not in ("hr", "html_block")]
@@ -339,6 +353,13 @@ def _is_formal(lesson: Lesson) -> bool:
 
 def _is_bold_bullet(lesson: Lesson) -> bool:
     return lesson.holder.type == "list_item_open" and _opens_in_bold(lesson.pieces[0].block)
+
+
+def _form_of(section: Section) -> tuple[str, ...]:
+    """The labels of its first two bullets, where each bullet has one of its own: "Bad: …", "Good: …"."""
+    items = list_items(section.blocks[:2])
+    labels = tuple(item.text.partition(":")[0] for item in items if _is_label(item))
+    return labels[:2] if len(set(labels)) == len(items) > 1 else ()
 
 
 def _is_label(block: Block) -> bool:
