@@ -160,3 +160,9 @@ def test_a_rewritten_file_keeps_its_link_and_its_permissions(repo):
     link.symlink_to("real")
     write_whole(link, b"2")
     assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"2", 0o640)
+
+
+def test_an_export_never_replaces_a_committed_file_of_its_own_ending(repo):
+    repo.write({"package.json": '{"name": "shop"}'}).commit("2026-03-01T00:00:01Z")
+    assert "not an earlier export" in repo.retros("export", "-o", "package.json", status=2).stderr
+    assert (repo.root / "package.json").read_text() == '{"name": "shop"}'

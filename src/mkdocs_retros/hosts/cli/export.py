@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from mkdocs_retros.collect import git
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
 from mkdocs_retros.link.corpus import LinkedCorpus
@@ -53,7 +54,7 @@ def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path |
 
 
 def _may_replace(output: Path, form: str, linked: LinkedCorpus) -> bool:
-    """An earlier export may go, and so may another file of the format's own ending, unless we read it."""
+    """An earlier export may go, and so may another file of the format's own ending, unless we read it or git has it."""
     if not output.is_file():
         return True
     with output.open("rb") as stream:
@@ -61,6 +62,8 @@ def _may_replace(output: Path, form: str, linked: LinkedCorpus) -> bool:
     if not start or EARLIER_EXPORT.match(start):
         return True
     real, settings = output.resolve(), linked.settings
+    if git.ask(real.parent, "ls-files", "--error-unmatch", "--", f":(literal){real.name}"):
+        return False
     is_tracker_list = settings.issue_state and real == (settings.root / settings.issue_state).resolve()
     return real.suffix.lower() == f".{form}" and real.name != "meta.json" and not is_tracker_list
 
