@@ -9,6 +9,7 @@ import click
 
 from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.changed import changed_files
+from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.briefing import briefing
@@ -45,6 +46,7 @@ DEFAULT_WORDS, DEFAULT_RETROS = 1500, 10
     help="About how long an answer to --about or --diff may be.",
 )
 @click.option("--format", "form", type=click.Choice(["markdown", "json"]), default="markdown", show_default=True)
+@common.few_collections()
 def digest(
     root: Path,
     include: Globs,
