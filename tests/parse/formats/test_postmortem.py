@@ -112,3 +112,14 @@ def test_a_dated_report_that_something_was_down_is_a_postmortem(repo):
 def test_the_log_of_a_days_work_is_no_incident():
     assert format_of("# Session summary\n" + BODY, "notes/tuesday.md") != "postmortem"
     assert format_of("# Outage status report\n" + BODY, "notes/tuesday.md") == "postmortem"
+
+
+def test_causes_are_enough_for_a_numbered_file_among_postmortems():
+    assert (
+        format_of("# Slow search\n\n## Root cause\n\nAn index was gone.\n", "postmortems/008-slow.md") == "postmortem"
+    )
+
+
+def test_an_undated_reference_page_about_incidents_is_none():
+    text = "# Incidents\n\nAn incident is an outage.\n\n## Root cause\n\nA string.\n\n## Action items\n\n- `id`\n"
+    assert format_of(text, "docs/api/incidents.md") is None

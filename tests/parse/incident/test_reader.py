@@ -294,3 +294,29 @@ def test_a_duration_may_be_a_sentence():
 def test_a_timelines_heading_may_end_with_its_time():
     events = incident("## Timeline\n\n### Alert (16:15)\n\n### Rollback (16:40-17:00)\n").events
     assert [(event.clock, event.text) for event in events] == [("16:15", "Alert"), ("16:40", "Rollback")]
+
+
+@pytest.mark.parametrize("part", ["Time to fix: 3 minutes", "Recovery time: 3 minutes after the restart"])
+def test_the_time_that_the_remedy_took_is_not_the_incidents(part):
+    assert incident(f"Duration: 40 minutes\n\n## Metrics\n\n- {part}\n").minutes == 40
+
+
+def test_a_range_of_days_beside_a_length_dates_the_incident_by_its_first():
+    text = "# Outage\n\nDate: 2026-03-12\n\nDuration: 10 days (March 2 - March 12, 2026)\n\n"
+    assert document(text + timeline("March 2, 2026: Reported", "March 12, 2026: Fixed"), PATH).date == "2026-03-02"
+
+
+def test_a_part_of_the_impact_gives_the_severity_but_no_length():
+    found = incident("## Impact\n\n### On search\n\n- Severity: High\n- Duration: 5 minutes\n")
+    assert (found.severity, found.minutes) == ("High", None)
+
+
+def test_primary_issues_are_causes_and_false_leads_are_not():
+    parts = {"Primary issues": "A small disk", "Contributing factors": "No alert", "Causes ruled out": "DNS"}
+    text = "".join(f"### {title}\n\n- {item}\n\n" for title, item in parts.items())
+    assert causes(f"## Root cause\n\n{text}") == ["A small disk", "No alert"]
+
+
+def test_a_bold_cause_is_one_whatever_its_details():
+    text = "## Causes\n\n**Logs were never rotated**\n\n- Since May\n- On all hosts\n\n**Process**\n\n- No review\n"
+    assert causes(text) == ["Logs were never rotated", "No review"]

@@ -117,3 +117,26 @@ def test_sub_headings_under_a_status_are_steps_or_groups_of_them():
         ("Seats", "done"),
         *((title, "open") for title in ("Pay", "Maps", "Tides")),
     ]
+
+
+def titled(text):
+    return [(step.title, step.status) for step in document(f"# Roadmap\n\n{text}", "ROADMAP.md").steps]
+
+
+def test_what_has_lost_its_box_is_a_step_beside_the_boxes():
+    text = "## Done\n\n- Login\n\n## Search\n\n- ✅ Index\n- [ ] Filters\n- Only a remark\n"
+    assert titled(text) == [("Login", "done"), ("Index", "done"), ("Filters", "open")]
+
+
+def test_headings_that_count_up_are_steps_in_any_language():
+    text = "## Etap 1: Login ✅\n\n## Etap 2: Search\n\n## Limits\n\n- ❌ Spam\n- ❌ Fraud\n"
+    assert titled(text) == [("Login", "done"), ("Search", None)]
+
+
+def test_options_that_count_up_are_no_titled():
+    assert titled("## Option 1: Buy\n\n## Option 2: Build\n") == []
+
+
+def test_marked_phases_win_over_a_checklist_that_is_under_none_of_them():
+    text = "## ✅ Phase 1: Login\n\n## 🚧 Phase 2: Search\n\n## Health\n\n- [x] Tests pass\n"
+    assert titled(text) == [("Login", "done"), ("Search", "in-progress")]

@@ -114,6 +114,9 @@ def _by_name(reading: Reading, account: Account) -> str | None:
     has_facts = incident.minutes_source or incident.severity
     if is_particular and has_facts:
         return "it is called a postmortem, and has an incident's facts"
+    has_wins = any(section.role == "win" for section in reading.outline.sections)
+    if account.causes and is_particular and not has_wins and _lies_among_postmortems(reading):
+        return "it lies among postmortems, and has causes"
     # The postmortem of a project or a game is a plain retro.
     text = kinds.running_text(reading)
     if not mentions(f"{reading.title} {text}", "trouble"):
@@ -121,11 +124,14 @@ def _by_name(reading: Reading, account: Account) -> str | None:
     is_followed_up = _has_actions(reading) and mentions(reading.title, "postmortem")
     if incident.causes and (is_particular or is_followed_up or reading.source.clues.folder == "retro"):
         return "it is called a postmortem, and has causes"
-    has_wins = any(section.role == "win" for section in reading.outline.sections)
     is_a_guide = mentions(" ".join(reading.title.split()[-1:]), "guide")
     if _is_dated_by_name(reading) and len(text.split()) >= FEWEST_WORDS and not (has_wins or is_a_guide):
         return "it is called a postmortem, and tells of one day's trouble"
     return None
+
+
+def _lies_among_postmortems(reading: Reading) -> bool:
+    return mentions(posixpath.basename(posixpath.dirname(reading.source.path)), "postmortem")
 
 
 def _has_actions(reading: Reading) -> bool:
@@ -145,7 +151,10 @@ def _objection(reading: Reading, account: Account) -> Verdict | None:
         return kinds.PROMPT
     if kinds.has_blank_title(reading) and not account.incident.started_at:
         return kinds.TEMPLATE
-    return GUIDE if not is_real and _is_called_a_guide(reading, account) else None
+    if is_real:
+        return None
+    is_reference = kinds.in_a_manual(reading) and not (account.incident.started_at or _by_shape(account))
+    return GUIDE if is_reference or _is_called_a_guide(reading, account) else None
 
 
 def _is_called_a_guide(reading: Reading, account: Account) -> bool:

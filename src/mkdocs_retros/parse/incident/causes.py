@@ -72,6 +72,8 @@ def _labelled(outline: Outline, line: Line) -> list[RawEntry]:
 def _under(outline: Outline, section: Section) -> Iterator[RawEntry]:
     parts = list(filter(_may_hold_causes, section.children))
     kinds = {child for child in parts if is_named(child.title, "causes")}
+    if kinds:
+        kinds |= {child for child in parts if mentions(child.title, "main_causes")}
     numbered = {child for child in parts if NUMBERED.match(child.title)} - kinds
     if not (kinds or numbered) or section.opens_with_list:
         own = _own(outline, section)
@@ -93,13 +95,22 @@ def _leads_in(entry: RawEntry) -> bool:
 
 def _headed(outline: Outline, section: Section) -> Iterator[RawEntry]:
     """The causes under a sub-heading that groups some, or else the one that it is."""
-    if _is_group(section):
+    if _is_group(section) and not _is_bold_cause(outline, section):
         yield from _under(outline, section)
     elif section.heading:
         yield _whole(outline, section, section.heading)
 
 
+def _is_bold_cause(outline: Outline, section: Section) -> bool:
+    """Whether a bold line is a cause with its details below it, as "No alert on the disk" is and "Process" is not."""
+    title = section.title
+    is_a_kind = outline.words.only(title, "group_names") or mentions(title, "causes") or len(title.split()) < 3
+    return section.is_stand_in and not is_a_kind
+
+
 def _may_hold_causes(section: Section) -> bool:
+    if mentions(section.title, "false_leads"):
+        return False
     return not lists_entries(section) and section_kind(section.title) in ("causes", None)
 
 

@@ -59,9 +59,16 @@ def read_fields(lines: list[Line], top: Section | None) -> list[Field]:
         pairs = _in_row(line, is_only_row=rows[id(line.columns)] == 1) if line.cells else _in_text(line, following)
         for name, value, number in pairs:
             key = named(name, "incident_fields")
-            if key and value and (key in UNMISTAKABLE or _is_among_facts(line, top)):
+            if key and value and _counts_here(key, line, top):
                 fields.append(Field(_key_by_value(key, value), _with_unit(name, value), number))
     return fields
+
+
+def _counts_here(key: str, line: Line, top: Section | None) -> bool:
+    if key in UNMISTAKABLE or _is_among_facts(line, top):
+        return True
+    # A part of "Impact" may give the severity, while its "Duration" is only that part's.
+    return key == "severity" and any(is_named(up.title, "impact") for up in line.section.ancestors())
 
 
 def _key_by_value(key: str, value: str) -> str:

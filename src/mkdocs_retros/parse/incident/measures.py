@@ -72,6 +72,8 @@ class Measurer:
 
     def _in_field(self, fact: Field) -> Measure | None:
         found, span = lengths(fact.value), self._span(fact)
+        if found and _runs_from_the_remedy(fact.value[found[0].end :]):
+            return None
         if found and _is_the_value(fact.value, found):
             stated = Measure(found[0].minutes, "stated", fact.line)
             if span is not None and not agree(span, stated.minutes):
@@ -147,6 +149,12 @@ def agree(one: int, other: int) -> bool:
 def _are_one(marks: list[TimedMilestone]) -> bool:
     spans = (mark.time.minutes_until(marks[0].time) for mark in marks[1:])
     return all(span is not None and abs(span) <= SLACK_MINUTES for span in spans)
+
+
+def _runs_from_the_remedy(remark: str) -> bool:
+    """True of what follows the length in "5 minutes (from the restart to the first request)"."""
+    start = normal(remark).partition(" to ")[0]
+    return bool(phrases("since").match(start)) and mentions(start, "remedy")
 
 
 def _is_the_value(value: str, found: list[Length]) -> bool:

@@ -14,7 +14,7 @@ from mkdocs_retros.parse.incident.fields import Field, matter_fields, read_field
 from mkdocs_retros.parse.incident.lines import Line, lines_of
 from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, Measurer
 from mkdocs_retros.parse.incident.moments import resolve
-from mkdocs_retros.parse.incident.stamps import read_stamp
+from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
 from mkdocs_retros.parse.incident.words import is_named, mentions
 from mkdocs_retros.parse.markdown.outline import Outline, Section
 from mkdocs_retros.parse.markdown.prose import flat
@@ -93,7 +93,8 @@ def _stands_alone(account: Account) -> bool:
 
 def _first_day(text: str, near: date | None) -> date | None:
     """Of "Between March 2 and March 5, 2026" the first, although only the second has a year."""
-    whole, stamp = _day_in(text), read_stamp(text)
+    in_brackets = read_range(text.partition("(")[2])
+    whole, stamp = _day_in(text), read_stamp(text) or (in_brackets[0] if in_brackets else None)
     time = resolve([stamp], whole or near, "")[0] if stamp and stamp.days else None
     return time.day if time and time.dated else whole
 

@@ -10,7 +10,7 @@ from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, named, table_shapes
-from mkdocs_retros.parse.roadmap.status import has_sure_mark, heading_status
+from mkdocs_retros.parse.roadmap.status import has_sure_mark, heading_status, is_only_a_status
 from mkdocs_retros.parse.vocabulary import normal
 
 __all__ = ["STEPS_HEADING", "STEP_NAME", "Shape", "find_shapes"]
@@ -26,6 +26,8 @@ HORIZON = re.compile(
 )
 # a heading over a list that is not work: "Known risks", "Open questions", "Requests to other teams"
 NOT_WORK = re.compile(r"(?:\w+ )?(?:risks|questions|assumptions|principles|legend|references)$|requests to ")
+# "🚀 Wave 1 — ", "Etap 2: "
+COUNTED = re.compile(r"\W{0,5}(?P<word>[^\W\d]{2,12}) (?P<number>\d{1,2})(?:$| ?[:：.—–] ?| - | (?=\())")
 # each number of "2.10a"
 DIGITS = re.compile(r"\d+")
 
@@ -49,9 +51,11 @@ def _candidates(
     yield list(_numbered(outline, sections))
     rows = list(_rows(outline, sections))
     yield _phases(boxes, headed, rows)
-    yield _with_bare_phases(boxes, headed)
-    yield _with_bare_phases(_rows_of_work(rows, headed), headed)
-    yield headed
+    marked_phases = [shape for shape in headed if heading_status(shape.item.opening)]
+    if len(marked_phases) < 2 or _of_the_phases(boxes, headed):
+        yield _with_bare_phases(_with_marked_items(outline, sections, boxes), headed)
+    yield _with_bare_phases(_of_the_phases(rows, headed), headed)
+    yield headed or _series(outline, sections)
     yield _listed(outline, [section for section in sections if _says_when(section) or _has_marked_items(section)])
     yield _listed(outline, list(filter(_is_a_topic, sections)))
 
@@ -125,6 +129,39 @@ def _checkboxes(outline: Outline, sections: list[Section]) -> Iterator[Shape]:
                 yield named(item, section)
 
 
+def _with_marked_items(outline: Outline, sections: list[Section], boxes: list[Shape]) -> list[Shape]:
+    """What is finished often loses its box, as "✅ Search" beside boxes or a plain item under "Done" has."""
+    if not boxes:
+        return []
+    boxed = {box.section for box in boxes}
+    marked = []
+    for section in sections:
+        is_a_status = section.level > 1 and is_only_a_status(section.title)
+        for item in list_items(section.blocks):
+            has_boxes = any("checked" in block.token.meta for block in walk_blocks([item]))
+            if not has_boxes and (has_sure_mark(item.text) if section in boxed else is_a_status):
+                marked.append(Shape(RawEntry.of(outline, item), section))
+    return sorted([*boxes, *marked], key=lambda shape: shape.item.line)
+
+
+def _series(outline: Outline, sections: list[Section]) -> list[Shape]:
+    """Headings that count up under one word of any language: "Wave 1", "Wave 2"."""
+    series: dict[str, list[Shape]] = {}
+    for section in sections:
+        found = COUNTED.match(section.title)
+        if found and section.heading and section.parent and not outline.words.means(found["word"], "no_step_name"):
+            blocks = [section.heading, *section.content()]
+            item = RawEntry(outline, section.line, section.heading.token, section.heading.lead, blocks)
+            word = found["word"].capitalize()
+            series.setdefault(word, []).append(Shape(item, section.parent, found["number"], word, found.end()))
+    return max(filter(_counts_up, series.values()), key=len, default=[])
+
+
+def _counts_up(shapes: list[Shape]) -> bool:
+    numbers = [int(shape.id or 0) for shape in shapes]
+    return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+
+
 def _phases(boxes: list[Shape], headed: list[Shape], rows: list[Shape]) -> list[Shape]:
     """Phases that are tracked as such: by a checklist, by a table of progress, or by what each depends on.
 
@@ -158,8 +195,8 @@ def _by_number(shape: Shape) -> tuple[list[int], str | None]:
     return [int(number) for number in DIGITS.findall(shape.id or "")], shape.id
 
 
-def _rows_of_work(rows: list[Shape], headed: list[Shape]) -> list[Shape]:
-    """Beside headings such as "Phase 1", a table that is under none of them and names none is about something else."""
+def _of_the_phases(rows: list[Shape], headed: list[Shape]) -> list[Shape]:
+    """Beside headings such as "Phase 1", a table or list that is under none and names none is of something else."""
     lines = {shape.item.line for shape in headed}
     if len(headed) < 2 or any(row.id or lines.intersection(_heading_lines(row)) for row in rows):
         return rows
