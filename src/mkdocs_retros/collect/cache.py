@@ -51,9 +51,10 @@ def _code_version() -> bytes:
 class Cache:
     """Values by key. Saving keeps only what was asked for since the last save, so old versions of a file drop out."""
 
-    def __init__(self, settings: Settings, purpose: str) -> None:
+    def __init__(self, settings: Settings, purpose: str, *, for_any_root: bool = False) -> None:
         folder = platformdirs.user_cache_path("mkdocs-retros", appauthor=False)
-        name = f"{fingerprint(os.fspath(settings.root))[:24]}-{purpose}.cache"
+        owner = "any" if for_any_root else fingerprint(os.fspath(settings.root))[:24]
+        name = f"{owner}-{purpose}.cache"
         # For a user with no home, the folder would be a relative "~", inside the repository.
         self._file = folder / name if settings.cache and folder.is_absolute() else None
         self._stored = CacheFile(self._file, _code_version()) if self._file else None

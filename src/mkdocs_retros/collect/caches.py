@@ -15,3 +15,7 @@ class Caches:
         if purpose not in self._open:
             self._open[purpose] = Cache(self._settings, purpose)
         return self._open[purpose]
+
+    def shared(self, key: str) -> Cache:
+        """A cache of its own for one value that is the same for every root, such as a compiled template."""
+        return Cache(self._settings, key[:32], for_any_root=True)

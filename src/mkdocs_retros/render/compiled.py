@@ -5,21 +5,28 @@ import marshal
 import jinja2
 from jinja2.bccache import Bucket
 
-from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.collect.cache import fingerprint
+from mkdocs_retros.collect.caches import Caches
 
 
 class CompiledTemplates(jinja2.BytecodeCache):
-    """Jinja's store of compiled templates, in one of our caches."""
+    """Jinja's store of compiled templates, which all of a user's sites share."""
 
-    def __init__(self, cache: Cache, configuration: str = "") -> None:
-        self.cache, self._configuration = cache, configuration
+    def __init__(self, caches: Caches, configuration: str = "") -> None:
+        self._caches, self._configuration = caches, configuration
 
     def load_bytecode(self, bucket: Bucket) -> None:
-        stored = self.cache.get(self._key(bucket))
+        """Fill the bucket, if its template was compiled before."""
+        key = self._key(bucket)
+        stored = self._caches.shared(key).get(key)
         bucket.code = marshal.loads(stored) if stored else None
 
     def dump_bytecode(self, bucket: Bucket) -> None:
-        self.cache.put(self._key(bucket), marshal.dumps(bucket.code))
+        """Keep what was just compiled."""
+        key = self._key(bucket)
+        cache = self._caches.shared(key)
+        cache.put(key, marshal.dumps(bucket.code))
+        cache.save()
 
     def _key(self, bucket: Bucket) -> str:
         """The template's text, and whatever in the environment changes the code that is made of it."""

@@ -41,9 +41,8 @@ class Site(Analysis):
         self.today, self.memory = today, memory
         self.links = Links(linked, addresses)
         self.swatches = swatches(linked.settings.labels, self.ledger.all_items)
-        self.compiled = CompiledTemplates(caches["templates"])
         overrides = [linked.settings.host.custom_dir] if linked.settings.host.custom_dir else []
-        self.templates = Templates(overrides, self.compiled, Routes(addresses))
+        self.templates = Templates(overrides, CompiledTemplates(caches), Routes(addresses))
 
     def page(
         self,

@@ -71,7 +71,6 @@ def render(site: Site) -> Iterator[Page | Asset]:
         yield Asset("feed.xml", feed(site).encode())
     except jinja2.TemplateError as error:
         raise SettingsError(f"{_place_of(error)}: {type(error).__name__}: {error.message}") from None
-    site.compiled.cache.save()
     yield Asset("data.json", as_compact_json(site))
     yield Asset("digest.md", digest_as_markdown(briefing(site, latest_period(site.ledger))).encode())
     for path, name in site.links.image_names.items():

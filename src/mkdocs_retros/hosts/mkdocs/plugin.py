@@ -76,8 +76,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         with _as_plugin_error():
             self.settings = settings_of(self.config, config)
         self._caches = Caches(self.settings)
-        prepare_theme(config, self._caches["theme"])
-        self._while_building.callback(self._caches["theme"].save)
+        prepare_theme(config, self._caches)
         stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
         if stylesheet not in config.extra_css:
             config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
