@@ -123,3 +123,11 @@ def test_causes_are_enough_for_a_numbered_file_among_postmortems():
 def test_an_undated_reference_page_about_incidents_is_none():
     text = "# Incidents\n\nAn incident is an outage.\n\n## Root cause\n\nA string.\n\n## Action items\n\n- `id`\n"
     assert format_of(text, "docs/api/incidents.md") is None
+
+
+@pytest.mark.parametrize(
+    ("title", "is_one"), [("RCA: Slow redirects", True), ("RCA: [Title]", False), ("Incident: Slow redirects", False)]
+)
+def test_an_undated_report_is_known_by_its_title_and_the_steps_of_a_response(title, is_one):
+    text = f"# {title}\n\n## Symptoms\n\nThey take long.\n\n## Resolution\n\nOne hop less.\n"
+    assert (format_of(text, "docs/redirects.md") == "postmortem") is is_one

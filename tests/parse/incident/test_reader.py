@@ -320,3 +320,7 @@ def test_primary_issues_are_causes_and_false_leads_are_not():
 def test_a_bold_cause_is_one_whatever_its_details():
     text = "## Causes\n\n**Logs were never rotated**\n\n- Since May\n- On all hosts\n\n**Process**\n\n- No review\n"
     assert causes(text) == ["Logs were never rotated", "No review"]
+
+
+def test_a_bold_label_announces_a_list_of_causes():
+    assert causes("## Root cause\n\n**Our gap (no blame):**\n1. No gate\n2. No test\n") == ["No gate", "No test"]

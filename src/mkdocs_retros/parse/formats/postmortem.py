@@ -28,6 +28,8 @@ AnEntry = TypeVar("AnEntry", bound=Entry)
 FEWEST_WORDS, LONGEST_READ = 40, 8000
 DECLARED = ("postmortem", "post-mortem", "incident")
 GUIDE = Verdict(None, "it is a guide, a runbook or an example, and tells of no incident")
+# "RCA: The disk filled", and not "RCA: [Title]"
+REPORT_TITLE = re.compile(r"(?P<label>[^:—–]{3,30})[:—–] [^\[<{]+")
 _HINTS = {name: tuple(words) for name, words in tables()["incident_hints"].items()}
 
 
@@ -44,6 +46,7 @@ def recognise(reading: Reading) -> Verdict | None:
         return None
     account = _account(reading)
     reason = _by_shape(account) or (_by_name(reading, account) if called else _by_day(reading, account))
+    reason = reason or _by_response(reading)
     if reason is None:
         return None
     objection = None if reading.vouched_for else _objection(reading, account)
@@ -127,6 +130,16 @@ def _by_name(reading: Reading, account: Account) -> str | None:
     is_a_guide = mentions(" ".join(reading.title.split()[-1:]), "guide")
     if _is_dated_by_name(reading) and len(text.split()) >= FEWEST_WORDS and not (has_wins or is_a_guide):
         return "it is called a postmortem, and tells of one day's trouble"
+    return None
+
+
+def _by_response(reading: Reading) -> str | None:
+    found = REPORT_TITLE.fullmatch(reading.title)
+    if not (found and phrases("report").fullmatch(normal(found["label"]))):
+        return None
+    steps = {normal(section.title) for section in reading.outline.sections if section is not reading.heading}
+    if sum(mentions(step, "response") for step in steps) > 1:
+        return "it is called a postmortem, and tells of the response to a fault"
     return None
 
 

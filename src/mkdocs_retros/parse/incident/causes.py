@@ -105,7 +105,8 @@ def _is_bold_cause(outline: Outline, section: Section) -> bool:
     """Whether a bold line is a cause with its details below it, as "No alert on the disk" is and "Process" is not."""
     title = section.title
     is_a_kind = outline.words.only(title, "group_names") or mentions(title, "causes") or len(title.split()) < 3
-    return section.is_stand_in and not is_a_kind
+    is_alone = section.parent is not None and len(section.parent.children) == 1  # and so only leads into its list
+    return section.is_stand_in and not (is_a_kind or is_alone)
 
 
 def _may_hold_causes(section: Section) -> bool:
