@@ -75,4 +75,5 @@ nav:
           - export.md
           - customising.md
           - performance.md
+          - upgrading.md
           - architecture.md

@@ -21,6 +21,8 @@ MOST_STEPS_UP = 2
 COLOUR = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|[a-z]{3,20}")
 # "retros", "team/retros"
 PREFIX = re.compile(r"\w[\w.-]*(?:/\w[\w.-]*)*")
+# the "user:token@" of "https://user:token@example.com/"
+CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 # the " & " of "Docs & tests"
 NOT_WORD = re.compile(r"[\W_]+")
 
@@ -173,9 +175,7 @@ def _prefix(value: object, where: str) -> str:
 
 
 def _issue_url(value: object, where: str) -> str:
-    url = _text(value, where)
-    if "@" in url.partition("//")[2].partition("/")[0]:
-        raise SettingsError(f"{where}: the URL holds a user or a password, which every page would publish")
+    url = CREDENTIALS.sub("", _text(value, where), count=1)  # every page would publish them
     if "{issue}" not in url or not url.startswith(("https://", "http://")):
         raise SettingsError(f"{where}: expected an http(s) URL with {{issue}} in it, got {url!r}")
     return url

@@ -73,10 +73,10 @@ def test_include_does_not_bring_back_a_draft_or_what_the_site_hides(repo):
     assert found(repo.configure({"include": ["docs/", "!index.md"]}, draft_docs="e.md")) == ["docs/a.md"]
 
 
-def test_a_url_with_a_password_is_refused_and_not_repeated(repo):
-    with pytest.raises(mkdocs_retros.SettingsError, match="holds a user or a password") as refusal:
-        repo.configure({"issue_url": "https://ines:" + "tangerine@example.com/{issue}"}).load()
-    assert "tangerine" not in str(refusal.value)
+def test_a_password_in_a_trackers_url_is_dropped(repo):
+    repo.write({"retros/a.md": "---\nissue: 12\n---\n" + TEXT})
+    (issue,) = repo.configure({"issue_url": "https://ines:" + "tangerine@example.com/{issue}"}).load().issues
+    assert issue.tracker_url == "https://example.com/12"
 
 
 def test_a_level_is_a_password_only_on_a_site_that_encrypts(repo):

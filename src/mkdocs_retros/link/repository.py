@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from mkdocs_retros.collect.git import Checkout
 from mkdocs_retros.collect.remotes import web_url
-from mkdocs_retros.settings import Host, Settings
+from mkdocs_retros.settings import CREDENTIALS, Host, Settings
 
 # "{path}", "{path_noext!q}": what MkDocs fills in
 PLACEHOLDER = re.compile(r"\{(path|path_noext)(!q)?\}")
@@ -16,8 +16,6 @@ PLACEHOLDER = re.compile(r"\{(path|path_noext)(!q)?\}")
 FILE_PAGE = re.compile(
     r"(?P<url>https?://[^/]+(?:/[^/?#]+){2,}?)/(?:-/)?(?:edit|_edit|blob|tree|src/branch|src)/(?P<place>[^?#{]+)"
 )
-# the "user:token@" of "https://user:token@example.com/"
-CREDENTIALS = re.compile(r"(?<=://)[^/]*@")
 
 
 @dataclass(frozen=True)
