@@ -277,6 +277,7 @@ def test_a_count_announces_a_list_of_causes_unless_it_counts_steps():
 def test_with_no_heading_for_causes_a_sentence_that_names_one_gives_it():
     said = "The outage was caused by a log that never rotated."
     assert causes(f"- **Resolution**:\n  - We looked. {said} We fixed it.\n") == [said]
+    assert [friction.text for friction in document(HEAD + said, PATH).frictions] == [said]
     assert causes("We thought the outage was caused by DNS.\n") == []
     assert causes(f"{said}\n\n## Causes\n\n- No alert\n") == ["No alert"]
 

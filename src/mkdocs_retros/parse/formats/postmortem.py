@@ -88,7 +88,7 @@ def _is_called_so(reading: Reading) -> bool:
 def _by_shape(account: Account) -> str | None:
     incident = account.incident
     timed = sum(event.gap is not None for event in incident.events)
-    if timed and account.causes:
+    if timed and account.lists_causes:
         return "it has an incident's timeline and causes"
     if timed and (incident.minutes_source == "stated" or incident.severity):
         return "it has an incident's timeline and facts"
@@ -118,7 +118,7 @@ def _by_name(reading: Reading, account: Account) -> str | None:
     if is_particular and has_facts:
         return "it is called a postmortem, and has an incident's facts"
     has_wins = any(section.role == "win" for section in reading.outline.sections)
-    if account.causes and is_particular and not has_wins and _lies_among_postmortems(reading):
+    if account.lists_causes and is_particular and not has_wins and _lies_among_postmortems(reading):
         return "it lies among postmortems, and has causes"
     # The postmortem of a project or a game is a plain retro.
     text = kinds.running_text(reading)

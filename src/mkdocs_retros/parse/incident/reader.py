@@ -45,7 +45,8 @@ class Account:
     """An incident as it was read, with what the rest of the reading needs of it."""
 
     incident: Incident
-    causes: list[RawEntry]  # those under a heading or a label, and not one that only a sentence names
+    causes: list[RawEntry]
+    lists_causes: bool  # under a heading or a label, and not only in a sentence
     doubts: list[tuple[int, str]]  # line and message
     field_keys: frozenset[str]
 
@@ -88,7 +89,7 @@ def _parts(outline: Outline, top: Section | None, known: date | None) -> list[tu
 
 
 def _stands_alone(account: Account) -> bool:
-    return bool(account.causes or account.incident.minutes_source == "stated" or account.incident.severity)
+    return bool(account.lists_causes or account.incident.minutes_source == "stated" or account.incident.severity)
 
 
 def _first_day(text: str, near: date | None) -> date | None:
@@ -129,7 +130,9 @@ def _read(
         summary=" ".join(text for _, text in opening)[:LONGEST_SUMMARY],
         doubts=tuple(message for _, message in measurer.doubts),
     )
-    return Account(incident, [entry for entry, _ in listed], measurer.doubts, frozenset(fact.key for fact in fields))
+    return Account(
+        incident, [entry for entry, _ in causes], bool(listed), measurer.doubts, frozenset(fact.key for fact in fields)
+    )
 
 
 def _opening(lines: list[Line], top: Section | None) -> list[tuple[int, str]]:
