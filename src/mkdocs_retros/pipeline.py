@@ -24,7 +24,7 @@ from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
 from mkdocs_retros.link.repository import repository
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
-from mkdocs_retros.parse.result import Parsed, Rules
+from mkdocs_retros.parse.result import Parsed, ReadingOptions
 from mkdocs_retros.parse.search import format_paths
 from mkdocs_retros.settings import Settings
 from mkdocs_retros.workers import parse_all
@@ -48,7 +48,9 @@ class Reader:
         wait_for_git = _start(partial(_from_git, settings, git_cache))
         tree = scan(settings)
         found = discover(tree, settings, format_paths(cache), cache)
-        results = self._parsed(found.sources, Rules(settings.labels, settings.headings, settings.redact), cache)
+        results = self._parsed(
+            found.sources, ReadingOptions(settings.labels, settings.headings, settings.redact), cache
+        )
         documents = [parsed.document for parsed in results.values() if parsed.document]
         withheld = {path for path, parsed in results.items() if parsed.withheld} | {d.path for d in found.refused}
         reported = [diagnostic for parsed in results.values() for diagnostic in parsed.diagnostics]
@@ -83,7 +85,7 @@ class Reader:
             self._cached_for = settings.cache and settings.root
         return self._caches
 
-    def _parsed(self, sources: list[Source], rules: Rules, cache: Cache) -> dict[str, Parsed]:
+    def _parsed(self, sources: list[Source], rules: ReadingOptions, cache: Cache) -> dict[str, Parsed]:
         settings_key = fingerprint(repr(rules))
         keys = {
             source.path: fingerprint(settings_key, source.data, repr(replace(source, data=b""))) for source in sources

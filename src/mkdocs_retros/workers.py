@@ -14,7 +14,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.parse.result import Rules
+from mkdocs_retros.parse.result import ReadingOptions
 
 # Starting a worker costs about as much as parsing this many bytes.
 BYTES_PER_WORKER = 300_000
@@ -24,7 +24,7 @@ MOST_WORKERS = 16
 log = logging.getLogger("mkdocs.plugins.retros")
 
 
-def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], None]) -> dict[str, bytes]:
+def parse_all(sources: Sequence[Source], rules: ReadingOptions, advance: Callable[[], None]) -> dict[str, bytes]:
     """Each source's pickled `Parsed`, by its path. `advance` is called once for each."""
     results: dict[str, bytes] = {}
 
@@ -46,7 +46,7 @@ def parse_all(sources: Sequence[Source], rules: Rules, advance: Callable[[], Non
     return results
 
 
-def _parse(source: Source, rules: Rules) -> bytes:
+def _parse(source: Source, rules: ReadingOptions) -> bytes:
     from mkdocs_retros.parse.document import parse
 
     return pickle.dumps(parse(source, rules), pickle.HIGHEST_PROTOCOL)
@@ -59,7 +59,7 @@ def _worker_count(sources: Sequence[Source]) -> int:
     return min(cores, sum(len(source.data) for source in sources) // BYTES_PER_WORKER, len(sources), MOST_WORKERS)
 
 
-def _delegate(share: Sequence[Source], rules: Rules, keep: Callable[[Source, bytes], None]) -> None:
+def _delegate(share: Sequence[Source], rules: ReadingOptions, keep: Callable[[Source, bytes], None]) -> None:
     # With -P the current folder, which is someone's repository, is not searched for modules.
     command = [sys.executable or "python", "-P", "-m", __name__]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}

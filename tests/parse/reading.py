@@ -6,7 +6,7 @@ import re
 
 from mkdocs_retros.collect.discovery import Source, clues_of
 from mkdocs_retros.parse.document import read
-from mkdocs_retros.parse.result import Rules
+from mkdocs_retros.parse.result import ReadingOptions
 
 RETRO, PLAN, ROADMAP = "docs/retros/sync.md", "docs/plans/sync.md", "ROADMAP.md"
 PATHS = (RETRO, PLAN, ROADMAP, "docs/retros/sync.txt", "docs/roadmaps/sync.txt", "specs/sync/retrospective.yaml")
@@ -25,7 +25,7 @@ SHOWN = {
 
 def parsed(text, path=RETRO, **rules):
     data = text if isinstance(text, bytes) else text.encode()
-    return read(Source(path, data, clues_of(path, "shop", False)), Rules(**rules))
+    return read(Source(path, data, clues_of(path, "shop", False)), ReadingOptions(**rules))
 
 
 def document(text, path=RETRO, **rules):

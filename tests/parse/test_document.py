@@ -11,7 +11,7 @@ from support import retro
 
 from mkdocs_retros.collect.discovery import Clues, Source
 from mkdocs_retros.parse import document as reader
-from mkdocs_retros.parse.result import Rules
+from mkdocs_retros.parse.result import ReadingOptions
 
 CLEAN = retro(friction=("`scope-drift` (user-caught) — moved the queue too.\n  Impact: one revert.",))
 BODY = CLEAN.split("---\n", 2)[2]
@@ -147,7 +147,7 @@ def test_a_block_that_swallows_the_file_is_reported(opening):
 
 def test_a_fault_of_ours_is_an_error_for_that_file_alone(monkeypatch):
     monkeypatch.setattr(reader, "decode", lambda *_: 1 / 0)
-    result = reader.parse(Source("retro.md", b"", Clues(name="retro")), Rules())
+    result = reader.parse(Source("retro.md", b"", Clues(name="retro")), ReadingOptions())
     assert [found.code for found in result.diagnostics] == ["parse-failed"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from mkdocs_retros.collect.themes_file import ThemesFile
 from mkdocs_retros.diagnostics import Report, quoted
 from mkdocs_retros.link.friction_ids import id_of
-from mkdocs_retros.model.curation import THEMES_FILE, Curation, Mention
+from mkdocs_retros.model.curation import THEMES_FILE, Curation, ListedId
 from mkdocs_retros.model.document import Document
 
 
@@ -29,10 +29,10 @@ class _Items:
         self._known, self._report = known, report
         self._first_lines: dict[str, int] = {}
 
-    def sound(self, mentions: Iterable[Mention]) -> tuple[Mention, ...]:
+    def sound(self, mentions: Iterable[ListedId]) -> tuple[ListedId, ...]:
         return tuple(mention for mention in mentions if self._is_sound(mention))
 
-    def _is_sound(self, mention: Mention) -> bool:
+    def _is_sound(self, mention: ListedId) -> bool:
         if mention.id not in self._known:
             advice = "if the item was reworded, `retros themes` lists it under its new id"
             self._report.add(
@@ -47,7 +47,7 @@ class _Items:
         return True
 
 
-def _check_changes(mentions: list[Mention], documents: Collection[Document], report: Report) -> None:
+def _check_changes(mentions: list[ListedId], documents: Collection[Document], report: Report) -> None:
     if not mentions:
         return
     known = {id_of(entry.text) for document in documents for entry in (*document.changes, *document.actions)}

@@ -8,7 +8,7 @@ THEMES_FILE = "retro-themes.yml"
 
 
 @dataclass(frozen=True)
-class Mention:
+class ListedId:
     """The id of a friction item or of a change, and the line of the file that it stands on."""
 
     id: str
@@ -24,8 +24,8 @@ class CuratedTheme:
     line: int = 1
     group: str | None = None
     match: str | None = None  # a regular expression that adds items and changes
-    items: tuple[Mention, ...] = ()
-    changes: tuple[Mention, ...] | None = None  # None leaves them to be found
+    items: tuple[ListedId, ...] = ()
+    changes: tuple[ListedId, ...] | None = None  # None leaves them to be found
 
 
 @dataclass(frozen=True)
@@ -33,5 +33,5 @@ class Curation:
     """The whole file. It is empty when there is none."""
 
     themes: tuple[CuratedTheme, ...] = ()
-    one_offs: tuple[Mention, ...] = ()
+    one_offs: tuple[ListedId, ...] = ()
     diagnostics: tuple[Diagnostic, ...] = ()

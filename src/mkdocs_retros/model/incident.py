@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Milestone = Literal["began", "detected", "declared", "mitigated", "recovered", "resolved"]
-Basis = Literal["stated", "computed"]
+MinutesSource = Literal["stated", "computed"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,9 +35,9 @@ class Incident:
     severity: str | None = None  # as written
     started_at: str | None = None  # only a day, unless the author says at what time it began
     minutes: int | None = None  # to recovery
-    minutes_source: Basis | None = None
+    minutes_source: MinutesSource | None = None
     detect_minutes: int | None = None
-    detect_source: Basis | None = None
+    detect_source: MinutesSource | None = None
     events: tuple[Event, ...] = ()
     causes: tuple[Cause, ...] = ()
     summary: str = ""  # the opening of the account

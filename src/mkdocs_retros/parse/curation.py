@@ -7,7 +7,7 @@ import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from mkdocs_retros.diagnostics import Refused, Report, quoted
-from mkdocs_retros.model.curation import THEMES_FILE, CuratedTheme, Curation, Mention
+from mkdocs_retros.model.curation import THEMES_FILE, CuratedTheme, Curation, ListedId
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
 from mkdocs_retros.settings import slug
 
@@ -93,11 +93,11 @@ class _Reader:
             return None
         return " ".join(node.value.split()) or None
 
-    def mentions(self, node: Node | None, what: str) -> tuple[Mention, ...]:
+    def mentions(self, node: Node | None, what: str) -> tuple[ListedId, ...]:
         """A list of ids. One id may stand alone."""
         nodes = [node] if isinstance(node, ScalarNode) else self.sequence(node, what)
         written = ((self.text(one, f"each id of {what}"), one) for one in nodes)
-        return tuple(Mention(id.lower(), _line(one)) for id, one in written if id)
+        return tuple(ListedId(id.lower(), _line(one)) for id, one in written if id)
 
     def themes(self, node: Node | None) -> Iterator[CuratedTheme]:
         first_lines: dict[str, int] = {}

@@ -10,12 +10,12 @@ from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
 from mkdocs_retros.model.document import Document, Kind
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import FORMATS
 from mkdocs_retros.parse.markdown.body import read_body
 from mkdocs_retros.parse.metadata import front_matter, identity
 from mkdocs_retros.parse.reading import Reading, Translation
-from mkdocs_retros.parse.result import Parsed, Rules
+from mkdocs_retros.parse.result import Parsed, ReadingOptions
 from mkdocs_retros.parse.retro.cost import with_costs
 from mkdocs_retros.parse.retro.stages import is_staged
 from mkdocs_retros.parse.text.conflicts import report_conflicts
@@ -26,7 +26,7 @@ MARKDOWN_FENCE = re.compile(r"(`{3,5})(?:markdown|md)(?=\n)")
 DATA_FILES = {name for format in FORMATS for name in format.paths.data_files}
 
 
-def parse(source: Source, rules: Rules) -> Parsed:
+def parse(source: Source, rules: ReadingOptions) -> Parsed:
     """Read one file. Whatever its bytes, the answer is a result and never an exception."""
     try:
         return read(source, rules)
@@ -35,7 +35,7 @@ def parse(source: Source, rules: Rules) -> Parsed:
         return Parsed(diagnostics=(Refused("parse-failed", cause).at(source.path),), withheld=True)
 
 
-def read(source: Source, rules: Rules) -> Parsed:
+def read(source: Source, rules: ReadingOptions) -> Parsed:
     """As `parse`, with no net under it: what the fuzzer and the property tests call."""
     try:
         return parsed(start_reading(source, rules))
@@ -45,7 +45,7 @@ def read(source: Source, rules: Rules) -> Parsed:
         return Parsed(diagnostics=(refusal.at(source.path),), withheld=True)
 
 
-def start_reading(source: Source, rules: Rules) -> Reading:
+def start_reading(source: Source, rules: ReadingOptions) -> Reading:
     """Decode a file, and translate it to Markdown."""
     report = Report(source.path)
     text = _unfenced(mask(decode(source.data, report), rules.redact, report))
@@ -61,17 +61,17 @@ def start_reading(source: Source, rules: Rules) -> Reading:
     return Reading(source, rules, translation, report, tuple(names))
 
 
-def classify(reading: Reading) -> tuple[Format | None, Verdict]:
+def classify(reading: Reading) -> tuple[Format | None, Recognition]:
     """The first format that has a view of the file, and that view."""
     if (stated := reading.matter.get("kind")) and not reading.declared:
-        return None, Verdict(None, f"its front matter says kind: {quoted(stated.lower())}")
+        return None, Recognition(None, f"its front matter says kind: {quoted(stated.lower())}")
     if not reading.vouched_for and (foreign := kinds.not_the_teams(reading)):
         return None, foreign
     for format in FORMATS:
         verdict = format.recognise(reading)
         if verdict and reading.declared in (None, verdict.kind):
             return format, verdict
-    return None, Verdict(None, "neither its path nor its content is that of a retro, a plan or a roadmap")
+    return None, Recognition(None, "neither its path nor its content is that of a retro, a plan or a roadmap")
 
 
 def parsed(reading: Reading) -> Parsed:
@@ -96,7 +96,7 @@ def _unfenced(text: str) -> str:
     return text
 
 
-def _left_out(reading: Reading, verdict: Verdict) -> Parsed:
+def _left_out(reading: Reading, verdict: Recognition) -> Parsed:
     # Prompts and READMEs are everywhere. Only where someone would look for the file's page is it worth a note.
     clues = reading.source.clues
     if not (clues.folder or clues.included or verdict.doubtful) or verdict == kinds.FOLDER_PAGE:

@@ -9,10 +9,10 @@ from typing import Any
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.document import classify, parsed, start_reading
-from mkdocs_retros.parse.format import Verdict
-from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.format import Recognition
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.reading import Reading
-from mkdocs_retros.parse.result import Rules
+from mkdocs_retros.parse.result import ReadingOptions
 
 
 @dataclass(frozen=True)
@@ -30,16 +30,16 @@ class ExplainedSection:
 class Explanation:
     """All that was decided about a file that discovery passed on."""
 
-    verdict: Verdict
+    verdict: Recognition
     translated_by: tuple[str, ...] = ()
     sections: tuple[ExplainedSection, ...] = ()
 
 
-def explain(source: Source, rules: Rules) -> Explanation:
+def explain(source: Source, rules: ReadingOptions) -> Explanation:
     """Read the file again, and keep the reasons. Raises `Refused` as reading does."""
     reading = start_reading(source, rules)
     if reading.matter.draft:
-        return Explanation(Verdict(None, "it is a draft, or has a password"))
+        return Explanation(Recognition(None, "it is a draft, or has a password"))
     _, verdict = classify(reading)
     document = parsed(reading).document
     return Explanation(verdict, reading.translated_by, tuple(_sections(reading, document)) if document else ())

@@ -16,7 +16,7 @@ SPECIAL = re.compile(r"[\\`*<&~\[\]]|(?<![^\W_])_|_(?![^\W_])")
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Recognition:
     """What a file is, or with no kind that it is left out. The reason follows "because": "it is a template"."""
 
     kind: Kind | None
@@ -35,7 +35,7 @@ class Format:
     name: str
     paths: Paths = field(default_factory=Paths)
     translate: Callable[[Source, str, Vocabulary, Report], Translation | None] = lambda *_: None
-    recognise: Callable[[Reading], Verdict | None] = lambda _: None
+    recognise: Callable[[Reading], Recognition | None] = lambda _: None
     read: Callable[[Reading, Document], Document] = lambda _, document: document
 
 

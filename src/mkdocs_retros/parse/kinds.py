@@ -6,7 +6,7 @@ import re
 
 from mkdocs_retros.collect.discovery import name_words
 from mkdocs_retros.model.document import Kind
-from mkdocs_retros.parse.format import Verdict
+from mkdocs_retros.parse.format import Recognition
 from mkdocs_retros.parse.metadata.names import calls_it, names_a_guide
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.text.dates import find_moment
@@ -24,24 +24,24 @@ BLANK = re.compile(r"\$ARGUMENTS|\$\d|\[[A-Z][A-Z _]{2,30}\]|YYYY|\{\{|\{[a-z_]{
 TAKES_ARGUMENTS = re.compile(r"""\$ARGUMENTS["*. ]{0,4}$""", re.MULTILINE)
 BLOCKS_READ = 200
 
-EMPTY = Verdict(None, "it is empty")
-FOLDER_PAGE = Verdict(None, "it describes its folder")
-TEMPLATE = Verdict(None, "it is a template")
-PROMPT = Verdict(None, "it is a prompt")
-GUIDE = Verdict(None, "it is a guide")
-ONLY_NAMED = Verdict(None, "only its name suggests it")
+EMPTY = Recognition(None, "it is empty")
+FOLDER_PAGE = Recognition(None, "it describes its folder")
+TEMPLATE = Recognition(None, "it is a template")
+PROMPT = Recognition(None, "it is a prompt")
+GUIDE = Recognition(None, "it is a guide")
+ONLY_NAMED = Recognition(None, "only its name suggests it")
 
 
-def vouched(reading: Reading, kind: Kind) -> Verdict | None:
+def vouched(reading: Reading, kind: Kind) -> Recognition | None:
     """The verdict on a file that the user has said is a document."""
     if reading.declared:
-        return Verdict(kind, "its front matter says so")
+        return Recognition(kind, "its front matter says so")
     if reading.source.clues.included:
-        return Verdict(kind, "the `include` option names it")
+        return Recognition(kind, "the `include` option names it")
     return None
 
 
-def objection(reading: Reading, *, filled: bool) -> Verdict | None:
+def objection(reading: Reading, *, filled: bool) -> Recognition | None:
     """Why a file is no document, wherever it lies. `filled` says that it has what its kind should have."""
     if not reading.outline.blocks:
         return EMPTY
@@ -94,15 +94,15 @@ def _holds_prompts(folder: str) -> bool:
     return folder in NAMES["prompt_folders"] or folder.endswith("-templates")
 
 
-def not_the_teams(reading: Reading) -> Verdict | None:
+def not_the_teams(reading: Reading) -> Recognition | None:
     """The verdict on a file that came with a tool, or that a test reads, whatever it looks like."""
     folders = _folders(reading)
     if any(folder in NAMES["fixture_folders"] for folder in folders):
-        return Verdict(None, "it lies among a test's fixtures")
+        return Recognition(None, "it lies among a test's fixtures")
     if find_moment(reading.stem) or "memory" in folders[-1:]:
         return None
     if any(folder in NAMES["tool_folders"] or folder.startswith(tuple(NAMES["tool_prefixes"])) for folder in folders):
-        return Verdict(None, "it is part of a tool's prompts")
+        return Recognition(None, "it is part of a tool's prompts")
     # A team writes its own rules, and may keep its lessons among them.
     below_hidden = set(itertools.dropwhile(lambda folder: not folder.startswith("."), folders)) - {"rules"}
     return PROMPT if reading.stem.lower() in NAMES["prompt_names"] or any(map(_holds_prompts, below_hidden)) else None

@@ -8,11 +8,12 @@ from mkdocs_retros.collect.paths import stem_of
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import Outline, Section
+from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.metadata.names import calls_it
-from mkdocs_retros.parse.result import Rules
+from mkdocs_retros.parse.result import ReadingOptions
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import Findings, RetroReader
 from mkdocs_retros.parse.retro.sections import SectionUse
@@ -47,7 +48,7 @@ class Reading:
     """One file on its way to being a document."""
 
     source: Source
-    rules: Rules
+    rules: ReadingOptions
     translation: Translation
     report: Report
     translated_by: tuple[str, ...] = ()  # the names of the formats

@@ -8,7 +8,7 @@ from mkdocs_retros.settings import DEFAULT_LABELS, Label, Redaction
 
 
 @dataclass(frozen=True)
-class Rules:
+class ReadingOptions:
     """The settings that change how a file reads, and so are part of its key in the cache."""
 
     labels: tuple[Label, ...] = DEFAULT_LABELS

@@ -3,7 +3,7 @@ from support import Repo, analysis_of, retro
 
 from mkdocs_retros.insight.rules.audit import Audit
 from mkdocs_retros.insight.rules.breaches import broken_rule
-from mkdocs_retros.insight.rules.likeness import Likeness
+from mkdocs_retros.insight.rules.likeness import RuleLikeness
 
 RULES = """# Rules
 
@@ -46,5 +46,5 @@ def test_without_the_label_naming_the_file_does_not_make_up_for_a_faint_likeness
     repo.write({"AGENTS.md": RULES}).commit("2026-03-01T10:05:00Z")
     repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-09T10:00:01Z", friction=friction)})
     analysis = analysis_of(repo.configure())
-    rules, faint = analysis.linked.rulebook.rules, [Likeness(rule=0, cosine=0.35, shared=6)]
+    rules, faint = analysis.linked.rulebook.rules, [RuleLikeness(rule=0, cosine=0.35, shared=6)]
     assert [broken_rule(item, faint, rules) for item in analysis.ledger.items] == [rules[0], None]

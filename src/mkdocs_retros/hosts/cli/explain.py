@@ -14,7 +14,7 @@ from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.explanation import ExplainedSection, Explanation, explain
-from mkdocs_retros.parse.result import Rules
+from mkdocs_retros.parse.result import ReadingOptions
 from mkdocs_retros.parse.search import format_paths
 from mkdocs_retros.settings import Settings, matcher
 
@@ -56,7 +56,9 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
         yield OVERRULE
         return
     try:
-        explanation = explain(source, Rules(settings.labels, settings.headings, settings.redact)) if source else None
+        explanation = (
+            explain(source, ReadingOptions(settings.labels, settings.headings, settings.redact)) if source else None
+        )
     except Refused:
         explanation = None
     yield from _verdict(path, explanation, linked)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.parse.text.dates import MONTHS
+from mkdocs_retros.parse.text.dates import MONTH_NUMBERS
 from mkdocs_retros.parse.text.terms import language_of, terms, words
 from mkdocs_retros.parse.text.vectors import Space, Vector, total, unit
 
@@ -52,7 +52,7 @@ class IncidentWords:
         weights = {t: w for t, w in total(vectors).items() if sum(t in vector for vector in vectors) >= needed}
         texts = (text for index in members[:3] for text in _texts(self.incidents[index]))
         spelling = {word.stem: word.written for text in texts for word in words(text, self.language)}
-        telling = {term for term in weights.keys() & spelling.keys() if spelling[term].lower() not in MONTHS}
+        telling = {term for term in weights.keys() & spelling.keys() if spelling[term].lower() not in MONTH_NUMBERS}
         ranked = sorted(telling, key=lambda term: (-weights[term], term))
         return tuple(spelling[term] for term in ranked[:most])
 

@@ -7,7 +7,7 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import UNSETTLED
 from mkdocs_retros.insight.ledger import Record, newest_first
 from mkdocs_retros.insight.lookup.diff import DiffSubject
-from mkdocs_retros.insight.lookup.lessons import Lesson
+from mkdocs_retros.insight.lookup.lessons import Quotable
 from mkdocs_retros.insight.lookup.quotes import Quote, size, within_reason
 from mkdocs_retros.insight.lookup.ranking import Hit, Match, index_of, ranked
 from mkdocs_retros.insight.lookup.remedies import changes_by_item
@@ -162,7 +162,7 @@ def _quote(subject: Subject, text: str, path: str, line: int) -> Quote:
     return Quote(within_reason(text, subject.fit), path, line)
 
 
-def _told(analysis: Analysis, subject: Subject, lesson: Lesson) -> QuotedLesson:
+def _told(analysis: Analysis, subject: Subject, lesson: Quotable) -> QuotedLesson:
     entry, path = lesson.entry, lesson.document.path
     quote = _quote(subject, lesson.text, path, lesson.line)
     if isinstance(entry, Change):

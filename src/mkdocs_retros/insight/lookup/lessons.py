@@ -15,7 +15,7 @@ OPENING = 50
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Quotable:
     """An entry of a retro, or any other paragraph of it."""
 
     document: Document
@@ -43,21 +43,21 @@ class Lesson:
         return self.text
 
 
-def lessons_of(retro: Document) -> list[Lesson]:
+def lessons_of(retro: Document) -> list[Quotable]:
     """Everything that the retro says, once, in its own order."""
     entries = list(_entries(retro))
     lines = {lesson.line for lesson in entries}
     told = "\n".join(lesson.text for lesson in entries)
     rest = [
-        Lesson(retro, paragraph.line, paragraph.role, paragraph.text, paragraph.anchor)
+        Quotable(retro, paragraph.line, paragraph.role, paragraph.text, paragraph.anchor)
         for paragraph in retro.paragraphs
         if paragraph.line not in lines and not (len(paragraph.text) > OPENING and paragraph.text in told)
     ]
     return sorted([*entries, *rest], key=lambda lesson: lesson.line)
 
 
-def _entries(retro: Document) -> Iterator[Lesson]:
+def _entries(retro: Document) -> Iterator[Quotable]:
     kinds = {"friction": retro.frictions, "change": retro.changes, "action": retro.actions}
     for kind, entries in kinds.items():
         for entry in entries:
-            yield Lesson(retro, entry.line, kind, entry.text, entry.anchor, entry)
+            yield Quotable(retro, entry.line, kind, entry.text, entry.anchor, entry)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.lookup.index import Index
-from mkdocs_retros.insight.lookup.lessons import Lesson, lessons_of
+from mkdocs_retros.insight.lookup.lessons import Quotable, lessons_of
 from mkdocs_retros.insight.lookup.subjects import Subject
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Friction
@@ -27,7 +27,7 @@ CITED_SHARE, MOST_CITING = 0.15, 5
 class Match:
     """A lesson, and how well it answers."""
 
-    lesson: Lesson
+    lesson: Quotable
     fit: float  # 0 when it does not name the subject
     score: float
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from mkdocs_retros.insight.ledger import FrictionRecord
-from mkdocs_retros.insight.rules.likeness import Likeness
+from mkdocs_retros.insight.rules.likeness import RuleLikeness
 from mkdocs_retros.model.rule import Rule
 from mkdocs_retros.parse.text.terms import listed
 from mkdocs_retros.parse.text.terms import words as words_of
@@ -32,7 +32,7 @@ RETELLING = re.compile(r"\b(?:says|states|bans|forbids|prohibits|prescribes|mand
 WORD = re.compile(r"[\w-]+")
 
 
-def broken_rule(item: FrictionRecord, like: Sequence[Likeness], rules: Sequence[Rule]) -> Rule | None:
+def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Sequence[Rule]) -> Rule | None:
     """The one rule, older than the item, that the item quotes, or that it admits to breaking and is much like."""
     text = item.entry.text.lower()
     if not like or _is_excused(text):
@@ -93,7 +93,7 @@ def _could_break(item: FrictionRecord, rule: Rule, admits: bool, words: Sequence
     return is_later(item, rule) and (admits or all(place.path != item.document.path for place in rule.amendments))
 
 
-def _stands_out(like: Sequence[Likeness]) -> bool:
+def _stands_out(like: Sequence[RuleLikeness]) -> bool:
     """Whether no other rule comes near the likest."""
     best = like[0]
     is_clear = best.cosine >= LEAST_ALONE and best.shared >= FEWEST_SHARED_ALONE

@@ -16,7 +16,7 @@ MOST_WITH_A_TERM = 150
 
 
 @dataclass(frozen=True)
-class Likeness:
+class RuleLikeness:
     """How like one item a rule is."""
 
     rule: int  # its place among the rules
@@ -24,14 +24,14 @@ class Likeness:
     shared: int  # terms
 
 
-def likest_rules(items: Sequence[str], rules: Sequence[str], cache: Cache) -> list[list[Likeness]]:
+def likest_rules(items: Sequence[str], rules: Sequence[str], cache: Cache) -> list[list[RuleLikeness]]:
     """For each item, the few rules that are at all like it, the likest first."""
     found = cache.get_or_make(fingerprint(str(len(items)), *items, *rules), lambda: _likest(items, rules, cache))
     cache.save()
     return found
 
 
-def _likest(items: Sequence[str], rules: Sequence[str], cache: Cache) -> list[list[Likeness]]:
+def _likest(items: Sequence[str], rules: Sequence[str], cache: Cache) -> list[list[RuleLikeness]]:
     language = language_of(rules)
     of_items, of_rules = ([_terms(text, language, cache) for text in texts] for texts in (items, rules))
     space = Space([*of_items, *of_rules])
@@ -44,7 +44,7 @@ def _likest(items: Sequence[str], rules: Sequence[str], cache: Cache) -> list[li
     for terms in of_items:
         weights = {term: weight for term, weight in space.vector(terms).items() if term in telling}
         nearest = _nearest(weights, telling)
-        found.append([Likeness(place, cosine, len(weights.keys() & of_rules[place])) for place, cosine in nearest])
+        found.append([RuleLikeness(place, cosine, len(weights.keys() & of_rules[place])) for place, cosine in nearest])
     return found
 
 

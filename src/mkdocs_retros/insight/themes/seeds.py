@@ -10,7 +10,7 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.insight.themes.sorting import Seed
 from mkdocs_retros.link.friction_ids import id_of
-from mkdocs_retros.model.curation import CuratedTheme, Curation, Mention
+from mkdocs_retros.model.curation import CuratedTheme, Curation, ListedId
 from mkdocs_retros.settings import PinnedTheme
 
 
@@ -59,7 +59,7 @@ class Seeds:
             by_id[id_of(fix.entry.text)].append(fix)
         return by_id
 
-    def _indices(self, mentions: Iterable[Mention]) -> set[int]:
+    def _indices(self, mentions: Iterable[ListedId]) -> set[int]:
         """User-side entries have ids too, and are in no theme."""
         return {self._index_of[mention.id] for mention in mentions if mention.id in self._index_of}
 

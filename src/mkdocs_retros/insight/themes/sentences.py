@@ -6,10 +6,10 @@ from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.themes.costs import cost_counts
 from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.insight.themes.theme import Theme
-from mkdocs_retros.insight.themes.verdicts import Kind, Rate, Verdict
+from mkdocs_retros.insight.themes.verdicts import Rate, Verdict, VerdictKind
 from mkdocs_retros.insight.wording import count, day
 
-VERDICTS: dict[Kind, str] = {
+VERDICTS: dict[VerdictKind, str] = {
     "recurring": "Still recurring",
     "no-change": "No change",
     "too-early": "Too early",

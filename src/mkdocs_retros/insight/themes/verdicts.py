@@ -10,7 +10,7 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.link.order import Position
 
-Kind = Literal["recurring", "holding", "too-early", "no-change"]
+VerdictKind = Literal["recurring", "holding", "too-early", "no-change"]
 
 # Silence counts as "holding" once so many sightings were to be expected.
 EXPECTED = 3
@@ -38,7 +38,7 @@ class Outcome:
 class Verdict:
     """What followed the latest change, for a firm theme."""
 
-    kind: Kind
+    kind: VerdictKind
     change: Fix | None = None
     made: Review | None = None  # the retro by which that change had been made
     before: Rate = Rate()  # from the first sighting to the change; with no change, to today

@@ -11,7 +11,7 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, stem_of
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats.roadmap import with_steps
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.reading import Reading, Translation
@@ -129,13 +129,13 @@ def _dedented(lines: Iterator[tuple[bool, Line]]) -> Iterator[Line]:
         yield from zip(numbers, textwrap.dedent("\n".join(texts)).split("\n"), strict=True)
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """A file with a plan's name or folder, whose tags were translated."""
     if NAME not in reading.translated_by:
         return None
     if not reading.vouched_for and (objection := kinds.objection(reading, filled=False)):
         return objection
-    return Verdict("plan", "it has a plan's objective and tasks, in tags")
+    return Recognition("plan", "it has a plan's objective and tasks, in tags")
 
 
 def read(reading: Reading, document: Document) -> Document:

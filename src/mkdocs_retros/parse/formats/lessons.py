@@ -9,7 +9,7 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import retro
 from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
 from mkdocs_retros.parse.lessons.reader import LessonReader
@@ -57,7 +57,7 @@ def translate(source: Source, text: str, words: Vocabulary, report: Report) -> T
     return Translation("\n".join(lines))
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """A file that is named as a log of lessons, or lies in a folder of them, and whose entries read as such."""
     is_named = _is_named_a_log(reading)
     if not (is_named or TOPICS_FOLDER.search(reading.source.path)) or is_a_retro(reading):
@@ -68,10 +68,10 @@ def recognise(reading: Reading) -> Verdict | None:
     if not (is_named or _are_written_apart(reading, lessons)):
         return None
     if not lessons:
-        return None if reading.suggested or reading.vouched_for else Verdict(None, "it has no lessons yet")
+        return None if reading.suggested or reading.vouched_for else Recognition(None, "it has no lessons yet")
     if not reading.vouched_for and (objection := _objection(reading, lessons)):
         return objection
-    return Verdict("retro", "it is a log of lessons")
+    return Recognition("retro", "it is a log of lessons")
 
 
 def _is_named_a_log(reading: Reading) -> bool:
@@ -97,7 +97,7 @@ def is_a_retro(reading: Reading) -> bool:
     return is_staged(reading.outline) or {"win", "friction"} <= roles
 
 
-def _objection(reading: Reading, lessons: list[Lesson]) -> Verdict | None:
+def _objection(reading: Reading, lessons: list[Lesson]) -> Recognition | None:
     if verdict := kinds.objection(reading, filled=any(lesson.date for lesson in lessons)):
         return verdict
     if "templates/" in reading.source.path.lower() and not any(lesson.date for lesson in lessons):
@@ -108,7 +108,9 @@ def _objection(reading: Reading, lessons: list[Lesson]) -> Verdict | None:
     is_course = any(reading.words.means(section.title, "coursework") for section in reading.outline.sections)
     told = sum(_tells_of_experience(reading, lesson) for lesson in lessons)
     if is_course or (told * ONE_IN < len(lessons) and not AGENTS_FOLDER.search(reading.source.path)):
-        return Verdict(None, "its entries read as topics, and not as lessons from experience", doubtful=not is_course)
+        return Recognition(
+            None, "its entries read as topics, and not as lessons from experience", doubtful=not is_course
+        )
     return None
 
 

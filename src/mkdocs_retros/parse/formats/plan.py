@@ -5,7 +5,7 @@ import re
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats.roadmap import with_steps
 from mkdocs_retros.parse.metadata.names import calls_it, names_another_plan
 from mkdocs_retros.parse.reading import Reading
@@ -25,10 +25,10 @@ NAMED_FIRST = re.compile(r"(?i)plan[-_ ](?!review|check|mode|template|command)")
 # "PLAN", "T01-PLAN", in capitals as no page of a site is
 OWN_NAME = re.compile(r"(?:[A-Z]?\d[\d.-]{0,12}-)?PLAN")
 LONGEST_PRICE_PAGE = 5000
-ANOTHER_PLAN = Verdict(None, "it is no plan of work")
+ANOTHER_PLAN = Recognition(None, "it is no plan of work")
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """A plan by its path or its title, unless its content says otherwise."""
     if reading.suggested != "plan" and not _is_called_a_plan(reading):
         return None
@@ -37,18 +37,18 @@ def recognise(reading: Reading) -> Verdict | None:
     if _is_another_plan(reading):
         return ANOTHER_PLAN
     if kinds.lies_in_its_folder(reading, "plan"):
-        return Verdict("plan", "it lies in a folder of plans")
+        return Recognition("plan", "it lies in a folder of plans")
     if kinds.is_prompt(reading):
         return kinds.PROMPT
     if kinds.in_a_manual(reading) and not _tracks_work(reading):
         return kinds.GUIDE
     if kinds.is_titled(reading, "plan") or PATHS.matches(reading.source.path):
-        return Verdict("plan", "its name or its title calls it a plan")
+        return Recognition("plan", "its name or its title calls it a plan")
     if OWN_NAME.fullmatch(reading.stem):
-        return Verdict("plan", "it has the name that agents give a plan")
+        return Recognition("plan", "it has the name that agents give a plan")
     is_named = calls_it(reading.stem, "plan", reading.words) or NAMED_FIRST.match(reading.stem)
     if is_named and _has_a_plans_shape(reading):
-        return Verdict("plan", "it has a plan's name and sections")
+        return Recognition("plan", "it has a plan's name and sections")
     return kinds.ONLY_NAMED
 
 

@@ -11,7 +11,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry, Stage
 from mkdocs_retros.model.incident import Part
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import retro
 from mkdocs_retros.parse.incident.reader import Account, read_incident
 from mkdocs_retros.parse.incident.words import is_named, mentions, named, phrases
@@ -27,16 +27,16 @@ AnEntry = TypeVar("AnEntry", bound=Entry)
 
 FEWEST_WORDS, LONGEST_READ = 40, 8000
 DECLARED = ("postmortem", "post-mortem", "incident")
-GUIDE = Verdict(None, "it is a guide, a runbook or an example, and tells of no incident")
+GUIDE = Recognition(None, "it is a guide, a runbook or an example, and tells of no incident")
 # "RCA: The disk filled", and not "RCA: [Title]"
 REPORT_TITLE = re.compile(r"(?P<label>[^:—–]{3,30})[:—–] [^\[<{]+")
 _HINTS = {name: tuple(words) for name, words in tables()["incident_hints"].items()}
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """A file that is called a postmortem needs some of the shape of one. Any other needs all of it."""
     if (reading.matter.get("kind") or "").lower() in DECLARED:
-        return Verdict("retro", "its front matter says so")
+        return Recognition("retro", "its front matter says so")
     called = _is_called_so(reading)
     if not called and reading.suggested in ("plan", "roadmap"):
         return None
@@ -50,7 +50,7 @@ def recognise(reading: Reading) -> Verdict | None:
     if reason is None:
         return None
     objection = None if reading.vouched_for else _objection(reading, account)
-    return objection or Verdict("retro", reason)
+    return objection or Recognition("retro", reason)
 
 
 def _is_about_an_issue(reading: Reading) -> bool:
@@ -155,7 +155,7 @@ def _is_dated_by_name(reading: Reading) -> bool:
     return bool(find_moment(reading.source.path[-200:]) or find_moment(reading.title))
 
 
-def _objection(reading: Reading, account: Account) -> Verdict | None:
+def _objection(reading: Reading, account: Account) -> Recognition | None:
     """Why a file with the shape of a postmortem only shows or asks for one."""
     is_real = _is_dated_by_name(reading) or bool(account.incident.parts)
     if verdict := kinds.objection(reading, filled=is_real or bool(_by_shape(account))):

@@ -8,8 +8,8 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
-from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.format import Format, Recognition
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata.fields import closing_date, signed_date
 from mkdocs_retros.parse.metadata.identity import possible_days
 from mkdocs_retros.parse.metadata.names import calls_it
@@ -37,7 +37,7 @@ FEWEST_WORDS = 25
 MOST_HEADINGS_LISTED = 12
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """A retro by its path, unless its content says otherwise; or by its content alone."""
     if reading.suggested == "retro" or reading.source.clues.included:
         return _by_path(reading)
@@ -49,14 +49,18 @@ def recognise(reading: Reading) -> Verdict | None:
         return kinds.PROMPT
     if kinds.in_a_manual(reading) or _kinds_of_entry(reading.findings) < FEWEST_KINDS:
         return None
-    return Verdict("retro", "it has a retro's sections")
+    return Recognition("retro", "it has a retro's sections")
 
 
-def _by_path(reading: Reading) -> Verdict:
+def _by_path(reading: Reading) -> Recognition:
     if verdict := kinds.vouched(reading, "retro") or objection(reading):
         return verdict
     if kinds.lies_in_its_folder(reading, "retro"):
-        return kinds.ONLY_NAMED if _is_help_on_incidents(reading) else Verdict("retro", "it lies in a folder of retros")
+        return (
+            kinds.ONLY_NAMED
+            if _is_help_on_incidents(reading)
+            else Recognition("retro", "it lies in a folder of retros")
+        )
     if is_prompt(reading):
         return kinds.PROMPT
     if kinds.in_a_manual(reading) or _is_about_any_incident(reading):
@@ -64,18 +68,18 @@ def _by_path(reading: Reading) -> Verdict:
     return kinds.ONLY_NAMED if _uses_the_word_otherwise(reading) else _by_name(reading)
 
 
-def _by_name(reading: Reading) -> Verdict:
+def _by_name(reading: Reading) -> Recognition:
     found = reading.findings
     titled = kinds.is_titled(reading, "retro")
     named = calls_it(reading.stem, "retro", reading.words)
     if named and find_moment(reading.stem):
-        return Verdict("retro", "its name calls it the retro of one day")
+        return Recognition("retro", "its name calls it the retro of one day")
     if found.answered and (titled or named):
-        return Verdict("retro", "it has a retro's name and sections")
+        return Recognition("retro", "it has a retro's name and sections")
     if found.frictions and (found.wins or kinds.is_dated(reading)):
-        return Verdict("retro", "it has a retro's name and sections")
+        return Recognition("retro", "it has a retro's name and sections")
     if titled and len(kinds.running_text(reading).split()) >= FEWEST_WORDS:
-        return Verdict("retro", "its name and title call it a retro")
+        return Recognition("retro", "its name and title call it a retro")
     return kinds.ONLY_NAMED
 
 
@@ -138,13 +142,13 @@ def _kinds_of_entry(found: Findings) -> int:
     return sum(map(bool, (found.wins, found.frictions, found.actions)))
 
 
-def objection(reading: Reading) -> Verdict | None:
+def objection(reading: Reading) -> Recognition | None:
     """Why a file is no retro, wherever it lies."""
     found = reading.findings
     if verdict := kinds.objection(reading, filled=found.answered):
         return verdict
     if found.roles and not found.answered and not _is_started(reading):
-        return Verdict(None, "its sections are blank, as in a template")
+        return Recognition(None, "its sections are blank, as in a template")
     return None
 
 

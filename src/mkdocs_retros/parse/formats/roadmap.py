@@ -6,8 +6,8 @@ from dataclasses import replace
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
-from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.format import Format, Recognition
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.roadmap.reader import read_roadmap
@@ -20,18 +20,18 @@ ROADMAP_HEADING = re.compile(r"(?i)\broad ?map\b|^phase \d")
 TITLE_REACH = 1000
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """A roadmap by its path, or steps under a heading that calls them one."""
     if reading.suggested == "roadmap":
         return _by_path(reading)
     if _may_hold_a_roadmap(reading) and _roadmap_heading(reading, _shapes(reading)):
-        return Verdict("roadmap", "it has steps under a heading that calls them a roadmap")
+        return Recognition("roadmap", "it has steps under a heading that calls them a roadmap")
     if reading.suggested is None and _is_titled_roadmap(reading):
         return _by_path(reading)
     if reading.suggested or not reading.source.clues.included:
         return None
     if _shapes(reading) and not any(section.role in ("win", "friction") for section in reading.outline.sections):
-        return Verdict("roadmap", "the `include` option names it, and it has steps")
+        return Recognition("roadmap", "the `include` option names it, and it has steps")
     return None
 
 
@@ -58,20 +58,20 @@ def with_steps(reading: Reading, document: Document, shapes: list[Shape]) -> Doc
     )
 
 
-def _by_path(reading: Reading) -> Verdict:
+def _by_path(reading: Reading) -> Recognition:
     if verdict := kinds.vouched(reading, "roadmap"):
         return verdict
     has_steps = bool(_shapes(reading))
     if has_steps and PATHS.matches(reading.source.path):
-        return Verdict("roadmap", "it has a roadmap's name and steps")
+        return Recognition("roadmap", "it has a roadmap's name and steps")
     if verdict := kinds.objection(reading, filled=has_steps and not kinds.has_blank_title(reading)):
         return verdict
     if kinds.lies_in_its_folder(reading, "roadmap"):
-        return Verdict("roadmap", "it lies in a folder of roadmaps")
+        return Recognition("roadmap", "it lies in a folder of roadmaps")
     if kinds.is_prompt(reading):
         return kinds.PROMPT
     if has_steps or kinds.is_titled(reading, "roadmap"):
-        return Verdict("roadmap", "it has a roadmap's name, and its title or steps")
+        return Recognition("roadmap", "it has a roadmap's name, and its title or steps")
     return kinds.ONLY_NAMED
 
 

@@ -5,9 +5,9 @@ import re
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict
+from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import lessons, retro
-from mkdocs_retros.parse.lessons.fields import DETAIL, RULES, TROUBLE
+from mkdocs_retros.parse.lessons.fields import DETAIL, RULE_FIELDS, TROUBLE
 from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
 from mkdocs_retros.parse.lessons.reader import LessonReader
 from mkdocs_retros.parse.reading import Reading
@@ -22,7 +22,7 @@ PATHS = Paths(TEXT_ENDINGS, pattern=FOLDER, hints=((("problem_type:",),),))
 TITLE_PREFIX = re.compile(r"(?i)(?:troubleshooting|learning|lesson(?: learned)?|solution): ")
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """By its front matter, or in such a folder by the fields of a lesson."""
     folder = FOLDER.search(reading.source.path.lower())
     has_keys = "problem_type" in reading.matter.values or (folder and reading.matter.values.keys() & OWN_KEYS)
@@ -32,7 +32,7 @@ def recognise(reading: Reading) -> Verdict | None:
         return None
     if not reading.vouched_for and (objection := kinds.objection(reading, filled=False)):
         return objection
-    return Verdict("retro", "it records one problem and its solution")
+    return Recognition("retro", "it records one problem and its solution")
 
 
 def _is_a_lesson(reading: Reading, folder: re.Match[str] | None) -> bool:
@@ -42,8 +42,8 @@ def _is_a_lesson(reading: Reading, folder: re.Match[str] | None) -> bool:
         return False
     if folder and (folder["sure"] or "learnings" in folder[0]) and reading.date:
         return True
-    is_particular = bool(reading.date or fields & {RULES[0], DETAIL})
-    return TROUBLE in fields and bool(fields & set(RULES)) and is_particular
+    is_particular = bool(reading.date or fields & {RULE_FIELDS[0], DETAIL})
+    return TROUBLE in fields and bool(fields & set(RULE_FIELDS)) and is_particular
 
 
 def _lesson(reading: Reading) -> Lesson:

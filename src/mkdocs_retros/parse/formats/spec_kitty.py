@@ -16,7 +16,7 @@ from mkdocs_retros.collect.tree import MOST_BYTES
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.model.document import Document, Kind, Mission
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Verdict, literal
+from mkdocs_retros.parse.format import Format, Recognition, literal
 from mkdocs_retros.parse.formats import plan, retro
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
@@ -54,21 +54,23 @@ NumberedLine = tuple[int, str]
 Fields = dict[str, yaml.Node]
 
 
-def recognise(reading: Reading) -> Verdict | None:
+def recognise(reading: Reading) -> Recognition | None:
     """One of a mission's three files, in a folder of specs or beside the mission's record."""
     path = reading.source.path
     in_specs = posixpath.dirname(posixpath.dirname(path)).endswith("specs")
     if not (MISSION_FILE.search(path) and (in_specs or reading.source.beside or NAME in reading.translated_by)):
         return None
     kind = reading.declared or ("retro" if reading.stem == "retrospective" else "plan")
-    return kinds.vouched(reading, kind) or _objection(reading, kind) or Verdict(kind, "it is one of a mission's files")
+    return (
+        kinds.vouched(reading, kind) or _objection(reading, kind) or Recognition(kind, "it is one of a mission's files")
+    )
 
 
-def _objection(reading: Reading, kind: Kind) -> Verdict | None:
+def _objection(reading: Reading, kind: Kind) -> Recognition | None:
     if NAME in reading.translated_by:
         status = reading.matter.get("status")
         if status in NOT_HELD and not reading.findings.frictions:
-            return Verdict(None, f"its status is {status}")
+            return Recognition(None, f"its status is {status}")
         return None
     if kinds.in_prompt_folder(reading) and not kinds.lies_in_its_folder(reading, kind):
         return kinds.PROMPT

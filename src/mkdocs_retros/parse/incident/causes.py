@@ -8,10 +8,11 @@ from mkdocs_retros.parse.incident.fields import PAIR
 from mkdocs_retros.parse.incident.lines import Line
 from mkdocs_retros.parse.incident.measures import SENTENCE_BREAK
 from mkdocs_retros.parse.incident.words import LONGEST_TEXT, is_named, lists_entries, mentions, named, section_kind
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.tables import rows
+from mkdocs_retros.parse.text.strings import flat
 
 MOST_PARAGRAPHS = 3
 # "1. A full disk", "Factor 2: No alert"

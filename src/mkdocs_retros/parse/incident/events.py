@@ -12,7 +12,7 @@ from mkdocs_retros.parse.incident.moments import MOST_MINUTES_OUT_OF_ORDER, Time
 from mkdocs_retros.parse.incident.stamps import Stamp, read_stamp
 from mkdocs_retros.parse.incident.timeline import TimelineLine, read_notes, stated_zone
 from mkdocs_retros.parse.incident.words import phrases
-from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.vocabulary import normal
 
 

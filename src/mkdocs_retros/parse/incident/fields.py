@@ -12,7 +12,7 @@ from mkdocs_retros.parse.incident.durations import lengths
 from mkdocs_retros.parse.incident.lines import Line
 from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
 from mkdocs_retros.parse.incident.words import is_named, named
-from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 
 LONGEST_LINE = 600

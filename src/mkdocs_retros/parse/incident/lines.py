@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Section
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
+from mkdocs_retros.parse.text.strings import flat
 
 Form = Literal["heading", "item", "prose", "row", "code"]
 

@@ -6,7 +6,7 @@ from datetime import date
 from itertools import product
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.model.incident import Basis, Milestone
+from mkdocs_retros.model.incident import Milestone, MinutesSource
 from mkdocs_retros.parse.incident.durations import Length, lengths
 from mkdocs_retros.parse.incident.fields import Field
 from mkdocs_retros.parse.incident.moments import Time, resolve
@@ -38,7 +38,7 @@ class Measure:
     """A number of minutes, and what it rests on."""
 
     minutes: int
-    basis: Basis
+    basis: MinutesSource
     line: int
 
 

@@ -16,12 +16,13 @@ from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, Measurer
 from mkdocs_retros.parse.incident.moments import resolve
 from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
 from mkdocs_retros.parse.incident.words import is_named, mentions
-from mkdocs_retros.parse.markdown.outline import Outline, Section
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.text.strings import flat
 
 OPENING_PARAGRAPHS = 4
 LONGEST_SUMMARY = 1200

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from mkdocs_retros.parse.text.dates import MONTHS, YEARS, ZONES
+from mkdocs_retros.parse.text.dates import MONTH_NUMBERS, YEARS, ZONES
 from mkdocs_retros.parse.text.strings import past
 from mkdocs_retros.parse.vocabulary import normal
 
@@ -154,7 +154,7 @@ def _months_and_days(parts: dict[str, str]) -> list[tuple[int, int]]:
         return [(int(parts["a"]), int(parts["b"])), (int(parts["b"]), int(parts["a"]))]
     if parts["m"].isdecimal():
         return [(int(parts["m"]), int(parts["d"]))]
-    return [(MONTHS.get(normal(parts["m"]), 0), int(parts["d"]))]
+    return [(MONTH_NUMBERS.get(normal(parts["m"]), 0), int(parts["d"]))]
 
 
 def day_of(year: int, month: int, day: int) -> date | None:

@@ -10,7 +10,7 @@ from mkdocs_retros.parse.incident.lines import Line
 from mkdocs_retros.parse.incident.moments import sure_day
 from mkdocs_retros.parse.incident.stamps import ZONE_NAME, Stamp, read_stamp, split_stamp
 from mkdocs_retros.parse.incident.words import is_named, lists_entries, mentions, named
-from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 
 FEWEST_WITHOUT_A_HEADING = 3

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from mkdocs_retros.parse.markdown.outline import Section
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.vocabulary import UNSPACED, normal, tables
 
 LONGEST_NAME = 90

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
-RULES = ("lesson_rule", "lesson_action", "lesson_fix")
+RULE_FIELDS = ("lesson_rule", "lesson_action", "lesson_fix")
 TROUBLE, DETAIL, FILING = "lesson_trouble", "lesson_detail", "lesson_filing"
 # "Rule: " or "✅ Root cause: ", at the start of a line or of a sentence
 FIELD = re.compile(r"(?:^|(?<=[.!?→|] )|(?<=。))[^\w\n]{0,3}([^\W\d][^:：.\n|]{0,30})[:：]\s?", re.MULTILINE)
@@ -55,7 +56,7 @@ class Piece:
 def field_named(name: str, words: Vocabulary) -> str | None:
     """The kind of field that a heading, or the words before a colon, name."""
     first = NAME_END.split(name, maxsplit=1)[0]
-    return next((field for field in (*RULES, TROUBLE, DETAIL, FILING) if words.means(first, field)), None)
+    return next((field for field in (*RULE_FIELDS, TROUBLE, DETAIL, FILING) if words.means(first, field)), None)
 
 
 def opening_field(block: Block, words: Vocabulary) -> str | None:

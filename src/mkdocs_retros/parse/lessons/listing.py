@@ -10,7 +10,7 @@ from markdown_it.token import Token
 
 from mkdocs_retros.parse.lessons.fields import (
     FILING,
-    RULES,
+    RULE_FIELDS,
     TROUBLE,
     Piece,
     field_named,
@@ -18,7 +18,8 @@ from mkdocs_retros.parse.lessons.fields import (
     pieces,
     pieces_of_section,
 )
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section, list_items
+from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LISTS, Block, Section, list_items
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
 from mkdocs_retros.parse.text.dates import Moment, find_moment
 
@@ -59,7 +60,7 @@ class Lesson:
     @property
     def has_fields(self) -> bool:
         """Whether it names what went wrong or its rule, as no topic of a course does."""
-        return any(piece.field in (*RULES, TROUBLE) for piece in self.pieces)
+        return any(piece.field in (*RULE_FIELDS, TROUBLE) for piece in self.pieces)
 
 
 @dataclass(frozen=True)
@@ -281,7 +282,7 @@ class LessonLister:
     def _rows(self, table: Block, section: Section, above: _Above) -> Iterator[Lesson]:
         header, *body = table.rows
         fields = [field_named(cell.text, self.outline.words) for cell in header.children]
-        if not {TROUBLE, *RULES} & set(fields):
+        if not {TROUBLE, *RULE_FIELDS} & set(fields):
             return
         for row in body:
             cells = zip(fields, row.children, strict=False)

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from mkdocs_retros.model.entries import Action, Change, Friction, Stage, Win
-from mkdocs_retros.parse.lessons.fields import FILING, RULES, TROUBLE, Piece
+from mkdocs_retros.parse.lessons.fields import FILING, RULE_FIELDS, TROUBLE, Piece
 from mkdocs_retros.parse.lessons.listing import BOLD_OPENING, Lesson
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.labels import Taxonomy
 from mkdocs_retros.parse.retro.reader import Findings
 from mkdocs_retros.parse.text.mentions import issue_numbers
+from mkdocs_retros.parse.text.strings import flat
 
 SENTENCE_ENDS = tuple(".!?:;。：")
 LONGEST_STAGE_NAME = 80
@@ -121,7 +121,7 @@ def _sitting(lesson: Lesson) -> object:
 
 
 def _rule(lesson: Lesson) -> list[Piece]:
-    by_field = ([piece for piece in lesson.pieces if piece.field == field and piece.text] for field in RULES)
+    by_field = ([piece for piece in lesson.pieces if piece.field == field and piece.text] for field in RULE_FIELDS)
     return next(filter(None, by_field), [])
 
 

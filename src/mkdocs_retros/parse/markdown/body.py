@@ -9,11 +9,12 @@ from mkdocs_retros.model.body import Body, Heading
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.parse.markdown.anchors import Anchors, former_anchor, mkdocs_anchor
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import Block, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.page import page_html
 from mkdocs_retros.parse.markdown.paragraphs import read_paragraphs
-from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.markdown.references import find_references
+from mkdocs_retros.parse.text.strings import flat
 
 LONGEST_OPENING = 700
 # the label of "[#337]: https://…"

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from mkdocs_retros.model.body import Paragraph
-from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import Block, Section
+from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.text.strings import flat
 
 
 def read_paragraphs(outline: Outline) -> tuple[Paragraph, ...]:

@@ -17,9 +17,8 @@ from mkdocs_retros.parse.markdown import raw_html
 from mkdocs_retros.parse.markdown.highlight import code_block
 from mkdocs_retros.parse.markdown.parser import parser
 from mkdocs_retros.parse.markdown.tokens import Settled, shown, text_of
-from mkdocs_retros.parse.text.strings import flat
 
-__all__ = ["Prose", "between", "flat", "text_of"]
+__all__ = ["Prose", "between", "text_of"]
 
 # the "Impact:" that begins a sentence of an item, as in "It failed. Impact: none."
 IMPACT = re.compile(r"(?<=[.)!?])\s+Impact:")

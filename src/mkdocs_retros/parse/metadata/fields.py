@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import Block, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.text.dates import Moment, find_moment
 
 # "Date: 2026-07-11" at the start of a line, or after a bar as in "Branch: x | Date: 2026-07-11"

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from mkdocs_retros.collect.discovery import FILE_NAMES
 from mkdocs_retros.collect.paths import stem_of
 from mkdocs_retros.diagnostics import Report, quoted
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LONGEST_TITLE, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LONGEST_TITLE, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.fields import bare_date, date_field
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.stages import looks_like_stage

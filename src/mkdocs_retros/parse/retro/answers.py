@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import islice, zip_longest
 
 from mkdocs_retros.model.entries import Fate
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.actions import heading_status
 from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.statuses import CLAUSE_END, TABLES, answer_table, marked_table, status_in
 from mkdocs_retros.parse.retro.tables import rows
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
 
 LONGEST_READ, MOST_BREAKS, MOST_WORDS_IN_A_STATUS = 1000, 12, 4

@@ -2,8 +2,8 @@
 
 import re
 
-from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import any_of
 
 LONGEST_READ = 4000

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.blank_entries import says_nothing
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.tables import rows

@@ -3,8 +3,8 @@
 import re
 
 from mkdocs_retros.model.entries import Catcher
-from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.text.patterns import SENTENCE_END
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import any_of
 
 LONGEST_READ = 6000

@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import any_of
 
 # how an entry names each lens: "Model performance", "Escalation delay", "Unused tools", "Feedback-loop gap"

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.model.entries import Side
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, walk_blocks
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, walk_blocks
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.answers import Reviewed, reviewed, reviewed_item
 from mkdocs_retros.parse.retro.entries import entries
 from mkdocs_retros.parse.retro.labels import Taxonomy
@@ -14,6 +14,7 @@ from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.sections import Roles
 from mkdocs_retros.parse.retro.tables import rows
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 
 # "What caused friction (user side)", "User-side friction", "Friction: human"

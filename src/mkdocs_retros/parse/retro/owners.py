@@ -4,9 +4,9 @@ import re
 from functools import cached_property
 
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.markdown.prose import flat
 from mkdocs_retros.parse.retro.actions import LONGEST_READ, fields
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import normal
 
 # "@dana", and not the "@scope/package" of npm

@@ -7,9 +7,11 @@ from html import escape
 
 from markdown_it.token import Token
 
-from mkdocs_retros.parse.markdown.outline import Block, Outline, list_items
-from mkdocs_retros.parse.markdown.prose import between, flat
+from mkdocs_retros.parse.markdown.blocks import Block, list_items
+from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.prose import between
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.text.strings import flat
 
 
 @dataclass(eq=False)

@@ -11,8 +11,8 @@ from typing import Any
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Friction, Lens, Passage, Place, Stage, Win
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import Outline, Section
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro import actions, friction
 from mkdocs_retros.parse.retro.answers import Reviewed
 from mkdocs_retros.parse.retro.blank_entries import NOT_THIS_TIME, is_placeholder
@@ -27,6 +27,7 @@ from mkdocs_retros.parse.retro.sections import Roles, SectionUse
 from mkdocs_retros.parse.retro.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
 from mkdocs_retros.parse.retro.unknown_headings import report_unknown_headings
 from mkdocs_retros.parse.text.mentions import issue_numbers
+from mkdocs_retros.parse.text.strings import flat
 
 # the number before a sub-heading that is an entry: "3. "
 ENTRY_NUMBER = re.compile(r"\d{1,3}[.)] ")

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import LISTS, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal
 
 MOST_WORDS_GUESSED = 5

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.parse.markdown.outline import Outline, Section
+from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.fields import date_field
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.text.strings import has_digit, past

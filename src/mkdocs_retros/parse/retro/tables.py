@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mkdocs_retros.parse.markdown.outline import Block, Outline
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import Block
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
 # a cell that only numbers its row: "3", "AI-2", "#4"

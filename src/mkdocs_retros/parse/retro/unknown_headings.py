@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from mkdocs_retros.diagnostics import quoted
-from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import LISTS, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.entries import ENTRY_TITLE
 from mkdocs_retros.parse.retro.sections import Roles
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Vocabulary

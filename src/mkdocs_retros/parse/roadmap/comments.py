@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Update
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import KNOWN_LINE, LISTS, Block, Outline, Section
-from mkdocs_retros.parse.markdown.prose import flat
+from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LISTS, Block, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import normal, tables
 
 TERMS = {

@@ -6,10 +6,12 @@ from html import escape
 from itertools import islice, pairwise
 
 from mkdocs_retros.model.entries import Passage
-from mkdocs_retros.parse.markdown.outline import Block, Outline, walk_blocks
-from mkdocs_retros.parse.markdown.prose import between, flat, text_of
+from mkdocs_retros.parse.markdown.blocks import Block, walk_blocks
+from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.prose import between, text_of
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.text.mentions import Mention, mentions
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import any_of, tables
 
 MOST_FIELDS = 30  # in one paragraph

@@ -9,7 +9,8 @@ from mkdocs_retros.diagnostics import Report, quoted
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import Outline, Section, walk_blocks
+from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.roadmap import dependencies, summaries
 from mkdocs_retros.parse.roadmap.comments import read_terms, read_updates
 from mkdocs_retros.parse.roadmap.diagram import arrows

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from mkdocs_retros.parse.markdown.outline import Block, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import Block, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.tables import rows
 from mkdocs_retros.parse.roadmap.names import FORMAL_CODE, LETTER, MINOR_WORDS, NAMED, NUMBER, STEP_WORDS, family, plain

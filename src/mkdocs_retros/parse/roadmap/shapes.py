@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import chain
 
-from mkdocs_retros.parse.markdown.outline import LISTS, Block, Outline, Section, list_items, walk_blocks
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items, walk_blocks
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts

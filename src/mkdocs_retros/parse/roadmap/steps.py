@@ -6,8 +6,8 @@ from typing import Literal
 
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step
-from mkdocs_retros.parse.markdown.outline import Section, walk_blocks
-from mkdocs_retros.parse.markdown.prose import flat, text_of
+from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
+from mkdocs_retros.parse.markdown.prose import text_of
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.roadmap.fields import ISSUE_REMARK, own_issues, read_fields, texts
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape
@@ -25,6 +25,7 @@ from mkdocs_retros.parse.roadmap.status import (
     said_status,
     without_icon,
 )
+from mkdocs_retros.parse.text.strings import flat
 from mkdocs_retros.parse.vocabulary import normal
 
 LONGEST_TITLE, LONGEST_READ = 200, 1000

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from mkdocs_retros.model.roadmap import Step
-from mkdocs_retros.parse.markdown.outline import LISTS, Outline, Section
+from mkdocs_retros.parse.markdown.blocks import LISTS, Section
+from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
 from mkdocs_retros.parse.roadmap.names import StepNames

@@ -10,7 +10,7 @@ from mkdocs_retros.parse.vocabulary import normal, tables
 
 YEARS = range(1970, 2100)
 LONGEST_TEXT = 400
-MONTHS = {name: int(number) for number, names in tables()["months"].items() for name in names}
+MONTH_NUMBERS = {name: int(number) for number, names in tables()["months"].items() for name in names}
 # Only abbreviations that mean one zone: "CST", "IST" and "BST" each mean several.
 ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9, "KST": 9}
 ZONES |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -85,7 +85,7 @@ def find_moment(text: str) -> Moment | None:
 
 def _is_date(match: re.Match[str]) -> bool:
     month = match.groupdict().get("m") or "1"
-    return (month.isdecimal() or normal(month) in MONTHS) and (len(match["y"]) == 2 or int(match["y"]) in YEARS)
+    return (month.isdecimal() or normal(month) in MONTH_NUMBERS) and (len(match["y"]) == 2 or int(match["y"]) in YEARS)
 
 
 def _readings(match: re.Match[str]) -> list[date]:
@@ -94,7 +94,7 @@ def _readings(match: re.Match[str]) -> list[date]:
     if "a" in parts:
         orders = {(int(parts["a"]), int(parts["b"])), (int(parts["b"]), int(parts["a"]))}
     else:
-        orders = {(int(parts["m"]) if parts["m"].isdecimal() else MONTHS[normal(parts["m"])], int(parts["d"]))}
+        orders = {(int(parts["m"]) if parts["m"].isdecimal() else MONTH_NUMBERS[normal(parts["m"])], int(parts["d"]))}
     days = []
     for month, day in sorted(orders):
         try:

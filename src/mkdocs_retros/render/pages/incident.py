@@ -9,7 +9,7 @@ from mkdocs_retros.insight.incidents.repeats import recurrence
 from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.incident import Basis, Event
+from mkdocs_retros.model.incident import Event, MinutesSource
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Link, headings_over
 from mkdocs_retros.render.views.incident_charts import Strip, strip
@@ -22,7 +22,11 @@ FEWEST_FOR_A_MEDIAN = 5
 WORDS_IN_A_LABEL = 3
 # A gap is drawn taller from each of these lengths on, in minutes.
 GAP_SIZES = (1, 30, 180, 1440)
-BASES: dict[Basis | None, str] = {"stated": "As stated.", "computed": "Computed from its stated times.", None: ""}
+BASES: dict[MinutesSource | None, str] = {
+    "stated": "As stated.",
+    "computed": "Computed from its stated times.",
+    None: "",
+}
 
 
 @dataclass(frozen=True)
@@ -142,7 +146,7 @@ def _figures(site: Site, one: Occurrence) -> Iterator[FactCard]:
         )
 
 
-def _remark(basis: Basis | None, everyone: list[int]) -> str:
+def _remark(basis: MinutesSource | None, everyone: list[int]) -> str:
     if len(everyone) < FEWEST_FOR_A_MEDIAN:
         return BASES[basis]
     return f"{BASES[basis]} The median of {len(everyone):,} is {duration(middle(everyone) or 0)}."

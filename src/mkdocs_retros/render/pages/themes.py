@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.costs import cost_counts
 from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
-from mkdocs_retros.insight.themes.verdicts import Kind
+from mkdocs_retros.insight.themes.verdicts import VerdictKind
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.pages.theme import adds_to_name, axis_of, theme_pages
@@ -84,7 +84,7 @@ def _by_verdict(site: Site) -> dict[str, tuple[str, list[Theme]]]:
     return lists
 
 
-def _kind(theme: Theme) -> Kind | None:
+def _kind(theme: Theme) -> VerdictKind | None:
     return theme.verdict.kind if theme.verdict else None
 
 

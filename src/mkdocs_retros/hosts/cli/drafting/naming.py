@@ -11,7 +11,7 @@ from typing import Literal
 
 from mkdocs_retros.hosts.cli.drafting.series import DIGITS, KIND_WORD, WORD, is_generic
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.text.dates import MONTHS, find_moment
+from mkdocs_retros.parse.text.dates import MONTH_NUMBERS, find_moment
 from mkdocs_retros.settings import slug
 
 # A pattern whose group is the team's separator, and today's date in that form, with "_" for the separator.
@@ -159,7 +159,7 @@ def _fixed_parts(name: list[_Piece], others: list[list[_Piece]]) -> tuple[list[_
         if piece.kind != "word" or KIND_WORD.fullmatch(piece.text):
             return True
         if len(others) > 1:
-            return uses[piece.text.lower()] * 2 > len(others) and piece.text.lower() not in MONTHS
+            return uses[piece.text.lower()] * 2 > len(others) and piece.text.lower() not in MONTH_NUMBERS
         return at + 1 < len(name) and name[at + 1].kind != "word" and not any(p.kind == "date" for p in name[:at])
 
     own = [at for at in range(len(name)) if not is_fixed(at)]
