@@ -1,6 +1,9 @@
 """Every token here is put together at run time, so that no scanner takes this file for a leak."""
 
+import contextlib
 import json
+import re
+import zlib
 from urllib.parse import urlsplit
 
 import pytest
@@ -129,6 +132,12 @@ def test_masking_keeps_every_line(pieces):
     assert masked(text, home=True, email=True, patterns=(r"b\s+b",))[0].count("\n") == text.count("\n")
 
 
+def inflated(data):
+    for start in re.finditer(b"x\x01", data):
+        with contextlib.suppress(zlib.error):
+            yield zlib.decompressobj().decompress(data[start.start() :])
+
+
 def test_no_secret_reaches_the_site_the_exports_the_terminal_or_the_cache(repo):
     cache, password = repo.root.parent / "cache", "tangerine4471"
     friction = [f"`{GITHUB}` — reached postgres://app:{password}@db for ada@example.com. See [it]({GITHUB}.md)."]
@@ -155,6 +164,8 @@ def test_no_secret_reaches_the_site_the_exports_the_terminal_or_the_cache(repo):
     written = {command: (run.stdout + run.stderr).encode() for command, run in zip(commands, runs, strict=True)}
     for folder in (repo.build(), Built(cache), Built(repo.root.parent / "out"), Built(repo.root / ".github")):
         written |= folder.contents()
+    written["the cache's compressed texts"] = b"".join(inflated(b"".join(Built(cache).contents().values())))
+    assert b"Shipped it." in written["the cache's compressed texts"]
     private = [word.encode() for word in (noise(30), noise(30).lower(), password, "ada@example.com")]
     assert [name for name, data in written.items() if any(word in data + name.encode() for word in private)] == []
 

@@ -1,5 +1,6 @@
 """The `retros` command. Each subcommand is a module, imported only when it is run, so that all start quickly."""
 
+import gc
 import importlib
 from typing import Any
 
@@ -23,7 +24,11 @@ class Commands(click.Group):
         """Import one."""
         if cmd_name not in COMMANDS:
             return None
-        command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        gc.disable()  # importing makes many objects, and no garbage
+        try:
+            command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        finally:
+            gc.enable()
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

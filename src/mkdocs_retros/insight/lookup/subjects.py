@@ -67,6 +67,7 @@ class WordsSubject:
     def __init__(self, asked: str, retros: Sequence[Document], index: Index) -> None:
         self._letters, self._retros, self._index = asked.lower(), retros, index
         self._weights = index.weights(asked)
+        self._openings = [self._letters, *(term[: max(len(term) - 2, 1)] for term in self._weights)]
         self._pairs = set(pairwise(index.terms(asked)))
 
     def retros(self) -> dict[str, float]:
@@ -87,9 +88,12 @@ class WordsSubject:
         return rarest[:-1] in lowered  # a stem's last letter may not be the word's: "flaki"
 
     def fit(self, text: str, home: Document | None = None) -> float:
+        lowered = text.lower()
+        if lowered.isascii() and not any(opening in lowered for opening in self._openings):
+            return 0.0  # as for most texts, which so need no stemming
         found = self._index.terms(text)
         share = sum(weight for term, weight in self._weights.items() if term in found)
-        if self._letters in text.lower():
+        if self._letters in lowered:
             return max(share, 0.5)
         in_order = not self._pairs or not self._pairs.isdisjoint(pairwise(found))
         return share**2 * (0.9 if in_order else 0.7)

@@ -35,10 +35,12 @@ WORD = re.compile(r"[\w-]+")
 def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Sequence[Rule]) -> Rule | None:
     """The one rule, older than the item, that the item quotes, or that it admits to breaking and is much like."""
     text = item.entry.text.lower()
-    if not like or _is_excused(text):
+    if not like:
         return None
     words = WORD.findall(text)
     admits = VIOLATION_LABEL in item.entry.labels or _admits(words)
+    if not (admits or QUOTATION.search(text)) or _is_excused(text):
+        return None
     older = {rules[one.rule]: one for one in like if _could_break(item, rules[one.rule], admits, words)}
     if quoted := _quoted(text, older, words, admits=admits):
         return quoted

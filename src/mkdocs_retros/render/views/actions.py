@@ -27,6 +27,7 @@ BADGES: dict[Fate | None, Badge] = {
     None: Badge("unknown", "Not stated"),
 }
 IN_THE_TRACKER = {"done": "is closed", "dropped": "was closed as not planned", "open": "is open"}
+MOST_BEFORE = 5
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class ActionView:
     html: Markup
     due: str | None
     evidence: Evidence | None
-    before: tuple[Link, ...]  # where it was promised before
+    before: tuple[Link, ...]  # the latest places where it was promised before
     again: Link | None  # where it was promised last
 
 
@@ -55,13 +56,14 @@ def action_view(site: Site, action: Record[Action]) -> ActionView:
     """An action and its fate."""
     entry, promises = action.entry, site.derived(follow_through)
     later = promises.again.get(action.place)
+    earlier = [place for place in entry.repeats if place in promises.at]
     return ActionView(
         badge=BADGES[entry.status],
         owner=entry.owner,
         html=site.prose(entry.html, action.document),
         due=entry.due,
         evidence=_evidence(site, action),
-        before=tuple(_promise_link(site, promises.at[place]) for place in entry.repeats if place in promises.at),
+        before=tuple(_promise_link(site, promises.at[place]) for place in earlier[-MOST_BEFORE:]),
         again=_promise_link(site, later[-1]) if later else None,
     )
 
