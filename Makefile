@@ -17,9 +17,9 @@ serve: $(VENV)/.base
 site: $(VENV)/.base
 	$(BIN)/mkdocs build --strict
 
-# A file's tests share its builds, so they stay on one worker.
+# A file's tests share its builds, so they stay on one worker. In their own order, the slow browser tests come first.
 test: $(VENV)/.dev
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.dev $(BIOME)
 	$(BIN)/ruff check .
