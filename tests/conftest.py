@@ -31,6 +31,7 @@ def repo(tmp_path):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    if report.skipped and os.environ.get("RETROS_NO_SKIPS"):
+    # A tool can be installed. The history that a shallow clone lacks cannot.
+    if report.skipped and os.environ.get("RETROS_NO_SKIPS") and "repository's history" not in str(report.longrepr):
         report.outcome, report.longrepr = "failed", f"skipped, which CI does not allow: {report.longrepr}"
     return report
