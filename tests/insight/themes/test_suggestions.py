@@ -31,6 +31,27 @@ def test_a_part_that_is_much_alike_is_firm_though_other_items_lie_near_it():
     assert firm_groups([*[tool | sharing("problem", 0.25)] * 3, *[tool] * 5]) == [(0, 1, 2)]
 
 
+def test_an_item_that_is_far_less_like_the_others_than_they_are_like_each_other_leaves():
+    setting = sharing("setting", 0.3)
+    assert firm_groups([*[setting | sharing("problem", 0.3)] * 4, setting]) == [(0, 1, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    ("own", "found"),
+    [(0.2, [((0, 1, 2), True), ((3, 4, 5), True)]), (0.02, [((0, 1, 2, 3, 4, 5), False)])],
+)
+def test_two_halves_that_little_but_a_name_joins_are_two_pieces(own, found):
+    both = sharing("tool", 0.2, terms=3) | sharing("setting", 0.1)
+    vectors = [*[both | sharing("one", own)] * 3, *[both | sharing("other", own)] * 3]
+    suggestions = Suggester(vectors, vectors, range(6), frozenset()).suggest(range(6))
+    assert [(one.members, one.piece) for one in suggestions if one.firm] == found
+
+
+def test_a_piece_that_hangs_on_one_term_is_loose():
+    both = sharing("tool", 0.25, terms=1) | sharing("setting", 0.1)
+    assert firm_groups([*[both | sharing("one", 0.2)] * 3, *[both | sharing("other", 0.2)] * 3]) == []
+
+
 def test_of_two_good_titles_that_of_the_item_with_a_change_leads():
     texts = {0: "The ferry left early.", 1: "The ferry went early."}
     assert [headline(texts, lambda _: 1, {answered}).item for answered in texts] == [0, 1]

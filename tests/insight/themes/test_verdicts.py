@@ -69,10 +69,20 @@ def test_a_like_item_outside_the_theme_withholds_the_verdict_that_would_be_holdi
     assert verdict_sentence(theme).startswith("1 change made. It may have come back, in 1 similar item")
 
 
-def test_too_early_always_says_how_many_more_retros_will_tell(judged):
+def test_a_like_item_also_withholds_too_early_since_more_retros_would_not_settle_it(judged):
     _, theme = judged("xx*.", [LIKE])
-    assert theme.verdict.kind == "too-early"
-    assert "1 more retro will tell. It may have come back, in 1 similar item" in verdict_sentence(theme)
+    assert (theme.verdict, [item.document.issue for item in theme.doubts]) == (None, ["5"])
+
+
+def test_a_piece_of_a_larger_problem_is_firm_only_once_it_has_come_back(judged):
+    themes, theme = judged("xx*...x")
+    past = [themes.as_of(replace(theme, piece=True), day) for day in ("2026-03-09", "2026-04-06", "2026-12-31")]
+    assert [(then.firm, then.verdict and then.verdict.kind) for then in past] == [
+        (False, None),
+        (False, None),
+        (True, "recurring"),
+    ]
+    assert "only a part of a larger problem" in verdict_sentence(past[0])
 
 
 def test_a_past_day_knows_nothing_of_later_retros(judged):

@@ -68,7 +68,7 @@ class Themes:
         items = [item for item in theme.items if is_known(item.review)]
         lookalikes = [item for item in theme.lookalikes if is_known(item.review)]
         made = {fix: review for fix, review in theme.made.items() if is_known(review)}
-        return replace(
+        then = replace(
             theme,
             items=items,
             lookalikes=lookalikes,
@@ -77,6 +77,7 @@ class Themes:
             outcome=verdicts.outcome(items, made),
             verdict=verdicts.verdict(items, made, lookalikes, calendar) if theme.firm else None,
         )
+        return _loose_unless_proven(then)
 
     def _texts(self, ledger: Ledger) -> Texts:
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
@@ -100,7 +101,8 @@ class Themes:
         for seed, group in zip(chosen, sorting.groups, strict=False):
             yield self._theme(seed, group, "curated" if seed.id in self._curated else "pinned")
         for group in sorting.groups[len(chosen) :]:
-            yield replace(self._theme(self._as_if_chosen(group), group, "suggested"), pattern=group.pattern)
+            theme = self._theme(self._as_if_chosen(group), group, "suggested")
+            yield _loose_unless_proven(replace(theme, pattern=group.pattern, piece=group.piece))
 
     def _as_if_chosen(self, group: Group) -> CuratedTheme:
         name = group.keywords
@@ -140,6 +142,13 @@ class Themes:
             fixes -= early - self._seeds.named_changes(seed)
         in_order = sorted(fixes, key=lambda fix: (self._made[fix].order, fix.review.order, fix.entry.line))
         return {fix: self._made[fix] for fix in in_order}
+
+
+def _loose_unless_proven(theme: Theme) -> Theme:
+    """A piece of a problem can show that it came back after a change, but not that it stopped or had no fix."""
+    if not theme.piece or (theme.verdict and theme.verdict.kind == "recurring"):
+        return theme
+    return replace(theme, firm=False, verdict=None)
 
 
 def _with_unique_ids(themes: Iterable[Theme]) -> Iterator[Theme]:

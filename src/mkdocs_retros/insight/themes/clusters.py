@@ -17,12 +17,12 @@ NEIGHBOURS = 10
 MOST_LINKS = 40
 
 
-def cluster(vectors: Sequence[Vector], threshold: float) -> list[list[int]]:
-    """The indices of the vectors, in groups that are joined while their mean likeness reaches `threshold`."""
+def cluster(vectors: Sequence[Vector], threshold: float, fewest: int = 1) -> list[list[int]]:
+    """The indices of the vectors, in `fewest` or more groups, joined while their mean likeness reaches `threshold`."""
     clusters = _Clusters(vectors, threshold)
     heap = [(-likeness, a, b) for likeness, a, b in clusters.link_neighbours()]
     heapq.heapify(heap)
-    while heap:
+    while heap and len(clusters.members) > fewest:
         _, a, b = heapq.heappop(heap)
         if a not in clusters.members or b not in clusters.members:
             continue

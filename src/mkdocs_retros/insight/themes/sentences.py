@@ -57,6 +57,8 @@ def cost_phrase(items: Iterable[FrictionRecord]) -> str:
 def _why_no_verdict(theme: Theme) -> str:
     if not theme.items:
         return "No item is in this theme."
+    if theme.piece and not theme.firm:
+        return "These items may be only a part of a larger problem, so there is no verdict."
     if not theme.firm:
         return "These items may be more than one problem, so there is no verdict."
     made = f"{count(len(theme.fixes), 'change')} made"
@@ -86,8 +88,6 @@ def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
         remarks.append(f"At that rate, {verdict.expected:,} were to be expected.")
     if verdict.kind == "too-early" and verdict.retros_needed:
         remarks.append(f"{count(verdict.retros_needed, 'more retro')} will tell.")
-    if theme.doubts:
-        remarks.append(_may_have_come_back(theme))
     if verdict.returns and theme.placed.issuperset(verdict.returns):
         remarks.append("What came since was placed here by its wording, and no reader has confirmed it.")
     if verdict.change and verdict.change.entry.in_force is False:

@@ -20,9 +20,11 @@ from mkdocs_retros.insight.themes.suggestions import FEWEST_RETROS, Suggester
 from mkdocs_retros.parse.text.terms import words
 from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
-# The least likeness to a group's centre: to join a reader's theme, and to put its "holding" in doubt.
+# The least likeness to a group's centre: to join a reader's theme, and to put in doubt that it has not come back.
 PLACED, LOOKALIKE = 0.265, 0.26
-# The same for a change, which puts "holding" in doubt through the item that it answers.
+# Less will do for that doubt when the item is in no firm theme, and so is not known to be another problem.
+UNSORTED_LOOKALIKE = 0.2
+# The same for a change, which raises the doubt through the item that it answers.
 LOOKALIKE_CHANGE = 0.36
 # To join a reader's theme, an item must also be this near to it, against the unsorted items that it is most like.
 AGAINST_OWN_GROUP = 0.65
@@ -63,6 +65,7 @@ class Group:
 
     members: tuple[int, ...]
     firm: bool = True
+    piece: bool = False  # it may be only a piece of a larger problem
     placed: tuple[int, ...] = ()  # the members that joined a seed by likeness
     lookalikes: tuple[int, ...] = ()  # items outside it that are much like it
     changes: tuple[int, ...] = ()
@@ -152,7 +155,9 @@ class _Sorter:
             if phrases := keywords.shared_phrases(group, self._holders, language):
                 pattern = keywords.pattern_from(phrases, frozenset(sample))
                 name = keywords.keywords_from(phrases)
-                yield Group(found.members, found.firm, lookalikes=found.kin, keywords=name, pattern=pattern)
+                yield Group(
+                    found.members, found.firm, found.piece, lookalikes=found.kin, keywords=name, pattern=pattern
+                )
 
     def answers(self) -> dict[int, list[int]]:
         """For each change, the items of its own retro that it is worded most like."""
@@ -172,7 +177,8 @@ class _Sorter:
         """Each group with its changes, its headline, and the items outside it that are like it."""
         centres = {number: self._centre(group.core) for number, group in enumerate(groups)}
         changes = self._changes_for(groups, centres, answers)
-        lookalikes = self._lookalikes({n: centres[n] for n, group in enumerate(groups) if group.firm}, answers)
+        firm = {number: centres[number] for number, group in enumerate(groups) if group.firm}
+        lookalikes = self._lookalikes(firm, {index for n in firm for index in groups[n].members}, answers)
         for number, group in enumerate(groups):
             answered = {index for change in changes[number] for index in answers[change]}
             yield replace(
@@ -209,13 +215,13 @@ class _Sorter:
         return tied
 
     def _lookalikes(
-        self, centres: Mapping[int, Vector], answers: Mapping[int, list[int]]
+        self, centres: Mapping[int, Vector], in_firm: set[int], answers: Mapping[int, list[int]]
     ) -> defaultdict[int, set[int]]:
         """For each centre, the undecided items that are much like it, or that led to a change which is."""
         finder, found = Centres(centres), defaultdict[int, set[int]](set)
         undecided = set(self._undecided(set()))
         for index in undecided:
-            near = finder.near(self._shared[index], LOOKALIKE)
+            near = finder.near(self._shared[index], LOOKALIKE if index in in_firm else UNSORTED_LOOKALIKE)
             for likeness, number in near:
                 if likeness >= NEAR_THE_BEST * near[0][0]:
                     found[number].add(index)

@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import fmean, median
 
 from mkdocs_retros.insight.themes.clusters import cluster
 from mkdocs_retros.insight.themes.likeness import Centres, is_plain_term, likeness_beyond_names
@@ -13,12 +14,18 @@ from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 FEWEST_RETROS = 3
 # The mean likeness at which two groups become one, and the likeness at which a lone item joins a loose group.
 LIKENESS, JOINS_LOOSE = 0.145, 0.24
-# A group that is not one problem may hold one, whose items are this alike.
+# Items that are this alike are close.
 TIGHT = 0.25
-# Such a part is a problem of its own, whatever lies near it, when it is this alike without its names.
+# A part of a looser group is a problem of its own, whatever lies near it, when it is this alike without its names.
 UNMISTAKABLE = 0.175
+# Any other part is loose when one term makes more than this share of its likeness.
+ONE_TERM = 1 / 3
 # Two large parts of a group that are less alike than this are two problems with one tool.
 ONE_PROBLEM, LARGE_PART = 0.22, 1 / 3
+# So are its two halves when, names apart, they have less than this share of the likeness within them.
+ACROSS_HALVES = 2 / 3
+# An item is a stray when its likeness to the others is less than this share of what is usual among them.
+STRAY = 2 / 3
 # An item stays in a firm group when it is this like the others without its two best terms, and by its opening alone.
 ITEM_BEYOND_NAMES, ITEM_OPENING = 0.085, 0.16
 # Its opening must also be this like theirs, since a later sentence may only mention the subject.
@@ -42,6 +49,7 @@ class Suggestion:
     members: tuple[int, ...]
     firm: bool
     kin: tuple[int, ...] = ()  # the rest of the looser group that it was found in
+    piece: bool = False  # it may be only a piece of a larger problem
 
 
 @dataclass(frozen=True)
@@ -55,21 +63,26 @@ class Suggester:
 
     def suggest(self, among: Sequence[int]) -> list[Suggestion]:
         """Group the items at some indices."""
-        firm: list[Suggestion] = []
+        found: list[Suggestion] = []
         loose: list[list[int]] = []
         for members in filter(self._recurs, self._clusters(among, LIKENESS)):
-            if core := self._firm_core(members):
-                firm.append(Suggestion(tuple(core), firm=True))
+            core = self._firm_core(members)
+            halves = self._halves(core)
+            if core and not halves:
+                found.append(Suggestion(tuple(core), firm=True))
                 continue
-            tight = filter(None, map(self._firm_core, self._clusters(members, TIGHT)))
-            cores = [core for core in tight if self._stands_apart(core, members)]
+            cores = self._firm_parts(halves or self._clusters(members, ONE_PROBLEM))
             rest = sorted(set(members).difference(*cores))
-            firm += [Suggestion(tuple(core), firm=True, kin=tuple(rest[-MOST_NEIGHBOURS:])) for core in cores]
+            kin = tuple(rest[-MOST_NEIGHBOURS:])
+            for part in cores:
+                piece = bool(halves) or not self._stands_apart(part, members)
+                is_firm = not (piece and self._hangs_on_one_term(part))
+                found.append(Suggestion(tuple(part), is_firm, kin, piece=piece and is_firm))
             if self._recurs(rest):
                 loose.append(rest)
-        grouped = set[int]().union(*loose, *(found.members for found in firm))
+        grouped = set[int]().union(*loose, *(suggestion.members for suggestion in found))
         joining = self._joining(loose, [index for index in among if index not in grouped])
-        return firm + [Suggestion(tuple(sorted(group + joining[n])), firm=False) for n, group in enumerate(loose)]
+        return found + [Suggestion(tuple(sorted(group + joining[n])), firm=False) for n, group in enumerate(loose)]
 
     def likeness_to_own_group(self, among: Sequence[int]) -> dict[int, float]:
         """For each item that would be in a suggestion, its likeness to the centre of the others."""
@@ -91,9 +104,34 @@ class Suggester:
 
     def _firm_core(self, members: Sequence[int]) -> list[int]:
         """The items that are surely one problem, if there are any."""
-        core = self._without_loners(self._core(members))
+        core = self._without_strays(self._without_loners(self._core(members)))
         is_firm = self._recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core)
         return core if is_firm else []
+
+    def _firm_parts(self, parts: Sequence[Sequence[int]]) -> list[list[int]]:
+        return [core for core in map(self._firm_core, parts) if core and not self._halves(core)]
+
+    def _halves(self, members: Sequence[int]) -> list[list[int]]:
+        """The two large parts that were joined last, if little but names joins them. Otherwise none."""
+        if len(members) < 2 * FEWEST_RETROS:
+            return []
+        found = cluster([self.vectors[index] for index in members], 0, fewest=2)
+        halves = [[members[place] for place in places] for places in found]
+        if len(halves) != 2 or min(map(len, halves)) < max(LARGE_PART * len(members), FEWEST_RETROS):
+            return []
+        a, b = (total(self.vectors[index] for index in half) for half in halves)
+        shares = sorted((a[term] * b[term] for term in a.keys() & b.keys()), reverse=True)
+        across = sum(shares[NAME_TERMS:]) / (len(halves[0]) * len(halves[1]))
+        within = fmean(sum(self._ranked_shares(half)[NAME_TERMS:]) for half in halves)
+        return halves if across < ACROSS_HALVES * within else []
+
+    def _without_strays(self, members: Sequence[int]) -> list[int]:
+        """An item that is far less like the others than they are like each other is about something else."""
+        vectors = {index: self.vectors[index] for index in members}
+        summed = total(vectors.values())
+        likeness = {index: dot(vector, summed) - dot(vector, vector) for index, vector in vectors.items()}
+        least = STRAY * median(likeness.values() or [0])
+        return [index for index in members if likeness[index] >= least]
 
     def _without_loners(self, members: Sequence[int]) -> list[int]:
         """An item that is faintly like all the others, and closely like none, shares only their setting."""
@@ -112,6 +150,10 @@ class Suggester:
         centre = unit(total(self.vectors[index] for index in core))
         near = sum(dot(self.vectors[index], centre) >= TIGHT for index in set(members[:MOST_NEIGHBOURS]) - set(core))
         return near <= LARGE_PART * len(core)
+
+    def _hangs_on_one_term(self, members: Sequence[int]) -> bool:
+        shares = _shares_of_likeness([self.vectors[index] for index in members]).values()
+        return max(shares) > ONE_TERM * sum(shares)
 
     def _is_two_problems(self, members: Sequence[int]) -> bool:
         parts = self._clusters(members, ONE_PROBLEM)

@@ -20,6 +20,7 @@ class Theme:
     keywords: str  # a few words for where the name is too long; a reader's theme has its name here
     origin: Origin
     firm: bool  # it is surely one problem
+    piece: bool = False  # it may be only a piece of a larger problem
     group: str | None
     pattern: str  # a regular expression that pins it, or would
     sentence: str  # the whole opening sentence of `typical`
@@ -39,7 +40,7 @@ class Theme:
 
     @property
     def doubts(self) -> list[FrictionRecord]:
-        """The items that may be returns, and so stand in the way of "holding"."""
+        """The items that may be returns, and so stand in the way of "holding" and "too early"."""
         return doubts(self.items, self.made, self.lookalikes) if self.firm else []
 
     @property

@@ -120,10 +120,10 @@ def verdict(
     before = _rate_before(earlier, after.retros, calendar)
     if returns:
         return Verdict("recurring", change, review, before, after, returns)
-    if after.retros * before.seen < EXPECTED * before.retros:
-        return Verdict("too-early", change, review, before, after)
     if doubts(items, made, lookalikes):
         return None  # it is not early, since no number of further retros would settle it
+    if after.retros * before.seen < EXPECTED * before.retros:
+        return Verdict("too-early", change, review, before, after)
     return Verdict("holding", change, review, before, after)
 
 
