@@ -152,3 +152,30 @@ def test_notes_on_keeping_the_file_are_no_lessons_and_what_worked_is_a_win():
     text = "# Lessons\n## Format rules\n- Be brief\n## What worked, and why\n- Small steps\n## CI\n- Never skip it\n"
     found = document(text, LOG)
     assert (len(found.wins), [item.text for item in found.frictions]) == (1, ["Never skip it"])
+
+
+@pytest.mark.parametrize(
+    ("heading", "count"),
+    [("How to add an entry", 1), ("Updating this file", 1), ("Writing a log", 2), ("Changelog entries", 2)],
+)
+def test_how_to_keep_the_log_is_no_lesson(heading, count):
+    frictions, _ = read(f"# Lessons\n\n## {heading}\n\n- Keep it short.\n\n## Builds\n\n- Never share a cache.\n")
+    assert len(frictions) == count
+
+
+def essay(title):
+    chapters = "".join(f"## {name}\n\nWe built a ferry app.\n\n" for name in ("Background", "Timeline", "Conclusion"))
+    parts = "".join(f"### {title(n)}\n\nWe tried it for a week.\n\n" for n in range(1, 41))
+    return f"# Lessons learned\n\n{chapters}## The work\n\n{parts}"
+
+
+def test_a_long_essay_with_unmarked_lessons_is_shown_and_not_counted():
+    result = parsed(essay(lambda n: f"Trying engine {n}"), "LESSONS_LEARNED.md")
+    assert not result.document.frictions
+    assert not any(stage.reviewed for stage in result.document.stages)
+    assert [found.code for found in result.diagnostics] == ["nothing-recognised"]
+
+
+def test_an_essay_counts_the_lessons_that_it_numbers():
+    text = essay(lambda n: f"Lesson {n}: Measure first" if n < 6 else f"Trying engine {n}")
+    assert len(read(text, "LESSONS_LEARNED.md")[0]) == 5

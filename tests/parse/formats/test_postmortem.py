@@ -131,3 +131,23 @@ def test_an_undated_reference_page_about_incidents_is_none():
 def test_an_undated_report_is_known_by_its_title_and_the_steps_of_a_response(title, is_one):
     text = f"# {title}\n\n## Symptoms\n\nThey take long.\n\n## Resolution\n\nOne hop less.\n"
     assert (format_of(text, "docs/redirects.md") == "postmortem") is is_one
+
+
+@pytest.mark.parametrize("title", ["Backup audit -- 2025-12-30 09:00 UTC", "Storage audit report", "Restore proof"])
+def test_a_routine_check_with_a_timeline_and_causes_is_no_incident(title):
+    assert format_of(f"# {title}\n{BODY}", "ops/disk.md") != "postmortem"
+    assert format_of(f"# {title}\n{BODY}", "postmortems/disk.md") == "postmortem"
+
+
+@pytest.mark.parametrize("title", ["Audit logs were lost", "Nightly audit: the export failed"])
+def test_trouble_with_an_audit_is_an_incident(title):
+    assert format_of(f"# {title}\n{BODY}", "ops/disk.md") == "postmortem"
+
+
+@pytest.mark.parametrize(
+    ("title", "is_one"),
+    [("Stale prices — Root Cause Analysis", True), ("[Title] — RCA", False), ("Notes on root cause analysis", False)],
+)
+def test_a_title_may_end_in_the_name_of_a_report(title, is_one):
+    text = f"# {title}\n\n## Investigation\n\nThe cache kept old rows.\n\n## Resolution\n\nWe cleared it.\n"
+    assert (format_of(text, "ops/prices.md") == "postmortem") is is_one

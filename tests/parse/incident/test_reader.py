@@ -325,3 +325,34 @@ def test_a_bold_cause_is_one_whatever_its_details():
 
 def test_a_bold_label_announces_a_list_of_causes():
     assert causes("## Root cause\n\n**Our gap (no blame):**\n1. No gate\n2. No test\n") == ["No gate", "No test"]
+
+
+@pytest.mark.parametrize(
+    ("value", "level"),
+    [("High for billing, low for search", None), ("Very high, all users", "Very high"), ("High, low traffic", "High")],
+)
+def test_levels_for_several_things_are_no_severity(value, level):
+    assert incident(f"**Severity:** {value}\n").severity == level
+
+
+@pytest.mark.parametrize(("name", "minutes"), [("Duration", None), ("Incident duration", 45), ("Downtime", 45)])
+def test_a_bare_duration_among_the_figures_of_a_run_is_not_the_incidents(name, minutes):
+    assert incident(f"## Metrics\n\n- Epochs: 12\n- {name}: 45 minutes\n").minutes == minutes
+
+
+@pytest.mark.parametrize(
+    ("value", "minutes"),
+    [
+        ("2026-03-02 21:00 UTC to 2026-03-03 08:00 UTC", 660),
+        ("2026-03-02 21:00 UTC to 2026-03-03 08:00 UTC (about 11 hours)", 660),
+        ("2026-03-02 21:00 UTC to 2026-03-03 08:00 UTC (when we noticed)", None),
+        ("2026-03-02 to 2026-03-04", None),
+    ],
+)
+def test_an_incidents_date_gives_its_length_if_both_ends_have_a_time(value, minutes):
+    assert incident(f"- Date of incident: {value}\n").minutes == minutes
+
+
+def test_a_required_action_is_an_action():
+    found = document(f"{HEAD}## Required action (needs approval)\n\n- Enlarge the disk.\n", PATH)
+    assert [action.text for action in found.actions] == ["Enlarge the disk."]

@@ -42,3 +42,26 @@ def test_a_known_section_is_read_at_any_depth_of_another():
 def test_a_first_heading_with_a_meaning_is_no_title():
     read = document("# What went well\n- A\n# What went wrong\n- B\n")
     assert (len(read.wins), len(read.frictions)) == (1, 1)
+
+
+def test_numbered_remedies_belong_to_the_entry_above_them():
+    entry = "**Problem:**\n- slow\n- flaky\n\n**Option 1: Cache**\n- cheap\n\n**Option 2: Split**\n- dear\n\n"
+    found = document(f"# Retro\n\n## What went wrong\n\n### 1. Builds\n\n{entry}### 2. Tests\n\n{entry}")
+    assert [item.text.split()[0] for item in found.frictions] == ["Builds", "Tests"]
+
+
+def test_key_takeaways_count_only_what_no_section_has_listed():
+    takeaways = "## Key takeaways\n\n### What slowed us down\n\n- Builds again\n\n### What went well\n\n- Pairing\n"
+    found = document(f"# Retro\n\n## What went wrong\n\n- Slow builds\n\n{takeaways}")
+    assert [item.text for item in (*found.frictions, *found.wins)] == ["Slow builds", "Pairing"]
+
+
+def test_a_measurable_action_item_belongs_to_its_goal():
+    found = document("# Retro\n\n## Action item\n\n- Goal: A\n- Experiment: B\n- Measurable action item: C\n")
+    assert len(found.actions) == 1
+
+
+@pytest.mark.parametrize(("below", "count"), [("Results", 0), ("This week", 2)])
+def test_a_follow_up_that_reports_results_promises_nothing(below, count):
+    later = f"## Cache tuning follow-up (Friday)\n\n### {below}\n\n- Smaller pages\n- Fewer misses\n"
+    assert len(document(f"# Retro\n\n## What went wrong\n\n- Slow pages\n\n{later}").actions) == count

@@ -8,6 +8,7 @@ from mkdocs_retros.collect.discovery import Source, name_words
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Stage
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import retro
@@ -15,6 +16,7 @@ from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
 from mkdocs_retros.parse.lessons.reader import LessonReader
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.retro.labels import taxonomy
+from mkdocs_retros.parse.retro.reader import Findings
 from mkdocs_retros.parse.retro.stages import is_staged
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary
@@ -131,12 +133,21 @@ def read(reading: Reading, document: Document) -> Document:
     if lister.is_one_account():
         return retro.with_findings(reading, document, reader.single(lister.whole_file(), document.title))
     lessons = lister.lessons()
+    if lister.is_unmarked_essay(lessons):
+        return _uncounted(reading, document)
     if reading.date and find_moment(f"{document.path} {document.title}") and not any(one.date for one in lessons):
         lessons = [replace(lesson, date=reading.date) for lesson in lessons]  # the lessons of one day
     found = reader.log(lessons)
     if not (reading.heading or reading.matter.get("title") or PATHS.matches(reading.stem)):
         document = replace(document, title=f"Lessons: {document.title}")
     return replace(retro.with_findings(reading, document, found), stages=tuple(found.stages), serial=True)
+
+
+def _uncounted(reading: Reading, document: Document) -> Document:
+    line = reading.heading.line if reading.heading else 1
+    advice = 'begin the heading of each with "Lesson 1:", "Lesson 2:" and so on'
+    reading.report.add(line, "nothing-recognised", f"it reads as an essay, so its lessons are not counted; {advice}")
+    return retro.with_findings(reading, document, Findings(stages=[Stage(name="Lessons", line=line, reviewed=False)]))
 
 
 FORMAT = Format("lessons", PATHS, translate, recognise, read)

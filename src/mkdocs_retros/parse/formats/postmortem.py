@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import string
 from bisect import bisect_right
 from dataclasses import replace
 from typing import TypeVar
@@ -30,6 +31,8 @@ DECLARED = ("postmortem", "post-mortem", "incident")
 GUIDE = Recognition(None, "it is a guide, a runbook or an example, and tells of no incident")
 # "RCA: The disk filled", and not "RCA: [Title]"
 REPORT_TITLE = re.compile(r"(?P<label>[^:—–]{3,30})[:—–] [^\[<{]+")
+# the breaks in "Full disk — Root cause analysis" and "Backup audit (March)"
+TITLE_BREAK = re.compile(r"[:—–(]| --? ")
 _HINTS = {name: tuple(words) for name, words in tables()["incident_hints"].items()}
 
 
@@ -63,7 +66,16 @@ def _is_about_an_issue(reading: Reading) -> bool:
 
 
 def _is_a_work_log(reading: Reading) -> bool:
-    return mentions(reading.title, "work_log") and not mentions(f"{reading.title} {reading.source.path}", "postmortem")
+    if mentions(f"{reading.title} {reading.source.path}", "postmortem"):
+        return False
+    return mentions(reading.title, "work_log") or _is_titled_as_a_check(reading.title)
+
+
+def _is_titled_as_a_check(title: str) -> bool:
+    """True of "Backup audit, 2026-03-02", and not of "Audit logs were lost" or "Backup audit: restores failed"."""
+    endings = tuple(f" {word}" for word in tables()["incident_words"]["check"])
+    parts = (f" {normal(part)}".rstrip(string.digits + " ") for part in TITLE_BREAK.split(title))
+    return any(part.endswith(endings) for part in parts) and not mentions(title, "trouble")
 
 
 def _is_titled_as_down(reading: Reading) -> bool:
@@ -134,13 +146,21 @@ def _by_name(reading: Reading, account: Account) -> str | None:
 
 
 def _by_response(reading: Reading) -> str | None:
-    found = REPORT_TITLE.fullmatch(reading.title)
-    if not (found and phrases("report").fullmatch(normal(found["label"]))):
+    if not phrases("report").fullmatch(normal(_label_of(reading.title))):
         return None
     steps = {normal(section.title) for section in reading.outline.sections if section is not reading.heading}
     if sum(mentions(step, "response") for step in steps) > 1:
         return "it is called a postmortem, and tells of the response to a fault"
     return None
+
+
+def _label_of(title: str) -> str:
+    """The "RCA" of "RCA: The disk filled" or of "The disk filled — RCA"."""
+    found = REPORT_TITLE.fullmatch(title)
+    if found and mentions(found["label"], "report"):
+        return found["label"]
+    *subject, last = TITLE_BREAK.split(title)
+    return last if subject and not title.startswith(("[", "<", "{")) else ""
 
 
 def _lies_among_postmortems(reading: Reading) -> bool:

@@ -11,9 +11,10 @@ from mkdocs_retros.model.incident import Milestone
 from mkdocs_retros.parse.incident.durations import lengths
 from mkdocs_retros.parse.incident.lines import Line
 from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
-from mkdocs_retros.parse.incident.words import is_named, named
+from mkdocs_retros.parse.incident.words import LONGEST_NAME, is_named, mentions, named, phrases
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.parse.vocabulary import normal
 
 LONGEST_LINE = 600
 MOMENT_KEYS: tuple[Milestone, ...] = get_args(Milestone)
@@ -53,15 +54,24 @@ def read_fields(lines: list[Line], top: Section | None) -> list[Field]:
     """The facts in the text of an incident whose own heading is `top`."""
     fields = []
     rows = Counter(id(line.columns) for line in lines if line.columns)
+    of_a_run = {line.section for line in lines if _is_a_runs_figure(line)}
     for line, following in zip_longest(lines, lines[1:]):
         if line.form == "code" or _is_about_the_future(line.section, top):
             continue
         pairs = _in_row(line, is_only_row=rows[id(line.columns)] == 1) if line.cells else _in_text(line, following)
         for name, value, number in pairs:
             key = named(name, "incident_fields")
+            if line.section in of_a_run and key == "length" and not mentions(name, "postmortem"):
+                continue
             if key and value and _counts_here(key, line, top):
                 fields.append(Field(_key_by_value(key, value), _with_unit(name, value), number))
     return fields
+
+
+def _is_a_runs_figure(line: Line) -> bool:
+    """True of "Epochs: 12", as a line or as a row."""
+    name = line.cells[0] if line.cells else line.text.partition(":")[0]
+    return len(name) <= LONGEST_NAME and bool(phrases("run_figures").fullmatch(normal(name)))
 
 
 def _counts_here(key: str, line: Line, top: Section | None) -> bool:

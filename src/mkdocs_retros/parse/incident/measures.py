@@ -59,13 +59,26 @@ class Measurer:
         if told := [measure for line, text in opening for measure in _in_prose(text, line)]:
             return self._checked(self._agreed(told, "recover"), ENDS, "recover")
         # An author who wrote "at least a day" or "unknown" knew better than a sum of ours.
-        return None if any(fact.key in RECOVERY_KEYS for fact in self.fields) else self._computed(ENDS)
+        if any(fact.key in RECOVERY_KEYS for fact in self.fields):
+            return None
+        return self._computed(ENDS) if self._marks_of(*ENDS) else self._between_dates()
 
     def detection(self) -> Measure | None:
         """A field's word, or else the span from the start to the first detection."""
         if stated := self._in_fields("to_detect"):
             return self._checked(self._agreed(stated, "detect"), ("detected",), "detect")
         return None if any(fact.key == "to_detect" for fact in self.fields) else self._computed(("detected",))
+
+    def _between_dates(self) -> Measure | None:
+        """From "Date of incident: 2 March 21:15 to 3 March 08:00", unless a remark makes something else of it."""
+        fact = next((fact for fact in self.fields if fact.key == "incident_date"), None)
+        both = read_range(fact.value) if fact else None
+        if not (fact and both) or (span := self._span(fact)) is None or span <= 0:
+            return None
+        remark = fact.value[both[1].end :]
+        if normal(remark) and not any(agree(span, length.minutes) for length in lengths(remark)):
+            return None
+        return Measure(span, "computed", fact.line)
 
     def _in_fields(self, key: str) -> list[Measure]:
         return [measure for fact in self.fields if fact.key == key and (measure := self._in_field(fact))]

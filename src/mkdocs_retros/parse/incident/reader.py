@@ -15,7 +15,7 @@ from mkdocs_retros.parse.incident.lines import Line, lines_of
 from mkdocs_retros.parse.incident.measures import RECOVERY_KEYS, Measurer
 from mkdocs_retros.parse.incident.moments import resolve
 from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
-from mkdocs_retros.parse.incident.words import is_named, mentions
+from mkdocs_retros.parse.incident.words import is_named, mentions, named
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
@@ -23,12 +23,15 @@ from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.parse.vocabulary import normal
 
 OPENING_PARAGRAPHS = 4
 LONGEST_SUMMARY = 1200
 MOST_WORDS_OF_SEVERITY, LONGEST_SEVERITY = 3, 40
 # what follows the level in "SEV-2 (checkout down)" and "High — all users"
 SEVERITY_REMARK = re.compile(r" ?[(（,;。—–]| - |\. |\.$|: ")
+# the break in "High for billing, low for search"
+RATING_BREAK = re.compile(r"[,;] ")
 # the "🔴 " of "🔴 P1"
 LEADING_SIGN = re.compile(r"^\W+")
 # "[SEV-2]", "Sev 1", "(P1)" in a title
@@ -183,7 +186,7 @@ def _severity(fields: list[Field], title: str) -> str | None:
 def _level(value: str) -> str | None:
     """None for what a template leaves to be chosen, and for a sentence."""
     level = SEVERITY_REMARK.split(value, maxsplit=1)[0].strip()
-    if is_placeholder(level):
+    if is_placeholder(level) or _rates_several_things(value):
         return None
     level = LEADING_SIGN.sub("", level)
     if "/" in level or "|" in level or is_placeholder(level) or mentions(level, "unknown"):
@@ -191,6 +194,13 @@ def _level(value: str) -> str | None:
     if not any(map(str.isalnum, level)) or len(level.split()) > MOST_WORDS_OF_SEVERITY:
         return None
     return level[:LONGEST_SEVERITY]
+
+
+def _rates_several_things(value: str) -> bool:
+    """True of "High for billing, low for search", where neither level is the incident's."""
+    ratings = [normal(SEVERITY_REMARK.split(part)[0]).split() for part in RATING_BREAK.split(value)]
+    levels = [named(words[0], "severity_levels") if len(words) > 1 else None for words in ratings]
+    return levels[0] is not None and len(set(levels) - {None}) > 1
 
 
 def _in_one_line(entry: RawEntry) -> str:

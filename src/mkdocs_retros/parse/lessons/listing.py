@@ -41,6 +41,7 @@ AROUND_A_DATE = " \t—–-:：,|·[]()（）"
 MOST_WORDS_IN_A_TOPIC, MOST_WORDS_IN_A_LABEL = 5, 3
 LONGEST_LEAD_IN = 100
 FEWEST_FORMAL = 3
+FEWEST_ESSAY_CHAPTERS, FEWEST_ESSAY_PARTS = 3, 30
 MOST_POINTS_OF_A_LESSON = 6
 DATE_REACH = 60
 
@@ -129,6 +130,16 @@ class LessonLister:
     def _headings_over(self, lesson: Lesson) -> list[Section]:
         return [section for section in lesson.section.upwards() if section is not self.title]
 
+    def is_unmarked_essay(self, lessons: list[Lesson]) -> bool:
+        """Whether these are only the many sections of a project's story, few of which are marked as a lesson."""
+        top = self.title or self.outline.root
+        chapters = sum(self.outline.words.has(child.title, "essay_chapters") for child in top.children)
+        if chapters < FEWEST_ESSAY_CHAPTERS or len(lessons) < FEWEST_ESSAY_PARTS:
+            return False
+        marked = sum(bool(one.has_fields or CALLED_A_LESSON.match(one.section.title)) for one in lessons)
+        dated = sum(bool(one.date) for one in lessons)
+        return max(marked, dated) * 2 < len(lessons)
+
     def is_one_account(self) -> bool:
         """Whether the file tells of one problem and its solution, each in a section."""
         top = self.title or self.outline.root
@@ -189,11 +200,18 @@ class LessonLister:
         words = self.outline.words
         if words.means(section.title.partition(" & ")[0], "lesson_preface") or BLANK_TITLE.search(section.title):
             return True
+        if self._is_about_upkeep(section.title):
+            return True
         if _is_topic(section) and words.has(section.title, "lesson_aside") and not self._has_own_fields(section):
             return True
         # "Rules" above "Open" and "Resolved" are those for keeping a log.
         is_first = section.parent is not None and section.parent.children[0] is section
         return is_first and self._role(section) == "change" and not section.children
+
+    def _is_about_upkeep(self, title: str) -> bool:
+        """True of "How to add an entry", and not of "Add an entry to the changelog"."""
+        words = self.outline.words
+        return words.only(title, "log_upkeep") and all(words.has(title, "log_upkeep", k) for k in ("verbs", "objects"))
 
     def _is_one_lesson(self, section: Section) -> bool:
         """A heading is a lesson's title, or else the topic or the day of several."""

@@ -127,9 +127,10 @@ def _reads_as_entry(outline: Outline, part: Section) -> bool:
 
 
 def _is_field(outline: Outline, section: Section) -> bool:
-    """Whether a section under "1. Slow CI" only describes it: "Root cause", or any bold line that has no number."""
+    """Whether a section under "1. Slow CI" only describes it: "Root cause", "Option 2", an unnumbered bold line."""
     if section.is_stand_in:
-        return not NUMBERED.match(section.title)
+        number = NUMBERED.match(section.title)
+        return not number or outline.words.has(number[0], "remedy_parts")
     return outline.words.means(section.title, "details")
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Section
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal
+from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal, tables
 
 MOST_WORDS_GUESSED = 5
 # the "epic" and "4" of "Epic 4 Action Items", and not of "Action Items for Epic 4"
@@ -82,7 +82,16 @@ class Roles:
             return "review"
         if section.role == "action" and any(map(self._names_earlier_actions, _column_names(section))):
             return "review"
-        return section.role
+        return "other" if self._reports_later_work(section) else section.role
+
+    def _reports_later_work(self, section: Section) -> bool:
+        """True of "Cache tuning follow-up" with "Results" below it, which tells what was done and promises nothing."""
+        if section.role != "action" or section.sure_role or self._words.is_own(section.title):
+            return False
+        subject = normal(PART_BREAK.split(section.title)[0])
+        if not subject.endswith(tuple(f" {word}" for word in tables()["later_work"]["endings"])):
+            return False
+        return any(self._words.has(part.title, "later_work") for part in section.children if not part.is_stand_in)
 
     def _names_earlier_actions(self, column: str) -> bool:
         meaning = self._words.meaning(column)
@@ -123,9 +132,11 @@ class Roles:
         if self._is_of_an_epic and self._words.has(section.title, "epic_closing"):
             return not self._words.has(section.title, "action_label")
         above = section.parent
-        if above is None or above in self._frames or not section.is_stand_in:
+        if above is None or above in self._frames:
             return False
-        return self._words.has(above.title, "closing")
+        if self._words.means(above.title, "lesson_recap"):
+            return not self._words.has(section.title, "action_label")
+        return section.is_stand_in and self._words.has(above.title, "closing")
 
     def _is_known(self, section: Section) -> bool:
         """Of "Failures and lessons learned", the part that matters is not."""
