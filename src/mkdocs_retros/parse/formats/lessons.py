@@ -12,8 +12,10 @@ from mkdocs_retros.model.entries import Stage
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import retro
-from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
+from mkdocs_retros.parse.lessons.lesson import Lesson
+from mkdocs_retros.parse.lessons.listing import LessonLister
 from mkdocs_retros.parse.lessons.reader import LessonReader
+from mkdocs_retros.parse.lessons.sifting import LessonSifter
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import Findings
@@ -133,7 +135,7 @@ def read(reading: Reading, document: Document) -> Document:
     if lister.is_one_account():
         return retro.with_findings(reading, document, reader.single(lister.whole_file(), document.title))
     lessons = lister.lessons()
-    if lister.is_unmarked_essay(lessons):
+    if LessonSifter(reading.outline, reading.heading).is_unmarked_essay(lessons):
         return _uncounted(reading, document)
     if reading.date and find_moment(f"{document.path} {document.title}") and not any(one.date for one in lessons):
         lessons = [replace(lesson, date=reading.date) for lesson in lessons]  # the lessons of one day

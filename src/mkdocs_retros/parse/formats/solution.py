@@ -8,7 +8,8 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import lessons, retro
 from mkdocs_retros.parse.lessons.fields import DETAIL, RULE_FIELDS, TROUBLE
-from mkdocs_retros.parse.lessons.listing import Lesson, LessonLister
+from mkdocs_retros.parse.lessons.lesson import Lesson
+from mkdocs_retros.parse.lessons.listing import LessonLister
 from mkdocs_retros.parse.lessons.reader import LessonReader
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.labels import taxonomy

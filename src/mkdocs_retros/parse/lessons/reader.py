@@ -6,7 +6,8 @@ from typing import Any
 
 from mkdocs_retros.model.entries import Action, Change, Friction, Stage, Win
 from mkdocs_retros.parse.lessons.fields import FILING, RULE_FIELDS, TROUBLE, Piece
-from mkdocs_retros.parse.lessons.listing import BOLD_OPENING, Lesson
+from mkdocs_retros.parse.lessons.lesson import Lesson
+from mkdocs_retros.parse.lessons.runs import BOLD_OPENING
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.labels import Taxonomy
