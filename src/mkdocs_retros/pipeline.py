@@ -124,10 +124,7 @@ def _named(history: History, settings: Settings, cache: Cache) -> Named:
     if not commits:
         return {}
     key = fingerprint("named", commits[0].sha, commits[-1].sha, str(len(commits)), repr(settings.redact))
-    if cache.get(key) is None:
-        cache.put(key, names_in(history.log))
-    named: Named = cache.get(key)
-    return named
+    return cache.get_or_make(key, partial(names_in, history.log))
 
 
 def _changelogs(tree: Tree, settings: Settings, cache: Cache) -> dict[str, Changelog]:
@@ -136,9 +133,11 @@ def _changelogs(tree: Tree, settings: Settings, cache: Cache) -> dict[str, Chang
         try:
             data = tree.read(path)
             key = fingerprint("changelog", repr(settings.redact), data)
-            if cache.get(key) is None:
-                cache.put(key, read_changelog(mask(decode(data, Report(path)), settings.redact)))
+            changelogs[path] = cache.get_or_make(key, partial(_changelog, path, data, settings))
         except Refused:
             continue  # it is not one of our documents, so its faults are not ours to report
-        changelogs[path] = cache.get(key)
     return changelogs
+
+
+def _changelog(path: str, data: bytes, settings: Settings) -> Changelog:
+    return read_changelog(mask(decode(data, Report(path)), settings.redact))

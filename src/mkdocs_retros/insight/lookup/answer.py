@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import UNSETTLED
@@ -93,7 +94,8 @@ def answer_question(analysis: Analysis, question: str, budget: Budget) -> Lookup
     scores = _recent(analysis, subject, budget.since)
     hits = ranked(analysis, subject, scores)
     hits = [hit for hit in hits if hit.score >= FAINTEST * hits[0].score]
-    bearing = sum(score >= FAINTEST * max(scores.values()) for score in scores.values())
+    least = FAINTEST * max(scores.values(), default=0.0)
+    bearing = sum(score >= least for score in scores.values())
     unknown = subject.unknown_words() if isinstance(subject, WordsSubject) else ()
     # What is found by the rest of a question may be far from it, so a taste will do.
     told = hits[:MOST_ASIDE] if unknown else hits
@@ -121,7 +123,7 @@ def _recent(analysis: Analysis, subject: Subject, since: str | None) -> dict[str
 
 
 def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: int, budget: Budget) -> LookupResult:
-    unsettled = tuple(_unsettled(analysis, subject, budget.since))[:MOST_ASIDE]
+    unsettled = tuple(islice(_unsettled(analysis, subject, budget.since), MOST_ASIDE))
     rules = [_quote(subject, rule.text, rule.path, rule.line) for rule in rules_on(analysis, subject)[:MOST_ASIDE]]
     room = budget.words - sum(told.words for told in unsettled) - sum(FRAME_WORDS + size(rule.text) for rule in rules)
     chosen = _within(analysis, subject, hits[: budget.retros], room, {told.quote for told in unsettled})

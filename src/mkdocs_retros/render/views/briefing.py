@@ -72,20 +72,17 @@ def _topic(site: Site, period: Period, topic: Topic) -> TopicView:
     lines = tuple(_line(site, finding) for finding in topic.findings[:SHOWN])
     more = None
     if len(topic.findings) > SHOWN:
-        more = Link(f"The first {SHOWN} of {len(topic.findings):,}. {_rest(topic)}", _rest_href(site, period, topic))
+        rest = _rest(site, period, topic)
+        more = Link(f"The first {SHOWN} of {len(topic.findings):,}. {rest.text}", rest.href)
     return TopicView(topic.id, topic.heading, topic.note, lines, more)
 
 
-def _rest(topic: Topic) -> str:
-    return {"cost": "Explore the items", "latest": "Explore the items", "promised": "See all actions"}.get(
-        topic.id, "See all themes"
-    )
-
-
-def _rest_href(site: Site, period: Period, topic: Topic) -> str:
+def _rest(site: Site, period: Period, topic: Topic) -> Link:
     if topic.id in ("cost", "latest"):
-        return site.links.explore(from_=period.start, to=period.end)
-    return site.links.page("actions/" if topic.id == "promised" else "themes/")
+        return Link("Explore the items", site.links.explore(from_=period.start, to=period.end))
+    if topic.id == "promised":
+        return Link("See all actions", site.links.page("actions/"))
+    return Link("See all themes", site.links.page("themes/"))
 
 
 def _line(site: Site, finding: Finding) -> FindingView:
