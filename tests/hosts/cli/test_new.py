@@ -192,3 +192,25 @@ def test_a_date_in_the_title_does_not_date_the_retro(repo, arguments):
     corpus = repo.load()
     assert before <= date.fromisoformat(corpus.documents[0].date) <= date.today()
     assert corpus.diagnostics == ()
+
+
+def test_actions_with_no_status_do_not_crowd_out_one_that_is_known_to_be_undone(repo):
+    repo.write({"retros/sprint-1.md": sprint("Sprint 1", "2026-01-02", ["[ ] Rotate the pager each week"])})
+    for number, word in enumerate(("Repaint shed", "Count kayak"), 2):
+        chores = [f"{word} K{number}{n:02}" for n in range(30)]
+        repo.write({f"retros/sprint-{number}.md": sprint(f"Sprint {number}", f"2026-0{number}-02", chores)})
+    draft = draft_review(read(repo.root), "Sprint 4", NOW, incident=False)
+    rows = re.findall(r"(?m)^\| (.*?) \| \[", draft.text)
+    assert (rows[0], rows[1], rows[-1]) == ("Rotate the pager each week", "Repaint shed K221", "Count kayak K329")
+    assert (draft.listed, draft.left_out) == (40, 21)
+
+
+def test_a_first_sprint_is_not_filled_with_the_actions_of_old_incidents(repo):
+    repo.write({"postmortems/disk.md": outage() + "".join(f"- Replace disk D{n}\n" for n in range(30))})
+    draft = draft_review(read(repo.root), "Sprint 1", NOW, incident=False)
+    assert (draft.listed, draft.left_out) == (15, 16)
+
+
+def test_a_new_postmortem_keeps_the_last_ones_heading_for_causes(repo):
+    repo.write({"postmortems/disk.md": outage().replace("## Root cause", "### Causes")})
+    assert "### Causes\n" in draft_review(read(repo.root), "Queue stuck", NOW, incident=True).text

@@ -41,7 +41,7 @@ def start_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: b
     if draft.listed:
         told += f"\nIt lists {count(draft.listed, 'earlier action')} for an answer."
     if draft.left_out:
-        told += f" The actions page has the {draft.left_out:,} before those."
+        told += f" The actions page has {draft.left_out:,} more."
     return told
 
 

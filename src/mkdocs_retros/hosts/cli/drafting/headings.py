@@ -9,6 +9,7 @@ from mkdocs_retros.hosts.cli.drafting.series import DIGITS, WORD
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
+from mkdocs_retros.parse.incident.words import named
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Vocabulary, normal
 
@@ -103,10 +104,15 @@ def _shared(outlines: list[HeadingsByWording]) -> list[Heading]:
 
 def _standard(outline: HeadingsByWording, words: Vocabulary) -> list[Heading]:
     """With one document to go by: the headings that the vocabulary knows, and the short ones at their level."""
-    known = {key for key, heading in outline.items() if (meaning := words.meaning(heading.text)) and meaning.whole}
+    known = {key for key, heading in outline.items() if _is_known(heading, words)}
     level = min((outline[key].level for key in known), default=0)
     short = {key for key, heading in outline.items() if heading.level == level and len(heading.text.split()) <= 3}
     return _kept(outline, known | short)
+
+
+def _is_known(heading: Heading, words: Vocabulary) -> bool:
+    meaning = words.meaning(heading.text)
+    return bool(meaning and meaning.whole) or named(heading.text, "incident_sections") is not None
 
 
 def _kept(outline: HeadingsByWording, keys: set[str]) -> list[Heading]:

@@ -20,7 +20,7 @@ from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary, vocabulary
 from mkdocs_retros.settings import SettingsError, slug
 
-MOST_ACTIONS_IN_RETRO, MOST_ACTIONS_IN_POSTMORTEM = 40, 15
+MOST_ACTIONS, MOST_OF_INCIDENTS = 40, 15
 REVIEW_HEADING = "Review of earlier actions"
 FACTS = "- **Severity:**\n- **Started:**{day}\n- **Detected:**\n- **Resolved:**"
 REVIEW_HINT = "<!-- Under Status, write done, partly, not done or dropped. An empty cell says nothing. -->"
@@ -51,7 +51,7 @@ def draft_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: b
     waiting = _waiting(linked, series, incident=incident)
     words = vocabulary(linked.settings.headings)
     headings = team_headings(series or usual_series(retros), linked, words, incident=incident)
-    listed = waiting[-(MOST_ACTIONS_IN_POSTMORTEM if incident else MOST_ACTIONS_IN_RETRO) :]
+    listed = _most_pressing(waiting, series)
     # The stated date keeps one in the title from dating the retro, and the kind has it read while it is empty.
     matter = f"---\nkind: {'postmortem' if incident else 'retro'}\ndate: {now:%Y-%m-%d}\n---"
     blocks = [matter, f"# {_title(series, title)}"]
@@ -115,7 +115,7 @@ def _title(series: Sequence[Document], title: str) -> str:
 
 
 def _waiting(linked: LinkedCorpus, series: Sequence[Document], *, incident: bool) -> list[tuple[Document, Action]]:
-    """Unsettled actions, the most pressing last: a sprint answers for incidents too, but for its own first."""
+    """Unsettled actions, oldest first. A sprint answers for incidents too, which stand above its own."""
     own = {document.path for document in series}
     actions = [
         (document, action)
@@ -123,6 +123,22 @@ def _waiting(linked: LinkedCorpus, series: Sequence[Document], *, incident: bool
         if is_incident(document) or (not incident and (document.path in own or not own))
     ]
     return sorted(actions, key=lambda pair: pair[0].path in own)
+
+
+def _most_pressing(
+    waiting: Sequence[tuple[Document, Action]], series: Sequence[Document]
+) -> list[tuple[Document, Action]]:
+    """As many as a meeting can answer. Actions with no status must not bury one that is known to be undone."""
+    last = series[-1] if series else None
+
+    def urgency(at: int) -> tuple[bool, bool, int]:
+        document, action = waiting[at]
+        return document is last, bool(action.status or action.repeats), at
+
+    ranked = sorted(range(len(waiting)), key=urgency, reverse=True)
+    surplus = set([at for at in ranked if is_incident(waiting[at][0])][MOST_OF_INCIDENTS:])
+    chosen = [at for at in ranked if at not in surplus][:MOST_ACTIONS]
+    return [waiting[at] for at in sorted(chosen)]
 
 
 def _sections(headings: list[Heading], table: str, words: Vocabulary, *, review_last: bool) -> list[str]:
