@@ -18,7 +18,7 @@ UNDONE = re.compile(
 def final_retro(issue: Issue, documents: Mapping[str, Document]) -> tuple[Document, int] | None:
     """The retro and the index of the stage that close an issue. None when any of its retros takes the work back."""
     retros = retros_of(issue, documents)
-    if any(UNDONE.search(text) for retro in retros for _, _, text in retro.body.sections):
+    if any(_takes_back(text) for retro in retros for _, _, text in retro.body.sections):
         return None
     # A stage that was only just started, with nothing in it yet, closes nothing.
     finals = [
@@ -28,3 +28,8 @@ def final_retro(issue: Issue, documents: Mapping[str, Document]) -> tuple[Docume
         if FINAL_STAGE.search(stage.name) and (stage.reviewed or (stage.heading and stage.summary))
     ]
     return finals[-1] if finals else None
+
+
+def _takes_back(text: str) -> bool:
+    lowered = text.lower()  # most texts have neither word, and the search is slow
+    return ("reverted" in lowered or "planned" in lowered) and bool(UNDONE.search(text))

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
@@ -72,7 +72,10 @@ class Promises:
         every = (promise for retro in retros for promise in self._of(retro, order))
         self.all = sorted(every, key=lambda promise: (promise.position, promise.index))
         self._space = Space(promise.whole.terms for promise in self.all)
-        self._by_term: defaultdict[str, list[Promise]] = defaultdict(list)
+        self._weight = lru_cache(maxsize=4096)(self._weight_of)
+        # Promises are found by their places in `all`, which sort far faster than positions do.
+        self._places = {promise: place for place, promise in enumerate(self.all)}
+        self._by_term: defaultdict[str, list[int]] = defaultdict(list)
 
     def wording(self, text: str) -> Wording:
         """A text made ready to compare with the promises."""
@@ -93,14 +96,13 @@ class Promises:
         """Let these be found from now on."""
         for promise in promises:
             for term in promise.whole.terms:
-                self._by_term[term].append(promise)
+                self._by_term[term].append(self._places[promise])
 
     def like(self, wording: Wording) -> list[Promise]:
         """The remembered promises that share a telling term with a text, oldest first."""
-        known = (term for term in wording.terms if term in self._by_term)
-        sought = sorted(known, key=lambda term: (len(self._by_term[term]), term))[:MOST_TERMS_SOUGHT]
-        found = {promise for term in sought for promise in self._by_term[term][-MOST_FOR_A_TERM:]}
-        return sorted(found, key=lambda promise: (promise.position, promise.index))
+        known = sorted((len(self._by_term[term]), term) for term in wording.terms if term in self._by_term)
+        found = {place for _, term in known[:MOST_TERMS_SOUGHT] for place in self._by_term[term][-MOST_FOR_A_TERM:]}
+        return [self.all[place] for place in sorted(found)]
 
     def share(self, part: Wording, of: Wording) -> float:
         """How much of `part` stands in the other text, from 0 to 1. Rare terms count for more."""
@@ -110,7 +112,7 @@ class Promises:
         """How much two texts have in common, from 0 to 1."""
         return 2 * self._weight(one.terms & other.terms) / (self._weight(one.terms) + self._weight(other.terms) or 1)
 
-    def _weight(self, of: frozenset[str]) -> float:
+    def _weight_of(self, of: frozenset[str]) -> float:
         return math.fsum(map(self._space.rarity, of))
 
     def _of(self, retro: Document, order: Order) -> Iterable[Promise]:

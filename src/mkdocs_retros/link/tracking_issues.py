@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 
 from mkdocs_retros.link.evidence import Testimony, first_sentence
 from mkdocs_retros.link.finished import final_retro
@@ -75,17 +76,13 @@ class TrackingIssues:
 
     def taking_up(self, promises: Promises) -> Iterator[tuple[Promise, Testimony]]:
         """Each later issue whose title a promise all but spells out: "File an issue to replace the lexer"."""
+        spelling_out = cache(partial(_spelling_out, promises))  # an issue's plan and retro have one title
         for document in self.documents.values():
             if not (document.issue and document.issue_title and document.date):
                 continue
-            title = promises.wording(document.issue_title)
-            if len(title.terms) < FEWEST_TERMS_IN_A_NAME:
-                continue
-            for promise in promises.like(title):
+            for promise in spelling_out(document.issue_title):
                 is_later = document.date >= promise.position.day and document.issue not in promise.document.issues
-                if not (is_later and _spells_out(promises, promise, title)):
-                    continue
-                if said := self._of_one(promise, document, document.issue):
+                if is_later and (said := self._of_one(promise, document, document.issue)):
                     yield promise, said
 
     def _of_one(self, promise: Promise, naming: Document, number: str) -> Testimony | None:
@@ -113,6 +110,13 @@ class TrackingIssues:
             return None
         position = max(Position(max(times)[:10], max(times)), promise.position)
         return Testimony("done", "issue", position, Place(issue.documents[0], 1), issue.number)
+
+
+def _spelling_out(promises: Promises, issue_title: str) -> list[Promise]:
+    title = promises.wording(issue_title)
+    if len(title.terms) < FEWEST_TERMS_IN_A_NAME:
+        return []
+    return [promise for promise in promises.like(title) if _spells_out(promises, promise, title)]
 
 
 def _spells_out(promises: Promises, promise: Promise, title: Wording) -> bool:
