@@ -11,7 +11,6 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -45,7 +44,17 @@ def _code_version() -> bytes:
     """Our own code counts by content: an install from git changes without a new version number."""
     package = Path(__file__).parent.parent
     files = sorted([*package.rglob("*.py"), *package.rglob("*.toml")])
-    return fingerprint(sys.version, *map(metadata.version, LIBRARIES), *(file.read_bytes() for file in files)).encode()
+    return fingerprint(sys.version, *_library_versions(), *(file.read_bytes() for file in files)).encode()
+
+
+def _library_versions() -> list[str]:
+    """The names of their records, as "jinja2-3.1.6.dist-info". `importlib.metadata` is 3% of a warm `check`."""
+    starts = tuple(f"{library.replace('-', '_')}-" for library in LIBRARIES)
+    found = []
+    for folder in filter(None, sys.path):
+        with contextlib.suppress(OSError):
+            found += sorted(name for name in os.listdir(folder) if name.lower().startswith(starts))
+    return found
 
 
 class Cache:

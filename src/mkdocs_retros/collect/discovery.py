@@ -103,9 +103,8 @@ def discover(tree: Tree, settings: Settings, formats: Sequence[Paths], cache: Ca
     named = {path for path, clues in readable.items() if clues.sure or any(paths.matches(path) for paths in formats)}
     hints = [hint for paths in formats for hint in paths.hints]
     listed = {path: readable[path] for path in sorted(named | hinted(tree, readable.keys() - named, hints, cache))}
-    links = {path for path in listed if (tree.root / path).is_symlink()}
     # Real files go first, so that a link to one of them is the duplicate.
-    for path in sorted(listed, key=links.__contains__):
+    for path in sorted(listed, key=tree.links.__contains__):
         shown = mask(path.encode(errors="replace").decode(), settings.redact)
         try:
             source = _opened(path, shown, listed[path], tree, formats)
@@ -113,7 +112,7 @@ def discover(tree: Tree, settings: Settings, formats: Sequence[Paths], cache: Ca
             if listed[path].sure:
                 found.refused.append(refusal.at(shown))
             continue
-        real = (tree.root / path).resolve().relative_to(tree.root).as_posix() if path in links else path
+        real = (tree.root / path).resolve().relative_to(tree.root).as_posix() if path in tree.links else path
         if real not in seen:
             seen.add(real)
             found.sources.append(source)

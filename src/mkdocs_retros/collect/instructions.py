@@ -106,7 +106,7 @@ class InstructionReader:
 
     def _present(self, path: str, diagnostics: list[Diagnostic]) -> str | None:
         """None for a draft, for a file that cannot be read, and for a link, such as `CLAUDE.md` to `AGENTS.md`."""
-        if (self.tree.root / path).is_symlink():
+        if path in self.tree.links:
             return None
         try:
             data = self.tree.read(path)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 
 @dataclass(frozen=True)
@@ -13,8 +14,10 @@ class Secret:
     parts: tuple[tuple[int, int], ...]
 
 
-def _token(start: str, rest: str) -> re.Pattern[str]:
+@cache
+def _token(literal: str, rest: str) -> re.Pattern[str]:
     """A token may follow "\\n" or "%3D" but no other letter, and Markdown may have escaped its underscores."""
+    start = re.escape(literal)
     begins_word = rf"(?:(?<![A-Za-z0-9]{start})|(?<=\\[nt]{start})|(?<=%[0-9A-F]{{2}}{start}))"
     # The literal comes first, which lets the search skip ahead to it.
     return re.compile(start + begins_word + rest.replace("_", r"\\?_").replace("URLSAFE", r"(?:[\w-]|\\_)"), re.ASCII)
@@ -23,33 +26,33 @@ def _token(start: str, rest: str) -> re.Pattern[str]:
 ALNUM = "[A-Za-z0-9]"
 # A kebab-case name may begin as these do, but has no long stretch with a digit or a capital in it.
 RANDOM = r"(?=[\w\\-]{0,200}?(?=[a-z]{0,11}[A-Z0-9])[A-Za-z0-9]{12})"
-# Each is a fixed start and the rest, as in "gh" and "p_" with 36 letters or digits. URLSAFE adds "-" and "_" to those.
+# A name, a fixed start and the rest, as in "gh" and "p_" with 36 letters or digits. URLSAFE adds "-" and "_" to those.
 TOKENS = (
-    ("a GitHub token", _token("gh", rf"[opsur]_{ALNUM}{{36,}}")),
-    ("a GitHub token", _token("github", rf"_pat_{ALNUM}{{20,}}+(?:_{ALNUM}+)?")),
-    ("a GitLab token", _token("gl", rf"(?:pat|dt|rt|ptt|cbt|oas)-{RANDOM}URLSAFE{{20,}}(?:\.\w{{2}}\.\w{{9}})?")),
-    ("an AWS access key", _token("AKIA", r"[A-Z0-9]{16}\b")),
-    ("an AWS access key", _token("ASIA", r"[A-Z0-9]{16}\b")),
-    ("an API key", _token("sk-", rf"(?:(?:ant|proj|svcacct|admin|or)-{RANDOM}URLSAFE{{24,}}|{ALNUM}{{32,}})")),
-    ("a Stripe key", _token("sk", rf"_(?:live|test)_{ALNUM}{{20,}}")),
-    ("a Stripe key", _token("rk", rf"_(?:live|test)_{ALNUM}{{20,}}")),
-    ("a webhook's secret", _token("whsec", rf"_{ALNUM}{{30,}}")),
-    ("a Slack token", _token("xox", r"[abeprs]-\d[A-Za-z0-9-]{18,}")),
-    ("a Slack token", _token("xapp-", r"\d-[A-Za-z0-9-]{20,}")),
-    ("a Google API key", _token("AIza", r"URLSAFE{35,}")),
-    ("a Google client secret", _token("GOCSPX-", r"URLSAFE{24,}")),
-    ("a Google access token", _token(r"ya29\.", r"URLSAFE{30,}")),
-    ("an npm token", _token("npm", rf"_{ALNUM}{{36,}}")),
-    ("a PyPI token", _token("pypi-AgE", r"URLSAFE{40,}")),
-    ("a Hugging Face token", _token("hf", rf"_{ALNUM}{{34,}}")),
-    ("a Docker token", _token("dckr", r"_[po]at_URLSAFE{24,}")),
-    ("a DigitalOcean token", _token("dop", r"_v1_[0-9a-f]{64}")),
-    ("a SendGrid key", _token(r"SG\.", r"URLSAFE{22}\.URLSAFE{43}")),
-    ("a Linear key", _token("lin", rf"_api_{ALNUM}{{40,}}")),
-    ("an Atlassian token", _token("ATATT3", r"(?:URLSAFE|=){60,}")),
-    ("a Vault token", _token(r"hvs\.", rf"{RANDOM}URLSAFE{{24,}}")),
-    ("an age key", _token("AGE-SECRET-KEY-1", r"[A-Z0-9]{58}")),
-    ("a JSON web token", _token("eyJ", r"URLSAFE{10,400}+\.eyJURLSAFE{10,8000}+\.URLSAFE{20,}")),
+    ("a GitHub token", "gh", rf"[opsur]_{ALNUM}{{36,}}"),
+    ("a GitHub token", "github", rf"_pat_{ALNUM}{{20,}}+(?:_{ALNUM}+)?"),
+    ("a GitLab token", "gl", rf"(?:pat|dt|rt|ptt|cbt|oas)-{RANDOM}URLSAFE{{20,}}(?:\.\w{{2}}\.\w{{9}})?"),
+    ("an AWS access key", "AKIA", r"[A-Z0-9]{16}\b"),
+    ("an AWS access key", "ASIA", r"[A-Z0-9]{16}\b"),
+    ("an API key", "sk-", rf"(?:(?:ant|proj|svcacct|admin|or)-{RANDOM}URLSAFE{{24,}}|{ALNUM}{{32,}})"),
+    ("a Stripe key", "sk", rf"_(?:live|test)_{ALNUM}{{20,}}"),
+    ("a Stripe key", "rk", rf"_(?:live|test)_{ALNUM}{{20,}}"),
+    ("a webhook's secret", "whsec", rf"_{ALNUM}{{30,}}"),
+    ("a Slack token", "xox", r"[abeprs]-\d[A-Za-z0-9-]{18,}"),
+    ("a Slack token", "xapp-", r"\d-[A-Za-z0-9-]{20,}"),
+    ("a Google API key", "AIza", r"URLSAFE{35,}"),
+    ("a Google client secret", "GOCSPX-", r"URLSAFE{24,}"),
+    ("a Google access token", "ya29.", r"URLSAFE{30,}"),
+    ("an npm token", "npm", rf"_{ALNUM}{{36,}}"),
+    ("a PyPI token", "pypi-AgE", r"URLSAFE{40,}"),
+    ("a Hugging Face token", "hf", rf"_{ALNUM}{{34,}}"),
+    ("a Docker token", "dckr", r"_[po]at_URLSAFE{24,}"),
+    ("a DigitalOcean token", "dop", r"_v1_[0-9a-f]{64}"),
+    ("a SendGrid key", "SG.", r"URLSAFE{22}\.URLSAFE{43}"),
+    ("a Linear key", "lin", rf"_api_{ALNUM}{{40,}}"),
+    ("an Atlassian token", "ATATT3", r"(?:URLSAFE|=){60,}"),
+    ("a Vault token", "hvs.", rf"{RANDOM}URLSAFE{{24,}}"),
+    ("an age key", "AGE-SECRET-KEY-1", r"[A-Z0-9]{58}"),
+    ("a JSON web token", "eyJ", r"URLSAFE{10,400}+\.eyJURLSAFE{10,8000}+\.URLSAFE{20,}"),
 )
 # Secrets that only what comes before them gives away, each with an example of that.
 NAMED = (
@@ -112,7 +115,8 @@ def find_secrets(text: str) -> Iterator[Secret]:
     """Every secret in a text, in no order. Two may overlap."""
     if not WORTH_A_LOOK.search(text):
         return
-    for name, pattern in (*TOKENS, *NAMED):
+    tokens = [(name, _token(start, rest)) for name, start, rest in TOKENS if start in text]
+    for name, pattern in (*tokens, *NAMED):
         for found in pattern.finditer(text):
             part = found.lastgroup or 0
             if not SAMPLE_TOKEN.search(found[part]):

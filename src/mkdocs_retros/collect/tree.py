@@ -36,6 +36,7 @@ class Tree:
     folders: frozenset[str]
     withheld: frozenset[str]  # there, but kept back by the user or the site
     rules: Withholding = field(compare=False, repr=False)
+    links: frozenset[str] = frozenset()  # the files that are symbolic links
 
     def withholds(self, path: str) -> bool:
         """Whether a path's name and text must stay out of all that we write. It may be of a file that is gone."""
@@ -43,18 +44,18 @@ class Tree:
 
     def read(self, path: str, most: int = MOST_BYTES, *, head: bool = False) -> bytes:
         """The whole file, or with `head` its first `most` bytes."""
-        file = self.root / path
+        file = os.path.join(self.root, path)  # a `Path` would cost more than the reading
         try:
             # A scan enters no linked folder, so what it found can leave the root only by its last part.
-            may_leave = path not in self.files or file.is_symlink()
-            if may_leave and not file.resolve().is_relative_to(self.root):
+            may_leave = path not in self.files or os.path.islink(file)
+            if may_leave and not Path(file).resolve().is_relative_to(self.root):
                 raise Refused("outside-root", "is a link to a file outside the root, so it is not read")
-            if not file.is_file():
+            if not os.path.isfile(file):
                 raise Refused("unreadable", "is not a regular file, or is a link to nothing")
-            size = file.stat().st_size
+            size = os.path.getsize(file)
             if size > most and not head:
                 raise Refused("too-large", f"is {size / 2**20:.1f} MB, and the limit is {most // 2**20} MB")
-            with file.open("rb") as stream:
+            with open(file, "rb") as stream:
                 return stream.read(min(most, size))
         except (OSError, RuntimeError) as error:  # a loop of links is a RuntimeError before Python 3.13
             raise Refused("unreadable", f"cannot be opened: {getattr(error, 'strerror', 'a loop of links')}") from None
@@ -79,7 +80,7 @@ def scan(settings: Settings) -> Tree:
         if target.is_relative_to(root) and target.exists() and target.relative_to(root).as_posix() not in files:
             files.remove(path)
             withheld.add(path)
-    return Tree(root, frozenset(files), frozenset(folders), frozenset(withheld), rules)
+    return Tree(root, frozenset(files), frozenset(folders), frozenset(withheld), rules, frozenset(links))
 
 
 def _walk(settings: Settings, rules: Withholding) -> Iterator[tuple[str, os.DirEntry[str]]]:

@@ -5,7 +5,6 @@ import posixpath
 import re
 from collections.abc import Iterable
 from functools import cached_property
-from pathlib import Path
 from urllib.parse import unquote
 
 from mkdocs_retros.collect.gitignore import IgnoreFiles, folders_above, listed_by_git
@@ -73,11 +72,11 @@ class Withholding:
         if not may_be_draft(path):
             return Marks()
         read = marks_in if RECORD.search(path) else marks_of
-        return read(_head(self._settings.root / path)).over(self._folder_marks(posixpath.dirname(path)))
+        return read(_head(f"{self._root}/{path}")).over(self._folder_marks(posixpath.dirname(path)))
 
     def text_of(self, paths: Iterable[str]) -> str:
         """The pages among `paths` as one text, in which to look for the names of their attachments."""
-        pages = (self._settings.root / path for path in paths if path.lower().endswith(PAGE_ENDINGS))
+        pages = (f"{self._root}/{path}" for path in paths if path.lower().endswith(PAGE_ENDINGS))
         return composed(unquote("\n".join(map(_head, pages))))
 
     @cached_property
@@ -94,17 +93,17 @@ class Withholding:
             for above in folders_above(f"{folder}/.") if folder else [""]:
                 name = above.rstrip("/")
                 if name not in self._defaults:
-                    own = marks_in(_head(self._settings.root / name / self._settings.host.meta_file))
+                    own = marks_in(_head(f"{self._root}/{above}{self._settings.host.meta_file}"))
                     self._defaults[name] = own.over(marks)
                 marks = self._defaults[name]
         return self._defaults[folder]
 
 
-def _head(file: Path) -> str:
+def _head(file: str) -> str:
     if not os.path.isfile(file):  # opening a named pipe would never return
         return ""
     try:
-        with file.open("rb") as stream:
+        with open(file, "rb") as stream:
             return as_text(stream.read(HEAD_BYTES))
     except OSError:
         return ""  # nor can it be published

@@ -16,6 +16,7 @@ from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.settings import Settings
 
 QUIET_SECONDS, REDRAW_SECONDS = 1.0, 0.1
+OBJECTS_BETWEEN_COLLECTIONS, MANY_OBJECTS = 1_000_000, 100_000
 
 
 class Meter:
@@ -49,13 +50,13 @@ def few_collections() -> Iterator[None]:
     Saves 0.55 s of 7.6 s when a monorepo's documents are built after an edit (7%).
     """
     thresholds, collections = gc.get_threshold(), gc.get_stats()[0]["collections"]
-    gc.set_threshold(200_000, 1000)  # what has lived through one collection is not looked at again
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS, 1000)  # what has lived through one collection is not looked at again
     atexit.unregister(gc.freeze)
     atexit.register(gc.freeze)  # nor when the process ends
     try:
         yield
     finally:
-        if gc.get_stats()[0]["collections"] > collections:
+        if gc.get_stats()[0]["collections"] > collections or gc.get_count()[0] > MANY_OBJECTS:
             # After a large build, this files everything as old, without the look at all of it that would now be due.
             gc.freeze()
             gc.unfreeze()

@@ -5,8 +5,8 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
+from mkdocs_retros.model.copies import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Friction
 

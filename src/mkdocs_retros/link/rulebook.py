@@ -2,11 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.link.change_commits import ChangedFiles
 from mkdocs_retros.link.lineage import Lineage, Writing, words_of
+from mkdocs_retros.model.copies import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.history import InstructionFile

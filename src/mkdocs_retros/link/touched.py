@@ -35,7 +35,7 @@ class Files:
         self.history, self._tree, self._documents, self._redaction = history, tree, documents, redaction
         self._files = history.log.files
         self._withheld: dict[str, bool] = {}
-        self._links: dict[str, str] = {}
+        self._shown_commits: dict[str, bool] = {}
         self._shown: dict[str, bool] = {}
 
     def is_shown(self, path: str) -> bool:
@@ -51,24 +51,17 @@ class Files:
 
     def behind_link(self, path: str) -> str:
         """The file that a link such as `CLAUDE.md` leads to, which is the one that git sees change."""
-        if path not in self._links:
-            file = self._tree.root / path
-            is_link = path in self._tree.files and file.is_symlink() and file.exists()
-            is_ours = is_link and file.resolve().is_relative_to(self._tree.root)
-            self._links[path] = file.resolve().relative_to(self._tree.root).as_posix() if is_ours else path
-        return self._links[path]
+        if path not in self._tree.links or path not in self._tree.files:
+            return path
+        file = self._tree.root / path
+        is_ours = file.exists() and file.resolve().is_relative_to(self._tree.root)
+        return file.resolve().relative_to(self._tree.root).as_posix() if is_ours else path
 
     def may_show(self, commit: LoggedCommit) -> bool:
         """Not one that is all outside the root or withheld, nor one on a withheld page, as its subject may tell."""
-        paths = [self._files[place].path for place in commit.files]
-        inside = [path for path in paths if not path.startswith(OUTSIDE)]
-        pages = [path for path in inside if may_be_draft(path) or path.lower().endswith(PROSE_ENDINGS)]
-        # Asking opens the file. A subject of many pages is not about a draft among them that is none of our documents.
-        is_withheld = self._is_withheld if len(pages) <= FEW_PAGES else self._tree.withheld.__contains__
-        if any(map(is_withheld, pages)):
-            return False
-        present = (path for path in inside if path in self._tree.files)
-        return not all(map(self._is_drafts_attachment, present)) or not all(map(self._is_withheld, inside))
+        if commit.sha not in self._shown_commits:
+            self._shown_commits[commit.sha] = self._tells_no_secret(commit)
+        return self._shown_commits[commit.sha]
 
     def touched_by(self, commits: Iterable[LoggedCommit]) -> list[TouchedFile]:
         """The most often touched first."""
@@ -97,6 +90,17 @@ class Files:
             for path in (file.path, *file.former_paths):
                 by_name[path.rpartition("/")[2]].append((path, place))
         return by_name
+
+    def _tells_no_secret(self, commit: LoggedCommit) -> bool:
+        paths = [self._files[place].path for place in commit.files]
+        inside = [path for path in paths if not path.startswith(OUTSIDE)]
+        pages = [path for path in inside if may_be_draft(path) or path.lower().endswith(PROSE_ENDINGS)]
+        # Asking opens the file. A subject of many pages is not about a draft among them that is none of our documents.
+        is_withheld = self._is_withheld if len(pages) <= FEW_PAGES else self._tree.withheld.__contains__
+        if any(map(is_withheld, pages)):
+            return False
+        present = (path for path in inside if path in self._tree.files)
+        return not all(map(self._is_drafts_attachment, present)) or not all(map(self._is_withheld, inside))
 
     def _is_withheld(self, path: str) -> bool:
         if path not in self._withheld:

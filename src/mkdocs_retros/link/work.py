@@ -1,7 +1,7 @@
 """What git and the changelogs add: each issue's commits and release, and each change's commit."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from mkdocs_retros.collect.git_log import LoggedCommit
 from mkdocs_retros.link.change_commits import ChangedFiles, ChangeFinder
@@ -10,6 +10,7 @@ from mkdocs_retros.link.numbering import highest_reused
 from mkdocs_retros.link.releases import ReleaseFinder
 from mkdocs_retros.link.times import Clock
 from mkdocs_retros.link.touched import Files, TouchedFile
+from mkdocs_retros.model.copies import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Commit, Issue, Release
 from mkdocs_retros.parse.changelog import Changelog

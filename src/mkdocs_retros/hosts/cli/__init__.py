@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from mkdocs_retros.hosts.cli.shared import WrongUse
 from mkdocs_retros.settings import SettingsError
 
 # Each is the name of a module here, and of the command in it.
@@ -28,6 +27,8 @@ class Commands(click.Group):
         try:
             command: click.Command = getattr(importlib.import_module(f"{__name__}.{cmd_name}"), cmd_name)
         finally:
+            gc.freeze()  # files them as old, unseen
+            gc.unfreeze()
             gc.enable()
         return command
 
@@ -36,13 +37,19 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except SettingsError as error:
-            raise WrongUse(str(error)) from None
+            raise _wrong_use(str(error)) from None
         except BrokenPipeError:
             raise  # click ends quietly on this one
         except OSError as error:
-            raise WrongUse(
+            raise _wrong_use(
                 f"{error.filename}: {error.strerror}" if error.filename else str(error.strerror or error)
             ) from None
+
+
+def _wrong_use(message: str) -> click.ClickException:
+    from mkdocs_retros.hosts.cli.shared import WrongUse  # late, as it brings most of the package with it
+
+    return WrongUse(message)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

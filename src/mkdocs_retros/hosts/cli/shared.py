@@ -41,7 +41,11 @@ def sources(command: F) -> F:
 
 def read(root: Path, **options: Globs) -> LinkedCorpus:
     """Everything under a root, read with its own settings and these flags."""
-    return common.read(project_settings(root, **options))
+    linked = common.read(project_settings(root, **options))
+    # Held in a cycle, it is left for the system to free. Taking it apart as a command ends is 3% of a warm run.
+    cycle: list[object] = [linked]
+    cycle.append(cycle)
+    return linked
 
 
 def put(text: str, output: Path | None = None) -> None:

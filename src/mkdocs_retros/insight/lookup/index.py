@@ -1,6 +1,7 @@
 """The words of every retro, and BM25 over them."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -18,6 +19,21 @@ TITLE_TIMES = 2
 def quick_terms(text: str, language: str) -> list[str]:
     """As `terms`, several times faster on long texts, since most of their words have been seen before."""
     return [term for chunk in text.split() for term in _terms_of_chunk(chunk, language)]
+
+
+def chunks_with(letters: Sequence[str], text: str) -> list[str]:
+    """What stands between spaces and has any of `letters` in it, or has letters that a stem may spell otherwise."""
+    lowered = text.lower()
+    present = [some for some in letters if some in lowered]
+    if not present and text.isascii():
+        return []
+    pattern = _any_of(tuple(present))
+    return [chunk for chunk in text.split() if pattern.search(chunk.lower())]
+
+
+@lru_cache(maxsize=256)
+def _any_of(letters: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join([*map(re.escape, letters), r"[^\W\x00-\x7f]"]))
 
 
 @lru_cache(maxsize=200_000)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.lookup.index import Index, saturated
+from mkdocs_retros.insight.lookup.index import Index, chunks_with, saturated
 from mkdocs_retros.insight.lookup.paths import PathName, path_name
 from mkdocs_retros.model.document import Document
 
@@ -67,7 +67,7 @@ class WordsSubject:
     def __init__(self, asked: str, retros: Sequence[Document], index: Index) -> None:
         self._letters, self._retros, self._index = asked.lower(), retros, index
         self._weights = index.weights(asked)
-        self._openings = [self._letters, *(term[: max(len(term) - 2, 1)] for term in self._weights)]
+        self._openings = [term[: max(len(term) - 2, 1)] for term in self._weights]
         self._pairs = set(pairwise(index.terms(asked)))
 
     def retros(self) -> dict[str, float]:
@@ -89,14 +89,16 @@ class WordsSubject:
 
     def fit(self, text: str, home: Document | None = None) -> float:
         lowered = text.lower()
-        if lowered.isascii() and not any(opening in lowered for opening in self._openings):
-            return 0.0  # as for most texts, which so need no stemming
-        found = self._index.terms(text)
+        # Most words of a text cannot be those asked for, and so need no stemming.
+        found = self._index.terms(" ".join(chunks_with(self._openings, text)))
         share = sum(weight for term, weight in self._weights.items() if term in found)
         if self._letters in lowered:
             return max(share, 0.5)
-        in_order = not self._pairs or not self._pairs.isdisjoint(pairwise(found))
+        in_order = not self._pairs or (self._has_a_pair(found) and self._has_a_pair(self._index.terms(text)))
         return share**2 * (0.9 if in_order else 0.7)
+
+    def _has_a_pair(self, terms: Sequence[str]) -> bool:
+        return not self._pairs.isdisjoint(pairwise(terms))
 
 
 @dataclass(frozen=True)

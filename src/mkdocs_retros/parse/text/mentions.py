@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 from itertools import islice
 from typing import Literal
 
@@ -19,12 +20,6 @@ MENTION = re.compile(
 )
 # the "#3" or "-1" that every mention has, and which is far quicker to look for
 NUMBER_SIGN = re.compile(r"[#-][0-9]")
-# what stands before a number that is not one of our issues: "finding #2", "incident #465", "upstream PR #4"
-NOT_OURS = re.compile(
-    rf"(?i)(?<!\w)(?:(?P<counted>{any_of('before_a_number', 'counted')})s?"
-    rf"|{any_of('before_a_number', 'numbered')}"
-    r"|upstream(?:'s)?(?: (?:issue|pr|pull request|bug|fix)s?)?|(?:the|our|my)(?= #?$)(?P<rank>))\s[(\[]?$"
-)
 # what stands between the members of "#1, #2 and #3"
 AND = re.compile(r",? ?(?:and |or |& )?|/")
 # what stands between the ends of "#334–#342"
@@ -74,8 +69,18 @@ def _are_joined(first: re.Match[str], joint: re.Pattern[str], second: re.Match[s
     return bool(joint.fullmatch(first.string, first.end(), second.start()))
 
 
+@cache
+def _not_ours() -> re.Pattern[str]:
+    """What stands before a number that is not one of our issues: "finding #2", "incident #465", "upstream PR #4"."""
+    return re.compile(
+        rf"(?i)(?<!\w)(?:(?P<counted>{any_of('before_a_number', 'counted')})s?"
+        rf"|{any_of('before_a_number', 'numbered')}"
+        r"|upstream(?:'s)?(?: (?:issue|pr|pull request|bug|fix)s?)?|(?:the|our|my)(?= #?$)(?P<rank>))\s[(\[]?$"
+    )
+
+
 def _is_ours(before: str, number: int) -> bool:
-    if not (found := NOT_OURS.search(before)):
+    if not (found := _not_ours().search(before)):
         return True
     if found["rank"] is not None:
         return number > 1  # "the #1 cause"
