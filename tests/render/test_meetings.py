@@ -1,6 +1,7 @@
 """The pages for an incident review and for the next retro, built once from the demo's incidents and sprints."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -102,3 +103,18 @@ def test_the_next_retro_tells_what_goes_on_from_what_has_stopped(site):
     assert "3 times" in between(text, "Promised more than once", "What we keep raising")
     assert "In 5 of 7 retros" in between(text, "What we keep raising", "What has stopped")
     assert "Staging data" in text.partition("What has stopped")[2]
+
+
+def test_earlier_promises_that_were_not_kept_stand_above_those_that_were(repo):
+    actions = [
+        "- [ ] Rotate the pager",
+        "- Label the cables",
+        "- Pin the image",
+        "- [x] Order the chairs",
+        "- Book a room",
+    ]
+    for number, action in enumerate(actions, 1):
+        opening = f"# Sprint {number}\n\nDate: 2026-03-0{number}\n\n## What went well\n\n- Tea.\n\n"
+        repo.write({f"retros/sprint-{number}.md": f"{opening}## Action items\n\n{action}\n"})
+    earlier = repo.configure().build().article("retros/next-retro/").text.partition("Before that")[2]
+    assert re.findall("Rotate|Label|Pin|Order", earlier) == ["Rotate", "Pin", "Order"]

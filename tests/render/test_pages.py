@@ -1,3 +1,4 @@
+import re
 import shutil
 
 import pytest
@@ -135,3 +136,13 @@ def test_the_search_option_says_how_much_is_indexed(repo, mode, found):
     site = repo.write({"notes/retro/0012-a.md": retro(), "notes/plans/a.md": plan}).configure({"search": mode}).build()
     index = site.files["search/search_index.json"].read_text("utf-8")
     assert tuple(word in index for word in ("cache was cold", "aardvark", "zebra")) == found
+
+
+def test_many_faults_of_one_code_are_folded_and_do_not_bury_the_others(repo):
+    files = {f"retro/{n:04}-a.md": retro(n, when=f"2026-13-{n:02}T10:00:00Z") for n in range(1, 9)}
+    files["retro/0020-a.md"] = retro(20, more="#### Odds and ends\n\n- The kettle broke.\n")
+    html = repo.write(files).configure().build().article("retros/health/").html
+    before, folded, after = re.split("</?details", html)
+    assert (before.count('<li><span class="rt-status'), folded.count("<li>")) == (3, 5)
+    assert "5 more of " in folded
+    assert "Odds and ends" in after

@@ -57,7 +57,7 @@ class Agenda:
         lately, shown = set(self.lately), {*self.last_promises, *(one for chain in self.twice for one in chain)}
         older = [record for record in newest_first(self._actions) if record not in shown]
         chosen = [record for record in older if record.entry.status in UNSETTLED or record.review in lately]
-        return sorted(chosen, key=lambda one: (not one.entry.status, one.review not in lately, self._rank(one)))
+        return sorted(chosen, key=lambda one: (not one.entry.status, one.review not in lately, self.rank(one)))
 
     @cached_property
     def twice(self) -> list[list[Record[Action]]]:
@@ -87,7 +87,8 @@ class Agenda:
         """The retros since the last that raised it."""
         return len(self.retros) - 1 - raised.places[-1]
 
-    def _rank(self, record: Record[Action]) -> int:
+    def rank(self, record: Record[Action]) -> int:
+        """Sorts an action that was not done first, and one that was done last."""
         return STANDINGS.index(self._standings.of(record.document, record.entry))
 
     @cached_property

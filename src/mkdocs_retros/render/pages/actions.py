@@ -14,7 +14,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.views.actions import BADGES, ActionView, action_view
-from mkdocs_retros.render.views.common import Badge, Link
+from mkdocs_retros.render.views.common import Badge, Link, offered
 
 LIST_ORDER: tuple[Fate | None, ...] = ("not-done", "partly", "open", None, "done", "dropped")
 LONGEST_TITLE, LONGEST_LEAD = 60, 160
@@ -85,7 +85,7 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     actions = sorted(newest_first(promises.actions), key=lambda action: LIST_ORDER.index(action.entry.status))
     rows = [_row(site, action, flagged) for action in actions]
     choices = (*((_mark(fate), badge.text) for fate, badge in BADGES.items()), *OTHER_CHOICES)
-    table = Table("action", ("parts/actions.html", "row"), COLUMNS, choices)
+    table = Table("action", ("parts/actions.html", "row"), COLUMNS, offered(choices, (row.marks for row in rows)))
     view = _view(site, promises, overdue, again)
     yield from listing(site, "actions/", "Actions", "actions.html", table, rows, view, nav="Actions" if rows else None)
 

@@ -197,8 +197,9 @@ def _group_bars(site: Site, scope: Scope) -> Bars | None:
 
 
 def _cost_bars(site: Site, scope: Scope) -> Bars | None:
+    """None for postmortems alone: each of their causes reached users, so the bars would tell nothing apart."""
     counts = cost_counts(scope.items)
-    if counts.keys() <= {None}:
+    if counts.keys() <= {None} or all(item.document.incident for item in scope.items):
         return None
     rows = (
         Bar(name, counts.get(cost, 0), site.links.explore(cost=cost or NONE, package=scope.package), colour)

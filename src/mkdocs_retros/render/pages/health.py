@@ -35,6 +35,7 @@ class Row:
     """One thing to fix, and the first of the places where it occurs."""
 
     badge: Badge
+    code: Badge  # as in `HealthView.codes`
     message: str
     files: int
     places: tuple[Link, ...]  # with no `href` for a file that has no page
@@ -77,7 +78,14 @@ def _row(site: Site, fault: Fault) -> Row:
     first = fault.first
     places = tuple(_place(site, diagnostic) for diagnostic in fault.diagnostics[:MOST_PLACES])
     badge = Badge(first.severity, f"{first.severity} {first.code}")
-    return Row(badge, first.message, fault.files, places, len(fault.diagnostics) - len(places))
+    return Row(
+        badge,
+        Badge(first.severity, first.code),
+        first.message,
+        fault.files,
+        places,
+        len(fault.diagnostics) - len(places),
+    )
 
 
 def _place(site: Site, diagnostic: Diagnostic) -> Link:

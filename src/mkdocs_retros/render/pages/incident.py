@@ -149,7 +149,8 @@ def _figures(site: Site, one: Occurrence) -> Iterator[FactCard]:
 def _remark(basis: MinutesSource | None, everyone: list[int]) -> str:
     if len(everyone) < FEWEST_FOR_A_MEDIAN:
         return BASES[basis]
-    return f"{BASES[basis]} The median of {len(everyone):,} is {duration(middle(everyone) or 0)}."
+    median = duration(middle(everyone) or 0).replace(" ", "\N{NO-BREAK SPACE}")
+    return f"{BASES[basis]} The median of {len(everyone):,} incidents is {median}."
 
 
 def _events(events: Sequence[Event], *, with_zones: bool) -> Iterator[EventView]:

@@ -77,6 +77,7 @@ class Row:
     detection: str
     actions: int
     done: int | None  # None when nothing is known of any
+    unstated: int
     repeat: bool
     marks: str
 
@@ -102,6 +103,7 @@ class IncidentsView:
     more_causes: int
     follow_through: Quarters | None
     actions: int
+    undated_actions: int
     has_severities: bool
     has_detections: bool
 
@@ -144,6 +146,7 @@ def _view(site: Site, severities: dict[str | None, Series]) -> IncidentsView:
         more_causes=len(archive.causes[MOST_CAUSES:]),
         follow_through=actions_by_quarter(site),
         actions=sum(len(one.actions) for one in archive.incidents),
+        undated_actions=sum(len(one.actions) for one in archive.incidents if not one.date),
         has_severities=any(severities),
         has_detections=bool(archive.detections),
     )
@@ -155,10 +158,10 @@ def _figures(site: Site) -> Iterator[FactCard]:
     yield FactCard("Incidents", f"{total:,}", href=table_href(site))
     for verb, minutes, mark in (("recover", archive.recoveries, "timed"), ("detect", archive.detections, "detected")):
         if (median := middle(minutes)) is not None and len(minutes) >= LEAST_SHARE * total:
-            remark = f"{len(minutes):,} of {total:,} give one."
+            remark = f"{len(minutes):,} of {total:,} {'gives' if len(minutes) == 1 else 'give'} one."
             yield FactCard(f"Median time to {verb}", duration(median), remark, table_href(site, show=mark))
     if again := sum(len(repeat.recurrences) for repeat in archive.repeats):
-        remark = f"{again:,} of {total:,} read like an earlier one."
+        remark = f"{again:,} of {total:,} {'reads' if again == 1 else 'read'} like an earlier one."
         yield FactCard("Likely repeats", f"{again:,}", remark, site.links.page(KEY, "rt-repeats"))
 
 
@@ -223,6 +226,7 @@ def _row(site: Site, one: Occurrence, severities: dict[str | None, Series], repe
         detection="" if incident.detect_minutes is None else duration(incident.detect_minutes),
         actions=len(one.actions),
         done=statuses.count("done") if any(statuses) else None,
+        unstated=statuses.count(None),
         repeat=bool(repeat) and archive.repeat_of[one].incidents[0] is not one,
         marks=" ".join(filter(None, marks)),
     )

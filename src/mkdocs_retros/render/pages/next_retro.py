@@ -84,6 +84,7 @@ def pages(site: Site) -> Iterator[Page]:
 def _view(site: Site, agenda: Agenda) -> NextRetroView:
     last = agenda.last_promises[:MOST_LAST]
     earlier = agenda.earlier_promises[: max(MOST_PROMISES - len(last), FEWEST_EARLIER)]
+    earlier.sort(key=agenda.rank)
     return NextRetroView(
         last=_retro(site, agenda.retros[-1]),
         last_date=agenda.retros[-1].date,

@@ -21,19 +21,24 @@ class Row:
     path: str
     date: str | None
     package: str | None
-    wins: int
+    wins: int | None  # None where no retro has any
     tally: Tally
 
 
 def pages(site: Site) -> Iterator[Page | Asset]:
     """The list, newest first."""
-    table = Table("retro", ("rows.html", "review"), COLUMNS, CHOICES, tuple(site.links.package_keys))
-    rows = [_row(site, review) for review in reversed(site.ledger.reviews)]
+    reviews = site.ledger.reviews
+    has_wins = any(site.ledger.wins_in[review] for review in reviews)
+    columns = tuple(column for column in COLUMNS if has_wins or column[0] != "Wins")
+    choices = () if all(review.date for review in reviews) else CHOICES
+    table = Table("retro", ("rows.html", "review"), columns, choices, tuple(site.links.package_keys))
+    rows = [_row(site, review, has_wins=has_wins) for review in reversed(reviews)]
     yield from listing(site, "reviewed/", "Retros written up", "reviewed.html", table, rows)
 
 
-def _row(site: Site, review: Review) -> Row:
+def _row(site: Site, review: Review, *, has_wins: bool) -> Row:
     document = review.document
     name = review.sitting.name if review.sitting else site.short_name(document)
     hurt = tally(site, site.ledger.items_in[review], site.links.review(review))
-    return Row(name, document.path, review.date, document.package, site.ledger.wins_in[review], hurt)
+    wins = site.ledger.wins_in[review] if has_wins else None
+    return Row(name, document.path, review.date, document.package, wins, hurt)

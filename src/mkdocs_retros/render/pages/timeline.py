@@ -14,6 +14,8 @@ from mkdocs_retros.render.views.work import WorkItem, work_items
 
 ON_FIRST_PAGE, PER_PAGE = 60, 250
 UNDATED = "undated"
+# With more weeks than this, and less work than that in each, the headings would outnumber what stands under them.
+MANY_WEEKS, LEAST_PER_WEEK = 12, 1.5
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class TimelineView:
 
     tabs: tuple[Tab, ...]
     total: int  # of this month, or of all
-    weeks: Mapping[str, Week]  # by their Mondays
+    weeks: Mapping[str, Week]  # by their Mondays; none for a list that is too thin to go by week
     review: BriefingView | None = None  # of a month
 
 
@@ -45,7 +47,9 @@ def pages(site: Site) -> Iterator[Page]:
         by_month[key].append(work)
         by_week[work.week][key] += 1
     latest = every[:ON_FIRST_PAGE]
-    view = TimelineView(_tabs(site, by_month, ""), len(every), _weeks(site, latest, by_week, ""))
+    weeks = _weeks(site, latest, by_week, "")
+    is_thin = len(weeks) > MANY_WEEKS and len(latest) < LEAST_PER_WEEK * len(weeks)
+    view = TimelineView(_tabs(site, by_month, ""), len(every), {} if is_thin else weeks)
     nav = "Timeline" if every else None
     yield from site.list_pages("timeline/", "Timeline", "timeline.html", latest, PER_PAGE, view, nav=nav)
     for key, some in by_month.items():

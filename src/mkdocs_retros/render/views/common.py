@@ -108,6 +108,12 @@ def tally_of(site: Site, documents: Sequence[Document], href: str) -> Tally:
     return tally(site, site.friction_in(*documents), href, reviewed=site.is_reviewed(*documents))
 
 
+def offered(choices: Iterable[tuple[str, str]], marks: Iterable[str]) -> tuple[tuple[str, str], ...]:
+    """The choices of a table's filter that would show something, given the marks of each row."""
+    used = {mark for of_row in set(marks) for mark in of_row.split()}
+    return tuple(choice for choice in choices if choice[0] in used)
+
+
 def file_slugs(paths: Iterable[str]) -> dict[str, str]:
     """Each path as one part of a URL."""
     return unique(paths, lambda path: segment(path.replace("/", "-").replace(".", "-")))

@@ -12,7 +12,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
 # The standings that are drawn as some other kind of badge.
-BADGE_KINDS = {"not-done": "error", "promised-again": "came-back", "partly": "in-progress"}
+BADGE_KINDS = {"promised-again": "came-back", "partly": "in-progress"}
 BADGES = {key: Badge(BADGE_KINDS.get(key, key), name) for key, name in STANDING_NAMES.items()}
 
 
