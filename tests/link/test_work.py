@@ -156,3 +156,13 @@ def test_a_change_to_a_link_has_the_commit_of_the_file_behind_it(repo):
     sha = commit(repo, "04", "Look back", {RETRO: retro(more=CHANGES), "CLAUDE.md": "- Sort.\n"})
     corpus = linked(repo)
     assert (corpus.documents[RETRO].changes[0].commit, list(corpus.instructions)) == (sha, ["CLAUDE.md"])
+
+
+def test_a_change_that_was_added_to_a_retro_later_has_the_later_commit(repo):
+    first = "### Changes made\n\n1. `AGENTS.md` — sort the booking queue.\n"
+    second = first + "2. `AGENTS.md` — flash each kiosk from the depot.\n"
+    shas = [
+        commit(repo, "03T16:41", "Add the retro", {RETRO: retro(more=first), "AGENTS.md": "- Sort.\n"}),
+        commit(repo, "04", "docs: flash a kiosk at the depot", {RETRO: retro(more=second), "AGENTS.md": "- Flash.\n"}),
+    ]
+    assert [change.commit for change in linked(repo).documents[RETRO].changes] == shas

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -21,6 +21,10 @@ from mkdocs_retros.model.entries import Change, Place
 CITED_HASH = re.compile(r"\b[0-9a-f]{7,40}\b")
 # How far from the commit of its stage a change may be: in the retro's own commits, in its issue's, or in any.
 WITH_RETRO, WITH_ISSUE, ALONE = timedelta(days=14), timedelta(days=2), timedelta(minutes=30)
+# A commit that edits a retro later made the change that has this many of its subject's words, and this share of them.
+FEWEST_TOLD, TOLD_SHARE = 3, 0.4
+# "fork" and "framing" in "docs: drop fork framing"; not the "docs" of its prefix
+TELLING_WORD = re.compile(r"\w{4,}\b(?![:(])")
 
 # By the place of a change: for today's path of each file that it names, the hash of the commit, or None.
 ChangedFiles = Mapping[Place, Mapping[str, str | None]]
@@ -70,13 +74,30 @@ class ChangeFinder:
         own = self._files.history.file(document.path)
         of_retro = frozenset(own.commits if own else ()) - self._sweeps
         stages = self._clock.stages(document)
+        appended = self._appended(document.changes, of_retro, stages)
         found = {}
         for change in document.changes:
             written = stages[change.stage] if change.stage < len(stages) else None
-            occasion = _Occasion(tuple(CITED_HASH.findall(change.text)), of_retro, of_issue, written)
+            cited = CITED_HASH.findall(change.text) or appended.get(change.line, ())
+            occasion = _Occasion(tuple(cited), of_retro, of_issue, written)
             targets = map(self._files.behind_link, change.targets if change.made else ())
             named = (self._target(document, target, occasion) for target in targets)
             found[Place(document.path, change.line)] = dict(filter(None, named))
+        return found
+
+    def _appended(
+        self, changes: Sequence[Change], of_retro: frozenset[int], stages: Sequence[LoggedCommit | None]
+    ) -> dict[int, list[str]]:
+        """By a change's line: the commits that came after its stage, edited the retro, and are worded like it."""
+        found = defaultdict(list)
+        for commit in (self._log.commits[place] for place in sorted(of_retro)):
+            if len(commit.files) == 1 or commit in stages:
+                continue
+            told = _telling_words(commit.subject)
+            shared, change = max(((len(told & _telling_words(c.text)), c) for c in changes), key=lambda pair: pair[0])
+            written = stages[change.stage] if change.stage < len(stages) else None
+            if shared >= max(FEWEST_TOLD, TOLD_SHARE * len(told)) and written and _is_soon_after(commit, written):
+                found[change.line].append(commit.sha)
         return found
 
     def _target(self, document: Document, target: str, occasion: _Occasion) -> tuple[str, str | None] | None:
@@ -125,6 +146,14 @@ class ChangeFinder:
         else:
             evidence, reach = _Evidence.ONLY_TIME, ALONE
         return (evidence, distance) if distance <= reach else None
+
+
+def _telling_words(text: str) -> set[str]:
+    return set(TELLING_WORD.findall(text.lower()))
+
+
+def _is_soon_after(commit: LoggedCommit, written: LoggedCommit) -> bool:
+    return timedelta() < datetime.fromisoformat(commit.at) - datetime.fromisoformat(written.at) <= WITH_RETRO
 
 
 def _surest(ranked: Sequence[_Suspect]) -> _Suspect | None:

@@ -52,14 +52,19 @@ def with_standing(document: Document, rulebook: Rulebook) -> Document:
 
 
 def _claims(files: Mapping[str, InstructionFile], documents: Iterable[Document], changed: ChangedFiles) -> Claims:
-    claims = defaultdict(list)
+    """A change in several steps may name a file that is not its target. It counts where no other claims that file."""
+    claims, mentions = defaultdict(list), defaultdict(list)
     for document in documents:
         for change in document.changes:
             place = Place(document.path, change.line)
-            for path, sha in changed.get(place, {}).items():
-                if sha and path in files:
+            made = {path: sha for path, sha in changed.get(place, {}).items() if sha}
+            for path, sha in made.items():
+                if path in files:
                     claims[sha, path].append((place, change.text))
-    return dict(claims)
+            for path in (path for path in files if path in change.text and path not in made):
+                for sha in dict.fromkeys(made.values()):
+                    mentions[sha, path].append((place, change.text))
+    return dict(mentions) | dict(claims)
 
 
 def _rulebook(files: Sequence[InstructionFile], claims: Claims) -> Rulebook:

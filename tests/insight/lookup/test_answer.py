@@ -111,3 +111,38 @@ def test_an_answer_owns_up_to_the_words_that_no_retro_has(history):
 def test_a_retro_is_quoted_where_it_speaks_of_the_subject_and_not_at_its_worst(repo):
     repo.write({"docs/retro/0012-a.md": retro(more="### Notes\n\nThe tariff was late.\n\nA tide was missed.\n")})
     assert quotes(answer_question(analysis_of(repo), "tariff tide", ROOMY))[0].text == "The tariff was late."
+
+
+def test_a_file_that_no_retro_names_is_unknown_though_a_part_of_its_name_is_not(history):
+    answer = answer_question(analysis_of(history(["the kiosks were slow."])), "kiosks.tf", ROOMY)
+    assert (answer.unknown_words, len(answer.retros)) == (("kiosks.tf",), 1)
+
+
+def test_beside_a_retro_with_the_whole_question_those_with_its_commonest_word_are_not_told(history):
+    others = [[f"the {name} table was wide."] for name in ("price", "seat")]
+    answer = answer_question(
+        analysis_of(history(["the tide table was stale."], *others, *[["no."]] * 9)), "tide table", ROOMY
+    )
+    assert ([quote.text for quote in quotes(answer)], answer.left_out) == (["the tide table was stale."], 0)
+
+
+def test_what_is_carried_from_retro_to_retro_is_told_once(repo):
+    debt = "### Follow-ups\n\n- [ ] Split the tariff table of the northern ferries.\n"
+    repo.write({f"docs/retro/000{n}-a.md": retro(n, when=f"2026-03-0{n}T10:00:01Z", more=debt) for n in (1, 2, 3)})
+    answer = answer_question(analysis_of(repo), "tariff", ROOMY)
+    assert [told.quote.path for told in answer.unsettled] == ["docs/retro/0003-a.md"]
+    assert quotes(answer) == []
+
+
+def test_a_retro_is_not_quoted_by_its_title_when_it_says_more(repo):
+    repo.write({"docs/retro/a.md": "# Retro: ferry tariff\n\n## Went well\n\n- The ferry left on time.\n"})
+    repo.write({f"docs/retro/{n}.md": "# Retro\n\n## Went well\n\n- A ferry.\n" for n in range(4)})
+    assert quotes(answer_question(analysis_of(repo), "ferry tariff", ROOMY))[0].text == "The ferry left on time."
+
+
+def test_a_change_that_shares_only_the_words_of_every_retro_is_no_remedy(repo):
+    files = {f"docs/retro/000{n}-a.md": retro(n, more="### Notes\n\nA sprint review.\n") for n in range(1, 9)}
+    changes = "### Changes made\n\n1. Moved the sprint review to Monday.\n2. Reloaded the stale tariff.\n"
+    files["docs/retro/0009-a.md"] = retro(9, friction=["`other` — a stale tariff at the sprint review."], more=changes)
+    told = answer_question(analysis_of(repo.write(files)), "stale tariff", ROOMY).retros[0].lessons[0]
+    assert [remedy.quote.text for remedy in told.remedies] == ["Reloaded the stale tariff."]

@@ -1,4 +1,5 @@
 import pytest
+from history_support import commit
 from support import Repo, analysis_of, retro
 
 from mkdocs_retros.insight.rules.audit import Audit
@@ -101,3 +102,20 @@ def test_a_rule_is_long_unneeded_only_after_many_retros_with_nothing_like_it(rep
     assert [one.retros_since for one in Audit(analysis_of(repo)).unneeded] == [22]
     repo.write({"docs/retro/0033-a.md": retro(33, when="2026-03-21T10:00:01Z", friction=BREACHES[1:2])})
     assert Audit(analysis_of(repo)).unneeded == []
+
+
+def test_a_commit_that_only_refers_to_work_yet_to_begin_gives_a_rule_no_retro(repo):
+    commit(repo, "01", "Add the rules\n\nRefs #12", {"AGENTS.md": PATHS})
+    commit(repo, "02", "Sort the queue (#12)", {"AGENTS.md": PATHS + QUEUE})
+    commit(repo, "03", "Add the retro for #12", {"docs/retro/0012-a.md": retro(12)})
+    audit = Audit(analysis_of(repo.configure()))
+    assert [one.retro and one.retro.path for one in audit.rules] == [None, "docs/retro/0012-a.md"]
+
+
+def test_a_rule_comes_of_a_change_that_names_its_file_in_a_later_step(repo):
+    steps = "### Changes made\n\n1. Sorted the queue:\n   1. `sync.py` — sorts.\n   2. `AGENTS.md` — says so.\n"
+    commit(repo, "01", "Start", {"AGENTS.md": PATHS})
+    files = {"docs/retro/0012-a.md": retro(12, more=steps), "AGENTS.md": PATHS + QUEUE, "sync.py": "1\n"}
+    commit(repo, "03T16:41", "Add the retro", files)
+    audit = Audit(analysis_of(repo.configure()))
+    assert [one.change and one.change.citation for one in audit.rules] == [None, "docs/retro/0012-a.md:24"]

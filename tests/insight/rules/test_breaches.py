@@ -23,6 +23,8 @@ IS_BREACH = {
     f"{QUOTES}, and the two rules conflict.": False,
     f"{FLASHED} forbids flashing the kiosk by hand.": True,
     f"{FLASHED} forbids weekend visits without an escort.": False,
+    '`instruction-violation` — AGENTS.md says "ask first". I kept to "never assume that the booking queue".': False,
+    '`instruction-violation` — AGENTS.md says "Ask. Wait." and "never assume that the booking queue".': True,
 }
 
 
@@ -48,3 +50,13 @@ def test_without_the_label_naming_the_file_does_not_make_up_for_a_faint_likeness
     analysis = analysis_of(repo.configure())
     rules, faint = analysis.linked.rulebook.rules, [RuleLikeness(rule=0, cosine=0.35, shared=6)]
     assert [broken_rule(item, faint, rules) for item in analysis.ledger.items] == [rules[0], None]
+
+
+def test_of_two_copies_of_a_rule_the_one_in_the_file_that_the_item_hints_at_was_broken(repo):
+    rule = "- Flash the kiosk image with the depot script over a serial cable, never by hand.\n"
+    files = {"prompts/build-kiosk.md": rule, "prompts/ship-kiosk.md": rule}
+    repo.write(files).commit("2026-03-01T10:05:00Z")
+    told = "`instruction-violation` — flashed the kiosk image by hand over a serial cable, despite the ship prompt."
+    repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-09T10:00:01Z", friction=[told])})
+    audit = Audit(analysis_of(repo.configure({"rules": ["prompts/*.md"]})))
+    assert [one.rule.path for one in audit.broken] == ["prompts/ship-kiosk.md"]

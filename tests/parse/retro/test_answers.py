@@ -79,3 +79,17 @@ def test_a_win_about_the_last_retro_is_a_win():
 def test_a_review_alone_does_not_make_a_blank_retro_count():
     read = document("# Sprint 2 (2026-03-02)\n## Previous actions\n- A: done\n## Went well\n-\n## Went wrong\n-\n")
     assert (len(read.answers), read.stages[0].reviewed) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("retired from this list, a ticket exists", "not-done"),
+        ("dropped here and moved to the backlog", "not-done"),
+        ("dropped, and no ticket exists", "dropped"),
+        ("retired with the old kiosk", "dropped"),
+    ],
+)
+def test_what_only_leaves_the_list_for_the_tracker_is_not_dropped(answer, status):
+    read = document(f"# R\n## Previous actions\n- Split billing — {answer}\n")
+    assert [answer.status for answer in read.answers] == [status]

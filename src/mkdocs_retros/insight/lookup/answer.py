@@ -11,13 +11,18 @@ from mkdocs_retros.insight.lookup.diff import DiffSubject
 from mkdocs_retros.insight.lookup.lessons import Quotable
 from mkdocs_retros.insight.lookup.quotes import Quote, size, within_reason
 from mkdocs_retros.insight.lookup.ranking import Hit, Match, index_of, ranked
-from mkdocs_retros.insight.lookup.remedies import changes_by_item
+from mkdocs_retros.insight.lookup.remedies import remedies_of
 from mkdocs_retros.insight.lookup.standing_rules import rules_by_change, rules_on
 from mkdocs_retros.insight.lookup.subjects import Subject, WordsSubject, subject_of
+from mkdocs_retros.link.lineage import words_of
 from mkdocs_retros.model.entries import Action, Change, Friction, Place
 
 # A retro that scores under this share of the best has only a common word of the question.
 FAINTEST = 0.02
+# So has one that scores under the first share of the best, when its lessons fit under the second share as well.
+FAINT, FAINT_FIT = 0.1, 0.2
+# An action or a note with this share of its words in common with one that was told is the same, carried forward.
+SAME_WORDS = 0.7
 # A retro's second and third lessons are told when they score this share of its first.
 NEARLY_AS_GOOD, MOST_OF_A_RETRO = 0.6, 3
 # A rule or an action is told when it fits the subject this well.
@@ -92,10 +97,11 @@ def answer_question(analysis: Analysis, question: str, budget: Budget) -> Lookup
     """The lessons about some words, a file, a folder or an issue."""
     subject = subject_of(question, analysis, analysis.derived(index_of))
     scores = _recent(analysis, subject, budget.since)
-    hits = ranked(analysis, subject, scores)
-    hits = [hit for hit in hits if hit.score >= FAINTEST * hits[0].score]
+    read = ranked(analysis, subject, scores)
+    hits = [hit for hit in read if not _is_faint(hit, read[0])]
+    faint = {hit.retro.path for hit in read} - {hit.retro.path for hit in hits}
     least = FAINTEST * max(scores.values(), default=0.0)
-    bearing = sum(score >= least for score in scores.values())
+    bearing = sum(score >= least and path not in faint for path, score in scores.items())
     unknown = subject.unknown_words() if isinstance(subject, WordsSubject) else ()
     # What is found by the rest of a question may be far from it, so a taste will do.
     told = hits[:MOST_ASIDE] if unknown else hits
@@ -110,6 +116,12 @@ def answer_diff(analysis: Analysis, paths: Sequence[str], budget: Budget) -> Loo
         if warnings := tuple(filter(_is_warning, hit.matches)):
             hits.append(Hit(hit.retro, hit.score, warnings))
     return _answer(analysis, subject, hits, len(hits), budget)
+
+
+def _is_faint(hit: Hit, best: Hit) -> bool:
+    if hit.score < FAINTEST * best.score:
+        return True
+    return hit.score < FAINT * best.score and hit.fit < FAINT_FIT * best.fit
 
 
 def _is_warning(match: Match) -> bool:
@@ -145,18 +157,29 @@ def _within(
     for hit, match in _in_turn(hits):
         told = _told(analysis, subject, match.lesson)
         needed = told.words if hit.retro.path in chosen else told.words + TITLE_WORDS
-        if told.quote not in said and (needed <= room or not chosen):
+        is_new = told.quote not in said and not _is_carried_forward(told, said)
+        if is_new and (needed <= room or not chosen):
             chosen.setdefault(hit.retro.path, []).append(told)
             said = said | {told.quote, *(remedy.quote for remedy in told.remedies)}
             room -= needed
     return chosen
 
 
+def _is_carried_forward(told: QuotedLesson, said: set[Quote]) -> bool:
+    """Friction that comes back is news each time, but a list of debts that is copied from retro to retro is not."""
+    if told.kind == "friction":
+        return False
+    own = words_of(told.quote.text)
+    others = (words_of(quote.text) for quote in said)
+    return any(len(own & other) > SAME_WORDS * max(len(own), len(other)) for other in others)
+
+
 def _in_turn(hits: Sequence[Hit]) -> Iterator[tuple[Hit, Match]]:
     for turn in range(MOST_OF_A_RETRO):
         for hit in hits:
             for match in hit.matches[turn : turn + 1]:
-                if turn == 0 or (match.fit >= CLEAR_FIT and match.score >= NEARLY_AS_GOOD * hit.matches[0].score):
+                is_clear = match.fit >= max(CLEAR_FIT, NEARLY_AS_GOOD * hit.fit)
+                if turn == 0 or (is_clear and match.score >= NEARLY_AS_GOOD * hit.matches[0].score):
                     yield hit, match
 
 
@@ -175,7 +198,7 @@ def _told(analysis: Analysis, subject: Subject, lesson: Quotable) -> QuotedLesso
         return QuotedLesson("note", quote)
     item = analysis.record(entry)
     themes = [(theme.keywords, theme.retros) for theme in analysis.themes.of_item.get(item, ()) if theme.firm]
-    changes = analysis.derived(changes_by_item).get(item, [])[:MOST_REMEDIES]
+    changes = remedies_of(item, analysis)[:MOST_REMEDIES]
     remedies = tuple(_remedy(analysis, subject, change) for change in changes)
     return QuotedLesson("friction", quote, entry.cost, next(iter(themes), None), remedies=remedies)
 
@@ -190,10 +213,13 @@ def _remedy(analysis: Analysis, subject: Subject, change: Record[Change]) -> Rem
 
 
 def _unsettled(analysis: Analysis, subject: Subject, since: str | None) -> Iterator[QuotedLesson]:
+    """One that was promised again is told once, as it was last."""
+    again = {place for action in analysis.ledger.actions for place in action.entry.repeats}
     for action in newest_first(analysis.ledger.actions):
         entry = action.entry
         is_due = entry.status in UNSETTLED and (action.date or "") >= (since or "")
-        if is_due and subject.fit(entry.text, action.document) > CLEAR_FIT:
+        is_last = Place(action.document.path, entry.line) not in again
+        if is_due and is_last and subject.fit(entry.text, action.document) > CLEAR_FIT:
             yield QuotedLesson(
                 "action", _quote(subject, entry.text, action.document.path, entry.line), status=entry.status
             )

@@ -40,6 +40,11 @@ class Hit:
     score: float
     matches: tuple[Match, ...]
 
+    @property
+    def fit(self) -> float:
+        """That of its best fitting lesson."""
+        return max(match.fit for match in self.matches)
+
 
 def index_of(analysis: Analysis) -> Index:
     """The words of all retros. Ask for it through `analysis.derived`."""
@@ -64,10 +69,16 @@ def ranked(analysis: Analysis, subject: Subject, scores: Mapping[str, float]) ->
 
 def _to_quote(subject: Subject, retro: Document, matches: list[Match]) -> tuple[Match, ...]:
     """A retro that is about the subject is quoted at its best. Any other is quoted where it speaks of the subject."""
+    matches = [match for match in matches if not _says_nothing(match, retro)] or matches
     if subject.fit(f"{retro.title} {retro.issue_title or ''}", retro) >= UNSAID_FIT:
         return tuple(matches)
     fitting = max(match.fit for match in matches)
     return tuple(sorted(matches, key=lambda match: match.fit < NEARLY_AS_FITTING * fitting))
+
+
+def _says_nothing(match: Match, retro: Document) -> bool:
+    """As its title, which is printed above the quotation anyway, or a heading on something else."""
+    return match.lesson.kind == "heading" and (match.lesson.text == retro.title or not match.fit)
 
 
 def _with_citations(analysis: Analysis, scores: Mapping[str, float]) -> dict[str, float]:

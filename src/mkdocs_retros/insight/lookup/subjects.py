@@ -17,6 +17,8 @@ from mkdocs_retros.model.document import Document
 ISSUE = re.compile(r"#?(\d{1,9}|[a-z][a-z0-9]{1,9}-\d{1,9})")
 # "src/queue.ts", "queue.ts", "src/jobs/"
 PATH = re.compile(r"\S*/\S*|[\w.-]*\.\w{1,6}")
+# the "s.t" of "kiosks.tf", the "e_t" of "tide_table"
+NAME_JOINT = re.compile(r"\w[._]\w")
 # What each kind of evidence is worth, at most, that a retro is about a file.
 BY_RETRO, BY_PLAN, BY_GIT, BY_WORDS = 1.0, 0.6, 0.5, 0.6
 # An issue that touched this many files was half as much about each as one that touched a single file.
@@ -79,8 +81,9 @@ class WordsSubject:
         return scores
 
     def unknown_words(self) -> tuple[str, ...]:
-        """Those that no retro has, in any form or inside another word."""
-        absent = [word for word in self._letters.split() if self._index.lacks(word)]
+        """Those that no retro has, in any form or inside another word. Having a part of a name is not having it."""
+        asked = (word.strip("`\"'?,.()") for word in self._letters.split())
+        absent = [word for word in asked if NAME_JOINT.search(word) or self._index.lacks(word)]
         return tuple(word for word in absent if not any(word in text_of(retro) for retro in self._retros))
 
     def may_be_in(self, lowered: str) -> bool:

@@ -12,6 +12,7 @@ from mkdocs_retros.insight.rules.likeness import likest_rules
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.model.rule import Rule
+from mkdocs_retros.parse.text.mentions import named_issues
 
 # A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
 FEWEST_QUIET, QUIET_SHARE = 20, 0.5
@@ -98,10 +99,13 @@ class Audit:
 
 
 def _retros_by_commit(analysis: Analysis) -> dict[str, Document]:
-    """The commits that belong to just one retro, through their issue."""
+    """The commits that belong to just one retro, through their issue. One from before its work only refers to it."""
     retros = defaultdict(list)
     for retro in analysis.ledger.retros:
         issues = analysis.linked.issues_of.get(retro.path, ())
-        for sha in {commit.sha for issue in issues for commit in issue.commits}:
+        papers = (paper for issue in issues for paper in analysis.documents_of(issue) if paper.kind != "roadmap")
+        began = min((added.at for paper in papers if (added := analysis.linked.work.clock.added(paper))), default="")
+        commits = (commit for issue in issues for commit in issue.commits)
+        for sha in {commit.sha for commit in commits if commit.at >= began or named_issues(commit.subject)}:
             retros[sha].append(retro)
     return {sha: some[0] for sha, some in retros.items() if len(some) == 1}

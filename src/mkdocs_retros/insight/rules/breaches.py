@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.rules.likeness import RuleLikeness
@@ -24,6 +25,8 @@ NEAR = 3
 QUOTATION = re.compile(r'(?<!\w)["“]([^"“”]{10,600})["”]')
 # the 'says "' of the same
 QUOTED_RULE = re.compile(r'\b(?:says|states|warns)(?: that)?:? ["“]')
+# the end of a sentence in lower case
+SENTENCE_END = re.compile(r"\. ")
 # What an item says that a rule says must share this much of its words with the rule, if it has so many.
 RETOLD_SHARE, FEWEST_RETOLD = 0.5, 3
 # the words after "bans" in "AGENTS.md bans long sleeps; I forgot"
@@ -48,7 +51,8 @@ def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Seque
         return None  # the rule that it quotes is no longer there, and a neighbour must not be blamed
     has_label = VIOLATION_LABEL in item.entry.labels
     fitting = {rule: likeness for rule, likeness in older.items() if _fits_retelling(text, rule)}
-    for rule, likeness in fitting.items():
+    # Of the copies of a rule, the one in "the ship prompt" is that in `ship-issue.md`.
+    for rule, likeness in sorted(fitting.items(), key=lambda pair: not _is_hinted(pair[0].path, words)):
         least = LEAST_NAMED if has_label and _known_as(rule.path) in words else LEAST_UNNAMED
         if likeness.cosine >= least and likeness.shared >= FEWEST_SHARED:
             return rule
@@ -70,12 +74,19 @@ def _stems(text: str) -> set[str]:
 
 def _quoted(text: str, rules: Iterable[Rule], words: Sequence[str], *, admits: bool) -> Rule | None:
     """A rule that the item quotes: one whose file it names, or any if it admits to a breach."""
-    quotations = {run for quotation in QUOTATION.findall(text) for run in _runs(quotation)}
+    quotations = {run for quotation in _quotations(text) for run in _runs(quotation)}
     quoted = [rule for rule in rules if not quotations.isdisjoint(_runs(rule.text.lower()))]
     for rule in quoted:
         if _known_as(rule.path) in words:
             return rule
     return quoted[0] if quoted and admits else None
+
+
+def _quotations(text: str) -> list[str]:
+    """Where an item tells what a rule says, a quotation in another sentence is of something else."""
+    sentences = SENTENCE_END.split(QUOTATION.sub(lambda found: found[0].replace(". ", " "), text))
+    telling = [sentence for sentence in sentences if QUOTED_RULE.search(sentence)]
+    return [quotation for sentence in telling or sentences for quotation in QUOTATION.findall(sentence)]
 
 
 def is_later(item: FrictionRecord, rule: Rule) -> bool:
@@ -125,3 +136,11 @@ def _known_as(path: str) -> str:
     folder, name = posixpath.split(path.lower())
     stem = name.lstrip(".").partition(".")[0]
     return posixpath.basename(folder) if stem in ("skill", "readme", "index") else stem
+
+
+def _is_hinted(path: str, words: Sequence[str]) -> bool:
+    """Whether a file's name, or its first word, stands before a word such as "prompt" or "skill"."""
+    name = _known_as(path)
+    return any(
+        word in (name, name.partition("-")[0]) and noun in listed("rule_nouns") for word, noun in pairwise(words)
+    )

@@ -23,6 +23,11 @@ CARRIED_OUT = re.compile(
     rf"(?i) → (?![^\n]{{0,200}}\b(?:{any_of('review', 'put_off')})\b)"
     rf"(?=(?:\S{{1,20}} ){{0,3}}(?:{any_of('changes', 'verbs')})(?<=ed)\b)"
 )
+# a sign that the work lives on: "retired from this list, an issue exists", "dropped here and moved to the backlog"
+KEPT_ELSEWHERE = re.compile(
+    r"(?i)(?<!\bno )(?<!\bnot )"
+    r"\b(?:(?:issue|ticket) exists|tracked (?:in|as|by)|moved to (?:the )?(?:backlog|tracker))\b"
+)
 
 
 @dataclass(frozen=True)
@@ -80,7 +85,7 @@ def _answered(item: RawEntry, quotation: str, answer: str) -> Reviewed:
     words = item.outline.words
     name, colon, rest = answer.partition(":")
     remark = flat(rest if colon and _names_status(name, words) else answer)
-    return Reviewed(item, quotation, remark, _as_reviewed(status_in(remark, words)))
+    return Reviewed(item, quotation, remark, _as_reviewed(status_in(remark, words), remark))
 
 
 def _row(item: RawEntry, usual: Fate | None) -> Reviewed:
@@ -96,7 +101,7 @@ def _row(item: RawEntry, usual: Fate | None) -> Reviewed:
     clauses = [*_after_arrow(named[0]), named[0], *named[0].split("; ")[1:]]
     table = next(filter(None, (answer_table(clause, words) for clause in clauses)), None)
     status = TABLES[table] if table else usual
-    return Reviewed(item, flat(item.opening), named[0], _as_reviewed(status))
+    return Reviewed(item, flat(item.opening), named[0], _as_reviewed(status, named[0]))
 
 
 def _after_arrow(cell: str) -> list[str]:
@@ -116,13 +121,13 @@ def reviewed_item(item: RawEntry, usual: Fate | None = None) -> Reviewed:
         rest = text[found.end() :]
         if table := answer_table(rest, words):
             remark = flat(rest).rstrip(")]") if found[0][-1] in "([" else flat(rest)
-            return Reviewed(item, flat(text[: found.start()]), remark, _as_reviewed(TABLES[table]))
+            return Reviewed(item, flat(text[: found.start()]), remark, _as_reviewed(TABLES[table], remark))
     if made := CARRIED_OUT.search(text):
         return Reviewed(item, flat(text[: made.start()]), flat(text[made.end() :]), "done")
     quotation = flat(item.opening or text)
     if item.checked:
         return Reviewed(item, quotation, "", "done")
-    return Reviewed(item, quotation, "", _as_reviewed(_leading_status(text, words) or usual))
+    return Reviewed(item, quotation, "", _as_reviewed(_leading_status(text, words) or usual, text))
 
 
 def _leading_status(text: str, words: Vocabulary) -> Fate | None:
@@ -134,6 +139,8 @@ def _leading_status(text: str, words: Vocabulary) -> Fate | None:
     return TABLES[table] if table else None
 
 
-def _as_reviewed(status: Fate | None) -> Fate | None:
-    """What a later retro finds still open was not done."""
+def _as_reviewed(status: Fate | None, remark: str) -> Fate | None:
+    """What a later retro finds still open, or only hands to the tracker, was not done."""
+    if status == "dropped" and KEPT_ELSEWHERE.search(remark):
+        return "not-done"
     return "not-done" if status == "open" else status

@@ -52,7 +52,7 @@ def _body(answer: LookupResult) -> Iterator[str]:
         return
     if answer.unknown_words:
         words = " or ".join(f"“{plain(word)}”" for word in answer.unknown_words)
-        yield f"No retro has {words}, so this answers only the rest of the question."
+        yield f"No retro has {words}, so these are only the nearest matches."
     yield from (QUOTATION_NOTICE, "")
     if answer.rules:
         yield from ("## Rules in force", "")
