@@ -27,3 +27,10 @@ def test_the_tasks_are_done_once_the_plan_has_a_summary_that_does_not_say_otherw
     repo.write({f"phases/01-0{number}-PLAN.md": text for number in (1, 2, 3)})
     repo.write({"phases/01-01-SUMMARY.md": "# Summary\n", "phases/01-02-SUMMARY.md": "---\nstatus: partial\n---\n"})
     assert [found.steps[0].status for found in repo.load().documents] == ["done", None, None]
+
+
+def test_a_quick_task_with_letters_in_its_number_has_its_summary_too(repo):
+    text = f"<objective>\nA.\n</objective>\n<tasks>\n{TASK.format(1, 'B')}</tasks>\n"
+    repo.write({"quick/260402-k2f-PLAN.md": text, "quick/260402-k2f-SUMMARY.md": "# Summary\n"})
+    (found,) = repo.load().documents
+    assert (found.title, found.steps[0].status) == ("Plan 260402-k2f: A", "done")

@@ -179,3 +179,20 @@ def test_a_long_essay_with_unmarked_lessons_is_shown_and_not_counted():
 def test_an_essay_counts_the_lessons_that_it_numbers():
     text = essay(lambda n: f"Lesson {n}: Measure first" if n < 6 else f"Trying engine {n}")
     assert len(read(text, "LESSONS_LEARNED.md")[0]) == 5
+
+
+def test_a_note_on_the_format_and_a_remark_in_brackets_are_no_lessons_and_what_paid_off_is_a_win():
+    remark = "(To be written once the ferry has run for a season, and we know which of the timetables are in use.)"
+    found = document(
+        "# Lessons\n## What paid off\n### Typing the timetable\nIt caught two slips.\n"
+        f"## What surprised us\n### The tide table was in local time\nIt broke.\n## Still open\n{remark}\n"
+        "## Format for new entries (from May on)\n```\n### Title\n```\n",
+        LOG,
+    )
+    assert [item.line for item in found.wins] == [3]
+    assert [item.line for item in found.frictions] == [6]
+
+
+def test_the_numbers_of_its_sub_headings_are_no_part_of_a_rule():
+    text = "---\nproblem_type: a\n---\n# Stale\n## Problem\nOld.\n## Prevention\n### 1. Clear it\n### 2. Date it\n"
+    assert read(text, "docs/solutions/a.md")[1] == ["Clear it. Date it"]

@@ -356,3 +356,31 @@ def test_an_incidents_date_gives_its_length_if_both_ends_have_a_time(value, minu
 def test_a_required_action_is_an_action():
     found = document(f"{HEAD}## Required action (needs approval)\n\n- Enlarge the disk.\n", PATH)
     assert [action.text for action in found.actions] == ["Enlarge the disk."]
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        (
+            "## Root cause\nThe disk filled.\n\nContributing factors:\n- No alert\n\nThe logs confirmed:\n- 100%",
+            ["The disk filled.", "No alert"],
+        ),
+        (
+            "## Root cause (two layers)\nThe host was unfit. It had:\n\n1. Small disk\n2. No alert",
+            ["Small disk", "No alert"],
+        ),
+        ("## Root cause (two steps)\nIt was slow. It went so:\n\n1. A\n2. B", ["It was slow. It went so:"]),
+        (
+            "## In short: nine tries, two root causes\n| Try | Root cause |\n|-|-|\n| 1 | Disk |\n| 9 | DNS |",
+            ["Disk", "DNS"],
+        ),
+    ],
+)
+def test_causes_are_told_from_their_proof_and_from_the_steps_of_one(text, right):
+    assert [cause.text for cause in incident(text).causes] == right
+
+
+def test_a_range_of_dates_begins_the_incident_though_its_timeline_starts_earlier():
+    text = "# Postmortem\nDate range: 2026-03-03 to 2026-03-04\n\n"
+    text += timeline("2026-03-02 20:00 Set up", "2026-03-03 09:00 Broke", "2026-03-04 09:00 Mended")
+    assert document(text, PATH).incident.started_at == "2026-03-03"

@@ -37,3 +37,17 @@ def test_the_issue_is_in_the_front_matter_or_else_the_title_or_else_the_name(nam
 def test_the_date_is_in_a_field_the_title_or_the_path(name, top):
     text = f"{top}\n\n**Wins**\n- A\n"
     assert (document(text, f"retros/{name}").date, codes(text, f"retros/{name}")) == ("2026-03-02", [])
+
+
+@pytest.mark.parametrize(
+    ("top", "day"),
+    [
+        ("# Sprint 4 retro (2026-03-02 ~ 2026-03-13)", "2026-03-13"),
+        ("# Retro — 2 March 2026 to 13 March 2026", "2026-03-13"),
+        ("# Retro (2026-03-02–2026-03-13)\nDate: 2026-03-16", "2026-03-16"),
+        ("# Retro 2026-03-02 — before the launch on 2026-03-13", "2026-03-02"),
+        ("---\ndate_encountered: 2026-03-04\n---", "2026-03-04"),
+    ],
+)
+def test_a_retro_of_a_period_is_dated_at_its_end_unless_it_states_its_own_day(top, day):
+    assert document(f"{top}\n## Wins\n- A\n").date == day

@@ -25,6 +25,7 @@ def notes(text, **rules):
         ("Défis et points d'attention", (1, 1, 0)),
         ("Improvements for sprint 5", (1, 0, 1)),
         ("Findings", (1, 1, 0)),
+        ("Part 2 — Proposals (ranked)", (1, 0, 1)),
         ("Related issues", (1, 0, 0)),
         ("GitHub Actions", (1, 0, 0)),
         ("Problems solved", (1, 0, 0)),

@@ -140,3 +140,14 @@ def test_options_that_count_up_are_no_titled():
 def test_marked_phases_win_over_a_checklist_that_is_under_none_of_them():
     text = "## ✅ Phase 1: Login\n\n## 🚧 Phase 2: Search\n\n## Health\n\n- [x] Tests pass\n"
     assert titled(text) == [("Login", "done"), ("Search", "in-progress")]
+
+
+@pytest.mark.parametrize("line", ["## {}: Pay", "- [ ] {} Pay"])
+def test_a_plans_own_count_does_not_turn_into_codes_at_ten(line):
+    assert steps("\n".join(line.format(f"T{n}") for n in range(1, 13)), PLAN) == ()
+    assert len(steps("\n".join(line.format(f"T{n:02}") for n in range(1, 13)), PLAN)) == 12
+
+
+def test_a_reference_page_among_plans_is_no_plan():
+    assert parsed("# Words\nA berth is a place.\n", "docs/plans/00-GLOSSARY.md").document is None
+    assert parsed("# Words\nWrite them down.\n", "docs/plans/07-add-glossary.md").document.kind == "plan"

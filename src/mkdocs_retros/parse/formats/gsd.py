@@ -19,8 +19,10 @@ from mkdocs_retros.parse.roadmap.shapes import find_shapes
 from mkdocs_retros.parse.vocabulary import Vocabulary
 
 NAME = "gsd-plan"
+# "01-02", "04b-01", or the "260327-k2f" of a quick task
+NUMBER = r"\d[a-z\d.-]{0,14}"
 # "01-02-PLAN.md", beside which "01-02-SUMMARY.md" is written once its tasks are carried out
-PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(r"(?:^|/)(\d[\d.-]{0,12}-|)plan\.md$"), beside=(r"\1SUMMARY.md",))
+PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(rf"(?:^|/)({NUMBER}-|)plan\.md$"), beside=(r"\1SUMMARY.md",))
 # "status: partial" in a summary's front matter, or a check of its own that failed
 UNFINISHED = re.compile(rb"(?im)^status: ?\W?(?!complete|done|success|pass|shipped)\w|self-check: failed")
 # "@.planning/STATE.md", a file that the plan draws on
@@ -36,7 +38,7 @@ HEADING = re.compile(r"#{1,6} ")
 # "Task 2: "
 TASK_NUMBER = re.compile(r"(?i)task \d")
 # the "01-02" of "01-02-PLAN"
-PLAN_NUMBER = re.compile(r"\d[\d.-]{0,12}(?=-PLAN)")
+PLAN_NUMBER = re.compile(rf"{NUMBER}(?=-PLAN)")
 HTML_TAGS = ("details", "summary", "div", "table", "span", "code", "pre", "script", "style", "template", "button")
 # "```sh", and the "```" that closes it
 FENCE = re.compile(r"(?P<fence>[ \t]{0,20}(?:`{3,9}|~{3,9}))(?P<info>[^`]*)$")

@@ -34,7 +34,7 @@ def recognise(reading: Reading) -> Recognition | None:
         return None
     if verdict := kinds.vouched(reading, "plan") or kinds.objection(reading, filled=False):
         return verdict
-    if _is_another_plan(reading):
+    if _is_another_plan(reading) or reading.words.means(reading.stem, "beside_plans"):
         return ANOTHER_PLAN
     if kinds.lies_in_its_folder(reading, "plan"):
         return Recognition("plan", "it lies in a folder of plans")

@@ -10,12 +10,12 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.markdown.blocks import Section
-from mkdocs_retros.parse.metadata.fields import closing_date, signed_date
+from mkdocs_retros.parse.metadata.fields import closing_date, end_of_period, signed_date
 from mkdocs_retros.parse.metadata.identity import possible_days
 from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.reader import Findings
-from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.parse.text.dates import Moment, find_moment
 from mkdocs_retros.parse.vocabulary import normal, tables
 
 # how a prompt begins: "You are …", "Write a retro for …"
@@ -168,13 +168,22 @@ def read(reading: Reading, document: Document) -> Document:
     if not reading.findings.recognised:
         _report_nothing_recognised(reading)
     document = with_findings(reading, document, reading.findings)
-    if document.date or document.stages[0].heading:
+    if document.stages[0].heading:
         return document
-    if not (end := signed_date(reading.outline) or closing_date(reading.outline)):
+    if not (end := _closing_day(reading)):
+        if document.date:
+            return document
         days = possible_days(reading.outline, reading.heading, reading.title)
         return replace(document, stages=(replace(document.stages[0], possible_days=days), *document.stages[1:]))
     stages = (replace(document.stages[0], stated_at=end.value),)
     return replace(document, date=end.day, date_source="stated", stages=stages)
+
+
+def _closing_day(reading: Reading) -> Moment | None:
+    """A retro that states no day of its own is held when its period ends."""
+    if reading.date:
+        return end_of_period(reading.title, reading.date)
+    return signed_date(reading.outline) or closing_date(reading.outline)
 
 
 def with_findings(reading: Reading, document: Document, found: Findings) -> Document:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import filterfalse
+from itertools import filterfalse, pairwise
 
 from mkdocs_retros.parse.incident.fields import PAIR
 from mkdocs_retros.parse.incident.lines import Line
@@ -38,7 +38,7 @@ def read_causes(outline: Outline, lines: list[Line], top: Section | None) -> lis
                 found += entries[-1:] if mentions(section.title, "whys") else entries
             taken.update(section.walk())
     # The steps of "Five whys" are one line of thought, which the causes beside it sum up.
-    return [entry for entry in found or chains[-1:] if not is_blank(entry)]
+    return [entry for entry in found or chains[-1:] or _in_a_column(outline, lines) if not is_blank(entry)]
 
 
 def cause_in_a_sentence(outline: Outline, lines: list[Line]) -> list[tuple[RawEntry, str]]:
@@ -133,11 +133,18 @@ def _own(outline: Outline, section: Section) -> list[RawEntry]:
         blocks = blocks[1:]
     for index, block in enumerate(blocks):
         if block.kind != "paragraph" and (not index or _announces(section, blocks[index - 1], index)):
-            return _listed(outline, blocks[index:])
+            return [*_above_its_factors(outline, blocks[:index]), *_listed(outline, blocks[index:])]
     pair = PAIR.match(section.title)
     if pair and pair[2] and section.heading and not section.is_stand_in:
         return [_whole(outline, section, section.heading)]  # "Root cause: a full disk"
     return _in_prose(outline, [block for block in blocks if block.kind == "paragraph" and block.text.strip()])
+
+
+def _above_its_factors(outline: Outline, before: list[Block]) -> list[RawEntry]:
+    """Prose above a line such as "Contributing factors were:" is the root cause itself."""
+    if len(before) < 2 or not mentions(before[-1].text, "contributing"):
+        return []
+    return list(filterfalse(_leads_in, _in_prose(outline, [b for b in before[:-1] if b.kind == "paragraph"])))
 
 
 def _is_a_prompt(block: Block) -> bool:
@@ -163,10 +170,36 @@ def _announces(section: Section, before: Block, index: int) -> bool:
     last = SENTENCE_BREAK.split(before.text[-200:])[-1]
     if mentions(" ".join(last.split()[:3]), "several") and last.endswith(":") and not mentions(last, "sequence"):
         return True
-    return mentions(before.text[-200:], "causes") or (index == 1 and mentions(section.title, "causes"))
+    if index == 1 and (mentions(section.title, "causes") or _counts_causes(section.title)):
+        return True
+    return mentions(before.text[-200:], "causes")
+
+
+def _counts_causes(title: str) -> bool:
+    """True of "Root cause (three layers)"."""
+    return mentions(title, "several") and not mentions(title, "sequence") and not mentions(title, "whys")
 
 
 def _listed(outline: Outline, blocks: list[Block]) -> list[RawEntry]:
     if blocks[0].kind == "table":
         return list(rows(outline, blocks[0]))
-    return [RawEntry.of(outline, item) for block in blocks if block.kind == blocks[0].kind for item in block.children]
+    later = (block for before, block in pairwise(blocks) if block.kind == blocks[0].kind and not _gives_proof(before))
+    return [RawEntry.of(outline, item) for block in (blocks[0], *later) for item in block.children]
+
+
+def _gives_proof(block: Block) -> bool:
+    last = SENTENCE_BREAK.split(block.text[-200:])[-1] if block.kind == "paragraph" else ""
+    return last.endswith(":") and mentions(last, "proof") and not mentions(last, "causes")
+
+
+def _in_a_column(outline: Outline, lines: list[Line]) -> Iterator[RawEntry]:
+    """The cells of a column "Root cause", under a heading of any length that speaks of root causes."""
+    for section in (line.section for line in lines if line.form == "heading"):
+        tables = [block for block in section.blocks if block.kind == "table"]
+        if not tables or not mentions(section.title, "cause_noun") or mentions(section.title, "not_causes"):
+            continue
+        header, *body = tables[0].rows
+        column = next((n for n, name in enumerate(header.cells) if is_named(name, "causes")), None)
+        if column is not None:
+            cells = ((row, row.children[column]) for row in body)
+            yield from (RawEntry(outline, row.line, row.token, cell.lead, [cell]) for row, cell in cells)

@@ -16,6 +16,8 @@ TROUBLE, DETAIL, FILING = "lesson_trouble", "lesson_detail", "lesson_filing"
 FIELD = re.compile(r"(?:^|(?<=[.!?→|] )|(?<=。))[^\w\n]{0,3}([^\W\d][^:：.\n|]{0,30})[:：]\s?", re.MULTILINE)
 # where "Root causes & fixes", "Fix (temporary)" and "Pattern: retries" stop naming a field
 NAME_END = re.compile(r"[:：(（&/]| and | [—–-] ")
+# the "2. " of a sub-heading "2. Pin the version"
+LIST_NUMBER = re.compile(r"\d{1,2}[.)] ")
 # Drawing each field takes a pass over its paragraph.
 MOST_IN_A_PARAGRAPH = 20
 
@@ -71,7 +73,8 @@ def pieces_of_section(section: Section, words: Vocabulary, field: str | None = N
     for child in section.children:
         own = field_named(child.title, words)
         if child.heading and (own is None or NAME_END.search(child.title.rstrip(":："))):
-            yield Piece(own or field or DETAIL, child.heading, child.line)
+            number = LIST_NUMBER.match(child.heading.text)
+            yield Piece(own or field or DETAIL, child.heading, child.line, number.end() if number else 0)
         yield from pieces_of_section(child, words, own or field or DETAIL)
 
 

@@ -115,7 +115,7 @@ class LessonLister:
         words = self.outline.words
         if words.means(section.title.partition(" & ")[0], "lesson_preface") or BLANK_TITLE.search(section.title):
             return True
-        if self._is_about_upkeep(section.title):
+        if self._is_about_upkeep(section.title.partition("(")[0]):
             return True
         if is_topic(section) and words.has(section.title, "lesson_aside") and not self._has_own_fields(section):
             return True

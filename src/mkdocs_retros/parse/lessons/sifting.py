@@ -22,7 +22,7 @@ from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
 # "Lesson 3: " or "F-014", which say that other headings are not lessons
 CALLED_A_LESSON = re.compile(r"(?i:lesson|learning)\s#?\d|[A-Z]{1,3}-0\d")
 # "(add yours here)", "No patterns seen yet", "Most common blocker: N/A"
-ONLY_A_REMARK = re.compile(r"\([^()]{1,80}\)\.?|No [\w ]{1,40} yet\.?|[\w -]{1,40}: (?:N/A|TBD)")
+ONLY_A_REMARK = re.compile(r"\([^()]{1,400}\)\.?|No [\w ]{1,40} yet\.?|[\w -]{1,40}: (?:N/A|TBD)")
 FEWEST_FORMAL = 3
 FEWEST_ESSAY_CHAPTERS, FEWEST_ESSAY_PARTS = 3, 30
 

@@ -52,6 +52,16 @@ def signed_date(outline: Outline) -> Moment | None:
     return None
 
 
+def end_of_period(title: str, start: Moment) -> Moment | None:
+    """The last day in "Sprint 4 (2026-03-02 to 2026-03-13)", given the first."""
+    rest = title.partition(start.written)[2]
+    end = find_moment(rest)
+    if not (end and end.day and start.day and end.day > start.day):
+        return None
+    between = rest.partition(end.written)[0].strip()
+    return end if RANGE_BREAK.fullmatch(between) or RANGE_BREAK.fullmatch(f" {between} ") else None
+
+
 def _end_of_range(text: str) -> Moment | None:
     if found := DAYS_OF_A_MONTH.search(text):
         return find_moment(f"{found['month']} {found['last']}, {found['year']}")

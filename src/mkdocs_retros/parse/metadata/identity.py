@@ -19,6 +19,7 @@ ISSUE_KEYS = ("issue", "issues", "issue_number", "ticket")
 DATE_KEYS = (
     *("date", "incident_date", "retro_date", "retrospective_date"),
     *("created", "created_at", "created_date", "date_created", "published"),
+    *("date_encountered", "date_discovered", "date_solved", "solved_date", "date_fixed", "date_documented"),
 )
 MOST_ISSUES = 50
 LONGEST_OPENING_LINE = 80

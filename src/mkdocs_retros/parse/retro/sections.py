@@ -11,6 +11,8 @@ from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BR
 MOST_WORDS_GUESSED = 5
 # the "epic" and "4" of "Epic 4 Action Items", and not of "Action Items for Epic 4"
 NUMBERED_WORK = re.compile(r"(?i)(?<!for )(?<!to )(?<!in )\b([^\W\d]{3,12}) #?(\d{1,4})\b(?![-/.]\d)")
+# the "Part 2 — " of "Part 2 — Proposals"
+CHAPTER_NUMBER = re.compile(r"(?i)^(?:step|part|section) \d{1,2}[a-z]? ?[:.—–-] ?")
 # where the subject of a heading ends: the " for " of "Improvements for sprint 3"
 HEADING_TAIL = re.compile(rf" (?:{any_of('prepositions', 'is')}) ")
 # What must stand beside a heading for its main word to count: "Network issues" in a postmortem is not friction.
@@ -160,7 +162,8 @@ class Roles:
 
     def _by_main_word(self, section: Section) -> str | None:
         """The role of a short heading by the noun that it turns on: "Workflow issues", "Improvements for sprint 3"."""
-        subject = HEADING_TAIL.split(normal(PART_BREAK.split(section.title)[0]))[0].split()
+        title = CHAPTER_NUMBER.sub("", section.title)
+        subject = HEADING_TAIL.split(normal(PART_BREAK.split(title)[0]))[0].split()
         if not 0 < len(subject) <= MOST_WORDS_GUESSED or self._words.has(" ".join(subject), "not_main_word"):
             return None
         company = self._company.get(section.parent, set())

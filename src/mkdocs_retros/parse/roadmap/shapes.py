@@ -10,6 +10,7 @@ from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
+from mkdocs_retros.parse.roadmap.names import family
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, named, table_shapes
 from mkdocs_retros.parse.roadmap.status import has_sure_mark, heading_status, is_only_a_status
 from mkdocs_retros.parse.vocabulary import normal
@@ -29,6 +30,8 @@ HORIZON = re.compile(
 NOT_WORK = re.compile(r"(?:\w+ )?(?:risks|questions|assumptions|principles|legend|references)$|requests to ")
 # "🚀 Wave 1 — ", "Etap 2: "
 COUNTED = re.compile(r"\W{0,5}(?P<word>[^\W\d]{2,12}) (?P<number>\d{1,2})(?:$| ?[:：.—–] ?| - | (?=\())")
+# "T9: Pay"
+NINTH = re.compile(r"\W{0,5}T9\b")
 # each number of "2.10a"
 DIGITS = re.compile(r"\d+")
 
@@ -39,8 +42,19 @@ def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -
     headed = _headed(outline, [section for section in sections if section is not title])
     boxes = list(_checkboxes(outline, sections))
     if formal_only:
+        headed, boxes = _without_tail(headed, sections), _without_tail(boxes, sections)
         return [s for s in headed if s.is_formal or s.word == "PR"] or [box for box in boxes if box.is_formal]
     return next(filter(None, _candidates(outline, sections, headed, boxes)), [])
+
+
+def _without_tail(shapes: list[Shape], sections: list[Section]) -> list[Shape]:
+    """After "T9", "T10" is the author's own count and no tool's code. To keep it would count only the last few."""
+    if not any(shape.id == "T10" for shape in shapes):
+        return shapes
+    openings = (text for s in sections for text in (s.title, *(item.text for item in list_items(s.blocks))))
+    if not any(map(NINTH.match, openings)):
+        return shapes
+    return [shape for shape in shapes if family(shape.id or "") != "t"]
 
 
 def _candidates(
