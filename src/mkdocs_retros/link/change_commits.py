@@ -78,7 +78,7 @@ class ChangeFinder:
         found = {}
         for change in document.changes:
             written = stages[change.stage] if change.stage < len(stages) else None
-            cited = CITED_HASH.findall(change.text) or appended.get(change.line, ())
+            cited = CITED_HASH.findall(change.text) or appended.get(change.line, [])
             occasion = _Occasion(tuple(cited), of_retro, of_issue, written)
             targets = map(self._files.behind_link, change.targets if change.made else ())
             named = (self._target(document, target, occasion) for target in targets)

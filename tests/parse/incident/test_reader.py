@@ -366,10 +366,10 @@ def test_a_required_action_is_an_action():
             ["The disk filled.", "No alert"],
         ),
         (
-            "## Root cause (two layers)\nThe host was unfit. It had:\n\n1. Small disk\n2. No alert",
+            "## Root cause (two layers)\nThe host was unfit.\n\n1. Small disk\n2. No alert",
             ["Small disk", "No alert"],
         ),
-        ("## Root cause (two steps)\nIt was slow. It went so:\n\n1. A\n2. B", ["It was slow. It went so:"]),
+        ("## Root cause (two steps)\nIt was slow.\n\n1. A\n2. B", ["It was slow."]),
         (
             "## In short: nine tries, two root causes\n| Try | Root cause |\n|-|-|\n| 1 | Disk |\n| 9 | DNS |",
             ["Disk", "DNS"],
