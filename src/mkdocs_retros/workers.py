@@ -52,11 +52,22 @@ def _parse(source: Source, rules: ReadingOptions) -> bytes:
     return pickle.dumps(parse(source, rules), pickle.HIGHEST_PROTOCOL)
 
 
+def asked_for() -> int | None:
+    """The number of processes that `RETROS_WORKERS` sets, however little there is to do."""
+    asked = os.environ.get("RETROS_WORKERS", "")
+    return int(asked) if asked.isdecimal() else None
+
+
+def cores() -> int:
+    """Those that this process may run on."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def _worker_count(sources: Sequence[Source]) -> int:
-    if (asked := os.environ.get("RETROS_WORKERS", "")).isdecimal():
-        return min(int(asked), len(sources), MOST_WORKERS)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, sum(len(source.data) for source in sources) // BYTES_PER_WORKER, len(sources), MOST_WORKERS)
+    count = asked_for()
+    if count is None:
+        count = min(cores(), sum(len(source.data) for source in sources) // BYTES_PER_WORKER)
+    return min(count, len(sources), MOST_WORKERS)
 
 
 def _delegate(share: Sequence[Source], rules: ReadingOptions, keep: Callable[[Source, bytes], None]) -> None:

@@ -1,14 +1,17 @@
 """The whole site: every family of pages, and the files that go with them."""
 
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import partial
 from importlib.resources import files
 from itertools import chain
 from types import ModuleType
 
 import jinja2
 
+from mkdocs_retros.forks import Forked, should_fork
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
@@ -59,7 +62,12 @@ FAMILIES: tuple[tuple[ModuleType, str | None], ...] = (
     (changes, PROMISED),
     (health, None),
 )
+LARGEST = (issues, documents)
+# With fewer documents a fork does not pay. With more, its copy of the corpus takes too much memory.
+FORKED_DOCUMENTS = range(100, 2000)
 STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
+
+Grouped = tuple[Page | Asset, str | None]
 
 
 def render(site: Site) -> Iterator[Page | Asset]:
@@ -80,8 +88,8 @@ def render(site: Site) -> Iterator[Page | Asset]:
 
 
 def _pages(site: Site) -> Iterator[Page | Asset]:
-    # Pages are handed on as they are made, since together they would be most of a build's memory.
-    made = ((one, group) for family, group in FAMILIES for one in family.pages(site))
+    is_much_work = len(site.linked.documents) in FORKED_DOCUMENTS
+    made = _side_by_side(site) if not site.memory and should_fork(is_much_work=is_much_work) else _in_turn(site)
     opening, early = opening_key(site), []
     for one, group in made:
         early.append((one, group))
@@ -96,6 +104,22 @@ def _pages(site: Site) -> Iterator[Page | Asset]:
             yield replace(one, nav=None, search=None)
         else:
             yield replace(one, group=group)
+
+
+def _in_turn(site: Site) -> Iterator[Grouped]:
+    """Pages are handed on as they are made, since together they would be most of a build's memory."""
+    return ((one, group) for family, group in FAMILIES for one in family.pages(site))
+
+
+def _side_by_side(site: Site) -> Iterator[Grouped]:
+    """The same, with the largest families made on other cores."""
+    _ = site.themes  # every process needs them, so they are found before there are several
+    with ExitStack() as forks:
+        made: dict[ModuleType, Iterable[Page | Asset]] = {
+            family: forks.enter_context(closing(Forked(partial(family.pages, site)))) for family in LARGEST
+        }
+        made |= {family: list(family.pages(site)) for family, _ in FAMILIES if family not in LARGEST}
+        yield from ((one, group) for family, group in FAMILIES for one in made[family])
 
 
 def _place_of(error: jinja2.TemplateError) -> str:
