@@ -196,3 +196,24 @@ def test_a_note_on_the_format_and_a_remark_in_brackets_are_no_lessons_and_what_p
 def test_the_numbers_of_its_sub_headings_are_no_part_of_a_rule():
     text = "---\nproblem_type: a\n---\n# Stale\n## Problem\nOld.\n## Prevention\n### 1. Clear it\n### 2. Date it\n"
     assert read(text, "docs/solutions/a.md")[1] == ["Clear it. Date it"]
+
+
+TWO_PROBLEMS = (
+    "---\nproblem_type: bug\n---\n# Review\n\n## Pattern 1: Cents\n\n**Problem:** Floats.\n\n**Fix:** Integers.\n\n"
+    "## Pattern 2: Days\n\n**Problem:** No zone.\n\n**Fix:** UTC.\n"
+)
+
+
+def test_a_solution_that_tells_of_several_problems_counts_each():
+    assert read(TWO_PROBLEMS, "docs/solutions/a.md") == (["Cents. Floats.", "Days. No zone."], ["Integers.", "UTC."])
+
+
+def test_problems_with_one_prevention_for_the_whole_file_are_one():
+    friction, changes = read(f"{TWO_PROBLEMS}\n## Prevention\n\nUse types.\n", "docs/solutions/a.md")
+    assert (len(friction), changes) == (1, ["Use types."])
+
+
+@pytest.mark.parametrize(("title", "found"), [("Build gotchas", True), ("踩坑记录", True), ("Loops", False)])
+def test_plain_bullets_in_a_folder_of_lessons_count_where_the_title_says_what_they_are(title, found):
+    text = f"# {title}\n\n## Linker\n\n- Order matters.\n- Flags come last.\n"
+    assert bool(parsed(text, "docs/lessons/build.md").document) == found

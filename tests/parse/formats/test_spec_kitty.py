@@ -1,5 +1,11 @@
+import json
+
 import pytest
 from parse.reading import codes, document, parsed
+
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.parse.document import read
+from mkdocs_retros.parse.result import ReadingOptions
 
 
 @pytest.mark.parametrize(
@@ -33,3 +39,32 @@ def test_a_rejected_proposal_is_dropped():
 
 def test_a_plan_that_speaks_of_a_prompts_arguments_is_still_a_plan():
     assert document("# Plan\n\nEach command ends with\n$ARGUMENTS\n", "specs/007-commands/plan.md").kind == "plan"
+
+
+def with_board(board, path="kitty-specs/001-tides/tasks.md"):
+    tasks = b"# Tasks\n\n## WP01 - Maps\n\nDraw.\n\n## WP02 - Tides\n\n- [x] T001 Measure\n"
+    return read(Source(path, tasks, beside=(("status.json", board.encode()),)), ReadingOptions())
+
+
+@pytest.mark.parametrize(
+    ("lane", "statuses"),
+    [
+        ("done", ["done", "done"]),
+        ("for_review", ["in-progress", "in-progress"]),
+        ("canceled", ["dropped", "dropped"]),
+        ("planned", ["open", "done"]),
+        ("elsewhere", [None, "done"]),
+    ],
+)
+def test_a_work_package_has_the_status_of_its_lane(lane, statuses):
+    board = json.dumps({"work_packages": {"WP01": {"lane": lane}, "WP02": {"lane": lane}}})
+    assert [step.status for step in with_board(board).document.steps] == statuses
+
+
+def test_a_board_that_cannot_be_read_is_reported():
+    found = with_board("{").diagnostics
+    assert [(note.code, note.path) for note in found] == [("bad-meta", "kitty-specs/001-tides/status.json")]
+
+
+def test_a_status_file_alone_makes_no_mission():
+    assert with_board("{}", "app/tasks.md").document is None

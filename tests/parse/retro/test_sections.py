@@ -139,3 +139,24 @@ def test_a_goal_its_change_and_its_measurement_are_one_action():
 def test_a_tick_before_every_new_habit_is_only_a_bullet(heading, second, right):
     read = document(f"# Sprint 4\n## {heading}\n- ✅ Review daily\n- {second} Pair weekly\n")
     assert [action.status for action in read.actions] == right
+
+
+@pytest.mark.parametrize(("start", "actions"), [(3, 4), (1, 2), (7, 2)])
+def test_an_unknown_heading_whose_list_counts_on_is_more_of_the_same(start, actions):
+    text = f"{WINS}## Action items\n1. Pin it\n2. Test it\n## Upkeep\n\n{start}. Prune it\n## Manuals\n\n4. Write it"
+    assert counts(text) == (1, 0, actions)
+
+
+def test_a_list_of_lessons_that_names_both_sides_is_wins_and_friction():
+    assert counts("## Lessons learned\n- **Went well:** the alarm rang\n- **Went poorly:** nobody heard") == (1, 1, 0)
+    assert counts(f"{WINS}## Lessons learned\n- **Went well:** the alarm rang\n- Alarms help") == (1, 0, 0)
+
+
+def test_a_preview_is_not_counted_for_a_line_of_a_kind_that_has_its_own_heading():
+    preview = f"{WINS}## Next epic preview\n### Course\nNext steps:\n\n- Ship\n### Future work\n- Maps\n- Tides\n"
+    assert counts(f"{preview}## Action items\n- Pin it") == (1, 0, 1)
+
+
+@pytest.mark.parametrize(("cell", "friction"), [("4x", 0), ("Nobody knew how to run it", 1)])
+def test_a_table_of_figures_under_a_guessed_heading_holds_no_entries(cell, friction):
+    assert counts(f"{WINS}## Tooling gaps\n| Tool | Use |\n| - | - |\n| lint | {cell} |") == (1, friction, 0)

@@ -109,3 +109,12 @@ def test_a_topics_icon_is_no_status_and_a_mark_among_marks_is():
 )
 def test_a_summary_settles_only_the_steps_that_it_is_about(around, statuses):
     assert said(f"{around}\n## Steps\n### Step 1: A (#41)\n### Step 2: B (#42)") == statuses
+
+
+@pytest.mark.parametrize(
+    ("column", "done", "waiting"),
+    [("状态", "已完成", "未完成"), ("상태", "✅", "⬜"), ("Estado", "Hecho", "Pendiente")],
+)
+def test_a_column_of_statuses_is_read_in_other_languages(column, done, waiting):
+    text = f"# Roadmap\n\n| Phase | Name | {column} |\n|-|-|-|\n| 1 | Maps | {done} |\n| 2 | Tides | {waiting} |\n"
+    assert [step.status for step in document(text, "ROADMAP.md").steps] == ["done", "open"]

@@ -144,7 +144,8 @@ def read(reading: Reading, document: Document) -> Document:
     """Add the tasks as steps. They are done when the plan has its summary."""
     shapes = find_shapes(reading.outline, reading.heading, formal_only=False)
     document = with_steps(reading, document, [shape for shape in shapes if TASK_NUMBER.match(shape.item.text)])
-    if not any(summary and not UNFINISHED.search(summary) for _, summary in reading.source.beside):
+    summaries = (data for name, data in reading.source.beside if name.endswith("SUMMARY.md"))
+    if not any(summary and not UNFINISHED.search(summary) for summary in summaries):
         return document
     steps = (step if step.status else replace(step, status="done", status_source="update") for step in document.steps)
     return replace(document, steps=tuple(steps))

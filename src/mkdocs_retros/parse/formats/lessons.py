@@ -69,7 +69,7 @@ def recognise(reading: Reading) -> Recognition | None:
     if reading.suggested in ("plan", "roadmap") and reading.source.clues.name:
         return None
     lessons = _lessons(reading)
-    if not (is_named or _are_written_apart(reading, lessons)):
+    if not (is_named or _are_written_apart(reading, lessons) or _is_a_titled_list(reading, lessons)):
         return None
     if not lessons:
         return None if reading.suggested or reading.vouched_for else Recognition(None, "it has no lessons yet")
@@ -94,6 +94,12 @@ def _are_written_apart(reading: Reading, lessons: list[Lesson]) -> bool:
     return apart > max(1, len(lessons) // 2) and not LessonLister(reading.outline, reading.heading).is_one_account()
 
 
+def _is_a_titled_list(reading: Reading, lessons: list[Lesson]) -> bool:
+    """Whether it is only bullets, under a title such as "Build gotchas"."""
+    are_bullets = len(lessons) > 1 and all(lesson.holder.type == "list_item_open" for lesson in lessons)
+    return are_bullets and reading.words.has(reading.title, "lesson_titles")
+
+
 def is_a_retro(reading: Reading) -> bool:
     """Whether the file is laid out as a retro, with its wins and its friction each in one section."""
     top = reading.heading or reading.outline.root
@@ -107,7 +113,7 @@ def _objection(reading: Reading, lessons: list[Lesson]) -> Recognition | None:
     if "templates/" in reading.source.path.lower() and not any(lesson.date for lesson in lessons):
         return kinds.TEMPLATE
     names = {name_words(reading.stem), name_words(reading.title)} - {"friction"}  # which physics has too
-    if any(map(SURE_NAME.search, names)):
+    if any(map(SURE_NAME.search, names)) or _is_a_titled_list(reading, lessons):
         return None
     is_course = any(reading.words.means(section.title, "coursework") for section in reading.outline.sections)
     told = sum(_tells_of_experience(reading, lesson) for lesson in lessons)

@@ -7,7 +7,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import lessons, retro
-from mkdocs_retros.parse.lessons.fields import DETAIL, RULE_FIELDS, TROUBLE
+from mkdocs_retros.parse.lessons.fields import DETAIL, RULE_FIELDS, TROUBLE, field_named
 from mkdocs_retros.parse.lessons.lesson import Lesson
 from mkdocs_retros.parse.lessons.listing import LessonLister
 from mkdocs_retros.parse.lessons.reader import LessonReader
@@ -55,8 +55,23 @@ def read(reading: Reading, document: Document) -> Document:
     """Add the problem as one friction item, and the way to prevent it as a change."""
     prefix = TITLE_PREFIX.match(document.title)
     reader = LessonReader(reading.outline, taxonomy(reading.rules.labels))
+    if several := _several_problems(reading):
+        return retro.with_findings(reading, document, reader.together(several))
     found = reader.single(_lesson(reading), document.title[prefix.end() if prefix else 0 :])
     return retro.with_findings(reading, document, found)
+
+
+def _several_problems(reading: Reading) -> list[Lesson]:
+    """Those of a file with no solution of its own, in which each has its heading and its cure."""
+    top, words = reading.heading or reading.outline.root, reading.words
+    if any(field_named(child.title, words) in RULE_FIELDS for child in top.children):
+        return []
+    whole = []
+    for lesson in LessonLister(reading.outline, reading.heading).lessons():
+        fields = {piece.field for piece in lesson.pieces}
+        if lesson.titled and fields & {TROUBLE, DETAIL} and fields & set(RULE_FIELDS):
+            whole.append(lesson)
+    return whole if len(whole) > 1 else []
 
 
 FORMAT = Format("solution", PATHS, recognise=recognise, read=read)

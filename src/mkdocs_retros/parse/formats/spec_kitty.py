@@ -15,21 +15,24 @@ from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import MOST_BYTES
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.model.document import Document, Kind, Mission
+from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition, literal
 from mkdocs_retros.parse.formats import plan, retro
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
 from mkdocs_retros.parse.reading import Reading, Translation
+from mkdocs_retros.parse.roadmap.status import Said
+from mkdocs_retros.parse.roadmap.steps import with_status
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.vocabulary import Vocabulary, normal
 
 NAME = "spec-kitty"
-META = "meta.json"
+META, BOARD = "meta.json", "status.json"
 RECORDS = ("retrospective.yaml", "retrospective.yml")
 # "kitty-specs/003-guard/tasks.md"
 MISSION_FILE = re.compile(r"/(?:plan\.md|tasks\.md|retrospective\.(?:md|ya?ml))$")
-PATHS = Paths(data_files=RECORDS, pattern=MISSION_FILE, beside=(META, *RECORDS))
+PATHS = Paths(data_files=RECORDS, pattern=MISSION_FILE, beside=(META, BOARD, *RECORDS))
 SECTIONS = {
     "helped": "What helped",
     "not_helpful": "What did not help",
@@ -44,6 +47,9 @@ SAID = ("summary", "note", "suggested_action", "details", "rationale")
 TIMES = ("created_at", "completed_at", "started_at")
 MARKS = {"applied": "[x] ", "done": "[x] ", "pending": "[ ] ", "open": "[ ] ", "accepted": "[ ] "}
 DROPPED = ("rejected", "superseded")
+LANES: dict[str, Said] = {"planned": "open", "blocked": "blocked", "canceled": "dropped"}
+LANES |= dict.fromkeys(("claimed", "in_progress", "doing", "for_review", "in_review"), "in-progress")
+LANES |= dict.fromkeys(("approved", "done"), "done")
 NOT_HELD = ("skipped", "failed")
 # the "review_loop" of a category
 CATEGORY_WORD = re.compile(r"[^\W_]\w*")
@@ -58,7 +64,8 @@ def recognise(reading: Reading) -> Recognition | None:
     """One of a mission's three files, in a folder of specs or beside the mission's record."""
     path = reading.source.path
     in_specs = posixpath.dirname(posixpath.dirname(path)).endswith("specs")
-    if not (MISSION_FILE.search(path) and (in_specs or reading.source.beside or NAME in reading.translated_by)):
+    has_record = any(name != BOARD for name, _ in reading.source.beside)
+    if not (MISSION_FILE.search(path) and (in_specs or has_record or NAME in reading.translated_by)):
         return None
     kind = reading.declared or ("retro" if reading.stem == "retrospective" else "plan")
     return (
@@ -83,13 +90,33 @@ def read(reading: Reading, document: Document) -> Document:
     document = replace(document, issues=issues, mission=None if issues else _mission(reading))
     if document.kind == "retro":
         return retro.read(reading, document)
-    return plan.read(reading, document)
+    document = plan.read(reading, document)
+    if reading.stem != "tasks" or not (lanes := _lanes(reading)):
+        return document
+    return replace(document, steps=tuple(_in_lane(step, lanes.get(step.id)) for step in document.steps))
+
+
+def _in_lane(step: Step, lane: Said | None) -> Step:
+    # Every package begins as planned, and stays so if the work was done without the tool.
+    return step if lane is None or (lane == "open" and step.status) else with_status(step, lane, "mark")
+
+
+def _lanes(reading: Reading) -> dict[str, Said]:
+    """Each work package's status on the mission's board, which the tool keeps and the task list may lag behind."""
+    report = Report(f"{posixpath.dirname(reading.source.path)}/{BOARD}")
+    board = _json(dict(reading.source.beside).get(BOARD, b"{}"), report, "its work packages have no status")
+    reading.report.found += report.found
+    packages = board.get("work_packages")
+    if not isinstance(packages, dict):
+        return {}
+    lanes = {id: str(package.get("lane")) for id, package in packages.items() if isinstance(package, dict)}
+    return {id: said for id, lane in lanes.items() if (said := LANES.get(lane))}
 
 
 def _mission(reading: Reading) -> Mission:
     folder = posixpath.dirname(reading.source.path)
     report = Report(f"{folder}/{META}")
-    meta = _meta(dict(reading.source.beside).get(META, b"{}"), report)
+    meta = _json(dict(reading.source.beside).get(META, b"{}"), report, "the mission has no name or times")
 
     def text(key: str) -> str | None:
         value = next(iter(texts(meta.get(key) or "")), None)
@@ -114,13 +141,13 @@ def _mission(reading: Reading) -> Mission:
     return mission
 
 
-def _meta(data: bytes, report: Report) -> dict[str, object]:
+def _json(data: bytes, report: Report, loss: str) -> dict[str, object]:
     try:
         meta = json.loads(data)
         if not isinstance(meta, dict):
             raise ValueError("expected an object")
     except (ValueError, RecursionError) as error:
-        cause = f"cannot be read ({getattr(error, 'msg', error)}), so the mission has no name or times from it"
+        cause = f"cannot be read ({getattr(error, 'msg', error)}), so {loss} from it"
         report.add(getattr(error, "lineno", 1), "bad-meta", cause)
         return {}
     return meta

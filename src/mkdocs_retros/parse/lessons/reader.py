@@ -35,6 +35,13 @@ class LessonReader:
             self._add(lesson)
         return self._found
 
+    def together(self, lessons: Sequence[Lesson]) -> Findings:
+        """Several lessons from one piece of work, which are one stage."""
+        self._found.stages.append(Stage(name="Lessons", line=lessons[0].line, reviewed=True))
+        for lesson in lessons:
+            self._add(lesson)
+        return self._found
+
     def single(self, lesson: Lesson, title: str) -> Findings:
         """A file that is one lesson. Its title and the statement of its problem are the friction item."""
         self._found.stages.append(Stage(name="Lesson", line=lesson.section.line, reviewed=True))

@@ -1,8 +1,10 @@
 """Which entries of a retro are of which kind: by their section, or by what they say of themselves."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from mkdocs_retros.model.entries import Side
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, walk_blocks
@@ -46,6 +48,14 @@ class Lister:
         self.prose_sections: list[Section] = []
         self.reviewed: list[Reviewed] = []
         self._lists_actions = any(roles.of(section) == "action" for section in outline.sections)
+
+    @cached_property
+    def _headings(self) -> Counter[str | None]:
+        return self._count_headings(self.outline.sections)
+
+    def _count_headings(self, sections: Iterable[Section]) -> Counter[str | None]:
+        """How many real headings have each role."""
+        return Counter(self.roles.of(section) for section in sections if not section.is_stand_in)
 
     @property
     def _side(self) -> Side:
@@ -106,10 +116,12 @@ class Lister:
             yield from self.listed(child) if goes_on else self._in_review(child)
 
     def _is_about_another_time(self, section: Section) -> bool:
-        # A sub-section of wins, or a bold line with a meaning, shows that the retro goes on below it.
-        return self.outline.words.has(section.title, "another_time") and not any(
-            part.role == "win" or (part.role in ENTRY_ROLES and part.is_stand_in) for part in section.walk()
-        )
+        if not self.outline.words.has(section.title, "another_time"):
+            return False
+        # Wins show that the retro goes on below it, and so does a bold line of a kind that has no heading of its own.
+        inside = set(section.walk())
+        missing = set(ENTRY_ROLES) - set(self._headings - self._count_headings(inside))
+        return not any(part.role == "win" or (part.role in missing and part.is_stand_in) for part in inside)
 
     def _outside_sections(self, section: Section) -> Iterator[Listed]:
         """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's cell."""
@@ -119,13 +131,19 @@ class Lister:
                 yield from self._sorted_rows(block)
             if block.kind not in (*LISTS, "paragraph"):
                 continue
+            may_run_in = not self.staged and (section.role != "other" or self._names_both_sides(block))
             for part in block.points:
                 item = RawEntry.of(self.outline, part)
                 if self.is_labelled(item):
                     self.seen.append(("friction", item.line))
                     yield Listed("friction", item, self._side)
-                elif not self.staged and section.role != "other":
+                elif may_run_in:
                     yield from self._run_in(item)
+
+    def _names_both_sides(self, block: Block) -> bool:
+        """True of "Went well: …" and "Went poorly: …" in one list, which are a retro even under "Lessons learned"."""
+        names = (found[1] for item in block.items if (found := RUN_IN.match(item.text)) and " " in found[1])
+        return {"win", "friction"} <= set(map(self.outline.words.entry_role, names))
 
     def _run_in(self, item: RawEntry) -> Iterator[Listed]:
         found = RUN_IN.match(item.opening)

@@ -3,12 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import pairwise
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal, tables
 
 MOST_WORDS_GUESSED = 5
+MOST_WORDS_IN_A_FIGURE = 3
 # the "epic" and "4" of "Epic 4 Action Items", and not of "Action Items for Epic 4"
 NUMBERED_WORK = re.compile(r"(?i)(?<!for )(?<!to )(?<!in )\b([^\W\d]{3,12}) #?(\d{1,4})\b(?![-/.]\d)")
 # the "Part 2 — " of "Part 2 — Proposals"
@@ -56,6 +58,7 @@ class Roles:
         self._unknown = [section for section in self._roles if self._is_unknown(section)]
         if not staged:
             self._roles |= {section: self._by_main_word(section) or self.of(section) for section in self._unknown}
+            self._follow_numbering()
             self._roles |= dict.fromkeys(self._recaps(), "other")
         self._note_company()
 
@@ -116,6 +119,14 @@ class Roles:
         if "friction" not in present and present & {"win", "action"} and not self._staged:
             self._roles |= {s: "friction" for s in open_to_doubt if words.means(s.title, "weak_friction")}
 
+    def _follow_numbering(self) -> None:
+        """An unknown heading whose list counts on from the entries above it is one more group of those."""
+        unknown = set(self._unknown)
+        for parent in self._company:
+            for above, section in pairwise(parent.children if parent else ()):
+                if section in unknown and not self.of(section) and self.of(above) in ENTRY_ROLES:
+                    self._roles[section] = self.of(above) if _counts_on(above, section) else None
+
     def _recaps(self) -> list[Section]:
         """The sections that only say again, in closing, what a heading further up has listed."""
         listed: set[str] = set()
@@ -166,6 +177,8 @@ class Roles:
         subject = HEADING_TAIL.split(normal(PART_BREAK.split(title)[0]))[0].split()
         if not 0 < len(subject) <= MOST_WORDS_GUESSED or self._words.has(" ".join(subject), "not_main_word"):
             return None
+        if _is_a_table_of_data(section):
+            return None
         company = self._company.get(section.parent, set())
         if company >= {"win", "friction"} and self._words.means(section.title, "bare_action"):
             return "action"
@@ -191,6 +204,22 @@ class Roles:
         if counts[section]:
             return "text, with entries that name their own kind"
         return "text that is shown and not counted" if role else "text under a heading that is not known"
+
+
+def _counts_on(above: Section, section: Section) -> bool:
+    last = next((block for block in reversed(above.content()) if block.kind == "ordered_list"), None)
+    if not (last and section.blocks and section.blocks[0].kind == "ordered_list"):
+        return False
+    return section.blocks[0].token.attrs.get("start") == int(last.token.attrs.get("start", 1)) + len(last.children)
+
+
+def _is_a_table_of_data(section: Section) -> bool:
+    """Whether it holds only a table in which no cell is long enough to tell of anything."""
+    blocks = [block for block in section.content() if block.kind != "hr"]
+    if len(blocks) != 1 or blocks[0].kind != "table":
+        return False
+    cells = (cell for row in blocks[0].rows[1:] for cell in row.cells)
+    return all(cell.isascii() and len(cell.split()) <= MOST_WORDS_IN_A_FIGURE for cell in cells)
 
 
 def _column_names(section: Section) -> list[str]:

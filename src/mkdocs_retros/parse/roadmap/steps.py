@@ -4,11 +4,12 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from mkdocs_retros.model.entries import Passage
+from mkdocs_retros.model.entries import Fate, Passage
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
 from mkdocs_retros.parse.markdown.prose import text_of
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
+from mkdocs_retros.parse.retro.statuses import status_in
 from mkdocs_retros.parse.roadmap.fields import ISSUE_REMARK, own_issues, read_fields, texts
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape
 from mkdocs_retros.parse.roadmap.shapes import STEPS_HEADING
@@ -26,9 +27,10 @@ from mkdocs_retros.parse.roadmap.status import (
     without_icon,
 )
 from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.parse.vocabulary import Vocabulary, normal
 
 LONGEST_TITLE, LONGEST_READ = 200, 1000
+AS_A_STEP: dict[Fate | None, Said] = {"done": "done", "partly": "in-progress", "open": "open", "not-done": "open"}
 # what a title is shown without: "(depends on T012)", "(INSERTED)", "(2/2 plans)", "risk:low", " · Depends on: …"
 NOT_TITLE = re.compile(
     r"(?i)\((?:depends on [^()]{1,100}|inserted|\d+/\d+ plans?)\)|\b(?:risk|depends):\S+(?: \w+[,\]])*| · \w[\w ]*: .*"
@@ -112,9 +114,14 @@ def _stated_status(shape: Shape, marks: str, fields: tuple[Passage, ...]) -> Sai
         cells = (Passage(name, value) for name, value in other.cells.items())
         stated.append(marked_status(without_icon(other.opening[:LONGEST_READ])))
         stated += map(said_status, texts(cells, "status"))
-    stated += map(said_status, texts(fields, "status")[:1])
+    stated += (_field_status(text, shape.item.outline.words) for text in texts(fields, "status")[:1])
     # Where a phase is written in several places, the one that was kept up to date says more than "open".
     return min(filter(None, stated), key=lambda said: said == "open", default=None)
+
+
+def _field_status(text: str, words: Vocabulary) -> Said | None:
+    """The words for an action's status are known in more languages than those for a step's."""
+    return said_status(text) or AS_A_STEP.get(status_in(text, words))
 
 
 def _section_status(shape: Shape, own: Said | None) -> Said | None:
