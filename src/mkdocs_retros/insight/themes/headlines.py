@@ -9,26 +9,32 @@ from mkdocs_retros.insight.themes.keywords import CODE_LIKE
 from mkdocs_retros.insight.themes.likeness import opening_of
 
 SHORTEST, FULL_LENGTH, LONGEST = 35, 80, 130
-# What a headline loses: for being cut off, for each word of code, and for leaning on what was said before it.
+# What a headline loses: for being cut off, for each word of code, and for leaning on what else was said.
 CUT_SHORT, CODE_WORD, LEANING = 0.6, 0.9, 0.7
 # What it gains when a change was made for its item, since the verdict is about that.
 ANSWERED = 1.25
 BRACKETS = ("()", "{}", "[]", "“”")
 # "(see turn 12)", and not the brackets of "run()"
 ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
-# where a sentence can end early: "; ", " — ", ", so "
-CLAUSE_END = re.compile(r"; | [—–] |: (?=[a-z]+ )|, (?:so|which|causing|because|then|and|but|leaving|requiring) ")
+# where a sentence can end early: "; ", " — ", ", so "; and not within "a docs: commit"
+CLAUSE_END = re.compile(
+    r"; | [—–] |(?<! docs| test| feat)(?<! fix)(?<! chore| style)(?<! refactor): (?=[a-z]+ )"
+    r"|, (?:so|which|causing|because|then|and|but|leaving|requiring) "
+)
 # where a sentence that is still too long can end: the " that " of "missed three files that imported it"
 RELATIVE_CLAUSE = re.compile(r" (?:that|which|because|despite|even though|instead of) ")
 # "During step 3, ", "In the first attempt, ", "Cycle 1: " and "2026-03-02 — ", which say when and not what
 OCCASION = re.compile(
     r"(?i)^(?:(?:in|during|at|on) [^,]{0,30}\b(?:step|cycle|stage|phase|session|planning|attempt)\b[^,]{0,12},"
+    r"|(?:in|during) (?:both )?(?:step|cycle)s? \d{1,3}(?: and (?:step |cycle )?\d{1,3})?(?= (?:an?|the|I|we) )"
     r"|(?:step|cycle) \d{1,3}:|\d{4}-\d\d-\d\d(?::| [—–-])) "
 )
 # "src/queue.ts", "#12", "{ a }", "3"
 CODE_MARK = re.compile(r"[/#{}=<>|\d]|\w[._(]\w")
 # "Same as above", "This broke again", "Minor: …": such a sentence cannot stand alone
 LEANS_BACK = re.compile(r"(?i)(?:the )?(?:same|this|that|it|also|another|again|similarly|minor|but)\b")
+# 'She said "use the other one, not this"', which tells of a reaction and not of the problem
+SPEECH = re.compile(r'["“](?:[^"“” ]{1,40} ){4,40}[^"“” ]{1,40}["”]')
 
 
 @dataclass(frozen=True)
@@ -73,7 +79,7 @@ def _readability(short: str) -> float:
     ease = CODE_WORD ** sum(bool(CODE_MARK.search(word)) for word in short.split())
     if short.endswith("…"):
         ease *= CUT_SHORT
-    if LEANS_BACK.match(short):
+    if LEANS_BACK.match(short) or SPEECH.search(short):
         ease *= LEANING
     return ease * math.sqrt(min(len(short) / FULL_LENGTH, 1))
 

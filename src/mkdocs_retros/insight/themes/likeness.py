@@ -4,11 +4,11 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from heapq import nlargest
 
 from mkdocs_retros.parse.text.terms import Word, listed, stem, words
-from mkdocs_retros.parse.text.vectors import UNSEEN_TEXTS, Vector, dot, unit
+from mkdocs_retros.parse.text.vectors import UNSEEN_TEXTS, Vector, dot, total, unit
 from mkdocs_retros.parse.vocabulary import tables
 
 Counts = dict[str, float]
@@ -27,20 +27,21 @@ NOT_THE_SUBJECT = re.compile(
 )
 # the folders of "packages/shop/src/queue.ts", which are the same in every path of a package
 FOLDERS = re.compile(r"(?<![\w.@/…-])[\w.@…-]{0,60}+/(?:[\w.@…-]{1,60}+/)+")
-# the space in "It broke. Then we…", and not in "e.g. this"; or the place after a Japanese or Chinese full stop
-SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)\s+|(?<=。)\s*(?=\S)")
+# the space in "It broke. Then we…", not in "e.g. this" or "f(... x)"; or the place after a Japanese or Chinese stop
+SENTENCE_BREAK = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\(\.\.\.)\s+|(?<=。)\s*(?=\S)")
 
 
 def subject_of(text: str) -> str:
     """An entry without its impact, its catcher and its folders, which are alike in unlike entries."""
-    return FOLDERS.sub(" ; ", NOT_THE_SUBJECT.sub(" ; ", text[:LONGEST_TEXT]))
+    subject = NOT_THE_SUBJECT.sub(" ; ", text[:LONGEST_TEXT])
+    return FOLDERS.sub(" ; ", subject) if subject.count("/") > 1 else subject
 
 
 def counts_of(text: str, language: str) -> Counts:
     """The terms of an entry, each with how much it counts. The opening sentence says most."""
     counts: defaultdict[str, float] = defaultdict(float)
     for number, part in enumerate(SENTENCE_BREAK.split(subject_of(text), maxsplit=1)):
-        for term, weight in _weighed_terms(words(part, language), language):
+        for term, weight in _terms_of(part, language):
             counts[term] += weight if number else weight * OPENING
     return dict(counts)
 
@@ -60,21 +61,30 @@ def is_plain_term(term: str) -> bool:
     return " " not in term and not term.startswith(SYNONYM_MARK)
 
 
+@lru_cache(maxsize=4)
+def _terms_of(text: str, language: str) -> tuple[tuple[str, float], ...]:
+    """An item's opening is asked for again just after the item."""
+    return tuple(_weighed_terms(words(text, language), language))
+
+
 def _weighed_terms(found: Sequence[Word], language: str) -> Iterator[tuple[str, float]]:
-    account = _account_stems(language)
+    account, synonyms = _account_stems(language), _synonyms(language)
     for index, word in enumerate(found):
         yield word.stem, ACCOUNT_WORD if word.stem in account else 1.0
-        yield from ((part, PART) for part in word.parts if part not in account)
+        for part in word.parts:
+            if part not in account:
+                yield part, PART
         if word.joint is not None and not account.issuperset((word.stem, found[index - 1].stem)):
             yield f"{found[index - 1].stem} {word.stem}", PAIR
-        if synonym := _synonym_of(word, language):
+        if synonym := _synonym_of(word, synonyms):
             yield synonym, 1.0
 
 
-def _synonym_of(word: Word, language: str) -> str | None:
-    synonyms = _synonyms(language)
-    found = next((synonyms[term] for term in (word.stem, *word.parts) if term in synonyms), None)
-    return found or (synonyms["readme.md"] if word.stem.endswith(".md") else None)
+def _synonym_of(word: Word, synonyms: Mapping[str, str]) -> str | None:
+    for term in (word.stem, *word.parts):
+        if term in synonyms:
+            return synonyms[term]
+    return synonyms["readme.md"] if word.stem.endswith(".md") else None
 
 
 @cache
@@ -115,6 +125,21 @@ def _damped(count: float) -> float:
 def likeness_beyond_names(a: Vector, b: Vector) -> float:
     """The likeness that is left without the two terms that add most to it, which may be only a tool's name."""
     return math.fsum(sorted(a[term] * b[term] for term in a.keys() & b.keys())[:-2])
+
+
+def common_to(vectors: Sequence[Vector]) -> Vector:
+    """Their sum, less the terms that only one of them has."""
+    uses = Counter(term for vector in vectors for term in vector)
+    return {term: weight for term, weight in total(vectors).items() if uses[term] > 1}
+
+
+def likeness_to_the_others(vectors: Sequence[Vector]) -> Iterator[float]:
+    """For each of two or more vectors, how like the centre of the others it is."""
+    summed = total(vectors)
+    square = dot(summed, summed)
+    for vector in vectors:
+        own, with_all = dot(vector, vector), dot(vector, summed)
+        yield (with_all - own) / math.sqrt(square - 2 * with_all + own)
 
 
 class Centres:
