@@ -9,6 +9,12 @@ def sharing(name, likeness, terms=20):
     return {f"{name}{number}": (likeness / terms) ** 0.5 for number in range(terms)}
 
 
+def apart(vectors):
+    """Each filled up to length 1 with a term of its own."""
+    rests = [(1 - sum(weight**2 for weight in vector.values())) ** 0.5 for vector in vectors]
+    return [vector | {f"own{number}": rests[number]} for number, vector in enumerate(vectors)]
+
+
 def firm_groups(vectors, openings=None):
     suggester = Suggester(vectors, openings or vectors, range(len(vectors)), frozenset())
     return [found.members for found in suggester.suggest(range(len(vectors))) if found.firm]
@@ -38,11 +44,15 @@ def test_an_item_that_is_far_less_like_the_others_than_they_are_like_each_other_
 
 @pytest.mark.parametrize(
     ("own", "found"),
-    [(0.2, [((0, 1, 2), True), ((3, 4, 5), True)]), (0.02, [((0, 1, 2, 3, 4, 5), False)])],
+    [
+        (0.12, [((0, 1, 2), True), ((3, 4, 5), True)]),
+        (0.3, [((0, 1, 2), False), ((3, 4, 5), False)]),
+        (0.02, [((0, 1, 2, 3, 4, 5), False)]),
+    ],
 )
-def test_two_halves_that_little_but_a_name_joins_are_two_pieces(own, found):
+def test_two_halves_that_little_but_a_name_joins_are_two_pieces_unless_told_in_set_words(own, found):
     both = sharing("tool", 0.2, terms=3) | sharing("setting", 0.1)
-    vectors = [*[both | sharing("one", own)] * 3, *[both | sharing("other", own)] * 3]
+    vectors = apart([*[both | sharing("one", own)] * 3, *[both | sharing("other", own)] * 3])
     suggestions = Suggester(vectors, vectors, range(6), frozenset()).suggest(range(6))
     assert [(one.members, one.piece) for one in suggestions if one.firm] == found
 
@@ -55,3 +65,12 @@ def test_a_piece_that_hangs_on_one_term_is_loose():
 def test_of_two_good_titles_that_of_the_item_with_a_change_leads():
     texts = {0: "The ferry left early.", 1: "The ferry went early."}
     assert [headline(texts, lambda _: 1, {answered}).item for answered in texts] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("likeness", "piece", "set_words"), [(0.27, True, False), (0.4, False, False), (0.6, False, True)]
+)
+def test_a_problem_that_is_told_in_many_ways_is_taken_for_a_piece(likeness, piece, set_words):
+    vectors = apart([sharing("problem", likeness)] * 3)
+    (found,) = Suggester(vectors, vectors, range(3), frozenset()).suggest(range(3))
+    assert (found.firm, found.piece, found.set_words) == (True, piece, set_words)

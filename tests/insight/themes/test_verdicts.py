@@ -4,6 +4,7 @@ import pytest
 
 from mkdocs_retros.insight.themes.fixes import is_fix
 from mkdocs_retros.insight.themes.sentences import sequel_sentence, verdict_sentence
+from mkdocs_retros.insight.themes.task import theme_in_full
 from mkdocs_retros.model.entries import Change
 
 SEEN = "appended notes through a heredoc, which mangled the dashes and quotes."
@@ -135,3 +136,26 @@ def test_with_neither_dates_nor_numbers_no_verdict_is_given(repo, analyse):
         repo.write({f"retros/{name}.md": sprint(SEEN) + f"## Changes made\n\n- {RULE[1:]}\n"})
     (theme,) = analyse(repo).themes.ranked
     assert (theme.firm, theme.verdict, theme.outcome.kind) == (True, None, "undated")
+
+
+@pytest.mark.parametrize(
+    ("signs", "rival", "kind"),
+    [
+        ("x.x.", 4, None),
+        (".x.x", 1, "no-change"),
+        ("*.x.", 4, None),
+        ("*.x.", 3, None),
+        ("*.x.", 2, "recurring"),
+        ("xx*......", 5, "holding"),
+    ],
+)
+def test_a_change_that_may_be_for_it_withholds_only_the_verdict_that_it_would_overturn(judged, signs, rival, kind):
+    entries = {"x": [SEEN], "*": [SEEN, RULE], ".": []}
+    retros = [list(entries[sign]) for sign in signs]
+    retros[rival - 1].append("+`ci.yml` — raised the upload size.")
+    themes, theme = judged("", *retros)
+    (other,) = set(themes.answers) - set(theme.fixes)
+    theme = themes.as_of(replace(theme, rivals={other: other.review}), "2026-12-31")
+    assert (theme.firm, theme.verdict and theme.verdict.kind) == (True, kind)
+    assert (other.citation in verdict_sentence(theme)) is (kind is None)
+    assert ("raised the upload size" in theme_in_full(theme)) is (kind is None)

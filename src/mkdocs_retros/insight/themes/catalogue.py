@@ -8,7 +8,7 @@ from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
 from mkdocs_retros.insight.themes import verdicts
 from mkdocs_retros.insight.themes.costs import RecentWeight
-from mkdocs_retros.insight.themes.fixes import Fix, possible_fixes, wording_of
+from mkdocs_retros.insight.themes.fixes import Fix, changed_files, possible_fixes, wording_of
 from mkdocs_retros.insight.themes.headlines import capitalised
 from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of, opening_of
 from mkdocs_retros.insight.themes.seeds import Seeds
@@ -73,11 +73,12 @@ class Themes:
             items=items,
             lookalikes=lookalikes,
             made=made,
+            rivals={fix: review for fix, review in theme.rivals.items() if is_known(review)},
             sequels=verdicts.sequels(items, made, calendar),
             outcome=verdicts.outcome(items, made),
             verdict=verdicts.verdict(items, made, lookalikes, calendar) if theme.firm else None,
         )
-        return _loose_unless_proven(then)
+        return _only_what_is_proven(then)
 
     def _texts(self, ledger: Ledger) -> Texts:
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
@@ -88,6 +89,7 @@ class Themes:
             item_retros=tuple(numbers[item.review] for item in self._items),
             changes=tuple(wording_of(fix.entry)[:LONGEST_TEXT] for fix in self._fixes),
             change_retros=tuple(numbers[fix.review] for fix in self._fixes),
+            change_files=tuple(tuple(changed_files(fix.entry)) for fix in self._fixes),
             packages=tuple(sorted({retro.package for retro in ledger.retros if retro.package})),
             seeds=self._seeds.seeds,
             decided=tuple(sorted(self._seeds.decided)),
@@ -102,7 +104,8 @@ class Themes:
             yield self._theme(seed, group, "curated" if seed.id in self._curated else "pinned")
         for group in sorting.groups[len(chosen) :]:
             theme = self._theme(self._as_if_chosen(group), group, "suggested")
-            yield _loose_unless_proven(replace(theme, pattern=group.pattern, piece=group.piece))
+            rivals = {self._fixes[index]: self._made[self._fixes[index]] for index in group.rivals}
+            yield _only_what_is_proven(replace(theme, pattern=group.pattern, piece=group.piece, rivals=rivals))
 
     def _as_if_chosen(self, group: Group) -> CuratedTheme:
         name = group.keywords
@@ -144,8 +147,10 @@ class Themes:
         return {fix: self._made[fix] for fix in in_order}
 
 
-def _loose_unless_proven(theme: Theme) -> Theme:
+def _only_what_is_proven(theme: Theme) -> Theme:
     """A piece of a problem can show that it came back after a change, but not that it stopped or had no fix."""
+    if theme.unsure_changes:
+        theme = replace(theme, verdict=None)
     if not theme.piece or (theme.verdict and theme.verdict.kind == "recurring"):
         return theme
     return replace(theme, firm=False, verdict=None)
@@ -173,5 +178,5 @@ def _sorted(texts: Texts, cache: Cache) -> Sorting:
 
 
 def _counts(texts: Texts, known: dict[str, Counts]) -> dict[str, Counts]:
-    wanted = (*texts.items, *map(opening_of, texts.items), *texts.changes)
+    wanted = [text for item in texts.items for text in (item, opening_of(item))] + list(texts.changes)
     return {text: known.get(text) or counts_of(text, texts.language) for text in wanted}

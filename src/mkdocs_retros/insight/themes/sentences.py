@@ -61,6 +61,9 @@ def _why_no_verdict(theme: Theme) -> str:
         return "These items may be only a part of a larger problem, so there is no verdict."
     if not theme.firm:
         return "These items may be more than one problem, so there is no verdict."
+    if unsure := theme.unsure_changes:
+        change = "A later change" if theme.fixes else "A change"
+        return f"{change} may be for it, which a reader should check ({unsure[-1].citation})."
     made = f"{count(len(theme.fixes), 'change')} made"
     if theme.doubts:
         return f"{made}. {_may_have_come_back(theme)}"

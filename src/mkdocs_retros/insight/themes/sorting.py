@@ -1,40 +1,34 @@
 """Items and changes sorted into groups by their words. All is plain data, by index, so that it can be cached."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import nlargest
 
-from mkdocs_retros.insight.themes import keywords
+from mkdocs_retros.insight.themes import keywords, lookalikes, ties
 from mkdocs_retros.insight.themes.headlines import Headline, headline
 from mkdocs_retros.insight.themes.likeness import (
     Centres,
     Counts,
     Weights,
+    common_to,
     counts_of,
     is_plain_term,
     opening_of,
     subject_of,
 )
+from mkdocs_retros.insight.themes.relapses import Remedy, relapses
 from mkdocs_retros.insight.themes.suggestions import FEWEST_RETROS, Suggester
 from mkdocs_retros.parse.text.terms import words
 from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
-# The least likeness to a group's centre: to join a reader's theme, and to put in doubt that it has not come back.
-PLACED, LOOKALIKE = 0.265, 0.26
-# Less will do for that doubt when the item is in no firm theme, and so is not known to be another problem.
-UNSORTED_LOOKALIKE = 0.2
-# The same for a change, which raises the doubt through the item that it answers.
-LOOKALIKE_CHANGE = 0.36
-# To join a reader's theme, an item must also be this near to it, against the unsorted items that it is most like.
+# The least likeness to the centre of a reader's theme, to join it.
+PLACED = 0.265
+# An item must also be this near to it, against the unsorted items that it is most like.
 AGAINST_OWN_GROUP = 0.65
-# The least likeness between a change and an item of its own retro, and how near the best one a second must come.
-SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
-# The least likeness between a change and a group's centre: when it answers one of its items, and when it does not.
-WITH_AN_ITEM, BY_WORDING_ALONE = 0.2, 0.4
-# Every item of a firm theme is that problem, so there a change need only be this like the item that it answers.
-FIRM_ITEM = 0.3
-MOST_COMPARED, MOST_HEADLINES_TRIED, MOST_ITEMS_NAMING = 100, 8, 24
+MOST_HEADLINES_TRIED = 8
+# So many of a group's latest items or changes speak for all of them.
+SAMPLE = 24
 
 
 @dataclass(frozen=True)
@@ -54,6 +48,7 @@ class Texts:
     item_retros: tuple[int, ...]  # the number of each item's retro
     changes: tuple[str, ...]
     change_retros: tuple[int, ...]
+    change_files: tuple[tuple[str, ...], ...]
     packages: tuple[str, ...]
     seeds: tuple[Seed, ...]
     decided: tuple[int, ...]  # the items that a reader has placed or dismissed
@@ -66,9 +61,11 @@ class Group:
     members: tuple[int, ...]
     firm: bool = True
     piece: bool = False  # it may be only a piece of a larger problem
+    set_words: bool = False  # its items are worded so alike that a return would be too
     placed: tuple[int, ...] = ()  # the members that joined a seed by likeness
     lookalikes: tuple[int, ...] = ()  # items outside it that are much like it
     changes: tuple[int, ...] = ()
+    rivals: tuple[int, ...] = ()  # other changes, which may be for it
     headline: Headline | None = None
     keywords: str = ""
     pattern: str = ""
@@ -92,21 +89,14 @@ def sort_texts(texts: Texts, counts: Mapping[str, Counts]) -> Sorting:
     sorter = _Sorter(texts, counts)
     groups = sorter.seeded()
     groups += sorter.suggested({index for group in groups for index in group.members})
-    answers = sorter.answers()
-    return Sorting(tuple(sorter.completed(groups, answers)), answers)
+    answers = {change: list(items) for change, items in enumerate(sorter.answers)}
+    return Sorting(tuple(sorter.completed(groups)), answers)
 
 
 def _prompts(items: Sequence[str]) -> set[int]:
     """A question that comes again word for word is a template's, and tells of no problem."""
     uses = Counter(items)
     return {index for index, text in enumerate(items) if text.endswith(("?", "？")) and uses[text] >= FEWEST_RETROS}
-
-
-def _least_with_an_item(likeness: float, *, is_firm: bool) -> float:
-    """How like a group's centre a change must be that has this `likeness` to one of its items."""
-    if is_firm and likeness >= FIRM_ITEM:
-        return 0.0
-    return max(WITH_AN_ITEM, BY_WORDING_ALONE - likeness)
 
 
 class _Sorter:
@@ -119,6 +109,7 @@ class _Sorter:
         places = frozenset(term for name in texts.packages for term in counts_of(name, texts.language))
         self._suggester = Suggester(self._shared, openings, texts.item_retros, places)
         self._changes = [self._weights.vector(counts[text]) for text in texts.changes]
+        self.answers = list(ties.answers(self._changes, texts.change_retros, self._items, texts.item_retros))
         self._holders: defaultdict[str, set[int]] = defaultdict(set)
         for index, vector in enumerate(self._shared):
             for term in filter(is_plain_term, vector):
@@ -146,47 +137,85 @@ class _Sorter:
             for _, number in finder.near(vector, max(PLACED, AGAINST_OWN_GROUP * elsewhere.get(index, 0.0)))[:1]:
                 yield index, number
 
-    def suggested(self, taken: set[int]) -> Iterator[Group]:
-        """Groups of the rest. One whose items share no phrase is alike only in words that say nothing."""
+    def suggested(self, taken: set[int]) -> list[Group]:
+        """Groups of the rest."""
+        among = self._undecided(taken | _prompts(self._texts.items))
+        groups = [
+            Group(found.members, found.firm, found.piece, found.set_words, lookalikes=found.kin)
+            for found in self._suggester.suggest(among)
+        ]
+        in_firm = {index for group in groups if group.firm for index in group.members}
+        came_back = list(self._named(self._relapses([index for index in among if index not in in_firm])))
+        moved = {index for group in came_back for index in group.members}
+        left = (replace(group, members=tuple(sorted(set(group.members) - moved))) for group in groups)
+        return [*self._named(group for group in left if self._suggester.recurs(group.members)), *came_back]
+
+    def _relapses(self, among: Sequence[int]) -> Iterator[Group]:
+        """Only those that were seen after every change that may be for them, since so few items show no absence."""
+        texts = self._texts
+        remedies = [
+            Remedy(index, vector, files)
+            for vector, files, answered in zip(self._changes, texts.change_files, self.answers, strict=True)
+            for index, likeness in answered.items()
+            if likeness >= ties.FIRM_ITEM
+        ]
+        found = relapses(remedies, self._shared, {index: texts.items[index] for index in among}, texts.item_retros)
+        if not found:
+            return
+        targets = [ties.Target(members, self._centre(members), firm=True) for members in found]
+        for members, tied in zip(found, ties.tie(self._changes, self.answers, targets), strict=True):
+            last_seen = texts.item_retros[members[-1]]
+            if all(texts.change_retros[change] < last_seen for change in tied.changes + tied.rivals):
+                yield Group(tuple(members), piece=True)
+
+    def _named(self, groups: Iterable[Group]) -> Iterator[Group]:
+        """A group whose items share no phrase is alike only in words that say nothing, and is left out."""
         language = self._texts.language
-        for found in self._suggester.suggest(self._undecided(taken | _prompts(self._texts.items))):
-            sample = found.members[-MOST_ITEMS_NAMING:]
-            group = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
-            if phrases := keywords.shared_phrases(group, self._holders, language):
+        for group in groups:
+            sample = group.members[-SAMPLE:]
+            worded = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
+            if phrases := keywords.shared_phrases(worded, self._holders, language):
                 pattern = keywords.pattern_from(phrases, frozenset(sample))
-                name = keywords.keywords_from(phrases)
-                yield Group(
-                    found.members, found.firm, found.piece, lookalikes=found.kin, keywords=name, pattern=pattern
-                )
+                yield replace(group, keywords=keywords.keywords_from(phrases), pattern=pattern)
 
-    def answers(self) -> dict[int, list[int]]:
-        """For each change, the items of its own retro that it is worded most like."""
-        items_in = defaultdict(list)
-        for index, retro in enumerate(self._texts.item_retros):
-            items_in[retro].append(index)
-        answers = {}
-        for change, retro in enumerate(self._texts.change_retros):
-            likeness = {
-                index: dot(self._changes[change], self._items[index]) for index in items_in[retro][:MOST_COMPARED]
-            }
-            least = max(SAME_RETRO, NEAR_THE_BEST * max(likeness.values(), default=0))
-            answers[change] = [index for index, value in likeness.items() if value >= least]
-        return answers
-
-    def completed(self, groups: Sequence[Group], answers: Mapping[int, list[int]]) -> Iterator[Group]:
-        """Each group with its changes, its headline, and the items outside it that are like it."""
-        centres = {number: self._centre(group.core) for number, group in enumerate(groups)}
-        changes = self._changes_for(groups, centres, answers)
-        firm = {number: centres[number] for number, group in enumerate(groups) if group.firm}
-        lookalikes = self._lookalikes(firm, {index for n in firm for index in groups[n].members}, answers)
+    def completed(self, groups: Sequence[Group]) -> Iterator[Group]:
+        """Each group with its changes, its headline, and the items and changes outside it that are like it."""
+        targets = [ties.Target(group.core, self._centre(group.core), group.firm) for group in groups]
+        tied = ties.tie(self._changes, self.answers, targets)
+        firm = {number: target.centre for number, target in enumerate(targets) if target.firm}
+        alike = lookalikes.lookalikes(
+            centres=firm,
+            items={index: self._shared[index] for index in self._undecided(set())},
+            in_firm={index for number in firm for index in groups[number].members},
+            changes=zip(self._changes, self.answers, strict=True),
+        )
         for number, group in enumerate(groups):
-            answered = {index for change in changes[number] for index in answers[change]}
+            centre, changes = targets[number].centre, tied[number].changes
             yield replace(
                 group,
-                changes=tuple(changes[number]),
-                lookalikes=tuple(sorted(lookalikes[number].union(group.lookalikes).difference(group.members))),
-                headline=self._headline(group.core, centres[number], answered),
+                firm=group.firm and (not group.piece or self._went_against(group.members, changes)),
+                changes=tuple(changes),
+                rivals=tuple(tied[number].rivals),
+                lookalikes=self._outside(group, centre, alike[number]),
+                headline=self._headline(group.core, centre, changes),
             )
+
+    def _went_against(self, members: Sequence[int], changes: Sequence[int]) -> bool:
+        """Whether a later item is at all like a change. If none is, the change was for another piece of the problem."""
+        texts = self._texts
+        return any(
+            dot(self._changes[change], self._items[index]) >= ties.SAME_RETRO
+            for change in changes[-SAMPLE:]
+            for index in members[-SAMPLE:]
+            if texts.item_retros[index] > texts.change_retros[change]
+        )
+
+    def _outside(self, group: Group, centre: Vector, alike: set[int]) -> tuple[int, ...]:
+        outside = sorted(alike.union(group.lookalikes).difference(group.members))
+        if not group.set_words:
+            return tuple(outside)
+        tools = lookalikes.tool_names(centre, group.members, self._holders)
+        return tuple(i for i in outside if not lookalikes.shares_only_a_tool(self._shared[i], centre, tools))
 
     def _undecided(self, taken: set[int]) -> list[int]:
         return sorted(set(range(len(self._items))).difference(taken, self._texts.decided))
@@ -194,48 +223,16 @@ class _Sorter:
     def _centre(self, members: Sequence[int]) -> Vector:
         return unit(total(self._shared[index] for index in members))
 
-    def _changes_for(
-        self, groups: Sequence[Group], centres: Mapping[int, Vector], answers: Mapping[int, list[int]]
-    ) -> defaultdict[int, list[int]]:
-        """A change is for a group when it answers one of its items, or is more like the group than like any other."""
-        groups_of = defaultdict(list)
-        for number, group in enumerate(groups):
-            for index in group.core:
-                groups_of[index].append(number)
-        firm = {index for group in groups if group.firm for index in group.core}
-        finder, tied = Centres(centres), defaultdict(list)
-        for change, vector in enumerate(self._changes):
-            likeness = {index: dot(vector, self._items[index]) for index in answers[change]}
-            numbers = {number for _, number in finder.near(vector, max(BY_WORDING_ALONE, *likeness.values(), 0))}
-            for index, value in likeness.items():
-                least = _least_with_an_item(value, is_firm=index in firm)
-                numbers.update(number for number in groups_of[index] if dot(vector, centres[number]) >= least)
-            for number in numbers:
-                tied[number].append(change)
-        return tied
-
-    def _lookalikes(
-        self, centres: Mapping[int, Vector], in_firm: set[int], answers: Mapping[int, list[int]]
-    ) -> defaultdict[int, set[int]]:
-        """For each centre, the undecided items that are much like it, or that led to a change which is."""
-        finder, found = Centres(centres), defaultdict[int, set[int]](set)
-        undecided = set(self._undecided(set()))
-        for index in undecided:
-            near = finder.near(self._shared[index], LOOKALIKE if index in in_firm else UNSORTED_LOOKALIKE)
-            for likeness, number in near:
-                if likeness >= NEAR_THE_BEST * near[0][0]:
-                    found[number].add(index)
-        for change, vector in enumerate(self._changes):
-            for _, number in finder.near(vector, LOOKALIKE_CHANGE):
-                found[number].update(undecided.intersection(answers[change]))
-        return found
-
-    def _headline(self, members: Sequence[int], centre: Vector, answered: set[int]) -> Headline | None:
+    def _headline(self, members: Sequence[int], centre: Vector, changes: Sequence[int]) -> Headline | None:
         if not members:
             return None
+        answered = {index for change in changes for index in self.answers[change]}
+        # The words of the problem are those that several of its items and changes have.
+        vectors = [*(self._shared[i] for i in members[-SAMPLE:]), *(self._changes[i] for i in changes[-SAMPLE:])]
+        subject = common_to(vectors) or centre
 
         def likeness(text: str) -> float:
-            return dot(self._weights.vector(counts_of(text, self._texts.language)), centre)
+            return dot(self._weights.vector(counts_of(text, self._texts.language)), subject)
 
         nearest = nlargest(MOST_HEADLINES_TRIED, members, key=lambda index: dot(self._shared[index], centre))
         return headline({index: self._texts.items[index] for index in nearest}, likeness, answered)

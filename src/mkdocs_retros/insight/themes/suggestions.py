@@ -1,13 +1,12 @@
 """Groups of items that are alike in wording and come from several retros, and which of them are surely one problem."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
 from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.insight.themes.likeness import Centres, is_plain_term, likeness_beyond_names
+from mkdocs_retros.insight.themes.likeness import Centres, is_plain_term, likeness_beyond_names, likeness_to_the_others
 from mkdocs_retros.parse.text.terms import FILE_ENDING
 from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
 
@@ -40,6 +39,9 @@ NAME_TERMS = 3
 BEYOND_THE_NAME, BY_CHANCE, TELLING = 0.078, 0.18, 0.07
 # Short items this alike say one thing, and have no more words to agree on.
 SAME_WORDS, ITEM_SAME_WORDS = 0.55, 0.45
+# How like the centre of the others a firm group's items are. Below the first, the problem is told in many ways, and
+# some tellings will have been missed. From the second on it is told in set words, and few will.
+MANY_WORDINGS, SET_WORDS = 0.4, 0.55
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,7 @@ class Suggestion:
     firm: bool
     kin: tuple[int, ...] = ()  # the rest of the looser group that it was found in
     piece: bool = False  # it may be only a piece of a larger problem
+    set_words: bool = False  # its items are worded so alike that a return would be too
 
 
 @dataclass(frozen=True)
@@ -65,20 +68,22 @@ class Suggester:
         """Group the items at some indices."""
         found: list[Suggestion] = []
         loose: list[list[int]] = []
-        for members in filter(self._recurs, self._clusters(among, LIKENESS)):
+        for members in filter(self.recurs, self._clusters(among, LIKENESS)):
             core = self._firm_core(members)
             halves = self._halves(core)
             if core and not halves:
-                found.append(Suggestion(tuple(core), firm=True))
+                found.append(self._firm(core))
                 continue
             cores = self._firm_parts(halves or self._clusters(members, ONE_PROBLEM))
             rest = sorted(set(members).difference(*cores))
             kin = tuple(rest[-MOST_NEIGHBOURS:])
             for part in cores:
                 piece = bool(halves) or not self._stands_apart(part, members)
-                is_firm = not (piece and self._hangs_on_one_term(part))
-                found.append(Suggestion(tuple(part), is_firm, kin, piece=piece and is_firm))
-            if self._recurs(rest):
+                if piece and self._hangs_on_one_term(part):
+                    found.append(Suggestion(tuple(part), firm=False, kin=kin))
+                else:
+                    found.append(self._firm(part, kin, piece=piece))
+            if self.recurs(rest):
                 loose.append(rest)
         grouped = set[int]().union(*loose, *(suggestion.members for suggestion in found))
         joining = self._joining(loose, [index for index in among if index not in grouped])
@@ -86,26 +91,30 @@ class Suggester:
 
     def likeness_to_own_group(self, among: Sequence[int]) -> dict[int, float]:
         """For each item that would be in a suggestion, its likeness to the centre of the others."""
-        likeness = {}
-        for members in filter(self._recurs, self._clusters(among, LIKENESS)):
-            summed = total(self.vectors[index] for index in members)
-            square = dot(summed, summed)
-            for index in members:
-                own, with_all = dot(self.vectors[index], self.vectors[index]), dot(self.vectors[index], summed)
-                likeness[index] = (with_all - own) / math.sqrt(square - 2 * with_all + own)
+        likeness: dict[int, float] = {}
+        for members in filter(self.recurs, self._clusters(among, LIKENESS)):
+            vectors = [self.vectors[index] for index in members]
+            likeness.update(zip(members, likeness_to_the_others(vectors), strict=True))
         return likeness
 
     def _clusters(self, among: Sequence[int], likeness: float) -> list[list[int]]:
         found = cluster([self.vectors[index] for index in among], likeness)
         return [[among[place] for place in places] for places in found]
 
-    def _recurs(self, members: Sequence[int]) -> bool:
+    def recurs(self, members: Sequence[int]) -> bool:
+        """Whether they come from enough retros to be a theme."""
         return len({self.retro_of[index] for index in members}) >= FEWEST_RETROS
+
+    def _firm(self, members: Sequence[int], kin: tuple[int, ...] = (), *, piece: bool = False) -> Suggestion:
+        cohesion = fmean(likeness_to_the_others([self.vectors[index] for index in members]))
+        if cohesion >= SET_WORDS:
+            return Suggestion(tuple(members), firm=True, kin=kin, set_words=True)
+        return Suggestion(tuple(members), firm=True, kin=kin, piece=piece or cohesion < MANY_WORDINGS)
 
     def _firm_core(self, members: Sequence[int]) -> list[int]:
         """The items that are surely one problem, if there are any."""
         core = self._without_strays(self._without_loners(self._core(members)))
-        is_firm = self._recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core)
+        is_firm = self.recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core)
         return core if is_firm else []
 
     def _firm_parts(self, parts: Sequence[Sequence[int]]) -> list[list[int]]:

@@ -49,6 +49,9 @@ def theme_in_full(theme: Theme) -> str:
     if theme.doubts:
         lines += ["", "## Similar items, which may be returns", ""]
         lines += [_entry(item.entry.id, item) for item in theme.doubts[-MOST_SHOWN:]]
+    if theme.unsure_changes:
+        lines += ["", "## Similar changes, which may be for it", ""]
+        lines += [_entry(id_of(fix.entry.text), fix) for fix in theme.unsure_changes[-MOST_SHOWN:]]
     return "\n".join(lines) + "\n"
 
 

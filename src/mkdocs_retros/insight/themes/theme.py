@@ -1,12 +1,12 @@
 """One recurring problem."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
-from mkdocs_retros.insight.themes.verdicts import Outcome, Sequel, Verdict, doubts
+from mkdocs_retros.insight.themes.verdicts import Outcome, Sequel, Verdict, doubts, unsure_changes
 
 Origin = Literal["curated", "pinned", "suggested"]
 
@@ -29,6 +29,7 @@ class Theme:
     placed: frozenset[FrictionRecord]  # those that joined a curated theme by likeness, and so are only suggested
     lookalikes: list[FrictionRecord]  # items outside it that are much like it
     made: Mapping[Fix, Review]  # its changes, oldest first, each with the retro by which it had been made
+    rivals: Mapping[Fix, Review] = field(default_factory=dict)  # of a suggestion: other changes that may be for it
     sequels: Mapping[Fix, Sequel]
     outcome: Outcome
     verdict: Verdict | None  # None unless it is firm, and the retros can tell
@@ -42,6 +43,11 @@ class Theme:
     def doubts(self) -> list[FrictionRecord]:
         """The items that may be returns, and so stand in the way of "holding" and "too early"."""
         return doubts(self.items, self.made, self.lookalikes) if self.firm else []
+
+    @property
+    def unsure_changes(self) -> list[Fix]:
+        """The changes that may be for it, and so stand in the way of "no change" and "still recurring"."""
+        return unsure_changes(self.items, self.made, self.rivals) if self.firm else []
 
     @property
     def pinned(self) -> bool:

@@ -137,6 +137,18 @@ def doubts(
     return [*_unplaced(items, latest), *_after(lookalikes, latest)]
 
 
+def unsure_changes(
+    items: Sequence[FrictionRecord], made: Mapping[Fix, Review], rivals: Mapping[Fix, Review]
+) -> list[Fix]:
+    """Those of `rivals` that, if they are for the theme, would be its only change or follow its last return."""
+    if not items or not rivals:
+        return []
+    if made and not _after(items, list(made.values())[-1]):
+        return []
+    sighting = items[-1] if made else items[0]
+    return [fix for fix, review in rivals.items() if not sighting.review.is_after(review)]
+
+
 def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calendar: Calendar) -> dict[Fix, Sequel]:
     """For each change that has a place in time. Changes of one retro have the same sequel."""
     reviews = list(filter(_has_place, dict.fromkeys(made.values())))
