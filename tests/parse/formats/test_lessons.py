@@ -217,3 +217,11 @@ def test_problems_with_one_prevention_for_the_whole_file_are_one():
 def test_plain_bullets_in_a_folder_of_lessons_count_where_the_title_says_what_they_are(title, found):
     text = f"# {title}\n\n## Linker\n\n- Order matters.\n- Flags come last.\n"
     assert bool(parsed(text, "docs/lessons/build.md").document) == found
+
+
+def test_a_dated_page_among_solutions_is_read_or_else_reported():
+    page = "---\ndate: 2026-01-05\n---\n# Cents\n\n## {}\n\nFloats.\n\n## {}\n\nIntegers.\n"
+    found = read(page.format("Problem summary", "Fixes applied"), "docs/solutions/a.md")
+    assert found == (["Cents. Floats."], ["Integers."])
+    left_out = parsed(page.format("Prices", "Types"), "docs/solutions/a.md")
+    assert (left_out.document, [note.code for note in left_out.diagnostics]) == (None, ["not-collected"])

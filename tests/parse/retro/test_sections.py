@@ -160,3 +160,19 @@ def test_a_preview_is_not_counted_for_a_line_of_a_kind_that_has_its_own_heading(
 @pytest.mark.parametrize(("cell", "friction"), [("4x", 0), ("Nobody knew how to run it", 1)])
 def test_a_table_of_figures_under_a_guessed_heading_holds_no_entries(cell, friction):
     assert counts(f"{WINS}## Tooling gaps\n| Tool | Use |\n| - | - |\n| lint | {cell} |") == (1, friction, 0)
+
+
+def test_beside_a_timeline_a_problem_that_is_told_in_parts_is_no_list_of_friction():
+    told = "## Problem\n**What we did:**\n\nFilled the disk.\n\n**Script:**\n\nA loop.\n## What went wrong\n- No alarm"
+    assert counts(f"## Timeline\n- 10:00 Full\n{told}") == (0, 1, 0)
+    assert counts("## Timeline\n- 10:00 Full\n## Problem\n- No alarm\n- No quota") == (0, 2, 0)
+
+
+def test_a_bold_line_that_names_a_detail_belongs_to_the_entry_above():
+    text = "## What went wrong\n**The disk filled up at night:**\n\nLogs.\n\n**Impact:**\n\nNo sales.\n"
+    assert [item.text for item in document(text).frictions] == ["The disk filled up at night: Logs. Impact: No sales."]
+
+
+def test_ticks_before_advice_do_not_say_that_it_was_followed():
+    found = document(f"{WINS}## Recommendations\n### DO:\n- ✅ Keep backups\n- ✅ Test them\n")
+    assert [action.status for action in found.actions] == [None, None]

@@ -151,3 +151,15 @@ def test_a_plans_own_count_does_not_turn_into_codes_at_ten(line):
 def test_a_reference_page_among_plans_is_no_plan():
     assert parsed("# Words\nA berth is a place.\n", "docs/plans/00-GLOSSARY.md").document is None
     assert parsed("# Words\nWrite them down.\n", "docs/plans/07-add-glossary.md").document.kind == "plan"
+
+
+def test_a_numbered_order_of_work_is_steps():
+    text = "# Roadmap\n\n## Implementation order\n\n1. **Maps** first.\n2. **Tides** next.\n"
+    assert [step.title for step in document(text, "ROADMAP.md").steps] == ["Maps", "Tides"]
+
+
+@pytest.mark.parametrize(("top", "title"), [("", "Add maps"), ("# Tasks\n", "Add maps"), ("# Sea maps\n", "Sea maps")])
+@pytest.mark.parametrize("folder", ["add-maps", "archive/2026-01-05-add-maps"])
+def test_the_tasks_of_an_openspec_change_are_a_plan_that_its_folder_names(folder, top, title):
+    found = document(f"{top}## 1. Data\n\n- [x] 1.1 Load\n- [ ] 1.2 Draw\n", f"openspec/changes/{folder}/tasks.md")
+    assert (found.kind, found.title, [step.status for step in found.steps]) == ("plan", title, ["done", "open"])

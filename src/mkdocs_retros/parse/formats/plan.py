@@ -1,6 +1,7 @@
 """A plan: how one piece of work is to be done."""
 
 import re
+from dataclasses import replace
 
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
@@ -17,7 +18,11 @@ OWN_TITLE = "implementation plan"
 SPRINT_PLANNING = re.compile(
     r"(?:sprint|iteration)(?:[-_ ]?\d{1,3}[-_ /](?:sprint[-_ ]?)?planning|[-_ ]?planning[-_ ]\d+)\."
 )
-PATHS = Paths(TEXT_ENDINGS, pattern=SPRINT_PLANNING, hints=(((OWN_TITLE,),),))
+# "openspec/changes/add-search/tasks.md", which is named by its folder
+CHANGE_TASKS = re.compile(r"(?:^|/)openspec/changes/(?:archive/)?(?:\d{4}-\d\d-\d\d-)?(?P<name>[^/]+)/tasks\.md$")
+PATHS = Paths(
+    TEXT_ENDINGS, pattern=re.compile(f"{SPRINT_PLANNING.pattern}|{CHANGE_TASKS.pattern}"), hints=(((OWN_TITLE,),),)
+)
 # "- [ ] Add the index"
 CHECKBOX = re.compile(r"^ {0,8}[-*+] \[[ xX]\] ", re.MULTILINE)
 # "plan-retry-the-sync", and not "plan-review"
@@ -82,6 +87,10 @@ def _tracks_work(reading: Reading) -> bool:
 
 def read(reading: Reading, document: Document) -> Document:
     """Add the steps, where the plan tracks any."""
+    change = CHANGE_TASKS.search(reading.source.path)
+    has_title = reading.matter.get("title") or (reading.heading and reading.heading.level == 1)
+    if change and (not has_title or document.title.lower() == "tasks"):
+        document = replace(document, title=change["name"].replace("-", " ").capitalize())
     return with_steps(reading, document, _shapes(reading))
 
 

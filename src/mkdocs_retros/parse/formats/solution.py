@@ -21,6 +21,7 @@ OWN_KEYS = ("problem_type", "symptoms", "root_cause")
 PATHS = Paths(TEXT_ENDINGS, pattern=FOLDER, hints=((("problem_type:",),),))
 # "Troubleshooting: ", before the title of each
 TITLE_PREFIX = re.compile(r"(?i)(?:troubleshooting|learning|lesson(?: learned)?|solution): ")
+NO_SOLUTION = Recognition(None, "it has no headings for a problem and its solution", doubtful=True)
 
 
 def recognise(reading: Reading) -> Recognition | None:
@@ -30,10 +31,17 @@ def recognise(reading: Reading) -> Recognition | None:
     if not (has_keys or folder) or not reading.outline.blocks or lessons.is_a_retro(reading):
         return None
     if not (has_keys or _is_a_lesson(reading, folder)):
-        return None
+        return NO_SOLUTION if _would_be_missed(reading, folder) else None
     if not reading.vouched_for and (objection := kinds.objection(reading, filled=False)):
         return objection
     return Recognition("retro", "it records one problem and its solution")
+
+
+def _would_be_missed(reading: Reading, folder: re.Match[str] | None) -> bool:
+    """Whether it is a dated page among solutions that no other format has a reason to read."""
+    if not (folder and "solutions" in folder[0] and reading.date) or reading.suggested or reading.vouched_for:
+        return False
+    return not reading.findings.recognised
 
 
 def _is_a_lesson(reading: Reading, folder: re.Match[str] | None) -> bool:

@@ -55,7 +55,8 @@ def has_ticks_as_bullets(section: Section, words: Vocabulary) -> bool:
     points = [item.text for item in list_items(section.blocks)]
     if len(points) < 2 or not all(point.startswith(marks("finished")) for point in points):
         return False
-    return any(words.has(above.title, "standing") for above in section.upwards()[:2])
+    is_standing = any(words.has(above.title, "standing") for above in section.upwards()[:2])
+    return is_standing or words.means(section.title, "advice")
 
 
 def marked_status(item: RawEntry, *, tick_is_bullet: bool = False) -> Fate | None:

@@ -37,13 +37,32 @@ def entries(
     as_entries = _are_entries(outline, parts, is_labelled, role)
     for item in _listed(outline, section, is_labelled, role, has_parts=bool(parts)):
         yield from _ungrouped(item) if role == "action" else [item]
+    details = _details_of(outline, section.children, role) if as_entries else {}
+    taken = {detail for some in details.values() for detail in some}
     for child in section.children:
         if has_own_meaning(child, role):
             yield child
+        elif child in taken:
+            continue
         elif as_entries and child.heading:
-            yield RawEntry.headed(outline, child.heading, (block for block in child.content() if block.kind != "hr"))
+            more = (block for part in details.get(child, ()) for block in (part.heading, *part.content()) if block)
+            yield RawEntry.headed(outline, child.heading, (b for b in (*child.content(), *more) if b.kind != "hr"))
         else:
             yield from entries(outline, child, is_labelled, role)
+
+
+def _details_of(outline: Outline, parts: list[Section], role: str | None) -> dict[Section, list[Section]]:
+    """For each entry that is a bold line, the bold lines after it, such as "Impact:", that only describe it."""
+    details: dict[Section, list[Section]] = {}
+    entry = None
+    for part in parts:
+        if not part.is_stand_in or has_own_meaning(part, role):
+            entry = None
+        elif not outline.words.means(part.title, "details"):
+            entry = part
+        elif entry:
+            details.setdefault(entry, []).append(part)
+    return details
 
 
 def has_own_meaning(section: Section, within: str | None = None) -> bool:

@@ -116,6 +116,10 @@ class Roles:
         present = {role for section, role in self._roles.items() if section not in inside}
         if "action" in present:
             self._roles |= dict.fromkeys(remedies, "other")
+        if any(normal(section.title) in tables()["incident_words"]["timeline"] for section in self._roles):
+            # Beside a timeline, "Problem" tells the story of the incident, in parts such as "What we did:".
+            told = (s for s in open_to_doubt if words.means(s.title, "problem_account") and _is_only_labelled_prose(s))
+            self._roles |= dict.fromkeys(told, "other")
         if "friction" not in present and present & {"win", "action"} and not self._staged:
             self._roles |= {s: "friction" for s in open_to_doubt if words.means(s.title, "weak_friction")}
 
@@ -204,6 +208,10 @@ class Roles:
         if counts[section]:
             return "text, with entries that name their own kind"
         return "text that is shown and not counted" if role else "text under a heading that is not known"
+
+
+def _is_only_labelled_prose(section: Section) -> bool:
+    return not section.blocks and bool(section.children) and all(child.is_stand_in for child in section.children)
 
 
 def _counts_on(above: Section, section: Section) -> bool:

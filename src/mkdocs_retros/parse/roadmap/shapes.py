@@ -20,6 +20,7 @@ __all__ = ["STEPS_HEADING", "STEP_NAME", "Shape", "find_shapes"]
 # a heading over a numbered list of steps: "Steps", "Implementation steps", "Dependency-ordered PR plan"
 STEPS_HEADING = re.compile(
     r"(?i)^(?!next)(?:[\w-]+ ){0,2}(?:steps|pr plan|tasks|work packages|roadmap|milestones|phases|slices)\b(?! to)"
+    r"|^(?:implementation|execution|build) order$"
 )
 # headings that say when, in a roadmap with no marks: "Now", "Next", "Q3 2026", "v2.0"
 HORIZON = re.compile(
