@@ -46,15 +46,22 @@ def test_an_item_that_is_far_less_like_the_others_than_they_are_like_each_other_
     ("own", "found"),
     [
         (0.12, [((0, 1, 2), True), ((3, 4, 5), True)]),
-        (0.3, [((0, 1, 2), False), ((3, 4, 5), False)]),
+        (0.3, [((0, 1, 2), True), ((3, 4, 5), True)]),
         (0.02, [((0, 1, 2, 3, 4, 5), False)]),
     ],
 )
-def test_two_halves_that_little_but_a_name_joins_are_two_pieces_unless_told_in_set_words(own, found):
+def test_two_halves_that_little_but_a_name_joins_are_two_pieces(own, found):
     both = sharing("tool", 0.2, terms=3) | sharing("setting", 0.1)
     vectors = apart([*[both | sharing("one", own)] * 3, *[both | sharing("other", own)] * 3])
     suggestions = Suggester(vectors, vectors, range(6), frozenset()).suggest(range(6))
     assert [(one.members, one.piece) for one in suggestions if one.firm] == found
+
+
+def test_a_half_in_set_words_is_whole_when_the_other_half_is_no_theme():
+    both = sharing("tool", 0.2, terms=3) | sharing("setting", 0.1)
+    vectors = apart([*[both | sharing("one", 0.3)] * 3, *[both | sharing("other", 0.1)] * 3])
+    suggestions = Suggester(vectors, vectors, (0, 1, 2, 3, 3, 3), frozenset()).suggest(range(6))
+    assert [(one.members, one.piece) for one in suggestions if one.firm] == [((0, 1, 2), False)]
 
 
 def test_a_piece_that_hangs_on_one_term_is_loose():

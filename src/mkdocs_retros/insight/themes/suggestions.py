@@ -82,7 +82,7 @@ class Suggester:
                 if piece and self._hangs_on_one_term(part):
                     found.append(Suggestion(tuple(part), firm=False, kin=kin))
                 else:
-                    found.append(self._firm(part, kin, piece=piece))
+                    found.append(self._firm(part, kin, piece=piece, has_twin=bool(halves) and len(cores) > 1))
             if self.recurs(rest):
                 loose.append(rest)
         grouped = set[int]().union(*loose, *(suggestion.members for suggestion in found))
@@ -105,9 +105,12 @@ class Suggester:
         """Whether they come from enough retros to be a theme."""
         return len({self.retro_of[index] for index in members}) >= FEWEST_RETROS
 
-    def _firm(self, members: Sequence[int], kin: tuple[int, ...] = (), *, piece: bool = False) -> Suggestion:
+    def _firm(
+        self, members: Sequence[int], kin: tuple[int, ...] = (), *, piece: bool = False, has_twin: bool = False
+    ) -> Suggestion:
+        """Two halves that are each firm may be one problem in two wordings, however set the words of either."""
         cohesion = fmean(likeness_to_the_others([self.vectors[index] for index in members]))
-        if cohesion >= SET_WORDS:
+        if cohesion >= SET_WORDS and not has_twin:
             return Suggestion(tuple(members), firm=True, kin=kin, set_words=True)
         return Suggestion(tuple(members), firm=True, kin=kin, piece=piece or cohesion < MANY_WORDINGS)
 
