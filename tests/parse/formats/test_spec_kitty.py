@@ -51,6 +51,7 @@ def with_board(board, path="kitty-specs/001-tides/tasks.md"):
     [
         ("done", ["done", "done"]),
         ("for_review", ["in-progress", "in-progress"]),
+        (" Done", ["done", "done"]),
         ("canceled", ["dropped", "dropped"]),
         ("planned", ["open", "done"]),
         ("elsewhere", [None, "done"]),

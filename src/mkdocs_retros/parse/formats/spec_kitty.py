@@ -48,7 +48,7 @@ TIMES = ("created_at", "completed_at", "started_at")
 MARKS = {"applied": "[x] ", "done": "[x] ", "pending": "[ ] ", "open": "[ ] ", "accepted": "[ ] "}
 DROPPED = ("rejected", "superseded")
 LANES: dict[str, Said] = {"planned": "open", "blocked": "blocked", "canceled": "dropped"}
-LANES |= dict.fromkeys(("claimed", "in_progress", "doing", "for_review", "in_review"), "in-progress")
+LANES |= dict.fromkeys(("claimed", "in progress", "doing", "for review", "in review"), "in-progress")
 LANES |= dict.fromkeys(("approved", "done"), "done")
 NOT_HELD = ("skipped", "failed")
 # the "review_loop" of a category
@@ -110,7 +110,7 @@ def _lanes(reading: Reading) -> dict[str, Said]:
     if not isinstance(packages, dict):
         return {}
     lanes = {id: str(package.get("lane")) for id, package in packages.items() if isinstance(package, dict)}
-    return {id: said for id, lane in lanes.items() if (said := LANES.get(lane))}
+    return {id: said for id, lane in lanes.items() if (said := LANES.get(normal(lane)))}
 
 
 def _mission(reading: Reading) -> Mission:
