@@ -8,8 +8,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
 from mkdocs_retros.hosts.mkdocs import peers
-from mkdocs_retros.hosts.mkdocs.anchors import with_anchors
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
+from mkdocs_retros.hosts.mkdocs.kept import Kept
 from mkdocs_retros.hosts.mkdocs.masking import mask_copy
 from mkdocs_retros.hosts.mkdocs.ownership import Owner, Ownership
 from mkdocs_retros.hosts.mkdocs.pages import PackedPage, RetroPage, destination, forwarding_file, page_file, static_file
@@ -18,7 +18,7 @@ from mkdocs_retros.render import output
 from mkdocs_retros.render.addresses import Addresses, document_keys
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET
 
-# Beyond this, memory matters more than the time that it takes to compress the pages.
+# Beyond this, memory matters more than the time that it takes to compress the pages, and to free the corpus.
 MANY_DOCUMENTS = 2000
 
 
@@ -35,8 +35,8 @@ class Merger:
         moved = {self._in_docs[path] for path, owner in self._owners.items() if owner is Owner.US}
         own = set(built) - moved
         self._written = {file.dest_uri for file in own}
-        self._kept = {self._in_docs[path] for path, owner in self._owners.items() if owner is not Owner.US}
-        self._anchors: dict[str, set[str]] = {}
+        self.kept = Kept(self._in_docs[path] for path, owner in self._owners.items() if owner is not Owner.US)
+        self.is_very_large = len(linked.documents) > MANY_DOCUMENTS
         keys = document_keys(linked.documents)
         self.addresses = Addresses(
             self._language + linked.settings.prefix,
@@ -68,17 +68,6 @@ class Merger:
         peers.allow_redirects_to([page.file for page in pages], self._config)
         return pages
 
-    def is_kept(self, file: File) -> bool:
-        """Whether a file is a document that the site renders."""
-        return file in self._kept
-
-    def place_anchors(self) -> None:
-        """Once the site has rendered its pages, give those that are documents the anchors that we link to."""
-        for path, anchors in self._anchors.items():
-            if (page := self._in_docs[path].page) and page.content:
-                page.content = with_anchors(page.content, self._linked.documents[path].body.html, anchors)
-                page.present_anchor_ids = anchors.union(page.present_anchor_ids or ())
-
     def _decide_owners(self) -> dict[str, Owner]:
         plugins = [(name, getattr(plugin, "config", {})) for name, plugin in peers.enabled(self._config)]
         extensions = [name for name in self._config.markdown_extensions if isinstance(name, str)]
@@ -105,7 +94,7 @@ class Merger:
         if path and (self._owners.get(path) is Owner.BOTH or self._linked.tree.rules.marks(path).unsearched):
             page = replace(page, search=None)
         title_anchor = self._linked.documents[path].body.title_anchor if path else "title"
-        kind = PackedPage if len(self._linked.documents) > MANY_DOCUMENTS else RetroPage
+        kind = PackedPage if self.is_very_large else RetroPage
         made = kind(page, self._put(file), self._config, title_anchor)
         if old or page.nav:
             file.page = None  # MkDocs gives a title from `nav:` only to a page that it makes; see `take_places`
@@ -134,7 +123,8 @@ class Merger:
 
     def _leave_to_site(self, page: output.Page, path: str) -> None:
         body = self._linked.documents[path].body
-        self._anchors[path] = {body.title_anchor, *page.anchors, *(heading.anchor for heading in page.toc)}
+        anchors = {body.title_anchor, *page.anchors, *(heading.anchor for heading in page.toc)}
+        self.kept.needs_anchors(self._in_docs[path], body.html, anchors)
         self._forward(destination(self.addresses.usual_url(page.key)), self.addresses.url(page.key))
 
     def _forward(self, dest_uri: str, url: str) -> None:

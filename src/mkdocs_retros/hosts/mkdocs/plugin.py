@@ -1,5 +1,6 @@
 """The MkDocs plugin. It only delegates: each hook hands over to a small module."""
 
+import gc
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -98,10 +99,10 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     def _add_pages(self, files: Files, *, config: MkDocsConfig) -> None:
         if not peers.named(config, "i18n"):
             self._read(files, config)
-        self._merger = Merger(self._linked, files, self._docs, config)
-        with _as_plugin_error():
-            site = Site(self._linked, self._caches, self._merger.addresses, common.today(), self._memory)
-            self._pages, self._written = self._merger.add(render(site)), 0
+        is_very_large = self._merge(files, config)
+        del self._linked
+        if is_very_large and not self._watcher:
+            gc.collect()  # so that writing the pages and the search index can have the corpus's memory
         self._for_peers = peers.meta_while_read(config)
 
     on_files = CombinedEvent(_take_stock, _read_before_translation, _add_pages)
@@ -117,6 +118,15 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
             self._watcher.after_reading(self._linked)
         if not peers.language_folder(config):
             _report(self._linked)
+
+    def _merge(self, files: Files, config: MkDocsConfig) -> bool:
+        """Add our pages to the site's files, and say whether they are very many."""
+        merger = Merger(self._linked, files, self._docs, config)
+        self._kept, self._addresses = merger.kept, merger.addresses
+        with _as_plugin_error():
+            site = Site(self._linked, self._caches, merger.addresses, common.today(), self._memory)
+            self._pages, self._written = merger.add(render(site)), 0
+        return merger.is_very_large
 
     # Right after awesome-nav, which builds the navigation anew at 100.
     @event_priority(99)
@@ -141,7 +151,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     # Last, so that a secret is masked wherever another plugin has put it.
     @event_priority(-100)
     def on_page_markdown(self, markdown: str, *, page: Page, config: MkDocsConfig, files: Files) -> str:
-        if not self._merger.is_kept(page.file):
+        if page.file not in self._kept:
             return markdown
         mask_meta(page.meta, self.settings.redact)
         return mask(markdown, self.settings.redact)
@@ -149,7 +159,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     # Last, when every page's title and content are final.
     @event_priority(-100)
     def on_env(self, env: jinja2.Environment, *, config: MkDocsConfig, files: Files) -> None:
-        self._merger.place_anchors()
+        self._kept.place_anchors()
         for page in self._pages:
             page.meta = {key: value for key, value in page.meta.items() if key not in self._for_peers}
         unframed = share_frames(env, config, self._nav, self._pages)
@@ -183,7 +193,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._written += 1
         self._meter("Writing page", self._written, len(self._pages))
         if page.ours.key == "" and not peers.locks_every_page(config):
-            feed = "../" * page.url.count("/") + quote(self._merger.addresses.asset("feed.xml"))
+            feed = "../" * page.url.count("/") + quote(self._addresses.asset("feed.xml"))
             return output.replace("</head>", f"{FEED_LINK.format(feed)}</head>", 1)
         return output
 
