@@ -83,3 +83,46 @@ def test_a_document_is_found_by_its_shape_under_another_name(path, text, kind):
 )
 def test_a_page_that_only_has_a_suggestive_name_or_came_with_a_tool_is_not_ours(path, text):
     assert parsed(text, path).document is None
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "kind"),
+    [
+        ("tests/import/large/plan.md", "# Ferry: implementation plan\n## Goal\nA.\n", "plan"),
+        ("plans/2026-03-02-tides-research.md", f"# Tides — Phase 1 research\n{PROSE}", "plan"),
+        ("plans/tides-prompt.md", f"# Handoff prompt: tides\n{PROSE}", "plan"),
+        ("roadmaps/ferry.md", "# Ferry\n\nComing soon.\n", "roadmap"),
+        ("docs/TASKS.md", "# Board\n- [x] Maps\n- [ ] Tides\n- [ ] Fares\n", "roadmap"),
+        ("planning/epics.md", "# Ferry\n## Epic 1: Maps\nA.\n## Epic 2: Tides\nB.\n", "roadmap"),
+        ("docs/solutions/patterns/key-patterns.md", f"# Patterns\n## 1. Use cents\n{PROSE}", "retro"),
+    ],
+)
+def test_a_near_miss_gets_a_note_whose_cure_works(path, text, kind):
+    left_out = parsed(text, path)
+    assert (left_out.document, [note.code for note in left_out.diagnostics]) == (None, ["not-collected"])
+    assert f"`kind: {kind}`" in left_out.diagnostics[0].message
+    assert parsed(f"---\nkind: {kind}\n---\n{text}", path).document.kind == kind
+
+
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [
+        ("tests/PLAN.md", "Plan"),
+        ("tests/plans/load.md", "Load"),
+        ("tests/load/2026-03-02-plan.md", "Load test plan"),
+        ("plans/deep-research.md", "Add deep research"),
+        ("plans/system-prompt.md", "Chat: a shorter system prompt"),
+        ("plans/tides-research.md", "Research: a plan"),
+    ],
+)
+def test_a_plan_of_work_on_tests_research_or_prompts_is_still_a_plan(path, title):
+    assert parsed(f"# {title}\n{PROSE}", path).document.kind == "plan"
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("ROADMAP.md", "# Roadmap\n\nTODO\n"), ("docs/tasks.md", f"# Tasks\n{PROSE}"), ("docs/epics.md", "# Poems\nOld.")],
+)
+def test_a_stub_or_a_page_on_another_subject_is_left_out_with_no_note(path, text):
+    result = parsed(text, path)
+    assert (result.document, result.diagnostics) == (None, ())

@@ -101,7 +101,8 @@ def _left_out(reading: Reading, verdict: Recognition) -> Parsed:
     clues = reading.source.clues
     if not (clues.folder or clues.included or verdict.doubtful) or verdict == kinds.FOLDER_PAGE:
         return Parsed()
-    cause = f"left out: {verdict.reason}; `kind: {clues.folder or 'retro'}` in front matter overrules this"
+    kind = verdict.nearest or clues.folder or "retro"
+    cause = f"left out: {verdict.reason}; `kind: {kind}` in front matter overrules this"
     return Parsed(diagnostics=(diagnose(reading.source.path, reading.matter.line("kind"), "not-collected", cause),))
 
 

@@ -22,6 +22,7 @@ class Recognition:
     kind: Kind | None
     reason: str
     doubtful: bool = False  # that it is left out is worth a note, wherever it lies
+    nearest: Kind | None = None  # what it would be read as, if its author said so
 
 
 @dataclass(frozen=True)

@@ -208,9 +208,24 @@ def test_a_solution_that_tells_of_several_problems_counts_each():
     assert read(TWO_PROBLEMS, "docs/solutions/a.md") == (["Cents. Floats.", "Days. No zone."], ["Integers.", "UTC."])
 
 
-def test_problems_with_one_prevention_for_the_whole_file_are_one():
+def test_numbered_problems_with_one_prevention_count_each_and_it_counts_once():
     friction, changes = read(f"{TWO_PROBLEMS}\n## Prevention\n\nUse types.\n", "docs/solutions/a.md")
-    assert (len(friction), changes) == (1, ["Use types."])
+    assert (friction, changes) == (["Cents. Floats.", "Days. No zone."], ["Use types."])
+
+
+@pytest.mark.parametrize(
+    ("heading", "numbers", "count"), [("Problem", (1, 2), 2), ("Root cause", (1, 2), 1), ("Problem", (31, 48), 1)]
+)
+def test_numbered_causes_and_a_trackers_numbers_are_parts_of_one_problem(heading, numbers, count):
+    parts = "".join(f"### Issue {number}: A slip\nIt broke.\n" for number in numbers)
+    text = f"---\nproblem_type: bug\n---\n# Review\n## {heading}\n{parts}## Prevention\nUse types.\n"
+    assert len(read(text, "docs/solutions/a.md")[0]) == count
+
+
+def test_a_ticket_whose_name_ends_in_friction_is_no_log():
+    text = "---\nstatus: open\n---\n# Login is slow\n## Symptoms\nA wait.\n## Fix\nCache it.\n"
+    assert parsed(text, "tickets/014-login-friction.md").document is None
+    assert parsed("# Friction\n- Never guess a port.\n", "notes/2026-01-05-agent-friction.md").document
 
 
 @pytest.mark.parametrize(("title", "found"), [("Build gotchas", True), ("踩坑记录", True), ("Loops", False)])

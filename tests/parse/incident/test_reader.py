@@ -384,3 +384,29 @@ def test_a_range_of_dates_begins_the_incident_though_its_timeline_starts_earlier
     text = "# Postmortem\nDate range: 2026-03-03 to 2026-03-04\n\n"
     text += timeline("2026-03-02 20:00 Set up", "2026-03-03 09:00 Broke", "2026-03-04 09:00 Mended")
     assert document(text, PATH).incident.started_at == "2026-03-03"
+
+
+def test_a_cause_among_the_fields_of_one_paragraph_is_read_alone():
+    text = "**Impact:** No bookings  \n**Root cause:** The `log` disk\nwas full  \n**Fix:** Rotation\n"
+    read = document(HEAD + text, PATH)
+    assert [(cause.line, cause.text) for cause in read.incident.causes] == [(7, "The log disk was full")]
+    assert [("<code>log</code>" in item.html, "Rotation" in item.html) for item in read.frictions] == [(True, False)]
+    assert [cause.text for cause in incident(f"{text}\n## Causes\n\n- No alert\n").causes] == ["No alert"]
+
+
+@pytest.mark.parametrize(
+    ("opening", "minutes"),
+    [
+        ("Between 09:15 and 09:40 UTC, search was down.", 25),
+        ("From March 2, 11:00 PM to March 4, 1:00 AM the queue was degraded.", 1560),
+        ("Search was unavailable from 23:50 until 00:20.", 30),
+        ("From 09:15 to 09:40 we read the logs of the outage.", None),
+        ("Search was down from 09:15 to 09:40, and from 11:00 to 11:30.", None),
+        ("Search was down from 09:15 to 09:40 and 11:00 to 11:30.", None),
+        ("Search was down for parts of 5 minutes between 09:15 and 12:40.", None),
+        ("Search was down at some point between 09:15 and 12:40.", None),
+        ("Search was down from March 2 to March 4.", None),
+    ],
+)
+def test_the_one_window_in_which_the_opening_says_that_it_was_down_is_its_length(opening, minutes):
+    assert incident(opening).minutes == minutes

@@ -16,6 +16,7 @@ from mkdocs_retros.parse.formats import (
     solution,
     spec_kitty,
     typed_bullets,
+    unread,
 )
 
 FORMATS = (
@@ -30,4 +31,5 @@ FORMATS = (
     roadmap.FORMAT,
     plan.FORMAT,
     retro.FORMAT,
+    unread.FORMAT,
 )

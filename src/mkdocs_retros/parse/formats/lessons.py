@@ -32,6 +32,8 @@ PATHS = Paths(
 SURE_NAME = re.compile(r"(?:^|-)(?:lessons?-?learn(?:ed|t)|frictions?(?:-?logs?)?(?:-archive)?$)")
 # "lessons", "sprint-lessons-2", "mistakes": a course may have one
 LIKELY_NAME = re.compile(r"(?:^|-)(?:lessons?|learnings|mistakes)(?:-log|-archive|[-\d]*)$")
+# "014-login-friction"
+TICKET_NAME = re.compile(r"(?:[a-z]{1,5}-?)?\d{2,5}-.+-friction")
 # the folders in which agents keep their logs
 LOG_FOLDER = re.compile(r"(?i)(?:^|/)\.(?:jules|learnings)/")
 # a line of text with "**Action:** …" straight below it
@@ -82,7 +84,15 @@ def _is_named_a_log(reading: Reading) -> bool:
     name = name_words(reading.stem)
     if LOG_FOLDER.search(reading.source.path):
         return name not in NOT_LESSONS
-    return bool(SURE_NAME.search(name) or LIKELY_NAME.search(name))
+    return bool(SURE_NAME.search(name) or LIKELY_NAME.search(name)) and not _is_a_ticket(reading)
+
+
+def _is_a_ticket(reading: Reading) -> bool:
+    """True of `014-login-friction.md`, where the word is only a part of one numbered problem's name."""
+    if not TICKET_NAME.fullmatch(name_words(reading.stem)) or find_moment(reading.stem):
+        return False
+    is_tracked = "status" in reading.matter.values
+    return is_tracked or LessonLister(reading.outline, reading.heading).is_one_account()
 
 
 def _are_written_apart(reading: Reading, lessons: list[Lesson]) -> bool:

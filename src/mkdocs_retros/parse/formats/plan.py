@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from mkdocs_retros.collect.discovery import name_words
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
@@ -11,6 +12,7 @@ from mkdocs_retros.parse.formats.roadmap import with_steps
 from mkdocs_retros.parse.metadata.names import calls_it, names_another_plan
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
+from mkdocs_retros.parse.vocabulary import normal
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name
 OWN_TITLE = "implementation plan"
@@ -31,6 +33,11 @@ NAMED_FIRST = re.compile(r"(?i)plan[-_ ](?!review|check|mode|template|command)")
 OWN_NAME = re.compile(r"(?:[A-Z]?\d[\d.-]{0,12}-)?PLAN")
 LONGEST_PRICE_PAGE = 5000
 ANOTHER_PLAN = Recognition(None, "it is no plan of work")
+# "tests/import/large/plan.md"; not "tests/PLAN.md" or "tests/plans/load.md", which plan the tests themselves
+IN_A_TEST_CASE = re.compile(r"(?:^|/)(?:tests?|__tests__)/(?!(?:[^/]+/)?(?:docs?|(?:\w+-)?plans?)/)[^/]+/")
+TEST_INPUT = Recognition(None, "it lies in a test's folder, with no date or issue", doubtful=True, nearest="plan")
+# the breaks in "Tide tables — Research" and "Research: tide tables"
+TITLE_BREAK = re.compile(r"[:—–(]| - ")
 
 
 def recognise(reading: Reading) -> Recognition | None:
@@ -39,8 +46,13 @@ def recognise(reading: Reading) -> Recognition | None:
         return None
     if verdict := kinds.vouched(reading, "plan") or kinds.objection(reading, filled=False):
         return verdict
-    if _is_another_plan(reading) or reading.words.means(reading.stem, "beside_plans"):
+    if _is_another_plan(reading) or reading.words.means(reading.stem, "beside_plans") or _is_groundwork(reading):
         return ANOTHER_PLAN
+    verdict = _by_name(reading)
+    return TEST_INPUT if verdict.kind and _is_a_tests_input(reading) else verdict
+
+
+def _by_name(reading: Reading) -> Recognition:
     if kinds.lies_in_its_folder(reading, "plan"):
         return Recognition("plan", "it lies in a folder of plans")
     if kinds.is_prompt(reading):
@@ -63,6 +75,20 @@ def _is_called_a_plan(reading: Reading) -> bool:
     if PATHS.matches(reading.source.path):
         return True
     return OWN_TITLE in reading.title.lower() and kinds.is_titled(reading, "plan") and _has_a_plans_shape(reading)
+
+
+def _is_a_tests_input(reading: Reading) -> bool:
+    path = reading.source.path.lower()
+    return bool(IN_A_TEST_CASE.search(path)) and "docs/" not in path and not kinds.is_dated(reading)
+
+
+def _is_groundwork(reading: Reading) -> bool:
+    """True of "Tides — Research" in `tides-research.md`. Not of "Add deep research", which is work to be done."""
+    ending = name_words(reading.stem).rpartition("-")[2]
+    if not reading.words.means(ending, "groundwork") or kinds.is_titled(reading, "plan"):
+        return False
+    parts = (part for part in TITLE_BREAK.split(reading.title) if ending in normal(part).split())
+    return any(reading.words.only(part, "groundwork_title") for part in parts)
 
 
 def _is_another_plan(reading: Reading) -> bool:

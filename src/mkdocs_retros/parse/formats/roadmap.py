@@ -18,6 +18,7 @@ PATHS = Paths(TEXT_ENDINGS, pattern=re.compile("architecture"), hints=((("roadma
 # "Improvement roadmap — Phase 11"
 ROADMAP_HEADING = re.compile(r"(?i)\broad ?map\b|^phase \d")
 TITLE_REACH = 1000
+STUB = Recognition(None, "it is not written yet")
 
 
 def recognise(reading: Reading) -> Recognition | None:
@@ -66,6 +67,8 @@ def _by_path(reading: Reading) -> Recognition:
         return Recognition("roadmap", "it has a roadmap's name and steps")
     if verdict := kinds.objection(reading, filled=has_steps and not kinds.has_blank_title(reading)):
         return verdict
+    if not has_steps and _is_a_stub(reading):
+        return STUB
     if kinds.lies_in_its_folder(reading, "roadmap"):
         return Recognition("roadmap", "it lies in a folder of roadmaps")
     if kinds.is_prompt(reading):
@@ -73,6 +76,13 @@ def _by_path(reading: Reading) -> Recognition:
     if has_steps or kinds.is_titled(reading, "roadmap"):
         return Recognition("roadmap", "it has a roadmap's name, and its title or steps")
     return kinds.ONLY_NAMED
+
+
+def _is_a_stub(reading: Reading) -> bool:
+    """Whether it has nothing below its title, or only words such as "Coming soon"."""
+    below = [block.text for block in reading.outline.root.content() if block.kind != "hr"]
+    said = " ".join(below[1:] if reading.heading else below)
+    return not said.strip() or (len(said) < TITLE_REACH and reading.words.means(said, "stub"))
 
 
 def _is_titled_roadmap(reading: Reading) -> bool:

@@ -21,6 +21,8 @@ OWN_KEYS = ("problem_type", "symptoms", "root_cause")
 PATHS = Paths(TEXT_ENDINGS, pattern=FOLDER, hints=((("problem_type:",),),))
 # "Troubleshooting: ", before the title of each
 TITLE_PREFIX = re.compile(r"(?i)(?:troubleshooting|learning|lesson(?: learned)?|solution): ")
+# "Bug 2: The cache outlives a deploy"
+NUMBERED = re.compile(r"(?i)(?:problem|bug|issue|pattern|finding) #?(\d{1,2})(?:[:.]| [—–-]) ")
 NO_SOLUTION = Recognition(None, "it has no headings for a problem and its solution", doubtful=True)
 
 
@@ -65,6 +67,8 @@ def read(reading: Reading, document: Document) -> Document:
     reader = LessonReader(reading.outline, taxonomy(reading.rules.labels))
     if several := _several_problems(reading):
         return retro.with_findings(reading, document, reader.together(several))
+    if numbered := _numbered_problems(reading):
+        return retro.with_findings(reading, document, reader.with_one_rule(numbered, _lesson(reading)))
     found = reader.single(_lesson(reading), document.title[prefix.end() if prefix else 0 :])
     return retro.with_findings(reading, document, found)
 
@@ -80,6 +84,17 @@ def _several_problems(reading: Reading) -> list[Lesson]:
         if lesson.titled and fields & {TROUBLE, DETAIL} and fields & set(RULE_FIELDS):
             whole.append(lesson)
     return whole if len(whole) > 1 else []
+
+
+def _numbered_problems(reading: Reading) -> list[Lesson]:
+    """Those that the file counts off itself. Under "Root cause" or "Solution" they would be parts of one."""
+    top = reading.heading or reading.outline.root
+    lister = LessonLister(reading.outline, reading.heading)
+    for parent in (top, *(child for child in top.children if field_named(child.title, reading.words) == TROUBLE)):
+        numbered = {child: int(found[1]) for child in parent.children if (found := NUMBERED.match(child.title))}
+        if len(numbered) > 1 and list(numbered.values()) == list(range(1, len(numbered) + 1)):
+            return lister.one_each(numbered)
+    return []
 
 
 FORMAT = Format("solution", PATHS, recognise=recognise, read=read)

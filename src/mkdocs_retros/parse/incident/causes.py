@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import filterfalse, pairwise
+from dataclasses import replace
+from itertools import filterfalse, pairwise, takewhile
 
 from mkdocs_retros.parse.incident.fields import PAIR
 from mkdocs_retros.parse.incident.lines import Line
@@ -10,6 +11,7 @@ from mkdocs_retros.parse.incident.measures import SENTENCE_BREAK
 from mkdocs_retros.parse.incident.words import LONGEST_TEXT, is_named, lists_entries, mentions, named, section_kind
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items
 from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.prose import between
 from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.tables import rows
 from mkdocs_retros.parse.text.strings import flat
@@ -38,7 +40,8 @@ def read_causes(outline: Outline, lines: list[Line], top: Section | None) -> lis
                 found += entries[-1:] if mentions(section.title, "whys") else entries
             taken.update(section.walk())
     # The steps of "Five whys" are one line of thought, which the causes beside it sum up.
-    return [entry for entry in found or chains[-1:] or _in_a_column(outline, lines) if not is_blank(entry)]
+    found = found or chains[-1:] or list(_in_a_column(outline, lines)) or _among_fields(outline, lines)
+    return [entry for entry in found if not is_blank(entry)]
 
 
 def cause_in_a_sentence(outline: Outline, lines: list[Line]) -> list[tuple[RawEntry, str]]:
@@ -68,6 +71,29 @@ def _labelled(outline: Outline, line: Line) -> list[RawEntry]:
     if nested := list_items(line.block.children):
         return [RawEntry.of(outline, item) for item in nested]
     return [RawEntry.of(outline, line.block)] if line.block.text.strip() != line.text else []
+
+
+def _among_fields(outline: Outline, lines: list[Line]) -> list[RawEntry]:
+    """From a line "Root cause: a full disk" that stands below other fields in one paragraph."""
+    for line in lines:
+        if line.opens or line.form != "prose" or line.parent or line.section.role == "action":
+            continue
+        pair = PAIR.match(line.text)
+        if pair and pair[2] and line.block.kind == "paragraph" and named(pair[1], "incident_sections") == "causes":
+            return [RawEntry.of(outline, _field_at(line))]
+    return []
+
+
+def _field_at(line: Line) -> Block:
+    """This line and those that it wraps onto, as a paragraph of their own."""
+    block, index = line.block, line.number - line.block.line
+    rows = block.text.split("\n")
+    text = "\n".join([rows[index], *takewhile(lambda row: not PAIR.match(row), rows[index + 1 :])])
+    start = sum(len(row) + 1 for row in rows[:index])
+    inline = block.children[0]
+    words = between(inline.token.children or [], start, start + len(text))
+    token = inline.token.copy(children=words, meta={**inline.token.meta, "text": text})
+    return replace(block, line=line.number, children=[replace(inline, token=token)])
 
 
 def _under(outline: Outline, section: Section) -> Iterator[RawEntry]:

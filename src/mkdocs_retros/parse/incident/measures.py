@@ -20,6 +20,8 @@ ENDS: tuple[Milestone, ...] = ("recovered", "mitigated", "resolved")
 # Lengths this close agree, since people round: by minutes, or by a share of the length.
 SLACK_MINUTES, SLACK_OF_HOURS, SLACK_SHARE = 5, 15, 0.1
 MOST_COMPARED = 20
+# what leads into "from 09:15 to 09:40" and "between 09:15 and 09:40"
+WINDOW_OPENS = re.compile(r"(?i)\b(?:from|between) ")
 # the end of a sentence
 SENTENCE_BREAK = re.compile(r"(?<=[.!?。])\s+")
 
@@ -61,7 +63,9 @@ class Measurer:
         # An author who wrote "at least a day" or "unknown" knew better than a sum of ours.
         if any(fact.key in RECOVERY_KEYS for fact in self.fields):
             return None
-        return self._computed(ENDS) if self._marks_of(*ENDS) else self._between_dates()
+        if self._marks_of(*ENDS):
+            return self._computed(ENDS)
+        return self._between_dates() or self._in_a_window(opening)
 
     def detection(self) -> Measure | None:
         """A field's word, or else the span from the start to the first detection."""
@@ -79,6 +83,20 @@ class Measurer:
         if normal(remark) and not any(agree(span, length.minutes) for length in lengths(remark)):
             return None
         return Measure(span, "computed", fact.line)
+
+    def _in_a_window(self, opening: list[tuple[int, str]]) -> Measure | None:
+        """From "Between 09:15 and 09:40, search was down", if the opening gives no other range or length."""
+        sentences = [(line, sentence) for line, text in opening for sentence in SENTENCE_BREAK.split(text)]
+        windows = [(line, sentence, at) for line, sentence in sentences for at in _windows(sentence)]
+        if len(windows) != 1:
+            return None
+        line, sentence, at = windows[0]
+        if not mentions(sentence, "out_of_service") or lengths(sentence):
+            return None
+        if mentions(sentence, "another_time") or mentions(sentence, "part_of_the_time"):
+            return None
+        span = self._span(Field("length", sentence[at:], line))
+        return Measure(span, "computed", line) if span and span > 0 else None
 
     def _in_fields(self, key: str) -> list[Measure]:
         return [measure for fact in self.fields if fact.key == key and (measure := self._in_field(fact))]
@@ -157,6 +175,12 @@ def agree(one: int, other: int) -> bool:
     """Whether two lengths differ by no more than rounding."""
     in_whole_hours = any(minutes and not minutes % 60 for minutes in (one, other))
     return abs(one - other) <= max(SLACK_OF_HOURS if in_whole_hours else SLACK_MINUTES, SLACK_SHARE * max(one, other))
+
+
+def _windows(sentence: str) -> list[int]:
+    """Where each range with a time of day at both ends begins."""
+    starts = (found.end() for found in WINDOW_OPENS.finditer(sentence))
+    return [at for at in starts if (both := read_range(sentence[at:])) and both[0].clock is not None]
 
 
 def _are_one(marks: list[TimedMilestone]) -> bool:

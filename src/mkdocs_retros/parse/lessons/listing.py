@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -76,6 +76,10 @@ class LessonLister:
         holder = next((piece.block for piece in found if piece.field == TROUBLE), self.outline.blocks[0])
         return Lesson(holder.line, holder.token, found, top)
 
+    def one_each(self, sections: Iterable[Section]) -> list[Lesson]:
+        """Each of these sections as one lesson."""
+        return [self._titled(section, section.heading, _Above()) for section in sections if section.heading]
+
     def _in_section(self, section: Section, above: _Above) -> Iterator[Lesson]:
         if section is self.title and not self._is_first_lesson(section):
             yield from self._in_group(section, above)
@@ -90,10 +94,13 @@ class LessonLister:
         if not section.heading or role or not self._is_one_lesson(section):
             yield from self._in_group(section, above)
             return
+        yield self._titled(section, section.heading, above)
+
+    def _titled(self, section: Section, heading: Block, above: _Above) -> Lesson:
         body = tuple(pieces_of_section(section, self.outline.words))
         date = filed_day(body) or above.date
-        found = (title_piece(section.heading), *body)
-        yield Lesson(section.line, section.heading.token, found, section, date, above.role, titled=True)
+        found = (title_piece(heading), *body)
+        return Lesson(section.line, heading.token, found, section, date, above.role, titled=True)
 
     def _in_group(self, section: Section, above: _Above) -> Iterator[Lesson]:
         below = [lesson for child in section.children for lesson in self._in_section(child, above)]

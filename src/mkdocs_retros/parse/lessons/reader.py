@@ -42,6 +42,15 @@ class LessonReader:
             self._add(lesson)
         return self._found
 
+    def with_one_rule(self, problems: Sequence[Lesson], whole: Lesson) -> Findings:
+        """Several problems, each one friction item, and the one way in which the whole file prevents them."""
+        self._found.stages.append(Stage(name="Lessons", line=problems[0].line, reviewed=True))
+        for problem in problems:
+            told = [piece for piece in problem.pieces if piece.is_prose and piece.field not in (*RULE_FIELDS, FILING)]
+            self._add_friction(problem, told[:2])
+        self._add_rule(_rule(whole))
+        return self._found
+
     def single(self, lesson: Lesson, title: str) -> Findings:
         """A file that is one lesson. Its title and the statement of its problem are the friction item."""
         self._found.stages.append(Stage(name="Lesson", line=lesson.section.line, reviewed=True))
