@@ -131,7 +131,7 @@ def test_what_is_carried_from_retro_to_retro_is_told_once(repo):
     repo.write({f"docs/retro/000{n}-a.md": retro(n, when=f"2026-03-0{n}T10:00:01Z", more=debt) for n in (1, 2, 3)})
     answer = answer_question(analysis_of(repo), "tariff", ROOMY)
     assert [told.quote.path for told in answer.unsettled] == ["docs/retro/0003-a.md"]
-    assert quotes(answer) == []
+    assert (quotes(answer), answer.left_out) == ([], 0)
 
 
 def test_a_retro_is_not_quoted_by_its_title_when_it_says_more(repo):
@@ -146,3 +146,43 @@ def test_a_change_that_shares_only_the_words_of_every_retro_is_no_remedy(repo):
     files["docs/retro/0009-a.md"] = retro(9, friction=["`other` — a stale tariff at the sprint review."], more=changes)
     told = answer_question(analysis_of(repo.write(files)), "stale tariff", ROOMY).retros[0].lessons[0]
     assert [remedy.quote.text for remedy in told.remedies] == ["Reloaded the stale tariff."]
+
+
+@pytest.mark.parametrize(("retros", "told"), [(2, 0), (3, 3)])
+def test_a_diff_tells_of_minor_friction_only_with_a_file_that_keeps_causing_it(history, retros, told):
+    minor = "an edit of src/{}.ts was rejected. Impact: one retry, no rework."
+    analysis = analysis_of(history(*[[minor.format("queue")]] * retros, [minor.format("cart")]))
+    found = quotes(answer_diff(analysis, ["src/queue.ts", "src/cart.ts"], ROOMY))
+    assert [quote.text for quote in found] == [minor.format("queue")] * told
+
+
+def postmortem(title):
+    return (
+        f"# Postmortem: {title}\n\n## Summary\n\nA new turnstile build wiped the tickets of one pier.\n\n"
+        "## Timeline\n\n- 2026-03-02 09:10 The turnstile wiped its tickets.\n- 2026-03-02 09:40 Restored.\n\n"
+        "## Root cause\n\n- Nothing pinned the version of the firmware.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("title", "first"),
+    [
+        ("Queues at the pier", "A new turnstile build wiped the tickets of one pier."),
+        ("Turnstile outage", "Nothing pinned the version of the firmware."),
+    ],
+)
+def test_an_incident_is_told_by_its_cause_if_it_is_about_the_subject_or_else_by_its_summary(repo, title, first):
+    repo.write({"docs/postmortems/2026-03-02-pier.md": postmortem(title)})
+    assert quotes(answer_question(analysis_of(repo), "turnstile wiped tickets", ROOMY))[0].text == first
+
+
+def test_a_retro_with_one_stray_word_of_the_question_is_not_told_beside_a_real_answer(history):
+    stray = "an import duty was paid on one import, then on the next import."
+    texts = ("the ferry tariff import timed out.", stray, "the ferry was late.", "the tariff was stale.", "it rained.")
+    assert cited(history(*([text] for text in texts)), "tariff import") == [1]
+
+
+def test_a_retro_is_not_quoted_where_it_lists_its_own_file(repo):
+    text = "# Retro\n\n## Notes\n\n- The import of the new tariff failed.\n- `tariff-import.md` — these notes.\n"
+    answer = answer_question(analysis_of(repo.write({"docs/retro/tariff-import.md": text})), "tariff import", ROOMY)
+    assert [quote.text for quote in quotes(answer)] == ["The import of the new tariff failed."]

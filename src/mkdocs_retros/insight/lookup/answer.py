@@ -1,5 +1,6 @@
 """The answer to a question: as many whole lessons as fit in a number of words."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -20,13 +21,15 @@ from mkdocs_retros.model.entries import Action, Change, Friction, Place
 # A retro that scores under this share of the best has only a common word of the question.
 FAINTEST = 0.02
 # So has one that scores under the first share of the best, when its lessons fit under the second share as well.
-FAINT, FAINT_FIT = 0.1, 0.2
+FAINT, FAINT_FIT = 0.3, 0.2
 # An action or a note with this share of its words in common with one that was told is the same, carried forward.
 SAME_WORDS = 0.7
 # A retro's second and third lessons are told when they score this share of its first.
 NEARLY_AS_GOOD, MOST_OF_A_RETRO = 0.6, 3
 # A rule or an action is told when it fits the subject this well.
 CLEAR_FIT, MOST_ASIDE, MOST_REMEDIES = 0.5, 3, 2
+# A diff tells of minor friction too, when this many retros had friction with the file.
+FEWEST_TO_RECUR = 3
 # The words around each quotation, and around each retro's.
 FRAME_WORDS, TITLE_WORDS = 9, 14
 
@@ -111,9 +114,11 @@ def answer_question(analysis: Analysis, question: str, budget: Budget) -> Lookup
 def answer_diff(analysis: Analysis, paths: Sequence[str], budget: Budget) -> LookupResult:
     """What went wrong before with any of these files."""
     subject = DiffSubject(paths, analysis)
+    read = ranked(analysis, subject, _recent(analysis, subject, budget.since))
+    recurring = _recurring(subject, read)
     hits = []
-    for hit in ranked(analysis, subject, _recent(analysis, subject, budget.since)):
-        if warnings := tuple(filter(_is_warning, hit.matches)):
+    for hit in read:
+        if warnings := tuple(match for match in hit.matches if _is_costly(match) or match.lesson in recurring):
             hits.append(Hit(hit.retro, hit.score, warnings))
     return _answer(analysis, subject, hits, len(hits), budget)
 
@@ -124,9 +129,20 @@ def _is_faint(hit: Hit, best: Hit) -> bool:
     return hit.score < FAINT * best.score and hit.fit < FAINT_FIT * best.fit
 
 
-def _is_warning(match: Match) -> bool:
+def _is_costly(match: Match) -> bool:
     entry = match.lesson.entry
     return bool(match.fit) and isinstance(entry, Friction) and entry.cost != "minor"
+
+
+def _recurring(subject: DiffSubject, hits: Sequence[Hit]) -> set[Quotable]:
+    """The friction with those files that troubled several retros, however little each time."""
+    by_file = defaultdict(list)
+    for lesson in (match.lesson for hit in hits for match in hit.matches if match.fit):
+        if isinstance(lesson.entry, Friction):
+            for path in subject.files_in(lesson.text, lesson.document):
+                by_file[path].append(lesson)
+    often = (some for some in by_file.values() if len({one.document.path for one in some}) >= FEWEST_TO_RECUR)
+    return {lesson for some in often for lesson in some}
 
 
 def _recent(analysis: Analysis, subject: Subject, since: str | None) -> dict[str, float]:
@@ -138,7 +154,7 @@ def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: 
     unsettled = tuple(islice(_unsettled(analysis, subject, budget.since), MOST_ASIDE))
     rules = [_quote(subject, rule.text, rule.path, rule.line) for rule in rules_on(analysis, subject)[:MOST_ASIDE]]
     room = budget.words - sum(told.words for told in unsettled) - sum(FRAME_WORDS + size(rule.text) for rule in rules)
-    chosen = _within(analysis, subject, hits[: budget.retros], room, {told.quote for told in unsettled})
+    chosen, echoes = _within(analysis, subject, hits[: budget.retros], room, {told.quote for told in unsettled})
     retros = tuple(
         FromRetro(analysis.short_name(hit.retro), hit.retro.date, tuple(chosen[hit.retro.path]))
         for hit in hits
@@ -146,23 +162,30 @@ def _answer(analysis: Analysis, subject: Subject, hits: Sequence[Hit], bearing: 
     )
     remedies = {remedy.quote for lessons in chosen.values() for told in lessons for remedy in told.remedies}
     rules = [rule for rule in rules if rule not in remedies]
-    return LookupResult(tuple(rules), retros, unsettled, bearing - len(retros), len(analysis.ledger.retros))
+    left_out = bearing - len(echoes.union(chosen))
+    return LookupResult(tuple(rules), retros, unsettled, left_out, len(analysis.ledger.retros))
 
 
 def _within(
     analysis: Analysis, subject: Subject, hits: Sequence[Hit], room: int, said: set[Quote]
-) -> dict[str, list[QuotedLesson]]:
-    """Each retro's best lesson comes before any retro's second. The very first is told even when it is too long."""
+) -> tuple[dict[str, list[QuotedLesson]], set[str]]:
+    """The lessons by retro, and the retros that only say again what is told, which no more room would bring out.
+
+    Each retro's best lesson comes before any retro's second. The very first is told even when it is too long.
+    """
     chosen: dict[str, list[QuotedLesson]] = {}
+    with_news = set()
     for hit, match in _in_turn(hits):
         told = _told(analysis, subject, match.lesson)
         needed = told.words if hit.retro.path in chosen else told.words + TITLE_WORDS
-        is_new = told.quote not in said and not _is_carried_forward(told, said)
-        if is_new and (needed <= room or not chosen):
+        if told.quote in said or _is_carried_forward(told, said):
+            continue
+        with_news.add(hit.retro.path)
+        if needed <= room or not chosen:
             chosen.setdefault(hit.retro.path, []).append(told)
             said = said | {told.quote, *(remedy.quote for remedy in told.remedies)}
             room -= needed
-    return chosen
+    return chosen, {hit.retro.path for hit in hits} - with_news
 
 
 def _is_carried_forward(told: QuotedLesson, said: set[Quote]) -> bool:

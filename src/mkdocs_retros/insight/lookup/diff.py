@@ -39,6 +39,11 @@ class DiffSubject:
         lowered = text.lower()
         return float(any(name.times_in(lowered, home) for name in self._names))
 
+    def files_in(self, text: str, home: Document) -> list[str]:
+        """The changed files that a text names."""
+        lowered = text.lower()
+        return [name.path for name in self._names if name.times_in(lowered, home)]
+
     def may_be_in(self, lowered: str) -> bool:
         """Whether a text has the name of a changed file in it at all."""
         return any(word in lowered for name in self._names for word in name.words)

@@ -9,6 +9,8 @@ from mkdocs_retros.model.entries import Entry, Friction
 # How much a reader learns from each kind of text, beside an observation.
 WORTH = {"friction": 1.6, "change": 1.1, "observations": 1.0, "lens": 0.8, "action": 0.7, "summary": 0.6, "win": 0.6}
 OTHER_WORTH, HEADING_WORTH = 0.8, 0.1
+# A line of an incident's timeline says when, and its summary says what and why.
+EVENT_WORTH = 0.3
 COST_WORTH = {"minor": 0.85, None: 1.0, "rework": 1.2, "shipped": 1.5}
 # A paragraph that begins with the same letters as a part of an entry is that part.
 OPENING = 50
@@ -20,7 +22,7 @@ class Quotable:
 
     document: Document
     line: int
-    kind: str  # the role of its section
+    kind: str  # the role of its section, or "event"
     text: str
     anchor: str
     entry: Entry | None = None
@@ -32,6 +34,8 @@ class Quotable:
             return WORTH["friction"] * COST_WORTH[self.entry.cost]
         if self.kind == "heading":
             return HEADING_WORTH
+        if self.kind == "event":
+            return EVENT_WORTH
         # Prose between the entries of a section is not one of them.
         return min(WORTH.get(self.kind, OTHER_WORTH), 1.1)
 
@@ -48,10 +52,11 @@ def lessons_of(retro: Document) -> list[Quotable]:
     entries = list(_entries(retro))
     lines = {lesson.line for lesson in entries}
     told = "\n".join(lesson.text for lesson in entries)
+    events = {event.line for event in retro.incident.events} if retro.incident else set()
     rest = [
-        Quotable(retro, paragraph.line, paragraph.role, paragraph.text, paragraph.anchor)
-        for paragraph in retro.paragraphs
-        if paragraph.line not in lines and not (len(paragraph.text) > OPENING and paragraph.text in told)
+        Quotable(retro, one.line, "event" if one.line in events else one.role, one.text, one.anchor)
+        for one in retro.paragraphs
+        if one.line not in lines and not (len(one.text) > OPENING and one.text in told)
     ]
     return sorted([*entries, *rest], key=lambda lesson: lesson.line)
 

@@ -1,5 +1,6 @@
 """The retros that bear on a subject, the most first, and what to quote from each."""
 
+import posixpath
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -70,15 +71,25 @@ def ranked(analysis: Analysis, subject: Subject, scores: Mapping[str, float]) ->
 def _to_quote(subject: Subject, retro: Document, matches: list[Match]) -> tuple[Match, ...]:
     """A retro that is about the subject is quoted at its best. Any other is quoted where it speaks of the subject."""
     matches = [match for match in matches if not _says_nothing(match, retro)] or matches
-    if subject.fit(f"{retro.title} {retro.issue_title or ''}", retro) >= UNSAID_FIT:
+    if _is_about(subject, retro):
         return tuple(matches)
     fitting = max(match.fit for match in matches)
     return tuple(sorted(matches, key=lambda match: match.fit < NEARLY_AS_FITTING * fitting))
 
 
+def _is_about(subject: Subject, retro: Document) -> bool:
+    """Its title has much of the question, or the most telling word of it."""
+    title = f"{retro.title} {retro.issue_title or ''}"
+    fit = subject.fit(title, retro)
+    return fit >= UNSAID_FIT or (fit > 0 and subject.may_be_in(title.lower()))
+
+
 def _says_nothing(match: Match, retro: Document) -> bool:
-    """As its title, which is printed above the quotation anyway, or a heading on something else."""
-    return match.lesson.kind == "heading" and (match.lesson.text == retro.title or not match.fit)
+    """As its title or its file's name, which are printed anyway, or a heading on something else."""
+    lesson = match.lesson
+    if lesson.kind == "heading":
+        return lesson.text == retro.title or not match.fit
+    return lesson.entry is None and lesson.text.startswith((retro.path, posixpath.basename(retro.path)))
 
 
 def _with_citations(analysis: Analysis, scores: Mapping[str, float]) -> dict[str, float]:
