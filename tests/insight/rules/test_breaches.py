@@ -60,3 +60,13 @@ def test_of_two_copies_of_a_rule_the_one_in_the_file_that_the_item_hints_at_was_
     repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-09T10:00:01Z", friction=[told])})
     audit = Audit(analysis_of(repo.configure({"rules": ["prompts/*.md"]})))
     assert [one.rule.path for one in audit.broken] == ["prompts/ship-kiosk.md"]
+
+
+@pytest.mark.parametrize("stage", ["Build", "Ship"])
+def test_of_two_copies_of_a_quoted_rule_the_one_named_like_a_stage_of_the_retro_was_broken(repo, stage):
+    rule = "- Flash the kiosk image with the depot script, never by hand.\n"
+    repo.write({"prompts/build-kiosk.md": rule, "prompts/ship-kiosk.md": rule}).commit("2026-03-01T10:05:00Z")
+    told = '`instruction-violation` — used a cable, though we say "flash the kiosk image with the depot script".'
+    text = retro(17, when="2026-03-09T10:00:01Z", friction=[told]).replace("Final Retrospective", stage)
+    audit = Audit(analysis_of(repo.write({"docs/retro/0017-a.md": text}).configure({"rules": ["prompts/*.md"]})))
+    assert [one.rule.path for one in audit.broken] == [f"prompts/{stage.lower()}-kiosk.md"]

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -45,7 +46,7 @@ def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Seque
     if not (admits or QUOTATION.search(text)) or _is_excused(text):
         return None
     older = {rules[one.rule]: one for one in like if _could_break(item, rules[one.rule], admits, words)}
-    if quoted := _quoted(text, older, words, admits=admits):
+    if quoted := _quoted(text, _in_use_first(older, item), words, admits=admits):
         return quoted
     if not admits or QUOTED_RULE.search(text):
         return None  # the rule that it quotes is no longer there, and a neighbour must not be blamed
@@ -59,6 +60,19 @@ def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Seque
     if has_label and _stands_out(like) and rules[like[0].rule] in fitting:
         return rules[like[0].rule]
     return None
+
+
+def _in_use_first(rules: Iterable[Rule], item: FrictionRecord) -> list[Rule]:
+    """Of the copies of a rule, that in `deploy-app.md` was at hand in a retro with a stage called "Deploy"."""
+    stages = {word for stage in item.document.stages for word in WORD.findall(stage.name.lower())}
+    copies = defaultdict(list)
+    for rule in rules:
+        copies[rule.text].append(rule)
+    return [
+        rule
+        for same in copies.values()
+        for rule in sorted(same, key=lambda rule: _known_as(rule.path).partition("-")[0] not in stages)
+    ]
 
 
 def _fits_retelling(text: str, rule: Rule) -> bool:
