@@ -107,7 +107,7 @@ def _rules(file: InstructionFile, lineage: Lineage, authors: Mapping[Writing, Pl
     joined: list[Rule] = []
     for statement in statements(file.text or ""):
         rule = _rule(file.path, statement, lines, lineage, authors)
-        if statement.continues and _is_one(joined[-1], rule):
+        if statement.continues and _is_one(joined[-1], rule, in_bullet=statement.in_bullet):
             amendments = tuple(dict.fromkeys((*joined[-1].amendments, *rule.amendments)))
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {rule.text}", amendments=amendments)
         else:
@@ -115,12 +115,12 @@ def _rules(file: InstructionFile, lineage: Lineage, authors: Mapping[Writing, Pl
     return (rule for rule in joined if len(words_of(rule.text)) >= FEWEST_WORDS and not _is_a_caption(rule.text))
 
 
-def _is_one(first: Rule, second: Rule) -> bool:
-    """A sentence that explains the one before it is part of that rule, if they came together."""
+def _is_one(first: Rule, second: Rule, *, in_bullet: bool) -> bool:
+    """A sentence that explains the one before it, or shares its bullet, is part of that rule, if they came together."""
     is_short = len(first.text.split()) + len(second.text.split()) <= MOST_WORDS
     opening = second.text.partition(" ")[0].rstrip(",:").lower()
     goes_on = opening in listed("going_on") or not opening[:1].isalpha() or first.text.endswith(":")
-    return is_short and goes_on and (first.added, first.source) == (second.added, second.source)
+    return is_short and (goes_on or in_bullet) and (first.added, first.source) == (second.added, second.source)
 
 
 def _is_a_caption(text: str) -> bool:

@@ -119,3 +119,16 @@ def test_a_rule_comes_of_a_change_that_names_its_file_in_a_later_step(repo):
     commit(repo, "03T16:41", "Add the retro", files)
     audit = Audit(analysis_of(repo.configure()))
     assert [one.change and one.change.citation for one in audit.rules] == [None, "docs/retro/0012-a.md:24"]
+
+
+@pytest.mark.parametrize(
+    ("lead", "rules"),
+    [
+        ("- ", ["Ask the depot to review a timetable. Advisory; the author decides."]),
+        ("", ["Ask the depot to review a timetable.", "Advisory; the author decides."]),
+    ],
+)
+def test_a_bullet_is_one_rule_and_a_paragraph_has_one_to_a_line(repo, lead, rules):
+    text = f"{lead}Ask the depot to review a timetable.\n  Advisory; the author decides.\n"
+    repo.write({"AGENTS.md": text, "docs/retro/0011-a.md": retro(11)}).commit("2026-03-01T10:05:00Z")
+    assert [one.rule.text for one in Audit(analysis_of(repo.configure())).rules] == rules

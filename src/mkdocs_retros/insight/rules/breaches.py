@@ -1,11 +1,11 @@
 """Which rule a friction item broke. It is found by wording, so a doubtful one is left out."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from mkdocs_retros.insight.file_names import known_as
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.rules.likeness import RuleLikeness
 from mkdocs_retros.model.rule import Rule
@@ -54,7 +54,7 @@ def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Seque
     fitting = {rule: likeness for rule, likeness in older.items() if _fits_retelling(text, rule)}
     # Of the copies of a rule, the one in "the ship prompt" is that in `ship-issue.md`.
     for rule, likeness in sorted(fitting.items(), key=lambda pair: not _is_hinted(pair[0].path, words)):
-        least = LEAST_NAMED if has_label and _known_as(rule.path) in words else LEAST_UNNAMED
+        least = LEAST_NAMED if has_label and known_as(rule.path) in words else LEAST_UNNAMED
         if likeness.cosine >= least and likeness.shared >= FEWEST_SHARED:
             return rule
     if has_label and _stands_out(like) and rules[like[0].rule] in fitting:
@@ -71,7 +71,7 @@ def _in_use_first(rules: Iterable[Rule], item: FrictionRecord) -> list[Rule]:
     return [
         rule
         for same in copies.values()
-        for rule in sorted(same, key=lambda rule: _known_as(rule.path).partition("-")[0] not in stages)
+        for rule in sorted(same, key=lambda rule: known_as(rule.path).partition("-")[0] not in stages)
     ]
 
 
@@ -91,7 +91,7 @@ def _quoted(text: str, rules: Iterable[Rule], words: Sequence[str], *, admits: b
     quotations = {run for quotation in _quotations(text) for run in _runs(quotation)}
     quoted = [rule for rule in rules if not quotations.isdisjoint(_runs(rule.text.lower()))]
     for rule in quoted:
-        if _known_as(rule.path) in words:
+        if known_as(rule.path) in words:
             return rule
     return quoted[0] if quoted and admits else None
 
@@ -116,7 +116,7 @@ def is_later(item: FrictionRecord, rule: Rule) -> bool:
 
 def _could_break(item: FrictionRecord, rule: Rule, admits: bool, words: Sequence[str]) -> bool:
     if rule.added is None:
-        return admits and _known_as(rule.path) in words  # the author's own word that the rule was there
+        return admits and known_as(rule.path) in words  # the author's own word that the rule was there
     return is_later(item, rule) and (admits or all(place.path != item.document.path for place in rule.amendments))
 
 
@@ -145,16 +145,9 @@ def _runs(text: str) -> set[tuple[str, ...]]:
     return {tuple(words[start : start + QUOTED_WORDS]) for start in range(len(words) - QUOTED_WORDS + 1)}
 
 
-def _known_as(path: str) -> str:
-    """A skill is known by its folder, and any other file by its name."""
-    folder, name = posixpath.split(path.lower())
-    stem = name.lstrip(".").partition(".")[0]
-    return posixpath.basename(folder) if stem in ("skill", "readme", "index") else stem
-
-
 def _is_hinted(path: str, words: Sequence[str]) -> bool:
     """Whether a file's name, or its first word, stands before a word such as "prompt" or "skill"."""
-    name = _known_as(path)
+    name = known_as(path)
     return any(
         word in (name, name.partition("-")[0]) and noun in listed("rule_nouns") for word, noun in pairwise(words)
     )

@@ -1,11 +1,11 @@
 """Problems that came back, on their author's word: "the testing skill already says so". Two retros can show that."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from mkdocs_retros.insight.file_names import known_as
 from mkdocs_retros.insight.themes.likeness import Centres
 from mkdocs_retros.insight.themes.ties import FIRM_ITEM
 from mkdocs_retros.parse.text.terms import listed
@@ -39,7 +39,7 @@ def relapses(
         if words.isdisjoint(listed("breach")):
             continue
         for _, number in finder.near(vectors[index], FIRM_ITEM):
-            earlier, names = usable[number].item, map(_name_of, usable[number].files)
+            earlier, names = usable[number].item, map(known_as, usable[number].files)
             is_return = retro_of[index] > retro_of[earlier] and dot(vectors[index], vectors[earlier]) >= FIRM_ITEM
             if is_return and not words.isdisjoint(names):
                 # A return may have had a change and a return of its own.
@@ -49,10 +49,3 @@ def relapses(
     for index, first in first_of.items():
         returns[first].append(index)
     return [[first, *later] for first, later in returns.items()]
-
-
-def _name_of(path: str) -> str:
-    """What an author calls a file: "AGENTS.md" by its name, and "testing/SKILL.md" by its folder."""
-    folder, name = posixpath.split(path.lower())
-    stem = name.lstrip(".").partition(".")[0]
-    return posixpath.basename(folder) if stem in ("skill", "readme", "index") else stem

@@ -28,6 +28,7 @@ class Statement:
     text: str
     section: str
     continues: bool  # the bullet or paragraph of the statement before it
+    in_bullet: bool
 
 
 def plain(line: str) -> str:
@@ -46,12 +47,17 @@ def is_prose(line: str) -> bool:
 def statements(text: str) -> Iterator[Statement]:
     """In the file's order."""
     for section, block in _blocks(text.split("\n")):
-        start = 0
+        start, in_bullet = 0, _is_bullet(block[0][1])
         for place, (_, line) in enumerate(block, 1):
             if place == len(block) or SENTENCE_END.search(line.rstrip()[-12:]):
                 numbers, lines = zip(*block[start:place], strict=True)
-                yield Statement(numbers, " ".join(map(plain, lines)), section, continues=start > 0)
+                yield Statement(numbers, " ".join(map(plain, lines)), section, continues=start > 0, in_bullet=in_bullet)
                 start = place
+
+
+def _is_bullet(line: str) -> bool:
+    lead = LEAD.match(line)
+    return bool(lead and lead["bullet"])
 
 
 def _blocks(lines: list[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]:
@@ -59,8 +65,7 @@ def _blocks(lines: list[str]) -> Iterator[tuple[str, list[tuple[int, str]]]]:
     for number, (line, following) in enumerate(zip(lines, [*lines[1:], ""], strict=True), 1):
         is_row = line.lstrip().startswith("|")
         is_text = is_prose(line) and not (is_row and "-" in following and not is_prose(following))
-        lead = LEAD.match(line)
-        if block and (not is_text or is_row or (lead and lead["bullet"])):
+        if block and (not is_text or is_row or _is_bullet(line)):
             yield section, block
             block = []
         if is_text:
