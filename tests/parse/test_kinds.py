@@ -126,3 +126,29 @@ def test_a_plan_of_work_on_tests_research_or_prompts_is_still_a_plan(path, title
 def test_a_stub_or_a_page_on_another_subject_is_left_out_with_no_note(path, text):
     result = parsed(text, path)
     assert (result.document, result.diagnostics) == (None, ())
+
+
+@pytest.mark.parametrize(
+    ("path", "title"),
+    [
+        ("docs/lib/roadmaps/functions/loadRoadmap.md", "Function: loadRoadmap()"),
+        ("docs/lib/plans/type-aliases/Plan.md", "Type Alias: Plan"),
+        ("docs/glossary/retrospective.md", "Retrospective"),
+        ("specs/ferry-plan/release-notes.md", "Release notes"),
+    ],
+)
+def test_reference_pages_are_left_out_whatever_folder_they_lie_in(path, title):
+    assert parsed(f"# {title}\n{PROSE}", path).document is None
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "kind"),
+    [
+        ("mail-template-fonts", "Date authored: 2026-03-02", "retro"),
+        ("mail-template-fonts", "", None),
+        ("retro-template", "Date: 2026-03-02", None),
+    ],
+)
+def test_the_dated_retro_of_work_on_a_template_is_no_template(name, day, kind):
+    found = parsed(f"# Retro\n{day}\n{SECTIONS}", f"retros/{name}.md").document
+    assert (found and found.kind) == kind

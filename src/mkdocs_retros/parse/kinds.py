@@ -22,6 +22,8 @@ TEMPLATE_NAME = re.compile(r"(?i)[\W_0]*(?:[a-z]+[-_. ]){0,2}(?:template|tmpl|sk
 BLANK = re.compile(r"\$ARGUMENTS|\$\d|\[[A-Z][A-Z _]{2,30}\]|YYYY|\{\{|\{[a-z_]{2,30}\}|<[A-Za-z][\w -]{0,30}>")
 # "Review: $ARGUMENTS" at the end of a line, and not a sentence about it
 TAKES_ARGUMENTS = re.compile(r"""\$ARGUMENTS["*. ]{0,4}$""", re.MULTILINE)
+# "Function: loadRoadmap()", "Type Alias: Plan<T>"
+CODE_TITLE = re.compile(rf"(?:{'|'.join(NAMES['code_names'])}): \w+(?:\(\)|<.+>)?")
 BLOCKS_READ = 200
 
 EMPTY = Recognition(None, "it is empty")
@@ -29,6 +31,7 @@ FOLDER_PAGE = Recognition(None, "it describes its folder")
 TEMPLATE = Recognition(None, "it is a template")
 PROMPT = Recognition(None, "it is a prompt")
 GUIDE = Recognition(None, "it is a guide")
+CODE_REFERENCE = Recognition(None, "it is a page of a program's reference")
 ONLY_NAMED = Recognition(None, "only its name suggests it")
 
 
@@ -47,9 +50,18 @@ def objection(reading: Reading, *, filled: bool) -> Recognition | None:
         return EMPTY
     if describes_its_folder(reading) and not filled:
         return FOLDER_PAGE
-    if TEMPLATE_NAME.fullmatch(reading.stem) or (has_blank_title(reading) and not filled):
+    if _is_named_a_template(reading) or (has_blank_title(reading) and not filled):
         return TEMPLATE
+    if CODE_TITLE.fullmatch(reading.title) and not is_dated(reading):
+        return CODE_REFERENCE
     return GUIDE if is_guide(reading) else None
+
+
+def _is_named_a_template(reading: Reading) -> bool:
+    """Not of `mail-template-fonts.md` with its day, which is about work on a template."""
+    inner_words = name_words(reading.stem).split("-")[1:-1]
+    is_about_one = "template" in inner_words and is_dated(reading) and not has_blank_title(reading)
+    return bool(TEMPLATE_NAME.fullmatch(reading.stem)) and not is_about_one
 
 
 def describes_its_folder(reading: Reading) -> bool:

@@ -240,3 +240,9 @@ def test_a_dated_page_among_solutions_is_read_or_else_reported():
     assert found == (["Cents. Floats."], ["Integers."])
     left_out = parsed(page.format("Prices", "Types"), "docs/solutions/a.md")
     assert (left_out.document, [note.code for note in left_out.diagnostics]) == (None, ["not-collected"])
+
+
+def test_a_heading_that_is_called_a_lesson_is_one_whatever_stands_below_it():
+    body = "The pier flooded.\n\n- **Tides** are high.\n- **Pumps** are slow.\n\n### For our ferry\n\n1. A.\n2. B.\n\n"
+    text = "# Lessons\n\n" + "".join(f"## Lesson {n} — Check the tide before sailing\n\n{body}" for n in (1, 2, 3))
+    assert len(read(text)[0]) == 3

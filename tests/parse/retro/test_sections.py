@@ -26,6 +26,8 @@ def notes(text, **rules):
         ("Improvements for sprint 5", (1, 0, 1)),
         ("Findings", (1, 1, 0)),
         ("Part 2 — Proposals (ranked)", (1, 0, 1)),
+        ("Technical hurdles encountered", (1, 1, 0)),
+        ("What was harder than expected", (1, 1, 0)),
         ("Related issues", (1, 0, 0)),
         ("GitHub Actions", (1, 0, 0)),
         ("Problems solved", (1, 0, 0)),
@@ -176,3 +178,28 @@ def test_a_bold_line_that_names_a_detail_belongs_to_the_entry_above():
 def test_ticks_before_advice_do_not_say_that_it_was_followed():
     found = document(f"{WINS}## Recommendations\n### DO:\n- ✅ Keep backups\n- ✅ Test them\n")
     assert [action.status for action in found.actions] == [None, None]
+
+
+@pytest.mark.parametrize("heading", ["Where we were lucky", "運が良かったこと", "운이 좋았던 점"])
+def test_luck_is_no_win(heading):
+    assert counts(f"{WINS}## {heading}\n- B") == (1, 0, 0)
+
+
+@pytest.mark.parametrize("heading", ["Legend", "カテゴリの説明"])
+def test_a_legend_below_the_actions_lists_none(heading):
+    assert counts(f"## Action items\n- Pin the image.\n### {heading}\n- Prevent: so that it cannot recur") == (0, 0, 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "items"),
+    [
+        ("Blockers encountered: 0 reported", 0),
+        ("Blockers encountered: None recorded in the stories", 0),
+        ("Went wrong: None of the ferries ran", 1),
+        ("Went wrong: 0 of 9 ferries ran", 1),
+        ("Friction / suggestion: the ferry was late", 1),
+        ("Issues / PRs: the ferry and the pier", 0),
+    ],
+)
+def test_a_line_that_names_its_own_kind_counts_only_if_it_tells_of_something(line, items):
+    assert counts(f"{WINS}## Delivery\n- {line}") == (1, items, 0)

@@ -17,7 +17,7 @@ from mkdocs_retros.parse.lessons.fields import (
 )
 from mkdocs_retros.parse.lessons.lesson import Lesson
 from mkdocs_retros.parse.lessons.runs import is_label, items_of, opens_in_bold, runs_of
-from mkdocs_retros.parse.lessons.sifting import FEWEST_FORMAL, LessonSifter
+from mkdocs_retros.parse.lessons.sifting import CALLED_A_LESSON, FEWEST_FORMAL, LessonSifter
 from mkdocs_retros.parse.lessons.titles import (
     MOST_WORDS_IN_A_LABEL,
     NUMBER,
@@ -144,6 +144,8 @@ class LessonLister:
             )
         if any(role_of(child, self.outline.words) == "win" for child in headed):
             return False
+        if CALLED_A_LESSON.match(section.title) and not any(NUMBER.match(child.title) for child in headed):
+            return True
         named = [child for child in headed if self._is_field(child)]
         if len(named) >= min(2, len(headed)) or (headed[0] in named and is_dated(section)):
             return True

@@ -23,8 +23,8 @@ from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
 USER_SIDE = re.compile(r"(?i)\b(?:user|human|operator)(?:[- ]side\b|\)|$)")
 # "Went well: the deploy was quick", with the entry on the heading's own line
 RUN_IN = re.compile(r"([^:：\n]{2,40})[:：][ \n]?")
-# the "2" of "Blockers encountered: 2 (both resolved)", which counts entries and is none
-COUNT = re.compile(r"\d{1,4} ?(?:$|[(,;—–\n])")
+# the "2" of "Blockers encountered: 2 (both resolved)" or the "0" of "0 reported", which counts entries and is none
+COUNT = re.compile(r"\d{1,4} ?(?:$|[(,;—–\n])|0 (?!of )")
 
 
 @dataclass(frozen=True)
@@ -151,7 +151,7 @@ class Lister:
         if (meaning := self.outline.words.meaning(name)) and meaning.role == "review":
             self.reviewed += map(reviewed_item, item.nested)
             return
-        if not (role := self.outline.words.entry_role(name)):
+        if not (role := self._role_of_label(name)):
             return
         rest = item.opening[found.end() :] if found else ""
         if item.nested and not rest:
@@ -160,6 +160,14 @@ class Lister:
         elif found and rest and not COUNT.match(rest) and (" " in name.strip() or self._is_run_in_word(name, rest)):
             self.seen.append((role, item.line))
             yield Listed(role, item, self._side, found.end())
+
+    def _role_of_label(self, name: str) -> str | None:
+        """The first part decides in "Friction / suggestion", but not in "Issues / PRs", an everyday word."""
+        words, first = self.outline.words, name.partition("/")[0]
+        role = words.entry_role(first)
+        if role and words.has(first, role, "has") and words.meaning(name):
+            return words.entry_role(name) or role
+        return words.entry_role(name)
 
     def _is_run_in_word(self, name: str, rest: str) -> bool:
         """One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts."""

@@ -15,7 +15,7 @@ from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro import actions, friction
 from mkdocs_retros.parse.retro.answers import Reviewed
-from mkdocs_retros.parse.retro.blank_entries import NOT_THIS_TIME, is_placeholder
+from mkdocs_retros.parse.retro.blank_entries import NOT_THIS_TIME, is_placeholder, says_nothing
 from mkdocs_retros.parse.retro.changes import read_change
 from mkdocs_retros.parse.retro.entries import has_own_meaning
 from mkdocs_retros.parse.retro.labels import Lead, Taxonomy
@@ -189,7 +189,7 @@ class RetroReader:
         text = listed.item.text
         if lead:
             return bool(NOT_THIS_TIME.match(text, lead.end))
-        return bool(listed.skip and self.outline.words.means(text[listed.skip :], "nothing"))
+        return bool(listed.skip and says_nothing(text[listed.skip :], self.outline.words))
 
     def _entry(self, item: RawEntry, kind: str, before: int, skip: int) -> dict[str, Any]:
         skip = _own_words_start(item, skip)

@@ -179,6 +179,8 @@ class Roles:
         """The role of a short heading by the noun that it turns on: "Workflow issues", "Improvements for sprint 3"."""
         title = CHAPTER_NUMBER.sub("", section.title)
         subject = HEADING_TAIL.split(normal(PART_BREAK.split(title)[0]))[0].split()
+        if subject[1:] and self._words.means(subject[-1], "after_main_word"):
+            del subject[-1]
         if not 0 < len(subject) <= MOST_WORDS_GUESSED or self._words.has(" ".join(subject), "not_main_word"):
             return None
         if _is_a_table_of_data(section):
