@@ -70,6 +70,10 @@ def test_a_document_is_found_by_its_shape_under_another_name(path, text, kind):
         ("docs/plans/pro.md", f"# Pro plan\n{PROSE}"),
         ("docs/plans/teams.md", "# For teams\nTen euros per seat, billed yearly.\n"),
         ("docs/adr/0003-retro-policy-default.md", f"# A retro for each issue\n{SECTIONS}"),
+        (
+            "docs/ADR-001-power.md",
+            "# Power after the incident\n## Consequences\n### Positive\n- A\n### Negative\n- B\n",
+        ),
         ("docs/debugger.md", "# Commands\n## start\n- Runs\n## stop\n- Halts\n## continue\n- Resumes\n"),
         ("docs/choice.md", "# Queues\n## Pros\n- Fast\n## Cons\n- Costly\n"),
         ("README.md", f"# Shop\n## Roadmap\n{STEPS}"),

@@ -24,6 +24,8 @@ BLANK = re.compile(r"\$ARGUMENTS|\$\d|\[[A-Z][A-Z _]{2,30}\]|YYYY|\{\{|\{[a-z_]{
 TAKES_ARGUMENTS = re.compile(r"""\$ARGUMENTS["*. ]{0,4}$""", re.MULTILINE)
 # "Function: loadRoadmap()", "Type Alias: Plan<T>"
 CODE_TITLE = re.compile(rf"(?:{'|'.join(NAMES['code_names'])}): \w+(?:\(\)|<.+>)?")
+# "ADR-001-power"
+DECISION_RECORD = re.compile(r"(?i)adr[-_ ]?\d")
 BLOCKS_READ = 200
 
 EMPTY = Recognition(None, "it is empty")
@@ -98,8 +100,9 @@ def in_prompt_folder(reading: Reading) -> bool:
 
 
 def in_a_manual(reading: Reading) -> bool:
-    """Whether the file lies among guides, reference pages or decision records."""
-    return any(folder in NAMES["manual_folders"] for folder in _folders(reading)[-3:])
+    """Whether the file lies among guides or reference pages, or is a decision record."""
+    is_filed_so = any(folder in NAMES["manual_folders"] for folder in _folders(reading)[-3:])
+    return is_filed_so or bool(DECISION_RECORD.match(reading.stem))
 
 
 def _holds_prompts(folder: str) -> bool:

@@ -203,3 +203,17 @@ def test_a_legend_below_the_actions_lists_none(heading):
 )
 def test_a_line_that_names_its_own_kind_counts_only_if_it_tells_of_something(line, items):
     assert counts(f"{WINS}## Delivery\n- {line}") == (1, items, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "right"),
+    [
+        ("## Root cause\nThe scope was too narrow.\n## Action items\n- Widen it.", (0, 1, 1)),
+        (f"{WINS}## Root cause\nThe scope was too narrow.", (1, 0, 0)),
+        ("## Follow-up B — a faster ferry\n### Method\nWe timed it.\n### Results\n- Ten knots.", (0, 0, 0)),
+        ("## Action item\n* a goal: speed\n* a change/experiment: sails\n* a measurement: knots", (0, 0, 1)),
+        ("## What works\n- The sails.\n## What doesn't\n- The pump.", (1, 1, 0)),
+    ],
+)
+def test_a_cause_a_finished_follow_up_and_the_parts_of_an_action_count_as_a_reader_would(text, right):
+    assert counts(text) == right

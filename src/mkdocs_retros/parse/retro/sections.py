@@ -17,6 +17,8 @@ NUMBERED_WORK = re.compile(r"(?i)(?<!for )(?<!to )(?<!in )\b([^\W\d]{3,12}) #?(\
 CHAPTER_NUMBER = re.compile(r"(?i)^(?:step|part|section) \d{1,2}[a-z]? ?[:.—–-] ?")
 # where the subject of a heading ends: the " for " of "Improvements for sprint 3"
 HEADING_TAIL = re.compile(rf" (?:{any_of('prepositions', 'is')}) ")
+# "cache tuning follow up", "follow up b"
+LATER_WORK = re.compile(rf"(?: (?:{any_of('later_work', 'endings')})|^(?:{any_of('later_work', 'endings')}) \w\d?)$")
 # What must stand beside a heading for its main word to count: "Network issues" in a postmortem is not friction.
 COMPANY = {"friction": {"win"}, "win": {"friction"}, "action": {"win", "friction"}}
 TAKEN_FOR = {
@@ -93,8 +95,7 @@ class Roles:
         """True of "Cache tuning follow-up" with "Results" below it, which tells what was done and promises nothing."""
         if section.role != "action" or section.sure_role or self._words.is_own(section.title):
             return False
-        subject = normal(PART_BREAK.split(section.title)[0])
-        if not subject.endswith(tuple(f" {word}" for word in tables()["later_work"]["endings"])):
+        if not LATER_WORK.search(normal(PART_BREAK.split(section.title)[0])):
             return False
         return any(self._words.has(part.title, "later_work") for part in section.children if not part.is_stand_in)
 
