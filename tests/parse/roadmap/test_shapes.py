@@ -163,3 +163,14 @@ def test_a_numbered_order_of_work_is_steps():
 def test_the_tasks_of_an_openspec_change_are_a_plan_that_its_folder_names(folder, top, title):
     found = document(f"{top}## 1. Data\n\n- [x] 1.1 Load\n- [ ] 1.2 Draw\n", f"openspec/changes/{folder}/tasks.md")
     assert (found.kind, found.title, [step.status for step in found.steps]) == ("plan", title, ["done", "open"])
+
+
+def test_a_named_version_with_no_list_of_its_own_is_a_step():
+    found = steps("## V5: Season tickets\nFor commuters.\n\nScope:\n\n- Passes\n## v6 — Refunds\nAt the pier.")
+    assert [step.title for step in found] == ["V5: Season tickets", "v6 — Refunds"]
+
+
+def test_now_and_later_may_hold_tables_with_no_status():
+    table = "| Item | Owner |\n| - | - |\n| {} | Deck |\n"
+    found = steps(f"## Now\n{table.format('Seats')}## Later\n{table.format('Pay')}## Q3 costs\n{table.format('Fuel')}")
+    assert [step.title for step in found] == ["Seats", "Pay"]

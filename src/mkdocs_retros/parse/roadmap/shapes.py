@@ -8,6 +8,7 @@ from itertools import chain
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items, walk_blocks
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
+from mkdocs_retros.parse.retro.tables import rows as table_rows
 from mkdocs_retros.parse.roadmap.comments import is_discussion, term_name
 from mkdocs_retros.parse.roadmap.fields import read_fields, texts
 from mkdocs_retros.parse.roadmap.names import family
@@ -27,6 +28,8 @@ HORIZON = re.compile(
     r"(?:now|next|later|future|upcoming|(?:short|near|mid|medium|long) term|(?:high|medium|low) (?:priority|value)"
     r"|q[1-4]|h[12]|v\d+)\b"
 )
+# "V5: Season tickets", "v1.2 — Refunds"
+NAMED_VERSION = re.compile(r"(?i)v\d[\d.]{0,8} ?[:—–-] ?\w")
 # a heading over a list that is not work: "Known risks", "Open questions", "Requests to other teams"
 NOT_WORK = re.compile(r"(?:\w+ )?(?:risks|questions|assumptions|principles|legend|references)$|requests to ")
 # "🚀 Wave 1 — ", "Etap 2: "
@@ -258,13 +261,26 @@ def _listed(outline: Outline, sections: list[Section]) -> list[Shape]:
     """What these sections list. Their sub-headings are items too, or groups of items."""
     chosen, shapes = set(sections), []
     for section in sections:
-        shapes += _items(outline, section, section)
-        if not _says_when(section):
-            continue
-        for part in section.children:
-            if part.heading and not part.is_stand_in and part not in chosen:
-                shapes += _part(outline, part, part.heading, section)
+        own = _items(outline, section, section)
+        if _says_when(section):
+            for part in section.children:
+                if part.heading and not part.is_stand_in and part not in chosen:
+                    own += _part(outline, part, part.heading, section)
+            own = own or _without_a_list(outline, section, chosen)
+        shapes += own
     return sorted(shapes, key=lambda shape: shape.item.line)
+
+
+def _without_a_list(outline: Outline, section: Section, chosen: set[Section]) -> list[Shape]:
+    """A named version is itself a step, and "Now" or "Later" may hold a table of work."""
+    if not (section.heading and section.parent) or not chosen.isdisjoint(section.children):
+        return []
+    if NAMED_VERSION.match(section.title):
+        return [Shape(RawEntry.headed(outline, section.heading, section.content()), section.parent)]
+    if not outline.words.means(section.title, "horizon"):
+        return []
+    tables = (block for block in section.blocks if block.kind == "table")
+    return [named(item, section) for table in tables for item in table_rows(outline, table)]
 
 
 def _part(outline: Outline, part: Section, heading: Block, home: Section) -> list[Shape]:
