@@ -186,3 +186,10 @@ def test_a_retro_is_not_quoted_where_it_lists_its_own_file(repo):
     text = "# Retro\n\n## Notes\n\n- The import of the new tariff failed.\n- `tariff-import.md` — these notes.\n"
     answer = answer_question(analysis_of(repo.write({"docs/retro/tariff-import.md": text})), "tariff import", ROOMY)
     assert [quote.text for quote in quotes(answer)] == ["The import of the new tariff failed."]
+
+
+def test_a_retro_is_quoted_at_a_lesson_before_a_field_of_its_masthead(repo):
+    lesson = "Reload the tariff before the first sailing."
+    text = f"# Sprint 4\n\nGoal: a new tariff\n\n## What went well\n\n- A demo.\n\n## Insights\n\n- {lesson}\n"
+    answer = answer_question(analysis_of(repo.write({"docs/retro/sprint-4.md": text})), "tariff", ROOMY)
+    assert quotes(answer)[0].text == lesson

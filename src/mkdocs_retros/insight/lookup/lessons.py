@@ -1,5 +1,6 @@
 """A retro as the lessons that can be quoted from it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,8 +10,11 @@ from mkdocs_retros.model.entries import Entry, Friction
 # How much a reader learns from each kind of text, beside an observation.
 WORTH = {"friction": 1.6, "change": 1.1, "observations": 1.0, "lens": 0.8, "action": 0.7, "summary": 0.6, "win": 0.6}
 OTHER_WORTH, HEADING_WORTH = 0.8, 0.1
-# A line of an incident's timeline says when, and its summary says what and why.
-EVENT_WORTH = 0.3
+# A line of an incident's timeline says when, and a field how many or who. Neither says why.
+BARE_FACT_WORTH = 0.3
+# "Files modified: 2", "Date: 2026-03-02"
+FIELD = re.compile(r"\w+(?: \w+){0,2}: ")
+MOST_WORDS_IN_A_FIELD = 25
 COST_WORTH = {"minor": 0.85, None: 1.0, "rework": 1.2, "shipped": 1.5}
 # A paragraph that begins with the same letters as a part of an entry is that part.
 OPENING = 50
@@ -34,10 +38,15 @@ class Quotable:
             return WORTH["friction"] * COST_WORTH[self.entry.cost]
         if self.kind == "heading":
             return HEADING_WORTH
-        if self.kind == "event":
-            return EVENT_WORTH
+        if self.kind == "event" or self._is_a_field:
+            return BARE_FACT_WORTH
         # Prose between the entries of a section is not one of them.
         return min(WORTH.get(self.kind, OTHER_WORTH), 1.1)
+
+    @property
+    def _is_a_field(self) -> bool:
+        is_loose = self.entry is None and self.kind in ("summary", "other")
+        return is_loose and bool(FIELD.match(self.text)) and len(self.text.split()) <= MOST_WORDS_IN_A_FIELD
 
     @property
     def searched(self) -> str:
