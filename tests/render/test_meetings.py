@@ -118,3 +118,16 @@ def test_earlier_promises_that_were_not_kept_stand_above_those_that_were(repo):
         repo.write({f"retros/sprint-{number}.md": f"{opening}## Action items\n\n{action}\n"})
     earlier = repo.configure().build().article("retros/next-retro/").text.partition("Before that")[2]
     assert re.findall("Rotate|Label|Pin|Order", earlier) == ["Rotate", "Pin", "Order"]
+
+
+def test_an_action_that_its_own_postmortem_ticks_is_not_called_undone_for_a_like_promise(repo):
+    shutil.copytree(PROJECT / "docs/example/incidents", repo.root / "incidents")
+    earlier = next((repo.root / "incidents").glob("2026-03-14*"))
+    alert = "Alert when the database disk is 80% full"
+    ticked = earlier.read_text("utf-8").replace(f"[ ] {alert}", f"[x] {alert}")
+    assert ticked != earlier.read_text("utf-8")
+    earlier.write_text(ticked, "utf-8")
+    page = repo.configure().build().article("retros/incidents/").text
+    lead = between(page, "Not done, and it happened again", "Median")
+    assert "Limit how much write-ahead log" in lead
+    assert alert not in lead

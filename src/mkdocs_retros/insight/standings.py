@@ -55,6 +55,8 @@ class Standings:
 
     def on(self, day: str | None, document: Document, action: Action) -> JudgedAction:
         """Whatever became of it in the end, it was not done by a day on or after which it was promised again."""
+        if action.basis == "own" and action.status == "done":
+            return self.today(document, action)  # its own tick has no day, and a like promise may be more of the same
         for record in self._again.get(Place(document.path, action.line), ()):
             if day and record.date and record.date >= day and action.status != "not-done":
                 return _promised_again(document, action, record)

@@ -16,6 +16,8 @@ def action(text, heading="Actions", above=""):
         ("~~Write it~~", True, "done"),
         ("~~Write it~~ (won't do)", None, "dropped"),
         ("Write it (done)", True, "done"),
+        ("Amend ADR-011 — DONE this week. It was short.", True, "done"),
+        ("Write it — done right this time", None, None),
         ("Write it (Already done!)", True, "done"),
         ("[done] Write it", True, "done"),
         ("RESOLVED this week: write it", True, "done"),

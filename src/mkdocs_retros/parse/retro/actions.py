@@ -20,6 +20,8 @@ FIELD = re.compile(
 OPENING_VERDICT = re.compile(r"\[?(\w[\w'’ ]{1,14})(?:\]|:| [—–-] )")
 # "… (done)", "… — fixed.", "… (already done!)"
 CLOSING_VERDICT = re.compile(r"(?:[(\[]|[—–-] )(\w[\w'’ ]{1,14})!?[)\]]?\.?$")
+# the word in capitals that opens "RESOLVED this week: …", or follows the dash of "Amend the guide — DONE this week"
+SHOUTED = re.compile(r"(?:^|[—–-] )([^\W\d]{2,12})(?= |\.|$)")
 # a later sentence that reports: "DONE in PR 12", "Resolved (2026-03-02)", "Fixed by the upgrade"
 REPORT = re.compile(r"(?i)(\w{4,12})(?:[.!]?$| (?:in|by|on|with|via) | ?[(:—–])")
 # an action in the past tense: "Added a check", "ci.yml — widened the matrix"; not "Created a ticket"
@@ -112,9 +114,8 @@ def _status_in_line(item: RawEntry, tick_is_bullet: bool) -> Fate | None:
     verdicts = (found[1] for found in (OPENING_VERDICT.match(line), CLOSING_VERDICT.search(line)) if found)
     if status := next(filter(None, (_word_status(verdict, words) for verdict in verdicts)), None):
         return status
-    first = line.partition(" ")[0]
-    if first.isupper() and first.isalpha() and words.opening(first, "finished"):
-        return "done"  # "RESOLVED this week: …"
+    if any(word.isupper() and words.opening(word, "finished") for word in SHOUTED.findall(line)):
+        return "done"
     if line.endswith(marks("finished")) or (item.tokens and item.tokens[0].type == "s_open"):
         return "done"
     table = None if tick_is_bullet else marked_table(line)
