@@ -7,6 +7,7 @@ from mkdocs_retros.collect.discovery import FILE_NAMES, Source
 from mkdocs_retros.collect.paths import stem_of
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Kind
+from mkdocs_retros.parse.incident.reader import Account, read_incident
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
@@ -121,6 +122,16 @@ class Reading:
         labels = taxonomy(self.rules.labels)
         any_label = self.translation.own_labels
         return RetroReader(self.outline, self.heading, labels, any_label=any_label, within=self._retro_part()).read()
+
+    @cached_property
+    def account(self) -> Account:
+        """The file read as the report of an incident."""
+        return read_incident(self.outline, self.heading, self.matter, self.title, self.source.path)
+
+    @cached_property
+    def findings_with_causes(self) -> Findings:
+        """The whole file read as a retro, with the causes of its account as friction if it lists none."""
+        return RetroReader(self.outline, self.heading, taxonomy(self.rules.labels)).read(self.account.causes)
 
     def _retro_part(self) -> Section | None:
         """The one section of a longer report that is its retro."""

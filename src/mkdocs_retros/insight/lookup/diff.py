@@ -36,10 +36,9 @@ class DiffSubject:
 
     def fit(self, text: str, home: Document | None = None) -> float:
         """1 for a text that names a changed file."""
-        lowered = text.lower()
-        return float(any(name.times_in(lowered, home) for name in self._names))
+        return float(bool(self.files_in(text, home)))
 
-    def files_in(self, text: str, home: Document) -> list[str]:
+    def files_in(self, text: str, home: Document | None) -> list[str]:
         """The changed files that a text names."""
         lowered = text.lower()
         return [name.path for name in self._names if name.times_in(lowered, home)]

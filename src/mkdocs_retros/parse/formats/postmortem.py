@@ -14,11 +14,9 @@ from mkdocs_retros.model.incident import Part
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats import retro
-from mkdocs_retros.parse.incident.reader import Account, read_incident
+from mkdocs_retros.parse.incident.reader import Account
 from mkdocs_retros.parse.incident.words import is_named, mentions, named, phrases
 from mkdocs_retros.parse.reading import Reading
-from mkdocs_retros.parse.retro.labels import taxonomy
-from mkdocs_retros.parse.retro.reader import RetroReader
 from mkdocs_retros.parse.retro.stages import is_staged, looks_like_stage
 from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.text.strings import has_digit
@@ -47,7 +45,7 @@ def recognise(reading: Reading) -> Recognition | None:
         return None
     if _is_about_an_issue(reading) or _is_a_work_log(reading):
         return None
-    account = _account(reading)
+    account = reading.account
     reason = _by_shape(account) or (_by_name(reading, account) if called else _by_day(reading, account))
     reason = reason or _by_response(reading)
     if reason is None:
@@ -203,17 +201,12 @@ def _is_called_a_guide(reading: Reading, account: Account) -> bool:
     return False
 
 
-def _account(reading: Reading) -> Account:
-    return read_incident(reading.outline, reading.heading, reading.matter, reading.title, reading.source.path)
-
-
 def read(reading: Reading, document: Document) -> Document:
     """Add the incident and the usual entries. The document's date is the day on which the incident began."""
-    account = _account(reading)
+    account = reading.account
     for line, doubt in account.doubts:
         reading.report.add(line, "contradictory-times", doubt)
-    found = RetroReader(reading.outline, reading.heading, taxonomy(reading.rules.labels)).read(account.causes)
-    document = replace(retro.with_findings(reading, document, found), incident=account.incident)
+    document = replace(retro.with_findings(reading, document, reading.findings_with_causes), incident=account.incident)
     if account.incident.parts:
         document = _with_a_stage_each(document, account.incident.parts)
     if not (began := account.incident.started_at):

@@ -9,15 +9,13 @@ from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.incident.reader import read_incident
 from mkdocs_retros.parse.incident.words import is_named
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata.fields import closing_date, end_of_period, signed_date
 from mkdocs_retros.parse.metadata.identity import possible_days
 from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
-from mkdocs_retros.parse.retro.labels import taxonomy
-from mkdocs_retros.parse.retro.reader import Findings, RetroReader
+from mkdocs_retros.parse.retro.reader import Findings
 from mkdocs_retros.parse.text.dates import Moment, find_moment
 from mkdocs_retros.parse.vocabulary import normal, tables
 
@@ -168,7 +166,7 @@ def is_prompt(reading: Reading) -> bool:
 
 def read(reading: Reading, document: Document) -> Document:
     """Add the stages and entries that stand under known headings."""
-    found = _with_causes(reading) or reading.findings
+    found = reading.findings_with_causes if _tells_of_one_bug(reading) else reading.findings
     if not found.recognised:
         _report_nothing_recognised(reading)
     document = with_findings(reading, document, found)
@@ -183,15 +181,12 @@ def read(reading: Reading, document: Document) -> Document:
     return replace(document, date=end.day, date_source="stated", stages=stages)
 
 
-def _with_causes(reading: Reading) -> Findings | None:
-    """The retro of one bug lists neither wins nor friction, and what it calls the root cause is its friction."""
-    found, outline = reading.findings, reading.outline
+def _tells_of_one_bug(reading: Reading) -> bool:
+    """Such a retro lists neither wins nor friction, and what it calls the root cause is its friction."""
+    found = reading.findings
     if found.staged or found.roles & {"win", "friction"} or found.frictions:
-        return None
-    if not any(is_named(section.title, "causes") and not section.is_stand_in for section in outline.sections):
-        return None
-    causes = read_incident(outline, reading.heading, reading.matter, reading.title, reading.source.path).causes
-    return RetroReader(outline, reading.heading, taxonomy(reading.rules.labels)).read(causes)
+        return False
+    return any(is_named(section.title, "causes") and not section.is_stand_in for section in reading.outline.sections)
 
 
 def _closing_day(reading: Reading) -> Moment | None:

@@ -164,10 +164,10 @@ class Lister:
     def _role_of_label(self, name: str) -> str | None:
         """The first part decides in "Friction / suggestion", but not in "Issues / PRs", an everyday word."""
         words, first = self.outline.words, name.partition("/")[0]
+        if role := words.entry_role(name):
+            return role
         role = words.entry_role(first)
-        if role and words.has(first, role, "has") and words.meaning(name):
-            return words.entry_role(name) or role
-        return words.entry_role(name)
+        return role if role and words.has(first, role, "has") and words.meaning(name) else None
 
     def _is_run_in_word(self, name: str, rest: str) -> bool:
         """One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts."""

@@ -14,7 +14,7 @@ from mkdocs_retros.parse.roadmap.fields import read_fields, texts
 from mkdocs_retros.parse.roadmap.names import family
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, named, table_shapes
 from mkdocs_retros.parse.roadmap.status import has_sure_mark, heading_status, is_only_a_status
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.parse.vocabulary import any_of, normal
 
 __all__ = ["STEPS_HEADING", "STEP_NAME", "Shape", "find_shapes"]
 
@@ -25,8 +25,7 @@ STEPS_HEADING = re.compile(
 )
 # headings that say when, in a roadmap with no marks: "Now", "Next", "Q3 2026", "v2.0"
 HORIZON = re.compile(
-    r"(?:now|next|later|future|upcoming|(?:short|near|mid|medium|long) term|(?:high|medium|low) (?:priority|value)"
-    r"|q[1-4]|h[12]|v\d+)\b"
+    rf"(?:{any_of('horizon', 'is')}|future|upcoming|(?:high|medium|low) (?:priority|value)|q[1-4]|h[12]|v\d+)\b"
 )
 # "V5: Season tickets", "v1.2 — Refunds"
 NAMED_VERSION = re.compile(r"(?i)v\d[\d.]{0,8} ?[:—–-] ?\w")
