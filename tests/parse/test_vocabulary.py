@@ -1,7 +1,7 @@
 import pytest
 from parse.reading import document
 
-from mkdocs_retros.parse.vocabulary import vocabulary
+from mkdocs_retros.text.vocabulary import vocabulary
 
 MEANINGS = {
     "win": ["What Went Well?", "3.1 Keep (what helped)", ":tada: Wins & highlights", "K (Keep)", "Glad 😀",

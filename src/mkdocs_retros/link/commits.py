@@ -13,7 +13,7 @@ from mkdocs_retros.link.times import BULK_RETROS
 from mkdocs_retros.link.touched import Files
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
-from mkdocs_retros.parse.text.mentions import named_issues
+from mkdocs_retros.text.mentions import named_issues
 
 # How far from an issue's own commits another may be, when its number is not enough.
 SAME_SPELL = timedelta(days=2)

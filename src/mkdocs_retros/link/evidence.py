@@ -10,7 +10,7 @@ from mkdocs_retros.link.promises import LONGEST_TEXT, REMARK, Promise, Promises,
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Basis, Change, Fate, Place
 from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.vocabulary import tables
 
 # How much of a quotation must stand in an action: of the retro just before, in the same place of its list; anywhere in
 # that retro; and in any other.

@@ -12,8 +12,8 @@ from mkdocs_retros.link.promises import Promise, Promises, Wording
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Fate, Place
 from mkdocs_retros.model.issue import Issue, TrackedIssue
-from mkdocs_retros.parse.text.mentions import Mention, mentions
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.mentions import Mention, mentions
+from mkdocs_retros.text.vocabulary import tables
 
 IssueOf = Callable[[Document, str], Issue | None]
 StateOf = Callable[[Document, str], TrackedIssue | None]

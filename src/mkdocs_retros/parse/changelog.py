@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mkdocs_retros.parse.text.mentions import named_issues
+from mkdocs_retros.text.mentions import named_issues
 
 LONGEST_LINE = 2000
 SHORT_HASH = 7

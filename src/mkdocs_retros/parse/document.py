@@ -19,7 +19,7 @@ from mkdocs_retros.parse.result import Parsed, ReadingOptions
 from mkdocs_retros.parse.retro.cost import with_costs
 from mkdocs_retros.parse.retro.stages import is_staged
 from mkdocs_retros.parse.text.conflicts import report_conflicts
-from mkdocs_retros.parse.vocabulary import vocabulary
+from mkdocs_retros.text.vocabulary import vocabulary
 
 # "```markdown" on the first line
 MARKDOWN_FENCE = re.compile(r"(`{3,5})(?:markdown|md)(?=\n)")

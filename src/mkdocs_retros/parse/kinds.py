@@ -9,9 +9,9 @@ from mkdocs_retros.model.document import Kind
 from mkdocs_retros.parse.format import Recognition
 from mkdocs_retros.parse.metadata.names import calls_it, names_a_guide
 from mkdocs_retros.parse.reading import Reading
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.text.strings import has_digit
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import has_digit
+from mkdocs_retros.text.vocabulary import tables
 
 NAMES = tables()["file_names"]
 # "README", "readme.fr", "_index"

@@ -18,8 +18,8 @@ from mkdocs_retros.parse.result import ReadingOptions
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import Findings, RetroReader
 from mkdocs_retros.parse.retro.sections import SectionUse
-from mkdocs_retros.parse.text.dates import Moment
-from mkdocs_retros.parse.vocabulary import Vocabulary, vocabulary
+from mkdocs_retros.text.dates import Moment
+from mkdocs_retros.text.vocabulary import Vocabulary, vocabulary
 
 DECLARED: dict[str, Kind] = {"retro": "retro", "plan": "plan", "roadmap": "roadmap"}
 DECLARED |= dict.fromkeys(("retrospective", "postmortem", "post-mortem", "incident"), "retro")

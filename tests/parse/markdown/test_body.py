@@ -10,7 +10,7 @@ from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.body import read_body
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.vocabulary import vocabulary
+from mkdocs_retros.text.vocabulary import vocabulary
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_retros.parse.markdown.parser import parser
-from mkdocs_retros.parse.vocabulary import vocabulary
+from mkdocs_retros.text.vocabulary import vocabulary
 
 STOCK = MarkdownIt("commonmark", {"xhtmlOut": False}).use(gfm_plugin)
 PIECES = [

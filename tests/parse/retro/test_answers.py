@@ -2,7 +2,7 @@ import pytest
 from parse.reading import document
 
 from mkdocs_retros.parse.retro.statuses import status_in
-from mkdocs_retros.parse.vocabulary import vocabulary
+from mkdocs_retros.text.vocabulary import vocabulary
 
 ANSWERS = {
     "done": ["Done", "✅ Completed", "✅", "Yes, every day.", "Applied in both stories", "landed.", "erledigt", "完了"],

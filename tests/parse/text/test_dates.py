@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.parse.text.dates import find_moment
+from mkdocs_retros.text.dates import find_moment
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.parse.text.mentions import MOST_MENTIONS, issue_numbers
+from mkdocs_retros.text.mentions import MOST_MENTIONS, issue_numbers
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mkdocs_retros.parse.vocabulary import normal, tables
+from mkdocs_retros.text.vocabulary import normal, tables
 
 
 def severity_key(written: str) -> str:

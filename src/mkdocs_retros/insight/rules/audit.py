@@ -12,7 +12,7 @@ from mkdocs_retros.insight.rules.likeness import likest_rules
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.model.rule import Rule
-from mkdocs_retros.parse.text.mentions import named_issues
+from mkdocs_retros.text.mentions import named_issues
 
 # A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
 FEWEST_QUIET, QUIET_SHARE = 20, 0.5

@@ -11,7 +11,7 @@ from mkdocs_retros.insight.rules.likeness import RuleLikeness
 from mkdocs_retros.model.rule import Rule
 from mkdocs_retros.parse.text.terms import listed
 from mkdocs_retros.parse.text.terms import words as words_of
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.vocabulary import tables
 
 VIOLATION_LABEL = "instruction-violation"
 # An item that says that it broke a rule must be this like the rule: with the label and the file's name, or else.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import Ledger, Record, Review
 from mkdocs_retros.model.entries import Action, Change
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.vocabulary import tables
 
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
 OPENING = 80

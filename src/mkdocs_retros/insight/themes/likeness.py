@@ -9,7 +9,7 @@ from heapq import nlargest
 
 from mkdocs_retros.parse.text.terms import Word, listed, stem, words
 from mkdocs_retros.parse.text.vectors import UNSEEN_TEXTS, Vector, dot, total, unit
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.vocabulary import tables
 
 Counts = dict[str, float]
 

@@ -16,7 +16,7 @@ from mkdocs_retros.parse.formats.roadmap import with_steps
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.roadmap.shapes import find_shapes
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.text.vocabulary import Vocabulary
 
 NAME = "gsd-plan"
 # "01-02", "04b-01", or the "260327-k2f" of a quick task

@@ -20,8 +20,8 @@ from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.retro.labels import taxonomy
 from mkdocs_retros.parse.retro.reader import Findings
 from mkdocs_retros.parse.retro.stages import is_staged
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.vocabulary import Vocabulary
 
 # "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
 PATHS = Paths(

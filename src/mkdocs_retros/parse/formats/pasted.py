@@ -13,8 +13,8 @@ from mkdocs_retros.parse.retro.blank_entries import says_nothing
 from mkdocs_retros.parse.retro.stages import MILESTONE, STAGE
 from mkdocs_retros.parse.roadmap.comments import BYLINES
 from mkdocs_retros.parse.roadmap.shapes import STEP_NAME
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.vocabulary import Vocabulary
 
 # "## Goal", or the line under an underlined heading
 MARKDOWN_HEADING = re.compile(r"^(?:#{1,6} \S|={3,}[ \t]*$)", re.MULTILINE)

@@ -12,7 +12,7 @@ from mkdocs_retros.parse.formats.roadmap import with_steps
 from mkdocs_retros.parse.metadata.names import calls_it, names_another_plan
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.vocabulary import normal
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name
 OWN_TITLE = "implementation plan"

@@ -18,9 +18,9 @@ from mkdocs_retros.parse.incident.reader import Account
 from mkdocs_retros.parse.incident.words import is_named, mentions, named, phrases
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.stages import is_staged, looks_like_stage
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.text.strings import has_digit
-from mkdocs_retros.parse.vocabulary import normal, tables
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import has_digit
+from mkdocs_retros.text.vocabulary import normal, tables
 
 AnEntry = TypeVar("AnEntry", bound=Entry)
 

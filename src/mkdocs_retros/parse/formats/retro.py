@@ -16,8 +16,8 @@ from mkdocs_retros.parse.metadata.identity import possible_days
 from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.parse.retro.reader import Findings
-from mkdocs_retros.parse.text.dates import Moment, find_moment
-from mkdocs_retros.parse.vocabulary import normal, tables
+from mkdocs_retros.text.dates import Moment, find_moment
+from mkdocs_retros.text.vocabulary import normal, tables
 
 # how a prompt begins: "You are …", "Write a retro for …"
 ORDERS = re.compile(

@@ -24,8 +24,8 @@ from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.roadmap.status import Said
 from mkdocs_retros.parse.roadmap.steps import with_status
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import Vocabulary, normal
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.vocabulary import Vocabulary, normal
 
 NAME = "spec-kitty"
 META, BOARD = "meta.json", "status.json"

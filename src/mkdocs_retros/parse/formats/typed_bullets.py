@@ -7,7 +7,7 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.format import Format
 from mkdocs_retros.parse.reading import Translation
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.text.vocabulary import Vocabulary
 
 # "• text", "・text", "– text", "-Text" with no space, "1、text"
 BULLET = re.compile(

@@ -14,7 +14,7 @@ from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between
 from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.tables import rows
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.strings import flat
 
 MOST_PARAGRAPHS = 3
 # "1. A full disk", "Factor 2: No alert"

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.vocabulary import tables
 
 LONGEST_READ = 400
 MINUTES_IN = {"weeks": 10080, "days": 1440, "hours": 60, "minutes": 1, "seconds": 1 / 60}

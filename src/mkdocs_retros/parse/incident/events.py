@@ -13,7 +13,7 @@ from mkdocs_retros.parse.incident.stamps import Stamp, read_stamp
 from mkdocs_retros.parse.incident.timeline import TimelineLine, read_notes, stated_zone
 from mkdocs_retros.parse.incident.words import phrases
 from mkdocs_retros.parse.markdown.blocks import Section
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.vocabulary import normal
 
 
 @dataclass(frozen=True)

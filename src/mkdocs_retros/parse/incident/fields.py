@@ -14,7 +14,7 @@ from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
 from mkdocs_retros.parse.incident.words import LONGEST_NAME, is_named, mentions, named, phrases
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.vocabulary import normal
 
 LONGEST_LINE = 600
 MOMENT_KEYS: tuple[Milestone, ...] = get_args(Milestone)

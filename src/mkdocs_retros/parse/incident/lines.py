@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.strings import flat
 
 Form = Literal["heading", "item", "prose", "row", "code"]
 

@@ -12,7 +12,7 @@ from mkdocs_retros.parse.incident.fields import Field
 from mkdocs_retros.parse.incident.moments import Time, resolve
 from mkdocs_retros.parse.incident.stamps import read_range, read_stamp
 from mkdocs_retros.parse.incident.words import mentions, phrases
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.vocabulary import normal
 
 # The fields that give the time to recover. The first of them that has a value is taken.
 RECOVERY_KEYS = ("to_recover", "outage_length", "length", "to_mitigate", "to_resolve")

@@ -5,7 +5,7 @@ import re
 from mkdocs_retros.model.incident import Milestone
 from mkdocs_retros.parse.incident.fields import MOMENT_KEYS
 from mkdocs_retros.parse.incident.words import named, phrases
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.vocabulary import normal
 
 LONGEST_READ = 600
 # the breaks in "Detected: the alert fires", "Rolled back (resolved)" and "Rolled back. Service restored"

@@ -21,9 +21,9 @@ from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import normal
 
 OPENING_PARAGRAPHS = 4
 LONGEST_SUMMARY = 1200

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, replace
 from datetime import date
 
-from mkdocs_retros.parse.text.dates import MONTH_NUMBERS, YEARS, ZONES
-from mkdocs_retros.parse.text.strings import past
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.dates import MONTH_NUMBERS, YEARS, ZONES
+from mkdocs_retros.text.strings import past
+from mkdocs_retros.text.vocabulary import normal
 
 LONGEST_READ = 120
 A_LEAP_YEAR = 2000

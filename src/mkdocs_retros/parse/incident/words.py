@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from mkdocs_retros.parse.markdown.blocks import Section
-from mkdocs_retros.parse.vocabulary import UNSPACED, normal, tables
+from mkdocs_retros.text.vocabulary import UNSPACED, normal, tables
 
 LONGEST_NAME = 90
 LONGEST_TEXT = 4000

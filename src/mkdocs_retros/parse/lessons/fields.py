@@ -8,7 +8,7 @@ from itertools import islice
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.text.vocabulary import Vocabulary
 
 RULE_FIELDS = ("lesson_rule", "lesson_action", "lesson_fix")
 TROUBLE, DETAIL, FILING = "lesson_trouble", "lesson_detail", "lesson_filing"

@@ -10,7 +10,7 @@ from mkdocs_retros.parse.lessons.fields import (
     Piece,
 )
 from mkdocs_retros.parse.markdown.blocks import Section
-from mkdocs_retros.parse.text.dates import Moment
+from mkdocs_retros.text.dates import Moment
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ from mkdocs_retros.parse.lessons.titles import (
 )
 from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LISTS, Block, Section, list_items
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.text.dates import Moment
+from mkdocs_retros.text.dates import Moment
 
 # what a template leaves blank: "YYYY-MM-DD", "[Short title]", "<title>"
 BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")

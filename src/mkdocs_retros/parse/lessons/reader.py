@@ -12,8 +12,8 @@ from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.labels import Taxonomy
 from mkdocs_retros.parse.retro.reader import Findings
-from mkdocs_retros.parse.text.mentions import issue_numbers
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.mentions import issue_numbers
+from mkdocs_retros.text.strings import flat
 
 SENTENCE_ENDS = tuple(".!?:;。：")
 LONGEST_STAGE_NAME = 80

@@ -7,8 +7,8 @@ from mkdocs_retros.parse.lessons.fields import (
     Piece,
 )
 from mkdocs_retros.parse.markdown.blocks import Block, Section
-from mkdocs_retros.parse.text.dates import Moment, find_moment
-from mkdocs_retros.parse.vocabulary import Vocabulary
+from mkdocs_retros.text.dates import Moment, find_moment
+from mkdocs_retros.text.vocabulary import Vocabulary
 
 # "3. ", "Lesson 3: ", "L-014 — ", "[LRN-20260107-001] "
 NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,8}[\s-]?)?#?\d{1,4}(?:[.):：]|\s[—–·-]))(?:\s|$)")

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from markdown_it.token import Token
 
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import Meaning
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import Meaning
 
 # A bold or plain line is a heading below all real ones; one that we do not know is lower still.
 KNOWN_LINE, UNKNOWN_LINE = 7, 8

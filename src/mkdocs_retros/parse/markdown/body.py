@@ -14,7 +14,7 @@ from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.page import page_html
 from mkdocs_retros.parse.markdown.paragraphs import read_paragraphs
 from mkdocs_retros.parse.markdown.references import find_references
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.strings import flat
 
 LONGEST_OPENING = 700
 # the label of "[#337]: https://…"

@@ -11,7 +11,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 
-from mkdocs_retros.parse.text.code import without_code
+from mkdocs_retros.text.fences import without_code
 
 INDENT = 4
 # '!!! note', '???+ failure "Details"', '=== "Web"', each above indented lines

@@ -7,7 +7,7 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.parse.text.code import remove_from_prose, without_code
+from mkdocs_retros.text.fences import remove_from_prose, without_code
 
 _UNMARKED = r"[^%\n]++|%(?!%)"
 # "%%not for the site%%". One that begins a line may go on for paragraphs; "50%%" and Mermaid's "%%{init" begin none.

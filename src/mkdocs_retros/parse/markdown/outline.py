@@ -13,8 +13,8 @@ from mkdocs_retros.parse.markdown.obsidian import without_comments
 from mkdocs_retros.parse.markdown.parser import heading_line, parser
 from mkdocs_retros.parse.markdown.prose import Prose
 from mkdocs_retros.parse.markdown.tokens import settle
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Vocabulary
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES, Vocabulary
 
 BOXES = ("box", "alert")
 OUTCOMES = ("success", "failure", "danger", "bug")  # the styles of box that are more than an aside

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from mkdocs_retros.model.body import Paragraph
 from mkdocs_retros.parse.markdown.blocks import Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.strings import flat
 
 
 def read_paragraphs(outline: Outline) -> tuple[Paragraph, ...]:

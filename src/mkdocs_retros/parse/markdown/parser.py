@@ -9,7 +9,7 @@ from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_retros.parse.markdown import boxes, obsidian
 from mkdocs_retros.parse.markdown.patches import patch
-from mkdocs_retros.parse.vocabulary import LONGEST_HEADING, Vocabulary
+from mkdocs_retros.text.vocabulary import LONGEST_HEADING, Vocabulary
 
 # "**What went well:**", "✅ __Keep__", "Start:"
 HEADING_LINE = re.compile(r"[^\w\s*#>|`+-]{0,4} ?(?:(\*\*|__)(?P<bold>[^*]+?)\1[:：]?|(?P<plain>\w[^:：*`|]*)[:：])")

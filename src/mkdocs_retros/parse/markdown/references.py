@@ -7,7 +7,7 @@ from markdown_it.token import Token
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.body import Reference
 from mkdocs_retros.parse.markdown.tokens import BREAKS
-from mkdocs_retros.parse.text.mentions import WIDEST_RANGE, Mention
+from mkdocs_retros.text.mentions import WIDEST_RANGE, Mention
 
 
 def find_references(tokens: Sequence[Token], report: Report, *, translated: bool) -> tuple[Reference, ...]:

@@ -17,7 +17,7 @@ from markdown_it.token import Token
 from mkdocs_retros.parse.markdown.emoji_codes import with_emoji
 from mkdocs_retros.parse.markdown.links import file_named, safe_url
 from mkdocs_retros.parse.markdown.raw_html import Sorter
-from mkdocs_retros.parse.text.mentions import Mention, mentions
+from mkdocs_retros.text.mentions import Mention, mentions
 
 # "mailto:pkg@1.2.3", which the autolink plugin makes of a version
 VERSION_AS_MAIL = re.compile(r"mailto:.*@.*\.(?:\d[\w-]*|x)$|mailto:.*@v?\d+\.\d")

@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_retros.parse.text.code import replace_in_prose
+from mkdocs_retros.text.fences import replace_in_prose
 
 # "# <%= current_page.data.title %>", which repeats the title of the front matter
 COMPUTED_HEADING = re.compile(r"^#{1,6} +<%=[^%\n]{0,200}%>[ \t]*$", re.MULTILINE)

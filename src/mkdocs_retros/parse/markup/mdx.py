@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mkdocs_retros.parse.text.code import remove_from_prose, replace_in_prose
+from mkdocs_retros.text.fences import remove_from_prose, replace_in_prose
 
 # "import Tabs from '@theme/Tabs'", "export const meta = {…}", down to the next blank line
 STATEMENT = re.compile(

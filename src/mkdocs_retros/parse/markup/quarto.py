@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_retros.parse.text.code import remove_from_prose, without_code
+from mkdocs_retros.text.fences import remove_from_prose, without_code
 
 _ATTRIBUTES = r"\{(?:[#.]\w|\w{1,20}=|-(?=\}))[^{}\n]{0,300}\}"
 # the "{#sec-causes .unnumbered}" that ends a heading, and the "{width=50%}" after an image or a code span

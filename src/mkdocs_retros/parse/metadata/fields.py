@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from mkdocs_retros.parse.markdown.blocks import Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.text.dates import Moment, find_moment
+from mkdocs_retros.text.dates import Moment, find_moment
 
 # "Date: 2026-07-11" at the start of a line, or after a bar as in "Branch: x | Date: 2026-07-11"
 FIELD = re.compile(r"(?:^|[|·•] ?)\W{0,3}(\w[\w ]{0,28}?) ?[:：] ?([^|·•\n]{1,80})", re.MULTILINE)

@@ -11,9 +11,9 @@ from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.fields import bare_date, date_field
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.retro.stages import looks_like_stage
-from mkdocs_retros.parse.text.dates import YEARS, Moment, find_moment
-from mkdocs_retros.parse.text.mentions import mentions
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
+from mkdocs_retros.text.dates import YEARS, Moment, find_moment
+from mkdocs_retros.text.mentions import mentions
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES
 
 ISSUE_KEYS = ("issue", "issues", "issue_number", "ticket")
 DATE_KEYS = (

@@ -4,7 +4,7 @@ import re
 
 from mkdocs_retros.collect.discovery import FILE_NAMES, name_words
 from mkdocs_retros.model.document import Kind
-from mkdocs_retros.parse.vocabulary import Vocabulary, normal
+from mkdocs_retros.text.vocabulary import Vocabulary, normal
 
 # the " guide" of "retro guide" or "retro-guide", and nothing of "retro: guide", "retro - guide" or "retro v2"
 NEXT_WORD = re.compile(r"[ _-]([a-zà-ÿ]++)(?![\d.-]?\d| \d)")

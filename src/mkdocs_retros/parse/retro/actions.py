@@ -6,10 +6,10 @@ from mkdocs_retros.model.entries import Fate
 from mkdocs_retros.parse.markdown.blocks import Section, list_items
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.statuses import TABLES, marked_table, marks, status_in
-from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.parse.text.patterns import SENTENCE_END
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import Vocabulary, any_of, normal
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import Vocabulary, any_of, normal
 
 LONGEST_READ = 2000
 # "Owner: Bob (Scrum Master)" on a line, in brackets or after a dash

@@ -12,8 +12,8 @@ from mkdocs_retros.parse.retro.actions import heading_status
 from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.statuses import CLAUSE_END, TABLES, answer_table, marked_table, status_in
 from mkdocs_retros.parse.retro.tables import rows
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import Vocabulary, any_of
 
 LONGEST_READ, MOST_BREAKS, MOST_WORDS_IN_A_STATUS = 1000, 12, 4
 # what may stand between an action and its answer: "Add a lint rule: landed", "… → Done", "… (done)"

@@ -2,8 +2,8 @@
 
 import re
 
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import Vocabulary, any_of
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import Vocabulary, any_of
 
 _END = r"\s*(?:$|[.,;:!(—–]|-\s)"
 _QUALIFIED = rf"(?:\s(?:{any_of('blank', 'qualifiers')}|worth \w+|this \w+))"

@@ -3,8 +3,8 @@
 import re
 
 from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import any_of
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import any_of
 
 LONGEST_READ = 4000
 _CHANGED = f"(?:{any_of('changes', 'verbs')})"

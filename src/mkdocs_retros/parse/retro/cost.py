@@ -6,7 +6,7 @@ from functools import cache
 
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Cost, Friction
-from mkdocs_retros.parse.vocabulary import tables
+from mkdocs_retros.text.vocabulary import tables
 
 LONGEST_READ = 3000
 # What the vocabulary's "… " stands for: the "style: " of "one extra style: commit"

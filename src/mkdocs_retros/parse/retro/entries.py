@@ -8,7 +8,7 @@ from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.blank_entries import says_nothing
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.tables import rows
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, normal
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES, normal
 
 # "1. Slow CI", "F2 — Wrong ids", "Challenge 3: Reviews", "🔹 1. …", "Systemic issue #2: …"
 NUMBERED = re.compile(r"\W{0,4}(?:[A-Za-z]{1,12}[ -]?|[A-Za-z]{1,12} [A-Za-z]{1,12} (?=#))?#?\d{1,3}[.):：]?(?:\s|$)")

@@ -4,8 +4,8 @@ import re
 
 from mkdocs_retros.model.entries import Catcher
 from mkdocs_retros.parse.text.patterns import SENTENCE_END
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import any_of
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import any_of
 
 LONGEST_READ = 6000
 WHO: tuple[Catcher, ...] = ("user", "reviewer", "self", "tool")

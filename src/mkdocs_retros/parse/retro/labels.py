@@ -8,8 +8,8 @@ from functools import cache
 from markdown_it.token import Token
 
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
-from mkdocs_retros.parse.text.strings import past
 from mkdocs_retros.settings import Label, slug
+from mkdocs_retros.text.strings import past
 
 MOST_LABELS = 4
 # a label that we do not know: "missing-contxt", "TOOL_GAP"

@@ -2,8 +2,8 @@
 
 import re
 
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import any_of
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import any_of
 
 # how an entry names each lens: "Model performance", "Escalation delay", "Unused tools", "Feedback-loop gap"
 LENSES = {

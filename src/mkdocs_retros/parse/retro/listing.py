@@ -15,9 +15,9 @@ from mkdocs_retros.parse.retro.labels import Taxonomy
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.retro.sections import Roles
 from mkdocs_retros.parse.retro.tables import rows
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES
 
 # "What caused friction (user side)", "User-side friction", "Friction: human"
 USER_SIDE = re.compile(r"(?i)\b(?:user|human|operator)(?:[- ]side\b|\)|$)")

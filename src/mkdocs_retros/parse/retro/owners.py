@@ -6,8 +6,8 @@ from functools import cached_property
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.actions import LONGEST_READ, fields
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import normal
 
 # "@dana", and not the "@scope/package" of npm
 HANDLE = re.compile(r"(?<![\w`.])@[A-Za-z][\w-]{0,38}(?![\w/-])")

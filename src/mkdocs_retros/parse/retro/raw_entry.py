@@ -11,7 +11,7 @@ from mkdocs_retros.parse.markdown.blocks import Block, list_items
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between
 from mkdocs_retros.parse.retro.blank_entries import is_placeholder, says_nothing
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.strings import flat
 
 
 @dataclass(eq=False)

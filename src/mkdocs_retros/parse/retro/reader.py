@@ -26,8 +26,8 @@ from mkdocs_retros.parse.retro.raw_entry import RawEntry, is_blank
 from mkdocs_retros.parse.retro.sections import Roles, SectionUse
 from mkdocs_retros.parse.retro.stages import REVIEW_ROLES, StageHeading, is_staged, stage_headings
 from mkdocs_retros.parse.retro.unknown_headings import report_unknown_headings
-from mkdocs_retros.parse.text.mentions import issue_numbers
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.mentions import issue_numbers
+from mkdocs_retros.text.strings import flat
 
 # the number before a sub-heading that is an entry: "3. "
 ENTRY_NUMBER = re.compile(r"\d{1,3}[.)] ")

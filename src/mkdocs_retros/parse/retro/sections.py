@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Section
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal, tables
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES, LONGEST_HEADING, PART_BREAK, any_of, normal, tables
 
 MOST_WORDS_GUESSED = 5
 MOST_WORDS_IN_A_FIGURE = 3

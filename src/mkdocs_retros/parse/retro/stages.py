@@ -7,9 +7,9 @@ from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.fields import date_field
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.text.strings import has_digit, past
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, tables
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import has_digit, past
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES, tables
 
 # "Stage: ", "Stage 2 — ", "✅ stage - "
 STAGE = re.compile(r"(?i)\W{0,4}stage(?: \d{1,2})? ?(?:[:：]|[—–-] ) ?")

@@ -3,7 +3,7 @@
 import re
 
 from mkdocs_retros.model.entries import Fate
-from mkdocs_retros.parse.vocabulary import Vocabulary, normal, tables
+from mkdocs_retros.text.vocabulary import Vocabulary, normal, tables
 
 LONGEST_ANSWER = 200
 # Of two lists that fit equally well, the first wins: "in progress" is more than "open".

@@ -11,7 +11,7 @@ from mkdocs_retros.parse.markdown.blocks import LISTS, Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.entries import ENTRY_TITLE
 from mkdocs_retros.parse.retro.sections import Roles
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Vocabulary
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES, Vocabulary
 
 MOST_REPORTED = 20
 # a heading that YAML reads as it stands: "Rocks ahead"

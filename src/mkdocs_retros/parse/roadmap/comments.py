@@ -9,9 +9,9 @@ from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LISTS, Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import normal, tables
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import normal, tables
 
 TERMS = {
     "Acceptance": re.compile(r"\bacceptance\b|definition of done|exit criteria|success criteria"),

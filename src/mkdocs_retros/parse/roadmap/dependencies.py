@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from mkdocs_retros.parse.roadmap.names import NAMED, NUMBER, StepNames, family
-from mkdocs_retros.parse.text.strings import flat
+from mkdocs_retros.text.strings import flat
 
 LONGEST_FIELD = 1500
 # a step, an issue, a number alone, or a word that says whether the steps after it are waited for

@@ -10,9 +10,9 @@ from mkdocs_retros.parse.markdown.blocks import Block, walk_blocks
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between, text_of
 from mkdocs_retros.parse.retro.raw_entry import RawEntry
-from mkdocs_retros.parse.text.mentions import Mention, mentions
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import any_of, tables
+from mkdocs_retros.text.mentions import Mention, mentions
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import any_of, tables
 
 MOST_FIELDS = 30  # in one paragraph
 ROLE_OF = {name: role for role, names in tables()["step_field"].items() for name in names}

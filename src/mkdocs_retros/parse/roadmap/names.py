@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_retros.parse.vocabulary import any_of, tables
+from mkdocs_retros.text.vocabulary import any_of, tables
 
 WIDEST_RANGE = 100
 MINOR_WORDS = frozenset(tables()["step_name"]["minor"])

@@ -14,7 +14,7 @@ from mkdocs_retros.parse.roadmap.fields import read_fields, texts
 from mkdocs_retros.parse.roadmap.names import family
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, named, table_shapes
 from mkdocs_retros.parse.roadmap.status import has_sure_mark, heading_status, is_only_a_status
-from mkdocs_retros.parse.vocabulary import any_of, normal
+from mkdocs_retros.text.vocabulary import any_of, normal
 
 __all__ = ["STEPS_HEADING", "STEP_NAME", "Shape", "find_shapes"]
 

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable
 from typing import Literal
 
-from mkdocs_retros.parse.vocabulary import any_of, normal, tables
+from mkdocs_retros.text.vocabulary import any_of, normal, tables
 
 Said = Literal["dropped", "done", "blocked", "deferred", "in-progress", "open"]
 # Where a title says several things, the first of these holds.

@@ -26,8 +26,8 @@ from mkdocs_retros.parse.roadmap.status import (
     said_status,
     without_icon,
 )
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import Vocabulary, normal
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import Vocabulary, normal
 
 LONGEST_TITLE, LONGEST_READ = 200, 1000
 AS_A_STEP: dict[Fate | None, Said] = {"done": "done", "partly": "in-progress", "open": "open", "not-done": "open"}

@@ -12,9 +12,9 @@ from mkdocs_retros.parse.roadmap.names import StepNames
 from mkdocs_retros.parse.roadmap.shape import STEP_NAME, Shape, table_shapes
 from mkdocs_retros.parse.roadmap.status import STATUS_WORD, Said, is_only_a_status, marked_status, said_status
 from mkdocs_retros.parse.roadmap.updates import CLAUSE_END, all_landed, counts_all, is_about_steps
-from mkdocs_retros.parse.text.mentions import issue_numbers
-from mkdocs_retros.parse.text.strings import has_digit, past
-from mkdocs_retros.parse.vocabulary import normal
+from mkdocs_retros.text.mentions import issue_numbers
+from mkdocs_retros.text.strings import has_digit, past
+from mkdocs_retros.text.vocabulary import normal
 
 # "Status: ✅ Shipped", among the fields at the top of a document
 OWN_STATUS = re.compile(r"(?i)(?:^|[·|] )status: (.{1,60})", re.MULTILINE)

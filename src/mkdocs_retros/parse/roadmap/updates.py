@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_retros.model.roadmap import Update
 from mkdocs_retros.parse.roadmap.names import STEP_WORDS, StepNames
 from mkdocs_retros.parse.roadmap.status import Said, words_for
-from mkdocs_retros.parse.vocabulary import any_of, tables
+from mkdocs_retros.text.vocabulary import any_of, tables
 
 _NOUNS = f"{STEP_WORDS}|{any_of('step_name', 'loose')}"
 # a step in an update, whatever its prefix: "PR 2", "CAND-2", "Steps 1 and 2"; not "PR #50"

@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_retros.parse.vocabulary import any_of
+from mkdocs_retros.text.vocabulary import any_of
 
 _ENDINGS, _FILES = any_of("changes", "endings"), any_of("changes", "files")
 # "AGENTS.md", ".pi/prompts/retro.md", ".gitignore", "Makefile"; not "e.g." or "Promise.reject"

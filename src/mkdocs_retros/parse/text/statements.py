@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mkdocs_retros.parse.text.strings import flat, past
+from mkdocs_retros.text.strings import flat, past
 
 # "## Workflow"
 HEADING = re.compile(r" {0,3}#{1,6}[ \t]+(.*)")

@@ -11,9 +11,9 @@ from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Fate, Place
-from mkdocs_retros.parse.text.strings import has_digit
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
+from mkdocs_retros.text.strings import has_digit
 
 LONGEST_NAME, LONGEST_QUOTATION = 36, 140
 # what parts a retro's name from its subtitle: the " — " of "Epic 4 — Billing"

@@ -10,8 +10,8 @@ from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.incident.words import named
-from mkdocs_retros.parse.text.dates import find_moment
-from mkdocs_retros.parse.vocabulary import ENTRY_ROLES, Vocabulary, normal
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.vocabulary import ENTRY_ROLES, Vocabulary, normal
 
 MOST_COMPARED, DEEPEST = 5, 4
 RETRO_HEADINGS = ("What went well", "What went wrong", "Action items")

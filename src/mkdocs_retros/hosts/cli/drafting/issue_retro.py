@@ -15,8 +15,8 @@ from mkdocs_retros.insight.wording import cited
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.metadata.identity import ISSUE_VALUE
-from mkdocs_retros.parse.text.dates import find_moment
 from mkdocs_retros.settings import SettingsError, slug
+from mkdocs_retros.text.dates import find_moment
 
 DEFAULT_FOLDER, DEFAULT_STAGE = "docs/retro", "Final Retrospective"
 STAGE = "## Stage: {name} ({time})\n\n### Session summary\n\n### Observations\n"

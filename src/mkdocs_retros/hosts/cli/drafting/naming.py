@@ -11,8 +11,8 @@ from typing import Literal
 
 from mkdocs_retros.hosts.cli.drafting.series import DIGITS, KIND_WORD, WORD, is_generic
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.text.dates import MONTH_NUMBERS, find_moment
 from mkdocs_retros.settings import slug
+from mkdocs_retros.text.dates import MONTH_NUMBERS, find_moment
 
 # A pattern whose group is the team's separator, and today's date in that form, with "_" for the separator.
 DateForm = tuple[re.Pattern[str], str]

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 
 from mkdocs_retros.diagnostics import Report, quoted
-from mkdocs_retros.parse.text.strings import flat
-from mkdocs_retros.parse.vocabulary import normal, tables
+from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import normal, tables
 
 YEARS = range(1970, 2100)
 LONGEST_TEXT = 400

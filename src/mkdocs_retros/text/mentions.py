@@ -7,7 +7,7 @@ from functools import cache
 from itertools import islice
 from typing import Literal
 
-from mkdocs_retros.parse.vocabulary import any_of
+from mkdocs_retros.text.vocabulary import any_of
 
 WIDEST_RANGE = 50
 MOST_MENTIONS = 2000  # in one paragraph; any more stay plain text
