@@ -9,7 +9,7 @@ MERMAID_VERSION := 11.17.2
 BIOME := .cache/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 MERMAID := .cache/mermaid-$(MERMAID_VERSION).min.js
 
-.PHONY: serve site test lint format mermaid bench fuzz
+.PHONY: serve site test lint format mermaid bench compare fuzz
 
 serve: $(VENV)/.base
 	$(BIN)/mkdocs serve $(ARGS)
@@ -37,6 +37,9 @@ mermaid: $(MERMAID)
 
 bench: $(VENV)/.dev
 	$(BIN)/python tests/bench/run.py $(CORPUS) $(ARGS)
+
+compare: $(VENV)/.dev
+	$(BIN)/python tests/compare/run.py $(or $(BASE),HEAD) $(CORPUS) $(ARGS)
 
 fuzz: $(VENV)/.dev
 	$(BIN)/pip install --quiet atheris
