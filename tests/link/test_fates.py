@@ -4,8 +4,8 @@ import pytest
 from history_support import commit, linked
 from support import retro
 
-from mkdocs_retros.link import promises
-from mkdocs_retros.link.fates import unsettled
+from mkdocs_retros.link.actions import promises
+from mkdocs_retros.link.actions.fates import unsettled
 
 SLOT, NOTES = "Book a review slot each morning", "Write the release notes before the demo"
 

@@ -7,11 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.follow_through import UNSETTLED
+from mkdocs_retros.insight.follow_through import STANDINGS, UNSETTLED, Standings
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_first
-from mkdocs_retros.insight.standings import STANDINGS, Standings
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.link.fates import SETTLED
+from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.link.issues import is_about_an_issue
 from mkdocs_retros.model.entries import Action, Place
 

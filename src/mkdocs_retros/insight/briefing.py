@@ -5,11 +5,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.follow_through import STANDING_NAMES, UNDONE, Standings
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, newest_first, retros_with
-from mkdocs_retros.insight.standings import STANDING_NAMES, UNDONE, Standings
-from mkdocs_retros.insight.themes.costs import cost_counts, costliest, weight
-from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
-from mkdocs_retros.insight.themes.theme import Theme
+from mkdocs_retros.insight.themes.theme import (
+    VERDICTS,
+    Theme,
+    cost_counts,
+    cost_phrase,
+    costliest,
+    verdict_evidence,
+    weight,
+)
 from mkdocs_retros.insight.trends import Period
 from mkdocs_retros.insight.wording import count, day, duration
 from mkdocs_retros.link.titles import subject

@@ -11,10 +11,10 @@ from mkdocs_retros.collect.saved_issues import SavedIssues
 from mkdocs_retros.collect.themes_file import ThemesFile
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.link import indexes, roadmaps
+from mkdocs_retros.link.actions.fates import with_fates
 from mkdocs_retros.link.change_commits import with_commits
 from mkdocs_retros.link.commits import Named
 from mkdocs_retros.link.curation import link_curation
-from mkdocs_retros.link.fates import with_fates
 from mkdocs_retros.link.friction_ids import with_friction_ids
 from mkdocs_retros.link.indexes import Documents, Issues, StepTargets, Targets
 from mkdocs_retros.link.issue_states import IssueStates, with_states

@@ -9,7 +9,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Literal
 
 from mkdocs_retros.diagnostics import diagnose
-from mkdocs_retros.link.finished import final_retro
+from mkdocs_retros.link.actions.tracking_issues import final_retro
 from mkdocs_retros.link.issues import is_about_an_issue
 from mkdocs_retros.link.references import Target
 from mkdocs_retros.model.diagnostic import Diagnostic

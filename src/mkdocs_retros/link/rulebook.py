@@ -12,7 +12,7 @@ from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.history import InstructionFile
 from mkdocs_retros.model.rule import Addition, Rule, Rulebook
 from mkdocs_retros.parse.text.statements import Statement, statements
-from mkdocs_retros.parse.text.terms import listed
+from mkdocs_retros.text.terms import listed
 
 FEWEST_WORDS, MOST_WORDS, LONGEST_CAPTION = 3, 90, 12
 # A writing stands while its line has this share of the words that it brought.

@@ -1,7 +1,7 @@
 import random
 
 from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.parse.text.vectors import dot, unit
+from mkdocs_retros.text.index import dot, unit
 
 
 def test_sparse_clustering_agrees_with_trying_every_pair():

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.parse.text.terms import language_of, terms
+from mkdocs_retros.text.terms import language_of, terms
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,9 @@ from pathlib import Path
 
 import click
 
-from mkdocs_retros.diagnostics import diagnose
+from mkdocs_retros.diagnostics import Fault, diagnose, faults
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
-from mkdocs_retros.insight.faults import Fault, faults
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.diagnostic import Diagnostic

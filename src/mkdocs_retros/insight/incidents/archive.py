@@ -1,13 +1,49 @@
 """All of a corpus's incidents, with the conclusions that pages and exports share."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.incidents.causes import RecurringCause, recurring_causes
+from mkdocs_retros.insight.follow_through import Standings
 from mkdocs_retros.insight.incidents.occurrences import Occurrence, occurrences
 from mkdocs_retros.insight.incidents.repeats import Repeat, repeat_incidents
-from mkdocs_retros.insight.standings import Standings
+from mkdocs_retros.insight.themes.clusters import cluster
+from mkdocs_retros.model.incident import Cause
+from mkdocs_retros.text.index import Space, dot, total
+from mkdocs_retros.text.terms import language_of, terms
+
+LEAST_LIKENESS = 0.32
+LONGEST_READ = 600
+
+
+@dataclass(frozen=True)
+class RecurringCause:
+    """Causes that read alike, from two incidents or more, oldest first."""
+
+    typical: Cause
+    mentions: tuple[tuple[Occurrence, Cause], ...]
+
+    @property
+    def incidents(self) -> list[Occurrence]:
+        """Those that name it."""
+        return list(dict.fromkeys(one for one, _ in self.mentions))
+
+
+def recurring_causes(incidents: Sequence[Occurrence]) -> list[RecurringCause]:
+    """Those of the most incidents first, and of equals the latest."""
+    mentions = [(one, cause) for one in incidents for cause in one.causes]
+    language = language_of(cause.text for _, cause in mentions)
+    each = [terms(cause.text[:LONGEST_READ], language) for _, cause in mentions]
+    space = Space(each)
+    vectors = [space.vector(own) for own in each]
+    found = []
+    for members in sorted(cluster(vectors, LEAST_LIKENESS), key=lambda members: -members[-1]):
+        centre = total(vectors[index] for index in members)
+        _, typical = max((round(dot(vectors[index], centre), 9), index) for index in members)
+        found.append(RecurringCause(mentions[typical][1], tuple(mentions[index] for index in members)))
+    return sorted((cause for cause in found if len(cause.incidents) > 1), key=lambda cause: -len(cause.incidents))
 
 
 class Archive:

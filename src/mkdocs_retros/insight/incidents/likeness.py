@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.parse.text.terms import language_of, terms, words
-from mkdocs_retros.parse.text.vectors import Space, Vector, total, unit
 from mkdocs_retros.text.dates import MONTH_NUMBERS
+from mkdocs_retros.text.index import Space, Vector, total, unit
+from mkdocs_retros.text.terms import language_of, terms, words
 
 LONGEST_TEXT = 12_000
 # How much the title, the summary with the causes, and the whole text each count.

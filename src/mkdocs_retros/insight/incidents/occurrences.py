@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from mkdocs_retros.link.promises import by_stage
+from mkdocs_retros.link.actions.promises import by_stage
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Cause, Incident
+from mkdocs_retros.text.vocabulary import normal, tables
 
 # what a title says before its subject: "Incident on 2026-03-02 - ", "PM-014: ", "Postmortem: ", "March 2, 2026 - "
 TITLE_PREFIX = re.compile(
@@ -70,3 +71,23 @@ def _in_document(document: Document) -> Iterator[Occurrence]:
             part.anchor,
             part.line,
         )
+
+
+def severity_key(written: str) -> str:
+    """What the spellings of one severity have in common."""
+    return "".join(char for char in written.casefold() if char.isalnum())
+
+
+def ranked(severities: Iterable[str]) -> dict[str, str]:
+    """The spelling of each severity by its key, from the gravest down."""
+    spelling: dict[str, str] = {}
+    for written in severities:
+        spelling.setdefault(severity_key(written), written)
+    return {key: spelling[key] for key in sorted(spelling, key=lambda key: (_rank(spelling[key]), key))}
+
+
+def _rank(written: str) -> int:
+    if digit := next((char for char in written if char.isdecimal()), None):
+        return int(digit)
+    levels = tables()["severity_levels"]
+    return next((int(level) for level, words in levels.items() if set(words) & set(normal(written).split())), 10)

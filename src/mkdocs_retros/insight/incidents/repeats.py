@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import pairwise
 
+from mkdocs_retros.insight.follow_through import STANDINGS, UNDONE, JudgedAction, Standings
 from mkdocs_retros.insight.incidents.likeness import IncidentWords
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.standings import STANDINGS, UNDONE, JudgedAction, Standings
 from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.parse.text.vectors import dot, total
+from mkdocs_retros.text.index import dot, total
 
 LEAST_LIKENESS = 0.22
 SHARED_WORDS = 5

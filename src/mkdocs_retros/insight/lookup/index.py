@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.text.terms import language_of, terms
+from mkdocs_retros.text.terms import language_of, terms
 
 # How soon repeats stop counting, and how much its length is held against a text. A retro repeats its subject often.
 SATURATION, LENGTH_WEIGHT = 3.0, 0.75

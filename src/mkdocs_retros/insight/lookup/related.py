@@ -15,8 +15,8 @@ from mkdocs_retros.insight.lookup.paths import COMMON_NAMES
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
-from mkdocs_retros.parse.text.terms import language_of
-from mkdocs_retros.parse.text.vectors import Space, Vector, total, unit
+from mkdocs_retros.text.index import Space, Vector, total, unit
+from mkdocs_retros.text.terms import language_of
 
 MOST_SHOWN = 3
 LEAST_LIKENESS, FEWEST_SHARED = 0.2, 2

@@ -1,25 +1,63 @@
 """Every rule with what led to it and what followed it, and the decisions that this suggests."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.rules.breaches import broken_rule, is_later
-from mkdocs_retros.insight.rules.gone import Gone, gone_files, tails
 from mkdocs_retros.insight.rules.likeness import likest_rules
+from mkdocs_retros.link.touched import Files
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.model.rule import Rule
 from mkdocs_retros.text.mentions import named_issues
+from mkdocs_retros.text.terms import listed
+
+# "`src/queue.ts`", "`setup.py`"
+NAMED_FILE = re.compile(r"`(?:\./)?((?:[\w.@-]{1,80}/){0,12}[\w.-]{1,80}\.[a-z]{1,5})`")
+# "removed" in "was removed in #12"
+WORD = re.compile(r"\w+")
+
+
+@dataclass(frozen=True)
+class Gone:
+    """A file as a rule names it, and where it is now if it moved."""
+
+    name: str
+    now: str | None
+
+
+def gone_files(text: str, files: Files, present: frozenset[str]) -> Iterator[Gone]:
+    """A name that git never knew may be an example, so it is never called gone. `present` has today's paths' tails."""
+    names = [name for name in dict.fromkeys(NAMED_FILE.findall(text)) if name not in present]
+    if not names or not listed("of_the_past").isdisjoint(WORD.findall(text.lower())):
+        return
+    for name in names:
+        known = [files.history.log.files[place] for place in files.named(name)]
+        if len({file.path for file in known}) != 1 or not files.is_shown(known[-1].path):
+            continue
+        if files.is_present(known[-1].path):
+            yield Gone(name, known[-1].path)
+        elif known[-1].deleted:
+            yield Gone(name, None)
+
+
+def tails(paths: frozenset[str]) -> frozenset[str]:
+    """Each path from each of its folders on: "src/a.py" and "a.py"."""
+    split = (path.split("/") for path in paths)
+    return frozenset("/".join(parts[start:]) for parts in split for start in range(len(parts)))
+
 
 # A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
 FEWEST_QUIET, QUIET_SHARE = 20, 0.5
 
 
 @dataclass(frozen=True, eq=False)
-class Audited:
+class AuditedRule:
     """A rule, and what the retros show of it."""
 
     rule: Rule
@@ -50,18 +88,18 @@ class Audit:
         self.rules = [self._audited(rule) for rule in rules]
 
     @property
-    def broken(self) -> list[Audited]:
+    def broken(self) -> list[AuditedRule]:
         """The most often broken first, then the most lately."""
         broken = (one for one in self.rules if one.breaches)
         return sorted(broken, key=lambda one: (len(one.breaches), one.breaches[-1].review.order), reverse=True)
 
     @property
-    def stale(self) -> list[Audited]:
+    def stale(self) -> list[AuditedRule]:
         """Those that name a file that is gone."""
         return [one for one in self.rules if one.gone]
 
     @property
-    def unneeded(self) -> list[Audited]:
+    def unneeded(self) -> list[AuditedRule]:
         """The longest quiet first."""
         return sorted((one for one in self.rules if one.is_unneeded), key=lambda one: -one.retros_since)
 
@@ -79,13 +117,13 @@ class Audit:
                 elif is_later(item, rule):
                     self._echoed.add(rule)
 
-    def _audited(self, rule: Rule) -> Audited:
+    def _audited(self, rule: Rule) -> AuditedRule:
         change = self._changes.get(rule.source) if rule.source else None
         since = len(self._days) - bisect_right(self._days, rule.added.at[:10]) if rule.added else 0
         is_quiet = since >= max(FEWEST_QUIET, QUIET_SHARE * len(self._days)) and rule not in self._echoed
         causes = self._causes.get(rule)
         cause = max(causes, key=lambda pair: pair[0])[1] if causes else None
-        return Audited(
+        return AuditedRule(
             rule=rule,
             change=change,
             retro=change.document if change else self._retros.get(rule.added.sha if rule.added else ""),

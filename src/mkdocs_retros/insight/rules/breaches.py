@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from mkdocs_retros.insight.file_names import known_as
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.rules.likeness import RuleLikeness
+from mkdocs_retros.insight.themes.fixes import known_as
 from mkdocs_retros.model.rule import Rule
-from mkdocs_retros.parse.text.terms import listed
-from mkdocs_retros.parse.text.terms import words as words_of
+from mkdocs_retros.text.terms import listed
+from mkdocs_retros.text.terms import words as words_of
 from mkdocs_retros.text.vocabulary import tables
 
 VIOLATION_LABEL = "instruction-violation"

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight.lookup.index import quick_terms
-from mkdocs_retros.parse.text.terms import language_of
-from mkdocs_retros.parse.text.vectors import Space, Vector
+from mkdocs_retros.text.index import Space, Vector
+from mkdocs_retros.text.terms import language_of
 
 FAINTEST, MOST_FOR_AN_ITEM = 0.14, 6
 # A term in more rules than this tells none of them apart, and is not looked up.

@@ -7,16 +7,15 @@ from dataclasses import replace
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
 from mkdocs_retros.insight.themes import verdicts
-from mkdocs_retros.insight.themes.costs import RecentWeight
 from mkdocs_retros.insight.themes.fixes import Fix, changed_files, possible_fixes, wording_of
 from mkdocs_retros.insight.themes.headlines import capitalised
 from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of, opening_of
 from mkdocs_retros.insight.themes.seeds import Seeds
 from mkdocs_retros.insight.themes.sorting import Group, Sorting, Texts, sort_texts
-from mkdocs_retros.insight.themes.theme import Origin, Theme
+from mkdocs_retros.insight.themes.theme import Origin, RecentWeight, Theme
 from mkdocs_retros.model.curation import CuratedTheme, Curation
-from mkdocs_retros.parse.text.terms import language_of
 from mkdocs_retros.settings import PinnedTheme, slug
+from mkdocs_retros.text.terms import language_of
 
 __all__ = ["Theme", "Themes"]
 

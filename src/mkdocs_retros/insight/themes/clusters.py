@@ -8,7 +8,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Sequence
 
-from mkdocs_retros.parse.text.vectors import Vector, dot
+from mkdocs_retros.text.index import Vector, dot
 
 TERMS_PER_ITEM = 16
 # Of the items that share a word, each is compared with only so many: the next ones in time.

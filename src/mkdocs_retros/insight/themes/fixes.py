@@ -2,7 +2,8 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import Ledger, Record, Review
@@ -87,3 +88,40 @@ def wording_of(change: Change) -> str:
     for path in change.targets:
         text = text.replace(path, " ; ")
     return text
+
+
+# instructions, prompts and configuration: "AGENTS.md", ".pi/prompts/retro.md", "skills/x/SKILL.md", "ci.yml"
+RULE_FILE = re.compile(
+    r"(?i)(?:^|/)(?:\.\w|(?:prompts|skills|rules|commands|agents|instructions|hooks)/"
+    r"|(?:agents|claude|gemini|skill|contributing|conventions|style\w*|copilot-instructions)\.md$"
+    r"|(?:Makefile|Dockerfile|Justfile|CODEOWNERS)$)|\.(?:ya?ml|toml|json[c5]?|ini|cfg|conf|mdc)$|\.config\.\w+$"
+)
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    """A file, and the changes that retros made to it."""
+
+    path: str
+    changes: list[Fix]  # oldest first
+
+    @property
+    def is_rule(self) -> bool:
+        """Whether it tells people or tools how to work, and is not the product's own code."""
+        return bool(RULE_FILE.search(self.path))
+
+
+def changed_file_histories(changes: Sequence[Fix]) -> list[ChangedFile]:
+    """The most often changed first."""
+    by_path = defaultdict(list)
+    for change in changes:
+        for path in changed_files(change.entry):
+            by_path[path].append(change)
+    return sorted((ChangedFile(*pair) for pair in by_path.items()), key=lambda file: (-len(file.changes), file.path))
+
+
+def known_as(path: str) -> str:
+    """A file's name in running text: "agents" for `AGENTS.md`, and its folder for `testing/SKILL.md`."""
+    folder, name = posixpath.split(path.lower())
+    stem = name.lstrip(".").partition(".")[0]
+    return posixpath.basename(folder) if stem in ("skill", "readme", "index") else stem

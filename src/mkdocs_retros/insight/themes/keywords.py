@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.themes.likeness import is_account_word
-from mkdocs_retros.parse.text.terms import FILE_ENDING, Word
+from mkdocs_retros.text.terms import FILE_ENDING, Word
 
 Stems = tuple[str, ...]
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 from heapq import nlargest
 
-from mkdocs_retros.parse.text.terms import Word, listed, stem, words
-from mkdocs_retros.parse.text.vectors import UNSEEN_TEXTS, Vector, dot, total, unit
+from mkdocs_retros.text.index import UNSEEN_TEXTS, Vector, dot, total, unit
+from mkdocs_retros.text.terms import Word, listed, stem, words
 from mkdocs_retros.text.vocabulary import tables
 
 Counts = dict[str, float]

@@ -7,7 +7,7 @@ from heapq import nlargest
 from mkdocs_retros.insight.themes.likeness import Centres
 from mkdocs_retros.insight.themes.suggestions import NAME_TERMS
 from mkdocs_retros.insight.themes.ties import LOOKALIKE, LOOKALIKE_CHANGE, NEAR_THE_BEST
-from mkdocs_retros.parse.text.vectors import Vector, dot
+from mkdocs_retros.text.index import Vector, dot
 
 # Less likeness will do when the item is in no firm theme, and so is not known to be another problem.
 UNSORTED_LOOKALIKE = 0.2

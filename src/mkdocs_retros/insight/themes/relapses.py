@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.file_names import known_as
+from mkdocs_retros.insight.themes.fixes import known_as
 from mkdocs_retros.insight.themes.likeness import Centres
 from mkdocs_retros.insight.themes.ties import FIRM_ITEM
-from mkdocs_retros.parse.text.terms import listed
-from mkdocs_retros.parse.text.vectors import Vector, dot
+from mkdocs_retros.text.index import Vector, dot
+from mkdocs_retros.text.terms import listed
 
 # "agents" in "agents.md", "testing" in "the testing skill"
 WORD = re.compile(r"[\w-]+")

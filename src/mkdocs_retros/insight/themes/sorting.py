@@ -19,8 +19,8 @@ from mkdocs_retros.insight.themes.likeness import (
 )
 from mkdocs_retros.insight.themes.relapses import Remedy, relapses
 from mkdocs_retros.insight.themes.suggestions import FEWEST_RETROS, Suggester
-from mkdocs_retros.parse.text.terms import words
-from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
+from mkdocs_retros.text.index import Vector, dot, total, unit
+from mkdocs_retros.text.terms import words
 
 # The least likeness to the centre of a reader's theme, to join it.
 PLACED = 0.265

@@ -7,8 +7,8 @@ from statistics import fmean, median
 
 from mkdocs_retros.insight.themes.clusters import cluster
 from mkdocs_retros.insight.themes.likeness import Centres, is_plain_term, likeness_beyond_names, likeness_to_the_others
-from mkdocs_retros.parse.text.terms import FILE_ENDING
-from mkdocs_retros.parse.text.vectors import Vector, dot, total, unit
+from mkdocs_retros.text.index import Vector, dot, total, unit
+from mkdocs_retros.text.terms import FILE_ENDING
 
 FEWEST_RETROS = 3
 # The mean likeness at which two groups become one, and the likeness at which a lone item joins a loose group.

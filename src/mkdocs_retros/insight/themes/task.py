@@ -6,8 +6,7 @@ from importlib.resources import files
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.themes.catalogue import Themes
-from mkdocs_retros.insight.themes.sentences import sequel_sentence, verdict_sentence
-from mkdocs_retros.insight.themes.theme import Theme
+from mkdocs_retros.insight.themes.theme import Theme, sequel_sentence, verdict_sentence
 from mkdocs_retros.insight.wording import count, day, shorten
 from mkdocs_retros.link.friction_ids import id_of
 from mkdocs_retros.model.entries import Entry

@@ -1,12 +1,16 @@
 """One recurring problem."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
-from mkdocs_retros.insight.themes.verdicts import Outcome, Sequel, Verdict, doubts, unsure_changes
+from mkdocs_retros.insight.themes.verdicts import Outcome, Rate, Sequel, Verdict, VerdictKind, doubts, unsure_changes
+from mkdocs_retros.insight.wording import count, day
+from mkdocs_retros.model.entries import Cost
+from mkdocs_retros.parse.retro.cost import gravity
 
 Origin = Literal["curated", "pinned", "suggested"]
 
@@ -58,3 +62,142 @@ class Theme:
     def retros(self) -> int:
         """In how many retros it was seen."""
         return len({item.review for item in self.items})
+
+
+# Highest first. An item whose cost is not stated is seldom grave, or its author would have said so.
+WEIGHTS: dict[Cost | None, int] = {"shipped": 20, "rework": 6, None: 2, "minor": 1}
+# An item counts half as much for each quarter of the retros that has been written since, but no faster than this.
+SHORTEST_HALF_LIFE = 5
+
+
+def weight(items: Iterable[FrictionRecord]) -> int:
+    """What some items cost. Only the worst of each retro counts, so that writing more bullets adds nothing."""
+    return sum(_worst_by_retro(items).values())
+
+
+def costliest(items: Sequence[FrictionRecord]) -> list[FrictionRecord]:
+    """The items that were worse than minor: the highest cost first, within it the gravest, and then the latest."""
+    grave = [item for item in reversed(items) if item.entry.cost in ("shipped", "rework")]
+    return sorted(grave, key=lambda item: (-WEIGHTS[item.entry.cost], -gravity(item.entry)))
+
+
+def cost_counts(items: Iterable[FrictionRecord]) -> dict[Cost | None, int]:
+    """How many items have each cost that occurs, the highest first. None is "not stated", and comes last."""
+    counts = Counter(item.entry.cost for item in items)
+    return {cost: counts[cost] for cost in ("shipped", "rework", "minor", None) if counts[cost]}
+
+
+class RecentWeight:
+    """Weighs items so that those of older retros count for less."""
+
+    def __init__(self, reviews: Sequence[Review]) -> None:
+        half_life = max(len(reviews) / 4, SHORTEST_HALF_LIFE)
+        self._heat = {review: 0.5 ** (age / half_life) for age, review in enumerate(reversed(reviews))}
+
+    def __call__(self, items: Iterable[FrictionRecord]) -> float:
+        """What some items cost lately."""
+        return sum(self._heat[review] * worst for review, worst in _worst_by_retro(items).items())
+
+
+def _worst_by_retro(items: Iterable[FrictionRecord]) -> dict[Review, int]:
+    worst: dict[Review, int] = {}
+    for item in items:
+        worst[item.review] = max(worst.get(item.review, 0), WEIGHTS[item.entry.cost])
+    return worst
+
+
+VERDICTS: dict[VerdictKind, str] = {
+    "recurring": "Still recurring",
+    "no-change": "No change",
+    "too-early": "Too early",
+    "holding": "Holding",
+}
+COSTS = {"shipped": "shipped", "rework": "rework", "minor": "minor", None: "not stated"}
+REMOVED = "That change was later removed."
+
+
+def verdict_sentence(theme: Theme) -> str:
+    """The verdict and its evidence, or why there is none."""
+    if theme.verdict is None:
+        return verdict_evidence(theme)
+    return f"{VERDICTS[theme.verdict.kind]}. {verdict_evidence(theme)}"
+
+
+def verdict_evidence(theme: Theme) -> str:
+    """The rates behind the verdict, or why there is none. It gives order in time, and never cause."""
+    verdict = theme.verdict
+    if verdict is None:
+        return _why_no_verdict(theme)
+    if verdict.change is None or verdict.made is None:
+        return f"Seen in {count(theme.retros, 'retro')}, with no fix recorded since it first appeared."
+    change = "the change" if len(theme.fixes) == 1 else f"the latest of {len(theme.fixes)} changes"
+    if verdict.made.date:
+        change += f" ({day(verdict.made.date)})"
+    return " ".join([_rates(verdict, change), *_remarks(theme, verdict)])
+
+
+def sequel_sentence(theme: Theme, fix: Fix) -> str:
+    """What followed one of a theme's changes. A loose theme has only whether it was removed."""
+    sentences = []
+    if theme.firm and (sequel := theme.sequels.get(fix)):
+        sentences.append(_followed(sequel.rate, "since" if sequel.is_latest else "up to the next change"))
+    if fix.entry.in_force is False:
+        sentences.append("It was later removed.")
+    return " ".join(sentences)
+
+
+def cost_phrase(items: Iterable[FrictionRecord]) -> str:
+    """As "1 shipped, 3 rework, 2 not stated"."""
+    return ", ".join(f"{number:,} {COSTS[cost]}" for cost, number in cost_counts(items).items())
+
+
+def _why_no_verdict(theme: Theme) -> str:
+    if not theme.items:
+        return "No item is in this theme."
+    if theme.piece and not theme.firm:
+        return "These items may be only a part of a larger problem, so there is no verdict."
+    if not theme.firm:
+        return "These items may be more than one problem, so there is no verdict."
+    if unsure := theme.unsure_changes:
+        change = "A later change" if theme.fixes else "A change"
+        return f"{change} may be for it, which a reader should check ({unsure[-1].citation})."
+    made = f"{count(len(theme.fixes), 'change')} made"
+    if theme.doubts:
+        return f"{made}. {_may_have_come_back(theme)}"
+    return f"{made}, but the dates do not show whether it came back."
+
+
+def _may_have_come_back(theme: Theme) -> str:
+    return f"It may have come back, in {count(len(theme.doubts), 'similar item')} that a reader should check."
+
+
+def _rates(verdict: Verdict, change: str) -> str:
+    before, after = verdict.before, verdict.after
+    earlier = f"{before.seen:,} of {before.retros:,} before"
+    if not after.retros:
+        return f"No retro has been written since {change}; it was seen in {earlier}."
+    if not after.seen:
+        return f"Not seen in the {count(after.retros, 'retro')} since {change}, against {earlier}."
+    since = f"Seen in {after.seen:,} of the {count(after.retros, 'retro')} since {change}"
+    return f"{since}, against {earlier}." if before.seen else f"{since}."
+
+
+def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
+    remarks = []
+    if verdict.kind == "holding":
+        remarks.append(f"At that rate, {verdict.expected:,} were to be expected.")
+    if verdict.kind == "too-early" and verdict.retros_needed:
+        remarks.append(f"{count(verdict.retros_needed, 'more retro')} will tell.")
+    if verdict.returns and theme.placed.issuperset(verdict.returns):
+        remarks.append("What came since was placed here by its wording, and no reader has confirmed it.")
+    if verdict.change and verdict.change.entry.in_force is False:
+        remarks.append(REMOVED)
+    return remarks
+
+
+def _followed(rate: Rate, stretch: str) -> str:
+    if not rate.retros:
+        return f"No retro was written {stretch}."
+    if not rate.seen:
+        return f"Not seen in the {count(rate.retros, 'retro')} {stretch}."
+    return f"Seen again in {rate.seen:,} of the {count(rate.retros, 'retro')} {stretch}."

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from mkdocs_retros.insight.themes.likeness import Centres
-from mkdocs_retros.parse.text.vectors import Vector, dot
+from mkdocs_retros.text.index import Vector, dot
 
 # The least likeness between a change and an item of its own retro, and how near the best one a second must come.
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from mkdocs_retros.insight.incidents.archive import Archive
-from mkdocs_retros.insight.rules.audit import Audit, Audited
+from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Incident
@@ -81,7 +81,7 @@ def _action(action: Action) -> dict[str, Any]:
     }
 
 
-def _rule(audited: Audited) -> dict[str, Any]:
+def _rule(audited: AuditedRule) -> dict[str, Any]:
     rule = audited.rule
     return pick(rule, "path line text") | {
         "source": rule.source and asdict(rule.source),

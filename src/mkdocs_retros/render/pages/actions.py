@@ -7,7 +7,7 @@ from datetime import date
 from mkdocs_retros.insight.follow_through import ActionRecord, FollowThrough, follow_through
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.wording import number, shorten
-from mkdocs_retros.link.fates import SETTLED
+from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.link.titles import subject
 from mkdocs_retros.model.entries import Fate, Place
 from mkdocs_retros.render.context import Site

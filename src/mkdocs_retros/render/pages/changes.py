@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import newest_first
-from mkdocs_retros.insight.rule_files import changed_file_histories
-from mkdocs_retros.insight.themes.fixes import is_fix
+from mkdocs_retros.insight.themes.fixes import changed_file_histories, is_fix
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.views.changes import ChangeView, change_view

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted, newest_first
-from mkdocs_retros.insight.themes.costs import cost_counts
+from mkdocs_retros.insight.themes.theme import cost_counts
 from mkdocs_retros.model.entries import Cost
 from mkdocs_retros.render import charts
 from mkdocs_retros.render.context import Site

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mkdocs_retros.insight.incidents.archive import Archive, middle
-from mkdocs_retros.insight.incidents.causes import RecurringCause
+from mkdocs_retros.insight.follow_through import STANDINGS
+from mkdocs_retros.insight.incidents.archive import Archive, RecurringCause, middle
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
 from mkdocs_retros.insight.incidents.repeats import Recurrence, Repeat
-from mkdocs_retros.insight.standings import STANDINGS
 from mkdocs_retros.insight.wording import count, duration, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.agenda import Agenda, Raised
+from mkdocs_retros.insight.follow_through import Standings
 from mkdocs_retros.insight.ledger import Record, Review
-from mkdocs_retros.insight.standings import Standings
 from mkdocs_retros.insight.wording import count, day, shorten
 from mkdocs_retros.link.titles import subject
 from mkdocs_retros.model.body import Heading

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.rules.audit import Audit, Audited
+from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.growth import Growth, growth
@@ -89,7 +89,7 @@ def pages(site: Site) -> Iterator[Page]:
     yield _index(site, audit, decisions, files)
 
 
-def _files(site: Site, by_file: Mapping[str, Sequence[Audited]], keys: Mapping[str, str]) -> list[FileView]:
+def _files(site: Site, by_file: Mapping[str, Sequence[AuditedRule]], keys: Mapping[str, str]) -> list[FileView]:
     instructions = site.linked.instructions
     days = [edit.commit.at[:10] for path in by_file for edit in instructions[path].edits]
     span = (min(days, default=""), max(days, default=""))

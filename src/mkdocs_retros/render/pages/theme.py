@@ -8,9 +8,8 @@ from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.themes.costs import cost_counts
 from mkdocs_retros.insight.themes.fixes import FinishedAction, Fix
-from mkdocs_retros.insight.themes.sentences import cost_phrase, sequel_sentence, verdict_evidence
+from mkdocs_retros.insight.themes.theme import cost_counts, cost_phrase, sequel_sentence, verdict_evidence
 from mkdocs_retros.insight.themes.verdicts import Verdict
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.render.charts import label_counts

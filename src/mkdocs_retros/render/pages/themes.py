@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.themes.costs import cost_counts
-from mkdocs_retros.insight.themes.sentences import VERDICTS, cost_phrase, verdict_evidence
+from mkdocs_retros.insight.themes.theme import VERDICTS, cost_counts, cost_phrase, verdict_evidence
 from mkdocs_retros.insight.themes.verdicts import VerdictKind
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import Record
-from mkdocs_retros.insight.themes.sentences import sequel_sentence
+from mkdocs_retros.insight.themes.theme import sequel_sentence
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.entries import Change
 from mkdocs_retros.render.context import Site

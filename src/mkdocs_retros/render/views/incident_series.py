@@ -3,10 +3,9 @@
 from collections import Counter, defaultdict
 from dataclasses import replace
 
+from mkdocs_retros.insight.follow_through import Standing
 from mkdocs_retros.insight.incidents.archive import Archive, middle
-from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.incidents.severities import ranked, severity_key
-from mkdocs_retros.insight.standings import Standing
+from mkdocs_retros.insight.incidents.occurrences import Occurrence, ranked, severity_key
 from mkdocs_retros.insight.wording import day, duration
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Spread, quarters, spread

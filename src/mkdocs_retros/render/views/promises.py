@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.standings import STANDING_NAMES, JudgedAction, Standing
+from mkdocs_retros.insight.follow_through import STANDING_NAMES, JudgedAction, Standing
 from mkdocs_retros.insight.wording import day
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link

@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord
-from mkdocs_retros.insight.rules.audit import Audited
-from mkdocs_retros.insight.rules.gone import Gone
+from mkdocs_retros.insight.rules.audit import AuditedRule, Gone
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.commits import commit_link
@@ -46,7 +45,7 @@ def file_keys(site: Site) -> dict[str, str]:
     return {path: f"rules/file/{slug}" for path, slug in slugs.items()}
 
 
-def rule_view(site: Site, audited: Audited, key: str) -> RuleView:
+def rule_view(site: Site, audited: AuditedRule, key: str) -> RuleView:
     """`key` is that of its file's page."""
     rule, anchor = audited.rule, f"line-{audited.rule.line}"
     return RuleView(
@@ -65,7 +64,7 @@ def rule_view(site: Site, audited: Audited, key: str) -> RuleView:
     )
 
 
-def _retro(site: Site, audited: Audited) -> Link | None:
+def _retro(site: Site, audited: AuditedRule) -> Link | None:
     if audited.retro is None:
         return None
     href = site.links.entry(audited.change) if audited.change else site.links.document(audited.retro)

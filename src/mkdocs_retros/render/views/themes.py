@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.themes.sentences import VERDICTS
+from mkdocs_retros.insight.themes.theme import VERDICTS
 from mkdocs_retros.insight.themes.verdicts import VerdictKind
 from mkdocs_retros.insight.wording import day, number, shorten
 from mkdocs_retros.render.context import Site

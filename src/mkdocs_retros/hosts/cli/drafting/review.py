@@ -11,8 +11,8 @@ from urllib.parse import quote
 from mkdocs_retros.hosts.cli.drafting import naming
 from mkdocs_retros.hosts.cli.drafting.headings import role_of, team_headings
 from mkdocs_retros.hosts.cli.drafting.series import DIGITS, KIND_WORD, is_incident, retros_of, usual_series
+from mkdocs_retros.link.actions.fates import unsettled
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.link.fates import unsettled
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action

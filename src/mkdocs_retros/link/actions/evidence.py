@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 
+from mkdocs_retros.link.actions.promises import LONGEST_TEXT, REMARK, Promise, Promises, Wording, head_of
 from mkdocs_retros.link.order import Position, folder_of
-from mkdocs_retros.link.promises import LONGEST_TEXT, REMARK, Promise, Promises, Wording, head_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Basis, Change, Fate, Place
 from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
@@ -27,7 +27,7 @@ MOST_RENEWED = 40
 
 
 @dataclass(frozen=True)
-class Testimony:
+class StatusReport:
     """One thing that was said of a promise, and when."""
 
     status: Fate

@@ -12,8 +12,8 @@ from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Entry, Place
-from mkdocs_retros.parse.text.terms import language_of, terms
-from mkdocs_retros.parse.text.vectors import Space
+from mkdocs_retros.text.index import Space
+from mkdocs_retros.text.terms import language_of, terms
 
 E = TypeVar("E", bound=Entry)
 

@@ -5,15 +5,43 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
-from mkdocs_retros.link.evidence import Testimony, first_sentence
-from mkdocs_retros.link.finished import final_retro
+from mkdocs_retros.link.actions.evidence import StatusReport, first_sentence
+from mkdocs_retros.link.actions.promises import Promise, Promises, Wording
+from mkdocs_retros.link.issues import retros_of
 from mkdocs_retros.link.order import Order, Position
-from mkdocs_retros.link.promises import Promise, Promises, Wording
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Fate, Place
 from mkdocs_retros.model.issue import Issue, TrackedIssue
 from mkdocs_retros.text.mentions import Mention, mentions
 from mkdocs_retros.text.vocabulary import tables
+
+# "Final Retrospective", "Retro", "Final review"
+FINAL_STAGE = re.compile(r"(?i)\bretro|\bfinal\b")
+# "the commit was reverted", "Reverted the ADR", "closed as not planned"; not "one reverted commit"
+UNDONE = re.compile(
+    r"(?i)\b(?:was|were|been|is|be|then|and|later|now|fully) reverted\b|(?:^|\. )reverted\b|\bnot[ _-]planned\b"
+)
+
+
+def final_retro(issue: Issue, documents: Mapping[str, Document]) -> tuple[Document, int] | None:
+    """The retro and the index of the stage that close an issue. None when any of its retros takes the work back."""
+    retros = retros_of(issue, documents)
+    if any(_takes_back(text) for retro in retros for _, _, text in retro.body.sections):
+        return None
+    # A stage that was only just started, with nothing in it yet, closes nothing.
+    finals = [
+        (retro, index)
+        for retro in retros
+        for index, stage in enumerate(retro.stages)
+        if FINAL_STAGE.search(stage.name) and (stage.reviewed or (stage.heading and stage.summary))
+    ]
+    return finals[-1] if finals else None
+
+
+def _takes_back(text: str) -> bool:
+    lowered = text.lower()  # most texts have neither word, and the search is slow
+    return ("reverted" in lowered or "planned" in lowered) and bool(UNDONE.search(text))
+
 
 IssueOf = Callable[[Document, str], Issue | None]
 StateOf = Callable[[Document, str], TrackedIssue | None]
@@ -56,7 +84,7 @@ class TrackingIssues:
     issue_of: IssueOf
     state_of: StateOf
 
-    def statement(self, promise: Promise, numbers: Sequence[str]) -> Testimony | None:
+    def statement(self, promise: Promise, numbers: Sequence[str]) -> StatusReport | None:
         """What its issues say together. One that was finished before the promise is only its background."""
         said = [
             self._of_one(promise, promise.document, number)
@@ -74,7 +102,7 @@ class TrackingIssues:
             return max((s for s in known if s.status == "done"), key=lambda statement: statement.position)
         return replace(latest, status="partly" if "done" in fates else "open")
 
-    def taking_up(self, promises: Promises) -> Iterator[tuple[Promise, Testimony]]:
+    def taking_up(self, promises: Promises) -> Iterator[tuple[Promise, StatusReport]]:
         """Each later issue whose title a promise all but spells out: "File an issue to replace the lexer"."""
         spelling_out = cache(partial(_spelling_out, promises))  # an issue's plan and retro have one title
         for document in self.documents.values():
@@ -85,7 +113,7 @@ class TrackingIssues:
                 if is_later and (said := self._of_one(promise, document, document.issue)):
                     yield promise, said
 
-    def _of_one(self, promise: Promise, naming: Document, number: str) -> Testimony | None:
+    def _of_one(self, promise: Promise, naming: Document, number: str) -> StatusReport | None:
         if tracked := self.state_of(naming, number):
             return _by_tracker(promise, tracked)
         issue = self.issue_of(naming, number)
@@ -99,9 +127,9 @@ class TrackingIssues:
         if position.day < promise.position.day or promise.position.is_after(position):
             return None
         place = Place(retro.path, retro.stages[stage].line)
-        return Testimony("done", "issue", max(position, promise.position), place, number)
+        return StatusReport("done", "issue", max(position, promise.position), place, number)
 
-    def _by_release(self, promise: Promise, issue: Issue) -> Testimony | None:
+    def _by_release(self, promise: Promise, issue: Issue) -> StatusReport | None:
         """An issue with no retro to say how it ended is done once its work, begun after the promise, is released."""
         if not (issue.release and issue.commits) or any(self.documents[p].kind == "retro" for p in issue.documents):
             return None
@@ -109,7 +137,7 @@ class TrackingIssues:
         if not promise.position.dated or min(times)[:10] < promise.position.day:
             return None
         position = max(Position(max(times)[:10], max(times)), promise.position)
-        return Testimony("done", "issue", position, Place(issue.documents[0], 1), issue.number)
+        return StatusReport("done", "issue", position, Place(issue.documents[0], 1), issue.number)
 
 
 def _spelling_out(promises: Promises, issue_title: str) -> list[Promise]:
@@ -130,7 +158,7 @@ def _spells_out(promises: Promises, promise: Promise, title: Wording) -> bool:
     )
 
 
-def _by_tracker(promise: Promise, tracked: TrackedIssue) -> Testimony | None:
+def _by_tracker(promise: Promise, tracked: TrackedIssue) -> StatusReport | None:
     """That an issue is open was already so when the promise was made, so any other statement overrules it."""
     position = promise.position
     if tracked.state != "open":
@@ -138,4 +166,4 @@ def _by_tracker(promise: Promise, tracked: TrackedIssue) -> Testimony | None:
         if promise.position.dated and closed[:10] < position.day:
             return None
         position = max(Position(closed[:10], closed), position)
-    return Testimony(TRACKER_FATES[tracked.state], "tracker", position, tracked.place, tracked.number)
+    return StatusReport(TRACKER_FATES[tracked.state], "tracker", position, tracked.place, tracked.number)

@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.collect.cache import Cache
-from mkdocs_retros.link import evidence
-from mkdocs_retros.link.evidence import ChangeMatcher, Testimony
+from mkdocs_retros.link.actions import evidence
+from mkdocs_retros.link.actions.evidence import ChangeMatcher, StatusReport
+from mkdocs_retros.link.actions.promises import Promise, Promises, by_stage
+from mkdocs_retros.link.actions.tracking_issues import IssueOf, StateOf, TrackingIssues, tracking_numbers
 from mkdocs_retros.link.order import Order, Position, folder_of
-from mkdocs_retros.link.promises import Promise, Promises, by_stage
-from mkdocs_retros.link.tracking_issues import IssueOf, StateOf, TrackingIssues, tracking_numbers
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Answer, Basis, Change, Fate, Place
 
@@ -78,12 +78,12 @@ def _sittings(retros: Sequence[Document], order: Order, promises: Sequence[Promi
 class _Record:
     """All that is known of one promise."""
 
-    statements: list[Testimony] = field(default_factory=list)
+    statements: list[StatusReport] = field(default_factory=list)
     earlier: list[Promise] = field(default_factory=list)
     numbers: list[str] = field(default_factory=list)  # of the issues that track it
 
     @property
-    def latest(self) -> Testimony | None:
+    def latest(self) -> StatusReport | None:
         return max(self.statements, key=lambda said: (said.position, RANKS.index(said.basis)), default=None)
 
     @property
@@ -107,7 +107,7 @@ class _Fates:
         for answer, promise in answered:
             if answer.status:
                 place = Place(sitting.retro.path, answer.line)
-                self._records[promise].statements.append(Testimony(answer.status, "review", sitting.position, place))
+                self._records[promise].statements.append(StatusReport(answer.status, "review", sitting.position, place))
         unfinished = evidence.left_unfinished(self.promises, answered)
         for promise in sitting.promises:
             self._hear_promise(promise, evidence.renewed(self.promises, promise, unfinished))
@@ -138,7 +138,7 @@ class _Fates:
         action, record = promise.action, self._records[promise]
         if action.status:
             record.statements.append(
-                Testimony(action.status, "own", promise.position, action.evidence or promise.place)
+                StatusReport(action.status, "own", promise.position, action.evidence or promise.place)
             )
         if action.issues:
             record.numbers += tracking_numbers(action.text)
@@ -152,11 +152,11 @@ class _Fates:
             if not evidence.only_files_it(change):
                 place = Place(sitting.retro.path, change.line)
                 record.statements = [said for said in record.statements if not _is_overtaken(said, promise, place)]
-                record.statements.append(Testimony("done", "change", sitting.position, place))
+                record.statements.append(StatusReport("done", "change", sitting.position, place))
             elif promise.document is sitting.retro:
                 record.numbers += tracking_numbers(change.text)
 
-    def _pass_back(self, promise: Promise, said: Testimony | None) -> None:
+    def _pass_back(self, promise: Promise, said: StatusReport | None) -> None:
         """What became of a promise also became of the earlier ones that it repeats, unless they were settled."""
         if said is None or said.status == "open":
             return
@@ -173,7 +173,7 @@ class _Fates:
         return action
 
 
-def _is_overtaken(said: Testimony, promise: Promise, change: Place) -> bool:
+def _is_overtaken(said: StatusReport, promise: Promise, change: Place) -> bool:
     """True of the heading "Not done here", when a change further down in the same retro does it after all."""
     is_heading = said.basis == "own" and said.place != promise.place
     return is_heading and said.place.path == change.path and promise.place.line < change.line
