@@ -1,4 +1,7 @@
-from support import retro
+import pytest
+from support import analysis_of, retro
+
+from mkdocs_retros.link.friction_ids import id_of
 
 
 def ids(repo):
@@ -17,3 +20,28 @@ def test_ids_are_unique_and_survive_a_rename_a_reflow_and_later_items_with_the_s
     after = ids(repo)
     assert after["2"][1:] == before
     assert len({*after["1"], *after["2"]}) == 5
+
+
+@pytest.mark.parametrize(
+    ("cut", "found"),
+    [
+        ("Ferries: the gangway jammed.", True),
+        ("the gangway jammed. Nobody had oil.", True),
+        ("other — Ferries: the gangway jammed. Nobody had oil.", True),
+        ("Ferries: the gangway stuck. Nobody had oil.", False),
+    ],
+)
+def test_an_id_finds_its_item_when_the_text_is_cut_differently_and_not_when_it_is_reworded(repo, cut, found):
+    text = "Ferries: the gangway jammed. Nobody had oil."
+    repo.write({"retro/0002-b.md": retro(2, friction=["`other` — DNS lagged.", f"`other` — {text}"])})
+    analysis = analysis_of(repo.write({"retro-themes.yml": f"themes:\n- {{name: Jams, items: ['{id_of(cut)}']}}\n"}))
+    assert [item.entry.text for item in analysis.themes.ranked[0].items] == [text] * found
+    assert [d.code for d in analysis.linked.curation.diagnostics] == ["unknown-item"] * (not found)
+
+
+def test_a_listed_change_is_found_when_its_text_is_cut_differently(repo):
+    changes = "### Changes made\n\n1. `AGENTS.md` — oil the gangway. Do it weekly.\n"
+    repo.write({"retro/0002-b.md": retro(2, "B", "2026-03-02T10:00:01Z", ["`other` — DNS lagged."], changes)})
+    listed = f"items: ['{id_of('DNS lagged')}'], changes: ['{id_of('oil the gangway')}']"
+    (theme,) = analysis_of(repo.write({"retro-themes.yml": f"themes:\n- {{name: A, {listed}}}\n"})).themes.ranked
+    assert len(theme.fixes) == 1

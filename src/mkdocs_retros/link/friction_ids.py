@@ -4,15 +4,20 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence, Set
+from itertools import accumulate, chain
 
 from mkdocs_retros.model.copies import replace
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Friction
+from mkdocs_retros.model.entries import Entry, Friction
 
 ID_LENGTH = 8
 # the spaces and marks of "a  *stale*, lockfile", which a formatter may change
 NOT_LETTERS = re.compile(r"[\W_]+")
+# where an entry's text may be cut: the ") ", "— " and ". " of "other (minor) — It broke. Twice."
+CUT = re.compile(r"[.!?:;)\]·—–-]\s|[。：）]")
+# How many cuts a label may span, and how far an entry may run. More would make a match by chance likelier.
+MOST_STARTS, MOST_PARTS, MOST_PARAGRAPHS = 4, 60, 12
 
 
 def with_friction_ids(documents: Sequence[Document]) -> list[Document]:
@@ -23,8 +28,12 @@ def with_friction_ids(documents: Sequence[Document]) -> list[Document]:
         for index, item in enumerate(document.frictions)
     )
     # Of items with the same words the oldest is served first, so a new retro takes no id from an old one.
-    maker = _IdMaker()
-    ids = {(number, index): maker.id_for(documents[number].frictions[index].text) for _, number, index in ages}
+    seen: Counter[str] = Counter()
+    ids = {}
+    for _, number, index in ages:
+        first = id_of(documents[number].frictions[index].text)
+        ids[number, index] = _numbered(first, seen[first])
+        seen[first] += 1
     identified = list(documents)
     for number, document in enumerate(documents):
         if document.frictions:
@@ -35,25 +44,50 @@ def with_friction_ids(documents: Sequence[Document]) -> list[Document]:
 
 def id_of(text: str) -> str:
     """The id of any entry with these words."""
-    letters = NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return _hashed(_letters(text))
+
+
+def items_cut_differently(ids: Set[str], documents: Sequence[Document]) -> dict[str, str]:
+    """For each of `ids` that was made from a longer or shorter cut of an item's text, the item's present id."""
+    found: dict[str, str] = {}
+    seen: Counter[str] = Counter()
+    items = ((document, item) for document in documents for item in document.frictions)
+    for document, item in sorted(items, key=lambda pair: _age(*pair)) if ids else ():
+        for first in ids_of_cuts(item, document):
+            if (id := _numbered(first, seen[first])) in ids:
+                found.setdefault(id, item.id)
+            seen[first] += 1
+    return found
+
+
+def ids_of_cuts(entry: Entry, document: Document) -> set[str]:
+    """The ids that an entry would have if its text began after a label, or ended some sentences sooner or later."""
+    following = [paragraph.text for paragraph in document.paragraphs if paragraph.line >= entry.line]
+    return {*_ids_of_runs([entry.text]), *_ids_of_runs(following[:MOST_PARAGRAPHS] or [""])}
+
+
+def _ids_of_runs(paragraphs: Sequence[str]) -> Iterator[str]:
+    """A run begins in the first paragraph, since a later one may be another entry."""
+    first, *later = ([_letters(part) for part in CUT.split(paragraph)] for paragraph in paragraphs)
+    parts = list(chain(first, *later))[:MOST_PARTS]
+    for start in range(min(len(first), MOST_STARTS)):
+        yield from map(_hashed, accumulate(parts[start:]))
+
+
+def _letters(text: str) -> str:
+    return NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
+
+
+def _hashed(letters: str) -> str:
     return hashlib.sha256(letters.encode()).hexdigest()[:ID_LENGTH]
+
+
+def _numbered(id: str, earlier: int) -> str:
+    """The id of an item whose words so many `earlier` items have too."""
+    return id_of(f"{id} {earlier}") if earlier else id
 
 
 def _age(document: Document, item: Friction) -> tuple[str, str, str]:
     """Its stage's time stays when a later stage is added, and the title stays when the file is renamed."""
     written = document.stages[item.stage].at if item.stage < len(document.stages) else None
     return written or document.date or "undated", document.title, document.path
-
-
-class _IdMaker:
-    def __init__(self) -> None:
-        self._taken: set[str] = set()
-        self._tries: Counter[str] = Counter()
-
-    def id_for(self, text: str) -> str:
-        id = first = id_of(text)
-        while id in self._taken:
-            self._tries[first] += 1
-            id = id_of(f"{first} {self._tries[first]}")
-        self._taken.add(id)
-        return id
