@@ -11,13 +11,13 @@ from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
 from mkdocs_retros.model.document import Document, Kind
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats import FORMATS
+from mkdocs_retros.parse.formats.retro.cost import with_costs
+from mkdocs_retros.parse.formats.retro.stages import is_staged
+from mkdocs_retros.parse.formats.table import FORMATS
 from mkdocs_retros.parse.markdown.body import read_body
 from mkdocs_retros.parse.metadata import front_matter, identity
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.result import Parsed, ReadingOptions
-from mkdocs_retros.parse.retro.cost import with_costs
-from mkdocs_retros.parse.retro.stages import is_staged
 from mkdocs_retros.parse.text.conflicts import report_conflicts
 from mkdocs_retros.text.vocabulary import vocabulary
 
@@ -68,7 +68,7 @@ def classify(reading: Reading) -> tuple[Format | None, Recognition]:
     if not reading.vouched_for and (foreign := kinds.not_the_teams(reading)):
         return None, foreign
     for format in FORMATS:
-        verdict = format.recognise(reading)
+        verdict = format.verdict(reading)
         if verdict and reading.declared in (None, verdict.kind):
             return format, verdict
     return None, Recognition(None, "neither its path nor its content is that of a retro, a plan or a roadmap")

@@ -1,7 +1,7 @@
 """What a format is. The formats themselves, and their table, are in `formats/`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from mkdocs_retros.collect.discovery import Source
@@ -25,11 +25,15 @@ class Recognition:
     nearest: Kind | None = None  # what it would be read as, if its author said so
 
 
+# A question about a file, and the verdict if it holds. None leaves the file to the next format.
+Test = tuple[Callable[[Reading], object], Recognition | None]
+
+
 @dataclass(frozen=True)
 class Format:
-    """A way of writing (`translate`), a shape of document (`recognise` and `read`), or both.
+    """A way of writing (`translate`), a shape of document (`tests` and `read`), or both.
 
-    `translate` and `recognise` give None for a file that is not the format's own.
+    `translate` gives None for a file that is not the format's own. Of the `tests`, the first that holds decides.
     `read` is given a document that has its kind, title, issues and date, and adds what the file says.
     """
 
@@ -38,6 +42,15 @@ class Format:
     translate: Callable[[Source, str, Vocabulary, Report], Translation | None] = lambda *_: None
     recognise: Callable[[Reading], Recognition | None] = lambda _: None
     read: Callable[[Reading, Document], Document] = lambda _, document: document
+    tests: Sequence[Test] = ()
+
+    def verdict(self, reading: Reading) -> Recognition | None:
+        """That of the first test that holds. No test refuses a file that the user has said is a document."""
+        for holds, verdict in self.tests:
+            is_overruled = verdict and not verdict.kind and reading.vouched_for
+            if not is_overruled and holds(reading):
+                return verdict
+        return self.recognise(reading)
 
 
 def literal(text: str) -> str:

@@ -3,10 +3,11 @@
 import itertools
 import posixpath
 import re
+from collections.abc import Callable
 
 from mkdocs_retros.collect.discovery import name_words
 from mkdocs_retros.model.document import Kind
-from mkdocs_retros.parse.format import Recognition
+from mkdocs_retros.parse.format import Recognition, Test
 from mkdocs_retros.parse.metadata.names import calls_it, names_a_guide
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.text.dates import find_moment
@@ -35,6 +36,22 @@ PROMPT = Recognition(None, "it is a prompt")
 GUIDE = Recognition(None, "it is a guide")
 CODE_REFERENCE = Recognition(None, "it is a page of a program's reference")
 ONLY_NAMED = Recognition(None, "only its name suggests it")
+
+
+def is_vouched_for(reading: Reading) -> bool:
+    """Whether the user has said that the file is a document, by `kind` or by `include`."""
+    return reading.vouched_for
+
+
+def objections(is_filled: Callable[[Reading], object] = lambda _: False) -> tuple[Test, ...]:
+    """Why a file is no document, wherever it lies. `is_filled` says whether it has what its kind should have."""
+    return (
+        (lambda reading: not reading.outline.blocks, EMPTY),
+        (lambda reading: describes_its_folder(reading) and not is_filled(reading), FOLDER_PAGE),
+        (_is_named_a_template, TEMPLATE),
+        (lambda reading: has_blank_title(reading) and not is_filled(reading), TEMPLATE),
+        (is_guide, GUIDE),
+    )
 
 
 def vouched(reading: Reading, kind: Kind) -> Recognition | None:

@@ -1,13 +1,18 @@
 """A file as every format sees it. Each part is worked out once, when it is first asked for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Any, TypeVar
 
 from mkdocs_retros.collect.discovery import FILE_NAMES, Source
 from mkdocs_retros.collect.paths import stem_of
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Kind
-from mkdocs_retros.parse.incident.reader import Account, read_incident
+from mkdocs_retros.parse.formats.postmortem.reader import Account, read_incident
+from mkdocs_retros.parse.formats.retro.labels import taxonomy
+from mkdocs_retros.parse.formats.retro.reader import Findings, RetroReader
+from mkdocs_retros.parse.formats.retro.sections import SectionUse
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
@@ -15,12 +20,10 @@ from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.result import ReadingOptions
-from mkdocs_retros.parse.retro.labels import taxonomy
-from mkdocs_retros.parse.retro.reader import Findings, RetroReader
-from mkdocs_retros.parse.retro.sections import SectionUse
 from mkdocs_retros.text.dates import Moment
 from mkdocs_retros.text.vocabulary import Vocabulary, vocabulary
 
+T = TypeVar("T")
 DECLARED: dict[str, Kind] = {"retro": "retro", "plan": "plan", "roadmap": "roadmap"}
 DECLARED |= dict.fromkeys(("retrospective", "postmortem", "post-mortem", "incident"), "retro")
 
@@ -55,6 +58,8 @@ class Reading:
     translated_by: tuple[str, ...] = ()  # the names of the formats
     section_uses: list[SectionUse] = field(default_factory=list)  # for `retros check --explain`
     annotations: list[Annotations] = field(default_factory=list)  # what the readers want drawn on the page
+
+    known: dict[object, Any] = field(default_factory=dict)  # for `once`
 
     @property
     def matter(self) -> FrontMatter:
@@ -140,3 +145,16 @@ class Reading:
         called = (section for section in self.outline.sections if calls_it(section.title, "retro", self.words))
         parts = [section for section in called if {"win", "friction"} <= {part.role for part in section.walk()}]
         return parts[0] if len(parts) == 1 else None
+
+
+def once(function: Callable[[Reading], T]) -> Callable[[Reading], T]:
+    """Make a function work on each file once, however many tests and readers ask for its result."""
+
+    @wraps(function)
+    def remembering(reading: Reading) -> T:
+        if function not in reading.known:
+            reading.known[function] = function(reading)
+        result: T = reading.known[function]
+        return result
+
+    return remembering

@@ -10,7 +10,7 @@ def format_paths(cache: Cache | None = None) -> tuple[Paths, ...]:
     """Each format's paths. They are cached, as the formats import the Markdown parser, which a warm run can spare."""
     if cache and (known := cache.get(CACHE_KEY)):
         return tuple(known)
-    from mkdocs_retros.parse.formats import FORMATS
+    from mkdocs_retros.parse.formats.table import FORMATS
 
     paths = tuple(format.paths for format in FORMATS)
     if cache:

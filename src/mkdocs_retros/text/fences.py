@@ -1,7 +1,7 @@
-"""Changing Markdown source outside its code, and without moving a line."""
+"""Code in Markdown source that is not parsed yet, and changes to what lies outside it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 
 # Stands for each character of code. Decoding removes it from every file.
 BLANK = "\0"
@@ -11,20 +11,29 @@ FENCE = re.compile(r"[ \t>]*+(?:[-*+] +|\d{1,9}[.)] +)?(`{3,}+(?=[^`]*$)|~{3,}+)
 CODE_SPAN = re.compile(r"``(?:[^`]|`(?!`)){1,1000}+``|`[^`]{1,1000}+`")
 
 
+def fence_after(line: str, fence: str) -> str:
+    """The fence that is open after a line, given the one that was open before it. Outside code it is empty."""
+    if not (found := FENCE.match(line)):
+        return fence
+    if not fence:
+        return found[1]
+    return "" if found[1].startswith(fence) and not found[2].strip() else fence
+
+
+def marking_code(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
+    """Each line, and whether it belongs to a fenced code block."""
+    fence = ""
+    for line in lines:
+        before, fence = fence, fence_after(line, fence)
+        yield line, bool(before or fence)
+
+
 def without_code(text: str) -> str:
     """The text at the same length and with the same lines, but with code blocks and code spans blanked."""
-    lines, fence = [], ""
-    for line in text.split("\n"):
-        found = FENCE.match(line)
-        if fence or found:
-            lines.append(BLANK * len(line))
-        else:
-            lines.append(CODE_SPAN.sub(lambda span: BLANK * len(span[0]), line))
-        if found and not fence:
-            fence = found[1]
-        elif found and found[1].startswith(fence) and not found[2].strip():
-            fence = ""
-    return "\n".join(lines)
+    return "\n".join(
+        BLANK * len(line) if is_code else CODE_SPAN.sub(lambda span: BLANK * len(span[0]), line)
+        for line, is_code in marking_code(text.split("\n"))
+    )
 
 
 def replace_in_prose(pattern: re.Pattern[str], replace: Callable[[re.Match[str]], str], text: str) -> str:

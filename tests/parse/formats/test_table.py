@@ -10,7 +10,7 @@ from parse.formats.samples import PATHS, PIECES
 from parse.reading import assert_sound, facts, parsed
 from parse.test_fixtures import FOLDER, NAMES
 
-from mkdocs_retros.parse.formats import FORMATS
+from mkdocs_retros.parse.formats.table import FORMATS
 from mkdocs_retros.parse.reading import Translation
 
 FILES = st.lists(st.sampled_from(PIECES), max_size=30).map(lambda got: "".join(got).encode())

@@ -12,10 +12,10 @@ from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats.roadmap import with_steps
+from mkdocs_retros.parse.formats.roadmap.format import with_steps
+from mkdocs_retros.parse.formats.roadmap.shapes import find_shapes
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.reading import Reading, Translation
-from mkdocs_retros.parse.roadmap.shapes import find_shapes
 from mkdocs_retros.text.vocabulary import Vocabulary
 
 NAME = "gsd-plan"

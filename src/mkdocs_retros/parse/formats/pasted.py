@@ -7,12 +7,12 @@ from mkdocs_retros.collect.marks import marks_in
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.format import Format, literal
+from mkdocs_retros.parse.formats.retro.blank_entries import says_nothing
+from mkdocs_retros.parse.formats.retro.stages import MILESTONE, STAGE
+from mkdocs_retros.parse.formats.roadmap.comments import BYLINES
+from mkdocs_retros.parse.formats.roadmap.shapes import STEP_NAME
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
 from mkdocs_retros.parse.reading import Translation
-from mkdocs_retros.parse.retro.blank_entries import says_nothing
-from mkdocs_retros.parse.retro.stages import MILESTONE, STAGE
-from mkdocs_retros.parse.roadmap.comments import BYLINES
-from mkdocs_retros.parse.roadmap.shapes import STEP_NAME
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.vocabulary import Vocabulary
 

@@ -8,10 +8,10 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats.roadmap import with_steps
+from mkdocs_retros.parse.formats.roadmap.format import with_steps
+from mkdocs_retros.parse.formats.roadmap.shapes import Shape, find_shapes
 from mkdocs_retros.parse.metadata.names import calls_it, names_another_plan
 from mkdocs_retros.parse.reading import Reading
-from mkdocs_retros.parse.roadmap.shapes import Shape, find_shapes
 from mkdocs_retros.text.vocabulary import normal
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name

@@ -18,12 +18,13 @@ from mkdocs_retros.model.document import Document, Kind, Mission
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition, literal
-from mkdocs_retros.parse.formats import plan, retro
+from mkdocs_retros.parse.formats import plan
+from mkdocs_retros.parse.formats.retro import format as retro
+from mkdocs_retros.parse.formats.roadmap.status import Said
+from mkdocs_retros.parse.formats.roadmap.steps import with_status
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
 from mkdocs_retros.parse.reading import Reading, Translation
-from mkdocs_retros.parse.roadmap.status import Said
-from mkdocs_retros.parse.roadmap.steps import with_status
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.vocabulary import Vocabulary, normal
 

@@ -25,6 +25,7 @@ class Block:
     start: int
     end: int  # one past its last token
     children: list["Block"] = field(default_factory=list)
+    opens: "Section | None" = None  # the section whose heading it is
 
     @cached_property
     def text(self) -> str:

@@ -72,6 +72,8 @@ class Outline:
 
     def _add(self, section: Section, parent: Section) -> Section:
         section.parent = parent
+        if section.heading:
+            section.heading.opens = section
         parent.children.append(section)
         self.sections.append(section)
         return section

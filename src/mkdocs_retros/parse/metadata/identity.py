@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from mkdocs_retros.collect.discovery import FILE_NAMES
 from mkdocs_retros.collect.paths import stem_of
 from mkdocs_retros.diagnostics import Report, quoted
+from mkdocs_retros.parse.formats.retro.stages import looks_like_stage
 from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LONGEST_TITLE, Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.fields import bare_date, date_field
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
-from mkdocs_retros.parse.retro.stages import looks_like_stage
 from mkdocs_retros.text.dates import YEARS, Moment, find_moment
 from mkdocs_retros.text.mentions import mentions
 from mkdocs_retros.text.vocabulary import ENTRY_ROLES

@@ -9,7 +9,7 @@ from mkdocs_retros.hosts.cli.drafting.series import DIGITS, WORD
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.incident.words import named
+from mkdocs_retros.parse.formats.postmortem.words import named
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.vocabulary import ENTRY_ROLES, Vocabulary, normal
 

@@ -1,0 +1,95 @@
+import pytest
+from parse.reading import document
+
+from mkdocs_retros.parse.formats.retro.statuses import status_in
+from mkdocs_retros.text.vocabulary import vocabulary
+
+ANSWERS = {
+    "done": ["Done", "✅ Completed", "✅", "Yes, every day.", "Applied in both stories", "landed.", "erledigt", "完了"],
+    "partly": ["⏳ Partial", "partly landed", "In progress", "Some of us did.", "Not fully", "en partie"],
+    "not-done": ["❌", "No, we forgot.", "⏳ Not addressed", "We didn't get to it", "non fait", "未完了"],
+    "open": ["Pending", "Still in the backlog", "Deferred"],
+    "dropped": ["Won't do", "No longer needed", "✅ Dropped", "Not planned"],
+    None: ["", "N/A — no such story", "⏳ Unclear", "no evidence found", "Not verified", "Notes were kept", "High"],
+}
+
+
+@pytest.mark.parametrize(("status", "text"), [(status, text) for status, texts in ANSWERS.items() for text in texts])
+def test_an_answer_is_read_by_its_words_and_then_by_its_mark(status, text):
+    assert status_in(text, vocabulary()) == status
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "| # | Action | Status |\n|-|-|-|\n| 1 | Add a test | ✅ Done |\n| 2 | Split it | Still open |\n| 3 | Wait | |",
+        "| Action | Then | Now |\n|-|-|-|\n| Add a test | ⏳ | ✅ |\n| Split it | ⏳ | ❌ |\n| Wait | | |",
+        "| Action | So? |\n|-|-|\n| Add a test | open → resolved |\n| Split it | ❌ |\n| Wait | |",
+        "**Epic 4 action items:**\n\n1. Add a test: landed.\n2. Split it — not started\n3. Wait",
+        "- Add a test (done)\n- Split it\n  - No, we forgot.\n- Wait",
+        "> Add a test\n\n- Yes.\n\n> Split it\n\nNo.\n\n> Wait\n\n- We talked about it.",
+        "### Done\n- Add a test\n### Not done\n- Split it\n### Others\n- Wait",
+        "### Add a test\nDone, in March.\n### Split it\n**Status:** not started\n### Others\n- Wait",
+    ],
+)
+def test_a_review_in_any_shape_gives_answers_and_no_entries(body):
+    read = document(f"# Epic 5 retro\n## Previous retro follow-through\n{body}\n## Action items\n- New one\n")
+    answers = [(answer.text, answer.status) for answer in read.answers]
+    assert answers == [("Add a test", "done"), ("Split it", "not-done"), ("Wait", None)]
+    assert ([action.text for action in read.actions], read.frictions) == (["New one"], ())
+
+
+def test_an_answer_may_tell_what_was_done():
+    read = document(
+        "# R\n## Previous actions\n- No lint rule → story 12 added one\n- Split it → added to the backlog\n"
+    )
+    assert [answer.status for answer in read.answers] == ["done", None]
+
+
+def test_an_unticked_box_in_a_review_says_nothing():
+    read = document("# R\n## Previous action items\n- [x] Add a test\n- [ ] Split it\n## Went well\n- A\n")
+    assert [answer.status for answer in read.answers] == ["done", None]
+
+
+@pytest.mark.parametrize(
+    "section",
+    [
+        "## Epic 4 action items\n- Add a test: done",
+        "## Action items resolved\n| Item from Epic 4 | Resolution |\n|-|-|\n| Add a test | ✅ |",
+        "## Previous retro\n### Challenges\n- Add a test: done",
+        "## Action items\n### From the last retro\n- Add a test: done",
+        "- **Previous actions**:\n  - Add a test: done",
+    ],
+)
+def test_a_review_is_known_by_its_number_its_columns_or_its_place(section):
+    read = document(f"# Epic 5 retro\n{section}\n## Went well\n- A\n")
+    assert ([answer.status for answer in read.answers], read.actions, read.frictions) == (["done"], (), ())
+
+
+@pytest.mark.parametrize("heading", ["Action items for Epic 6", "Epic 5 action items"])
+def test_the_actions_of_this_or_the_next_piece_of_work_are_no_review(heading):
+    assert len(document(f"# Epic 5 retro\n## {heading}\n- A\n").actions) == 1
+
+
+def test_a_win_about_the_last_retro_is_a_win():
+    read = document("# R\n## Went well\n### 1. Fast builds\nText.\n### 2. Retro follow-through\nText.\n")
+    assert (len(read.wins), read.answers) == (2, ())
+
+
+def test_a_review_alone_does_not_make_a_blank_retro_count():
+    read = document("# Sprint 2 (2026-03-02)\n## Previous actions\n- A: done\n## Went well\n-\n## Went wrong\n-\n")
+    assert (len(read.answers), read.stages[0].reviewed) == (1, False)
+
+
+@pytest.mark.parametrize(
+    ("answer", "status"),
+    [
+        ("retired from this list, a ticket exists", "not-done"),
+        ("dropped here and moved to the backlog", "not-done"),
+        ("dropped, and no ticket exists", "dropped"),
+        ("retired with the old kiosk", "dropped"),
+    ],
+)
+def test_what_only_leaves_the_list_for_the_tracker_is_not_dropped(answer, status):
+    read = document(f"# R\n## Previous actions\n- Split billing — {answer}\n")
+    assert [answer.status for answer in read.answers] == [status]
