@@ -48,6 +48,15 @@ IN_CONTEXT = {
     "https://{}@example.com/acme/shop": noise(40),
     "https://example.com/feed?private_token={}": noise(20),
     "curl -H 'Authorization: Bearer {}'": noise(32),
+    "DB_PASSWORD={}": "tangerine",
+    "Ran `export STRIPE_API_KEY='{}'` by hand.": "two.words",
+    "PGPASSWORD={} psql": "p@ss:w0rd!",
+    "İzmir: DB\\_PASS={}.": "tangerine",
+    "mysql --password={} shop": "hunter22",
+    '{{"password": "{}", "user": "ada"}}': "tangerine",
+    "  client_secret: {}": noise(20),
+    "- **Password:** `{}`": "tangerine4471",
+    "Host=db;Password={};Database=shop": "tangerine4471",
     "aws_secret_access_key = {}": noise(40),
     "https://hooks.slack" + ".com/services/{}": f"T01AB/B02CD/{noise(24)}",
 }
@@ -61,7 +70,7 @@ def masked(text, **redaction):
 
 
 @pytest.mark.parametrize("token", TOKENS, ids=lambda token: token[:6])
-@pytest.mark.parametrize("around", ["It printed {}.", "`KEY={}`", '"a\\n{}"', "https://x:{}@example.com", "a%3D{}"])
+@pytest.mark.parametrize("around", ["It printed {}.", "`API_KEY={}`", '"a\\n{}"', "https://x:{}@example.com", "a%3D{}"])
 def test_a_well_known_token_is_masked_and_reported_once_by_its_line(token, around):
     assert masked("One\n" + around.format(token)) == ("One\n" + around.format(MASK), [2])
 
@@ -97,6 +106,10 @@ def test_a_key_that_is_cut_short_does_not_take_the_prose_after_it():
         "git+ssh://git@github.com:acme/shop@v1",
         "Bearer authentication-for-every-internal-route",
         "/home/ada/shop, ada@example.com",
+        "DB_PASSWORD=$DB_PASSWORD DB_PASSWORD=<yours> API_KEY=sk_test_... TOKEN=token_here DB_PASSWORD=changeme",
+        "MAX_TOKENS=128000 USE_TOKEN=false BYPASS=always DB_PASSWORD=/run/secrets/db1",
+        "token = sha256(key); password: string; const secret = oauth2.secret; password: 'is too short'",
+        "PASS: FR-011, and both tests pass: `start-v2.sh`. The password: nobody knew it.",
     ],
 )
 def test_samples_names_and_hashes_are_left_alone(text):
