@@ -1,9 +1,10 @@
+import os
 import shutil
 
 import pytest
 from support import retro
 
-from mkdocs_retros.collect.cache import MOST_BYTES, Cache
+from mkdocs_retros.collect.cache import MOST_BYTES, Cache, Memo
 from mkdocs_retros.collect.project import project_settings
 
 
@@ -14,8 +15,15 @@ def folder(repo, tmp_path, monkeypatch):
     return tmp_path / "cache/mkdocs-retros"
 
 
+def save(settings, **entries):
+    cache = Cache(settings, "test")
+    for key, value in entries.items():
+        cache.put(key, value)
+    cache.save()
+
+
 @pytest.mark.parametrize(
-    "damage", [lambda data: b"", lambda data: data[:-9], lambda data: data.replace(b"flaky", b"shaky")]
+    "damage", [lambda data: b"", lambda data: data[: len(data) // 2], lambda data: data.replace(b"flaky", b"shaky")]
 )
 def test_a_damaged_cache_is_ignored_and_replaced(repo, folder, damage):
     corpus = repo.load()
@@ -27,9 +35,9 @@ def test_a_damaged_cache_is_ignored_and_replaced(repo, folder, damage):
 
 def test_a_warm_read_writes_nothing(repo, folder):
     repo.load()
-    before = [file.stat().st_ino for file in folder.iterdir()]
+    os.utime(folder / "cache.sqlite", (0, 0))
     repo.load()
-    assert [file.stat().st_ino for file in folder.iterdir()] == before
+    assert [file.stat().st_mtime for file in folder.iterdir()] == [0]
 
 
 def test_a_cache_that_cannot_be_written_is_done_without(repo, folder):
@@ -42,12 +50,34 @@ def test_the_cache_can_be_turned_off(repo, folder):
     assert not folder.exists()
 
 
-def test_the_oldest_roots_leave_a_full_cache(repo, folder):
-    folder.mkdir(parents=True)
-    with (folder / "old.cache").open("wb") as old:
-        old.truncate(MOST_BYTES)
+def test_a_full_cache_starts_anew(repo, folder):
     repo.load()
-    assert [file.name == "old.cache" for file in folder.iterdir()] == [False]
+    os.truncate(folder / "cache.sqlite", MOST_BYTES + 1)
+    repo.load()
+    assert 0 < (folder / "cache.sqlite").stat().st_size < MOST_BYTES
+
+
+@pytest.mark.parametrize(("name", "mode"), [("", 0o777), ("", 0o1777), ("", 0o770), ("cache.sqlite", 0o666)])
+def test_a_cache_that_others_can_write_is_neither_read_nor_written(repo, folder, name, mode):
+    settings = project_settings(repo.root)
+    save(settings, first="one")
+    assert Cache(settings, "test").get("first") == "one"
+    (folder / name).chmod(mode)
+    before = (folder / "cache.sqlite").read_bytes()
+    assert Cache(settings, "test").get("first") is None
+    assert repo.load().documents
+    assert (folder / "cache.sqlite").read_bytes() == before
+
+
+def test_a_memo_keeps_what_the_last_build_made_of_the_same_inputs():
+    memo = Memo()
+    memo.keep("used", 1, "a"), memo.keep("unused", 1, "b")
+    memo.begin()
+    assert (memo.recall("used", 2), memo.recall("used", 1)) == (None, "a")
+    memo.begin()
+    assert (memo.recall("used", 1), memo.recall("unused", 1)) == ("a", None)
+    memo.begin("other templates")
+    assert memo.recall("used", 1) is None
 
 
 def test_changed_settings_are_not_answered_from_the_cache(repo, folder):
@@ -59,17 +89,10 @@ def test_changed_settings_are_not_answered_from_the_cache(repo, folder):
 
 def test_two_builds_at_once_each_read_whole_entries(repo, folder):
     settings = project_settings(repo.root)
-
-    def save(**entries):
-        cache = Cache(settings, "test")
-        for key, value in entries.items():
-            cache.put(key, value)
-        cache.save()
-
-    save(first="one", second="two")
+    save(settings, first="one", second="two")
     slow = Cache(settings, "test")
-    save(second="another, and longer")
     assert slow.get("second") == "two"
+    save(settings, second="two", fourth="four")
     slow.put("third", "three")
     slow.save()
     assert list(map(Cache(settings, "test").get, ("first", "second", "third"))) == [None, "two", "three"]

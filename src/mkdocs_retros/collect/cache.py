@@ -1,32 +1,126 @@
-"""A disposable store of results, one file for each root and purpose, in the user's cache folder.
+"""Results that are kept: in memory from one rebuild to the next (`Memo`), and on disk between runs (`Cache`).
 
-Whatever goes wrong with it, the only cost is time: a file that is damaged, stale or out of reach counts as empty.
+The disk's store is one SQLite file in the user's cache folder. Whatever goes wrong with it, the only cost is time: a
+store that is damaged, stale, busy or out of reach counts as empty.
 """
 
 import contextlib
 import hashlib
 import os
 import pickle
+import sqlite3
+import stat
 import sys
-import time
-from collections.abc import Callable
-from functools import cache
+import zlib
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import platformdirs
 
-from mkdocs_retros.collect.cache_file import CacheFile
 from mkdocs_retros.settings import Settings
 
 T = TypeVar("T")
 
 MOST_BYTES = 512 * 1024 * 1024
-ABANDONED_AFTER_SECONDS = 3600
 LIBRARIES = (
-    *("docutils", "emoji", "jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments", "pyyaml"),
-    *("pystemmer", "python-dateutil", "python-frontmatter", "snowballstemmer"),
+    *("beautifulsoup4", "docutils", "emoji", "jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments"),
+    *("pyyaml", "pystemmer", "python-dateutil", "python-frontmatter", "snowballstemmer"),
 )
+# Nothing waits for the disk, so each value has a checksum. What is deleted is wiped, since it may be an author's text.
+SETUP = """
+    PRAGMA synchronous = OFF;
+    PRAGMA secure_delete = ON;
+    CREATE TABLE IF NOT EXISTS entries (scope, key, version, checksum, data, PRIMARY KEY (scope, key));
+"""
+
+
+class Memo(Generic[T]):
+    """What this build and the last one made, by key, each with what it was made from."""
+
+    def __init__(self) -> None:
+        self._shared: object = None
+        self._last: dict[str, tuple[object, T]] = {}
+        self._current: dict[str, tuple[object, T]] = {}
+
+    def begin(self, shared: object = None) -> None:
+        """Start a build, and forget what the last did not use. If what all values depend on has changed, forget all."""
+        self._last = self._current if shared == self._shared else {}
+        self._shared, self._current = shared, {}
+
+    def recall(self, key: str, inputs: object = None) -> T | None:
+        """What was made of the same inputs."""
+        known = self._current.get(key) or self._last.get(key)
+        return self.keep(key, inputs, known[1]) if known and known[0] == inputs else None
+
+    def keep(self, key: str, inputs: object, made: T) -> T:
+        """Remember `made` for this build and the next."""
+        self._current[key] = (inputs, made)
+        return made
+
+
+class Cache:
+    """The stored values of one root and purpose, by key. A command loads only the purposes that it uses."""
+
+    def __init__(self, settings: Settings, purpose: str, *, for_any_root: bool = False) -> None:
+        self._scope = fingerprint(purpose, "" if for_any_root else os.fspath(settings.root))[:24]
+        self._is_stored = settings.cache
+        self._memo: Memo[Any] = Memo()
+        self._used: set[str] = set()
+        self._new: dict[str, bytes] = {}
+
+    def get(self, key: str) -> Any:
+        """The value under `key`, or None."""
+        self._used.add(key)
+        value = self._memo.recall(key)
+        if value is None and (data := self._stored.pop(key, None)):
+            value = self._memo.keep(key, None, pickle.loads(data))
+        return value
+
+    def put(self, key: str, value: object) -> None:
+        """Keep `value`, as it is now."""
+        self._used.add(key)
+        self._memo.keep(key, None, value)
+        if self._is_stored:
+            self._new[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
+
+    def put_pickled(self, key: str, data: bytes) -> None:
+        """Keep a value that comes pickled, as from a worker."""
+        self._used.add(key)
+        self._memo.keep(key, None, pickle.loads(data))
+        if self._is_stored:
+            self._new[key] = data
+
+    def get_or_make(self, key: str, make: Callable[[], T]) -> T:
+        """The value under `key`, which is made and stored if there is none."""
+        value: T | None = self.get(key)
+        if value is None:
+            value = make()
+            self.put(key, value)
+        return value
+
+    def save(self) -> None:
+        """Store what is new, and drop what nothing has asked for since the last save, such as a file's old version."""
+        if self._new:
+            with contextlib.suppress(OSError, sqlite3.Error), _store() as store:
+                keys = store.execute("SELECT key FROM entries WHERE scope = ?", [self._scope]).fetchall()
+                unused = ((self._scope, key) for (key,) in keys if key not in self._used)
+                store.executemany("DELETE FROM entries WHERE scope = ? AND key = ?", unused)
+                rows = ((self._scope, key, _code_version(), zlib.crc32(data), data) for key, data in self._new.items())
+                store.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
+        self._memo.begin()
+        self._used, self._new = set(), {}
+
+    @cached_property
+    def _stored(self) -> dict[str, bytes]:
+        """The pickled values that have not been asked for yet."""
+        if self._is_stored:
+            with contextlib.suppress(OSError, sqlite3.Error), _store() as store:
+                query = "SELECT key, checksum, CAST(data AS BLOB) FROM entries WHERE scope = ? AND version = ?"
+                rows = store.execute(query, [self._scope, _code_version()])
+                return {key: data for key, checksum, data in rows if data and zlib.crc32(data) == checksum}
+        return {}
 
 
 def fingerprint(*parts: str | bytes) -> str:
@@ -39,12 +133,49 @@ def fingerprint(*parts: str | bytes) -> str:
     return total.hexdigest()
 
 
+@contextlib.contextmanager
+def _store() -> Iterator[sqlite3.Connection]:
+    """One transaction. No connection outlasts it, so none is shared with another thread or a fork."""
+    file = _own_file()
+    try:
+        with contextlib.closing(sqlite3.connect(file)) as store, store:
+            store.executescript(SETUP)
+            yield store
+    except sqlite3.DatabaseError as error:
+        if not isinstance(error, sqlite3.OperationalError):  # it is damaged, and not merely busy
+            file.unlink()
+        raise
+
+
+def _own_file() -> Path:
+    """The store's file. Unpickling runs code, so it raises `PermissionError` if another user could have written it."""
+    folder = platformdirs.user_cache_path("mkdocs-retros", appauthor=False)
+    if not folder.is_absolute():  # for a user with no home it is "~", inside the repository
+        raise PermissionError(folder)
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    _check_private(folder)
+    file = folder / "cache.sqlite"
+    if file.exists() and file.stat().st_size > MOST_BYTES:
+        file.unlink()
+    if not file.exists():
+        file.touch(0o600)
+    _check_private(file)
+    return file
+
+
+def _check_private(path: Path) -> None:
+    status = path.stat()
+    # Windows has no such bits, and keeps the folder in the user's own profile.
+    if os.name == "posix" and (status.st_uid != os.geteuid() or status.st_mode & (stat.S_IWGRP | stat.S_IWOTH)):
+        raise PermissionError(path)
+
+
 @cache
-def _code_version() -> bytes:
+def _code_version() -> str:
     """Our own code counts by content: an install from git changes without a new version number."""
     package = Path(__file__).parent.parent
     files = sorted([*package.rglob("*.py"), *package.rglob("*.toml")])
-    return fingerprint(sys.version, *_library_versions(), *(file.read_bytes() for file in files)).encode()
+    return fingerprint(sys.version, *_library_versions(), *(file.read_bytes() for file in files))[:24]
 
 
 def _library_versions() -> list[str]:
@@ -55,70 +186,3 @@ def _library_versions() -> list[str]:
         with contextlib.suppress(OSError):
             found += sorted(name for name in os.listdir(folder) if name.lower().startswith(starts))
     return found
-
-
-class Cache:
-    """Values by key. Saving keeps only what was asked for since the last save, so old versions of a file drop out."""
-
-    def __init__(self, settings: Settings, purpose: str, *, for_any_root: bool = False) -> None:
-        folder = platformdirs.user_cache_path("mkdocs-retros", appauthor=False)
-        owner = "any" if for_any_root else fingerprint(os.fspath(settings.root))[:24]
-        name = f"{owner}-{purpose}.cache"
-        # For a user with no home, the folder would be a relative "~", inside the repository.
-        self._file = folder / name if settings.cache and folder.is_absolute() else None
-        self._stored = CacheFile(self._file, _code_version()) if self._file else None
-        self._live: dict[str, Any] = {}
-        self._used: dict[str, None] = {}
-        self._new: dict[str, bytes] = {}
-
-    def get(self, key: str) -> Any:
-        """The value under `key`, or None."""
-        self._used[key] = None
-        if key not in self._live and (data := self._pickled(key)):
-            self._live[key] = pickle.loads(data)
-        return self._live.get(key)
-
-    def put(self, key: str, value: object) -> None:
-        """Keep `value`, as it is now."""
-        self._used[key] = None
-        self._live[key] = value
-        if self._stored:
-            self._new[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-
-    def put_pickled(self, key: str, data: bytes) -> None:
-        """Keep a value that comes pickled, as from a worker."""
-        self._used[key] = None
-        self._live.pop(key, None)
-        self._new[key] = data
-
-    def get_or_make(self, key: str, make: Callable[[], T]) -> T:
-        """The value under `key`, which is made and stored if there is none."""
-        value: T | None = self.get(key)
-        if value is None:
-            value = make()
-            self.put(key, value)
-        return value
-
-    def save(self) -> None:
-        """Write the file, if anything is new."""
-        self._live = {key: self._live[key] for key in self._used if key in self._live}
-        if self._file and self._stored and self._new:
-            entries = ((key, self._pickled(key)) for key in self._used)
-            with contextlib.suppress(OSError):
-                self._stored.replace((key, data) for key, data in entries if data)
-                _evict(self._file.parent)
-        self._used, self._new = {}, {}
-
-    def _pickled(self, key: str) -> bytes | None:
-        return self._new.get(key) or (self._stored.read(key) if self._stored else None)
-
-
-def _evict(folder: Path) -> None:
-    total = 0
-    for stat, file in sorted(((file.stat(), file) for file in folder.iterdir()), key=lambda pair: -pair[0].st_mtime):
-        if file.suffix == ".cache":
-            total += stat.st_size
-            if total > MOST_BYTES:
-                file.unlink()
-        elif file.suffix == ".tmp" and stat.st_mtime < time.time() - ABANDONED_AFTER_SECONDS:
-            file.unlink()
