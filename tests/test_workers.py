@@ -1,13 +1,60 @@
 import logging
+import os
 import sys
+from functools import partial
 
-from support import retro
+import pytest
+from support import retro, shop
+
+from mkdocs_retros.workers import Worker
+
+only_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+
+NOTE_FORKS = "import os, pathlib\nos.register_at_fork(before=pathlib.Path(__file__).with_name('forked').touch)\n"
+DIE = "os.register_at_fork(after_in_child=lambda: os._exit(1))\n"
+THREAD = "import threading\nthreading.Thread(target=threading.Event().wait, daemon=True).start()\n"
 
 
-def test_a_worker_that_cannot_start_is_logged_and_its_files_are_still_read(repo, monkeypatch, caplog):
+@pytest.fixture
+def no_fork(monkeypatch):
+    """As on macOS and Windows."""
+    monkeypatch.setattr("mkdocs_retros.workers._can_fork", lambda: False)
+
+
+def test_without_a_fork_a_task_still_runs_in_another_process(no_fork):
+    with Worker(partial(iter, os.getpid, None)) as worker:
+        assert next(iter(worker)) != os.getpid()
+
+
+def test_without_a_fork_workers_read_what_one_process_does(repo, monkeypatch, caplog, no_fork):
+    alone = shop(repo).configure({"cache": False}).load()
+    monkeypatch.setenv("RETROS_WORKERS", "2")
+    with caplog.at_level(logging.INFO):
+        assert repo.load() == alone
+    assert "a worker failed" not in caplog.text
+
+
+def test_a_worker_that_cannot_start_is_logged_and_its_files_are_still_read(repo, monkeypatch, caplog, no_fork):
     repo.write({f"retro/000{n}-a.md": retro(n, "No worker") for n in (1, 2)})
     monkeypatch.setenv("RETROS_WORKERS", "2")
     monkeypatch.setattr(sys, "executable", str(repo.root / "no-python"))
     with caplog.at_level(logging.INFO):
         assert len(repo.load().documents) == 2
     assert "a worker failed (FileNotFoundError" in caplog.text
+
+
+@only_linux
+@pytest.mark.parametrize(("hook", "forks"), [("", True), (DIE, True), (THREAD, False)])
+def test_the_site_is_the_same_when_a_fork_works_dies_or_would_be_unsafe(repo, hook, forks):
+    shop(repo).configure(hooks=["hook.py"]).write({"hook.py": NOTE_FORKS + hook})
+    alone = repo.build("alone", env={"RETROS_WORKERS": "1"}).contents()
+    assert not (repo.root / "forked").exists()
+    assert repo.build("together", env={"RETROS_WORKERS": "2"}).contents() == alone
+    assert (repo.root / "forked").exists() == forks
+
+
+def test_a_fault_in_a_template_that_a_fork_draws_is_reported_with_its_line(repo):
+    shop(repo).configure(theme={"name": "material", "custom_dir": "overrides"})
+    repo.write({"overrides/retros/issue.html": "<h1>{{ title }}</h1>\n{{ title | no_such_filter }}\n"})
+    said = repo.run("mkdocs", "build", status=1, env={"RETROS_WORKERS": "2"}).stderr
+    assert "issue.html:2" in said
