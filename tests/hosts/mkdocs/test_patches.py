@@ -23,17 +23,40 @@ def on_config(config):
 def on_post_build(config):
     Path(config.site_dir).with_name("footers").write_text(str(Copyright.drawn))
 """
+# Counts what Material's own sidebar draws. The event turns the sharing of whole frames off, which would hide this.
+COUNT_SIDEBARS = """
+from pathlib import Path
+
+drawn = []
+
+def on_env(env, **_):
+    usual = env.get_template
+
+    def get_template(name, *args, **options):
+        drawn.append(name)
+        return usual(name, *args, **options)
+
+    env.get_template = get_template
+
+def on_page_context(context, **_):
+    pass
+
+def on_post_build(config):
+    Path(config.site_dir).with_name("sidebars").write_text(str(drawn.count("partials/nav-item.html")))
+"""
 
 
 @pytest.mark.parametrize("directory_urls", [True, False])
 def test_a_shared_sidebar_gives_the_bytes_of_one_drawn_for_each_page(repo, directory_urls):
     repo.write({f"{folder}/retro/000{n}-a.md": retro(n) for n, folder in enumerate(("notes", "notes", "a/b"), 1)})
     theme = {"name": "material", "font": False, "custom_dir": "overrides"}
-    repo.write({"overrides/unused.html": ""}).configure(theme=theme, use_directory_urls=directory_urls)
-    shared = repo.build("shared").contents()
+    repo.write({"overrides/unused.html": "", "count.py": COUNT_SIDEBARS})
+    repo.configure(theme=theme, hooks=["count.py"], use_directory_urls=directory_urls)
+    shared, sidebars = repo.build("shared").contents(), int((repo.root.parent / "sidebars").read_text())
     # An override turns sharing off, and this one changes nothing.
     repo.write({"overrides/partials/source.html": ""})
     assert repo.build("drawn").contents() == shared
+    assert 0 < sidebars < int((repo.root.parent / "sidebars").read_text())
 
 
 def test_an_edited_theme_override_is_not_answered_from_the_cache(repo):
