@@ -1,4 +1,6 @@
+import os
 import re
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime
 
 import pytest
@@ -214,3 +216,57 @@ def test_a_first_sprint_is_not_filled_with_the_actions_of_old_incidents(repo):
 def test_a_new_postmortem_keeps_the_last_ones_heading_for_causes(repo):
     repo.write({"postmortems/disk.md": outage().replace("## Root cause", "### Causes")})
     assert "### Causes\n" in draft_review(read(repo.root), "Queue stuck", NOW, incident=True).text
+
+
+@pytest.mark.parametrize(
+    ("name", "day", "path"),
+    [
+        ("retros/2026-W51.md", date(2027, 1, 1), "retros/2026-W53.md"),
+        ("retros/2026-W53.md", date(2027, 1, 4), "retros/2027-W01.md"),
+        ("retros/2024/2024-w51.md", date(2024, 12, 30), "retros/2025/2025-w01.md"),
+        ("retros/2026W51.md", date(2027, 1, 1), "retros/2026W53.md"),
+        ("retros/2026/retro-week-51.md", date(2027, 1, 1), "retros/2026/retro-week-53.md"),
+        ("retros/2026-12-18-W51.md", date(2027, 1, 1), "retros/2027-01-01-W53.md"),
+        ("retros/week-07.md", date(2027, 1, 1), "retros/week-08.md"),
+    ],
+)
+def test_a_week_is_named_with_its_own_year(repo, name, day, path):
+    linked, now = read(repo.write({name: sprint()}).root), NOW.replace(day.year, day.month, day.day)
+    assert draft_review(linked, "Weekly", now, incident=False).path == path
+
+
+COLUMNS = "| Start | Stop | Continue |\n| --- | --- | --- |\n"
+ROWS = "| Category | Notes |\n| --- | --- |\n"
+
+
+@pytest.mark.parametrize("around", ["{}", "## Board\n\n{}\n## Action items\n", "{}\n## Action items\n"])
+@pytest.mark.parametrize(
+    ("filled", "empty"),
+    [
+        (f"{COLUMNS}| Pin the image | Late merges | Pairing |\n", f"{COLUMNS}|  |  |  |\n"),
+        (
+            f"{ROWS}| Start | Pin the image |\n| Stop | Late merges |\n| Continue | Pairing |\n",
+            f"{ROWS}| Start |  |\n| Stop |  |\n| Continue |  |\n",
+        ),
+    ],
+    ids=["columns", "rows"],
+)
+def test_a_teams_table_is_kept_empty_and_reads_back_once_it_is_filled_in(repo, around, filled, empty):
+    repo.write({f"retros/sprint-{n}.md": f"# Sprint {n} retro\n\n{around.format(filled)}" for n in (1, 2)})
+    draft = draft_review(read(repo.root), "Sprint 3", NOW, incident=False)
+    assert around.format(empty) in draft.text
+    assert "What went well" not in draft.text
+    for text, number in ((draft.text, 0), (draft.text.replace(empty, filled), 1)):
+        started = read(repo.write({draft.path: text}).root).documents[draft.path]
+        assert [len(entries) for entries in (started.actions, started.frictions, started.wins)] == [number] * 3
+
+
+@pytest.mark.parametrize("files", [{}, {"docs/retro/0012-a.md": retro()}], ids=["new", "begun"])
+def test_stages_that_are_added_at_once_are_all_kept(repo, files):
+    names = {f"Review {letter}" for letter in "ABCDEF"}
+    repo.write(files)
+    with ThreadPoolExecutor(len(names)) as threads:
+        list(threads.map(lambda name: repo.retros("new", "12", "--stage", name, env={}), names))
+    (document,) = repo.load().documents
+    assert {stage.name for stage in document.stages} >= names
+    assert os.listdir(repo.root) == ["docs"]

@@ -129,24 +129,46 @@ def test_nothing_is_written_or_deleted_through_a_link(repo):
     assert (repo.root / "mine/a").read_text() == "1"
 
 
-@pytest.mark.parametrize(
-    ("name", "status"),
-    [("retro/0012-a.md", 2), ("README.md", 2), ("specs/a/meta.json", 2), ("out.json", 0), ("earlier.txt", 0)],
-)
-def test_an_export_replaces_only_an_export_or_a_file_of_its_kind(repo, name, status):
-    files = {"README.md": "Hi", "specs/a/meta.json": "{}", "out.json": "{}", "earlier.txt": '{"schema_version": 1}'}
+@pytest.mark.parametrize("name", ["retro/0012-a.md", "README.md", "keys.json", "budget.csv", "alike.json"])
+def test_an_export_replaces_somebodys_file_only_when_forced(repo, name):
+    files = {
+        "README.md": "Hi",
+        "keys.json": "{}",
+        "budget.csv": "path,line,url,",
+        "alike.json": '{"schema_version": 1}',
+    }
     before = Built(repo.write(files | {"retro/0012-a.md": retro()}).root).contents()
-    repo.retros("export", "-o", name, status=status)
-    assert (Built(repo.root).contents() == before) == bool(status)
+    assert "--force" in repo.retros("export", "-o", name, status=2).stderr
+    assert Built(repo.root).contents() == before
+    repo.retros("export", "-o", name, "--force")
+    assert "the cache was cold" in (repo.root / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("form", ["json", "csv"])
+def test_an_export_replaces_the_last_one_unless_that_was_edited(repo, form):
+    command, file = ("export", "--format", form, "-o", "out"), repo.root / "out"
+    for item in ("A walrus.", "A narwhal."):
+        repo.write({"retro/0012-a.md": retro(friction=[item])}).retros(*command)
+        assert item in file.read_text("utf-8")
+    repo.write({"out": file.read_bytes().replace(b"narwhal", b"beluga")}).retros(*command, status=2)
+    assert b"beluga" in file.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["build -d .git", "build -d .git/hooks/site", "export --format markdown -o .git", "export --force -o .git/config"],
+)
+def test_nothing_is_written_into_gits_own_folder(repo, command):
+    before = Built(repo.write({"retro/0012-a.md": retro()}).commit("2026-03-01T00:00:01Z").root).contents()
+    assert "git's own folder" in repo.retros(*command.split(), status=2).stderr
+    assert Built(repo.root).contents() == before
 
 
 @on_posix
 @pytest.mark.parametrize("command", ["init", "new 13", "new 12 --stage Ship", "new Sprint", "export -o a.json"])
 def test_a_full_disk_leaves_every_file_as_it_was(repo, command):
     more = "### Follow-ups\n\n- Add a retry to the nightly sync.\n"
-    repo.write(
-        {"mkdocs.yml": "site_name: Shop\n" + "# ours\n" * 99, "retro/0012-a.md": retro(more=more), "a.json": "1"}
-    )
+    repo.write({"mkdocs.yml": "site_name: Shop\n" + "# ours\n" * 99, "retro/0012-a.md": retro(more=more), "a.json": ""})
     before = Built(repo.root).contents()
     done = with_little_disk(repo, *command.split())
     assert (done.returncode, "left as it was" in done.stderr) == (2, True)
@@ -160,9 +182,3 @@ def test_a_rewritten_file_keeps_its_link_and_its_permissions(repo):
     link.symlink_to("real")
     write_whole(link, b"2")
     assert (link.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, b"2", 0o640)
-
-
-def test_an_export_never_replaces_a_committed_file_of_its_own_ending(repo):
-    repo.write({"package.json": '{"name": "shop"}'}).commit("2026-03-01T00:00:01Z")
-    assert "not an earlier export" in repo.retros("export", "-o", "package.json", status=2).stderr
-    assert (repo.root / "package.json").read_text() == '{"name": "shop"}'

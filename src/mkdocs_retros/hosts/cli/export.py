@@ -1,20 +1,20 @@
 """`retros export`: the data as text, or the site as a Markdown project."""
 
+import contextlib
 import os
-import re
 import shlex
 from pathlib import Path
 
 import click
+import platformdirs
 
-from mkdocs_retros.collect import git
+from mkdocs_retros.collect.cache import fingerprint
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
-from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.hosts.cli.writing import refuse_git_folder, write_whole
+from mkdocs_retros.hosts.terminal import echo
 
 BOM = "\ufeff"
-# how an export begins: '{\n  "schema_version": 1' or "path,line,url,"
-EARLIER_EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?(?:\{\s*"schema_version"|path,line,url,)')
 
 
 @click.command()
@@ -27,7 +27,8 @@ EARLIER_EXPORT = re.compile(rb'(?:\xef\xbb\xbf)?(?:\{\s*"schema_version"|path,li
     help="A file, or for markdown a folder. Default: standard output.",
 )
 @click.option("--bom", is_flag=True, help="Start the CSV with the mark that Excel needs to read it as UTF-8.")
-def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path | None, bom: bool) -> None:
+@click.option("--force", is_flag=True, help="Replace the output file even if it is not an unchanged export.")
+def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path | None, bom: bool, force: bool) -> None:
     """Export everything as JSON, the friction as CSV, or the site as a Markdown project for Zensical."""
     from mkdocs_retros.hosts.cli import markdown_project as exports
 
@@ -37,35 +38,49 @@ def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path |
         raise WrongUse("--format markdown writes a folder; name it with -o")
     if bom and form != "csv":
         raise WrongUse("--bom is for --format csv")
+    if force and form == "markdown":
+        raise WrongUse("--force is for one file, of JSON or CSV")
     linked = read(root, include=include, exclude=exclude)
     for diagnostic in linked.corpus.diagnostics:
         if diagnostic.severity == "error" or diagnostic.code == "secret":
-            click.echo(diagnostic, err=True)
+            echo(diagnostic, err=True)
     if form == "markdown" and output:
         written = exports.write_project(linked, output)
-        click.echo(f"Wrote {written:,} files. Build them with: cd {_for_shell(output)} && zensical build", err=True)
+        echo(f"Wrote {written:,} files. Build them with: cd {_for_shell(output)} && zensical build", err=True)
         if notice := common.publication_notice(linked):
-            click.echo(f"Note that {notice}.", err=True)
+            echo(f"Note that {notice}.", err=True)
         return
-    if output and not _may_replace(output, form, linked):
-        raise WrongUse(f"{output} is not an earlier export, and would be replaced; name another file")
-    text = exports.as_text(linked, form)
-    put(BOM + text if bom else text, output)
+    text = (BOM if bom else "") + exports.as_text(linked, form)
+    if output:
+        _write(output, text.encode(), force=force)
+    else:
+        put(text)
 
 
-def _may_replace(output: Path, form: str, linked: LinkedCorpus) -> bool:
-    """An earlier export may go, and so may another file of the format's own ending, unless we read it or git has it."""
-    if not output.is_file():
-        return True
-    with output.open("rb") as stream:
-        start = stream.read(64)
-    if not start or EARLIER_EXPORT.match(start):
-        return True
-    real, settings = output.resolve(), linked.settings
-    if git.ask(real.parent, "ls-files", "--error-unmatch", "--", f":(literal){real.name}"):
-        return False
-    is_tracker_list = settings.issue_state and real == (settings.root / settings.issue_state).resolve()
-    return real.suffix.lower() == f".{form}" and real.name != "meta.json" and not is_tracker_list
+def _write(output: Path, data: bytes, *, force: bool) -> None:
+    refuse_git_folder(output)
+    record = _record_of(output)
+    if output.is_file() and not force:
+        present = output.read_bytes()
+        is_unchanged = record.is_file() and record.read_bytes() == _hash(present)
+        if present not in (b"", data) and not is_unchanged:
+            cause = "is not an earlier export, or has changed since"
+            raise WrongUse(f"{output} {cause}; name another file, or replace it with --force")
+    write_whole(output, data)
+    if record.is_absolute() and output.is_file():  # for a user with no home, it would be inside the repository
+        with contextlib.suppress(OSError):  # then the next export asks for --force
+            write_whole(record, _hash(data))
+
+
+def _record_of(output: Path) -> Path:
+    """Where the hash of the last export to `output` is kept. A CSV has no place for one, and the cache may go."""
+    folder = platformdirs.user_state_path("mkdocs-retros", appauthor=False)
+    return folder / "exports" / fingerprint(os.path.realpath(output))
+
+
+def _hash(data: bytes) -> bytes:
+    # Git may change the line ends of an export that is committed.
+    return fingerprint(data.replace(b"\r\n", b"\n")).encode()
 
 
 def _for_shell(folder: Path) -> str:

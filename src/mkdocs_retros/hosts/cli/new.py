@@ -1,19 +1,26 @@
 """`retros new`: start a retro or a postmortem, or append a stage, with the time read from the clock."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 import click
+import filelock
 
+from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.project import config_file
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts.cli.drafting import issue_retro, review
 from mkdocs_retros.hosts.cli.shared import WrongUse, read
 from mkdocs_retros.hosts.cli.writing import write_whole
+from mkdocs_retros.hosts.terminal import echo
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.settings import Redaction
+
+LOCK, LONGEST_WAIT_SECONDS = ".retros-new.lock", 120
 
 
 def start_or_append(linked: LinkedCorpus, issue: str, title: str | None, stage: str | None, now: datetime) -> str:
@@ -62,9 +69,24 @@ def _repository() -> Path:
     folders = (Path.cwd(), *Path.cwd().parents)
     for folder in folders:
         config = config_file(folder)
-        if (folder / ".git").exists() or (config and "retros" in config.read_text("utf-8", "replace")):
+        if (folder / ".git").exists() or (config and "retros" in as_text(config.read_bytes())):
             return folder
     return next(filter(config_file, folders), folders[0])
+
+
+@contextmanager
+def _one_at_a_time(root: Path) -> Iterator[None]:
+    """Runs take turns from reading to writing, or one would replace the file that another has just changed.
+
+    The lock is in the repository, the one place that all of them share and may write to.
+    """
+    if not root.is_dir():
+        raise WrongUse(f"{root} is not a folder")
+    try:
+        with filelock.SoftFileLock(root / LOCK, timeout=LONGEST_WAIT_SECONDS):
+            yield
+    except filelock.Timeout:
+        raise WrongUse(f"another `retros new` is still at work; if none is, delete {root / LOCK}") from None
 
 
 def _check_title(name: str, title: str | None, stage: str | None) -> None:
@@ -91,8 +113,10 @@ def new(name: str, title: str | None, incident: bool, stage: str | None, root: P
         raise WrongUse('--incident takes one title, in quotes, and no --stage: retros new --incident "Disk full"')
     if incident or not issue:
         _check_title(name, title, stage)
-    linked, now = read(root or _repository()), datetime.now().astimezone()
-    if issue and not incident:
-        click.echo(start_or_append(linked, issue, title and _one_line(title), stage, now))
-    else:
-        click.echo(start_review(linked, _one_line(name), now, incident=incident))
+    root = root or _repository()
+    with _one_at_a_time(root):
+        linked, now = read(root), datetime.now().astimezone()
+        if issue and not incident:
+            echo(start_or_append(linked, issue, title and _one_line(title), stage, now))
+        else:
+            echo(start_review(linked, _one_line(name), now, incident=incident))

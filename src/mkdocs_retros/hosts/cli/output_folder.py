@@ -6,15 +6,41 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from mkdocs_retros.hosts.cli.writing import write_whole
-from mkdocs_retros.settings import SettingsError
+from mkdocs_retros.collect.tree import BUILD_MANIFEST
+from mkdocs_retros.hosts.cli.writing import refuse_git_folder, write_whole
+from mkdocs_retros.settings import Settings, SettingsError
 
 # Each of our files, with the hash of what we wrote; None when any content counts as ours.
 Manifest = Mapping[str, str | None]
+# What differs between two sites outside our prefix, which `mkdocs build` and `retros build` both write.
+SITE_FILES = ("index.html", "404.html", "sitemap.xml", "sitemap.xml.gz", "search/search_index.json")
+
+
+def replaceable_files(site_dir: Path, settings: Settings) -> Manifest:
+    """The files that `retros build` may replace or delete in a folder. One that is no place for a site is refused."""
+    refuse_git_folder(site_dir)
+    if site_dir.is_file():
+        raise SettingsError(f"{site_dir} is a file; name a folder to build into")
+    if settings.root.is_relative_to(site_dir):
+        raise SettingsError(f"{site_dir} holds the sources; build into a folder of its own")
+    listed = read_manifest(site_dir / BUILD_MANIFEST)
+    has_our_pages = (site_dir / settings.prefix / "data.json").is_file()
+    if has_our_pages and site_dir == settings.host.site_dir:
+        # `mkdocs build` empties the project's own `site_dir` each time, and leaves our manifest out of date.
+        pages = (path.relative_to(site_dir).as_posix() for path in (site_dir / settings.prefix).rglob("*"))
+        return listed | dict.fromkeys((*SITE_FILES, *pages))
+    if listed:
+        return listed
+    if has_our_pages:
+        cause = f"holds a site without a {BUILD_MANIFEST}, so its files cannot be told from yours"
+        raise SettingsError(f"{site_dir} {cause}; delete that site, or name a new or empty folder")
+    if source := next(site_dir.glob("**/*.md"), None):
+        raise SettingsError(f"{site_dir} holds sources, such as {source.name}; build into a folder of its own")
+    return {}
 
 
 def read_manifest(manifest: Path) -> dict[str, str | None]:
-    """The files that an earlier run wrote. Those of a run that was cut short, or of version 0.1, have no hashes."""
+    """The files that an earlier run wrote. Those of a run that was cut short have no hashes."""
     try:
         stated = json.loads(manifest.read_bytes())
         hashes = stated.get("hashes", {})
@@ -26,6 +52,7 @@ def read_manifest(manifest: Path) -> dict[str, str | None]:
 def fill(manifest: Path, files: Mapping[str, bytes | Path], listed: Manifest) -> None:
     """Bring the manifest's folder up to date with `files`, given as bytes or as a file to copy."""
     folder = manifest.parent.resolve()
+    refuse_git_folder(folder)
     if folder.exists() and not folder.is_dir():
         raise SettingsError(f"{folder} is a file; name a folder")
     wanted = {name: _hash(_bytes_of(content)) for name, content in files.items()}

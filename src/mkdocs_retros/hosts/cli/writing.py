@@ -1,12 +1,17 @@
-"""Writing one file so that a full disk or an interruption leaves it as it was."""
+"""Writing a user's files, so that nothing of theirs is lost."""
 
 import os
 import shutil
 from pathlib import Path
 
+from mkdocs_retros.settings import SettingsError
+
 
 def write_whole(path: Path, data: bytes) -> None:
-    """Write beside the file, then swap. A link is followed, and the file keeps its permissions."""
+    """Write beside the file and swap, so that a full disk or an interruption leaves it as it was.
+
+    A link is followed, and the file keeps its permissions.
+    """
     if path.exists() and not path.is_file():
         path.write_bytes(data)  # a pipe or a device, which has nothing to lose
         return
@@ -26,3 +31,11 @@ def write_whole(path: Path, data: bytes) -> None:
         raise OSError(error.errno, f"{error.strerror}; it was left as it was", os.fspath(path)) from None
     finally:
         draft.unlink(missing_ok=True)
+
+
+def refuse_git_folder(path: Path) -> None:
+    """Raise `SettingsError` if `path` is, or lies in, the folder in which git keeps a repository."""
+    real = Path(os.path.realpath(path))
+    for folder in (real, *real.parents):
+        if folder.name.lower() == ".git" or all((folder / name).exists() for name in ("HEAD", "objects", "refs")):
+            raise SettingsError(f"{folder} is git's own folder; name a place outside it")

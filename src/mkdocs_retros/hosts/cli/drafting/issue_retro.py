@@ -1,6 +1,5 @@
 """The retro of one issue, which grows by a stage for each session."""
 
-import codecs
 import json
 import posixpath
 import re
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from mkdocs_retros.collect.decode import as_text, text_and_encoding
 from mkdocs_retros.collect.discovery import clues_of
 from mkdocs_retros.hosts.cli.drafting import naming
 from mkdocs_retros.hosts.cli.drafting.series import DIGITS, retros_of, usual_series
@@ -38,7 +38,7 @@ REVIEW = """
 
 ### Follow-ups
 """
-HEAD_BYTES = 4096
+HEAD_LENGTH = 4096
 # "issue: 7", '"issue": "#7"' or "issue = 7", in front matter that may be too broken to read
 STATED_ISSUE = re.compile(r"""(?m)(?:^|[{,] ?)["']?issue["']? ?[:=] ?["']?([^\s"',}]+)""")
 # the "0007" of "0007-retry.md", but not the "2026" of "2026-03-02.md"
@@ -87,8 +87,7 @@ def _unpublished(linked: LinkedCorpus) -> Iterator[str]:
 
 
 def _is_of(linked: LinkedCorpus, path: str, issue: str) -> bool:
-    with (linked.settings.root / path).open("rb") as stream:
-        head = stream.read(HEAD_BYTES).replace(b"\0", b"").decode(errors="replace")
+    head = as_text((linked.settings.root / path).read_bytes())[:HEAD_LENGTH]
     found = STATED_ISSUE.search(head) or LEADING_ISSUE.match(posixpath.basename(path))
     return bool(found and issue_named(found[1]) == issue)
 
@@ -154,13 +153,8 @@ def new_text(issue: str, title: str, stage: str, now: datetime) -> str:
 def with_stage(path: Path, stage: str) -> bytes:
     """A file with one more stage, in its own encoding and line ends, and with every byte that it had."""
     data = path.read_bytes()
-    marks = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-    encoding = marks.get(data[:2], "utf-8")
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text, encoding = data.decode("cp1252", "replace"), "cp1252"
-    if "\0" in text or not any(line.startswith("#") for line in text.removeprefix("\ufeff").splitlines()):
+    text, encoding = text_and_encoding(data)
+    if "\0" in text or not any(line.startswith("#") for line in text.splitlines()):
         raise SettingsError(f"{path} is not Markdown that a stage can be appended to; add the stage by hand")
     gap = "\n" if text.endswith("\n") else "\n\n"
     newline = "\r\n" if "\r\n" in text else "\n"

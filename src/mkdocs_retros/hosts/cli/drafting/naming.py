@@ -21,11 +21,9 @@ WHOLE_DATES = (
     (re.compile(r"(?<!\d)20\d\d([-_./]?)[01]\d\1[0-3]\d(?!\d)"), "%Y_%m_%d"),  # "2026-07-03", "2026/07/03"
     (re.compile(r"(?<!\d)20\d\d/[01]\d([-_.])[0-3]\d(?!\d)"), "%Y/%m_%d"),  # "2026/07-03"
 )
-PARTIAL_DATES = (
-    (re.compile(r"(?<!\d)20\d\d([-_./])(?:0[1-9]|1[0-2])(?!\d)"), "%Y_%m"),  # "2026-07"
-    # "2025/", "2025-Q3/", "PM2025-002.md", but not a folder such as "2018.2-shop/"
-    (re.compile(r"(?<![\d.])20\d\d()(?=/|[-_ ]?[QqWw]\d|(?!\d)[^/]*$)"), "%Y"),
-)
+MONTH = (re.compile(r"(?<!\d)20\d\d([-_./])(?:0[1-9]|1[0-2])(?!\d)"), "%Y_%m")  # "2026-07"
+# "2025/", "2025-Q3/", "PM2025-002.md", but not a folder such as "2018.2-shop/"
+YEAR = re.compile(r"(?<![\d.])20\d\d()(?=/|[-_ ]?[QqWw]\d|(?!\d)[^/]*$)")
 # "16-11-2024", "111624": only a document's own date tells in which order these are
 LONG_DATE = re.compile(r"(?<!\d)\d\d([-_.]?)\d\d\1(?:20\d\d)(?!\d)")
 SHORT_DATE = re.compile(r"(?<!\d)\d\d([-_.]?)\d\d\1\d\d(?!\d)")
@@ -37,8 +35,10 @@ AMBIGUOUS_DATES = (
 MARKDOWN_ENDING = re.compile(r"(?:\.html)?\.(?:md|markdown|qmd)(?:\.erb)?$")
 # the " on " before the date in "Disk full on 2 March 2026"
 LEADS_TO_DATE = re.compile(r"(?i)(?: (?:on|of|from|for|am|vom|du|le|del?|el|em))? ?$")
-# the "Q3" of "2026-Q3", the "W27" of "2026-W27"
-QUARTER, WEEK = re.compile(r"(?<![^\W_])[Qq][1-4](?!\d)"), re.compile(r"(?<=\0[-_/])[Ww]\d\d(?!\d)")
+# the "Q3" of "2026-Q3"
+QUARTER = re.compile(r"(?<![^\W_])[Qq][1-4](?!\d)")
+# the "W27" of "2026-W27", "2026W27", "2026/retro-W27" or "W27-2026"; also "KW27" and "week-27"
+WEEK = re.compile(r"(?i)(?<![^\W\d_])(?P<word>[ck]?w|week[-_ ]?)[0-5]\d(?!\d)")
 # a date that has been put between NULs, a number such as "4" or "4.5", or a word; each with what comes before it
 PIECE = re.compile(r"(?P<gap>[^\w\0]*+_*+)(?:\0(?P<date>[^\0]*)\0|(?P<number>\d+(?:\.\d+)?)|(?P<word>[^\W\d_]+))")
 # "Sprint 14: checkout", "M8 plugins", "Epic #4.5"
@@ -97,19 +97,20 @@ def _model(names: list[list[_Piece]]) -> int:
 
 def _redated(series: Sequence[Document], now: datetime) -> list[str]:
     """Each path with today's date, between NULs, in place of each date that it has."""
-    forms = [*WHOLE_DATES, *_own_date_form(series), *PARTIAL_DATES]
+    forms = [*WHOLE_DATES, *_own_date_form(series), MONTH]
     return [_with_dates(document.path, forms, now) for document in series]
 
 
 def _with_dates(path: str, forms: Sequence[DateForm], now: datetime) -> str:
-    for form in forms:
+    is_weekly = WEEK.search(path) and YEAR.search(path)  # with no year, "W27" may count a project's own weeks
+    # A week goes with its own year: 1 January 2027 is in 2026-W53.
+    for form in (*forms, (YEAR, "%G" if is_weekly else "%Y")):
         parts = path.split("\0")  # so that one form does not read another's result
         parts[::2] = [_with_date(part, form, now) for part in parts[::2]]
         path = "\0".join(parts)
-    if "\0" not in path:
-        return path
-    path = QUARTER.sub(lambda found: f"\0{found[0][0]}{(now.month + 2) // 3}\0", path)
-    return WEEK.sub(lambda found: f"\0{found[0][0]}{now:%V}\0", path)
+    if "\0" in path:
+        path = QUARTER.sub(lambda found: f"\0{found[0][0]}{(now.month + 2) // 3}\0", path)
+    return WEEK.sub(lambda found: f"\0{found['word']}{now:%V}\0", path) if is_weekly else path
 
 
 def _with_date(text: str, form: DateForm, day: datetime) -> str:

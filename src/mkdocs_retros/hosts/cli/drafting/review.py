@@ -9,8 +9,8 @@ from datetime import datetime
 from urllib.parse import quote
 
 from mkdocs_retros.hosts.cli.drafting import naming
-from mkdocs_retros.hosts.cli.drafting.headings import role_of, team_headings
 from mkdocs_retros.hosts.cli.drafting.series import DIGITS, KIND_WORD, is_incident, retros_of, usual_series
+from mkdocs_retros.hosts.cli.drafting.template import Part, cell, markdown_table, role_of, team_template
 from mkdocs_retros.link.actions.fates import unsettled
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
@@ -28,8 +28,6 @@ REVIEW_HINT = "<!-- Under Status, write done, partly, not done or dropped. An em
 TITLE_LEAD = re.compile(r"(?P<words>[^\W\d_]+(?:[- ][^\W\d_]+)?)(?::| [-–—]) ")
 # "0335-phase-4.md", but not "2026-03-02.md"
 NUMBER_FIRST = re.compile(r"(?!20\d\d[-_.]?[01]\d)\d")
-# what would end a cell, or be taken for markup in it
-CELL_MARKUP = re.compile(r"[|\\<\[*]|(?<!\w)_")
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ def draft_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: b
     path = _free_path(linked, _path(series, retros, title, now, incident=incident), title)
     waiting = _waiting(linked, series, incident=incident)
     words = vocabulary(linked.settings.headings)
-    headings = team_headings(series or usual_series(retros), linked, words, incident=incident)
+    template = team_template(series or usual_series(retros), linked, words, incident=incident)
     listed = _most_pressing(waiting, series)
     # The stated date keeps one in the title from dating the retro, and the kind has it read while it is empty.
     matter = f"---\nkind: {'postmortem' if incident else 'retro'}\ndate: {now:%Y-%m-%d}\n---"
@@ -58,7 +56,7 @@ def draft_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: b
     if incident:
         # An incident is dated by its start, and for want of one, by its title.
         blocks.append(FACTS.format(day=f" {now:%Y-%m-%d}" if find_moment(title) else ""))
-    blocks += _sections(headings, _table(listed, path), words, review_last=incident)
+    blocks += _sections(template, _table(listed, path), words, review_last=incident)
     return Draft(path, "\n\n".join(blocks) + "\n", len(listed), len(waiting) - len(listed))
 
 
@@ -141,27 +139,28 @@ def _most_pressing(
     return [waiting[at] for at in sorted(chosen)]
 
 
-def _sections(headings: list[Heading], table: str, words: Vocabulary, *, review_last: bool) -> list[str]:
-    blocks = [f"{'#' * heading.level} {heading.text}" for heading in headings]
-    if not table:
-        return blocks
-    own = next((at for at, heading in enumerate(headings) if role_of(heading, words) == "review"), None)
+def _sections(template: list[Part], earlier: str, words: Vocabulary, *, review_last: bool) -> list[str]:
+    """The template's blocks, with the table of earlier actions under the team's own heading for them, or ours."""
+    parts = list(template)
+    own = next((at for at, part in enumerate(parts) if role_of(part.heading, words) == "review"), None)
     if own is not None:
-        return [*blocks[: own + 1], table, *blocks[own + 1 :]]
-    review = [f"## {REVIEW_HEADING}", table]
-    return [*blocks, *review] if review_last else [*review, *blocks]
+        parts[own] = Part(parts[own].heading, earlier)
+    elif earlier:
+        # A table with no heading must not fall under ours.
+        is_last = review_last or parts[0].heading is None
+        parts.insert(len(parts) if is_last else 0, Part(Heading(2, REVIEW_HEADING, ""), earlier))
+    blocks = []
+    for part in parts:
+        blocks += [f"{'#' * part.heading.level} {part.heading.text}" if part.heading else "", part.table]
+    return list(filter(None, blocks))
 
 
 def _table(actions: Sequence[tuple[Document, Action]], path: str) -> str:
     if not actions:
         return ""
-    rows = [REVIEW_HINT, "", "| Action | From | Status | Notes |", "| --- | --- | --- | --- |"]
+    rows = [["Action", "From", "Status", "Notes"]]
     for document, action in actions:
         link = quote(posixpath.relpath(document.path, posixpath.dirname(path) or "."))
         name = document.date or posixpath.splitext(posixpath.basename(document.path))[0]
-        rows.append(f"| {_cell(action.title)} | [{_cell(name)}]({link}) |  |  |")
-    return "\n".join(rows)
-
-
-def _cell(text: str) -> str:
-    return CELL_MARKUP.sub(lambda found: f"\\{found[0]}", " ".join(text.split()))
+        rows.append([cell(action.title), f"[{cell(name)}]({link})", "", ""])
+    return f"{REVIEW_HINT}\n\n{markdown_table(rows)}"
