@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.dates import find_moment, find_period
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,13 @@ def test_a_day_is_read_in_any_plain_spelling(text):
         "2026-03-23 15:15+01:00",
         "March 23, 2026 at 3:15 pm CET",
         "2026-03-23T14:15:00.25Z",
+        "2026-03-24 00:15 AEST",
+        "2026-03-23 09:15-05:00",
+        "2026-03-23 09:15:00 -0500",
+        "2026-03-23 14:15-15:00",
+        "23 mars 2026 14h15",
+        "20260323T141500Z",
+        "Mon Mar 23 14:15:00 UTC 2026",
     ],
 )
 def test_a_time_is_given_in_utc(text):
@@ -62,3 +69,21 @@ def test_a_doubtful_date_is_reported_and_not_guessed(text, value, code):
 )
 def test_other_numbers_are_no_dates(text):
     assert find_moment(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("2 March 2026 to 13 March 2026", ("2026-03-02", "2026-03-13")),
+        ("Sprint 4 (2026-03-02 → 2026-03-13)", ("2026-03-02", "2026-03-13")),
+        ("Monday, March 2 - Friday, March 13, 2026", ("2026-03-02", "2026-03-13")),
+        ("March 2–13, 2026", ("2026-03-02", "2026-03-13")),
+        ("2-13 March 2026", ("2026-03-02", "2026-03-13")),
+        ("29 December to 9 January 2026", ("2025-12-29", "2026-01-09")),
+        ("2026-03-02, reviewed 2026-03-13", None),
+        ("Sprint 4 - 13 March 2026", None),
+    ],
+)
+def test_a_period_has_a_first_and_a_last_day(text, days):
+    period = find_period(text)
+    assert (period and tuple(moment.day for moment in period)) == days

@@ -9,10 +9,10 @@ from mkdocs_retros.parse.formats.postmortem.lines import Line
 from mkdocs_retros.parse.formats.postmortem.measures import SLACK_MINUTES, TimedMilestone
 from mkdocs_retros.parse.formats.postmortem.milestones import milestone_of
 from mkdocs_retros.parse.formats.postmortem.moments import MOST_MINUTES_OUT_OF_ORDER, Time, resolve
-from mkdocs_retros.parse.formats.postmortem.stamps import Stamp, read_stamp
 from mkdocs_retros.parse.formats.postmortem.timeline import TimelineLine, read_notes, stated_zone
 from mkdocs_retros.parse.formats.postmortem.words import phrases
 from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.text.dates import Stamp, read_stamp
 from mkdocs_retros.text.vocabulary import normal
 
 
@@ -30,7 +30,7 @@ def read_course(lines: list[Line], top: Section | None, fields: list[Field], day
     """Bare times are taken to be on `day`. A milestone that a field states is not taken from the timeline."""
     notes = read_notes(lines, top)
     zone = stated_zone(lines, notes)
-    resolved = resolve([note.stamp for note in notes], day, zone)
+    resolved = resolve([note.stamp for note in notes], day, zone, {n for n, note in enumerate(notes) if note.aside})
     told = [(note, time) for note, time in zip(notes, resolved, strict=True) if note.text]
     times = [time for _, time in told]
     stated = _marks_in_fields(fields, day, zone)

@@ -10,10 +10,10 @@ from typing import get_args
 from mkdocs_retros.model.incident import Milestone
 from mkdocs_retros.parse.formats.postmortem.durations import lengths
 from mkdocs_retros.parse.formats.postmortem.lines import Line
-from mkdocs_retros.parse.formats.postmortem.stamps import read_range, read_stamp
 from mkdocs_retros.parse.formats.postmortem.words import LONGEST_NAME, is_named, mentions, named, phrases
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.text.dates import read_range, read_stamp
 from mkdocs_retros.text.vocabulary import normal
 
 LONGEST_LINE = 600

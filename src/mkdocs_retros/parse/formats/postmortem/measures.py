@@ -10,8 +10,8 @@ from mkdocs_retros.model.incident import Milestone, MinutesSource
 from mkdocs_retros.parse.formats.postmortem.durations import Length, lengths
 from mkdocs_retros.parse.formats.postmortem.fields import Field
 from mkdocs_retros.parse.formats.postmortem.moments import Time, resolve
-from mkdocs_retros.parse.formats.postmortem.stamps import read_range, read_stamp
 from mkdocs_retros.parse.formats.postmortem.words import mentions, phrases
+from mkdocs_retros.text.dates import read_range, read_stamp
 from mkdocs_retros.text.vocabulary import normal
 
 # The fields that give the time to recover. The first of them that has a value is taken.

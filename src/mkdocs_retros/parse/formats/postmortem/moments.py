@@ -1,10 +1,11 @@
 """Written times made whole: a bare time takes the day and zone of the one before, and rolls over at midnight."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta, timezone
 
-from mkdocs_retros.parse.formats.postmortem.stamps import Day, Stamp, day_of, offset_of
+from mkdocs_retros.text.dates import Day, Stamp, day_of
+from mkdocs_retros.text.times import offset_of
 
 DAY, HALF_DAY = 1440, 720
 # A bare time this little before the last one was written out of order. One further back is on the next day.
@@ -48,15 +49,17 @@ class Time:
         return None if here is None or there is None else minutes + here - there
 
 
-def resolve(stamps: Sequence[Stamp | None], known: date | None, zone: str) -> list[Time | None]:
+def resolve(
+    stamps: Sequence[Stamp | None], known: date | None, zone: str, asides: Container[int] = ()
+) -> list[Time | None]:
     """The times of a sequence of stamps, given the day and the zone that the file states elsewhere."""
     last = _before_the_first(list(filter(None, stamps)), known, zone)
     times: list[Time | None] = []
     afternoon = False  # whether the last time was only taken to be in the afternoon, or said so with "pm"
-    for stamp in stamps:
+    for index, stamp in enumerate(stamps):
         found = _next(stamp, last, zone, twelve_hours=afternoon) if stamp else None
         times.append(found)
-        if stamp and found and _dates_those_below(stamp, found, last):
+        if stamp and found and _dates_those_below(found, last, aside=index in asides):
             afternoon = stamp.either_half and found.clock != stamp.clock
             last = found
     return times
@@ -69,8 +72,8 @@ def _before_the_first(stamps: list[Stamp], known: date | None, zone: str) -> Tim
     return Time(day or SOME_DAY, zone=zone, dated=bool(day))
 
 
-def _dates_those_below(stamp: Stamp, found: Time, last: Time) -> bool:
-    if stamp.aside and last.dated and last.day - found.day > HISTORY:
+def _dates_those_below(found: Time, last: Time, *, aside: bool) -> bool:
+    if aside and last.dated and last.day - found.day > HISTORY:
         return False
     return found.clock is not None or found.day != last.day
 

@@ -14,14 +14,13 @@ from mkdocs_retros.parse.formats.postmortem.fields import Field, matter_fields, 
 from mkdocs_retros.parse.formats.postmortem.lines import Line, lines_of
 from mkdocs_retros.parse.formats.postmortem.measures import RECOVERY_KEYS, Measurer
 from mkdocs_retros.parse.formats.postmortem.moments import resolve
-from mkdocs_retros.parse.formats.postmortem.stamps import read_range, read_stamp
 from mkdocs_retros.parse.formats.postmortem.words import is_named, mentions, named
 from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.formats.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
-from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.dates import find_moment, read_range, read_stamp
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import normal
 

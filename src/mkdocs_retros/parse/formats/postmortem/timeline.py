@@ -8,10 +8,12 @@ from itertools import pairwise, zip_longest
 from mkdocs_retros.parse.formats.postmortem.fields import MOMENT_KEYS, NAME_THEN_TIME, PAIR
 from mkdocs_retros.parse.formats.postmortem.lines import Line
 from mkdocs_retros.parse.formats.postmortem.moments import sure_day
-from mkdocs_retros.parse.formats.postmortem.stamps import ZONE_NAME, Stamp, read_stamp, split_stamp
 from mkdocs_retros.parse.formats.postmortem.words import is_named, lists_entries, mentions, named
 from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder
 from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.text.dates import Stamp, read_range, read_stamp
+from mkdocs_retros.text.strings import past
+from mkdocs_retros.text.times import ZONE_NAME
 
 FEWEST_WITHOUT_A_HEADING = 3
 LONGEST_EVENT = 600
@@ -22,6 +24,8 @@ RELATIVE = re.compile(r"(T ?[-+−] ?[\d:]{1,8} ?[a-z]{0,7}|T0) ?(?:[:|—–]|-
 PHASE = re.compile(r"([^()]{2,120}) \(([^()]{4,60})\)")
 # the "2026" of "2026-05-?? HH:mm", which a template's row does not have
 YEAR = re.compile(r"\d{4}")
+# what parts a time from its event: "] ", " — ", ": "
+AFTER = re.compile(r"(?:[\s\])）:：|,.–—→頃-]|->){0,8}")
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,7 @@ class TimelineLine:
     stamp: Stamp | None
     text: str
     written: str = ""  # what stands in the place of a time that cannot be read
+    aside: bool = False  # its day was not written to date the lines below it
 
 
 def read_notes(lines: list[Line], top: Section | None) -> list[TimelineLine]:
@@ -132,7 +137,7 @@ def _day_or_event(note: TimelineLine, following: TimelineLine | None) -> Timelin
     is_above = note.line.form in ("heading", "prose") or following.line.parent is not None
     if not note.text or (is_above and not following.stamp.days):
         return replace(note, text="")
-    return replace(note, stamp=replace(note.stamp, aside=True))
+    return replace(note, aside=True)
 
 
 def _note(line: Line, *, names_first: bool) -> TimelineLine | None:
@@ -207,3 +212,12 @@ def _oldest_first(notes: list[TimelineLine]) -> list[TimelineLine]:
     falls = sum(later < earlier for earlier, later in pairwise(keys))
     rises = sum(later > earlier for earlier, later in pairwise(keys))
     return notes[::-1] if falls > 1 and falls > 2 * rises else notes
+
+
+def split_stamp(text: str) -> tuple[Stamp, str] | None:
+    """The time with which `text` begins, and what happened then. Of a range, the start."""
+    both = read_range(text)
+    stamp = both[0] if both else read_stamp(text)
+    if stamp is None:
+        return None
+    return stamp, text[past(AFTER, text, both[1].end if both else stamp.end) :].strip()
