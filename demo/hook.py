@@ -19,7 +19,7 @@ def on_config(config: MkDocsConfig) -> None:
     root = Path(_repository.name)
     if not (root / ".git").exists():
         build_repository(Path(config.docs_dir, EXAMPLE), root)
-    config.plugins["retros"].config.update(root=str(root), git=True, issue_state="issues.json")
+    config.plugins["retros"].config.update(root=str(root), git=True, rules=True, issue_state="issues.json")
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:

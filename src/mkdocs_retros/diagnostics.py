@@ -41,6 +41,7 @@ CODES: dict[str, Severity] = {
     "date-mismatch": "note",
     "nothing-recognised": "note",
     "not-collected": "note",
+    "held-back": "note",
     "wide-range": "note",
 }
 

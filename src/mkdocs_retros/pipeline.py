@@ -1,7 +1,7 @@
 """From settings to a linked corpus: collect, parse what is not cached, link."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -9,20 +9,22 @@ from functools import partial
 from mkdocs_retros.collect import git
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
-from mkdocs_retros.collect.discovery import Source, discover
-from mkdocs_retros.collect.gone_drafts import gone_drafts
+from mkdocs_retros.collect.discovery import Found, Source, declares_its_kind, discover
 from mkdocs_retros.collect.history import History, file_histories, read_history
+from mkdocs_retros.collect.history_visibility import HistoryVisibility, commits_of_drafts, deleted_private_files
 from mkdocs_retros.collect.images import read_image
 from mkdocs_retros.collect.instructions import InstructionReader
 from mkdocs_retros.collect.saved_issues import read_saved_issues
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.themes_file import read_themes_file
 from mkdocs_retros.collect.tree import Tree, scan
+from mkdocs_retros.collect.visibility import DELETED, REFUSED, UNTRACKED, Verdict, withheld
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.link.commits import Named, names_in
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
 from mkdocs_retros.link.repository import repository
 from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
 from mkdocs_retros.parse.result import Parsed, ReadingOptions
 from mkdocs_retros.parse.search import format_paths
@@ -47,30 +49,36 @@ class Reader:
         cache, git_cache = self._caches_for(settings)
         wait_for_git = _start(partial(_from_git, settings, git_cache))
         tree = scan(settings)
-        found = discover(tree, settings, format_paths(cache), cache)
-        results = self._parsed(
-            found.sources, ReadingOptions(settings.labels, settings.headings, settings.redact), cache
-        )
-        documents = [parsed.document for parsed in results.values() if parsed.document]
-        withheld = {path for path, parsed in results.items() if parsed.withheld} | {d.path for d in found.refused}
-        reported = [diagnostic for parsed in results.values() for diagnostic in parsed.diagnostics]
+        formats = format_paths(cache)
+        found = discover(tree, settings, formats, cache)
+        unmarked = [source for source in found.sources if not tree.withholds(source.path)]
+        results = self._parsed(unmarked, ReadingOptions(settings.labels, settings.headings, settings.redact), cache)
+        verdicts = dict(_verdicts(tree, found, results))
+        tree = tree.with_verdicts(verdicts)
+        visible = [parsed for path, parsed in results.items() if path in tree.files or verdicts[path] == REFUSED]
+        documents = [parsed.document for parsed in visible if parsed.document]
+        reported = [diagnostic for parsed in visible for diagnostic in parsed.diagnostics]
         saved_issues = read_saved_issues(settings, cache)
         cache.save()
         checkout, history = wait_for_git()
-        kept_back = tree.withheld | withheld | gone_drafts(tree, history, git_cache)
-        visible = replace(tree, files=tree.files - withheld, withheld=kept_back)
+        hints = [hint for paths in formats for hint in paths.hints]
+        tree = tree.with_verdicts(dict.fromkeys(deleted_private_files(tree, history, hints, git_cache), DELETED))
+        drafts = commits_of_drafts(tree, history, {document.path: document.kind for document in documents}, git_cache)
+        instructions = InstructionReader(settings, tree, history, git_cache, _prose_lines)
         inputs = Inputs(
             diagnostics=[*found.refused, *found.skipped, *reported, *saved_issues.diagnostics],
-            tree=visible,
-            withheld=frozenset(withheld),
+            tree=tree,
+            withheld=frozenset(verdicts.keys() - tree.files),
             history=history,
+            history_visibility=HistoryVisibility(tree, history, drafts, settings.redact),
             file_histories=file_histories(settings.root, history, _has_headings(documents), git_cache),
             named=_named(history, settings, git_cache),
-            changelogs=_changelogs(visible, settings, git_cache),
-            instructions=InstructionReader(settings, visible, history, git_cache),
+            changelogs=_changelogs(tree, settings, git_cache),
+            instructions=instructions,
+            instruction_paths=instructions.paths({document.path for document in documents}),
             saved_issues=saved_issues,
             themes_file=read_themes_file(tree, settings),
-            repository=repository(settings, checkout),
+            repository=repository(settings, checkout, with_remote=tree.visibility.shows("commits")),
             read_image=partial(read_image, tree),
             cache=git_cache,
         )
@@ -97,6 +105,35 @@ class Reader:
         ).items():
             cache.put_pickled(keys[path], parsed)
         return {path: cache.get(key) for path, key in keys.items()}
+
+
+def _verdicts(tree: Tree, found: Found, results: Mapping[str, Parsed]) -> Iterator[tuple[str, Verdict]]:
+    """Each of the opened files that is not public. Some of them only the parser could tell."""
+    visibility = tree.visibility
+    for refusal in found.refused:
+        yield refusal.path, REFUSED
+    for source in found.sources:
+        path, parsed = source.path, results.get(source.path)
+        if parsed is None:
+            yield path, tree.verdict(path)
+            continue
+        kind = parsed.document.kind if parsed.document else source.clues.folder or source.clues.name
+        if parsed.withheld:
+            yield path, REFUSED
+        elif reason := visibility.marks(path).reason(is_retro=kind == "retro"):
+            yield path, withheld(reason)
+        elif (
+            path not in found.named
+            and visibility.is_untracked(path)
+            and not declares_its_kind(visibility.head_of(path))
+        ):
+            yield path, UNTRACKED
+
+
+def _prose_lines(text: str) -> list[ProseLine]:
+    from mkdocs_retros.parse.instructions import prose_lines  # a warm run is spared the Markdown parser
+
+    return prose_lines(text)
 
 
 def _start(task: Callable[[], FromGit]) -> Callable[[], FromGit]:

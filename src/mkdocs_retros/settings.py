@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import pathspec
 
@@ -16,6 +16,7 @@ from mkdocs_retros.diagnostics import CODES
 ROLES = ("win", "friction", "action", "change", "review", "other")
 SEARCH_MODES = ("retros", "full", "off")
 MOST_STEPS_UP = 2
+Audience = Literal["public", "preview", "local"]
 
 # "#0072b2", "teal"
 COLOUR = re.compile(r"#[0-9a-fA-F]{3}(?:[0-9a-fA-F]{3})?|[a-z]{3,20}")
@@ -272,7 +273,7 @@ def _redact(value: object, where: str) -> Redaction:
 
 
 def _rules(value: object, where: str) -> bool | tuple[str, ...]:
-    return value if isinstance(value, bool) else _globs(value, where)
+    return value if isinstance(value, bool) else _globs(value, where) or False
 
 
 def _read_by(reader: Callable[[object, str], Any]) -> dict[str, Any]:
@@ -307,18 +308,20 @@ class Settings:
     """Diagnostics to silence, as `code` or `code:glob`."""
     search: str = field(default="retros", metadata=_read_by(_search))
     """How much is indexed: one of `SEARCH_MODES`."""
-    git: bool = field(default=True, metadata=_read_by(_switch))
-    """Whether to read the history."""
+    git: bool | None = field(default=None, metadata=_read_by(_switch))
+    """Whether to publish the history. Unset, it is read, and a built site has only its dates and versions."""
     cache: bool = field(default=True, metadata=_read_by(_switch))
     """Whether to keep parsed files between runs."""
     redact: Redaction = field(default=Redaction(), metadata=_read_by(_redact))
     """What is masked besides secrets."""
     issue_state: str | None = field(default=None, metadata=_read_by(_text))
     """A JSON file of the tracker's issues, relative to the root."""
-    rules: bool | tuple[str, ...] = field(default=True, metadata=_read_by(_rules))
-    """Whether to read instruction files, or globs that choose them."""
+    rules: bool | tuple[str, ...] | None = field(default=None, metadata=_read_by(_rules))
+    """Whether to publish instruction files, or globs that choose them. Unset, they are for local use only."""
     host: Host = Host()
     """Not an option: what the site around us says."""
+    audience: Audience = "public"
+    """Not an option: whether a site is being built, a site is being previewed, or a command is being answered."""
 
 
 READERS: dict[str, Callable[[object, str], Any]] = {

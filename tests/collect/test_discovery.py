@@ -1,7 +1,7 @@
 import pytest
 from support import retro
 
-from mkdocs_retros.collect import hints
+from mkdocs_retros.collect import discovery
 from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.collect.discovery import clues_of, discover, package_of
 from mkdocs_retros.collect.project import project_settings
@@ -92,9 +92,9 @@ def test_only_files_whose_headings_give_a_hint_are_parsed(repo):
 
 def test_an_unchanged_file_is_not_glanced_at_again(repo, monkeypatch):
     repo.write({"a.md": "# A\n", "b.md": "# B\n"})
-    cache, seen, glance = Cache(project_settings(repo.root), "test"), [], hints._glance
+    cache, seen, glance = Cache(project_settings(repo.root), "test"), [], discovery._glance
     assert sources(repo, cache) == []
-    monkeypatch.setattr(hints, "_glance", lambda tree, path, *rest: seen.append(path) or glance(tree, path, *rest))
+    monkeypatch.setattr(discovery, "_glance", lambda tree, path, *rest: seen.append(path) or glance(tree, path, *rest))
     repo.write({"b.md": SPRINT})
     assert (sources(repo, cache), seen) == (["b.md"], ["b.md"])
 

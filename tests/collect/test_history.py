@@ -28,7 +28,7 @@ def clone(repo, *options):
 
 
 def edits(corpus, path="AGENTS.md"):
-    return [([text for _, text in e.added], [text for _, text in e.removed]) for e in corpus.instructions[path].edits]
+    return [(list(e.added), list(e.removed)) for e in corpus.instructions[path].edits]
 
 
 def test_after_new_commits_only_they_are_read_and_the_result_is_that_of_a_full_pass(repo, monkeypatch):
@@ -63,7 +63,7 @@ def test_a_history_that_was_merged_into_a_folder_keeps_its_dates_and_its_own_fil
     commit(repo, "06", "Add the api")
     corpus = linked(repo)
     assert corpus.documents[f"packages/api/{RETRO}"].date == "2026-03-03"
-    assert (edits(corpus), edits(corpus, "packages/api/AGENTS.md")[1]) == ([(["- Share."], [])], (["- Sort."], []))
+    assert (edits(corpus), edits(corpus, "packages/api/AGENTS.md")[1]) == ([(["Share."], [])], (["Sort."], []))
 
 
 def test_diff_attributes_and_encodings_lose_nothing(repo):
@@ -71,7 +71,7 @@ def test_diff_attributes_and_encodings_lose_nothing(repo):
     commit(repo, "03", "Retro", {RETRO: UNDATED.encode("utf-16"), "AGENTS.md": "- Sort.\r\n"})
     corpus = linked(repo)
     assert corpus.documents[RETRO].stages[0].at == "2026-03-03T12:00:07Z"
-    assert (edits(corpus), history_notes(corpus)) == ([(["- Sort."], [])], [])
+    assert (edits(corpus), history_notes(corpus)) == ([(["Sort."], [])], [])
 
 
 @pytest.mark.parametrize("name", ["retrospective.yaml", "retrospective.yml"])
@@ -119,7 +119,7 @@ def test_a_folder_in_no_repository_and_git_turned_off_need_no_note(repo):
 def test_the_pass_is_bounded_and_says_when_it_stops(repo, monkeypatch):
     monkeypatch.setattr(git_log, "MOST_COMMITS", 1)
     corpus = linked(two_commits(repo))
-    assert (edits(corpus), corpus.instructions["AGENTS.md"].complete) == ([(["- Sort."], [])], False)
+    assert (edits(corpus), corpus.instructions["AGENTS.md"].complete) == ([(["Sort."], [])], False)
     assert ["only the latest" in message for _, message in history_notes(corpus)] == [True]
 
 
@@ -135,27 +135,33 @@ def test_edits_hold_only_prose_masked_and_without_lines_that_merely_moved(repo):
     commit(repo, "01", "Start", {"AGENTS.md": f"{hidden}- One.\n- Two.\n- Use {token}.\n"})
     commit(repo, "02", "Sort", {"AGENTS.md": f"{hidden}- Two.\n- One.\n- Three.\n"})
     corpus = linked(repo.write({RETRO: retro()}))
-    assert edits(corpus) == [(["- One.", "- Two.", "- Use REDACTED."], []), (["- Three."], ["- Use REDACTED."])]
+    assert edits(corpus) == [(["One.", "Two.", "Use REDACTED."], []), (["Three."], ["Use REDACTED."])]
     file = corpus.instructions["AGENTS.md"]
-    assert (file.text, file.edits[1].added[0][0], file.edits[1].words) == (
-        "\n" * 8 + "- Two.\n- One.\n- Three.\n",
-        11,
-        6,
-    )
+    assert [(line.number, line.text) for line in file.lines] == [(9, "Two."), (10, "One."), (11, "Three.")]
+    assert file.edits[1].words == 3
 
 
 @pytest.mark.parametrize(
     ("options", "chosen"),
     [
-        ({}, ["AGENTS.md", "prompts/ship.md"]),
-        ({"git": False}, ["AGENTS.md", "prompts/ship.md"]),
+        ({}, [".pi/prompts/ship.md", "AGENTS.md"]),
+        ({"git": False}, [".pi/prompts/ship.md", "AGENTS.md"]),
         ({"exclude": ["prompts/"]}, ["AGENTS.md"]),
-        ({"rules": ["guide.*", "*.txt", "*.py"]}, ["guide.md"]),
+        ({"rules": ["guide.*", "*.txt", "*.py", "*.local.md"]}, ["guide.md"]),
         ({"rules": False}, []),
     ],
 )
-def test_instruction_files_are_the_known_names_and_the_prose_that_retros_change(repo, options, chosen):
-    names = ("AGENTS.md", "prompts/ship.md", "guide.md", "guide.toml", "requirements.txt", "a.py")
+def test_instruction_files_are_the_known_names_and_agents_folders_and_not_what_a_retro_changed(repo, options, chosen):
+    names = (
+        "AGENTS.md",
+        ".pi/prompts/ship.md",
+        ".pi/prompts/a.local.md",
+        "prompts/ship.md",
+        "guide.md",
+        "guide.toml",
+        "requirements.txt",
+        "a.py",
+    )
     draft = {"web/AGENTS.md": "---\ndraft: true\n---\n- Hide.\n"}
     commit(repo, "01", "Start", {RETRO: UNDATED, **dict.fromkeys(names, "- Sort.\n"), **draft})
     assert list(linked(repo.configure(options)).instructions) == chosen
@@ -169,5 +175,5 @@ def test_the_history_of_rules_tells_nothing_of_what_is_withheld(repo):
     commit(repo, "03", "Publish")
     commit(repo, "04", "Tell of the walrus", {"AGENTS.md": "- Lock.\n", "docs/retro/a.md": "---\ndraft: true\n---\n"})
     corpus = linked(repo.configure({"exclude": ["private/"]}))
-    assert (corpus.instructions["CLAUDE.md"].text, edits(corpus)) == (rules, [(["- Lock."], [])])
+    assert (len(corpus.instructions["CLAUDE.md"].lines), edits(corpus)) == (2, [(["Lock."], [])])
     assert "walrus" not in repr(corpus.instructions)

@@ -15,11 +15,12 @@ def test_ignored_dependency_and_build_folders_are_skipped(repo, in_git):
     assert found(repo) == ["packages/site/retro/0012-a.md"]
 
 
-def test_what_a_nested_repository_ignores_is_skipped(repo):
+def test_a_nested_repository_is_read_only_if_include_names_it(repo):
     repo.git("init")
     files = {".gitignore": "*-own.md\n", "retro/0012-a.md": retro(), "retro/0013-own.md": retro(13)}
     Repo(repo.root / "api").write(files).commit("2026-03-04T00:00:01Z")
-    assert found(repo) == ["api/retro/0012-a.md"]
+    assert found(repo) == found(repo.configure({"include": ["*.md", "!index.md"]})) == []
+    assert found(repo.configure({"include": ["api/retro/0012-*"]})) == ["api/retro/0012-a.md"]
 
 
 def test_include_overrules_gitignore_and_exclude_overrules_include(repo):

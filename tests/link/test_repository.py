@@ -8,8 +8,8 @@ from mkdocs.structure.pages import Page
 from support import retro
 
 from mkdocs_retros.collect import git
+from mkdocs_retros.collect.git import web_url
 from mkdocs_retros.collect.project import project_settings
-from mkdocs_retros.collect.remotes import web_url
 from mkdocs_retros.link.repository import repository
 
 HUB, LAB = "https://github.com/acme/shop", "https://gitlab.com/acme/team/shop"
@@ -106,7 +106,9 @@ def test_a_detached_head_links_to_its_branch(repo, main_line):
 
 @pytest.mark.parametrize(("url", "pages"), [(HUB, HUB), (LAB, f"{LAB}/-")], ids=["GitHub", "GitLab"])
 def test_a_built_site_links_to_the_editor_the_tracker_the_file_and_the_commit(repo, url, pages):
-    repo.write({"api/retro/0012-a b.md": retro(more="See [it](../sync.py).\n"), "api/sync.py": ""}).configure()
+    repo.write({"api/retro/0012-a b.md": retro(more="See [it](../sync.py).\n"), "api/sync.py": ""}).configure(
+        {"git": True}
+    )
     repo.git("init", "-b", "trunk")
     repo.git("remote", "add", "origin", url.replace("https://", "git@").replace(".com/", ".com:") + ".git")
     repo.git("add", "-A")

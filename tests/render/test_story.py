@@ -39,7 +39,7 @@ def site(tmp_path_factory):
         "specs/058-moons/meta.json": json.dumps({"created_at": "2026-02-10T08:00:01Z"}),
         "issues.json": json.dumps(SAVED),
     }
-    repo.write(files).configure({"issue_state": "issues.json"}, repo_url="https://github.com/acme/shop")
+    repo.write(files).configure({"issue_state": "issues.json", "git": True}, repo_url="https://github.com/acme/shop")
     return repo.build()
 
 

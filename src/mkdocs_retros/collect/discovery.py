@@ -1,62 +1,36 @@
 """Which files are worth parsing, by their names or a glance at their headings. `parse` has the last word."""
 
+import hashlib
+import os
 import posixpath
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.collect.cache import Cache
-from mkdocs_retros.collect.hints import hinted
-from mkdocs_retros.collect.paths import Paths, stem_of
+from mkdocs_retros.collect.decode import head_as_text
+from mkdocs_retros.collect.paths import FILE_NAMES as FILE_NAMES
+from mkdocs_retros.collect.paths import OTHER_DOCUMENTS, Hint, Paths, lacks_its_ending
+from mkdocs_retros.collect.paths import Clues as Clues
+from mkdocs_retros.collect.paths import clues_of as clues_of
+from mkdocs_retros.collect.paths import name_words as name_words
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose
 from mkdocs_retros.model.diagnostic import Diagnostic
-from mkdocs_retros.model.document import Kind
 from mkdocs_retros.settings import Settings, matcher
+from mkdocs_retros.text.front_matter import split_front_matter
 
-OTHER_DOCUMENTS = (
-    *(".adoc", ".asciidoc", ".doc", ".docx", ".html", ".ipynb", ".odt", ".org"),
-    *(".pages", ".pdf", ".pptx", ".rtf", ".tex", ".textile", ".wiki", ".xlsx"),
-)
+# "## Timeline", "**Timeline**", "<h2>Timeline", after a line end
+HEADING = re.compile(r"\n(?:#|\*\*|<h[1-4])[^\n]{1,140}")
+# the "-----" under a heading, in Markdown or reStructuredText
+UNDERLINE = re.compile(r"""\n[=~^"*+-]{3,}+[ \t]*+(?=\n)""")
+# "kind: retro" in front matter, or 'kind = "plan"'
+DECLARED_KIND = re.compile(r"""(?im)^kind[ \t]*[:=][ \t]*["']?(?:retro|plan|roadmap|post-?mortem|incident)""")
 
-_RETRO = r"retros?|r[eé]trospe[ck]tiv(?:e|es|en|a|as)|post-?mortems?|incidents?|振り返り|ふりかえり|회고|复盘|回顾"
-_WORDS: dict[Kind, str] = {"retro": _RETRO, "roadmap": r"road-?maps?", "plan": r"plans?"}
-_FILE_WORDS: dict[Kind, str] = {**_WORDS, "retro": rf"{_RETRO}|^friction(?:-log)?$|lessons-learn(?:ed|t)"}
-# "retros", "sprint-retros", "incident-reports", but not "retro-games"
-FOLDER_NAMES = {
-    kind: re.compile(rf"(?:.*-)?(?:{words})(?:-(?:reports?|reviews?|notes|docs|logs?|archive|\d+))?")
-    for kind, words in _WORDS.items()
-}
-# "epic-1-retro", "retro-02", "sprint1retro", "05-01-plan"
-FILE_NAMES: dict[Kind, re.Pattern[str]] = {
-    kind: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for kind, words in _FILE_WORDS.items()
-}
-# the gaps of "Epic_1 Retro" and "SprintRetro"
-WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
-# "acme-postmortems", "incident-reports", in which a file with a day in its path is one of them
-REPORTS_REPOSITORY = re.compile(r"(?<![a-z])(?:post-?mortems|incidents|incident-(?:reports|reviews)|retrospectives)$")
-DAY_IN_A_PATH = re.compile(r"(?:19|20)\d\d[-_/]?[01]\d[-_/]?[0-3]\d")
-# what a report's name has and a program's has not: a space, or a number that stands apart, as in "sprint-4-retro"
-NAME_OF_A_REPORT = re.compile(r" |[-_]\d{1,4}(?:[-_]|$)")
-# ".md", and not the ".2 outage" of "v1.2 outage"
-ENDING = re.compile(r"\.\w{1,12}$")
-
-
-@dataclass(frozen=True)
-class Clues:
-    """What a path suggests."""
-
-    folder: Kind | None = None
-    name: Kind | None = None
-    included: bool = False
-
-    @property
-    def sure(self) -> bool:
-        """Whether to complain if the file cannot be read."""
-        return bool(self.folder or self.name or self.included)
+CACHE_KEY = "glances"
+GLANCE_BYTES = 128 * 1024
+FRONT_MATTER_CHARACTERS = 4096
 
 
 @dataclass(frozen=True)
@@ -65,7 +39,7 @@ class Source:
 
     path: str
     data: bytes
-    clues: Clues = Clues()
+    clues: Clues = field(default_factory=Clues)
     package: str | None = None
     beside: tuple[tuple[str, bytes], ...] = ()  # the name and bytes of each neighbour that a format asked for
 
@@ -77,6 +51,7 @@ class Found:
     sources: list[Source]
     refused: list[Diagnostic]
     skipped: list[Diagnostic]  # on files of a kind that is not read, which a site may still publish
+    named: set[str]  # those that their path picked out, and not their headings
 
 
 def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> dict[str, Clues]:
@@ -88,7 +63,7 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> dict
     for path in sorted(tree.files):
         name = path.rpartition("/")[2]
         is_text = name.lower().endswith(endings) or name in data_files
-        if not (is_text or _lacks_its_ending(name)) or (settings.include and not included(path)):
+        if not (is_text or lacks_its_ending(name)) or (settings.include and not included(path)):
             continue
         clues = clues_of(path, settings.root.name, bool(settings.include))
         if is_text or clues.folder == "retro" or clues.name == "retro":
@@ -99,10 +74,10 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> dict
 def discover(tree: Tree, settings: Settings, formats: Sequence[Paths], cache: Cache | None = None) -> Found:
     """Open each file that may be a document, once, however many links lead to it."""
     readable = candidates(tree, settings, formats)
-    found, seen = Found([], [], list(_unreadable_documents(tree.files - readable.keys(), settings))), set()
     named = {path for path, clues in readable.items() if clues.sure or any(paths.matches(path) for paths in formats)}
+    found, seen = Found([], [], list(_unreadable_documents(tree.files - readable.keys(), settings)), named), set()
     hints = [hint for paths in formats for hint in paths.hints]
-    listed = {path: readable[path] for path in sorted(named | hinted(tree, readable.keys() - named, hints, cache))}
+    listed = {path: readable[path] for path in sorted(named | _hinted(tree, readable.keys() - named, hints, cache))}
     # Real files go first, so that a link to one of them is the duplicate.
     for path in sorted(listed, key=tree.links.__contains__):
         shown = mask(path.encode(errors="replace").decode(), settings.redact)
@@ -120,41 +95,16 @@ def discover(tree: Tree, settings: Settings, formats: Sequence[Paths], cache: Ca
     return found
 
 
+def resembling_documents(tree: Tree, paths: Iterable[str], settings: Settings, formats: Sequence[Paths]) -> set[str]:
+    """Those of `paths` that would be opened as documents if nothing kept them back."""
+    found = discover(replace(tree, files=frozenset(paths)), replace(settings, include=()), formats)
+    return {source.path for source in found.sources} | {refusal.path for refusal in found.refused}
+
+
 def package_of(path: str) -> str | None:
     """The folder that owns the `docs/` in which a file lies."""
     folders = path.split("/")[:-1]
     return next((folders[i - 1] for i, name in enumerate(folders) if i and name.lower() in ("docs", "doc")), None)
-
-
-def name_words(name: str) -> str:
-    """A name in lower case, with a hyphen between its words."""
-    return WORD_GAP.sub("-", unicodedata.normalize("NFC", name)).lower().strip("-")
-
-
-@lru_cache(maxsize=4096)
-def _folder_kind(name: str) -> Kind | None:
-    return next((kind for kind, pattern in FOLDER_NAMES.items() if pattern.fullmatch(name_words(name))), None)
-
-
-@lru_cache(maxsize=65536)
-def clues_of(path: str, root_name: str, included: bool) -> Clues:
-    """The kinds of document that a file's folders and its name suggest."""
-    folders, stem = path.split("/")[:-1], name_words(stem_of(path))
-    # The root's own name counts when it is just "retros" or the like, and not as part of a project's name.
-    if root_name.isalpha():
-        folders.insert(0, root_name)
-    elif REPORTS_REPOSITORY.search(name_words(root_name)) and DAY_IN_A_PATH.search(path):
-        folders.insert(0, "postmortems")
-    return Clues(
-        folder=next(filter(None, map(_folder_kind, reversed(folders))), None),
-        name=next((kind for kind, pattern in FILE_NAMES.items() if pattern.search(stem)), None),
-        included=included,
-    )
-
-
-def _lacks_its_ending(name: str) -> bool:
-    """True of "PM-009 - Bad image" and "sprint-4-retro", and not of "Makefile" or a script called "new-retro"."""
-    return bool(NAME_OF_A_REPORT.search(name)) and not ENDING.search(name)
 
 
 def _unreadable_documents(paths: Iterable[str], settings: Settings) -> Iterator[Diagnostic]:
@@ -183,3 +133,49 @@ def _bytes_of(path: str, tree: Tree) -> bytes:
         return tree.read(path)
     except Refused:
         return b""  # the format reports it, as a file that says nothing
+
+
+def _hinted(tree: Tree, paths: Iterable[str], hints: Sequence[Hint], cache: Cache | None) -> set[str]:
+    """The files that declare a kind, or whose headings fit a hint. One that is unchanged is not opened again."""
+    known: dict[bytes, bool] = (cache.get(CACHE_KEY) if cache else None) or {}
+    stamps = {path: _stamp(tree, path) for path in paths}
+    glances = {stamp: known[stamp] if stamp in known else _glance(tree, path, hints) for path, stamp in stamps.items()}
+    if cache and glances != known:
+        cache.put(CACHE_KEY, glances)
+    return {path for path, stamp in stamps.items() if glances[stamp]}
+
+
+def _stamp(tree: Tree, path: str) -> bytes:
+    """Changes with any edit, and does not give away the file's name."""
+    try:
+        stat = os.stat(os.path.join(tree.root, path))
+        state = f"{stat.st_size} {stat.st_mtime_ns} {stat.st_ctime_ns}"
+    except OSError:
+        state = "absent"
+    return hashlib.blake2b(f"{path} {state}".encode(errors="surrogatepass"), digest_size=12).digest()
+
+
+def _glance(tree: Tree, path: str, hints: Sequence[Hint]) -> bool:
+    try:
+        data = tree.read(path, GLANCE_BYTES, head=True)
+    except Refused:
+        return False
+    text = head_as_text(data)
+    return declares_its_kind(text) or fits_a_hint(text, hints)
+
+
+def declares_its_kind(text: str) -> bool:
+    """Whether a file opens with `kind: retro` or the like."""
+    return bool(DECLARED_KIND.search(text, 0, FRONT_MATTER_CHARACTERS))
+
+
+def fits_a_hint(text: str, hints: Iterable[Hint]) -> bool:
+    """Whether a file's headings and front matter hold a word of every group of some hint. Far cheaper than parsing."""
+    text = "\n" + text
+    lines = HEADING.findall(text)
+    for end in (underline.start() for underline in UNDERLINE.finditer(text)):
+        lines.append("\n" + text[max(end - 140, 0) : end].rpartition("\n")[2])
+    if block := split_front_matter(text[:FRONT_MATTER_CHARACTERS]):
+        lines.append(f"\n\n{block.text}")
+    headings = "".join(lines).lower().replace("’", "'")
+    return any(all(any(word in headings for word in group) for group in hint) for hint in hints)

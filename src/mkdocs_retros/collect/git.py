@@ -2,15 +2,13 @@
 
 import contextlib
 import os
+import re
 import subprocess
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import IO
-
-from mkdocs_retros.collect import remotes
 
 # No network, even in a partial clone, and none of the programs that a repository's own settings can name.
 GIT = ["git", "-c", "protocol.allow=never", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false"]
@@ -23,6 +21,17 @@ ENVIRONMENT = {
     "LC_ALL": "C",
 }
 LARGEST_BLOB = 5 * 1024 * 1024
+
+# "https://user:token@gitlab.com:8443/acme/shop", "ssh://git@github.com/acme/shop.git"
+URL_REMOTE = re.compile(
+    r"(?P<scheme>[\w+]+)://(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)(?P<port>:\d+)?/(?P<path>[^?#@]+)(?:[?#].*)?"
+)
+# "git@github.com:acme/shop.git". It has no port, so "git@github.com:1234/shop" has the owner 1234.
+SCP_REMOTE = re.compile(r"(?:[^/]*@)?(?P<host>[\w-]+(?:\.[\w-]+)+)[:/](?P<path>[^?#@]+)")
+# "github.com-work", "ssh.github.com": names for ssh alone
+SSH_ALIAS = re.compile(r"(?:ssh\.|altssh\.)?(github\.com|gitlab\.com|bitbucket\.org)(?:[-_][\w-]+)?")
+MAIN_LINES = ("main", "master", "trunk", "develop")
+PLACES_OF_BRANCHES = ("refs/remotes/origin/", "refs/heads/")
 
 
 @dataclass(frozen=True)
@@ -52,14 +61,6 @@ def ask(root: Path, *args: str) -> str | None:
     return os.fsdecode(done.stdout).removesuffix("\n") if done and done.returncode == 0 else None
 
 
-def ignored_paths(root: Path) -> frozenset[str] | None:
-    """What git ignores under `root`, folders with a closing slash; None when `root` is not under git's care."""
-    listing = ask(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    if listing is None or ask(root, "check-ignore", "-q", os.fspath(root)) is not None:
-        return None
-    return frozenset(listing.split("\0"))
-
-
 def checkout(root: Path) -> Checkout | None:
     """None outside a repository, and where git is missing or refuses to read it."""
     answer = ask(root, "rev-parse", "--show-prefix", "--git-path", "shallow")
@@ -74,8 +75,8 @@ def checkout(root: Path) -> Checkout | None:
         head=ask(root, "rev-parse", "-q", "--verify", "HEAD"),
         prefix=prefix,
         boundary=boundary,
-        remote=remotes.origin_url(partial(ask, root)),
-        branch=remotes.default_branch(partial(ask, root)),
+        remote=_origin_url(root),
+        branch=_default_branch(root),
     )
 
 
@@ -124,3 +125,44 @@ def _content(header: bytes, stream: IO[bytes]) -> bytes | None:
     for start in range(0, size + 1, LARGEST_BLOB):
         stream.read(min(LARGEST_BLOB, size + 1 - start))
     return None
+
+
+def web_url(remote: str) -> str | None:
+    """A remote's page on the web, without the credentials that CI puts in it."""
+    found = URL_REMOTE.fullmatch(remote) or SCP_REMOTE.fullmatch(remote)
+    if not found:
+        return None
+    path = found["path"].strip("/").removesuffix(".git")
+    if remote.startswith(("http://", "https://")):
+        return f"{found['scheme']}://{found['host']}{found['port'] or ''}/{path}"
+    alias = SSH_ALIAS.fullmatch(found["host"])
+    return f"https://{alias[1] if alias else found['host']}/{path}"
+
+
+def _origin_url(root: Path) -> str | None:
+    """The page of `origin`. `insteadOf` only expands a short name, as it may also point a whole URL at a mirror."""
+    written = ask(root, "config", "--get", "remote.origin.url")
+    if not written:
+        return None
+    return web_url(written) or web_url(ask(root, "remote", "get-url", "origin") or "")
+
+
+def _default_branch(root: Path) -> str | None:
+    """The branch that work is merged into, also when a feature branch or a bare commit is checked out."""
+    if stated := ask(root, "symbolic-ref", "-q", "refs/remotes/origin/HEAD"):
+        return stated.removeprefix("refs/remotes/origin/")
+    current = (ask(root, "symbolic-ref", "-q", "HEAD") or "").removeprefix("refs/heads/")
+    if current in MAIN_LINES:
+        return current
+    usual = {place + name: name for place in PLACES_OF_BRANCHES for name in MAIN_LINES}
+    existing = (ask(root, "for-each-ref", "--format=%(refname)", *usual) or "").split()
+    for ref, name in usual.items():
+        if ref in existing:
+            return name
+    return current or _branch_at_head(root)
+
+
+def _branch_at_head(root: Path) -> str | None:
+    refs = (ask(root, "for-each-ref", "--format=%(refname)", "--points-at=HEAD", *PLACES_OF_BRANCHES) or "").split()
+    names = (ref.removeprefix(place) for place in PLACES_OF_BRANCHES for ref in refs if ref.startswith(place))
+    return next(names, None)

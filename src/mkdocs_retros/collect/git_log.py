@@ -4,16 +4,14 @@ import os
 import re
 import time
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from mkdocs_retros.collect import git
-from mkdocs_retros.collect.one_line import one_line
-from mkdocs_retros.collect.secrets import mask
-from mkdocs_retros.collect.subtrees import subtree_folders
+from mkdocs_retros.collect.secrets import mask, one_line
 from mkdocs_retros.settings import Redaction
 
 MOST_COMMITS = 100_000
@@ -32,6 +30,8 @@ TRAILER = re.compile(
 # the "#12" or "PAY-12" of a trailer
 TRAILER_ID = re.compile(r"(?:[A-Z][A-Z0-9]{1,9}-)?\d+")
 OUTSIDE = "../"  # stands before the path of a file that is not under the root
+MOST_SUBTREES = 200
+Parents = Mapping[str, Sequence[str]]  # of each commit, parents first
 
 
 class LoggedCommit(NamedTuple):
@@ -60,6 +60,7 @@ class LoggedFile:
     path: str  # the latest, from the root
     added: int | None  # None when the log does not reach back to it
     former_paths: tuple[str, ...] = ()
+    renamed_in: tuple[int, ...] = ()  # the commit that took it from each of those
     deleted: bool = False
     commits: list[int] = field(default_factory=list)
     versions: list[Version] = field(default_factory=list)
@@ -182,7 +183,7 @@ def _parents_first(records: dict[str, _Record], head: str) -> list[_Record]:
 
 def _append(root: Path, log: Log, records: Sequence[_Record], checkout: git.Checkout, redaction: Redaction) -> None:
     places = {commit.sha: place for place, commit in enumerate(log.commits)}
-    log.subtrees = subtree_folders(root, {record.sha: record.parents for record in records}, log.subtrees)
+    log.subtrees = _subtree_folders(root, {record.sha: record.parents for record in records}, log.subtrees)
     from_root = cache(partial(_from_root, checkout.prefix))
     for record in records:
         folder = log.subtrees.get(record.sha, "")
@@ -214,6 +215,7 @@ def _apply(log: Log, touches: Sequence[_Touch]) -> tuple[int, ...]:
         file = log.files[place]
         if touch.status == "R":
             file.path, file.former_paths = touch.path, (*file.former_paths, touch.before)
+            file.renamed_in += (commit,)
         log.by_path[touch.path] = place
         file.deleted = touch.status == "D"
         file.commits.append(commit)
@@ -229,3 +231,36 @@ def _place_of(log: Log, touch: _Touch, added: int | None) -> int:
         return place
     log.files.append(LoggedFile(touch.before, added if touch.status == "A" else None))
     return len(log.files) - 1
+
+
+def _subtree_folders(root: Path, parents: Parents, known: Mapping[str, str]) -> dict[str, str]:
+    """The folder of each commit that was merged into one, as by `git subtree add`, with those `known` from before."""
+    origins = _origins(parents)
+    joins: dict[str, str] = {}  # the merge that first brought each origin's history into another
+    for sha, above in parents.items():
+        origin = origins.get(above[1], "") if len(above) > 1 else ""
+        if origin in parents and origin != origins[sha] and not parents[origin]:
+            joins.setdefault(origin, sha)
+    folders = dict(known)
+    # The last merge is the outermost, and the folders of those within it go below its own.
+    for origin, merge in list(reversed(joins.items()))[:MOST_SUBTREES]:
+        folders[origin] = folders.get(origins[merge], "") + _folder_in(root, merge, parents[merge][1])
+    return {sha: folder for sha, origin in origins.items() if (folder := folders.get(origin))} | dict(known)
+
+
+def _origins(parents: Parents) -> dict[str, str]:
+    """Where the first parents of each commit lead: to a first commit, or to one that is not among these."""
+    origins: dict[str, str] = {}
+    for sha, above in parents.items():
+        origins[sha] = origins.get(above[0], above[0]) if above else sha
+    return origins
+
+
+def _folder_in(root: Path, merge: str, merged: str) -> str:
+    """The folder of a merge that is exactly the merged commit's files, with its closing slash; else empty."""
+    tree = git.ask(root, "rev-parse", f"{merged}^{{tree}}")
+    for row in (git.ask(root, "ls-tree", "-r", "-d", "-z", "--full-tree", merge) or "").split("\0"):
+        facts, _, folder = row.partition("\t")
+        if facts.rpartition(" ")[2] == tree:
+            return f"{folder}/"
+    return ""

@@ -1,22 +1,40 @@
-"""What `.gitignore` files keep out, whether or not it was committed all the same."""
+"""What git tracks, and what `.gitignore` files keep out, whether or not it was committed all the same."""
 
+import os
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import pathspec
 
 from mkdocs_retros.collect import git
+from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.settings import composed
 
 
-def listed_by_git(root: Path) -> frozenset[str] | None:
-    """The ignored paths under `root` in NFC, folders with a closing slash; None when git does not look after it."""
-    untracked = git.ignored_paths(root)
-    if untracked is None:
+@dataclass(frozen=True)
+class GitFiles:
+    """Paths from the root, in NFC. A folder has a closing slash."""
+
+    tracked: frozenset[str]
+    ignored: frozenset[str]
+
+
+def git_files(root: Path) -> GitFiles | None:
+    """None when git does not look after `root`."""
+
+    def listed(*options: str) -> frozenset[str]:
+        return frozenset(composed(git.ask(root, "ls-files", "-z", *options) or "").split("\0")) - {""}
+
+    # Status 1 says that this is a repository, and that it does not ignore the root itself.
+    asked = git.run(root, "check-ignore", "-q", os.fspath(root))
+    if asked is None or asked.returncode != 1:
         return None
     # Only the repository's own rules count against a committed file, so that every clone builds the same site.
-    committed = git.ask(root, "ls-files", "-z", "--cached", "--ignored", "--exclude-per-directory=.gitignore") or ""
-    return frozenset(map(composed, [*untracked, *committed.split("\0")]))
+    committed = listed("--cached", "--ignored", "--exclude-per-directory=.gitignore")
+    return GitFiles(
+        listed("--cached"), committed | listed("--others", "--ignored", "--exclude-standard", "--directory")
+    )
 
 
 class IgnoreFiles:
@@ -48,7 +66,7 @@ def folders_above(path: str) -> list[str]:
 
 def _text(file: Path) -> str:
     try:
-        return file.read_text("utf-8-sig", "replace") if file.is_file() and not file.is_symlink() else ""
+        return as_text(file.read_bytes()) if file.is_file() and not file.is_symlink() else ""
     except (OSError, ValueError):
         return ""
 

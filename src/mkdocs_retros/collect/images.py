@@ -3,14 +3,13 @@
 import re
 from xml.etree import ElementTree
 
-from mkdocs_retros.collect.marks import as_text
+from mkdocs_retros.collect.decode import as_text
+from mkdocs_retros.collect.paths import IMAGE_ENDINGS as IMAGE_ENDINGS
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.settings import Redaction
 
-IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
-ATTACHMENT_ENDINGS = (*IMAGE_ENDINGS, ".mp4", ".webm", ".mov", ".pdf", ".log", ".csv", ".zip", ".har", ".cast")
 MOST_IMAGE_BYTES = 25 * 1024 * 1024
 ACTIVE_ELEMENTS = {"script", "iframe", "frame", "embed", "object", "handler", "meta", "form"}
 # "java\nscript:alert(1)", "data:text/html,…", once white space is out

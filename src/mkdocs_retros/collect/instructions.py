@@ -1,54 +1,65 @@
 """Instruction files: which they are, their prose today, and the lines that each commit added and removed."""
 
 import posixpath
-import re
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Protocol
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedCommit, LoggedFile
-from mkdocs_retros.collect.history import History
+from mkdocs_retros.collect.history import MOST_VERSIONS, Comparison, History, differences
 from mkdocs_retros.collect.marks import marks_of
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
-from mkdocs_retros.collect.versions import MOST_VERSIONS, Comparison, differences
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.model.diagnostic import Diagnostic
-from mkdocs_retros.model.history import Edit, InstructionFile
 from mkdocs_retros.model.issue import Commit
-from mkdocs_retros.settings import Redaction, Settings, matcher
+from mkdocs_retros.model.rule import Edit, InstructionFile, ProseLine
+from mkdocs_retros.settings import Settings, matcher
 
 # In lower case, "agents.md" is more often a page of the docs.
 KNOWN_NAMES = {
-    *("AGENTS.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "copilot-instructions.md"),
-    *(".cursorrules", ".windsurfrules", ".clinerules"),
+    *("AGENTS.md", "AGENTS.override.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "QWEN.md", "WARP.md", "SKILL.md"),
+    *("copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules"),
 }
-# "README.md", "CHANGELOG.md", "notes.txt": changed by retros too, and no rules unless the option says so
-NOT_RULES = re.compile(r"(?i)(?:readme|changelog|changes|history|news|licen[cs]e)\.|.*\.txt$")
+# Straight inside an agent's dot-folder, as in ".claude/rules/", ".github/prompts/" or ".junie/guidelines.md".
+AGENT_FOLDERS = {
+    "rules",
+    "instructions",
+    "steering",
+    "guidelines",
+    "prompts",
+    "commands",
+    "skills",
+    "agents",
+    "chatmodes",
+}
 # "requirements-dev.txt", "CMakeLists.txt": configuration, whatever the option says
-NOT_PROSE = re.compile(r"(?i)(?:.*requirements.*|constraints.*|cmake.*|robots|runtime)\.txt")
-# "<!-- not for the site -->", not in a code span, and to the end of the file if it is never closed
-COMMENT = re.compile(r"<!--(?<![^\n ]<!--).*?(?:-->|\Z)", re.DOTALL)
-# "```sh", "  ~~~", "- ```"
-FENCE = re.compile(r"[ \t>]{0,40}(?:[-*+] |\d{1,3}[.)] )?(`{3,}(?!.*`)|~{3,})")
+NOT_PROSE = ("*requirements*.txt", "constraints*.txt", "CMake*.txt", "robots.txt", "runtime.txt")
 
-FRONT_MATTER = 4096  # characters that are searched for a mark of a draft
-
-Lines = tuple[tuple[int, str], ...]
+Changes = tuple[tuple[str, ...], tuple[str, ...], int]  # the lines added, the lines removed, and the words left
 
 
-class Visibility(Protocol):
-    """What of the history may be published."""
+def chooser(settings: Settings) -> Callable[[str], bool]:
+    """The test of whether a path is an instruction file's. One person's own, such as `CLAUDE.local.md`, never is."""
+    if not isinstance(settings.rules, tuple):
+        is_chosen = _is_well_known
+    else:
+        is_chosen = matcher([*settings.rules, *(f"!{glob}" for glob in NOT_PROSE)])
+    return lambda path: (
+        path.lower().endswith(PROSE_ENDINGS) and ".local." not in posixpath.basename(path).lower() and is_chosen(path)
+    )
 
-    def is_shown(self, path: str) -> bool:
-        """A file's name, which may be of the past."""
 
-    def may_show(self, commit: LoggedCommit) -> bool:
-        """A commit's subject."""
+def _is_well_known(path: str, /) -> bool:
+    *folders, name = path.split("/")
+    if name in KNOWN_NAMES or (".clinerules" in folders and name != "README.md"):
+        return True
+    inner = (*folders[1:], name.partition(".")[0])
+    # Roo has a folder for each mode, such as "rules-code".
+    is_inside = any(a[:1] == "." and b.partition("-")[0] in AGENT_FOLDERS for a, b in zip(folders, inner, strict=False))
+    return is_inside and name != "README.md" and name.endswith((".md", ".mdc"))
 
 
 @dataclass(frozen=True)
@@ -62,147 +73,76 @@ class Instructions:
 
 @dataclass(frozen=True)
 class InstructionReader:
-    """Reads instruction files, once it is known which files the retros change."""
+    """Reads the instruction files. `prose_of` is the Markdown reader, which belongs to a layer above this one."""
 
     settings: Settings
     tree: Tree
     history: History
     cache: Cache
+    prose_of: Callable[[str], list[ProseLine]]
 
-    def read(self, changed: Collection[str], documents: Collection[str], visibility: Visibility) -> Instructions:
+    def paths(self, documents: Collection[str]) -> list[str]:
+        """Today's files. A link, such as `CLAUDE.md` to `AGENTS.md`, is none, and nor is one that is withheld."""
+        chosen = filter(chooser(self.settings), self.tree.files - self.tree.links)
+        if not isinstance(self.settings.rules, tuple):
+            chosen = filter(lambda path: path not in documents or posixpath.basename(path) in KNOWN_NAMES, chosen)
+        return [] if self.settings.rules is False else sorted(p for p in chosen if not self.tree.withholds(p))
+
+    def read(self, paths: Sequence[str], commit_of: Callable[[LoggedCommit], Commit]) -> Instructions:
         """Files that are gone are among them, as their rules may have moved to others."""
-        if not self.settings.rules:
-            return Instructions({}, [], [])
-        is_chosen = _chooser(self.settings.rules, changed, documents)
         diagnostics: list[Diagnostic] = []
-        texts = {}
-        for path in sorted(filter(is_chosen, self.tree.files)):
-            if visibility.is_shown(path) and (text := self._present(path, diagnostics)) is not None:
-                texts[path] = text
-        logged = self._logged(texts, is_chosen, visibility.is_shown)
-        edits = self._edits(logged, visibility)
+        present = {path: lines for path in paths if (lines := self._present(path, diagnostics)) is not None}
+        logged = self._logged(present) if present else {}
+        comparison = Comparison(f"edits {self.settings.redact!r}", self._version, self._changes)
+        found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
+        changes, commits = dict(zip(logged, found, strict=True)), self.history.log.commits
         files = {
             path: InstructionFile(
                 path=path,
-                text=texts.get(path),
-                edits=edits.get(path) or (),
-                complete=bool(edits.get(path)) and _is_complete(logged[path]),
+                lines=present.get(path, ()),
+                edits=tuple(Edit(commit_of(commits[place]), *change) for place, change in changes.get(path) or ()),
+                complete=bool(changes.get(path)) and _is_complete(logged[path]),
             )
-            for path in sorted({*texts, *logged})
+            for path in sorted({*present, *logged})
         }
-        return Instructions(files, [path for path in texts if edits.get(path, ()) is None], diagnostics)
+        return Instructions(files, [path for path in present if changes.get(path, ()) is None], diagnostics)
 
-    def _logged(
-        self, present: Collection[str], is_chosen: Callable[[str], bool], is_shown: Callable[[str], bool]
-    ) -> dict[str, LoggedFile]:
+    def _logged(self, present: Collection[str]) -> dict[str, LoggedFile]:
         """What git knows of these files, and of the chosen ones that are gone."""
         logged = {path: file for path in present if (file := self.history.file(path))}
+        is_chosen, withholds = chooser(self.settings), self.tree.withholds
         for file in self.history.log.files:
-            is_gone = file.deleted and file.path not in self.tree.files
-            if is_gone and is_chosen(file.path) and is_shown(file.path):
+            if file.deleted and file.path not in self.tree.files and is_chosen(file.path) and not withholds(file.path):
                 logged[file.path] = file
         # What a file said while it lay in a withheld place stays there.
-        return {path: file for path, file in logged.items() if all(map(is_shown, file.former_paths))}
+        return {path: file for path, file in logged.items() if not any(map(withholds, file.former_paths))}
 
-    def _present(self, path: str, diagnostics: list[Diagnostic]) -> str | None:
-        """None for a draft, for a file that cannot be read, and for a link, such as `CLAUDE.md` to `AGENTS.md`."""
-        if path in self.tree.links:
-            return None
+    def _present(self, path: str, diagnostics: list[Diagnostic]) -> tuple[ProseLine, ...] | None:
         try:
             data = self.tree.read(path)
             key = fingerprint("instructions", path, repr(self.settings.redact), data)
-            prose, secrets = self.cache.get_or_make(key, lambda: self._prose(path, data))
+            lines, secrets = self.cache.get_or_make(key, lambda: self._prose(path, data))
         except Refused:
             return None
         diagnostics += secrets
-        return prose
+        return lines
 
-    def _prose(self, path: str, data: bytes) -> tuple[str | None, list[Diagnostic]]:
-        text, report = decode(data, Report(path)), Report(path)
-        if marks_of(text).private:
-            return None, []
-        return "\n".join(prose_lines(mask(text, self.settings.redact, report))), report.found
+    def _prose(self, path: str, data: bytes) -> tuple[tuple[ProseLine, ...], list[Diagnostic]]:
+        report = Report(path)
+        return tuple(self.prose_of(mask(decode(data, Report(path)), self.settings.redact, report))), report.found
 
-    def _edits(self, logged: dict[str, LoggedFile], visibility: Visibility) -> dict[str, tuple[Edit, ...] | None]:
-        redaction = self.settings.redact
-        comparison = Comparison(f"edits {redaction!r}", self._version, partial(_changed_lines, redaction))
-        found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
-        edits: dict[str, tuple[Edit, ...] | None] = dict.fromkeys(logged)
-        for path, changes in zip(logged, found, strict=True):
-            if changes is not None:
-                edits[path] = tuple(self._edit(place, visibility, *change) for place, change in changes)
-        return edits
-
-    def _version(self, text: str) -> list[str]:
+    def _version(self, text: str) -> Counter[str]:
         """Masking every version in full takes seconds, so that is kept for the secrets that can span lines."""
-        if marks_of(text[:FRONT_MATTER]).private:
-            return []
+        if marks_of(text).reason(is_retro=False):
+            return Counter()
         redaction = self.settings.redact
-        return prose_lines(mask(text, redaction) if redaction.patterns or "PRIVATE KEY" in text else text)
+        lines = self.prose_of(mask(text, redaction) if redaction.patterns or "PRIVATE KEY" in text else text)
+        return Counter(line.text for line in lines)
 
-    def _edit(self, place: int, visibility: Visibility, added: Lines, removed: Lines, words: int) -> Edit:
-        logged = self.history.log.commits[place]
-        commit = Commit(sha=logged.sha, at=logged.at, subject=logged.subject if visibility.may_show(logged) else "")
-        return Edit(commit=commit, added=added, removed=removed, words=words)
-
-
-def _chooser(
-    rules: bool | Sequence[str], changed: Collection[str], documents: Collection[str]
-) -> Callable[[str], bool]:
-    by_option = None if isinstance(rules, bool) else matcher(rules)
-
-    def is_chosen(path: str) -> bool:
-        if not path.lower().endswith(PROSE_ENDINGS):
-            return False
-        name = posixpath.basename(path)
-        if by_option:
-            return by_option(path) and not NOT_PROSE.fullmatch(name)
-        if name in KNOWN_NAMES:
-            return True
-        return path in changed and path not in documents and not NOT_RULES.match(name)
-
-    return is_chosen
+    def _changes(self, old: Counter[str], new: Counter[str]) -> Changes:
+        added, removed = (tuple(mask(line, self.settings.redact) for line in some) for some in (new - old, old - new))
+        return added, removed, len(" ".join(new.elements()).split())
 
 
 def _is_complete(file: LoggedFile) -> bool:
     return file.added is not None and len(file.versions) <= MOST_VERSIONS
-
-
-def prose_lines(text: str) -> list[str]:
-    """A file's lines, those of front matter and of fenced code made blank, and comments taken out."""
-    lines = COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text).split("\n")
-    length = _front_matter_length(lines)
-    lines[:length] = [""] * length
-    start, opening = 0, ""
-    for n in [n for n, line in enumerate(lines) if "```" in line or "~~~" in line]:
-        fence = FENCE.match(lines[n])
-        if fence and not opening:
-            start, opening = n, fence[1]
-        elif fence and fence[1].startswith(opening) and not lines[n][fence.end() :].strip():
-            lines[start : n + 1], opening = [""] * (n + 1 - start), ""
-    if opening:
-        lines[start:] = [""] * (len(lines) - start)
-    return lines
-
-
-def _front_matter_length(lines: list[str]) -> int:
-    if lines[0].rstrip() != "---":
-        return 0
-    return next((number for number, line in enumerate(lines[1:], 2) if line.rstrip() in ("---", "...")), 0)
-
-
-def _changed_lines(redaction: Redaction, old: list[str], new: list[str]) -> tuple[Lines, Lines, int]:
-    before, after = Counter(old), Counter(new)
-    words = len(" ".join(new).split())
-    return _surplus(new, after, before, redaction), _surplus(old, before, after, redaction), words
-
-
-def _surplus(lines: list[str], here: Counter[str], there: Counter[str], redaction: Redaction) -> Lines:
-    """The lines that occur more often here than there."""
-    extra = {line: count - there[line] for line, count in here.items() - there.items() if line.strip()}
-    found = []
-    for n in reversed([n for n, line in enumerate(lines) if line in extra]):
-        if extra[lines[n]] > 0:
-            extra[lines[n]] -= 1
-            found.append(n)
-    return tuple((n + 1, mask(lines[n], redaction).rstrip()) for n in reversed(found))

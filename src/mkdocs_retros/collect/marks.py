@@ -1,37 +1,56 @@
-"""What a file's front matter says about who may see it.
+"""The marks by which an author says who may see a file: in its front matter, its opening lines or its path.
 
 This does not wait for front matter that parses, or that stands where it should: a doubt keeps a file back.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import yaml
 
+from mkdocs_retros.collect.paths import folder_kind, name_words, stem_of
+from mkdocs_retros.text.fences import marking_code
+from mkdocs_retros.text.fields import named_values, short_value
+from mkdocs_retros.text.front_matter import KEY, split_front_matter, without_preamble
+
 HEAD_BYTES = 64 * 1024
-FENCES = ("---", "+++")
-# blank lines, "<!-- markdownlint-disable -->", and the "```markdown" of a file saved from a chat
-PREAMBLE = re.compile(r"(?:[\s\ufeff]++|<!--(?>.*?-->)|`{3,5}(?:markdown|md)\b)*+", re.DOTALL)
-# "Title: Retry", which MkDocs reads as front matter without any fence
-BARE_PAIR = re.compile(r"[\w-]{1,40}:")
+# A document's own fields stand above its third section. Further down, "Status: draft" is an action's.
+OPENING_LINES, OPENING_SECTIONS = 60, 2
+
+YES, NO = {"true", "yes", "y", "on", "1"}, {"false", "no"}
+PRIVATE_KEYS = {"private", "confidential", "internal", "restricted", "sensitive", "secret", "internal only"}
+AUDIENCE_KEYS = {"visibility", "classification", "confidentiality", "sensitivity", "access", "audience", "distribution"}
+AUDIENCE_KEYS |= {f"{what} classification" for what in ("data", "document", "information", "security")}
+STATUS_KEYS = {"status", "document status", "report status", "postmortem status"}
+PRIVATE_WORDS = {"private", "confidential", "internal", "restricted", "sensitive", "secret", "tlp"}
+# What may stand beside one of those: "For internal use only", but not "Internal error" or "Private method".
+FILLER_WORDS = {"for", "use", "only", "strictly", "highly", "top", "company", "team", "and", "red", "amber", "strict"}
+TELLING_WORDS = ("draft", "publi", "password", "level", "obfuscate", "exclude", *PRIVATE_WORDS)
+# Not "internal", which is a folder of most Go programs.
+PATH_WORDS = {"private", "confidential", "draft", "drafts"}
+FOLDER_FILLER_WORDS = {"notes", "docs", "my", "team"}
+
 # "draft: true", '  "draft" = yes', and the ", draft: true" of "{title: x, draft: true}"
-PAIR = re.compile(
-    r"""(?im)(?:^|[{,])[ \t]*+["']?(draft|publish(?:ed)?|password|level|obfuscate|exclude)["']?"""
-    r"[ \t]*+[:=][ \t]*+([^,}\r\n]*+)"
-)
-# "true", '"Yes" # until Monday'
-TRUE = re.compile(r"""(?i)["']?(?:true|yes|y|on|1)\b""")
-# "false", '"No"'
-FALSE = re.compile(r"""(?i)["']?(?:false|no)\b""")
+PAIR = re.compile(r"""(?m)(?:^|[{,])[ \t]*+["']?([\w-]{1,30})["']?[ \t]*+[:=][ \t]*+([^,}\r\n]*+)""")
 # "export const metadata = {", which stands for front matter in MDX
 MDX_EXPORT = re.compile(r"(?m)^export const (?:meta|metadata|front[mM]atter)\b[^={\n]{0,40}= *+(\{[^}]*+\}?)")
-# ":draft: true", among the fields that stand for front matter in reStructuredText
-DRAFT_FIELD, FIELDS_WITHIN = re.compile(r"(?im)^:draft:[ \t]*+(?:true|yes)\b"), 2000
-# the words without which there is nothing to look for
-MARK_WORDS = re.compile(r"(?i)draft|publish|password|level|obfuscate|exclude")
-NOTHING = ("", '""', "''")
+# the "Draft" of "[Draft] Outage", "Draft: Outage", "Outage (Draft)" or "Outage — Draft"
+TITLE_TAG = re.compile(r"(?:^|[\[(—–]| - )([^\[\]():—–]{1,40}?)(?=[\]):—–]| - |$)")
+# "1:1 with Sam", "Sam / Ana one-on-one", "1on1 Sam", and not "11:15", "Sprint 1-1" or "a 1:1 mapping"
+ONE_TO_ONE = re.compile(
+    r"(?<![\w:.-])(?i:1:1|1[- ]?on[- ]?1|one[- ](?:on|to)[- ]one)s?(?![\w:.-]\w)"
+    r"(?! (?!with|notes|meeting|between)[a-z])"
+)
+# the "1on1s" of a folder's name, and the "-one-on-one" that ends a file's
+ONE_TO_ONE_NAME = re.compile(r"(?:^|-)(?:1-?on-?1|one-on-one|1:1)s?(?:-notes)?$")
+# "internal" and "only" in "Internal_only"
+WORD = re.compile(r"[^\W_]+")
+NO_EMPHASIS = str.maketrans("", "", "*_`")
+
+Pairs = list[tuple[str, str]]
 
 
 @dataclass(frozen=True)
@@ -42,82 +61,84 @@ class Marks:
     password: bool | None = None
     level: bool | None = None  # a password by another name, but only on a site that encrypts pages
     unsearched: bool | None = None
+    restricted: str | None = None  # what says that it is private, confidential or the like; empty if that is denied
+    draft_status: bool | None = None
 
     @property
     def private(self) -> bool:
-        """Whether the text must stay out of all that we write, on any site."""
+        """Whether it is a draft or has a password."""
         return bool(self.draft or self.password)
+
+    def reason(self, *, is_retro: bool) -> str | None:
+        """Why the file is not to be published. A plan's status "Draft" only means that it is not yet approved."""
+        if self.private:
+            return "it is a draft" if self.draft else "it has a password"
+        return self.restricted or ("its status is draft" if is_retro and self.draft_status else None)
 
     def over(self, defaults: "Marks") -> "Marks":
         """These marks, with `defaults` for what they do not state."""
         return Marks(**(vars(defaults) | {name: value for name, value in vars(self).items() if value is not None}))
 
 
-def as_text(head: bytes) -> str:
-    """The start of a file in any encoding, well enough to find ASCII keys in it."""
-    return head.replace(b"\0", b"").decode("utf-8", "ignore")
-
-
 def preamble_end(text: str) -> int:
     """Where the comments and blank lines that may stand above front matter end."""
-    found = PREAMBLE.match(text)
-    return found.end() if found else 0
+    return len(text) - len(without_preamble(text))
 
 
 def marks_of(text: str) -> Marks:
-    """The marks in a file's front matter."""
-    if DRAFT_FIELD.search(text, 0, FIELDS_WITHIN):
-        return Marks(draft=True)
-    marks = marks_in("\n".join(_front_lines(text[preamble_end(text) :])))
-    exported = MDX_EXPORT.search(text, 0, FIELDS_WITHIN)
-    if exported and "```" not in text[: exported.start()]:
-        return marks.over(Marks(draft=marks_in(exported[1]).draft))
-    return marks
+    """The marks in a file's front matter, its title and the fields that it opens with."""
+    text = without_preamble(text[:HEAD_BYTES])
+    block = split_front_matter(text)
+    if block and block.closed:
+        pairs, text = _pairs(block.text), block.body
+    else:
+        # MkDocs reads "Title: Retry" as front matter without any fence.
+        is_front = text.startswith(("---", "+++")) or KEY.match(text)
+        pairs = _pairs(text.lstrip("-+\n").partition("\n\n")[0]) if is_front else []
+    opening = "\n".join(text.lstrip("\n").split("\n", OPENING_LINES)[:OPENING_LINES])
+    if (exported := MDX_EXPORT.search(opening)) and "```" not in opening[: exported.start()]:
+        pairs += _pairs(exported[1])
+    return _marks(pairs, list(_opening_fields(opening)))
 
 
 def marks_in(block: str) -> Marks:
     """The marks in a block of YAML or TOML."""
-    if not MARK_WORDS.search(block):
-        return Marks()
+    return _marks(_pairs(block), [])
+
+
+def marked_segment(path: str) -> str | None:
+    """The folder, or the file's own name, that says that it is private, a draft or the notes of a 1:1."""
+    *folders, name = path.split("/")
+    ending = name_words(stem_of(name)).rstrip(")]")
+    if WORD.findall(f"x {ending}")[-1] in PATH_WORDS - {"drafts"} or ONE_TO_ONE_NAME.search(ending):
+        return name
+    return next(filter(_is_marked_folder, folders), None)
+
+
+def _is_marked_folder(name: str) -> bool:
+    """True of "_drafts" and "private-retros", and not of "private-keys"."""
+    words = set(WORD.findall(name_words(name)))
+    if words.isdisjoint(PATH_WORDS):
+        return bool(ONE_TO_ONE_NAME.search(name_words(name)))
+    return all(word.isdecimal() or folder_kind(word) for word in words - PATH_WORDS - FOLDER_FILLER_WORDS)
+
+
+def _pairs(block: str) -> Pairs:
+    """The top-level keys, each with its value, or once with each of a list of values."""
     loaded = _mapping(block)
     # In sound YAML, an indented key belongs to something else, as in "pull_request:\n  draft: true".
     pairs = [(found[1], found[2]) for found in PAIR.finditer(block) if not loaded or found[0].startswith(found[1])]
-    search = loaded.get("search")
-    if isinstance(search, Mapping):
-        pairs.append(("exclude", search.get("exclude", "")))
-    pairs += [(key, value) for key, value in loaded.items() if isinstance(value, str)]
-
-    def stated(*keys: str) -> list[str]:
-        return [value.strip() for key, value in pairs if key.lower() in keys and isinstance(value, str)]
-
-    # Jekyll and Obsidian say it the other way round.
-    unpublished = any(map(FALSE.match, stated("publish", "published")))
-    return Marks(
-        draft=unpublished or _any_true(stated("draft")),
-        password=_any_given(stated("password")),
-        level=_any_given(stated("level", "obfuscate")),
-        unsearched=_any_true(stated("exclude")) if "search" in block else None,
-    )
-
-
-def _front_lines(text: str) -> Iterator[str]:
-    lines = iter(text.splitlines())
-    first = next(lines, "")
-    fenced = first.startswith(FENCES)
-    if not (fenced or BARE_PAIR.match(first)):
-        return
-    yield first.lstrip("-+")
-    after_blank = False
-    for line in lines:
-        is_prose = after_blank and (not fenced or line.startswith(("## ", "```")))
-        if is_prose or line.rstrip() in (*FENCES, "..."):
-            return
-        after_blank = not line.strip()
-        yield line
+    if isinstance(search := loaded.get("search"), Mapping):
+        pairs.append(("search exclude", str(search.get("exclude", ""))))
+    for key, value in loaded.items():
+        pairs += [(key, item) for item in (value if isinstance(value, list) else [value]) if isinstance(item, str)]
+    return pairs
 
 
 def _mapping(block: str) -> Mapping[str, Any]:
     """Empty unless the block is sound YAML that states all its keys in place."""
+    if not any(word in block.lower() for word in TELLING_WORDS):
+        return {}  # it has no mark, and YAML is slow
     try:
         # This loader builds only text, shares what an alias names, and fails cleanly on deep nesting.
         loaded = yaml.load(block, yaml.BaseLoader) if len(block) <= HEAD_BYTES else None
@@ -126,9 +147,79 @@ def _mapping(block: str) -> Mapping[str, Any]:
     return loaded if isinstance(loaded, dict) and "<<" not in loaded else {}
 
 
-def _any_true(values: list[str]) -> bool | None:
-    return any(TRUE.match(value) for value in values) if values else None
+def _opening_fields(opening: str) -> Iterator[tuple[str, str]]:
+    """The title, the fields below it, and each heading with the line under it, as in "### Status" and "Draft"."""
+    prose = (line for line, is_code in marking_code(opening.split("\n")) if not is_code and not line.startswith("    "))
+    lines = [line.strip() for line in prose if WORD.search(line)]
+    sections = 0
+    for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
+        plain = line.translate(NO_EMPHASIS).lstrip("#>: ")
+        if number == 0 or (line.startswith("# ") and not sections):
+            yield "title", plain
+        elif line.startswith("#"):
+            sections += 1
+            yield plain, below
+        elif not sections:
+            yield "banner", plain
+        if sections > OPENING_SECTIONS:
+            continue
+        yield from ((field.name, field.value) for field in named_values(plain))
+        if line.startswith("|"):  # a name stands beside its value, or above it
+            cells = plain.strip("|").split("|")
+            yield from (
+                *pairwise(cells),
+                *zip(cells, below.strip("|").split("|") if len(cells) > 2 else (), strict=False),
+            )
 
 
-def _any_given(values: list[str]) -> bool | None:
-    return any(value not in NOTHING for value in values) if values else None
+def _marks(front: Pairs, fields: Pairs) -> Marks:
+    values: dict[str, list[str]] = {}
+    for key, value in (*front, *fields):
+        values.setdefault(" ".join(WORD.findall(key.lower())), []).append(value)
+
+    def says(answers: set[str], *keys: str) -> bool | None:
+        stated = [_clause(value) for key in keys for value in values.get(key, ())]
+        return any(len(words) == 1 and words[0] in answers for words in stated) if stated else None
+
+    def given(*keys: str) -> bool | None:
+        stated = [value.strip("\"' ") for key, value in front if key.lower() in keys]
+        return any(stated) if stated else None
+
+    titles = [title.strip("\"' ") for title in values.get("title", ())]
+    tags = [tag for title in titles for tag in TITLE_TAG.findall(title)] + values.get("banner", [])
+    statuses = [status for key in STATUS_KEYS for status in values.get(key, ())[:1]]
+    restrictions = {
+        **{f"it is marked {key}": says(YES, key) for key in sorted(PRIVATE_KEYS & values.keys())},
+        **{f"its {key} is not public": _any_private(values[key]) for key in sorted(AUDIENCE_KEYS & values.keys())},
+        "it is marked as not public": says(NO, "public"),
+        "it is marked confidential or private": _any_private([*tags, *statuses, *values.get("tags", ())], plainly=True),
+        "it is the notes of a 1:1": any(map(ONE_TO_ONE.search, titles)) or None,
+    }
+    denied = "" if False in restrictions.values() else None
+    is_draft_status = any(_clause(s)[:1] == ["draft"] for s in statuses) or ["draft"] in map(_clause, tags)
+    return Marks(
+        # Jekyll and Obsidian say it the other way round.
+        draft=says(NO, "publish", "published") or says(YES, "draft"),
+        password=given("password"),
+        level=given("level", "obfuscate"),
+        unsearched=says(YES, "search exclude"),
+        restricted=next((reason for reason, holds in restrictions.items() if holds), denied),
+        draft_status=is_draft_status or (False if statuses else None),
+    )
+
+
+def _clause(value: str) -> list[str]:
+    """The first words of a value, in lower case."""
+    return WORD.findall(
+        short_value(value.lower().replace("!!bool", "").replace(" - ", ",").partition("#")[0].lstrip(" [("))
+    )
+
+
+def _any_private(values: Iterable[str], *, plainly: bool = False) -> bool | None:
+    """Outside a field for it, a word such as "internal" or "secret" is more often the subject than a mark."""
+    marks = {"private", "confidential"} if plainly else PRIVATE_WORDS
+    for words in (set(_clause(value)) - FILLER_WORDS for value in values):
+        is_named_confidential = not plainly and "confidential" in words and words.isdisjoint({"not", "non"})
+        if is_named_confidential or words in ({"not", "public"}, {"non", "public"}) or (words and words <= marks):
+            return True
+    return None if plainly else False

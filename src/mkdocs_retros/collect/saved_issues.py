@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
-from mkdocs_retros.collect.one_line import one_line
+from mkdocs_retros.collect.decode import text_and_encoding
+from mkdocs_retros.collect.secrets import one_line
 from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.entries import Place
@@ -88,7 +89,7 @@ def _saved_issues(data: bytes, path: str, redaction: Redaction) -> SavedIssues:
 
 def _json_values(data: bytes) -> Iterator[object]:
     """Paginated output is several arrays in a row, and `--jq '.[]'` prints an object on each line."""
-    text = data.decode(json.detect_encoding(data), "replace")
+    text = text_and_encoding(data)[0]
     decoder, position = json.JSONDecoder(strict=False), _after_blanks(text, 0)
     while position < len(text):
         try:

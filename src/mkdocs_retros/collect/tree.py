@@ -1,11 +1,12 @@
 """The files under the root that may be published or linked to."""
 
 import os
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from mkdocs_retros.collect.withheld import Withholding
+from mkdocs_retros.collect.paths import folder_kind
+from mkdocs_retros.collect.visibility import LINK_TO_WITHHELD, PUBLIC, Verdict, Visibility
 from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.settings import Settings
 
@@ -17,7 +18,7 @@ GENERATED = ({"pyvenv.cfg"}, {EXPORT_MANIFEST}, {"404.html", "sitemap.xml", "sea
 NEVER = {".git", ".hg", ".svn", ".jj"}
 DEPENDENCIES = {
     *("node_modules", "bower_components", "site-packages", "__pycache__", "Pods"),
-    *(".venv", ".tox", ".nox", ".cache", ".next", ".gradle", ".terraform", ".yarn", ".pnpm-store"),
+    *(".venv", ".tox", ".nox", ".cache", ".next", ".gradle", ".terraform", ".yarn", ".pnpm-store", ".worktrees"),
 }
 # These are also good names for a package or a section of the docs, and are not skipped there.
 BUILD_OUTPUT = {"build", "_build", "dist", "out", "site", "_site", "target"}
@@ -34,13 +35,23 @@ class Tree:
     root: Path
     files: frozenset[str]
     folders: frozenset[str]
-    withheld: frozenset[str]  # there, but kept back by the user or the site
-    rules: Withholding = field(compare=False, repr=False)
+    withheld: frozenset[str]  # there, but kept back by the user, the author or the site
+    visibility: Visibility = field(compare=False, repr=False)
     links: frozenset[str] = frozenset()  # the files that are symbolic links
 
     def withholds(self, path: str) -> bool:
-        """Whether a path's name and text must stay out of all that we write. It may be of a file that is gone."""
-        return path in self.withheld or self.rules.by_any_rule(path, seen=path in self.files)
+        """Whether a path's name and text must stay out of what is being made."""
+        return not self.visibility.allows(self.verdict(path))
+
+    def verdict(self, path: str) -> Verdict:
+        """Who may see a file, which may be one that is gone."""
+        return self.visibility.of_file(path, scanned=path in self.files)
+
+    def with_verdicts(self, verdicts: Mapping[str, Verdict]) -> "Tree":
+        """The tree without the files that these keep back. `visibility` gives the same answers from now on."""
+        self.visibility.recorded.update(verdicts)
+        held = {path for path, verdict in verdicts.items() if not self.visibility.allows(verdict)}
+        return replace(self, files=self.files - held, withheld=self.withheld | held)
 
     def read(self, path: str, most: int = MOST_BYTES, *, head: bool = False) -> bytes:
         """The whole file, or with `head` its first `most` bytes."""
@@ -63,27 +74,27 @@ class Tree:
 
 def scan(settings: Settings) -> Tree:
     """Everything under the root but dependencies, build output and what git ignores."""
-    root, rules = settings.root, Withholding(settings)
-    files, folders, withheld, links = set(), set(), set(), []
-    for path, entry in _walk(settings, rules):
+    root, visibility = settings.root, Visibility(settings)
+    files, folders, links, verdicts = set(), set(), set(), {}
+    for path, entry in _walk(settings, visibility):
         if _is_folder(entry):
             folders.add(path)
-        elif rules.by_place(path):
-            withheld.add(path)
+        elif (verdict := visibility.of_place(path)) != PUBLIC:
+            verdicts[path] = verdict
         else:
             files.add(path)
             if entry.is_symlink():
-                links.append(path)
+                links.add(path)
     for path in links:
         # A link must not publish an ignored or excluded file under another name.
         target = Path(os.path.realpath(root / path))
         if target.is_relative_to(root) and target.exists() and target.relative_to(root).as_posix() not in files:
-            files.remove(path)
-            withheld.add(path)
-    return Tree(root, frozenset(files), frozenset(folders), frozenset(withheld), rules, frozenset(links))
+            verdicts[path] = LINK_TO_WITHHELD
+    tree = Tree(root, frozenset(files), frozenset(folders), frozenset(), visibility, frozenset(links))
+    return tree.with_verdicts(verdicts)
 
 
-def _walk(settings: Settings, rules: Withholding) -> Iterator[tuple[str, os.DirEntry[str]]]:
+def _walk(settings: Settings, visibility: Visibility) -> Iterator[tuple[str, os.DirEntry[str]]]:
     named = {part for glob in settings.include for part in glob.split("/")}
     site_dir = os.fspath(settings.host.site_dir or "")
     pending, built = [("", False, False)], set()
@@ -96,13 +107,13 @@ def _walk(settings: Settings, rules: Withholding) -> Iterator[tuple[str, os.DirE
         for name, entry in entries.items():
             path = folder + name
             if not _is_folder(entry):
-                ignored = folder_ignored or rules.is_ignored(path, nested=nested)
-                if path not in built and (not ignored or rules.is_included(path)):
+                ignored = folder_ignored or visibility.is_ignored(path, nested=nested)
+                if path not in built and (not ignored or visibility.is_included(path)):
                     yield path, entry
                 continue
             if name in NEVER or entry.path == site_dir or (name not in named and _is_not_ours(name, folder)):
                 continue
-            ignored = folder_ignored or rules.is_ignored(f"{path}/", nested=nested)
+            ignored = folder_ignored or visibility.is_ignored(f"{path}/", nested=nested)
             if settings.include or not ignored:
                 pending.append((f"{path}/", nested, ignored))
                 yield path, entry
@@ -130,6 +141,8 @@ def _is_junction(entry: os.DirEntry[str]) -> bool:
 
 def _is_not_ours(name: str, parent: str) -> bool:
     above = parent.split("/")[:-1]
+    if name in BUILD_OUTPUT | VENDORED and any(map(folder_kind, above)):
+        return False  # "retros/build/" and "postmortems/vendor/" are named for their subject
     if name in BUILD_OUTPUT:
         return not (above and (above[-1] in PACKAGE_HOMES or "docs" in above))
     return name in DEPENDENCIES or name in VENDORED or (name == "worktrees" and parent.startswith("."))

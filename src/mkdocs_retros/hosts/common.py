@@ -6,12 +6,15 @@ import os
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
 
+from mkdocs_retros.collect.discovery import resembling_documents
+from mkdocs_retros.collect.visibility import PUBLIC, Part
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.parse.search import format_paths
 from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.settings import Settings
 
@@ -87,17 +90,32 @@ def summary(linked: LinkedCorpus) -> str:
     return f"{found(linked)}; " + ", ".join(count(severities[name], name) for name in ("error", "warning", "note"))
 
 
-def also_published(settings: Settings, *, has_history: bool = True) -> list[str]:
-    """What the site shows besides the documents, each with the option that keeps it back."""
-    extras = []
-    if settings.git and has_history:
-        extras.append("commits' subjects and file names (to turn off, `git: false`)")
-    if settings.rules:
-        extras.append("the prose of instruction files such as AGENTS.md (to turn off, `rules: false`)")
-    return extras
+def undated(linked: LinkedCorpus) -> int:
+    """How many retros and plans state no date, and got none from git."""
+    return sum(not document.date and document.kind != "roadmap" for document in linked.documents.values())
+
+
+def also_published(linked: LinkedCorpus) -> list[str]:
+    """What the options add to a built site, besides the documents."""
+    extras: dict[Part, str] = {"commits": "commits' subjects and file names", "rules": "the prose of instruction files"}
+    return [what for part, what in extras.items() if linked.visibility.of_part(part) == PUBLIC]
 
 
 def publication_notice(linked: LinkedCorpus) -> str | None:
     """The line of a build's summary that says what becomes public besides the documents."""
-    extras = also_published(linked.settings, has_history=linked.has_history)
-    return f"the site also publishes {' and '.join(extras)}" if extras and linked.documents else None
+    extras = also_published(linked)
+    return f"the site also publishes {', and '.join(extras)}" if extras and linked.documents else None
+
+
+def held_back(linked: LinkedCorpus, paths: Iterable[str]) -> set[str]:
+    """Of `paths`, those that look like ours and that we do not publish, whatever the reason."""
+    return like_documents(
+        linked, {path for path in paths if path not in linked.documents and linked.tree.withholds(path)}
+    )
+
+
+def like_documents(linked: LinkedCorpus, paths: set[str]) -> set[str]:
+    """Of `paths`, those whose name or headings are a document's."""
+    if not paths:
+        return paths  # `format_paths` imports every format
+    return (paths & linked.withheld) | resembling_documents(linked.tree, paths, linked.settings, format_paths())

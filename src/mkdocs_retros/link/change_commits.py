@@ -106,9 +106,9 @@ class ChangeFinder:
         exact = [posixpath.normpath(posixpath.join(base, target.lstrip("/"))) for base in bases]
         places = self._files.named(exact[-1] if target.startswith("../") else target)
         best = _surest(sorted(self._suspects(places, exact, occasion)))
-        if best and self._files.is_shown(best.path):
+        if best and not self._files.visibility.withholds_name(best.path):
             commit = self._log.commits[best.commit]
-            return best.path, commit.sha if self._files.may_show(commit) else None
+            return best.path, None if self._files.visibility.withholds_commit(commit) else commit.sha
         for path in exact:
             if self._files.is_present(path):
                 return path, None

@@ -53,7 +53,11 @@ class CommitFinder:
         for key, place in self._naming_missions(documents):
             found[key].add(place)
         commits = self._log.commits
-        shown = {place for place in set().union(*found.values()) if self._files.may_show(commits[place])}
+        shown = {
+            place
+            for place in set().union(*found.values())
+            if not self._files.visibility.withholds_commit(commits[place])
+        }
         return {key: sorted(places & shown, key=lambda p: (commits[p].at, p)) for key, places in found.items()}
 
     def _writing_commits(self, documents: Mapping[str, Document]) -> dict[str, set[int]]:

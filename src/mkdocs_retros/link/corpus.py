@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.collect.history import FileHistory, History, gap_notes
+from mkdocs_retros.collect.history_visibility import HistoryVisibility
 from mkdocs_retros.collect.instructions import InstructionReader, Instructions
 from mkdocs_retros.collect.saved_issues import SavedIssues
 from mkdocs_retros.collect.themes_file import ThemesFile
 from mkdocs_retros.collect.tree import Tree
+from mkdocs_retros.collect.visibility import Visibility
 from mkdocs_retros.link import indexes, roadmaps
 from mkdocs_retros.link.actions.fates import with_fates
 from mkdocs_retros.link.change_commits import with_commits
@@ -22,7 +24,7 @@ from mkdocs_retros.link.issues import join
 from mkdocs_retros.link.planned import planned_issues
 from mkdocs_retros.link.references import Resolver
 from mkdocs_retros.link.repository import Repository
-from mkdocs_retros.link.rulebook import find_rules, with_standing
+from mkdocs_retros.link.rulebook import find_rules, with_standing, without_removed_text
 from mkdocs_retros.link.times import Clock, is_answered_by_git, squash_notes, with_times
 from mkdocs_retros.link.touched import Files
 from mkdocs_retros.link.trackers import Trackers
@@ -30,10 +32,9 @@ from mkdocs_retros.link.work import Work, find_work
 from mkdocs_retros.model.curation import Curation
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Corpus, Document
-from mkdocs_retros.model.history import InstructionFile
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
-from mkdocs_retros.model.rule import Rulebook
+from mkdocs_retros.model.rule import InstructionFile, Rulebook
 from mkdocs_retros.parse.changelog import Changelog
 from mkdocs_retros.settings import Settings, matcher
 
@@ -49,10 +50,12 @@ class Inputs:
     tree: Tree  # without what is withheld
     withheld: frozenset[str]
     history: History
+    history_visibility: HistoryVisibility
     file_histories: Mapping[str, FileHistory]  # by document
     named: Named
     changelogs: Mapping[str, Changelog]  # by path
     instructions: InstructionReader
+    instruction_paths: Sequence[str]
     themes_file: ThemesFile
     saved_issues: SavedIssues
     repository: Repository | None
@@ -81,13 +84,19 @@ class LinkedCorpus:
     work: Work
     instructions: Mapping[str, InstructionFile]  # by path
     rulebook: Rulebook
+    has_instructions: bool  # whether or not they may be shown
     curation: Curation
     images: Mapping[str, bytes]
     absent_images: frozenset[str]  # shown by a document, and not there yet
-    withheld: frozenset[str]  # drafts and refused files
+    withheld: frozenset[str]  # the files that were opened, and then held back for a mark or refused
     tree: Tree  # the files that may be shown or named
     repository: Repository | None
     has_history: bool
+
+    @property
+    def visibility(self) -> Visibility:
+        """Who may see each file, and each part of the repository."""
+        return self.tree.visibility
 
     def file_url(self, path: str) -> str | None:
         """A file's page on the web, if the repository's address is known."""
@@ -111,18 +120,19 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
     resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
     planned = planned_issues(documents.values(), resolver, inputs.saved_issues.by_number)
-    files = Files(inputs.history, inputs.tree, frozenset(documents), settings.redact)
+    files = Files(inputs.history, inputs.tree, inputs.history_visibility)
     work = find_work(documents, [*joined.issues, *planned.values()], files, clock, inputs.named, inputs.changelogs)
     issues = {issue.key: work.fill(issue) for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
     documents = _by_path(with_commits(document, work.changed) for document in documents.values())
-    instructions = inputs.instructions.read(work.changed_paths(), documents, files)
+    instructions = _read_instructions(inputs, work)
     rulebook = find_rules(instructions.files, documents.values(), work.changed, inputs.cache)
     documents = _by_path(with_standing(document, rulebook) for document in documents.values())
+    instructions, rulebook = _visible_rules(instructions, rulebook, inputs.tree.visibility)
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
     targets = indexes.targets_of(documents, resolver)
     step_targets = indexes.step_targets_of(documents, resolver)
     documents = _with_step_statuses(documents, step_targets, states)
-    documents = _by_path(with_fates(list(documents.values()), states.issue, states.of, inputs.cache))
+    documents = _by_path(with_fates(list(documents.values()), states.issue, states.of))
     curation = link_curation(inputs.themes_file, documents.values())
 
     diagnostics = {
@@ -136,7 +146,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     }
     return LinkedCorpus(
         settings=settings,
-        corpus=Corpus(tuple(documents.values()), tuple(issues.values()), _not_silenced(diagnostics, settings)),
+        corpus=Corpus(tuple(documents.values()), tuple(issues.values()), not_silenced(diagnostics, settings)),
         documents=documents,
         issues=issues,
         planned={key: work.fill(issue) for key, issue in planned.items()},
@@ -152,6 +162,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         work=work,
         instructions=instructions.files,
         rulebook=rulebook,
+        has_instructions=bool(inputs.instruction_paths),
         curation=curation,
         images=resolver.images,
         absent_images=frozenset(resolver.absent_images),
@@ -164,6 +175,23 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
 
 def _by_path(documents: Iterable[Document]) -> dict[str, Document]:
     return {document.path: document for document in documents}
+
+
+def _read_instructions(inputs: Inputs, work: Work) -> Instructions:
+    """Where they are not shown, they are only needed to say whether a change to one of them is still in force."""
+    paths = inputs.instruction_paths
+    is_needed = inputs.tree.visibility.shows("rules") or not work.changed_paths().isdisjoint(paths)
+    return inputs.instructions.read(paths if is_needed else (), work.files.commit)
+
+
+def _visible_rules(
+    instructions: Instructions, rulebook: Rulebook, visibility: Visibility
+) -> tuple[Instructions, Rulebook]:
+    if not visibility.shows("rules"):
+        return Instructions({}, [], []), Rulebook()
+    if not visibility.shows("removed text"):
+        return instructions, without_removed_text(rulebook, instructions.files.values())
+    return instructions, rulebook
 
 
 def _with_step_statuses(documents: Documents, step_targets: StepTargets, states: IssueStates) -> dict[str, Document]:
@@ -188,7 +216,8 @@ def _history_notes(documents: Documents, inputs: Inputs, instructions: Instructi
     return [*gaps, *squash_notes(documents.values(), clock)]
 
 
-def _not_silenced(diagnostics: set[Diagnostic], settings: Settings) -> tuple[Diagnostic, ...]:
+def not_silenced(diagnostics: set[Diagnostic], settings: Settings) -> tuple[Diagnostic, ...]:
+    """Those that the `ignore` option lets through, in order."""
     rules = [(code, matcher([glob or "*"])) for code, _, glob in (rule.partition(":") for rule in settings.ignore)]
     kept = (d for d in diagnostics if not any(d.code == code and covers(d.path) for code, covers in rules))
     return tuple(sorted(kept))

@@ -5,9 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.model.history import Edit, InstructionFile
 from mkdocs_retros.model.issue import Commit
-from mkdocs_retros.parse.text.statements import is_prose, plain
+from mkdocs_retros.model.rule import Edit, InstructionFile
 
 # "pnpm" and "install" in "`pnpm install`", or one character of Japanese or Chinese
 WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|\w+")
@@ -56,16 +55,14 @@ class Lineage:
 
     def descent(self, path: str, line: str) -> Descent:
         """Of a line that is in a file today."""
-        return self._living.get((path, plain(line)), Descent(None))
+        return self._living.get((path, line), Descent(None))
 
     def _play(self, commit: Commit, edits: Sequence[tuple[str, Edit]]) -> None:
         removed = _Removed(
-            (text, self._living.get((path, text), Descent(None)))
-            for path, edit in edits
-            for text in _prose(edit.removed)
+            (text, self._living.get((path, text), Descent(None))) for path, edit in edits for text in edit.removed
         )
         for path, edit in edits:
-            for text in _prose(edit.added):
+            for text in edit.added:
                 self._living[path, text] = removed.same.get(text) or self._written(commit, path, text, removed)
 
     def _written(self, commit: Commit, path: str, text: str, removed: "_Removed") -> Descent:
@@ -104,7 +101,3 @@ def _rewords(new: frozenset[str], old: frozenset[str]) -> bool:
         return True  # a long line was cut into its sentences
     shorter, longer = sorted((len(new), len(old)))
     return len(new & old) >= max(FEWEST_SHARED, SHARE_OF_SHORTER * shorter, SHARE_OF_LONGER * longer)
-
-
-def _prose(lines: Iterable[tuple[int, str]]) -> list[str]:
-    return [plain(line) for _, line in lines if is_prose(line)]

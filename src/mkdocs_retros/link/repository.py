@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from mkdocs_retros.collect.git import Checkout
-from mkdocs_retros.collect.remotes import web_url
+from mkdocs_retros.collect.git import Checkout, web_url
 from mkdocs_retros.settings import CREDENTIALS, Host, Settings
 
 # "{path}", "{path_noext!q}": what MkDocs fills in
@@ -78,10 +77,10 @@ class Repository:
         return f"{self.url}/{self.forge.commit}/{sha}"
 
 
-def repository(settings: Settings, checkout: Checkout | None) -> Repository | None:
+def repository(settings: Settings, checkout: Checkout | None, *, with_remote: bool = True) -> Repository | None:
     """What the site's configuration says of the repository, completed by what git knows."""
     host = Host() if _is_apart(settings, checkout) else settings.host
-    project = web_url(host.repo_url or "") or (checkout.remote if checkout else None)
+    project = web_url(host.repo_url or "") or (checkout.remote if checkout and with_remote else None)
     template = _edit_template(host, project)
     page = FILE_PAGE.match(template)
     url = page["url"] if page else project

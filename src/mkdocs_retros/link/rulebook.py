@@ -9,9 +9,8 @@ from mkdocs_retros.link.lineage import Lineage, Writing, words_of
 from mkdocs_retros.model.copies import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
-from mkdocs_retros.model.history import InstructionFile
-from mkdocs_retros.model.rule import Addition, Rule, Rulebook
-from mkdocs_retros.parse.text.statements import Statement, statements
+from mkdocs_retros.model.rule import Addition, InstructionFile, ProseLine, Rule, Rulebook
+from mkdocs_retros.text.sentences import ends_a_sentence
 from mkdocs_retros.text.terms import listed
 
 FEWEST_WORDS, MOST_WORDS, LONGEST_CAPTION = 3, 90, 12
@@ -32,7 +31,7 @@ def find_rules(
         return Rulebook()
     claims = _claims(files, documents, changed)
     versions = [
-        (file.path, file.text, [(edit.commit, edit.added) for edit in file.edits[-1:]], len(file.edits))
+        (file.path, file.lines, [edit.commit for edit in file.edits], [edit.added for edit in file.edits[-1:]])
         for file in files.values()
     ]
     key = fingerprint("rules", repr(versions), repr(claims))
@@ -49,6 +48,16 @@ def with_standing(document: Document, rulebook: Rulebook) -> Document:
         for change, addition in zip(document.changes, additions, strict=True)
     )
     return replace(document, changes=tuple(changes))
+
+
+def without_removed_text(rulebook: Rulebook, files: Iterable[InstructionFile]) -> Rulebook:
+    """Only the added lines that a file still has word for word: a rewording may have taken a password out."""
+    today = {line.text for file in files for line in file.lines}
+    additions = {
+        place: replace(addition, lines=tuple((text, True) for text, _ in addition.lines if text in today))
+        for place, addition in rulebook.additions.items()
+    }
+    return Rulebook(rulebook.rules, additions)
 
 
 def _claims(files: Mapping[str, InstructionFile], documents: Iterable[Document], changed: ChangedFiles) -> Claims:
@@ -75,7 +84,11 @@ def _rulebook(files: Sequence[InstructionFile], claims: Claims) -> Rulebook:
     lines = defaultdict(list)
     for writing, place in authors.items():
         lines[place].append((writing.text, writing in standing or _is_copied(writing, today)))
-    return Rulebook(rules, {place: Addition(lines=tuple(dict.fromkeys(some))) for place, some in lines.items()})
+    additions = {
+        place: Addition(lines=tuple(dict.fromkeys(some)), in_force=any(stands for _, stands in some))
+        for place, some in lines.items()
+    }
+    return Rulebook(rules, additions)
 
 
 def _author(writing: Writing, claims: Claims) -> Place | None:
@@ -90,9 +103,9 @@ def _standing(files: Sequence[InstructionFile], lineage: Lineage) -> set[Writing
     """The writings of which enough is left in the lines that descend from them."""
     left: defaultdict[Writing, set[str]] = defaultdict(set)
     for file in files:
-        for line in (file.text or "").split("\n"):
-            for writing in lineage.descent(file.path, line).writings:
-                left[writing] |= writing.new_words & words_of(line)
+        for line in file.lines:
+            for writing in lineage.descent(file.path, line.text).writings:
+                left[writing] |= writing.new_words & words_of(line.text)
     return {writing for writing, words in left.items() if len(words) >= STANDING_SHARE * len(writing.new_words)}
 
 
@@ -103,16 +116,25 @@ def _is_copied(writing: Writing, today: Sequence[frozenset[str]]) -> bool:
 
 
 def _rules(file: InstructionFile, lineage: Lineage, authors: Mapping[Writing, Place]) -> Iterator[Rule]:
-    lines = (file.text or "").split("\n")
     joined: list[Rule] = []
-    for statement in statements(file.text or ""):
-        rule = _rule(file.path, statement, lines, lineage, authors)
-        if statement.continues and _is_one(joined[-1], rule, in_bullet=statement.in_bullet):
+    for statement in _statements(file.lines):
+        rule = _rule(file.path, statement, lineage, authors)
+        if not statement[0].opens and _is_one(joined[-1], rule, in_bullet=statement[0].in_bullet):
             amendments = tuple(dict.fromkeys((*joined[-1].amendments, *rule.amendments)))
             joined[-1] = replace(joined[-1], text=f"{joined[-1].text} {rule.text}", amendments=amendments)
         else:
             joined.append(rule)
     return (rule for rule in joined if len(words_of(rule.text)) >= FEWEST_WORDS and not _is_a_caption(rule.text))
+
+
+def _statements(lines: Iterable[ProseLine]) -> list[list[ProseLine]]:
+    """Runs of lines that end where a sentence does, or where their paragraph, bullet or row does."""
+    statements: list[list[ProseLine]] = []
+    for line in lines:
+        if line.opens or ends_a_sentence(statements[-1][-1].text):
+            statements.append([])
+        statements[-1].append(line)
+    return statements
 
 
 def _is_one(first: Rule, second: Rule, *, in_bullet: bool) -> bool:
@@ -128,18 +150,16 @@ def _is_a_caption(text: str) -> bool:
     return (text.endswith(":") or " · " in text) and len(text.split()) <= LONGEST_CAPTION
 
 
-def _rule(
-    path: str, statement: Statement, lines: Sequence[str], lineage: Lineage, authors: Mapping[Writing, Place]
-) -> Rule:
-    descents = [lineage.descent(path, lines[number - 1]) for number in statement.lines]
+def _rule(path: str, statement: Sequence[ProseLine], lineage: Lineage, authors: Mapping[Writing, Place]) -> Rule:
+    descents = [lineage.descent(path, line.text) for line in statement]
     oldest = min(descents, key=lambda descent: descent.origin.at if descent.origin else "")
     source = authors.get(oldest.writings[0]) if oldest.origin and oldest.writings else None
     changes = (authors.get(writing) for descent in descents for writing in descent.writings)
     return Rule(
         path=path,
-        line=statement.lines[0],
-        text=statement.text,
-        section=statement.section,
+        line=statement[0].number,
+        text=" ".join(line.text for line in statement),
+        section=statement[0].section,
         added=oldest.origin,
         source=source,
         amendments=tuple(dict.fromkeys(place for place in changes if place and place != source)),

@@ -12,7 +12,7 @@ from mkdocs_retros.link.times import Clock
 from mkdocs_retros.link.touched import Files, TouchedFile
 from mkdocs_retros.model.copies import replace
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.issue import Commit, Issue, Release
+from mkdocs_retros.model.issue import Issue, Release
 from mkdocs_retros.parse.changelog import Changelog
 
 
@@ -43,7 +43,7 @@ class Work:
 
     def fill(self, issue: Issue) -> Issue:
         """The issue with its commits and its release."""
-        commits = tuple(Commit(sha=c.sha, at=c.at, subject=c.subject) for c in self.commits.get(issue.key, ()))
+        commits = tuple(map(self.files.commit, self.commits.get(issue.key, ())))
         release = self.releases.get(issue.key)
         if not (commits or release):
             return issue

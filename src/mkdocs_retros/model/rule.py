@@ -1,10 +1,41 @@
-"""The rules of instruction files, and what each change added to them."""
+"""Instruction files, their rules, and what each commit and each change did to them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.issue import Commit
+
+
+class ProseLine(NamedTuple):
+    """A line of an instruction file, without its markup."""
+
+    number: int
+    text: str
+    section: str  # the heading above it
+    opens: bool  # a paragraph, a bullet or a row
+    in_bullet: bool
+
+
+@dataclass(frozen=True)
+class Edit:
+    """One commit's change to an instruction file's prose. A line that only moved within the file is not in it."""
+
+    commit: Commit
+    added: tuple[str, ...]
+    removed: tuple[str, ...]
+    words: int  # of prose in the file afterwards
+
+
+@dataclass(frozen=True, kw_only=True)
+class InstructionFile:
+    """`AGENTS.md`, or another file that tells an agent how to work."""
+
+    path: str
+    lines: tuple[ProseLine, ...]  # as it stands today, masked; none once it is deleted
+    edits: tuple[Edit, ...] = ()  # oldest first, through renames
+    complete: bool = False  # the edits go back to the file's first version
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,12 +55,8 @@ class Rule:
 class Addition:
     """The prose that a change's commit added to instruction files."""
 
-    lines: tuple[tuple[str, bool], ...]  # each with whether it still stands
-
-    @property
-    def in_force(self) -> bool:
-        """Whether any of it still stands, wherever it has moved."""
-        return any(stands for _, stands in self.lines)
+    lines: tuple[tuple[str, bool], ...]  # each with whether it still stands, if only in other words
+    in_force: bool  # any of it does, wherever it has moved
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from markupsafe import Markup
 
+from mkdocs_retros.collect.cache import Memo
 from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.link.corpus import LinkedCorpus
@@ -16,12 +17,12 @@ from mkdocs_retros.render import prose
 from mkdocs_retros.render.addresses import Addresses
 from mkdocs_retros.render.compiled import CompiledTemplates
 from mkdocs_retros.render.links import Links
-from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.paging import ListView, split_list
 from mkdocs_retros.render.palette import swatches
 from mkdocs_retros.render.routes import Routes
 from mkdocs_retros.render.templating import Templates
+from mkdocs_retros.render.views.visibility import VisibilityNote
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ class Site(Analysis):
         caches: Caches,
         addresses: Addresses,
         today: date,
-        memory: Memory[Page] | None = None,
+        memory: Memo[Page] | None = None,
     ) -> None:
         super().__init__(linked, caches)
         self.today, self.memory = today, memory
@@ -65,7 +66,7 @@ class Site(Analysis):
         inputs = (blank, template, views)
         page = self.memory.recall(key, inputs) if self.memory else None
         if page is None:
-            values = {name: value for view in views for name, value in vars(view).items()}
+            values = {name: value for view in (VisibilityNote(), *views) for name, value in vars(view).items()}
             page = replace(blank, html=self.templates.render(template, values | {"title": title}))
         if self.memory:
             self.memory.keep(key, inputs, page)

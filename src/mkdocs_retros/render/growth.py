@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mkdocs_retros.model.history import Edit
+from mkdocs_retros.model.rule import Edit
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
@@ -11,7 +11,6 @@ from types import ModuleType
 
 import jinja2
 
-from mkdocs_retros.forks import Forked, should_fork
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
@@ -40,6 +39,7 @@ from mkdocs_retros.render.pages import (
     timeline,
 )
 from mkdocs_retros.settings import SettingsError
+from mkdocs_retros.workers import Worker, should_fork
 
 HAPPENED, HURTS, PROMISED = "What happened", "What hurts", "What we promised"
 # In the order of the navigation, each with its group there.
@@ -116,10 +116,15 @@ def _side_by_side(site: Site) -> Iterator[Grouped]:
     _ = site.themes  # every process needs them, so they are found before there are several
     with ExitStack() as forks:
         made: dict[ModuleType, Iterable[Page | Asset]] = {
-            family: forks.enter_context(closing(Forked(partial(family.pages, site)))) for family in LARGEST
+            family: forks.enter_context(Worker(partial(_all_pages, family, site))) for family in LARGEST
         }
         made |= {family: list(family.pages(site)) for family, _ in FAMILIES if family not in LARGEST}
         yield from ((one, group) for family, group in FAMILIES for one in made[family])
+
+
+def _all_pages(family: ModuleType, site: Site) -> list[Page | Asset]:
+    """All are made before any is sent, since the pipe is not read until the other families are done."""
+    return list(family.pages(site))
 
 
 def _place_of(error: jinja2.TemplateError) -> str:

@@ -15,7 +15,7 @@ DOUBTFUL = {"retro/0012-a.md": retro(friction=["`missing-contxt` — we did not 
 
 def test_build_makes_a_site_of_a_bare_folder_and_writes_nothing_else(repo):
     said = repo.write(DOUBTFUL).retros("build", "--strict", "-d", "../site").stderr
-    assert "`rules: false`" in said
+    assert "also publishes" not in said
     site = Built(repo.root.parent / "site")
     assert "Retry the sync" in site.article("").text
     assert site.dead_links() == []

@@ -55,7 +55,7 @@ def test_inherited_plugins_are_kept_and_no_secret_is_written(repo, monkeypatch, 
     "files",
     [
         {},
-        {"docs/retro/0012-a.md": retro(), "docs/private.md": "# Narwhal\n"},
+        {"docs/retro/0012-a.md": retro(), "docs/private.md": "# Quokkafish\n"},
         {"mkdocs.yml": "site_name: Shop # ours\n", "docs/index.md": "# Shop\n", "retro/0012-a.md": retro()},
     ],
     ids=["empty", "other docs", "a site"],
@@ -70,7 +70,7 @@ def test_init_gives_a_site_that_builds_and_a_second_run_changes_nothing(repo, fi
     assert b'"git+https://example.com/acme/mkdocs-retros"' in once[".github/workflows/retros-pages.yml"]
     site = repo.build()
     assert site.dead_links() == []
-    assert not any(b"Narwhal" in data for data in site.contents().values())
+    assert not any(b"Quokkafish" in data for data in site.contents().values())
 
 
 def test_init_in_a_sub_folder_tells_of_the_retros_outside_it(repo):
@@ -135,6 +135,12 @@ def test_init_says_which_pages_change_and_what_becomes_public(repo):
     assert "lead there:\n  docs/retro/0012-a.md\n" in said
     assert "cannot be read:\n  docs/retro/0013-b.md\n" in said
     assert "guide.md" not in said
-    assert all(words in said for words in ("subjects and file names", "`git: false`", "`rules: false`"))
-    said = repo.configure({"git": False, "rules": False}).retros("init").stdout
-    assert not any(words in said for words in ("`git: false`", "`rules: false`"))
+    assert "subjects and file names" not in said
+    assert "subjects and file names" in repo.configure({"git": True}).retros("init").stdout
+
+
+def test_a_new_site_publishes_neither_the_remote_nor_a_marked_page_of_the_docs_folder(repo):
+    repo.write({"docs/retro/0012-a.md": retro(), "docs/retro/private/0013-b.md": retro(13, "Quokkafish")}).git("init")
+    repo.git("remote", "add", "origin", "https://git.example.com/quokkafish/shop.git")
+    repo.retros("init", "--source", "https://example.com/acme/mkdocs-retros")
+    assert [name for name, data in repo.build().contents().items() if b"quokkafish" in data.lower()] == []

@@ -18,7 +18,7 @@ GH = {
     "works": f"""#!/bin/sh -e
 test -n "$GH_TOKEN"
 test "$1 $2 $3 $4" = "issue list --state all"
-echo '{json.dumps(ISSUES)}'
+case "$*" in *title*) echo '{json.dumps(ISSUES)}' ;; *) echo '{json.dumps([ISSUES[0] | {"title": None}])}' ;; esac
 """,
     "fails": "#!/bin/sh\necho '[{\"number\": 1'\nexit 1\n",
     "prints nonsense": "#!/bin/sh\necho '<html>'\n",
@@ -27,12 +27,14 @@ echo '{json.dumps(ISSUES)}'
 EXPRESSION = re.compile(r"\$\{\{.*?\}\}")
 
 
-def run_build_job(clone, runner):
+def run_build_job(clone, runner, visibility):
     job = yaml.safe_load((clone / ".github/workflows/retros-pages.yml").read_text("utf-8"))["jobs"]["build"]
     assert job["permissions"] == {"contents": "read", "issues": "read"}
     exported = runner / "env"
     exported.touch()
     for step in (step for step in job["steps"] if "run" in step):
+        if step.get("if", "true") not in ("true", f"github.event.repository.visibility == '{visibility}'"):
+            continue
         env = os.environ | {"RUNNER_TEMP": str(runner), "GITHUB_ENV": str(exported)}
         env["PATH"] = os.pathsep.join([str(runner), str(BIN), env["PATH"]])
         env |= dict(line.split("=", 1) for line in exported.read_text().splitlines())
@@ -43,18 +45,32 @@ def run_build_job(clone, runner):
     return Built(runner / "site")
 
 
-@pytest.mark.parametrize(("gh", "state"), [("works", "closed"), ("fails", None), ("prints nonsense", None)])
-def test_the_workflow_builds_the_site_with_the_trackers_state_or_without_it(repo, tmp_path, gh, state):
+@pytest.mark.parametrize(
+    ("gh", "visibility", "state"),
+    [
+        ("works", "public", "closed"),
+        ("works", "private", "closed"),
+        ("fails", "public", None),
+        ("prints nonsense", "internal", None),
+    ],
+)
+def test_the_workflow_adds_the_trackers_state_and_of_a_public_repository_everything(
+    repo, tmp_path, gh, visibility, state
+):
     if gh == "works":
         repo.write({"web site/mkdocs.yml": "site_name: Shop\n", "web site/docs/index.md": "# Shop\n"})
-    repo.write({"api/retro/0012-a.md": retro()}).git("init")
+    repo.write({"api/retro/0012-a.md": retro(), "AGENTS.md": "Run the tests first.\n"}).git("init")
     repo.retros("init", "--source", "https://example.com/acme/mkdocs-retros")
     repo.commit("2026-03-04T10:00:07Z").git("clone", ".", tmp_path / "clone")
     runner = Repo(tmp_path / "runner").write({"pip": PIP, "gh": GH[gh]}).root
     for program in runner.iterdir():
         program.chmod(0o755)
-    site = run_build_job(tmp_path / "clone", runner)
+    site = run_build_job(tmp_path / "clone", runner, visibility)
     assert (runner / "pip-arguments").read_text() == "install git+https://example.com/acme/mkdocs-retros\n"
-    (issue,) = json.loads(site.files["retros/data.json"].read_bytes())["issues"]
+    data = json.loads(site.files["retros/data.json"].read_bytes())
+    (issue,) = data["issues"]
+    assert bool(issue["commits"]) == bool(data["rules"]) == (visibility == "public")
     assert issue["state"] == state
-    assert ("The title in the tracker" in site.page("retros/issues/12/").text) == bool(state)
+    assert ("The title in the tracker" in site.page("retros/issues/12/").text) == (
+        bool(state) and visibility == "public"
+    )

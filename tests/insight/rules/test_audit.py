@@ -42,7 +42,7 @@ def shop(tmp_path_factory):
     ]:
         repo.write(files).commit(f"2026-03-{day}T10:05:00Z")
     repo.git("mv", "scripts/seed.py", "scripts/fixtures.py")
-    return repo.configure().commit("2026-03-10T10:05:00Z")
+    return repo.configure({"git": True, "rules": True}).commit("2026-03-10T10:05:00Z")
 
 
 @pytest.fixture(scope="module")
@@ -76,7 +76,7 @@ def test_the_site_leads_with_the_decisions_and_shows_no_code(shop):
     assert [id for id in index.ids if id != "title"] == ["broken", "stale", "files"]
     assert "Broken once since, last on 9 Mar 2026 suggested" in index.text
     assert "Since removed" in site.article("retros/issues/13/").text
-    assert "Use paths from the repository root. (since removed)" in site.article("retros/issues/13/").text
+    assert "Use paths from the repository root." not in site.article("retros/issues/13/").text
     assert not [name for name, content in site.contents().items() if b"LOCAL_ONLY" in content]
     assert site.dead_links() == []
 

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from mkdocs_retros.hosts.cli.shared import Globs, sources
+from mkdocs_retros.hosts.cli.shared import Globs, publishing, sources
+from mkdocs_retros.hosts.terminal import echo
 
 
 @click.command()
@@ -18,9 +19,10 @@ from mkdocs_retros.hosts.cli.shared import Globs, sources
     help="The folder to build into.",
 )
 @click.option("--strict", is_flag=True, help="Fail if a file cannot be read.")
-def build(root: Path, include: Globs, exclude: Globs, site_dir: Path, strict: bool) -> None:
+@publishing
+def build(root: Path, include: Globs, exclude: Globs, site_dir: Path, strict: bool, git: bool, rules: bool) -> None:
     """Build the site into a folder."""
     from mkdocs_retros.hosts.cli import standalone
 
-    written = standalone.Project(root, include, exclude).build(site_dir, strict=strict)
-    click.echo(f"Wrote {written:,} files to {site_dir}", err=True)
+    written = standalone.Project(root, include, exclude, git=git, rules=rules).build(site_dir, strict=strict)
+    echo(f"Wrote {written:,} files to {site_dir}", err=True)

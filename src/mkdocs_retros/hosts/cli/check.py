@@ -9,11 +9,14 @@ from pathlib import Path
 
 import click
 
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.visibility import DELETED, EXCLUDED, HIDDEN_BY_SITE, PUBLIC, REFUSED
 from mkdocs_retros.diagnostics import Fault, diagnose, faults
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
+from mkdocs_retros.hosts.terminal import echo
 from mkdocs_retros.insight.wording import count
-from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.corpus import LinkedCorpus, not_silenced
 from mkdocs_retros.model.diagnostic import Diagnostic
 
 GITHUB_LEVELS = {"error": "error", "warning": "warning", "note": "notice"}
@@ -86,9 +89,9 @@ def check(
 
         put(explanation_of(explain, linked))
         return
-    linked = _noting_nothing_found(linked)
+    linked = _noting_held_back(_noting_nothing_found(linked))
     put(PRINTERS[form](linked.corpus.diagnostics, linked.settings.root))
-    click.echo(common.summary(linked), err=True)
+    echo(common.summary(linked), err=True)
     failing = ("error", "warning") if strict else ("error",)
     sys.exit(any(diagnostic.severity in failing for diagnostic in linked.corpus.diagnostics))
 
@@ -100,4 +103,18 @@ def _noting_nothing_found(linked: LinkedCorpus) -> LinkedCorpus:
     where = "among the files that `include` names" if linked.settings.include else "under the root"
     cause = f"no retro, plan or roadmap was found {where}; `retros check --explain PATH` says why a file was left out"
     diagnostics = (*linked.corpus.diagnostics, diagnose(".", 1, "nothing-found", cause))
+    return replace(linked, corpus=replace(linked.corpus, diagnostics=diagnostics))
+
+
+def _noting_held_back(linked: LinkedCorpus) -> LinkedCorpus:
+    """Only `check` has these notes, since a withheld file's name is in no site and no export."""
+    tree, git_files = linked.tree, linked.visibility.git_files
+    ignored = git_files.tracked & git_files.ignored if git_files else frozenset()
+    paths = common.held_back(linked, tree.withheld | ignored) | linked.documents.keys()
+    notes = {
+        diagnose(mask(path, linked.settings.redact), 1, "held-back", f"not published, because {verdict.reason}")
+        for path in paths
+        if (verdict := tree.verdict(path)) not in (PUBLIC, EXCLUDED, HIDDEN_BY_SITE, REFUSED, DELETED)
+    }
+    diagnostics = (*linked.corpus.diagnostics, *not_silenced(notes, linked.settings))
     return replace(linked, corpus=replace(linked.corpus, diagnostics=diagnostics))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from mkdocs_retros.collect import git
+from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.project import config_file
 from mkdocs_retros.collect.tree import scan
 from mkdocs_retros.settings import Settings, SettingsError
@@ -66,4 +67,4 @@ def existing_deployment(top: Path) -> Deployment | None:
 
 
 def _text(file: Path) -> str:
-    return file.read_text("utf-8", "replace") if file.is_file() else ""
+    return as_text(file.read_bytes()) if file.is_file() else ""

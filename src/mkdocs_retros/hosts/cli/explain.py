@@ -7,7 +7,8 @@ from pathlib import Path
 
 from mkdocs_retros.collect.discovery import candidates, discover
 from mkdocs_retros.collect.secrets import mask
-from mkdocs_retros.collect.tree import Tree, scan
+from mkdocs_retros.collect.tree import Tree
+from mkdocs_retros.collect.visibility import REFUSED, Level
 from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.hosts.cli.shared import WrongUse
 from mkdocs_retros.insight.wording import count
@@ -44,12 +45,12 @@ def _from_root(file: Path, root: Path) -> str:
 
 
 def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
-    settings, tree = linked.settings, scan(linked.settings)
+    settings, tree = linked.settings, linked.tree
     if reason := _why_not_seen(path, tree, settings):
         yield f"{path} is not collected, because {reason}."
         return
     files = {path, *(other for paths in format_paths() for other in paths.neighbours(path))}
-    found = discover(replace(tree, files=tree.files & files), settings, format_paths())
+    found = discover(replace(tree, files=(tree.files | {path}) & files), settings, format_paths())
     source = next((source for source in found.sources if source.path == path), None)
     if source is None and path not in linked.withheld:
         yield f"{path} is not collected, because neither its path nor its headings are those of a document."
@@ -65,13 +66,9 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
 
 
 def _why_not_seen(path: str, tree: Tree, settings: Settings) -> str | None:
-    if matcher(settings.exclude)(path):
-        return "the `exclude` option names it"
-    if path in tree.withheld:
-        return "the site keeps it back, as a draft or an excluded page, or it is a link to such a file"
-    if path not in tree.files and tree.withholds(path):
-        return "git ignores it, or it is a draft; `include` overrules git"
-    if path not in tree.files:
+    if (verdict := tree.verdict(path)).level is Level.WITHHELD and verdict != REFUSED:
+        return verdict.reason
+    if path not in tree.files and verdict != REFUSED:
         return "it lies among dependencies or build output; `include` overrules that if it names the folder"
     if settings.include and not matcher(settings.include)(path):
         return "the `include` option does not name it"
@@ -90,6 +87,8 @@ def _verdict(path: str, explanation: Explanation | None, linked: LinkedCorpus) -
             yield OVERRULE
     elif document := linked.documents.get(path):
         yield f"{path} is a {document.kind}, because {explanation.verdict.reason}."
+        if (verdict := linked.tree.verdict(path)).level is Level.LOCAL:
+            yield f"A built site leaves it out, because {verdict.reason}."
         yield from _facts(document, explanation)
         yield from map(_section, explanation.sections)
         yield ""

@@ -9,8 +9,9 @@ import click
 import platformdirs
 
 from mkdocs_retros.collect.cache import fingerprint
+from mkdocs_retros.collect.project import project_settings, published
 from mkdocs_retros.hosts import common
-from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
+from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, publishing, put, sources
 from mkdocs_retros.hosts.cli.writing import refuse_git_folder, write_whole
 from mkdocs_retros.hosts.terminal import echo
 
@@ -28,7 +29,18 @@ BOM = "\ufeff"
 )
 @click.option("--bom", is_flag=True, help="Start the CSV with the mark that Excel needs to read it as UTF-8.")
 @click.option("--force", is_flag=True, help="Replace the output file even if it is not an unchanged export.")
-def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path | None, bom: bool, force: bool) -> None:
+@publishing
+def export(
+    root: Path,
+    include: Globs,
+    exclude: Globs,
+    form: str,
+    output: Path | None,
+    bom: bool,
+    force: bool,
+    git: bool,
+    rules: bool,
+) -> None:
     """Export everything as JSON, the friction as CSV, or the site as a Markdown project for Zensical."""
     from mkdocs_retros.hosts.cli import markdown_project as exports
 
@@ -40,7 +52,10 @@ def export(root: Path, include: Globs, exclude: Globs, form: str, output: Path |
         raise WrongUse("--bom is for --format csv")
     if force and form == "markdown":
         raise WrongUse("--force is for one file, of JSON or CSV")
-    linked = read(root, include=include, exclude=exclude)
+    if (git or rules) and form != "markdown":
+        raise WrongUse("--git and --rules are for --format markdown; JSON and CSV have everything")
+    settings = project_settings(root, include=include, exclude=exclude)
+    linked = common.read(published(settings, git=git, rules=rules) if form == "markdown" else settings)
     for diagnostic in linked.corpus.diagnostics:
         if diagnostic.severity == "error" or diagnostic.code == "secret":
             echo(diagnostic, err=True)

@@ -11,14 +11,16 @@ import click
 import yaml
 
 from mkdocs_retros.collect import git
-from mkdocs_retros.collect.project import config_text, project_settings
+from mkdocs_retros.collect.decode import as_text
+from mkdocs_retros.collect.project import config_text, project_settings, published
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common, theme
 from mkdocs_retros.hosts.cli import publicity
 from mkdocs_retros.hosts.cli.config_edit import with_plugin
 from mkdocs_retros.hosts.cli.deployment import Deployment, existing_deployment, site_config
-from mkdocs_retros.hosts.cli.workflow import ISSUE_STATE, install_source, without_credentials, workflow
+from mkdocs_retros.hosts.cli.workflow import OPTIONS, PUBLIC_VARIABLE, install_source, without_credentials, workflow
 from mkdocs_retros.hosts.cli.writing import write_whole
+from mkdocs_retros.hosts.terminal import echo
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.settings import Redaction
@@ -66,11 +68,11 @@ def adopt(root: Path, source: str | None, *, own_workflow: bool = False) -> Iter
     yield _add_workflow(site)
     if source and without_credentials(source) != source:
         yield "Left the credentials of --source out, as a workflow is no place for them."
-    linked = common.read(project_settings(site.config.parent))
+    linked = common.read(published(project_settings(site.config.parent)))
     yield f"Found {common.summary(linked)}."
     if is_added:
         yield from publicity.changed_pages(linked, site.config)
-    yield from publicity.what_is_published(linked, with_tracker="issue_state" in config_text(site.config))
+    yield from publicity.what_is_published(linked, with_workflow=PUBLIC_VARIABLE in config_text(site.config))
     yield "\nNext:"
     yield from (f"  {number}. {step}" for number, step in enumerate(_next_steps(site, linked), 1))
 
@@ -100,7 +102,7 @@ def _options(site: _Survey) -> list[str]:
     if site.config.parent != site.root:
         options.append(f"root: {json.dumps(_way_up(site.config.parent, site.root))}")
     if not site.deployment:
-        options.append(ISSUE_STATE)
+        options += OPTIONS
     return options
 
 
@@ -124,8 +126,6 @@ def _write_new_site(site: _Survey, linked: LinkedCorpus) -> Iterator[str]:
     if on_github := ON_GITHUB.fullmatch(remote or ""):
         host = f"{on_github[1]}.github.io".lower()
         config["site_url"] = f"https://{host}/" + ("" if on_github[2].lower() == host else f"{on_github[2]}/")
-    if remote:
-        config["repo_url"] = remote
     if docs != "docs":
         config["docs_dir"] = docs
     text = yaml.safe_dump(config | {"theme": theme.material()}, sort_keys=False, allow_unicode=True)
@@ -155,9 +155,9 @@ def _next_steps(site: _Survey, linked: LinkedCorpus) -> Iterator[str]:
 
 
 def _steps_of_ours(site: _Survey) -> Iterator[str]:
-    if "issue_state" not in config_text(site.config):
-        yield f"To use the issues that the workflow saves, give the plugin `{ISSUE_STATE}`"
-    if "vars.RETROS_SOURCE" in (site.top / WORKFLOW).read_text("utf-8", "replace"):
+    if missing := [option for option in OPTIONS if option.partition(" ")[0] not in config_text(site.config)]:
+        yield "To use what the workflow finds out, give the plugin " + ", ".join(f"`{option}`" for option in missing)
+    if "vars.RETROS_SOURCE" in as_text((site.top / WORKFLOW).read_bytes()):
         yield "On GitHub, set the Actions variable RETROS_SOURCE to git+URL, with the URL of mkdocs-retros's repository"
     yield "On GitHub, under Settings > Pages, set Source to GitHub Actions"
 
@@ -197,4 +197,4 @@ def _wider_root(site: _Survey, linked: LinkedCorpus) -> str | None:
 def init(root: Path, source: str | None, own_workflow: bool) -> None:
     """Add the plugin to mkdocs.yml, and a workflow that publishes to GitHub Pages."""
     for line in adopt(root, source, own_workflow=own_workflow):
-        click.echo(mask(line, Redaction()))
+        echo(mask(line, Redaction()))

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from mkdocs_retros.collect.project import config_text, parse_config
+from mkdocs_retros.collect.visibility import HIDDEN_BY_SITE, PUBLIC
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs.changes import page_changes
+from mkdocs_retros.hosts.mkdocs.drafts import to_remove
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 
@@ -17,7 +19,9 @@ MOST_NAMED = 6
 
 def other_files(linked: LinkedCorpus, docs: Path) -> list[Path]:
     """The files in a docs folder that are not ours, and that MkDocs would publish all the same."""
-    known = (*linked.documents, *linked.images, *linked.withheld, *linked.tree.withheld)
+    public = (path for path in linked.documents if linked.tree.verdict(path) == PUBLIC)
+    hidden = (path for path in linked.tree.withheld if linked.tree.verdict(path) == HIDDEN_BY_SITE)
+    known = (*public, *linked.images, *hidden, *to_remove(linked, linked.tree.withheld))
     ours = {linked.settings.root / path for path in known}
     return [file for file in docs.rglob("*") if file.is_file() and file not in ours and not file.name.startswith(".")]
 
@@ -44,8 +48,8 @@ def _listed(paths: Sequence[str]) -> Iterator[str]:
     yield from (f"  and {number:,} more in {folder}/" for folder, number in rest.items())
 
 
-def what_is_published(linked: LinkedCorpus, *, with_tracker: bool) -> Iterator[str]:
-    """Everything that becomes public, and how to keep each part back."""
+def what_is_published(linked: LinkedCorpus, *, with_workflow: bool) -> Iterator[str]:
+    """Everything that becomes public, and how to keep a document back."""
     folders = Counter(posixpath.dirname(path) or "." for path in linked.documents)
     yield "\nThe site will publish, in full:"
     yield "  its home page"
@@ -56,12 +60,9 @@ def what_is_published(linked: LinkedCorpus, *, with_tracker: bool) -> Iterator[s
     docs = linked.settings.host.docs_dir
     if docs and (others := set(other_files(linked, docs)) - {docs / "index.md"}):
         yield f"  {count(len(others), 'other file')} in {os.path.relpath(docs)}/"
-    yield from (f"  {extra}" for extra in common.also_published(linked.settings))
-    if with_tracker:
-        yield "  the title and state of each issue that these name (to turn off, remove `issue_state`)"
-    if linked.instructions:
-        yield "The instruction files, with lines since removed, include any prose file that a retro changed:"
-        yield from _listed(sorted(linked.instructions))
+    yield from (f"  {extra}" for extra in common.also_published(linked))
+    if with_workflow:
+        yield "If GitHub says that the repository is public, the workflow adds commits, rules and the tracker's titles."
     yield "A Pages site is usually public, even for a private repository."
-    yield "Keep a document out with `draft: true`, and any file with `exclude` (in the docs folder, `exclude_docs`)."
+    yield "Keep a document out with `draft: true`. `retros check` lists what is held back."
     yield "Plain `zensical build` does not run the plugin, and so publishes the drafts in the docs folder."

@@ -10,6 +10,7 @@ from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.writing import write_whole
+from mkdocs_retros.hosts.terminal import printable
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.settings import Redaction
 
@@ -23,7 +24,7 @@ class WrongUse(click.ClickException):
     exit_code = 2
 
     def __init__(self, message: str) -> None:
-        super().__init__(mask(message, Redaction()))
+        super().__init__(printable(mask(message, Redaction())))
 
 
 def sources(command: F) -> F:
@@ -37,6 +38,15 @@ def sources(command: F) -> F:
     ):
         command = option(command)
     return command
+
+
+def publishing(command: F) -> F:
+    """The flags that publish more of the repository than its documents."""
+    rules = click.option("--rules", is_flag=True, help="Also publish the prose of instruction files such as AGENTS.md.")
+    git = click.option(
+        "--git", is_flag=True, help="Also publish commits' subjects, file names and the remote's address."
+    )
+    return git(rules(command))
 
 
 def read(root: Path, **options: Globs) -> LinkedCorpus:
@@ -53,4 +63,4 @@ def put(text: str, output: Path | None = None) -> None:
     if output:
         write_whole(output, text.encode())
     else:
-        click.echo(text.encode(), nl=False)
+        click.echo(printable(text).encode(), nl=False)

@@ -17,9 +17,9 @@ from mkdocs.exceptions import Abort
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.collect.tree import BUILD_MANIFEST
 from mkdocs_retros.hosts import theme
-from mkdocs_retros.hosts.cli import earlier_build, output_folder
+from mkdocs_retros.hosts.cli import output_folder
 from mkdocs_retros.hosts.mkdocs.options import COMMAND_KEY
-from mkdocs_retros.settings import Settings, SettingsError
+from mkdocs_retros.settings import SettingsError
 
 # What MkDocs says of the scratch folder that it builds into, which would only mislead.
 ABOUT_SCRATCH = ("Cleaning site directory", "Building documentation to directory")
@@ -28,9 +28,17 @@ ABOUT_SCRATCH = ("Cleaning site directory", "Building documentation to directory
 class Project:
     """The site that `serve` and `build` make of a root."""
 
-    def __init__(self, root: Path, include: Sequence[str], exclude: Sequence[str]) -> None:
+    def __init__(
+        self, root: Path, include: Sequence[str], exclude: Sequence[str], *, git: bool = False, rules: bool = False
+    ) -> None:
         self.settings = project_settings(root, include=include, exclude=exclude)
-        self._command = {"root": os.fspath(root.resolve()), "include": list(include), "exclude": list(exclude)}
+        self._command = {
+            "root": os.fspath(root.resolve()),
+            "include": list(include),
+            "exclude": list(exclude),
+            "git": git,
+            "rules": rules,
+        }
 
     def serve(self, address: str, *, open_browser: bool) -> None:
         """Serve it until interrupted."""
@@ -41,10 +49,7 @@ class Project:
 
     def build(self, site_dir: Path, *, strict: bool) -> int:
         """Build it into a folder, and give the number of files. MkDocs empties its folder, so it gets another."""
-        listed = _written_before(site_dir.resolve(), self.settings)
-        if listed and not (site_dir / BUILD_MANIFEST).exists():
-            # Until it has one, the folder passes for generated, and retros that were put in it are not read.
-            output_folder.write_manifest(site_dir / BUILD_MANIFEST, listed)
+        listed = output_folder.replaceable_files(site_dir.resolve(), self.settings)
         with self._config_file() as config_file:
             scratch = Path(config_file).with_name("site")
             config = load_config(config_file, site_dir=os.fspath(scratch), strict=strict)
@@ -85,22 +90,3 @@ class Project:
             raise SettingsError("the site was not built; the cause is above") from None
         finally:
             logger.removeHandler(handler)
-
-
-def _written_before(site_dir: Path, settings: Settings) -> output_folder.Manifest:
-    """The files there that a build may replace or delete. A folder of sources is refused."""
-    if site_dir.is_file():
-        raise SettingsError(f"{site_dir} is a file; name a folder to build into")
-    if settings.root.is_relative_to(site_dir):
-        raise SettingsError(f"{site_dir} holds the sources; build into a folder of its own")
-    listed = output_folder.read_manifest(site_dir / BUILD_MANIFEST)
-    # `mkdocs build` empties the project's own `site_dir` too, and leaves our manifest out of date.
-    is_shared = site_dir == settings.host.site_dir
-    if listed and not is_shared:
-        return listed
-    ours = earlier_build.recognised_files(site_dir, settings.prefix)
-    if ours and not is_shared and earlier_build.has_other_pages(site_dir, ours):
-        raise SettingsError(f"{site_dir} holds another site; name a new or empty folder")
-    if not (listed or ours) and (source := next(site_dir.glob("**/*.md"), None)):
-        raise SettingsError(f"{site_dir} holds sources, such as {source.name}; build into a folder of its own")
-    return listed | dict.fromkeys(ours)

@@ -13,8 +13,10 @@ from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.settings import Redaction, SettingsError
 
 VARIABLE = "${{ vars.RETROS_SOURCE }}"
-# The workflow sets this variable once it has saved the issues. Anywhere else the option is then empty.
-ISSUE_STATE = "issue_state: !ENV RETROS_ISSUE_STATE"
+PUBLIC_VARIABLE = "RETROS_PUBLIC"
+# The workflow sets one variable once it has saved the issues, and the other in a public repository. Anywhere else
+# these options are then unset.
+OPTIONS = ("issue_state: !ENV RETROS_ISSUE_STATE", f"git: !ENV {PUBLIC_VARIABLE}", f"rules: !ENV {PUBLIC_VARIABLE}")
 REQUIREMENTS = ("docs/requirements.txt", "requirements-docs.txt", "docs-requirements.txt")
 # "%branch%"
 BLANK = re.compile(r"%(\w+)%")

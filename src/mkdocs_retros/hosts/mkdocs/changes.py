@@ -6,7 +6,7 @@ from typing import Any
 
 from mkdocs.utils import is_markdown_file
 
-from mkdocs_retros.collect.site_rules import listed_plugins
+from mkdocs_retros.collect.project import listed_plugins
 from mkdocs_retros.hosts.mkdocs.drafts import to_remove
 from mkdocs_retros.hosts.mkdocs.ownership import Owner, Ownership
 from mkdocs_retros.link.corpus import LinkedCorpus

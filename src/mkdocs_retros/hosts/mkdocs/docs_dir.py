@@ -8,8 +8,7 @@ from pathlib import Path
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
-from mkdocs_retros.collect.images import ATTACHMENT_ENDINGS
-from mkdocs_retros.collect.withheld import PAGE_ENDINGS
+from mkdocs_retros.collect.paths import ATTACHMENT_ENDINGS, PAGE_ENDINGS
 from mkdocs_retros.hosts.mkdocs import drafts, peers
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.settings import Settings

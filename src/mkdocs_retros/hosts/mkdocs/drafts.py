@@ -3,15 +3,14 @@
 import posixpath
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from dataclasses import replace
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-from mkdocs_retros.collect.discovery import discover
+from mkdocs_retros.collect.visibility import REFUSED
+from mkdocs_retros.hosts.common import like_documents
 from mkdocs_retros.hosts.mkdocs.ownership import text_of
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.parse.search import format_paths
 from mkdocs_retros.settings import composed
 
 # What may stand right before a path: the "(" of "![a](b.png)", the quote of 'src="b.png"', the space of "[a]: b.png".
@@ -23,15 +22,13 @@ TEXT_ENDINGS = (".html", ".htm", ".css", ".js", ".json", ".yml", ".yaml", ".xml"
 
 def to_remove(linked: LinkedCorpus, paths: Iterable[str]) -> set[str]:
     """Of `paths`, those that look like ours and are drafts or were refused, whether or not they were to be read."""
-    rules = linked.tree.rules
-    unread = {path: rules.marks(path) for path in paths if path not in linked.documents}
-    # A page with a password is the site's to lock.
-    removed = {path for path, marks in unread.items() if path in linked.withheld and not marks.password}
-    drafts = frozenset(path for path, marks in unread.items() if marks.draft) - removed
-    if drafts:
-        found = discover(replace(linked.tree, files=drafts), replace(linked.settings, include=()), format_paths())
-        removed |= {source.path for source in found.sources} | {refusal.path for refusal in found.refused}
-    return removed
+    visibility = linked.visibility
+    unread = {path: visibility.marks(path) for path in paths if path not in linked.documents}
+    # A page with a password is the site's to lock, and one with any other mark is the site's to publish or not.
+    refused = {
+        path for path, marks in unread.items() if visibility.recorded.get(path) == REFUSED and not marks.password
+    }
+    return refused | like_documents(linked, {path for path, marks in unread.items() if marks.draft})
 
 
 def shown_only_by(

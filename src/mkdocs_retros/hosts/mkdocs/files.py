@@ -7,6 +7,7 @@ from urllib.parse import unquote
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 
+from mkdocs_retros.hosts.common import held_back
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.kept import Kept
@@ -35,7 +36,9 @@ class Merger:
         moved = {self._in_docs[path] for path, owner in self._owners.items() if owner is Owner.US}
         own = set(built) - moved
         self._written = {file.dest_uri for file in own}
-        self.kept = Kept(self._in_docs[path] for path, owner in self._owners.items() if owner is not Owner.US)
+        # What we hold back and the site goes on building is masked too, or excluding a file would unmask it.
+        self._masked = {*linked.documents, *held_back(linked, self._in_docs)}
+        self.kept = Kept(file for path, file in self._in_docs.items() if path in self._masked and file not in moved)
         self.is_very_large = len(linked.documents) > MANY_DOCUMENTS
         keys = document_keys(linked.documents)
         self.addresses = Addresses(
@@ -63,7 +66,7 @@ class Merger:
             if old := self._taken_over(page.ours):
                 self._forward(old.dest_uri, page.url)
         for path, file in self._in_docs.items():
-            if path in self._linked.documents and not file.is_documentation_page():
+            if path in self._masked and not file.is_documentation_page():
                 mask_copy(file, self._linked.settings.redact)
         peers.allow_redirects_to([page.file for page in pages], self._config)
         return pages
@@ -91,7 +94,7 @@ class Merger:
         if old and path:
             # It keeps its name and its source, so the site's links, its `nav:` and its git plugins still find it.
             file.generated_by, file.abs_src_path = None, str(self._linked.settings.root / path)
-        if path and (self._owners.get(path) is Owner.BOTH or self._linked.tree.rules.marks(path).unsearched):
+        if path and (self._owners.get(path) is Owner.BOTH or self._linked.visibility.marks(path).unsearched):
             page = replace(page, search=None)
         title_anchor = self._linked.documents[path].body.title_anchor if path else "title"
         kind = PackedPage if self.is_very_large else RetroPage

@@ -7,8 +7,7 @@ from mkdocs.config import base
 from mkdocs.config import config_options as c
 from mkdocs.config.defaults import MkDocsConfig
 
-from mkdocs_retros.collect.project import config_text, parse_config, project_settings
-from mkdocs_retros.collect.site_rules import with_site_rules
+from mkdocs_retros.collect.project import config_text, parse_config, project_settings, published, with_site_rules
 from mkdocs_retros.settings import READERS, Host, Settings, SettingsError, validate
 
 # Under this key of `extra`, `retros serve` and `retros build` say which folder they were given.
@@ -46,7 +45,8 @@ def as_written(config: MkDocsConfig) -> dict[str, Any]:
 def settings_of(options: base.Config, config: MkDocsConfig) -> Settings:
     """The settings of a build, before any other plugin has swapped `docs_dir`."""
     if command := config.extra.get(COMMAND_KEY):
-        return project_settings(command["root"], include=command["include"], exclude=command["exclude"])
+        settings = project_settings(command["root"], include=command["include"], exclude=command["exclude"])
+        return published(settings, git=command["git"], rules=command["rules"])
     folder = Path(config.config_file_path or "mkdocs.yml").resolve().parent
     written = as_written(config)
     host = Host(

@@ -10,6 +10,7 @@ from typing import Any
 
 from mkdocs.utils.meta import get_data
 
+from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.discovery import Clues, clues_of
 from mkdocs_retros.hosts.mkdocs.site_syntax import ALSO_DRAWN, syntax_used
 from mkdocs_retros.model.document import Document
@@ -91,9 +92,9 @@ def _is_plainly_ours(document: Document, clues: Clues) -> bool:
 
 
 def text_of(file: Path) -> str:
-    """A file's text as far as it is UTF-8, or nothing if it cannot be read."""
+    """A file's text, or nothing if it cannot be read."""
     try:
-        return file.read_text("utf-8-sig", "replace") if file.is_file() else ""
+        return as_text(file.read_bytes()) if file.is_file() else ""
     except OSError:
         return ""
 

@@ -4,6 +4,7 @@ import gc
 import logging
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 from urllib.parse import quote
 
@@ -16,7 +17,9 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
+from mkdocs_retros.collect.cache import Memo
 from mkdocs_retros.collect.caches import Caches
+from mkdocs_retros.collect.history import SHALLOW
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs import peers
@@ -30,13 +33,14 @@ from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, prepare_theme, rebuilder, share_sidebar
 from mkdocs_retros.hosts.mkdocs.reuse import Reuse
 from mkdocs_retros.hosts.mkdocs.watcher import Watcher
+from mkdocs_retros.hosts.terminal import guard_log
+from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.render import output as ours
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
-from mkdocs_retros.settings import Settings, SettingsError
+from mkdocs_retros.settings import Audience, Settings, SettingsError
 
 log = get_plugin_logger("retros")
 # Not a bare rel="alternate", which Material takes for a translation of the site.
@@ -54,28 +58,31 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._reader: Reader | None = None
         self._watcher: Watcher | None = None
         self._reuse: Reuse | None = None
-        self._memory: Memory[ours.Page] | None = None
+        self._memory: Memo[ours.Page] | None = None
         self._for_peers: dict[str, bool] = {}
         self._pages: list[RetroPage] = []
         self._removed: set[str] = set()
         self._written = 0
+        self._audience: Audience = "public"
         self._while_serving, self._while_building, self._on_this_page = ExitStack(), ExitStack(), ExitStack()
 
     def on_startup(self, *, command: str, dirty: bool) -> None:
         # Having this hook is also what keeps the instance, and so its memory, between rebuilds.
         # In a group of plugins, it is called again for each of them.
+        self._audience = "preview" if command == "serve" else "public"
         if command == "serve" and self._watcher is None:
             self._watcher, self._reader = Watcher(), Reader(self._meter)
-            self._memory, self._reuse = Memory(), Reuse()
+            self._memory, self._reuse = Memo(), Reuse()
 
     # Early, since the search plugin already needs the theme in this event.
     @event_priority(10)
     def on_config(self, config: MkDocsConfig) -> None:
+        guard_log()
         self._while_building.enter_context(common.few_collections())
         if self._watcher:
             self._while_building.enter_context(self._watcher.resting())
         with _as_plugin_error():
-            self.settings = settings_of(self.config, config)
+            self.settings = replace(settings_of(self.config, config), audience=self._audience)
         self._caches = Caches(self.settings)
         prepare_theme(config, self._caches)
         stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
@@ -231,10 +238,12 @@ def _watched_by_mkdocs(config: MkDocsConfig) -> list[str]:
 
 
 def _report(linked: LinkedCorpus) -> None:
-    """An unreadable file fails `--strict`. A doubt never does, so that an old retro cannot block a deploy."""
+    """An unreadable file fails `--strict`, as do dates lost to a shallow clone. A doubt in a retro never does."""
     for diagnostic in linked.corpus.diagnostics:
         if diagnostic.severity == "error":
             log.warning(str(diagnostic))
+        elif diagnostic.message == SHALLOW and (undated := common.undated(linked)):
+            log.warning(f"no date for {count(undated, 'document')}: {SHALLOW}")
     if not linked.documents:
         log.info(f"nothing was found under {linked.settings.root}; the `root` option says where to look")
     log.info(

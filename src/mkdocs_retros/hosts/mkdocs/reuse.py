@@ -16,6 +16,7 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.theme import Theme
 
+from mkdocs_retros.collect.cache import Memo
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.hosts.mkdocs.watcher import files_under, stamps
 
@@ -28,9 +29,7 @@ class Reuse:
     """The output of the last build, by address."""
 
     def __init__(self) -> None:
-        self._shared: object = None
-        self._last: dict[str, tuple[object, str]] = {}
-        self._next: dict[str, tuple[object, str]] = {}
+        self._memo: Memo[str] = Memo()
         self._templates: dict[str, str] = {}
         self._compared: set[int] = set()
 
@@ -42,8 +41,7 @@ class Reuse:
         watched = files_under(filter(None, [config.theme.custom_dir, *config.watch]))
         hooks = [hook.__file__ for hook in config["hooks"].values()]
         shared = (_plain(config), _plain(nav.items), stamps([config.config_file_path, *own, *watched, *hooks]))
-        self._last = self._next if shared == self._shared else {}
-        self._shared, self._next = shared, {}
+        self._memo.begin(shared)
         self._compared = {id(config), id(nav)}
         self._templates = {page.url: page.meta.get("template", "main.html") for page in pages}
         for page in pages:
@@ -62,10 +60,10 @@ class Reuse:
             _plain({name: value for name, value in own.items() if name not in context.environment.globals}),
             _plain(vars(page)),
         )
-        known_key, html = self._last.get(page.url, (None, ""))
-        if known_key != key:
-            html = context.environment.get_template(self._templates[page.url]).render(given)
-        self._next[page.url] = (key, html)
+        if (html := self._memo.recall(page.url, key)) is None:
+            html = self._memo.keep(
+                page.url, key, context.environment.get_template(self._templates[page.url]).render(given)
+            )
         return html
 
 

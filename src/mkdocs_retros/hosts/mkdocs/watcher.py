@@ -18,7 +18,7 @@ from urllib.parse import unquote
 
 from mkdocs_retros.collect import git
 from mkdocs_retros.collect.discovery import candidates, discover
-from mkdocs_retros.collect.instructions import KNOWN_NAMES
+from mkdocs_retros.collect.instructions import chooser
 from mkdocs_retros.collect.project import config_file
 from mkdocs_retros.collect.tree import Tree, scan
 from mkdocs_retros.link.corpus import LinkedCorpus
@@ -114,11 +114,11 @@ class Watcher:
             self._known |= stamps(self._known.keys() - {configuration})
 
     def after_reading(self, linked: LinkedCorpus) -> None:
-        """Add what only the documents can tell: their images, what they link to, and the rules that they change."""
+        """Add what only the documents can tell: their images, and what they link to."""
         references = (reference for document in linked.documents.values() for reference in document.body.references)
         names = {_name_in(target) for target in {reference.target for reference in references}}
         with self._lock:
-            self._also_read = [*linked.images, *linked.instructions]
+            self._also_read = list(linked.images)
             self._known = stamps(self._not_watched(linked.settings.root, self._also_read)) | self._known
             self._linked_names = names
             self._targets = self._link_targets(linked.tree)
@@ -133,7 +133,8 @@ class Watcher:
 
     def _files(self, tree: Tree, settings: Settings) -> list[str]:
         host = settings.host
-        by_name = (path for path in tree.files if path.rpartition("/")[2] in KNOWN_NAMES or is_changelog(path))
+        is_instruction_file = chooser(settings)
+        by_name = (path for path in tree.files if is_instruction_file(path) or is_changelog(path))
         paths: list[str | Path] = [*self._sources.of(tree, settings), *by_name, *self._also_read, THEMES_FILE]
         paths += filter(None, [settings.issue_state, host.folder and config_file(host.folder)])
         paths += files_under(filter(None, [host.custom_dir]))
@@ -190,7 +191,7 @@ def _with_cost(look: Callable[[], bool]) -> tuple[bool, float]:
 
 def _head(settings: Settings) -> str | None:
     """The commit that is checked out, and the tags, which name releases."""
-    return git.ask(settings.root, "rev-parse", "HEAD", "--tags") if settings.git else None
+    return git.ask(settings.root, "rev-parse", "HEAD", "--tags") if settings.git is not False else None
 
 
 def _name_in(target: str) -> str:

@@ -54,6 +54,7 @@ def _document(site: Site, document: Document) -> dict[str, Any]:
     def entries(name: str, more: str = "") -> list[dict[str, Any]]:
         return [pick(entry, f"line text anchor {more}") for entry in getattr(document, name)]
 
+    hidden = {} if site.linked.visibility.shows("commits") else {"commit": None}
     stages = [
         pick(stage, "name line stated_at at at_source precision observations")
         | {"summary": stage.summary and stage.summary.text}
@@ -64,7 +65,7 @@ def _document(site: Site, document: Document) -> dict[str, Any]:
         "stages": stages,
         "wins": entries("wins", "stage"),
         "frictions": entries("frictions", "stage labels inferred side caught_by impact id cost"),
-        "changes": entries("changes", "stage targets made commit in_force"),
+        "changes": [change | hidden for change in entries("changes", "stage targets made commit in_force")],
         "actions": [_action(action) for action in document.actions],
         "lenses": entries("lenses", "stage names notable"),
         "steps": [_step(step) for step in document.steps],
@@ -100,7 +101,9 @@ def _incident(incident: Incident) -> dict[str, Any]:
 def _issue(site: Site, issue: Issue) -> dict[str, Any]:
     return pick(issue, "key number title tracker tracker_url package date documents release state") | {
         "url": address(site.links.issue(issue)),
-        "commits": [pick(commit, "sha at subject") for commit in issue.commits],
+        "commits": [
+            pick(commit, "sha at subject") for commit in issue.commits if site.linked.visibility.shows("commits")
+        ],
     }
 
 

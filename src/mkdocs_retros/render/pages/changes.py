@@ -9,6 +9,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.views.changes import ChangeView, change_view
 from mkdocs_retros.render.views.common import file_slugs
+from mkdocs_retros.render.views.visibility import parts_note
 
 FILES_PER_PAGE, CHANGES_PER_PAGE, PREVIEW = 300, 80, 5
 
@@ -47,7 +48,10 @@ def pages(site: Site) -> Iterator[Page]:
         rows.append(Row(file.path, key, file.is_rule, times, round(100 * times / most, 1), file.changes[-1].date))
         history = [change_view(site, change) for change in newest_first(file.changes)]
         search = Searchable(file.path, "History of the changes that retros made to this file")
-        yield from site.list_pages(key, file.path, "changed-file.html", history, CHANGES_PER_PAGE, search=search)
+        entries = [change.entry for change in file.changes]
+        has_rules = any(entry.in_force is not None for entry in entries)
+        note = parts_note(site.linked, commits=any(entry.commit for entry in entries), rules=has_rules)
+        yield from site.list_pages(key, file.path, "changed-file.html", history, CHANGES_PER_PAGE, note, search=search)
 
     made = [change for change in newest_first(changes) if is_fix(change.entry)]
     unplaced = [change_view(site, change) for change in made if not change.entry.targets]

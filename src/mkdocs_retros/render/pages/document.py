@@ -20,6 +20,7 @@ from mkdocs_retros.render.pages.incident import IncidentView, incident_view
 from mkdocs_retros.render.pages.roadmap import RoadmapView, roadmap_view
 from mkdocs_retros.render.views.common import Chip, DocumentList, Link, chip, document_link, document_list
 from mkdocs_retros.render.views.themes import recurrences
+from mkdocs_retros.render.views.visibility import document_note
 
 MOST_BACKLINKS, MOST_DOUBTS, MOST_SIBLINGS = 60, 10, 6
 # "Phase 4: …", "Sprint 12 retro"
@@ -63,6 +64,7 @@ def document_page(site: Site, document: Document, diagnostics: Sequence[Diagnost
         document.roadmap_title or document.title,
         "document.html",
         view,
+        document_note(site.linked, document.path),
         search=_searchable(document, site.linked.settings.search),
         toc=[*_toc(view)],
         document=document,

@@ -12,6 +12,7 @@ from mkdocs_retros.render.palette import UNLABELLED
 from mkdocs_retros.render.views.common import Badge, Link
 from mkdocs_retros.render.views.figures import tells_catchers
 from mkdocs_retros.render.views.friction import NONE
+from mkdocs_retros.render.views.visibility import parts_note
 
 PER_PAGE, MOST_PLACES = 200, 200
 # The path of a diagnostic that is about no one file.
@@ -61,8 +62,9 @@ def pages(site: Site) -> Iterator[Page]:
     codes = Counter(Badge(one.severity, one.code) for fault in found for one in fault.diagnostics)
     coverage = tuple(row for row in _coverage(site) if row.total)
     view = HealthView(len(linked.documents), coverage, _history(site), tuple(codes.items()))
+    note = parts_note(linked, commits=linked.has_history, rules=linked.has_instructions)
     nav = "Health" if linked.documents or rows else None
-    yield from site.list_pages("health/", "Health", "health.html", rows, PER_PAGE, view, nav=nav)
+    yield from site.list_pages("health/", "Health", "health.html", rows, PER_PAGE, view, note, nav=nav)
 
 
 def _history(site: Site) -> tuple[str, ...]:

@@ -18,6 +18,7 @@ from mkdocs_retros.render.views.common import Badge, DocumentList, Link, documen
 from mkdocs_retros.render.views.events import EventView, event_views
 from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.progress import step_badge
+from mkdocs_retros.render.views.visibility import parts_note
 from mkdocs_retros.render.views.work import other_names, state_badge
 
 MOST_MENTIONS = 60
@@ -64,7 +65,8 @@ def issue_page(site: Site, issue: Issue) -> Page:
     view, name = _view(site, issue), full_name(issue)
     search = searchable(name, issue.number, SHARED_WEIGHT if view.namesakes else 1)
     search = replace(search, tags=(*search.tags, *other_names(issue, view.documents)))
-    return site.page(site.links.key("issues", issue.key), name, "issue.html", view, search=search, toc=[*_toc(view)])
+    key, note = site.links.key("issues", issue.key), parts_note(site.linked, commits=bool(issue.commits))
+    return site.page(key, name, "issue.html", view, note, search=search, toc=[*_toc(view)])
 
 
 def searchable(name: str, id: str | None, share: float = 1) -> Searchable:

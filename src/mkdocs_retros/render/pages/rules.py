@@ -10,6 +10,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.growth import Growth, growth
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.views.rules import RuleView, file_keys, rule_view
+from mkdocs_retros.render.views.visibility import VisibilityNote, parts_note
 
 PREVIEW, DECISIONS_PER_PAGE, MOST_FILES = 5, 60, 300
 BROKEN = (
@@ -64,7 +65,9 @@ class RulesView:
 
 
 def pages(site: Site) -> Iterator[Page]:
-    """Nothing, when there is no rule or the `rules` option is off."""
+    """Nothing when there is no rule. Where the rules are private, their address says how to publish them."""
+    if site.linked.has_instructions and not site.linked.visibility.shows("rules"):
+        yield site.page("rules/", "Rules", "layout.html", _note(site))
     audit, keys = site.derived(Audit), file_keys(site)
     if not audit.rules:
         return
@@ -79,7 +82,9 @@ def pages(site: Site) -> Iterator[Page]:
             rules = [views[one] for one in some]
             decision = Decision(id, heading, advice, len(rules), tuple(rules[:PREVIEW]))
             decisions.append(decision)
-            yield from site.list_pages(f"rules/{id}", heading, "rule-list.html", rules, DECISIONS_PER_PAGE, decision)
+            yield from site.list_pages(
+                f"rules/{id}", heading, "rule-list.html", rules, DECISIONS_PER_PAGE, decision, _note(site)
+            )
     by_file = defaultdict(list)
     for one in audit.rules:
         by_file[one.rule.path].append(one)
@@ -87,6 +92,11 @@ def pages(site: Site) -> Iterator[Page]:
     for file in files:
         yield _file_page(site, file, [views[one] for one in by_file[file.path]])
     yield _index(site, audit, decisions, files)
+
+
+def _note(site: Site) -> VisibilityNote:
+    linked = site.linked
+    return parts_note(linked, commits=linked.has_history and linked.visibility.shows("rules"), rules=True)
 
 
 def _files(site: Site, by_file: Mapping[str, Sequence[AuditedRule]], keys: Mapping[str, str]) -> list[FileView]:
@@ -100,7 +110,7 @@ def _files(site: Site, by_file: Mapping[str, Sequence[AuditedRule]], keys: Mappi
             count=len(rules),
             from_retros=sum(bool(one.retro) for one in rules),
             broken=sum(bool(one.breaches) for one in rules),
-            words=len((instructions[path].text or "").split()),
+            words=sum(len(line.text.split()) for line in instructions[path].lines),
             growth=growth(instructions[path].edits, span),
             complete=instructions[path].complete,
             url=site.linked.file_url(path),
@@ -126,7 +136,9 @@ def _file_page(site: Site, file: FileView, rules: Sequence[RuleView]) -> Page:
     )
     search = Searchable(file.path, "The rules of this file, and what came of each")
     toc = [heading for heading, _ in sections]
-    return site.page(file.key, file.path, "rule-file.html", file, Sections(sections), search=search, toc=toc)
+    return site.page(
+        file.key, file.path, "rule-file.html", file, Sections(sections), _note(site), search=search, toc=toc
+    )
 
 
 def _index(site: Site, audit: Audit, decisions: Sequence[Decision], files: Sequence[FileView]) -> Page:
@@ -139,4 +151,4 @@ def _index(site: Site, audit: Audit, decisions: Sequence[Decision], files: Seque
         more_files=max(len(files) - MOST_FILES, 0),
     )
     search = Searchable("Rules", "The rules of AGENTS.md and other instruction files", boost=100)
-    return site.page("rules/", "Rules", "rules.html", view, nav="Rules", search=search)
+    return site.page("rules/", "Rules", "rules.html", view, _note(site), nav="Rules", search=search)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.briefing import Finding, Topic, briefing
 from mkdocs_retros.insight.ledger import Record
-from mkdocs_retros.insight.lookup.quotes import SENTENCE_END
 from mkdocs_retros.insight.trends import Period
 from mkdocs_retros.insight.wording import day, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Chip, Citation, Link, chip, source
+from mkdocs_retros.text.sentences import sentences
 
 SHOWN = 4
 SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 60, 220, 260
@@ -110,7 +110,7 @@ def _heading(record: Record[Entry]) -> str | None:
 def _opening(text: str) -> str:
     """The first sentence, with the next when it is too short to stand alone."""
     opening = ""
-    for sentence in SENTENCE_END.split(text):
+    for sentence in sentences(text):
         if len(opening) >= SHORTEST_LEAD or sentence.startswith("Impact:"):
             break
         opening = f"{opening} {sentence}".strip()

@@ -12,6 +12,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.commits import commit_link
 from mkdocs_retros.render.views.common import Badge, Citation, Link, source
 from mkdocs_retros.render.views.themes import theme_link
+from mkdocs_retros.render.views.visibility import is_preview_only
 
 LONGEST_QUOTE, MOST_LINES = 70, 8
 IN_FORCE_BADGES: dict[bool | None, Badge] = {True: Badge("done", "In force"), False: Badge("dropped", "Since removed")}
@@ -28,6 +29,7 @@ class ChangeView:
     standing: Badge | None
     added: tuple[tuple[str, bool], ...]  # the first lines that its commit added, each with whether it stands
     more_added: int
+    added_is_preview_only: bool
     themes: tuple[tuple[Link, str], ...]  # each with what followed
     likest: Link | None  # the item that it is worded most like, when it is for no theme
 
@@ -46,6 +48,7 @@ def change_view(site: Site, change: Record[Change], *, themes: bool = True) -> C
         standing=IN_FORCE_BADGES.get(entry.in_force),
         added=lines[:MOST_LINES],
         more_added=max(len(lines) - MOST_LINES, 0),
+        added_is_preview_only=is_preview_only(site.linked, "rules"),
         themes=tuple((theme_link(site, theme), sequel_sentence(theme, change)) for theme in made_for),
         likest=_likest(site, change) if themes and not made_for else None,
     )

@@ -8,6 +8,7 @@ from mkdocs_retros.link.touched import TouchedFile
 from mkdocs_retros.model.issue import Commit
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Link
+from mkdocs_retros.render.views.visibility import is_preview_only
 
 SHORT_HASH = 7
 MOST_COMMITS = 60  # between two stages
@@ -30,8 +31,9 @@ class CommitsView:
 
     name: str
     span: str
-    shown: tuple[CommitView, ...]
+    shown: tuple[CommitView, ...]  # none where their subjects are private
     more: int
+    preview_only: bool
 
 
 @dataclass(frozen=True)
@@ -50,10 +52,13 @@ class FilesView:
 
     total: int
     shown: tuple[FileView, ...]
+    preview_only: bool
 
 
-def commit_link(site: Site, sha: str, title: str = "") -> Link:
-    """With no `href` when the repository's address is not known."""
+def commit_link(site: Site, sha: str, title: str = "") -> Link | None:
+    """None where commits are private, and with no `href` when the repository's address is not known."""
+    if not site.linked.visibility.shows("commits"):
+        return None
     return Link(sha[:SHORT_HASH], site.linked.commit_url(sha) or "", title)
 
 
@@ -69,8 +74,15 @@ def commits_view(site: Site, commits: Sequence[Commit]) -> CommitsView:
             when=commit.at[11:16] if is_one_day else f"{day(commit.at, year=False)}, {commit.at[11:16]}",
         )
         for commit in commits[:MOST_COMMITS]
+        if site.linked.visibility.shows("commits")
     )
-    return CommitsView(count(len(commits), "commit"), _span(first, last), shown, len(commits) - len(shown))
+    return CommitsView(
+        count(len(commits), "commit"),
+        _span(first, last),
+        shown,
+        len(commits) - len(shown),
+        is_preview_only(site.linked, "commits"),
+    )
 
 
 def _span(first: str, last: str) -> str:
@@ -83,7 +95,8 @@ def _span(first: str, last: str) -> str:
 def files_view(site: Site, key: str) -> FilesView | None:
     """None when the issue has no commits."""
     files = site.linked.work.files_of(key)
-    return FilesView(len(files), tuple(_file_view(site, file) for file in files[:MOST_FILES])) if files else None
+    shown = tuple(_file_view(site, file) for file in files[:MOST_FILES])
+    return FilesView(len(files), shown, is_preview_only(site.linked, "commits")) if files else None
 
 
 def _file_view(site: Site, file: TouchedFile) -> FileView:

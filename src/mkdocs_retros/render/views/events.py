@@ -100,6 +100,8 @@ def _of_release(site: Site, release: Release) -> EventView:
     event = EventView(kind="release", name=f"Released in {release.version}", at=release.at, basis="from its tag")
     if release.place is None:
         return event
+    if not site.linked.visibility.shows("commits"):
+        return replace(event, basis="from the changelog")
     url = site.linked.file_url(release.place.path)
     return replace(event, basis=f"from {release.place.path}", link=Link("Read it", url) if url else None)
 

@@ -32,12 +32,16 @@ jobs:
       - run: pip install %requirements%"${RETROS_SOURCE:?set the repository variable RETROS_SOURCE to the git URL of mkdocs-retros}"
         env:
           RETROS_SOURCE: %source%
+      # The site may be public even if the repository is not. Then commits, rules and issues' titles stay out of it.
+      - name: Publish more of a public repository
+        if: github.event.repository.visibility == 'public'
+        run: echo "RETROS_PUBLIC=true" >> "$GITHUB_ENV"
       # For the plugin's `issue_state` option. If this fails, the site is published without it.
       - name: Save the tracker's issues
         continue-on-error: true
         timeout-minutes: 10
         run: |
-          gh issue list --state all --limit 100000 --json number,title,state,stateReason,createdAt,closedAt > "$RUNNER_TEMP/issues.json"
+          gh issue list --state all --limit 100000 --json "number,${RETROS_PUBLIC:+title,}state,stateReason,createdAt,closedAt" > "$RUNNER_TEMP/issues.json"
           echo "RETROS_ISSUE_STATE=$RUNNER_TEMP/issues.json" >> "$GITHUB_ENV"
         env:
           GH_TOKEN: ${{ github.token }}
