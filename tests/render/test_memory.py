@@ -4,12 +4,12 @@ from datetime import date
 
 from support import PROJECT
 
+from mkdocs_retros.collect.cache import Memo
 from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.render.addresses import Addresses
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.memory import Memory
 from mkdocs_retros.render.site import render
 
 EDITS = [
@@ -27,7 +27,7 @@ EDITS = [
 
 def test_whatever_is_edited_the_kept_pages_are_those_of_a_fresh_build(repo):
     shutil.copytree(PROJECT / "docs/example/packages", repo.root / "packages")
-    reader, memory, chance, last, kept = Reader(), Memory(), random.Random(5), [], 0
+    reader, memory, chance, last, kept = Reader(), Memo(), random.Random(5), [], 0
     for old, new in [*EDITS, *EDITS[:4]]:
         file = chance.choice([file for file in sorted(repo.root.rglob("*.md")) if old in file.read_text("utf-8")])
         file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")

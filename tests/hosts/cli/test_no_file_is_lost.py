@@ -6,7 +6,6 @@ import pytest
 from support import BIN, PNG, Built, Repo, retro
 
 from mkdocs_retros.collect.tree import BUILD_MANIFEST, EXPORT_MANIFEST
-from mkdocs_retros.hosts.cli import earlier_build
 from mkdocs_retros.hosts.cli.output_folder import fill, read_manifest
 from mkdocs_retros.hosts.cli.writing import write_whole
 from mkdocs_retros.settings import SettingsError
@@ -51,10 +50,7 @@ def with_little_disk(repo, *args):
     )
 
 
-@pytest.mark.parametrize("has_manifest", [True, False], ids=["today's", "as version 0.1 left it"])
-def test_a_second_build_removes_its_own_stale_files_and_no_other(built, has_manifest):
-    if not has_manifest:
-        (built.root / "docs" / BUILD_MANIFEST).unlink()
+def test_a_second_build_removes_its_own_stale_files_and_no_other(built):
     shutil.rmtree(built.root / "api")
     built.write(THEIRS).retros("build", "-d", "docs")
     assert {name: (built.root / name).read_text("utf-8") for name in THEIRS} == THEIRS
@@ -63,19 +59,23 @@ def test_a_second_build_removes_its_own_stale_files_and_no_other(built, has_mani
     assert "retros/issues/14/index.html" in site.files
 
 
-def test_without_a_manifest_exactly_the_files_of_a_build_are_recognised(built):
-    built.write(THEIRS)
-    folder = built.root / "docs"
-    assert earlier_build.recognised_files(folder, "retros") == read_manifest(folder / BUILD_MANIFEST).keys()
-
-
-def test_a_whole_site_that_uses_the_plugin_is_not_built_over(built):
+def test_a_site_without_a_manifest_is_refused_and_left_as_it_is(built):
     (built.root / "docs" / BUILD_MANIFEST).unlink()
-    built.write({"docs/guide/index.html": (built.root / "docs/index.html").read_bytes()})
-    assert "holds another site" in built.retros("build", "-d", "docs", status=2).stderr
+    before = Built(built.root).contents()
+    assert "delete that site" in built.retros("build", "-d", "docs", status=2).stderr
+    assert Built(built.root).contents() == before
 
 
-def test_an_export_of_version_0_1_is_updated(repo):
+def test_the_projects_own_site_dir_is_built_over_and_keeps_no_stale_page(repo):
+    repo.write({"retro/0012-a.md": retro(), "retro/0013-b.md": retro(13)}).configure().run("mkdocs", "build")
+    (repo.root / "retro/0013-b.md").unlink()
+    repo.write({"site/CNAME": "example.com"}).retros("build")
+    files = Built(repo.root / "site").files
+    assert {"CNAME", "retros/issues/12/index.html"} <= files.keys()
+    assert "retros/issues/13/index.html" not in files
+
+
+def test_an_export_whose_manifest_has_no_hashes_is_updated(repo):
     old = {"docs/index.md": "Old", "docs/retros/issues/9.md": "Old", "mkdocs.yml": "old: 1"}
     out = Repo(repo.root / "my out").write(old | {EXPORT_MANIFEST: str({"files": list(old)}).replace("'", '"')})
     said = repo.write({"retro/0012-a.md": retro()}).retros("export", "--format", "markdown", "-o", "my out").stderr
