@@ -53,10 +53,10 @@ def themes(shop):
 
 
 def test_the_export_has_firm_group_verdict_and_what_is_only_suggested(themes):
-    assert [(t["firm"], t["group"], t["verdict"], t["outcome"], len(t["suggested_items"])) for t in themes] == [
-        (True, None, "holding", "quiet", 0),
-        (True, "Builds", "no-change", "no-change", 1),
-        (False, None, None, "no-change", 0),
+    assert [(t["firm"], t["group"], t["verdict"], len(t["suggested_items"])) for t in themes] == [
+        (True, None, "holding", 0),
+        (True, "Builds", "no-change", 1),
+        (False, None, None, 0),
     ]
 
 
@@ -70,11 +70,11 @@ def test_the_list_is_by_cost_or_by_count_with_loose_suggestions_apart(site, url,
     assert places == sorted(places)
 
 
-def test_each_verdict_has_a_list_at_a_released_address(site):
-    holding = site.article("retros/themes/outcome/quiet/").text
+def test_each_verdict_has_a_list(site):
+    holding = site.article("retros/themes/verdict/holding/").text
     assert "Appended notes" in holding
     assert "Locks" not in holding
-    assert "-it-bot" not in site.article("retros/themes/outcome/no-change/").text
+    assert "-it-bot" not in site.article("retros/themes/verdict/no-change/").text
 
 
 def test_a_themes_page_shows_the_rates_and_what_followed_the_change(site, themes):

@@ -45,9 +45,20 @@ class Word:
     parts: tuple[str, ...] = ()  # for "vi.mockClear", the stems of "vi", "mock" and "clear"
 
 
-def terms(text: str, language: str = "en") -> list[str]:
-    """The stems of `text` in order, each identifier followed by its parts. Compare terms of one `language` only."""
-    return [term for word in words(text, language) for term in (word.stem, *word.parts)]
+def terms(text: str, language: str = "en", *, numbers: bool = False) -> list[str]:
+    """The stems of `text` in order, each identifier followed by its parts. Compare terms of one `language` only.
+
+    With `numbers`, an error code or a version is a term too.
+    """
+    return [term for chunk in text.split() for term in _terms_of_chunk(chunk, language, numbers)]
+
+
+@lru_cache(maxsize=200_000)
+def _terms_of_chunk(chunk: str, language: str, numbers: bool) -> tuple[str, ...]:
+    """Most of what stands between the spaces of a long text has been seen before."""
+    stems = tuple(term for word in words(chunk, language) for term in (word.stem, *word.parts))
+    bare = chunk.strip(".,;:!?()[]#\"'`")
+    return (*stems, bare) if numbers and bare[:1].isdigit() else stems
 
 
 def words(text: str, language: str = "en") -> list[Word]:

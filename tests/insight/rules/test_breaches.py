@@ -2,8 +2,7 @@ import pytest
 from support import Repo, analysis_of, retro
 
 from mkdocs_retros.insight.rules.audit import Audit
-from mkdocs_retros.insight.rules.breaches import broken_rule
-from mkdocs_retros.insight.rules.likeness import RuleLikeness
+from mkdocs_retros.insight.rules.breaches import RuleLikeness, broken_rule
 
 RULES = """# Rules
 
@@ -23,8 +22,7 @@ IS_BREACH = {
     f"{QUOTES}, and the two rules conflict.": False,
     f"{FLASHED} forbids flashing the kiosk by hand.": True,
     f"{FLASHED} forbids weekend visits without an escort.": False,
-    '`instruction-violation` — AGENTS.md says "ask first". I kept to "never assume that the booking queue".': False,
-    '`instruction-violation` — AGENTS.md says "Ask. Wait." and "never assume that the booking queue".': True,
+    '`instruction-violation` — flashed the kiosk image by hand over a serial cable; AGENTS.md says "ask first".': False,
 }
 
 

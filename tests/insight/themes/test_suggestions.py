@@ -57,27 +57,13 @@ def test_two_halves_that_little_but_a_name_joins_are_two_pieces(own, found):
     assert [(one.members, one.piece) for one in suggestions if one.firm] == found
 
 
-def test_a_half_in_set_words_is_whole_when_the_other_half_is_no_theme():
-    both = sharing("tool", 0.2, terms=3) | sharing("setting", 0.1)
-    vectors = apart([*[both | sharing("one", 0.3)] * 3, *[both | sharing("other", 0.1)] * 3])
-    suggestions = Suggester(vectors, vectors, (0, 1, 2, 3, 3, 3), frozenset()).suggest(range(6))
-    assert [(one.members, one.piece) for one in suggestions if one.firm] == [((0, 1, 2), False)]
-
-
-def test_a_piece_that_hangs_on_one_term_is_loose():
-    both = sharing("tool", 0.25, terms=1) | sharing("setting", 0.1)
-    assert firm_groups([*[both | sharing("one", 0.2)] * 3, *[both | sharing("other", 0.2)] * 3]) == []
-
-
 def test_of_two_good_titles_that_of_the_item_with_a_change_leads():
     texts = {0: "The ferry left early.", 1: "The ferry went early."}
     assert [headline(texts, lambda _: 1, {answered}).item for answered in texts] == [0, 1]
 
 
-@pytest.mark.parametrize(
-    ("likeness", "piece", "set_words"), [(0.27, True, False), (0.4, False, False), (0.6, False, True)]
-)
-def test_a_problem_that_is_told_in_many_ways_is_taken_for_a_piece(likeness, piece, set_words):
+@pytest.mark.parametrize(("likeness", "piece"), [(0.27, True), (0.4, False)])
+def test_a_problem_that_is_told_in_many_ways_is_taken_for_a_piece(likeness, piece):
     vectors = apart([sharing("problem", likeness)] * 3)
     (found,) = Suggester(vectors, vectors, range(3), frozenset()).suggest(range(3))
-    assert (found.firm, found.piece, found.set_words) == (True, piece, set_words)
+    assert (found.firm, found.piece) == (True, piece)

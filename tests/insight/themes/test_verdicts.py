@@ -25,29 +25,31 @@ def judged(history, analyse):
 
 
 @pytest.mark.parametrize(
-    ("signs", "outcome", "sentence"),
+    ("signs", "sentence"),
     [
-        ("x.x.x", "no-change", "No change. Seen in 3 retros, with no fix recorded since it first appeared."),
-        ("x.x..*..x.", "came-back",
+        ("x.x.x",
+         "No change. Seen in 3 retros, with no fix recorded since it first appeared."),
+        ("x.x..*..x.",
          "Still recurring. Seen in 1 of the 4 retros since the change (6 Apr 2026), against 3 of 6 before."),
-        ("x.x..*.....", "quiet",
+        ("x.x..*.....",
          "Too early. Not seen in the 5 retros since the change (6 Apr 2026), against 3 of 6 before. "
          "1 more retro will tell."),
-        ("x.*..*......", "came-back",
+        ("x.*..*......",
          "Holding. Not seen in the 6 retros since the latest of 2 changes (6 Apr 2026), against 3 of 6 before. "
          "At that rate, 3 were to be expected."),
-        ("x.x..*", "quiet",
+        ("x.x..*",
          "Too early. No retro has been written since the change (6 Apr 2026); it was seen in 3 of 6 before. "
          "6 more retros will tell."),
-        ("....x*...", "quiet",
+        ("....x*...",
          "Too early. Not seen in the 3 retros since the change (6 Apr 2026), against 2 of 5 before. "
          "5 more retros will tell."),
-        ("+x.x", "no-change", "No change. Seen in 2 retros, with no fix recorded since it first appeared."),
+        ("+x.x",
+         "No change. Seen in 2 retros, with no fix recorded since it first appeared."),
     ],
 )  # fmt: skip
-def test_the_verdict_is_from_the_latest_change_and_the_outcome_from_the_first(judged, signs, outcome, sentence):
+def test_the_verdict_is_from_the_latest_change(judged, signs, sentence):
     _, theme = judged(signs)
-    assert (theme.outcome.kind, verdict_sentence(theme)) == (outcome, sentence)
+    assert verdict_sentence(theme) == sentence
 
 
 def test_each_change_shows_what_followed_it_and_whether_it_was_removed(judged):
@@ -135,7 +137,7 @@ def test_with_neither_dates_nor_numbers_no_verdict_is_given(repo, analyse):
     for name in "abc":
         repo.write({f"retros/{name}.md": sprint(SEEN) + f"## Changes made\n\n- {RULE[1:]}\n"})
     (theme,) = analyse(repo).themes.ranked
-    assert (theme.firm, theme.verdict, theme.outcome.kind) == (True, None, "undated")
+    assert (theme.firm, theme.verdict) == (True, None)
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ import click
 
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
 from mkdocs_retros.hosts.cli.writing import write_whole
+from mkdocs_retros.hosts.terminal import echo
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.curation import THEMES_FILE
 
@@ -34,7 +35,7 @@ def themes(root: Path, include: Globs, exclude: Globs, limit: int, show: str | N
         raise WrongUse("give --show or --accept, not both")
     linked = read(root, include=include, exclude=exclude)
     for diagnostic in linked.curation.diagnostics:
-        click.echo(diagnostic, err=True)
+        echo(diagnostic, err=True)
     found = Analysis(linked, Caches(linked.settings)).themes
     if show:
         put(theme_in_full(_theme_with(show, found.ranked)))
@@ -70,8 +71,8 @@ def _accept(themes: Sequence["Theme"], linked: LinkedCorpus) -> None:
         text = text.replace("\n", "\r\n")
     write_whole(file, text.encode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"))
     for theme in themes:
-        click.echo(f"Added {theme.id}, with {len(theme.items):,} items, to {_shown(file)}.")
-    click.echo("Reword its name there, give it a group, and remove any item that does not belong.")
+        echo(f"Added {theme.id}, with {len(theme.items):,} items, to {_shown(file)}.")
+    echo("Reword its name there, give it a group, and remove any item that does not belong.")
 
 
 def _with_suggestion(text: str, theme: "Theme") -> str:

@@ -9,9 +9,9 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import Standings
 from mkdocs_retros.insight.incidents.occurrences import Occurrence, occurrences
 from mkdocs_retros.insight.incidents.repeats import Repeat, repeat_incidents
-from mkdocs_retros.insight.themes.clusters import cluster
 from mkdocs_retros.model.incident import Cause
-from mkdocs_retros.text.index import Space, dot, total
+from mkdocs_retros.text.clusters import cluster
+from mkdocs_retros.text.index import Index, typical_first
 from mkdocs_retros.text.terms import language_of, terms
 
 LEAST_LIKENESS = 0.32
@@ -35,13 +35,10 @@ def recurring_causes(incidents: Sequence[Occurrence]) -> list[RecurringCause]:
     """Those of the most incidents first, and of equals the latest."""
     mentions = [(one, cause) for one in incidents for cause in one.causes]
     language = language_of(cause.text for _, cause in mentions)
-    each = [terms(cause.text[:LONGEST_READ], language) for _, cause in mentions]
-    space = Space(each)
-    vectors = [space.vector(own) for own in each]
+    vectors = Index(terms(cause.text[:LONGEST_READ], language) for _, cause in mentions).vectors()
     found = []
     for members in sorted(cluster(vectors, LEAST_LIKENESS), key=lambda members: -members[-1]):
-        centre = total(vectors[index] for index in members)
-        _, typical = max((round(dot(vectors[index], centre), 9), index) for index in members)
+        typical = typical_first(vectors, members[::-1])[0]
         found.append(RecurringCause(mentions[typical][1], tuple(mentions[index] for index in members)))
     return sorted((cause for cause in found if len(cause.incidents) > 1), key=lambda cause: -len(cause.incidents))
 

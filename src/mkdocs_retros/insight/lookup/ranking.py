@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.lookup.index import Index
-from mkdocs_retros.insight.lookup.lessons import Quotable, lessons_of
+from mkdocs_retros.insight.lookup.quotes import Quotable, lessons_of
 from mkdocs_retros.insight.lookup.subjects import Subject
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Friction
@@ -45,11 +44,6 @@ class Hit:
     def fit(self) -> float:
         """That of its best fitting lesson."""
         return max(match.fit for match in self.matches)
-
-
-def index_of(analysis: Analysis) -> Index:
-    """The words of all retros. Ask for it through `analysis.derived`."""
-    return Index(analysis.ledger.retros, analysis.caches["lookup"])
 
 
 def ranked(analysis: Analysis, subject: Subject, scores: Mapping[str, float]) -> list[Hit]:

@@ -3,49 +3,42 @@
 import heapq
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord
-from mkdocs_retros.insight.lookup.index import quick_terms
-from mkdocs_retros.insight.lookup.lessons import COST_WORTH
 from mkdocs_retros.insight.lookup.paths import COMMON_NAMES
+from mkdocs_retros.insight.lookup.quotes import COST_WORTH
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
-from mkdocs_retros.text.index import Space, Vector, total, unit
-from mkdocs_retros.text.terms import language_of
+from mkdocs_retros.text.index import Index, Neighbours, Vector, blend
+from mkdocs_retros.text.terms import language_of, terms
 
 MOST_SHOWN = 3
 LEAST_LIKENESS, FEWEST_SHARED = 0.2, 2
 # Beside the words of the work's title, and of an item: the names of its files, and the title of its retro.
 FILES_WEIGHT, RETRO_TITLE_WEIGHT = 0.6, 0.5
 MOST_FILES = 12
-# Only the latest items with a term are looked at, so that the cost stays in line with the number of issues.
-MOST_WITH_A_TERM = 200
+# How many of the items nearest to a piece of work are looked at, and by how many of its terms an item is found.
+MOST_COMPARED, TERMS_PER_ITEM = 60, 100
 # "config-loader.ts", in a path or alone
 FILE_NAME = re.compile(r"(?<![\w.-])[\w-]{3,60}(?:\.[a-z]{1,5}){1,2}\b")
 
 
 class Related:
-    """Ask for it through `analysis.derived`."""
+    """Finds the friction items that are like an issue or a step. Ask for it as `analysis.derived(Related)`."""
 
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._items = [item for item in analysis.ledger.items if item.entry.cost != "minor"]
         self._language = language_of(item.entry.text for item in self._items)
-        cache = analysis.caches["related"]
-        texts = [self._cached_terms(item.entry.text, cache) for item in self._items]
-        titles = [self._cached_terms(analysis.short_name(item.document), cache) for item in self._items]
-        cache.save()
-        self._space = Space([*text, *title] for text, title in zip(texts, titles, strict=True))
+        texts = [self._terms(item.entry.text) for item in self._items]
+        titles = [self._terms(analysis.short_name(item.document)) for item in self._items]
+        self._index = Index([*text, *title] for text, title in zip(texts, titles, strict=True))
         self._own_terms = [frozenset(text) for text in texts]
-        self._having: defaultdict[str, list[tuple[int, float]]] = defaultdict(list)
-        for place, (text, title) in enumerate(zip(texts, titles, strict=True)):
-            for term, weight in self._mixed(text, title, RETRO_TITLE_WEIGHT).items():
-                self._having[term].append((place, weight))
+        vectors = [self._mixed(text, title, RETRO_TITLE_WEIGHT) for text, title in zip(texts, titles, strict=True)]
+        self._neighbours = Neighbours(vectors, terms_each=TERMS_PER_ITEM)
 
     def before(self, issue: Issue) -> list[FrictionRecord]:
         """The items that had been written down before the work on an issue began."""
@@ -56,22 +49,16 @@ class Related:
         touched = self._analysis.linked.work.files_of(issue.key)
         names = [posixpath.basename(file.path).lower() for file in touched if file.path not in issue.documents]
         vector = self._mixed(self._terms(issue.title), [*filter(_is_telling, names)][:MOST_FILES], FILES_WEIGHT)
-        return self._likest(vector, documents, began)
+        return self._nearest(vector, documents, began)
 
     def bearing_on(self, roadmap: Document, step: Step) -> list[FrictionRecord]:
         """The items that bear on a step which has not begun."""
         fields = self._terms(" ".join(field.text for field in step.fields))
-        return self._likest(self._mixed(self._terms(step.title), fields, FILES_WEIGHT), [roadmap], None)
+        return self._nearest(self._mixed(self._terms(step.title), fields, FILES_WEIGHT), [roadmap], None)
 
-    def _likest(self, vector: Vector, own: Sequence[Document], before: str | None) -> list[FrictionRecord]:
-        likeness: defaultdict[int, float] = defaultdict(float)
-        for term, weight in vector.items():
-            for place, theirs in self._having.get(term, [])[-MOST_WITH_A_TERM:]:
-                likeness[place] += weight * theirs
+    def _nearest(self, vector: Vector, own: Sequence[Document], before: str | None) -> list[FrictionRecord]:
         best: dict[str, tuple[float, int]] = {}
-        for place, score in likeness.items():
-            if score < LEAST_LIKENESS:
-                continue
+        for score, place in self._neighbours.near(vector, LEAST_LIKENESS, MOST_COMPARED):
             item = self._items[place]
             if len(self._own_terms[place] & vector.keys()) >= FEWEST_SHARED and _is_known(item, own, before):
                 ranked = (score * COST_WORTH[item.entry.cost], place)
@@ -79,14 +66,10 @@ class Related:
         return [self._items[place] for _, place in heapq.nlargest(MOST_SHOWN, best.values())]
 
     def _mixed(self, main: Iterable[str], more: Iterable[str], share: float) -> Vector:
-        lesser = {term: share * weight for term, weight in self._space.vector(more).items()}
-        return unit(total([self._space.vector(main), lesser]))
+        return blend((self._index.vector(main), 1), (self._index.vector(more), share))
 
     def _terms(self, text: str) -> list[str]:
-        return [*quick_terms(text, self._language), *filter(_is_telling, FILE_NAME.findall(text.lower()))]
-
-    def _cached_terms(self, text: str, cache: Cache) -> list[str]:
-        return cache.get_or_make(fingerprint(self._language, text), lambda: self._terms(text))
+        return [*terms(text, self._language, numbers=True), *filter(_is_telling, FILE_NAME.findall(text.lower()))]
 
 
 def _is_telling(name: str) -> bool:

@@ -1,17 +1,20 @@
-"""What a question is about: an issue, a file or folder, or some words. Each scores retros, and lessons in them."""
+"""What a question is about: an issue, a file or folder, a diff, or some words. Each scores retros and lessons."""
 
 import math
 import posixpath
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Protocol
 
+from mkdocs_retros.collect.cache import fingerprint
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.lookup.index import Index, chunks_with, saturated
 from mkdocs_retros.insight.lookup.paths import PathName, path_name
 from mkdocs_retros.model.document import Document
+from mkdocs_retros.text.index import Index, Vector, saturated
+from mkdocs_retros.text.terms import language_of, terms
 
 # "#337", "337", "pay-12"
 ISSUE = re.compile(r"#?(\d{1,9}|[a-z][a-z0-9]{1,9}-\d{1,9})")
@@ -26,6 +29,43 @@ HALF_FOCUS = 30
 PHRASE_BONUS = 0.5
 # Letters that stand inside other words are found, but only after every real match.
 INSIDE_A_WORD = 0.01
+# A title's words count this many times more.
+TITLE_TIMES = 2
+MOST_FILES = 300
+# A file that more than this share of the retros name, such as `AGENTS.md`, comes up whatever the work was about.
+COMMON_SHARE, FEWEST_TO_BE_COMMON = 0.15, 12
+
+
+class RetroIndex:
+    """The terms of every retro. Ask for it as `analysis.derived(RetroIndex)`."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._retros, self._cache = analysis.ledger.retros, analysis.caches["lookup"]
+        self._language = language_of(paragraph.text for retro in self._retros for paragraph in retro.paragraphs)
+        self._index = Index(map(self._counted, self._retros), unseen=1)
+        self._cache.save()
+
+    def terms(self, text: str) -> list[str]:
+        """The terms of a text, in the language of the retros."""
+        return terms(text, self._language, numbers=True)
+
+    def weights(self, text: str) -> Vector:
+        """The terms of a question, the rarer the heavier. They add up to 1."""
+        return self._index.shares(self.terms(text))
+
+    def scores(self, weights: Vector) -> dict[str, float]:
+        """How well each retro answers a question, from 0 to 1, by path."""
+        return {self._retros[place].path: score for place, score in self._index.scores(weights).items()}
+
+    def lacks(self, word: str) -> bool:
+        """Whether a word says something, and no retro has it."""
+        own = self.terms(word)
+        return bool(own) and self._index.frequency.keys().isdisjoint(own)
+
+    def _counted(self, retro: Document) -> dict[str, int]:
+        title = f" {retro.title} {retro.issue_title or ''}"
+        text = "\n".join(paragraph.text for paragraph in retro.paragraphs) + title * TITLE_TIMES
+        return self._cache.get_or_make(fingerprint(self._language, text), lambda: dict(Counter(self.terms(text))))
 
 
 class Subject(Protocol):
@@ -41,9 +81,10 @@ class Subject(Protocol):
         """False for most texts that do not fit well, and far quicker than `fit`."""
 
 
-def subject_of(question: str, analysis: Analysis, index: Index) -> Subject:
+def subject_of(question: str, analysis: Analysis) -> Subject:
     """A question that finds nothing as an issue or a path is taken as words."""
     asked = " ".join(question.strip("`\"' ").split())
+    index = analysis.derived(RetroIndex)
     subject: Subject | None = None
     if number := ISSUE.fullmatch(asked.lower()):
         subject = IssueSubject(number[1].upper().lstrip("0"), analysis)
@@ -66,10 +107,9 @@ def text_of(retro: Document) -> str:
 class WordsSubject:
     """A few words, of which none is required."""
 
-    def __init__(self, asked: str, retros: Sequence[Document], index: Index) -> None:
+    def __init__(self, asked: str, retros: Sequence[Document], index: RetroIndex) -> None:
         self._letters, self._retros, self._index = asked.lower(), retros, index
         self._weights = index.weights(asked)
-        self._openings = [term[: max(len(term) - 2, 1)] for term in self._weights]
         self._pairs = set(pairwise(index.terms(asked)))
 
     def retros(self) -> dict[str, float]:
@@ -92,16 +132,12 @@ class WordsSubject:
 
     def fit(self, text: str, home: Document | None = None) -> float:
         lowered = text.lower()
-        # Most words of a text cannot be those asked for, and so need no stemming.
-        found = self._index.terms(" ".join(chunks_with(self._openings, text)))
+        found = self._index.terms(text)
         share = sum(weight for term, weight in self._weights.items() if term in found)
         if self._letters in lowered:
             return max(share, 0.5)
-        in_order = not self._pairs or (self._has_a_pair(found) and self._has_a_pair(self._index.terms(text)))
+        in_order = not self._pairs or not self._pairs.isdisjoint(pairwise(found))
         return share**2 * (0.9 if in_order else 0.7)
-
-    def _has_a_pair(self, terms: Sequence[str]) -> bool:
-        return not self._pairs.isdisjoint(pairwise(terms))
 
 
 @dataclass(frozen=True)
@@ -134,7 +170,7 @@ class IssueSubject:
 class PathSubject:
     """A file or a folder: the retros that name it, whose plan names it, or whose commits touched it."""
 
-    def __init__(self, name: PathName, analysis: Analysis, index: Index) -> None:
+    def __init__(self, name: PathName, analysis: Analysis, index: RetroIndex) -> None:
         self.name, self._analysis = name, analysis
         stem = posixpath.basename(name.path.rstrip("/")).lstrip(".").partition(".")[0]
         self._words = WordsSubject(stem, analysis.ledger.retros, index)
@@ -179,3 +215,37 @@ class PathSubject:
             files = len({file for commit in work.commits[key] for file in commit.files})
             shares[key] = saturated(2 * commits) / math.sqrt(1 + 3 * files / HALF_FOCUS)
         return shares
+
+
+class DiffSubject:
+    """The files of a diff. Nobody asked about them by name, so only a lesson that names one fits."""
+
+    def __init__(self, paths: Sequence[str], analysis: Analysis) -> None:
+        retros = analysis.ledger.retros
+        texts = [text_of(retro) for retro in retros]
+        common = max(COMMON_SHARE * len(retros), FEWEST_TO_BE_COMMON)
+        self._names: list[PathName] = []
+        self._scores: Counter[str] = Counter()
+        for path in [path for path in paths if path not in analysis.linked.documents][:MOST_FILES]:
+            name = path_name(path, analysis)
+            naming = [retro for retro, text in zip(retros, texts, strict=True) if name.times_in(text, retro)]
+            if 0 < len(naming) <= common:
+                self._names.append(name)
+                self._scores.update(retro.path for retro in naming)
+
+    def retros(self) -> dict[str, float]:
+        """How much each retro bears on the diff: more for more of its files."""
+        return {path: math.sqrt(files) for path, files in self._scores.items()}
+
+    def fit(self, text: str, home: Document | None = None) -> float:
+        """1 for a text that names a changed file."""
+        return float(bool(self.files_in(text, home)))
+
+    def files_in(self, text: str, home: Document | None) -> list[str]:
+        """The changed files that a text names."""
+        lowered = text.lower()
+        return [name.path for name in self._names if name.times_in(lowered, home)]
+
+    def may_be_in(self, lowered: str) -> bool:
+        """Whether a text has the name of a changed file in it at all."""
+        return any(word in lowered for name in self._names for word in name.words)

@@ -6,21 +6,21 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mkdocs_retros.collect.cache import fingerprint
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
-from mkdocs_retros.insight.rules.breaches import broken_rule, is_later
-from mkdocs_retros.insight.rules.likeness import likest_rules
+from mkdocs_retros.insight.rules.breaches import broken_rule, is_later, similar_rules
 from mkdocs_retros.link.touched import Files
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.model.rule import Rule
 from mkdocs_retros.text.mentions import named_issues
-from mkdocs_retros.text.terms import listed
+from mkdocs_retros.text.vocabulary import vocabulary
 
+# A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
+FEWEST_QUIET, QUIET_SHARE = 20, 0.5
 # "`src/queue.ts`", "`setup.py`"
 NAMED_FILE = re.compile(r"`(?:\./)?((?:[\w.@-]{1,80}/){0,12}[\w.-]{1,80}\.[a-z]{1,5})`")
-# "removed" in "was removed in #12"
-WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Gone:
 def gone_files(text: str, files: Files, present: frozenset[str]) -> Iterator[Gone]:
     """A name that git never knew may be an example, so it is never called gone. `present` has today's paths' tails."""
     names = [name for name in dict.fromkeys(NAMED_FILE.findall(text)) if name not in present]
-    if not names or not listed("of_the_past").isdisjoint(WORD.findall(text.lower())):
+    if not names or vocabulary().has(text, "gone_file", "words"):
         return
     for name in names:
         known = [files.history.log.files[place] for place in files.named(name)]
@@ -50,10 +50,6 @@ def tails(paths: frozenset[str]) -> frozenset[str]:
     """Each path from each of its folders on: "src/a.py" and "a.py"."""
     split = (path.split("/") for path in paths)
     return frozenset("/".join(parts[start:]) for parts in split for start in range(len(parts)))
-
-
-# A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
-FEWEST_QUIET, QUIET_SHARE = 20, 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,8 +101,12 @@ class Audit:
 
     def _compare(self, rules: tuple[Rule, ...]) -> None:
         items = self._analysis.ledger.items
-        texts = [item.entry.text for item in items]
-        found = likest_rules(texts, [rule.text for rule in rules], self._analysis.caches["rules"])
+        texts, cache = (
+            ([item.entry.text for item in items], [rule.text for rule in rules]),
+            self._analysis.caches["rules"],
+        )
+        found = cache.get_or_make(fingerprint(repr(texts)), lambda: similar_rules(*texts))
+        cache.save()
         for item, like in zip(items, found, strict=True):
             if broken := broken_rule(item, like, rules):
                 self._breaches[broken].append(item)

@@ -12,15 +12,8 @@ from mkdocs_retros.text.vocabulary import tables
 
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
 OPENING = 80
-# ".claude/skills/retro/SKILL.md", "retros/template.md": in a folder of retros, and not one of them
-INSTRUCTIONS = re.compile(
-    r"(?i)(?:^|/)(?:skills|prompts|commands)/|(?:^|/)(?:skill|agents|claude|readme|[\w-]{0,30}template[\w-]{0,30})\.md$"
-)
-# "marked #87 as done", "Ticked step 3", "Mark epic-10: done", "Marked Step 2 ✅ in the roadmap"
-TICKS_A_STEP = re.compile(
-    r"(?i)(?:^|[—–:;] )(?:(?:ticked|checked) off\b|ticked (?:the )?(?:step|phase|box)|(?:un-)?[✅✓]"
-    r"|(?:marked|^mark) [^.;]{0,60}(?:\b(?:done|completed?|shipped|finished|landed)\b|[✅✓]))"
-)
+# what parts the clauses of "roadmap.md — marked #87 as done; ticked step 3"
+CLAUSE_BREAK = re.compile(r"[—–:;.] ")
 
 Fix = Record[Change]
 
@@ -37,7 +30,7 @@ def changed_files(change: Change) -> list[str]:
 
 def _is_retro_or_plan(path: str) -> bool:
     in_own_folder = posixpath.basename(posixpath.dirname(path)) in OWN_FOLDERS
-    return in_own_folder and path.endswith(".md") and not INSTRUCTIONS.search(path)
+    return in_own_folder and path.endswith(".md") and not _is_rule_file(path)
 
 
 def is_fix(change: Change) -> bool:
@@ -45,13 +38,39 @@ def is_fix(change: Change) -> bool:
     if not change.made or change.targets:
         return bool(changed_files(change))
     opening = change.text[:OPENING].lower()
-    return not opening.startswith(tuple(tables()["bookkeeping"]["filing"])) and "this retro" not in opening
+    return not opening.startswith(tuple(tables()["bookkeeping"]["opens"])) and "this retro" not in opening
+
+
+def _is_rule_file(path: str) -> bool:
+    """Instructions, prompts and configuration: "AGENTS.md", ".pi/retro.md", "skills/x/a.md", "ci.yml"."""
+    known = tables()["rule_files"]
+    *folders, name = parts = path.lower().split("/")
+    stem, *endings = name.split(".")
+    return (
+        any(part.startswith(".") and part.strip(".") for part in parts)
+        or not set(folders).isdisjoint(known["folders"])
+        or (stem in known["names"] and endings in ([], ["md"]))
+        or not set(endings).isdisjoint(known["endings"])
+    )
+
+
+def _ticks_a_step(text: str) -> bool:
+    """As "Ticked step 3", "marked #87 as done" and "Mark epic-10: done" do."""
+    known, clauses = tables()["ticking"], CLAUSE_BREAK.split(text.lower())
+    return any(
+        clause.startswith(tuple(known["opens"]))
+        or (
+            clause.partition(" ")[0] in known["verbs"]
+            and any(state in f"{clause} {after[:12]}" for state in known["states"])
+        )
+        for clause, after in zip(clauses, [*clauses[1:], ""], strict=True)
+    )
 
 
 def possible_fixes(ledger: Ledger) -> dict[Fix, Review]:
     """The changes and finished actions, each with the retro by which it had been made, oldest first."""
     changes = [(change, change.review) for change in ledger.changes if is_fix(change.entry)]
-    fixes = [(fix, made) for fix, made in (*changes, *_finished(ledger)) if not TICKS_A_STEP.search(fix.entry.text)]
+    fixes = [(fix, made) for fix, made in (*changes, *_finished(ledger)) if not _ticks_a_step(fix.entry.text)]
     return dict(sorted(fixes, key=lambda pair: pair[1].order))
 
 
@@ -90,14 +109,6 @@ def wording_of(change: Change) -> str:
     return text
 
 
-# instructions, prompts and configuration: "AGENTS.md", ".pi/prompts/retro.md", "skills/x/SKILL.md", "ci.yml"
-RULE_FILE = re.compile(
-    r"(?i)(?:^|/)(?:\.\w|(?:prompts|skills|rules|commands|agents|instructions|hooks)/"
-    r"|(?:agents|claude|gemini|skill|contributing|conventions|style\w*|copilot-instructions)\.md$"
-    r"|(?:Makefile|Dockerfile|Justfile|CODEOWNERS)$)|\.(?:ya?ml|toml|json[c5]?|ini|cfg|conf|mdc)$|\.config\.\w+$"
-)
-
-
 @dataclass(frozen=True)
 class ChangedFile:
     """A file, and the changes that retros made to it."""
@@ -108,7 +119,7 @@ class ChangedFile:
     @property
     def is_rule(self) -> bool:
         """Whether it tells people or tools how to work, and is not the product's own code."""
-        return bool(RULE_FILE.search(self.path))
+        return _is_rule_file(self.path)
 
 
 def changed_file_histories(changes: Sequence[Fix]) -> list[ChangedFile]:
@@ -118,10 +129,3 @@ def changed_file_histories(changes: Sequence[Fix]) -> list[ChangedFile]:
         for path in changed_files(change.entry):
             by_path[path].append(change)
     return sorted((ChangedFile(*pair) for pair in by_path.items()), key=lambda file: (-len(file.changes), file.path))
-
-
-def known_as(path: str) -> str:
-    """A file's name in running text: "agents" for `AGENTS.md`, and its folder for `testing/SKILL.md`."""
-    folder, name = posixpath.split(path.lower())
-    stem = name.lstrip(".").partition(".")[0]
-    return posixpath.basename(folder) if stem in ("skill", "readme", "index") else stem

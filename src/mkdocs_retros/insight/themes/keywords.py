@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.themes.likeness import is_account_word
+from mkdocs_retros.insight.themes.likeness import is_generic_word
 from mkdocs_retros.text.terms import FILE_ENDING, Word
 
 Stems = tuple[str, ...]
@@ -69,9 +69,9 @@ def _runs(words: Sequence[Word], language: str) -> Iterator[Sequence[Word]]:
     for end, word in enumerate(words, 1):
         if word.joint is None:
             start = end - 1
-        longest = 2 if is_account_word(word.stem, language) else LONGEST_PHRASE
+        longest = 2 if is_generic_word(word.stem, language) else LONGEST_PHRASE
         for first in range(max(start, end - longest), end):
-            if not is_account_word(words[first].stem, language):
+            if not is_generic_word(words[first].stem, language):
                 yield words[first:end]
 
 

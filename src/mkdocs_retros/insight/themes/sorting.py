@@ -5,21 +5,19 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import nlargest
 
-from mkdocs_retros.insight.themes import keywords, lookalikes, ties
+from mkdocs_retros.insight.themes import keywords, ties
 from mkdocs_retros.insight.themes.headlines import Headline, headline
 from mkdocs_retros.insight.themes.likeness import (
-    Centres,
     Counts,
-    Weights,
     common_to,
     counts_of,
+    index_of,
     is_plain_term,
     opening_of,
     subject_of,
 )
-from mkdocs_retros.insight.themes.relapses import Remedy, relapses
 from mkdocs_retros.insight.themes.suggestions import FEWEST_RETROS, Suggester
-from mkdocs_retros.text.index import Vector, dot, total, unit
+from mkdocs_retros.text.index import Neighbours, Vector, centre, dot
 from mkdocs_retros.text.terms import words
 
 # The least likeness to the centre of a reader's theme, to join it.
@@ -48,7 +46,6 @@ class Texts:
     item_retros: tuple[int, ...]  # the number of each item's retro
     changes: tuple[str, ...]
     change_retros: tuple[int, ...]
-    change_files: tuple[tuple[str, ...], ...]
     packages: tuple[str, ...]
     seeds: tuple[Seed, ...]
     decided: tuple[int, ...]  # the items that a reader has placed or dismissed
@@ -61,7 +58,6 @@ class Group:
     members: tuple[int, ...]
     firm: bool = True
     piece: bool = False  # it may be only a piece of a larger problem
-    set_words: bool = False  # its items are worded so alike that a return would be too
     placed: tuple[int, ...] = ()  # the members that joined a seed by likeness
     lookalikes: tuple[int, ...] = ()  # items outside it that are much like it
     changes: tuple[int, ...] = ()
@@ -102,13 +98,15 @@ def _prompts(items: Sequence[str]) -> set[int]:
 class _Sorter:
     def __init__(self, texts: Texts, counts: Mapping[str, Counts]) -> None:
         self._texts = texts
-        self._weights = Weights([counts[text] for text in texts.items])
-        self._items = [self._weights.vector(counts[text]) for text in texts.items]
-        self._shared = [self._weights.shared(vector) for vector in self._items]
-        openings = [self._weights.vector(counts[opening_of(text)]) for text in texts.items]
+        self._index = index_of([counts[text] for text in texts.items])
+        self._items = self._index.vectors()
+        # A term that no other item has cannot add to a likeness between items.
+        frequency = self._index.frequency
+        self._shared = [{term: weight for term, weight in item.items() if frequency[term] > 1} for item in self._items]
+        openings = [self._index.vector(counts[opening_of(text)]) for text in texts.items]
         places = frozenset(term for name in texts.packages for term in counts_of(name, texts.language))
         self._suggester = Suggester(self._shared, openings, texts.item_retros, places)
-        self._changes = [self._weights.vector(counts[text]) for text in texts.changes]
+        self._changes = [self._index.vector(counts[text]) for text in texts.changes]
         self.answers = list(ties.answers(self._changes, texts.change_retros, self._items, texts.item_retros))
         self._holders: defaultdict[str, set[int]] = defaultdict(set)
         for index, vector in enumerate(self._shared):
@@ -118,9 +116,9 @@ class _Sorter:
     def seeded(self) -> list[Group]:
         """The seeds, each with the undecided items that are nearest to it."""
         seeds = self._texts.seeds
-        centres = {number: self._centre(seed.members) for number, seed in enumerate(seeds) if seed.grows}
+        centres = [self._centre(seed.members) if seed.grows else {} for seed in seeds]
         placed = defaultdict(list)
-        if centres:
+        if any(centres):
             undecided = self._undecided({index for seed in seeds for index in seed.members})
             for index, number in self._placements(undecided, centres):
                 placed[number].append(index)
@@ -129,9 +127,9 @@ class _Sorter:
             for number, seed in enumerate(seeds)
         ]
 
-    def _placements(self, undecided: Sequence[int], centres: Mapping[int, Vector]) -> Iterator[tuple[int, int]]:
+    def _placements(self, undecided: Sequence[int], centres: Sequence[Vector]) -> Iterator[tuple[int, int]]:
         """An item that is much more like other unsorted ones is a problem that the reader has yet to name."""
-        finder, elsewhere = Centres(centres), self._suggester.likeness_to_own_group(undecided)
+        finder, elsewhere = Neighbours(centres), self._suggester.likeness_to_own_group(undecided)
         for index in undecided:
             vector = self._shared[index]
             for _, number in finder.near(vector, max(PLACED, AGAINST_OWN_GROUP * elsewhere.get(index, 0.0)))[:1]:
@@ -140,33 +138,8 @@ class _Sorter:
     def suggested(self, taken: set[int]) -> list[Group]:
         """Groups of the rest."""
         among = self._undecided(taken | _prompts(self._texts.items))
-        groups = [
-            Group(found.members, found.firm, found.piece, found.set_words, lookalikes=found.kin)
-            for found in self._suggester.suggest(among)
-        ]
-        in_firm = {index for group in groups if group.firm for index in group.members}
-        came_back = list(self._named(self._relapses([index for index in among if index not in in_firm])))
-        moved = {index for group in came_back for index in group.members}
-        left = (replace(group, members=tuple(sorted(set(group.members) - moved))) for group in groups)
-        return [*self._named(group for group in left if self._suggester.recurs(group.members)), *came_back]
-
-    def _relapses(self, among: Sequence[int]) -> Iterator[Group]:
-        """Only those that were seen after every change that may be for them, since so few items show no absence."""
-        texts = self._texts
-        remedies = [
-            Remedy(index, vector, files)
-            for vector, files, answered in zip(self._changes, texts.change_files, self.answers, strict=True)
-            for index, likeness in answered.items()
-            if likeness >= ties.FIRM_ITEM
-        ]
-        found = relapses(remedies, self._shared, {index: texts.items[index] for index in among}, texts.item_retros)
-        if not found:
-            return
-        targets = [ties.Target(members, self._centre(members), firm=True) for members in found]
-        for members, tied in zip(found, ties.tie(self._changes, self.answers, targets), strict=True):
-            last_seen = texts.item_retros[members[-1]]
-            if all(texts.change_retros[change] < last_seen for change in tied.changes + tied.rivals):
-                yield Group(tuple(members), piece=True)
+        found = self._suggester.suggest(among)
+        return list(self._named(Group(one.members, one.firm, one.piece, lookalikes=one.nearby) for one in found))
 
     def _named(self, groups: Iterable[Group]) -> Iterator[Group]:
         """A group whose items share no phrase is alike only in words that say nothing, and is left out."""
@@ -182,57 +155,32 @@ class _Sorter:
         """Each group with its changes, its headline, and the items and changes outside it that are like it."""
         targets = [ties.Target(group.core, self._centre(group.core), group.firm) for group in groups]
         tied = ties.tie(self._changes, self.answers, targets)
-        firm = {number: target.centre for number, target in enumerate(targets) if target.firm}
-        alike = lookalikes.lookalikes(
-            centres=firm,
-            items={index: self._shared[index] for index in self._undecided(set())},
-            in_firm={index for number in firm for index in groups[number].members},
-            changes=zip(self._changes, self.answers, strict=True),
-        )
+        alike = ties.lookalikes({index: self._shared[index] for index in self._undecided(set())}, targets)
         for number, group in enumerate(groups):
-            centre, changes = targets[number].centre, tied[number].changes
             yield replace(
                 group,
-                firm=group.firm and (not group.piece or self._went_against(group.members, changes)),
-                changes=tuple(changes),
+                changes=tuple(tied[number].changes),
                 rivals=tuple(tied[number].rivals),
-                lookalikes=self._outside(group, centre, alike[number]),
-                headline=self._headline(group.core, centre, changes),
+                lookalikes=tuple(sorted(alike[number].union(group.lookalikes).difference(group.members))),
+                headline=self._headline(group.core, targets[number].centre, tied[number].changes),
             )
-
-    def _went_against(self, members: Sequence[int], changes: Sequence[int]) -> bool:
-        """Whether a later item is at all like a change. If none is, the change was for another piece of the problem."""
-        texts = self._texts
-        return any(
-            dot(self._changes[change], self._items[index]) >= ties.SAME_RETRO
-            for change in changes[-SAMPLE:]
-            for index in members[-SAMPLE:]
-            if texts.item_retros[index] > texts.change_retros[change]
-        )
-
-    def _outside(self, group: Group, centre: Vector, alike: set[int]) -> tuple[int, ...]:
-        outside = sorted(alike.union(group.lookalikes).difference(group.members))
-        if not group.set_words:
-            return tuple(outside)
-        tools = lookalikes.tool_names(centre, group.members, self._holders)
-        return tuple(i for i in outside if not lookalikes.shares_only_a_tool(self._shared[i], centre, tools))
 
     def _undecided(self, taken: set[int]) -> list[int]:
         return sorted(set(range(len(self._items))).difference(taken, self._texts.decided))
 
     def _centre(self, members: Sequence[int]) -> Vector:
-        return unit(total(self._shared[index] for index in members))
+        return centre(self._shared[index] for index in members)
 
-    def _headline(self, members: Sequence[int], centre: Vector, changes: Sequence[int]) -> Headline | None:
+    def _headline(self, members: Sequence[int], middle: Vector, changes: Sequence[int]) -> Headline | None:
         if not members:
             return None
         answered = {index for change in changes for index in self.answers[change]}
         # The words of the problem are those that several of its items and changes have.
         vectors = [*(self._shared[i] for i in members[-SAMPLE:]), *(self._changes[i] for i in changes[-SAMPLE:])]
-        subject = common_to(vectors) or centre
+        subject = common_to(vectors) or middle
 
         def likeness(text: str) -> float:
-            return dot(self._weights.vector(counts_of(text, self._texts.language)), subject)
+            return dot(self._index.vector(counts_of(text, self._texts.language)), subject)
 
-        nearest = nlargest(MOST_HEADLINES_TRIED, members, key=lambda index: dot(self._shared[index], centre))
+        nearest = nlargest(MOST_HEADLINES_TRIED, members, key=lambda index: dot(self._shared[index], middle))
         return headline({index: self._texts.items[index] for index in nearest}, likeness, answered)

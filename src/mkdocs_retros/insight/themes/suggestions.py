@@ -1,13 +1,13 @@
-"""Groups of items that are alike in wording and come from several retros, and which of them are surely one problem."""
+"""Groups of items that are alike in wording and come from several retros, and which of them are firm."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from mkdocs_retros.insight.themes.clusters import cluster
-from mkdocs_retros.insight.themes.likeness import Centres, is_plain_term, likeness_beyond_names, likeness_to_the_others
-from mkdocs_retros.text.index import Vector, dot, total, unit
+from mkdocs_retros.insight.themes.likeness import is_plain_term, likeness_beyond_names, likeness_to_the_others
+from mkdocs_retros.text.clusters import cluster
+from mkdocs_retros.text.index import Neighbours, Vector, centre, dot, total
 from mkdocs_retros.text.terms import FILE_ENDING
 
 FEWEST_RETROS = 3
@@ -17,8 +17,6 @@ LIKENESS, JOINS_LOOSE = 0.145, 0.24
 TIGHT = 0.25
 # A part of a looser group is a problem of its own, whatever lies near it, when it is this alike without its names.
 UNMISTAKABLE = 0.175
-# Any other part is loose when one term makes more than this share of its likeness.
-ONE_TERM = 1 / 3
 # Two large parts of a group that are less alike than this are two problems with one tool.
 ONE_PROBLEM, LARGE_PART = 0.22, 1 / 3
 # So are its two halves when, names apart, they have less than this share of the likeness within them.
@@ -39,25 +37,23 @@ NAME_TERMS = 3
 BEYOND_THE_NAME, BY_CHANCE, TELLING = 0.078, 0.18, 0.07
 # Short items this alike say one thing, and have no more words to agree on.
 SAME_WORDS, ITEM_SAME_WORDS = 0.55, 0.45
-# How like the centre of the others a firm group's items are. Below the first, the problem is told in many ways, and
-# some tellings will have been missed. From the second on it is told in set words, and few will.
-MANY_WORDINGS, SET_WORDS = 0.4, 0.55
+# When a group's items are less like their centre than this, its problem is told in many ways, and some were missed.
+MANY_WORDINGS = 0.4
 
 
 @dataclass(frozen=True)
 class Suggestion:
-    """Some items, by index."""
+    """A suggested group of items, by index."""
 
     members: tuple[int, ...]
     firm: bool
-    kin: tuple[int, ...] = ()  # the rest of the looser group that it was found in
+    nearby: tuple[int, ...] = ()  # the rest of the looser group that it was found in
     piece: bool = False  # it may be only a piece of a larger problem
-    set_words: bool = False  # its items are worded so alike that a return would be too
 
 
 @dataclass(frozen=True)
 class Suggester:
-    """Each sequence has a value for every item."""
+    """Groups items by their vectors. Each sequence has a value for every item."""
 
     vectors: Sequence[Vector]
     openings: Sequence[Vector]  # of the first sentences
@@ -76,13 +72,10 @@ class Suggester:
                 continue
             cores = self._firm_parts(halves or self._clusters(members, ONE_PROBLEM))
             rest = sorted(set(members).difference(*cores))
-            kin = tuple(rest[-MOST_NEIGHBOURS:])
-            for part in cores:
-                piece = bool(halves) or not self._stands_apart(part, members)
-                if piece and self._hangs_on_one_term(part):
-                    found.append(Suggestion(tuple(part), firm=False, kin=kin))
-                else:
-                    found.append(self._firm(part, kin, piece=piece, has_twin=bool(halves) and len(cores) > 1))
+            nearby = tuple(rest[-MOST_NEIGHBOURS:])
+            found += [
+                self._firm(part, nearby, piece=bool(halves) or not self._stands_apart(part, members)) for part in cores
+            ]
             if self.recurs(rest):
                 loose.append(rest)
         grouped = set[int]().union(*loose, *(suggestion.members for suggestion in found))
@@ -105,17 +98,12 @@ class Suggester:
         """Whether they come from enough retros to be a theme."""
         return len({self.retro_of[index] for index in members}) >= FEWEST_RETROS
 
-    def _firm(
-        self, members: Sequence[int], kin: tuple[int, ...] = (), *, piece: bool = False, has_twin: bool = False
-    ) -> Suggestion:
-        """Two halves that are each firm may be one problem in two wordings, however set the words of either."""
+    def _firm(self, members: Sequence[int], nearby: tuple[int, ...] = (), *, piece: bool = False) -> Suggestion:
         cohesion = fmean(likeness_to_the_others([self.vectors[index] for index in members]))
-        if cohesion >= SET_WORDS and not has_twin:
-            return Suggestion(tuple(members), firm=True, kin=kin, set_words=True)
-        return Suggestion(tuple(members), firm=True, kin=kin, piece=piece or cohesion < MANY_WORDINGS)
+        return Suggestion(tuple(members), firm=True, nearby=nearby, piece=piece or cohesion < MANY_WORDINGS)
 
     def _firm_core(self, members: Sequence[int]) -> list[int]:
-        """The items that are surely one problem, if there are any."""
+        """The items that are so alike as to be one problem, if there are any."""
         core = self._without_strays(self._without_loners(self._core(members)))
         is_firm = self.recurs(core) and self._shares_more_than_names(core) and not self._is_two_problems(core)
         return core if is_firm else []
@@ -159,13 +147,9 @@ class Suggester:
         """A piece of a larger problem would be judged without the rest's returns and changes."""
         if sum(self._ranked_shares(core)[NAME_TERMS:]) >= UNMISTAKABLE:
             return True
-        centre = unit(total(self.vectors[index] for index in core))
-        near = sum(dot(self.vectors[index], centre) >= TIGHT for index in set(members[:MOST_NEIGHBOURS]) - set(core))
+        middle = centre(self.vectors[index] for index in core)
+        near = sum(dot(self.vectors[index], middle) >= TIGHT for index in set(members[:MOST_NEIGHBOURS]) - set(core))
         return near <= LARGE_PART * len(core)
-
-    def _hangs_on_one_term(self, members: Sequence[int]) -> bool:
-        shares = _shares_of_likeness([self.vectors[index] for index in members]).values()
-        return max(shares) > ONE_TERM * sum(shares)
 
     def _is_two_problems(self, members: Sequence[int]) -> bool:
         parts = self._clusters(members, ONE_PROBLEM)
@@ -221,7 +205,7 @@ class Suggester:
 
     def _joining(self, groups: Sequence[Sequence[int]], lone: Sequence[int]) -> defaultdict[int, list[int]]:
         """By the number of a group, the lone items that are nearest to it."""
-        centres = Centres({n: unit(total(self.vectors[index] for index in group)) for n, group in enumerate(groups)})
+        centres = Neighbours([centre(self.vectors[index] for index in group) for group in groups])
         joining = defaultdict(list)
         for index in lone:
             for _, number in centres.near(self.vectors[index], JOINS_LOOSE)[:1]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.fixes import Fix
-from mkdocs_retros.insight.themes.verdicts import Outcome, Rate, Sequel, Verdict, VerdictKind, doubts, unsure_changes
+from mkdocs_retros.insight.themes.verdicts import Rate, Sequel, Verdict, VerdictKind, doubts, unsure_changes
 from mkdocs_retros.insight.wording import count, day
 from mkdocs_retros.model.entries import Cost
 from mkdocs_retros.parse.formats.retro.cost import gravity
@@ -23,7 +23,7 @@ class Theme:
     name: str  # a reader's, or the most readable of the items' openings
     keywords: str  # a few words for where the name is too long; a reader's theme has its name here
     origin: Origin
-    firm: bool  # it is surely one problem
+    firm: bool  # a person chose it, or its items are so alike as to be one problem
     piece: bool = False  # it may be only a piece of a larger problem
     group: str | None
     pattern: str  # a regular expression that pins it, or would
@@ -35,7 +35,6 @@ class Theme:
     made: Mapping[Fix, Review]  # its changes, oldest first, each with the retro by which it had been made
     rivals: Mapping[Fix, Review] = field(default_factory=dict)  # of a suggestion: other changes that may be for it
     sequels: Mapping[Fix, Sequel]
-    outcome: Outcome
     verdict: Verdict | None  # None unless it is firm, and the retros can tell
 
     @property

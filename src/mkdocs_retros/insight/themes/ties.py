@@ -1,11 +1,13 @@
-"""Which items and groups a change was made for, by its words. Items and changes are known by index."""
+"""Which items and groups a change was made for, and which items outside a group may belong to it.
+
+All goes by wording. Items and changes are known by index.
+"""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from mkdocs_retros.insight.themes.likeness import Centres
-from mkdocs_retros.text.index import Vector, dot
+from mkdocs_retros.text.index import Neighbours, Vector, dot
 
 # The least likeness between a change and an item of its own retro, and how near the best one a second must come.
 SAME_RETRO, NEAR_THE_BEST = 0.1, 0.75
@@ -15,6 +17,8 @@ WITH_AN_ITEM, BY_WORDING_ALONE = 0.2, 0.4
 FIRM_ITEM = 0.3
 # An entry this like a group's centre may be about it. So may a change that is this like it, whatever else it answers.
 LOOKALIKE, LOOKALIKE_CHANGE = 0.26, 0.36
+# Less will do for an item that is in no firm theme, and so is not known to be another problem.
+UNSORTED_LOOKALIKE = 0.2
 MOST_COMPARED = 100
 
 
@@ -55,7 +59,7 @@ def tie(changes: Sequence[Vector], answered: Sequence[dict[int, float]], targets
         for index in target.items:
             groups_of[index].append(number)
     firm = {index for target in targets if target.firm for index in target.items}
-    finder = Centres({number: target.centre for number, target in enumerate(targets)})
+    finder = Neighbours([target.centre for target in targets])
     tied = [Tied() for _ in targets]
     for change, (vector, items) in enumerate(zip(changes, answered, strict=True)):
         best = max(items.values(), default=0.0)
@@ -76,3 +80,16 @@ def _least_with_an_item(likeness: float, *, is_firm: bool) -> float:
     if not is_firm:
         return max(WITH_AN_ITEM, BY_WORDING_ALONE - likeness)
     return 0.0 if likeness >= FIRM_ITEM else BY_WORDING_ALONE - likeness
+
+
+def lookalikes(items: Mapping[int, Vector], targets: Sequence[Target]) -> list[set[int]]:
+    """For each firm group, the items that are much like it. They put in doubt that its problem has stopped."""
+    in_firm = {index for target in targets if target.firm for index in target.items}
+    finder = Neighbours([target.centre if target.firm else {} for target in targets])
+    found: list[set[int]] = [set() for _ in targets]
+    for index, vector in items.items():
+        near = finder.near(vector, LOOKALIKE if index in in_firm else UNSORTED_LOOKALIKE)
+        for likeness, number in near:
+            if likeness >= NEAR_THE_BEST * near[0][0]:
+                found[number].add(index)
+    return found

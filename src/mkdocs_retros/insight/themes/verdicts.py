@@ -27,14 +27,6 @@ class Rate:
 
 
 @dataclass(frozen=True)
-class Outcome:
-    """What followed the first change, for any theme."""
-
-    kind: Literal["came-back", "quiet", "no-change", "undated"]
-    returns: Sequence[FrictionRecord] = ()
-
-
-@dataclass(frozen=True)
 class Verdict:
     """What followed the latest change, for a firm theme."""
 
@@ -86,18 +78,6 @@ class Calendar:
         if start < len(others) and not others[start].is_after(position):
             start = bisect_right(others, position.day, key=lambda other: other.day)
         return len(others) - start
-
-
-def outcome(items: Sequence[FrictionRecord], made: Mapping[Fix, Review]) -> Outcome:
-    """`made` has the theme's changes, oldest first, each with the retro by which it had been made."""
-    if not made:
-        return Outcome("no-change")
-    first = next(filter(_has_place, made.values()), None)
-    if first is None:
-        return Outcome("undated")
-    if returns := _after(items, first):
-        return Outcome("came-back", returns)
-    return Outcome("undated" if _unplaced(items, first) else "quiet")
 
 
 def verdict(

@@ -9,15 +9,14 @@ from mkdocs_retros.link.actions.promises import LONGEST_TEXT, REMARK, Promise, P
 from mkdocs_retros.link.order import Position, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Basis, Change, Fate, Place
-from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
+from mkdocs_retros.parse.text.patterns import PATH
+from mkdocs_retros.text.sentences import first_sentence
 from mkdocs_retros.text.vocabulary import tables
 
-# How much of a quotation must stand in an action: of the retro just before, in the same place of its list; anywhere in
-# that retro; and in any other.
-IN_THE_SAME_PLACE, IN_THE_LAST_RETRO, IN_ANY_RETRO = 0.3, 0.5, 0.75
+# How much of a quotation must stand in an action: of the retro just before, and of any other.
+IN_THE_LAST_RETRO, IN_ANY_RETRO = 0.5, 0.75
 # How much of an action's first sentence must stand in a change: of its own retro, and of a later one.
 IN_OWN_CHANGE, IN_LATER_CHANGE = 0.5, 0.75
-SAME_FILE = 0.15  # what it adds, in its own retro, that both name one file
 # How alike two names must be to be one promise, or else how much of one must stand in the other.
 SAME_PROMISE, PART_OF_A_PROMISE = 0.66, 0.9
 # How alike they must be when the same retro has just found the earlier one unfinished, and when that was settled.
@@ -28,7 +27,7 @@ MOST_RENEWED = 40
 
 @dataclass(frozen=True)
 class StatusReport:
-    """One thing that was said of a promise, and when."""
+    """The status that one retro, change or issue gives an action, and when."""
 
     status: Fate
     basis: Basis
@@ -51,7 +50,7 @@ def answered(
         for promise in promises.like(quotation):
             if promise.position != last and is_settled(promise) and not _is_verbatim(promises, quotation, promise):
                 continue
-            least = _least_quoted(promise, index, last)
+            least = IN_THE_LAST_RETRO if promise.position == last else IN_ANY_RETRO
             if fit := _fit_of_quotation(promises, quotation, promise, least):
                 is_near = promise.folder == folder_of(retro.path)
                 pairs.append((fit + IN_ANY_RETRO - least + is_near / 10, promise.position, index, promise))
@@ -65,12 +64,6 @@ def answered(
 def _is_verbatim(promises: Promises, quotation: Wording, promise: Promise) -> bool:
     """Only such a quotation may take up again what was settled some retros ago."""
     return promise.head.numbers <= quotation.numbers and promises.share(promise.head, quotation) >= SAME_AS_SETTLED
-
-
-def _least_quoted(promise: Promise, index: int, last: Position | None) -> float:
-    if promise.position != last:
-        return IN_ANY_RETRO
-    return IN_THE_SAME_PLACE if promise.index == index else IN_THE_LAST_RETRO
 
 
 def _fit_of_quotation(promises: Promises, quotation: Wording, promise: Promise, least: float) -> float:
@@ -163,13 +156,12 @@ class ChangeMatcher:
         shared, share = len(asked.terms & change.terms), self._promises.share(asked, change)
         if not is_own:
             return shared >= FEWEST_TERMS_IN_A_CHANGE and share >= IN_LATER_CHANGE
-        # "A /review prompt" is carried out by a change to "prompts/review.md".
-        if files & names or any(f"/{name.partition('.')[0]} " in promise.action.title for name in names):
-            share = max(share + SAME_FILE, self._promises.share(change, promise.whole))
+        if files & names:
+            share = max(share, self._promises.share(change, promise.whole))
         return shared >= 2 and share >= IN_OWN_CHANGE
 
     def _what_is_asked(self, promise: Promise) -> tuple[Wording, set[str]]:
-        sentence = REMARK.sub("", first_sentence(promise.action.title or promise.action.text))
+        sentence = REMARK.sub("", first_sentence((promise.action.title or promise.action.text)[:LONGEST_TEXT]))
         files = {posixpath.basename(path) for path in PATH.findall(sentence)}
         return self._wording(head_of(PATH.sub("", sentence), FEWEST_WORDS_ASKED)), files
 
@@ -178,11 +170,6 @@ class ChangeMatcher:
         return replace(wording, terms=wording.terms - self._usual)
 
 
-def first_sentence(text: str) -> str:
-    """What an action or a change says before it explains."""
-    return SENTENCE_END.split(text[:LONGEST_TEXT], maxsplit=1)[0]
-
-
 def only_files_it(change: Change) -> bool:
     """Whether a change records or files something, and so does not carry it out."""
-    return change.text.lower().startswith(tuple(tables()["filing"]["opens"]))
+    return change.text.lower().startswith(tuple(tables()["bookkeeping"]["opens"]))

@@ -1,4 +1,4 @@
-"""The fate of every action: the latest thing that was said of it, and where it was promised before."""
+"""The fate of every action: the latest report of its status, and where it was promised before."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -13,7 +13,7 @@ from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Answer, Basis, Change, Fate, Place
 
-# Of statements made at one time, the one whose basis comes later here wins.
+# Of reports made at one time, the one whose basis comes later here wins.
 RANKS: tuple[Basis, ...] = ("tracker", "issue", "change", "review", "own")
 SETTLED: tuple[Fate, ...] = ("done", "dropped")
 MOST_REPEATS = 50
@@ -27,9 +27,9 @@ def with_fates(
     if not any(retro.actions for retro in retros):
         return list(documents)
     order = Order(retros)
-    fates = _Fates(Promises(retros, order, cache))
-    for sitting in _sittings(retros, order, fates.promises.all):
-        fates.hear(sitting)
+    fates = _Fates(Promises(retros, order))
+    for stage in _stages(retros, order, fates.promises.all):
+        fates.add(stage)
     actions = fates.actions(
         TrackingIssues({document.path: document for document in documents}, order, issue_of, state_of)
     )
@@ -51,8 +51,8 @@ def unsettled(documents: Iterable[Document]) -> list[tuple[Document, Action]]:
 
 
 @dataclass(frozen=True)
-class _Sitting:
-    """What one stage of a retro says."""
+class _StageEntries:
+    """The answers, actions and changes of one stage of a retro."""
 
     retro: Document
     position: Position
@@ -61,30 +61,30 @@ class _Sitting:
     changes: Sequence[Change]
 
 
-def _sittings(retros: Sequence[Document], order: Order, promises: Sequence[Promise]) -> list[_Sitting]:
+def _stages(retros: Sequence[Document], order: Order, promises: Sequence[Promise]) -> list[_StageEntries]:
     made = defaultdict(list)
     for promise in promises:
         made[promise.document.path, promise.action.stage].append(promise)
-    sittings = []
+    stages = []
     for retro in retros:
         answers, changes = by_stage(retro.answers), by_stage(retro.changes)
-        for stage in {*answers, *changes, *by_stage(retro.actions)}:
-            position = order.of(retro, stage)
-            sittings.append(_Sitting(retro, position, answers[stage], made[retro.path, stage], changes[stage]))
-    return sorted(sittings, key=lambda sitting: sitting.position)
+        for index in {*answers, *changes, *by_stage(retro.actions)}:
+            position = order.of(retro, index)
+            stages.append(_StageEntries(retro, position, answers[index], made[retro.path, index], changes[index]))
+    return sorted(stages, key=lambda stage: stage.position)
 
 
 @dataclass
-class _Record:
+class _History:
     """All that is known of one promise."""
 
-    statements: list[StatusReport] = field(default_factory=list)
+    reports: list[StatusReport] = field(default_factory=list)
     earlier: list[Promise] = field(default_factory=list)
     numbers: list[str] = field(default_factory=list)  # of the issues that track it
 
     @property
     def latest(self) -> StatusReport | None:
-        return max(self.statements, key=lambda said: (said.position, RANKS.index(said.basis)), default=None)
+        return max(self.reports, key=lambda report: (report.position, RANKS.index(report.basis)), default=None)
 
     @property
     def is_settled(self) -> bool:
@@ -92,91 +92,90 @@ class _Record:
 
 
 class _Fates:
-    """Hears the retros out, oldest first."""
+    """Collects the reports on each action from the stages of retros, which must be added oldest first."""
 
     def __init__(self, promises: Promises) -> None:
         self.promises = promises
         self._changes = ChangeMatcher(promises)
-        self._records: defaultdict[Promise, _Record] = defaultdict(_Record)
-        self._last: dict[str, Position] = {}  # by folder: the latest sitting that promised something
+        self._histories: defaultdict[Promise, _History] = defaultdict(_History)
+        self._last: dict[str, Position] = {}  # by folder: the latest stage that promised something
 
-    def hear(self, sitting: _Sitting) -> None:
-        folder = folder_of(sitting.retro.path)
+    def add(self, stage: _StageEntries) -> None:
+        folder = folder_of(stage.retro.path)
         last = self._last.get(folder)
-        answered = list(evidence.answered(self.promises, sitting.answers, sitting.retro, last, self._is_settled))
+        answered = list(evidence.answered(self.promises, stage.answers, stage.retro, last, self._is_settled))
         for answer, promise in answered:
             if answer.status:
-                place = Place(sitting.retro.path, answer.line)
-                self._records[promise].statements.append(StatusReport(answer.status, "review", sitting.position, place))
+                place = Place(stage.retro.path, answer.line)
+                self._histories[promise].reports.append(StatusReport(answer.status, "review", stage.position, place))
         unfinished = evidence.left_unfinished(self.promises, answered)
-        for promise in sitting.promises:
-            self._hear_promise(promise, evidence.renewed(self.promises, promise, unfinished))
-            self._last[folder] = sitting.position
-        self.promises.remember(sitting.promises)
-        for change in sitting.changes:
+        for promise in stage.promises:
+            self._add_promise(promise, evidence.renewed(self.promises, promise, unfinished))
+            self._last[folder] = stage.position
+        self.promises.remember(stage.promises)
+        for change in stage.changes:
             if change.made:
-                self._hear_change(change, sitting)
+                self._add_change(change, stage)
 
     def actions(self, issues: TrackingIssues) -> dict[tuple[str, str], Action]:
         """Every action with its fate, by its file and its anchor."""
         for promise in self.promises.all:
-            record = self._records[promise]
-            if statement := issues.statement(promise, record.numbers):
-                record.statements.append(statement)
-        for promise, statement in issues.taking_up(self.promises):
-            if not (self._is_settled(promise) or self._records[promise].numbers):
-                self._records[promise].statements.append(statement)
-        latest = {promise: self._records[promise].latest for promise in self.promises.all}
+            history = self._histories[promise]
+            if report := issues.report(promise, history.numbers):
+                history.reports.append(report)
+        latest = {promise: self._histories[promise].latest for promise in self.promises.all}
         for promise in self.promises.all:
             self._pass_back(promise, latest[promise])
         return {_key(promise.document, promise.action): self._action(promise) for promise in self.promises.all}
 
     def _is_settled(self, promise: Promise) -> bool:
-        return self._records[promise].is_settled
+        return self._histories[promise].is_settled
 
-    def _hear_promise(self, promise: Promise, renewed: list[Promise]) -> None:
-        action, record = promise.action, self._records[promise]
+    def _add_promise(self, promise: Promise, renewed: list[Promise]) -> None:
+        action, history = promise.action, self._histories[promise]
         if action.status:
-            record.statements.append(
+            history.reports.append(
                 StatusReport(action.status, "own", promise.position, action.evidence or promise.place)
             )
         if action.issues:
-            record.numbers += tracking_numbers(action.text)
+            history.numbers += tracking_numbers(action.text)
         same = evidence.repeated(self.promises, promise, self._is_settled) + renewed
-        earlier = {*same, *(first for other in same[-1:] for first in self._records[other].earlier)}
-        record.earlier = sorted(earlier, key=lambda other: (other.position, other.index))[-MOST_REPEATS:]
+        earlier = {*same, *(first for other in same[-1:] for first in self._histories[other].earlier)}
+        history.earlier = sorted(earlier, key=lambda other: (other.position, other.index))[-MOST_REPEATS:]
 
-    def _hear_change(self, change: Change, sitting: _Sitting) -> None:
-        for promise in self._changes.about(change, sitting.retro, lambda promise: not self._is_settled(promise)):
-            record = self._records[promise]
+    def _add_change(self, change: Change, stage: _StageEntries) -> None:
+        for promise in self._changes.about(change, stage.retro, lambda promise: not self._is_settled(promise)):
+            history = self._histories[promise]
             if not evidence.only_files_it(change):
-                place = Place(sitting.retro.path, change.line)
-                record.statements = [said for said in record.statements if not _is_overtaken(said, promise, place)]
-                record.statements.append(StatusReport("done", "change", sitting.position, place))
-            elif promise.document is sitting.retro:
-                record.numbers += tracking_numbers(change.text)
+                place = Place(stage.retro.path, change.line)
+                history.reports = [report for report in history.reports if not _is_overtaken(report, promise, place)]
+                history.reports.append(StatusReport("done", "change", stage.position, place))
+            elif promise.document is stage.retro:
+                history.numbers += tracking_numbers(change.text)
 
-    def _pass_back(self, promise: Promise, said: StatusReport | None) -> None:
+    def _pass_back(self, promise: Promise, report: StatusReport | None) -> None:
         """What became of a promise also became of the earlier ones that it repeats, unless they were settled."""
-        if said is None or said.status == "open":
+        if report is None or report.status == "open":
             return
-        for earlier in self._records[promise].earlier:
-            record = self._records[earlier]
-            if not record.is_settled:
-                record.statements.append(replace(said, basis="review") if said.basis == "own" else said)
+        for earlier in self._histories[promise].earlier:
+            history = self._histories[earlier]
+            if not history.is_settled:
+                history.reports.append(replace(report, basis="review") if report.basis == "own" else report)
 
     def _action(self, promise: Promise) -> Action:
-        record = self._records[promise]
-        action = replace(promise.action, repeats=tuple(earlier.place for earlier in record.earlier))
-        if said := record.latest:
-            return replace(action, status=said.status, basis=said.basis, evidence=said.place, settled_by=said.issue)
+        history = self._histories[promise]
+        action = replace(promise.action, repeats=tuple(earlier.place for earlier in history.earlier))
+        if report := history.latest:
+            return replace(
+                action, status=report.status, basis=report.basis, evidence=report.place, settled_by=report.issue
+            )
         return action
 
 
-def _is_overtaken(said: StatusReport, promise: Promise, change: Place) -> bool:
+def _is_overtaken(report: StatusReport, promise: Promise, change: Place) -> bool:
     """True of the heading "Not done here", when a change further down in the same retro does it after all."""
-    is_heading = said.basis == "own" and said.place != promise.place
-    return is_heading and said.place.path == change.path and promise.place.line < change.line
+    is_heading = report.basis == "own" and report.place != promise.place
+    return is_heading and report.place.path == change.path and promise.place.line < change.line
 
 
 def _key(document: Document, action: Action) -> tuple[str, str]:

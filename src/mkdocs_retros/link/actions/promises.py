@@ -1,6 +1,5 @@
 """Actions as promises that can be found again by their wording."""
 
-import math
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -8,11 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Entry, Place
-from mkdocs_retros.text.index import Space
+from mkdocs_retros.text.index import Index
 from mkdocs_retros.text.terms import language_of, terms
 
 E = TypeVar("E", bound=Entry)
@@ -66,13 +64,12 @@ class Promise:
 class Promises:
     """Every action of some retros, oldest first. Only those that `remember` was given can be found."""
 
-    def __init__(self, retros: Sequence[Document], order: Order, cache: Cache | None) -> None:
-        self._cache = cache
+    def __init__(self, retros: Sequence[Document], order: Order) -> None:
         self._language = language_of(action.text for retro in retros for action in retro.actions)
         every = (promise for retro in retros for promise in self._of(retro, order))
         self.all = sorted(every, key=lambda promise: (promise.position, promise.index))
-        self._space = Space(promise.whole.terms for promise in self.all)
-        self._weight = lru_cache(maxsize=4096)(self._weight_of)
+        self._index = Index(promise.whole.terms for promise in self.all)
+        self._weight = lru_cache(maxsize=4096)(self._index.weight)
         # Promises are found by their places in `all`, which sort far faster than positions do.
         self._places = {promise: place for place, promise in enumerate(self.all)}
         self._by_term: defaultdict[str, list[int]] = defaultdict(list)
@@ -80,17 +77,7 @@ class Promises:
     def wording(self, text: str) -> Wording:
         """A text made ready to compare with the promises."""
         text = text[:LONGEST_TEXT]
-        return Wording(frozenset(self._terms(text).split()), frozenset(NUMBER.findall(text)))
-
-    def _terms(self, text: str) -> str:
-        """Stemming is most of the work of finding fates, so its result is kept."""
-        key = fingerprint("terms", self._language, text)
-        known: str | None = self._cache.get(key) if self._cache else None
-        if known is None:
-            known = " ".join(terms(text, self._language))
-            if self._cache:
-                self._cache.put(key, known)
-        return known
+        return Wording(frozenset(terms(text, self._language)), frozenset(NUMBER.findall(text)))
 
     def remember(self, promises: Iterable[Promise]) -> None:
         """Let these be found from now on."""
@@ -112,9 +99,6 @@ class Promises:
         """How much two texts have in common, from 0 to 1."""
         return 2 * self._weight(one.terms & other.terms) / (self._weight(one.terms) + self._weight(other.terms) or 1)
 
-    def _weight_of(self, of: frozenset[str]) -> float:
-        return math.fsum(map(self._space.rarity, of))
-
     def _of(self, retro: Document, order: Order) -> Iterable[Promise]:
         for stage, actions in by_stage(retro.actions).items():
             position = order.of(retro, stage)
@@ -124,7 +108,7 @@ class Promises:
 
 
 def head_of(text: str, fewest_words: int = FEWEST_WORDS_IN_A_HEAD) -> str:
-    """What a text is called: up to its first break that has a few words before it."""
+    """The name of an action: its text up to the first break that has a few words before it."""
     text = REMARK.sub("", text[:LONGEST_TEXT])[:LONGEST_HEAD]
     ends = (found.start() for found in EXPLANATION.finditer(text))
     return next((text[:end] for end in ends if len(text[:end].split()) >= fewest_words), text)

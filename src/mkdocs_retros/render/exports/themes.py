@@ -11,10 +11,8 @@ def exported_theme(site: Site, theme: Theme) -> dict[str, Any]:
     """The keys of one theme."""
     return pick(theme, "id name pinned sentence firm group") | {
         "url": address(site.links.theme(theme)),
-        "outcome": theme.outcome.kind,
         "verdict": theme.verdict.kind if theme.verdict else None,
         "items": places(theme.items),
         "suggested_items": places(item for item in theme.items if item in theme.placed),
         "changes": places(theme.fixes),
-        "returns": places(theme.outcome.returns),
     }

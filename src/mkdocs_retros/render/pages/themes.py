@@ -11,7 +11,7 @@ from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.pages.theme import adds_to_name, axis_of, theme_pages
 from mkdocs_retros.render.time_axis import Axis
 from mkdocs_retros.render.views.common import Badge, Link, Tab
-from mkdocs_retros.render.views.themes import OUTCOME_OF, theme_link, verdict_badge
+from mkdocs_retros.render.views.themes import theme_link, verdict_badge
 
 THEMES_PER_PAGE = 50
 BY_COST, BY_COUNT = "themes/", "themes/by/count"
@@ -73,13 +73,11 @@ def pages(site: Site) -> Iterator[Page]:
 
 
 def _by_verdict(site: Site) -> dict[str, tuple[str, list[Theme]]]:
-    """A list stays, though it be empty, while a theme has the outcome that its address once stood for."""
-    outcomes = {theme.outcome.kind for theme in site.themes.ranked}
+    """The name and the themes of each verdict's list, by its address."""
     lists = {}
-    for kind, outcome in OUTCOME_OF.items():
-        themes = [theme for theme in site.themes.firm if theme.items and _kind(theme) == kind]
-        if themes or outcome in outcomes:
-            lists[f"themes/outcome/{outcome}"] = (VERDICTS[kind] if kind else "Cannot tell", themes)
+    for kind, name in (*VERDICTS.items(), (None, "Cannot tell")):
+        if themes := [theme for theme in site.themes.firm if theme.items and _kind(theme) == kind]:
+            lists[f"themes/verdict/{kind or 'unknown'}"] = (name, themes)
     return lists
 
 

@@ -8,19 +8,10 @@ from dataclasses import dataclass
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.theme import VERDICTS
-from mkdocs_retros.insight.themes.verdicts import VerdictKind
 from mkdocs_retros.insight.wording import day, number, shorten
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link
 
-# The list of the themes with each verdict is at the address that the release gave to the like outcome.
-OUTCOME_OF: dict[VerdictKind | None, str] = {
-    "recurring": "came-back",
-    "no-change": "no-change",
-    "too-early": "too-early",
-    "holding": "quiet",
-    None: "undated",
-}
 EARLIER_SHOWN, LONGEST_NAME, MOST_THEMES = 3, 28, 8
 
 

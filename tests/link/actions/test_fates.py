@@ -1,7 +1,6 @@
 import json
 
 import pytest
-from history_support import commit, linked
 from support import retro
 
 from mkdocs_retros.link.actions import promises
@@ -98,17 +97,15 @@ def test_a_later_final_retro_settles_the_action_that_its_issue_tracks(repo):
         "Filed #14 to try it.",
         "Do for the cache what we did after #14.",
         "Look at it once more (#11).",
-        "Open an issue to replace the regex lexer with a real parser.",
     ]
     more = "### Follow-ups\n\n" + "".join(f"- {text}\n" for text in follow_ups)
     files = {
         "docs/retro/0011-z.md": retro(11, when="2026-03-01T10:00:05Z"),
         "docs/retro/0012-a.md": retro(more=more),
         "docs/retro/0014-b.md": retro(14, "Shuffle", when="2026-03-09T10:00:05Z"),
-        "docs/retro/0015-c.md": retro(15, "Replace the regex lexer with a parser", when="2026-03-10T10:00:05Z"),
     }
     found = [(action.status, action.settled_by) for action in actions_of(repo.write(files), "a.md")]
-    assert found == [("done", "14"), ("done", "14"), (None, None), (None, None), ("done", "15")]
+    assert found == [("done", "14"), ("done", "14"), (None, None), (None, None)]
 
 
 def test_the_tracker_settles_actions_and_an_open_issue_overrules_nothing(repo):
@@ -138,20 +135,3 @@ def test_a_change_further_down_overrules_the_heading_that_put_it_off(repo):
     later = "### Follow-ups (deferred)\n\n- `AGENTS.md` points to a harbour skill that is missing.\n\n"
     made = "### Changes made\n\n1. Created `skills/a.md`, the missing harbour skill. `AGENTS.md` points to it.\n"
     assert statuses(repo.write({"docs/retro/0012-a.md": retro(more=later + made)}), "a.md") == ["done"]
-
-
-def test_an_issue_with_a_short_title_settles_the_action_of_that_name(repo):
-    more = "### Follow-ups\n\n- **Tide table importer** — it would read the harbour's feed.\n"
-    later = retro(15, "Tide table importer", when="2026-03-10T10:00:05Z")
-    repo.write({"docs/retro/0012-a.md": retro(more=more), "docs/retro/0015-c.md": later})
-    assert statuses(repo, "a.md") == ["done"]
-
-
-def test_an_issue_with_no_retro_settles_its_action_once_it_is_released(repo):
-    plan = "---\nissue: 14\n---\n\n# Plan: Shuffle\n\n## Goal\n\nDo it.\n"
-    commit(repo, "03T17:00", "Look back", {"docs/retro/0012-a.md": retro(more="### Follow-ups\n\n- Shuffle (#14).\n")})
-    commit(repo, "05", "Shuffle the queue (#14)", {"docs/plans/0014-b.md": plan, "queue.py": "1\n"})
-    assert linked(repo).documents["docs/retro/0012-a.md"].actions[0].status is None
-    commit(repo, "06", "Release", {"CHANGELOG.md": "# Changelog\n\n## 1.4.0 - 2026-03-06\n\n- shuffle (#14)\n"})
-    (action,) = linked(repo).documents["docs/retro/0012-a.md"].actions
-    assert (action.status, action.evidence.path) == ("done", "docs/plans/0014-b.md")

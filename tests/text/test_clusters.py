@@ -1,6 +1,6 @@
 import random
 
-from mkdocs_retros.insight.themes.clusters import cluster
+from mkdocs_retros.text.clusters import cluster
 from mkdocs_retros.text.index import dot, unit
 
 
