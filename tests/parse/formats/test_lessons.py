@@ -121,10 +121,10 @@ def test_under_a_numbered_topic_each_title_in_bold_is_a_lesson():
     assert len(read(f"# Lessons\n\n## Section 1 — Builds\n\n{lessons}")[0]) == 2
 
 
-def test_of_a_report_with_a_chapter_of_problems_the_other_chapters_are_not_lessons():
-    problems = "".join(f"### {n}. Fault\n\nIt broke.\n\n" for n in (1, 2, 3))
-    design = "## Design\n\n1. **Small parts.** Each has one job.\n2. **Few tools.** Two in all.\n"
-    assert len(read(f"# Lessons\n\n## Issues encountered\n\n{problems}{design}")[0]) == 3
+def test_beside_lessons_in_full_a_list_of_labels_is_none_and_a_bold_sentence_is_one():
+    lessons = "".join(f"## {n}. Fault\n\nIt broke.\n\n" for n in (1, 2, 3))
+    rest = "## Stack\n\n- **Web**: two services\n- **Data**: one file\n\n## CI\n\n- **Pin the image.** It drifted.\n"
+    assert read(f"# Lessons\n\n{lessons}{rest}")[0][3:] == ["Pin the image. It drifted."]
 
 
 def test_beside_lessons_in_full_a_bare_topic_and_a_summary_are_none():
@@ -133,7 +133,7 @@ def test_beside_lessons_in_full_a_bare_topic_and_a_summary_are_none():
     assert read(f"# Lessons\n\n{lessons}{rest}")[0][3:] == ["Ports. Never fix one."]
 
 
-def test_labels_that_come_back_under_each_heading_are_fields():
+def test_a_bad_and_a_good_example_are_parts_of_one_lesson():
     entry = "### [Types] A cast hid the missing field {}\n\n- **Bad**: a cast\n- **Good**: a guard\n\n"
     assert len(read(f"# Lessons\n\n{entry.format(1)}{entry.format(2)}")[0]) == 2
 
@@ -246,3 +246,59 @@ def test_a_heading_that_is_called_a_lesson_is_one_whatever_stands_below_it():
     body = "The pier flooded.\n\n- **Tides** are high.\n- **Pumps** are slow.\n\n### For our ferry\n\n1. A.\n2. B.\n\n"
     text = "# Lessons\n\n" + "".join(f"## Lesson {n} — Check the tide before sailing\n\n{body}" for n in (1, 2, 3))
     assert len(read(text)[0]) == 3
+
+
+def test_each_of_several_top_headings_is_a_lesson():
+    text = "".join(f"# {name}\n\n## Problem\n\nIt broke.\n\n## Fix\n\nMend it.\n\n" for name in ("Ramp", "Horn"))
+    assert read(text, "lessons-learned.md") == (["Ramp. It broke.", "Horn. It broke."], ["Mend it.", "Mend it."])
+
+
+@pytest.mark.parametrize("above", ["", "## Deck\n\nNewest last.\n\n", "## 2. What we found on the car deck\n\n"])
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "**{day} — Ramp**\nMistake: It stuck.\nRule: Oil it.\n\n",
+        "**{day} — Ramp.** It stuck.\n\n**Rule:** Oil it.\n\n",
+        "**{day}**: Ramp. It stuck. Rule: Oil it.\n\n",
+        "**{day}: Ramp**\n\nIt stuck.\n\n**Rule**\n\nOil it.\n\n",
+        "**[{day}] Ramp**\n\n- Mistake: It stuck.\n- Rule: Oil it.\n\n",
+    ],
+)
+def test_each_bold_opening_with_a_date_is_a_lesson_of_that_day(above, entry):
+    days = ["2026-01-05", "2026-02-06"]
+    text = f"# Lessons\n\n{above}" + "".join(entry.format(day=day) for day in days)
+    assert read(text) == (["Ramp. It stuck."] * 2, ["Oil it."] * 2)
+    assert [stage.stated_at for stage in document(text, LOG).stages] == days
+
+
+def test_under_one_day_each_mistake_begins_a_lesson():
+    pair = "**Mistake:** It stuck.\n\n**Rule:** Oil it.\n\n"
+    assert read(f"# Lessons\n\n## 2026-01-05\n\n{pair * 2}") == (["It stuck."] * 2, ["Oil it."] * 2)
+
+
+def test_of_a_phases_learnings_only_lessons_and_surprises_count():
+    names = ("Decisions", "Lessons", "Patterns", "Surprises")
+    chapters = "".join(
+        f"## {name}\n\n### One of our {name}\nIt failed.\n\n**Source:** 03-PLAN.md\n\n" for name in names
+    )
+    frictions, _ = read(f"# Phase 3 Learnings\n\n{chapters}", ".planning/phases/03-gates/03-LEARNINGS.md")
+    assert frictions == ["One of our Lessons. It failed.", "One of our Surprises. It failed."]
+
+
+def test_short_sub_headings_under_a_numbered_title_are_parts_of_one_lesson():
+    parts = "### Steps\n\n- Copy.\n- Check.\n\n### Outcome\n\n- It failed.\n"
+    assert len(read(f"# Lessons\n\n## Task 4: Move the gates to their own service\n\n{parts}")[0]) == 1
+
+
+def test_facts_about_the_file_are_no_lesson():
+    assert read("# Lessons\n\n**Project:** Ferry\n\n- Never skip a drill.\n")[0] == ["Never skip a drill."]
+
+
+def test_text_below_a_date_is_the_lessons_own():
+    found = document("# Lessons\n\n## Ramp\n\n**Date:** 2026-01-05\n\nIt stuck.\n", LOG)
+    assert (found.frictions[0].text, found.stages[0].stated_at) == ("Ramp. It stuck.", "2026-01-05")
+
+
+def test_a_fields_name_inside_a_sentence_cuts_nothing():
+    told = "The gate froze (source: its log) for an hour."
+    assert read(f"# Lessons\n\n## Gate\n\n**Mistake:** {told}\n")[0] == [f"Gate. {told}"]

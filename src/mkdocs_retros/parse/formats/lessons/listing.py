@@ -1,250 +1,268 @@
-"""Where each lesson of a file begins: at a heading, a bullet, a paragraph in bold or a table's row."""
+"""Finding the lessons of a file. A heading is the title of one lesson, or else the topic or the day of several."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import replace
 
-from mkdocs_retros.parse.formats.lessons.fields import (
-    RULE_FIELDS,
-    TROUBLE,
-    Piece,
-    field_named,
-    opening_field,
-    pieces,
-    pieces_of_section,
-)
-from mkdocs_retros.parse.formats.lessons.lesson import Lesson
-from mkdocs_retros.parse.formats.lessons.runs import is_label, items_of, opens_in_bold, runs_of
-from mkdocs_retros.parse.formats.lessons.sifting import CALLED_A_LESSON, FEWEST_FORMAL, LessonSifter
-from mkdocs_retros.parse.formats.lessons.titles import (
-    MOST_WORDS_IN_A_LABEL,
+from mkdocs_retros.parse.formats.lessons.lesson import (
+    AROUND_A_DATE,
+    FILING,
+    FIX,
     NUMBER,
-    day_at_an_end,
+    RULE,
+    RULES,
+    TROUBLE,
+    Lesson,
     day_in,
-    filed_day,
-    is_dated,
-    is_topic,
-    role_of,
-    title_piece,
+    field_kind,
+    field_name,
+    marked_day,
 )
-from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LISTS, Block, Section, list_items
-from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.text.dates import Moment
+from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.markdown.blocks import Block, Section, list_items
+from mkdocs_retros.parse.markdown.entries import Entry, bold_opening, entries, opens_in_bold
+from mkdocs_retros.parse.reading import Reading, once
+from mkdocs_retros.text.dates import Moment, find_moment
+from mkdocs_retros.text.fields import leading_field
+from mkdocs_retros.text.strings import has_digit
 
 # what a template leaves blank: "YYYY-MM-DD", "[Short title]", "<title>"
-BLANK_TITLE = re.compile(r"YYYY|\[(?:[Dd]ate|DATE)\]|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
-# a first line such as "**The cache outlives a deploy** (2026-03-02)"; not "**What we tried first:**"
-TITLE_IN_BOLD = re.compile(r"\*\*([^\n]{1,200}?[^:\n])\*\*(?: \W{1,2}\d[^\n]{0,40})? {0,4}(?:\n|$)")
-# "**I trusted a stale build.** It …"; not "**Root cause.** It …"
-SENTENCE_IN_BOLD = re.compile(r"\*\*(?:[^\s*]{1,60}\s){3}[^*]{1,200}\.\*\* ")
+BLANK_TITLE = re.compile(r"YYYY|(?i:\[date\])|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
+# "(add yours here)", "No patterns seen yet"
+ONLY_A_REMARK = re.compile(r"\([^()]{1,400}\)\.?|No [\w ]{1,40} yet\.?")
+# "Lesson 3: " or "F-014", which say that other headings are not lessons
+CALLED_A_LESSON = re.compile(r"(?i:lesson|learning)\s#?\d|[A-Z]{1,3}-0\d")
+MOST_WORDS_IN_A_TOPIC, MOST_WORDS_IN_A_LABEL = 5, 2
 LONGEST_LEAD_IN = 100
 MOST_POINTS_OF_A_LESSON = 6
+# So many lessons that are marked in one way show how the file marks all of them.
+FEWEST_MARKED = 3
 
 
-@dataclass(frozen=True)
-class _Above:
-    """What the headings above a lesson say of it."""
+@once
+def lessons_of(reading: Reading) -> list[Lesson]:
+    """Every lesson, in the file's order."""
+    listed = _Lister(reading).under(reading.outline.root, "friction", None)
+    found = [lesson for lesson in listed if not _is_blank(lesson, reading)]
+    marked = [lesson for lesson in found if lesson.is_headed and _is_marked(lesson)]
+    called = [lesson for lesson in marked if CALLED_A_LESSON.match(lesson.entry.title)]
+    if len(called) >= FEWEST_MARKED:
+        levels = {lesson.entry.section.level for lesson in called}
+        return [lesson for lesson in marked if lesson.entry.section.level in levels]
+    if len(marked) >= FEWEST_MARKED:
+        return [lesson for lesson in found if _stands_beside_marked(lesson, reading)]
+    return found
 
-    date: Moment | None = None
-    role: str = "friction"
+
+def top_section(reading: Reading) -> Section:
+    """The section that holds the whole file. A first heading with others of its rank holds only a part."""
+    title = reading.heading
+    is_repeated = title and any(s.level == title.level and s is not title for s in reading.outline.sections)
+    return title if title and not is_repeated else reading.outline.root
 
 
-@dataclass
-class LessonLister:
-    """Finds the lessons under a file's title."""
+def is_one_account(reading: Reading) -> bool:
+    """Whether the file tells of one problem and its solution, each in a section."""
+    chapters = [child for child in top_section(reading).children if not child.is_stand_in]
+    kinds = [field_kind(" ".join(chapter.title.split()[:2])) for chapter in chapters]
+    return TROUBLE in kinds[:2] and kinds.count(TROUBLE) <= 2 and FIX in kinds
 
-    outline: Outline
-    title: Section | None
 
-    def lessons(self) -> list[Lesson]:
-        """Every lesson, in the file's order."""
-        return LessonSifter(self.outline, self.title).kept(list(self._in_group(self.outline.root, _Above())))
+class _Lister:
+    """Walks the sections once, and hands down the role and the day that a heading states."""
 
-    def is_one_account(self) -> bool:
-        """Whether the file tells of one problem and its solution, each in a section."""
-        top = self.title or self.outline.root
-        names = [" ".join(child.title.split()[:2]) for child in top.children if child.level < KNOWN_LINE]
-        fields = [field_named(name, self.outline.words) for name in names]
-        return TROUBLE in fields[:2] and fields.count(TROUBLE) <= 2 and "lesson_fix" in fields
+    def __init__(self, reading: Reading) -> None:
+        self._words, self._title, self._top = reading.words, reading.heading, top_section(reading)
 
-    def whole_file(self) -> Lesson:
-        """The file as one lesson."""
-        top = self.title or self.outline.root
-        found = tuple(pieces_of_section(top, self.outline.words))
-        holder = next((piece.block for piece in found if piece.field == TROUBLE), self.outline.blocks[0])
-        return Lesson(holder.line, holder.token, found, top)
-
-    def one_each(self, sections: Iterable[Section]) -> list[Lesson]:
-        """Each of these sections as one lesson."""
-        return [self._titled(section, section.heading, _Above()) for section in sections if section.heading]
-
-    def _in_section(self, section: Section, above: _Above) -> Iterator[Lesson]:
-        if section is self.title and not self._is_first_lesson(section):
-            yield from self._in_group(section, above)
-            return
-        if self._is_preface(section):
-            # Entries are often appended, one level down, to a file that ends with a section on their format.
-            for child in filter(is_dated, section.children):
-                yield from self._in_section(child, above)
-            return
-        role = role_of(section, self.outline.words)
-        above = _Above(day_in(section.title) or above.date, role or above.role)
-        if not section.heading or role or not self._is_one_lesson(section):
-            yield from self._in_group(section, above)
-            return
-        yield self._titled(section, section.heading, above)
-
-    def _titled(self, section: Section, heading: Block, above: _Above) -> Lesson:
-        body = tuple(pieces_of_section(section, self.outline.words))
-        date = filed_day(body) or above.date
-        found = (title_piece(heading), *body)
-        return Lesson(section.line, heading.token, found, section, date, above.role, titled=True)
-
-    def _in_group(self, section: Section, above: _Above) -> Iterator[Lesson]:
-        below = [lesson for child in section.children for lesson in self._in_section(child, above)]
+    def under(self, section: Section, role: str, day: Moment | None) -> list[Lesson]:
+        """The lessons that a title, a topic or a day holds."""
+        found = [Lesson(entry, role, day) for entry in _listed(section)]
+        own = len(found)
+        for child in self._chapters(section):
+            if found and child.heading and child.is_stand_in and _is_field(child):
+                found[-1] = replace(found[-1], entry=found[-1].entry.extended([child.heading, *child.content()]))
+            else:
+                found += self._in_section(child, role, day)
         # Above the first section of lessons, text that leads into a list says how to keep the file.
-        is_top = section is self.title or section.parent is None
-        is_preface = is_top and any(block.kind not in LISTS for block in section.blocks[:1])
-        for lesson in self._listed(section, above):
-            if not (is_preface and below) or lesson.date or lesson.has_fields or _is_bold_bullet(lesson):
-                yield lesson
-        yield from below
+        if (section is self._title or not section.parent) and not section.opens_with_list and found[own:]:
+            return [*filter(_is_no_preface, found[:own]), *found[own:]]
+        return found
+
+    def _chapters(self, section: Section) -> list[Section]:
+        """Beside chapters of "Lessons" and "Surprises", those of decisions and patterns hold none."""
+        named = [child for child in section.children if self._words.means(child.title, "lesson_chapters")]
+        return named if len({chapter.title for chapter in named}) > 1 else section.children
+
+    def _in_section(self, section: Section, role: str, day: Moment | None) -> list[Lesson]:
+        if section is self._title and not self._is_first_lesson(section):
+            return self.under(section, role, day)
+        if self._is_aside(section):
+            # Entries are often appended, one level down, to a file that ends with a section on their format.
+            dated = (child for child in section.children if day_in(child.title))
+            return [lesson for child in dated for lesson in self._in_section(child, role, day)]
+        own_role = self._role(section)
+        if own_role or not section.heading or not self._is_one_lesson(section):
+            return self.under(section, own_role or role, day_in(section.title) or day)
+        return [Lesson(Entry.headed(section, section.heading), role, day)]
+
+    def _role(self, section: Section) -> str | None:
+        """What a heading such as "What worked" or "Rules" makes of the entries under it."""
+        if self._words.means(section.title, RULE):
+            return "change" if section.parent and len(section.parent.children) > 1 else "friction"
+        role = self._words.entry_role(section.title.partition(",")[0])
+        return role if role != "lens" else None
 
     def _is_first_lesson(self, title: Section) -> bool:
         """In a file that has no title, the first lesson's heading looks like one."""
-        if not (is_dated(title) or NUMBER.match(title.title)):
-            return False
-        return self._has_own_fields(title) or any(map(self._is_field, title.children[:1]))
+        is_one_of_many = title is not self._top or _is_marked_title(title.title)
+        return is_one_of_many and (_has_own_fields(title) or any(map(_is_field, title.children[:1])))
 
-    def _is_preface(self, section: Section) -> bool:
-        words = self.outline.words
-        if words.means(section.title.partition(" & ")[0], "lesson_preface") or BLANK_TITLE.search(section.title):
+    def _is_aside(self, section: Section) -> bool:
+        """Whether it is a blank entry, a list of contents, a checklist or a note on how to keep the file."""
+        title = section.title.partition(" & ")[0].partition(" (")[0]
+        if self._words.means(title, "lesson_preface") or BLANK_TITLE.search(section.title):
             return True
-        if self._is_about_upkeep(section.title.partition("(")[0]):
-            return True
-        if is_topic(section) and words.has(section.title, "lesson_aside") and not self._has_own_fields(section):
+        if _is_topic(title) and self._words.has(title, "lesson_aside") and not _has_own_fields(section):
             return True
         # "Rules" above "Open" and "Resolved" are those for keeping a log.
         is_first = section.parent is not None and section.parent.children[0] is section
-        return is_first and role_of(section, self.outline.words) == "change" and not section.children
-
-    def _is_about_upkeep(self, title: str) -> bool:
-        """True of "How to add an entry", and not of "Add an entry to the changelog"."""
-        words = self.outline.words
-        return words.only(title, "log_upkeep") and all(words.has(title, "log_upkeep", k) for k in ("verbs", "objects"))
+        return is_first and self._role(section) == "change" and not section.children
 
     def _is_one_lesson(self, section: Section) -> bool:
-        """A heading is a lesson's title, or else the topic or the day of several."""
-        headed = [child for child in section.children if child.level < KNOWN_LINE]
+        headed = [child for child in section.children if not child.is_stand_in]
         if not headed:
-            return not self._lists_titles(section) and (
-                self._has_own_fields(section) or not self._lists_lessons(section)
-            )
-        if any(role_of(child, self.outline.words) == "win" for child in headed):
+            return not _lists_bold_titles(section) and (_has_own_fields(section) or not _lists_lessons(section))
+        if any(self._role(child) == "win" for child in headed):
             return False
-        if CALLED_A_LESSON.match(section.title) and not any(NUMBER.match(child.title) for child in headed):
+        named = list(filter(_is_field, headed))
+        if len(named) >= min(2, len(headed)) or (headed[0] in named and day_in(section.title)):
             return True
-        named = [child for child in headed if self._is_field(child)]
-        if len(named) >= min(2, len(headed)) or (headed[0] in named and is_dated(section)):
-            return True
-        return self._has_own_fields(section) and not any(map(self._has_own_fields, headed))
-
-    def _lists_titles(self, section: Section) -> bool:
-        """Whether a section is a row of paragraphs that each have a title or a first sentence in bold."""
-        blocks = [*section.blocks, *(child.heading for child in section.children if child.heading)]
-        titles = [self._is_title_in_bold(block) for block in blocks]
-        if sum(titles) > 1 and titles[0]:
-            return True
-        if is_dated(section) or NUMBER.match(section.title) or self._has_own_fields(section):
+        if CALLED_A_LESSON.match(section.title):
+            return not any(NUMBER.match(child.title) for child in headed)
+        if any(map(_has_own_fields, headed)):
             return False
-        openings = (block.lead.content for block in section.blocks if block.kind == "paragraph" and block.lead)
-        return sum(bool(SENTENCE_IN_BOLD.match(opening)) for opening in openings) >= FEWEST_FORMAL
-
-    def _is_title_in_bold(self, block: Block) -> bool:
-        """Whether a paragraph opens with a line in bold that is long enough to be a lesson's title."""
-        found = TITLE_IN_BOLD.match(block.lead.content) if block.kind == "paragraph" and block.lead else None
-        if not found or opening_field(block, self.outline.words) or NUMBER.match(found[1]):
-            return False
-        return len(found[1].split()) > MOST_WORDS_IN_A_LABEL
-
-    def _is_field(self, section: Section) -> bool:
-        """Not "Problem: the app crashes" with fields of its own below it, which is a lesson."""
-        if not field_named(section.title, self.outline.words) or NUMBER.match(section.title):
-            return False
-        return ":" not in section.title.rstrip(":") or not self._has_own_fields(section)
-
-    def _has_own_fields(self, section: Section) -> bool:
-        words = self.outline.words
-        lines = [child for child in section.children if child.level >= KNOWN_LINE]
-        if any(field_named(child.title, words) for child in lines) or self._forms[_form_of(section)] > 1:
-            return True
-        # A bold line under a topic is a lesson's title, and the fields below it are that lesson's.
-        parts = [section] if is_topic(section) and not section.blocks else [section, *lines]
-        if any(opening_field(block, words) for part in parts for block in part.blocks):
-            return True
-        items = [item for block in section.blocks[:2] for item in items_of(block)]
-        named = [opening_field(item, words) for item in items]
-        if not any(named) or not (named[0] or is_label(items[0])):
-            return False
-        # "- Mistake: …", "- Rule: …" are one lesson's fields, and "- Rule: …", "- Rule: …" are two lessons.
-        return len(named) == 1 or (len(set(named)) > 1 and (named.count(named[0]) == 1 or not is_topic(section)))
-
-    @cached_property
-    def _forms(self) -> Counter[tuple[str, ...]]:
-        """How many sections have each form. Labels that come back under several headings are fields, known or not."""
-        return Counter(filter(None, map(_form_of, self.outline.sections)))
-
-    def _lists_lessons(self, section: Section) -> bool:
-        blocks = [block for block in section.blocks if block.kind not in ("hr", "html_block")]
-        topical = is_topic(section)
-        if not blocks:
-            return topical
-        if topical and len(blocks) > 1 and blocks[0].kind == "paragraph":
-            if opens_in_bold(blocks[0]) and opens_in_bold(blocks[1]):
-                return True
-            if len(blocks[0].text) < LONGEST_LEAD_IN:
-                del blocks[0]
-        items = items_of(blocks[0])
-        if topical:
-            return bool(items) or blocks[0].kind == "table"
-        return len(items) > 1 and not NUMBER.match(section.title) and _stand_alone(items, section)
-
-    def _listed(self, section: Section, above: _Above) -> Iterator[Lesson]:
-        tables = (block for block in section.blocks if block.kind == "table")
-        if rows := [row for table in tables for row in self._rows(table, section, above)]:
-            yield from rows
-            return
-        for head, blocks in runs_of(section.blocks, self.outline):
-            if found := tuple(pieces(blocks, self.outline.words)):
-                date = day_at_an_end(found[0].text) or filed_day(found)
-                yield Lesson(head.line, head.token, found, section, date or above.date, above.role)
-
-    def _rows(self, table: Block, section: Section, above: _Above) -> Iterator[Lesson]:
-        header, *body = table.rows
-        fields = [field_named(cell.text, self.outline.words) for cell in header.children]
-        if not {TROUBLE, *RULE_FIELDS} & set(fields):
-            return
-        for row in body:
-            cells = zip(fields, row.children, strict=False)
-            found = tuple(Piece(name, cell, row.line) for name, cell in cells if name and cell.text)
-            yield Lesson(row.line, row.token, found, section, filed_day(found) or above.date, above.role)
+        # Short sub-headings under a long title with a number or a day are the parts of one lesson.
+        is_marked = NUMBER.match(section.title) or marked_day(section.title)
+        is_title = is_marked and len(section.title.split()) > MOST_WORDS_IN_A_TOPIC
+        are_parts = sum(_is_topic(child.title) for child in headed) * 2 >= len(headed)
+        return _has_own_fields(section) or bool(is_title and are_parts)
 
 
-def _stand_alone(items: list[Block], section: Section) -> bool:
-    """Whether bullets are lessons of their own, though their heading is long enough to be one."""
-    if all(map(opens_in_bold, items)) or sum(bool(day_at_an_end(item.text)) for item in items) * 2 > len(items):
+def _is_field(section: Section) -> bool:
+    """True of "Problem". Not of "Problem: the app crashes" with fields of its own, which is a lesson."""
+    if not field_kind(section.title) or NUMBER.match(section.title):
+        return False
+    return ":" not in section.title.rstrip(":") or not _has_own_fields(section)
+
+
+def _has_own_fields(section: Section) -> bool:
+    """Whether it has one set of fields, as lines, paragraphs or bullets."""
+    lines = [child for child in section.children if child.is_stand_in]
+    if any(field_kind(line.title) for line in lines):
         return True
-    return len(items) > MOST_POINTS_OF_A_LESSON and not is_dated(section)
-
-
-def _is_bold_bullet(lesson: Lesson) -> bool:
-    return lesson.holder.type == "list_item_open" and opens_in_bold(lesson.pieces[0].block)
-
-
-def _form_of(section: Section) -> tuple[str, ...]:
-    """The labels of its first two bullets, where each bullet has one of its own: "Bad: …", "Good: …"."""
+    is_topic = _is_topic(section.title)
+    # A bold line straight under a topic is a lesson's title, and the fields below it are that lesson's.
+    parts = [section] if is_topic and not section.blocks else [section, *lines]
+    points = [block for part in parts for block in part.blocks if block.kind == "paragraph"]
     items = list_items(section.blocks[:2])
-    labels = tuple(item.text.partition(":")[0] for item in items if is_label(item))
-    return labels[:2] if len(set(labels)) == len(items) > 1 else ()
+    points += items if items and (_label(items[0]) or field_name(items[0].text)) else []
+    names = [name for point in points if (name := field_name(point.text))]
+    # Under a topic, each "Mistake: …" begins another lesson.
+    return bool(names) and not (is_topic and names.count(names[0]) > 1)
+
+
+def _listed(section: Section) -> list[Entry]:
+    """The rows of a table of lessons, or else the bullets and bold openings, each with the fields that follow it."""
+    if rows := [row for row in entries(section, ("row",)) if Lesson(row).has_fields]:
+        return rows
+    found: list[Entry] = []
+    for entry in entries(section, ("bullet", "bold")):
+        name, is_label = field_name(entry.title), entry.form == "bold" and _label(entry.head)
+        if found and (name != field_name(found[-1].title) if name else is_label and found[-1].form == "bold"):
+            found[-1] = found[-1].extended(entry.blocks)
+        elif is_label and field_kind(name) != TROUBLE and not Lesson(entry).under(*RULES):
+            found += entry.children  # "**Project:** Ferry" is about the file, and a list below it is not its own
+        else:
+            found.append(entry)
+    return found
+
+
+def _lists_lessons(section: Section) -> bool:
+    """A topic's list does. So does that of a longer heading, if its bullets are bold, dated or many."""
+    blocks = [block for block in section.blocks if block.kind not in ("hr", "html_block")]
+    if not _is_topic(section.title):
+        items = list_items(blocks[:1])
+        if len(items) < 2 or NUMBER.match(section.title):
+            return False
+        are_dated = sum(bool(marked_day(item.text)) for item in items) * 2 > len(items)
+        are_many = len(items) > MOST_POINTS_OF_A_LESSON and not day_in(section.title)
+        return are_dated or are_many or all(bold_opening(item.lead) for item in items)
+    if len(blocks) > 1 and blocks[0].kind == "paragraph":
+        if all(map(opens_in_bold, blocks[:2])):
+            return True
+        blocks = blocks[len(blocks[0].text) < LONGEST_LEAD_IN :]
+    return not blocks or bool(blocks[0].items) or blocks[0].kind == "table"
+
+
+def _lists_bold_titles(section: Section) -> bool:
+    """Whether its paragraphs open with titles in bold: dated ones, or several that are too long for a label."""
+    blocks = [block for block in section.content() if opens_in_bold(block)]
+    openings = [bold_opening(block.lead) or "" for block in blocks]
+    if sum(map(bool, map(marked_day, openings))) > (0 if _is_topic(section.title) else 1):
+        return True
+    titles = [bold for bold in openings if len(bold.split()) > MOST_WORDS_IN_A_LABEL + 1 and not bold.endswith(":")]
+    if len(titles) < 2 or titles[0] != openings[0] or field_name(titles[0]):
+        return False
+    return blocks[0] is section.content()[0] or (len(titles) >= FEWEST_MARKED and not _is_marked_title(section.title))
+
+
+def _is_marked_title(title: str) -> bool:
+    return bool(NUMBER.match(title) or day_in(title))
+
+
+def _is_topic(title: str) -> bool:
+    """True of "Testing" and "Session 2026-02-04". Not of "3. Slow CI" or "2026-02-04: the cache was stale"."""
+    if date := find_moment(title):
+        return len(title.replace(date.written, "").strip(AROUND_A_DATE).split()) <= 1
+    return not NUMBER.match(title) and len(title.split()) <= MOST_WORDS_IN_A_TOPIC
+
+
+def _label(block: Block) -> str:
+    """The "Areas" of "**Areas**: docs", whether or not we know it. Empty if the block opens with none."""
+    found = leading_field(block.text)
+    return (
+        found.name if found and len(found.name.split()) <= MOST_WORDS_IN_A_LABEL and not has_digit(found.name) else ""
+    )
+
+
+def _is_no_preface(lesson: Lesson) -> bool:
+    is_bold_bullet = lesson.entry.form == "bullet" and bold_opening(lesson.entry.lead)
+    return bool(is_bold_bullet or lesson.date or lesson.entry.row or lesson.under(*RULES))
+
+
+def _is_marked(lesson: Lesson) -> bool:
+    """Whether it has fields, a day, a number in its heading, or a bold opening that is more than a label."""
+    entry = lesson.entry
+    if lesson.is_headed:
+        return bool(lesson.has_fields or lesson.date or NUMBER.match(entry.title))
+    is_bold = bold_opening(entry.lead) and not leading_field(entry.title)
+    return bool(lesson.has_fields or marked_day(entry.title) or day_in(entry.section.title) or is_bold)
+
+
+def _stands_beside_marked(lesson: Lesson, reading: Reading) -> bool:
+    """Beside lessons that are written up in full, a summary, a plain list and a bare topic are none."""
+    title = lesson.entry.section.title
+    if lesson.role != "friction" or reading.words.entry_role(title):
+        return True
+    if lesson.is_headed:
+        return _is_marked(lesson) or not _is_topic(title) or lesson.tells_of_experience
+    return _is_marked(lesson) and not reading.words.means(title, "lesson_recap")
+
+
+def _is_blank(lesson: Lesson, reading: Reading) -> bool:
+    """A heading can be all of a lesson, if it is a sentence."""
+    texts = [span.text for kind, span in lesson.parts[lesson.is_headed :] if kind != FILING and span.is_prose]
+    if lesson.is_headed and len(lesson.parts[0][1].text.split()) > MOST_WORDS_IN_A_TOPIC:
+        return False
+    return all(
+        ONLY_A_REMARK.fullmatch(text) or is_placeholder(text) or says_nothing(text, reading.words) for text in texts
+    )

@@ -1,146 +1,136 @@
-"""Lessons as a retro's entries: each is one friction item on its own day, and its rule is a change."""
+"""Lessons as a retro's entries: each is one friction item, and its rule is a change."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from mkdocs_retros.model.entries import Action, Change, Friction, Stage, Win
-from mkdocs_retros.parse.formats.lessons.fields import FILING, RULE_FIELDS, TROUBLE, Piece
-from mkdocs_retros.parse.formats.lessons.lesson import Lesson
-from mkdocs_retros.parse.formats.lessons.runs import BOLD_OPENING
-from mkdocs_retros.parse.formats.retro.labels import Taxonomy
+from mkdocs_retros.parse.formats.lessons.lesson import RULES, TROUBLE, Lesson
+from mkdocs_retros.parse.formats.lessons.listing import top_section
+from mkdocs_retros.parse.formats.retro.labels import taxonomy
 from mkdocs_retros.parse.formats.retro.reader import Findings
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.blocks import Block
+from mkdocs_retros.parse.markdown.entries import Entry, bold_opening
+from mkdocs_retros.parse.markdown.fields import Span
+from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.mentions import issue_numbers
+from mkdocs_retros.text.sentences import first_sentence, joined
 from mkdocs_retros.text.strings import flat
 
-SENTENCE_ENDS = tuple(".!?:;。：")
 LONGEST_STAGE_NAME = 80
+# Of a long account, so many paragraphs state the problem.
+OPENING = 2
+
+
+@once
+def whole_file(reading: Reading) -> Lesson:
+    """All that stands below the title, as one lesson."""
+    top = top_section(reading)
+    blocks = tuple(block for block in top.content() if block is not (reading.heading and reading.heading.heading))
+    return Lesson(Entry("paragraph", top, reading.outline.blocks[0], blocks))
 
 
 class LessonReader:
-    """`targets` are the files in which the rules stand."""
+    """Gathers the findings of one file. `targets` are the files in which its rules stand."""
 
-    def __init__(self, outline: Outline, labels: Taxonomy, targets: tuple[str, ...] = ()) -> None:
-        self._outline, self._labels, self._targets = outline, labels, targets
-        self._annotations = Annotations(outline)
+    def __init__(self, reading: Reading, targets: tuple[str, ...] = ()) -> None:
+        self._reading, self._outline, self._targets = reading, reading.outline, targets
+        self._annotations = Annotations(reading.outline)
         self._found = Findings(annotations=self._annotations, answered=True)
 
     def log(self, lessons: Sequence[Lesson]) -> Findings:
-        """Many lessons. Those of one day that follow each other are one stage."""
-        for before, lesson in zip([None, *lessons], lessons, strict=False):
-            if before is None or _sitting(before) != _sitting(lesson):
-                self._found.stages.append(self._stage(lesson))
-            self._add(lesson)
+        """Many lessons. A stage is those of one day, or else of one heading, so that git can date each."""
+        for _, group in groupby(lessons, lambda lesson: lesson.date.day if lesson.date else lesson.entry.section):
+            together = list(group)
+            self._found.stages.append(self._stage(together[0]))
+            for lesson in together:
+                self._add(lesson)
         return self._found
 
-    def together(self, lessons: Sequence[Lesson]) -> Findings:
-        """Several lessons from one piece of work, which are one stage."""
-        self._found.stages.append(Stage(name="Lessons", line=lessons[0].line, reviewed=True))
-        for lesson in lessons:
-            self._add(lesson)
-        return self._found
-
-    def with_one_rule(self, problems: Sequence[Lesson], whole: Lesson) -> Findings:
-        """Several problems, each one friction item, and the one way in which the whole file prevents them."""
-        self._found.stages.append(Stage(name="Lessons", line=problems[0].line, reviewed=True))
-        for problem in problems:
-            told = [piece for piece in problem.pieces if piece.is_prose and piece.field not in (*RULE_FIELDS, FILING)]
-            self._add_friction(problem, told[:2])
-        self._add_rule(_rule(whole))
-        return self._found
-
-    def single(self, lesson: Lesson, title: str) -> Findings:
+    def account(self, title: str) -> Findings:
         """A file that is one lesson. Its title and the statement of its problem are the friction item."""
-        self._found.stages.append(Stage(name="Lesson", line=lesson.section.line, reviewed=True))
-        prose = [piece for piece in lesson.pieces if piece.is_prose]
-        problem = [piece for piece in prose if piece.field == TROUBLE] or [p for p in prose if p.field != FILING]
-        self._add_friction(lesson, problem[:2])
-        friction = self._found.frictions[0]
-        self._found.frictions[0] = replace(friction, text=f"{_sentence(title)} {friction.text}".strip())
-        self._add_rule(_rule(lesson))
+        lesson = whole_file(self._reading)
+        self._found.stages.append(Stage(name="Lesson", line=lesson.entry.section.line, reviewed=True))
+        problem = lesson.under(TROUBLE)
+        told = _opening(problem) or _opening(lesson.apart_from())
+        self._add_friction(problem[0].block if problem else lesson.entry.head, told, title)
+        self._add_change(lesson.under(lesson.rule_kind))
         return self._found
 
-    def _stage(self, lesson: Lesson) -> Stage:
-        section = lesson.section
-        source = self._outline.source
+    def problems(self, problems: Sequence[Lesson], *, share_a_rule: bool) -> Findings:
+        """Several problems of one piece of work, each with its rule, or else with that of the whole file."""
+        self._found.stages.append(Stage(name="Lessons", line=problems[0].entry.line, reviewed=True))
+        for problem in problems:
+            self._add_friction(problem.entry.head, _opening(problem.apart_from(*RULES)))
+        for lesson in [whole_file(self._reading)] if share_a_rule else problems:
+            self._add_change(lesson.under(lesson.rule_kind))
+        return self._found
+
+    def _stage(self, first: Lesson) -> Stage:
+        section, source = first.entry.section, self._outline.source
         return Stage(
             name=section.title[:LONGEST_STAGE_NAME] or "Lessons",
-            line=section.line if lesson.titled else lesson.line,
-            stated_at=lesson.date.value if lesson.date else None,
+            line=first.entry.line,
+            stated_at=first.date.value if first.date else None,
             reviewed=True,
             anchor=section.anchor,
             heading=source[section.line - 1] if section.heading and section.line <= len(source) else "",
         )
 
     def _add(self, lesson: Lesson) -> None:
-        found = self._found
+        found, head = self._found, lesson.entry.head
         if lesson.role == "win":
-            found.wins.append(Win(**self._entry(lesson, lesson.pieces, f"win-{len(found.wins) + 1}")))
+            found.wins.append(Win(**self._entry(head, lesson.apart_from(), f"win-{len(found.wins) + 1}")))
         elif lesson.role == "change":
-            self._add_rule(lesson.pieces)
+            self._add_change(lesson.apart_from())
         elif lesson.role == "action":
-            entry = self._entry(lesson, lesson.pieces, f"action-{len(found.actions) + 1}")
-            done = lesson.holder.meta.get("checked")
-            found.actions.append(Action(**entry, done=done, issues=issue_numbers(entry["text"])))
+            entry = self._entry(head, lesson.apart_from(), f"action-{len(found.actions) + 1}")
+            found.actions.append(Action(**entry, done=lesson.entry.checked, issues=issue_numbers(entry["text"])))
         else:
-            rule = _rule(lesson)
-            ruled = {id(piece) for piece in rule}
-            told = [piece for piece in lesson.pieces if id(piece) not in ruled and piece.field != FILING and piece.text]
-            self._add_friction(lesson, told or rule)
-            self._add_rule(rule or self._order(lesson))
+            rule = lesson.under(lesson.rule_kind)
+            self._add_friction(head, lesson.apart_from(lesson.rule_kind) or rule)
+            self._add_change(rule or self._order(lesson))
 
-    def _add_friction(self, lesson: Lesson, told: Sequence[Piece]) -> None:
+    def _order(self, lesson: Lesson) -> list[Span]:
+        """With no field for it, the rule is a heading or a bold opening that gives an order: "Pin versions."."""
+        title = lesson.parts[0][1]
+        if not self._reading.words.means(title.text.partition(" ")[0].partition("n'")[0], "order"):
+            return []
+        if lesson.is_headed:
+            return [title]
+        end = title.start + len(first_sentence(title.text))
+        return [replace(title, end=end)] if bold_opening(lesson.entry.lead) else []
+
+    def _add_friction(self, head: Block, told: Sequence[Span], title: str = "") -> None:
         number = len(self._found.frictions)
-        entry = self._entry(lesson, told, f"friction-{number + 1}")
-        labels = self._labels.inferred(entry["text"])
-        first = next((piece.block for piece in told if piece.block.kind == "paragraph"), None)
-        self._annotations.mark(first.lead if first else None, (), labels, number)
+        entry = self._entry(head, told, f"friction-{number + 1}")
+        labels = taxonomy(self._reading.rules.labels).inferred(entry["text"])
+        entry["text"] = joined([text for text in (title, entry["text"]) if text])
+        self._annotations.mark(
+            next((s.block.lead for s in told if s.block.kind == "paragraph"), None), (), labels, number
+        )
         self._found.frictions.append(Friction(**entry, labels=labels, inferred=bool(labels)))
 
-    def _add_rule(self, rule: Sequence[Piece]) -> None:
-        if not rule:
-            return
-        anchor = self._annotations.anchor(rule[0].block.token, f"change-{len(self._found.changes) + 1}")
-        self._found.changes.append(Change(**self._said(rule), line=rule[0].line, anchor=anchor, targets=self._targets))
+    def _add_change(self, rule: Sequence[Span]) -> None:
+        if rule:
+            entry = self._entry(rule[0].block, rule, f"change-{len(self._found.changes) + 1}")
+            entry["line"] = rule[0].line
+            self._found.changes.append(Change(**entry, targets=self._targets))
 
-    def _order(self, lesson: Lesson) -> list[Piece]:
-        """With no field for it, the rule is an opening in bold or a title that gives an order: "Pin versions."."""
-        first = lesson.pieces[0]
-        if not self._outline.words.means(first.text.partition(" ")[0].partition("n'")[0], "order"):
-            return []
-        if lesson.titled:
-            return [first]
-        lead = first.block.lead
-        if not (lead and BOLD_OPENING.match(lead.content)):
-            return []
-        stop = first.text.find(". ")
-        return [replace(first, end=first.start + stop + 1) if stop > 0 else first]
-
-    def _entry(self, lesson: Lesson, told: Sequence[Piece], anchor: str) -> dict[str, Any]:
-        return {**self._said(told), "line": lesson.line, "anchor": self._annotations.anchor(lesson.holder, anchor)}
-
-    def _said(self, told: Sequence[Piece]) -> dict[str, Any]:
-        prose = [piece for piece in told if piece.is_prose]
-        texts = [_sentence(piece.text) for piece in prose[:-1]] + [piece.text for piece in prose[-1:]]
-        html = "".join(piece.html(self._outline) for piece in told if piece.text)
+    def _entry(self, head: Block, spans: Sequence[Span], anchor: str) -> dict[str, Any]:
+        """What every kind of entry has. Code is in its text only if there is nothing else."""
+        prose = self._outline.prose
+        texts = [span.text for span in spans if span.is_prose] or [span.text for span in spans]
         return {
-            "text": flat(" ".join(texts) or " ".join(piece.text for piece in told)),
-            "html": self._outline.prose.excerpt(html),
+            "text": flat(joined(texts)),
+            "html": prose.excerpt("".join(span.html(prose) for span in spans)),
             "stage": len(self._found.stages) - 1,
+            "line": head.line,
+            "anchor": self._annotations.anchor(head.token, anchor),
         }
 
 
-def _sitting(lesson: Lesson) -> object:
-    """Lessons with no date are told apart by their heading, so that git can date each."""
-    return lesson.date.day if lesson.date else lesson.section
-
-
-def _rule(lesson: Lesson) -> list[Piece]:
-    by_field = ([piece for piece in lesson.pieces if piece.field == field and piece.text] for field in RULE_FIELDS)
-    return next(filter(None, by_field), [])
-
-
-def _sentence(text: str) -> str:
-    return text if text.endswith(SENTENCE_ENDS) else f"{text}."
+def _opening(spans: Sequence[Span]) -> list[Span]:
+    return [span for span in spans if span.is_prose][:OPENING]
