@@ -11,7 +11,7 @@ from mkdocs_retros.collect.discovery import fits_a_hint
 from mkdocs_retros.collect.git_log import OUTSIDE, PROSE_ENDINGS, LoggedCommit, LoggedFile
 from mkdocs_retros.collect.history import Comparison, History, differences
 from mkdocs_retros.collect.marks import Marks, marks_of
-from mkdocs_retros.collect.paths import ATTACHMENT_ENDINGS, PAGE_ENDINGS, Hint, clues_of
+from mkdocs_retros.collect.paths import ATTACHMENT_ENDINGS, PAGE_ENDINGS, Hint, clues_of, is_for_agents, stem_of
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.collect.visibility import OTHER_REPOSITORY, may_be_marked
@@ -38,7 +38,9 @@ def deleted_private_files(tree: Tree, history: History, hints: Sequence[Hint], c
     for file in gone:
         clues = clues_of(file.path, tree.root.name, False)
         is_marked, has_our_headings = last.get(file.path, (False, False))
-        if is_marked or "retro" in (clues.folder, clues.name) or (has_our_headings and not clues.sure):
+        is_like_one = clues.name == "retro" or (has_our_headings and not clues.sure)
+        is_about_them = is_for_agents(file.path) or stem_of(file.path).lower() == "readme"
+        if is_marked or clues.folder == "retro" or (is_like_one and not is_about_them):
             yield file.path
 
 

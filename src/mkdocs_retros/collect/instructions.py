@@ -10,6 +10,7 @@ from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedCommit, LoggedFile
 from mkdocs_retros.collect.history import MOST_VERSIONS, Comparison, History, differences
 from mkdocs_retros.collect.marks import marks_of
+from mkdocs_retros.collect.paths import INSTRUCTION_NAMES, is_for_agents
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, Report
@@ -18,23 +19,6 @@ from mkdocs_retros.model.issue import Commit
 from mkdocs_retros.model.rule import Edit, InstructionFile, ProseLine
 from mkdocs_retros.settings import Settings, matcher
 
-# In lower case, "agents.md" is more often a page of the docs.
-KNOWN_NAMES = {
-    *("AGENTS.md", "AGENTS.override.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "QWEN.md", "WARP.md", "SKILL.md"),
-    *("copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules"),
-}
-# Straight inside an agent's dot-folder, as in ".claude/rules/", ".github/prompts/" or ".junie/guidelines.md".
-AGENT_FOLDERS = {
-    "rules",
-    "instructions",
-    "steering",
-    "guidelines",
-    "prompts",
-    "commands",
-    "skills",
-    "agents",
-    "chatmodes",
-}
 # "requirements-dev.txt", "CMakeLists.txt": configuration, whatever the option says
 NOT_PROSE = ("*requirements*.txt", "constraints*.txt", "CMake*.txt", "robots.txt", "runtime.txt")
 
@@ -44,22 +28,12 @@ Changes = tuple[tuple[str, ...], tuple[str, ...], int]  # the lines added, the l
 def chooser(settings: Settings) -> Callable[[str], bool]:
     """The test of whether a path is an instruction file's. One person's own, such as `CLAUDE.local.md`, never is."""
     if not isinstance(settings.rules, tuple):
-        is_chosen = _is_well_known
+        is_chosen: Callable[[str], bool] = is_for_agents
     else:
         is_chosen = matcher([*settings.rules, *(f"!{glob}" for glob in NOT_PROSE)])
     return lambda path: (
         path.lower().endswith(PROSE_ENDINGS) and ".local." not in posixpath.basename(path).lower() and is_chosen(path)
     )
-
-
-def _is_well_known(path: str, /) -> bool:
-    *folders, name = path.split("/")
-    if name in KNOWN_NAMES or (".clinerules" in folders and name != "README.md"):
-        return True
-    inner = (*folders[1:], name.partition(".")[0])
-    # Roo has a folder for each mode, such as "rules-code".
-    is_inside = any(a[:1] == "." and b.partition("-")[0] in AGENT_FOLDERS for a, b in zip(folders, inner, strict=False))
-    return is_inside and name != "README.md" and name.endswith((".md", ".mdc"))
 
 
 @dataclass(frozen=True)
@@ -85,7 +59,7 @@ class InstructionReader:
         """Today's files. A link, such as `CLAUDE.md` to `AGENTS.md`, is none, and nor is one that is withheld."""
         chosen = filter(chooser(self.settings), self.tree.files - self.tree.links)
         if not isinstance(self.settings.rules, tuple):
-            chosen = filter(lambda path: path not in documents or posixpath.basename(path) in KNOWN_NAMES, chosen)
+            chosen = filter(lambda path: path not in documents or posixpath.basename(path) in INSTRUCTION_NAMES, chosen)
         return [] if self.settings.rules is False else sorted(p for p in chosen if not self.tree.withholds(p))
 
     def read(self, paths: Sequence[str], commit_of: Callable[[LoggedCommit], Commit]) -> Instructions:

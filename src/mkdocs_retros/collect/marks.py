@@ -19,6 +19,7 @@ from mkdocs_retros.text.front_matter import KEY, split_front_matter, without_pre
 HEAD_BYTES = 64 * 1024
 # A document's own fields stand above its third section. Further down, "Status: draft" is an action's.
 OPENING_LINES, OPENING_SECTIONS = 60, 2
+LONGEST_TITLE = 120
 
 YES, NO = {"true", "yes", "y", "on", "1"}, {"false", "no"}
 PRIVATE_KEYS = {"private", "confidential", "internal", "restricted", "sensitive", "secret", "internal only"}
@@ -26,6 +27,8 @@ AUDIENCE_KEYS = {"visibility", "classification", "confidentiality", "sensitivity
 AUDIENCE_KEYS |= {f"{what} classification" for what in ("data", "document", "information", "security")}
 STATUS_KEYS = {"status", "document status", "report status", "postmortem status"}
 PRIVATE_WORDS = {"private", "confidential", "internal", "restricted", "sensitive", "secret", "tlp"}
+# Outside a field for it, a word such as "secret" is more often the subject than a mark.
+PLAIN_WORDS = {"private", "confidential", "internal"}
 # What may stand beside one of those: "For internal use only", but not "Internal error" or "Private method".
 FILLER_WORDS = {"for", "use", "only", "strictly", "highly", "top", "company", "team", "and", "red", "amber", "strict"}
 TELLING_WORDS = ("draft", "publi", "password", "level", "obfuscate", "exclude", *PRIVATE_WORDS)
@@ -41,7 +44,7 @@ MDX_EXPORT = re.compile(r"(?m)^export const (?:meta|metadata|front[mM]atter)\b[^
 TITLE_TAG = re.compile(r"(?:^|[\[(—–]| - )([^\[\]():—–]{1,40}?)(?=[\]):—–]| - |$)")
 # "1:1 with Sam", "Sam / Ana one-on-one", "1on1 Sam", and not "11:15", "Sprint 1-1" or "a 1:1 mapping"
 ONE_TO_ONE = re.compile(
-    r"(?<![\w:.-])(?i:1:1|1[- ]?on[- ]?1|one[- ](?:on|to)[- ]one)s?(?![\w:.-]\w)"
+    r"(?<![\w:.-])(?i:1:1|1[- ]?on[- ]?1|one[- ](?:on|to)[- ]one)s?(?!\w|[:.-]\w)"
     r"(?! (?!with|notes|meeting|between)[a-z])"
 )
 # the "1on1s" of a folder's name, and the "-one-on-one" that ends a file's
@@ -98,7 +101,10 @@ def marks_of(text: str) -> Marks:
     opening = "\n".join(text.lstrip("\n").split("\n", OPENING_LINES)[:OPENING_LINES])
     if (exported := MDX_EXPORT.search(opening)) and "```" not in opening[: exported.start()]:
         pairs += _pairs(exported[1])
-    return _marks(pairs, list(_opening_fields(opening)))
+    # With none of the words, only the title can be a mark. This runs on every version of every document.
+    return _marks(
+        pairs, list(_opening_fields(opening if _is_telling(opening) else opening.partition("\n## ")[0][:500]))
+    )
 
 
 def marks_in(block: str) -> Marks:
@@ -123,6 +129,10 @@ def _is_marked_folder(name: str) -> bool:
     return all(word.isdecimal() or folder_kind(word) for word in words - PATH_WORDS - FOLDER_FILLER_WORDS)
 
 
+def _is_telling(text: str) -> bool:
+    return any(map(text.lower().__contains__, TELLING_WORDS))
+
+
 def _pairs(block: str) -> Pairs:
     """The top-level keys, each with its value, or once with each of a list of values."""
     loaded = _mapping(block)
@@ -137,7 +147,7 @@ def _pairs(block: str) -> Pairs:
 
 def _mapping(block: str) -> Mapping[str, Any]:
     """Empty unless the block is sound YAML that states all its keys in place."""
-    if not any(word in block.lower() for word in TELLING_WORDS):
+    if not _is_telling(block):
         return {}  # it has no mark, and YAML is slow
     try:
         # This loader builds only text, shares what an alias names, and fails cleanly on deep nesting.
@@ -153,13 +163,14 @@ def _opening_fields(opening: str) -> Iterator[tuple[str, str]]:
     lines = [line.strip() for line in prose if WORD.search(line)]
     sections = 0
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
-        plain = line.translate(NO_EMPHASIS).lstrip("#>: ")
-        if number == 0 or (line.startswith("# ") and not sections):
+        plain = line.replace(" **", " · ").translate(NO_EMPHASIS).lstrip("#>:· ")
+        is_title = line.startswith("# ") and not sections
+        if is_title or (number == 0 and len(line) <= LONGEST_TITLE):
             yield "title", plain
-        elif line.startswith("#"):
+        if line.startswith("#") and not is_title:
             sections += 1
             yield plain, below
-        elif not sections:
+        elif not sections and (line.startswith(("**", "__", ">")) or plain[:5].isupper()):
             yield "banner", plain
         if sections > OPENING_SECTIONS:
             continue
@@ -185,14 +196,20 @@ def _marks(front: Pairs, fields: Pairs) -> Marks:
         stated = [value.strip("\"' ") for key, value in front if key.lower() in keys]
         return any(stated) if stated else None
 
-    titles = [title.strip("\"' ") for title in values.get("title", ())]
+    # A title may only seem to be a mark, and `public: true` says so.
+    titles = [] if says(YES, "public") else [title.strip("\"' ") for title in values.get("title", ())]
     tags = [tag for title in titles for tag in TITLE_TAG.findall(title)] + values.get("banner", [])
     statuses = [status for key in STATUS_KEYS for status in values.get(key, ())[:1]]
     restrictions = {
         **{f"it is marked {key}": says(YES, key) for key in sorted(PRIVATE_KEYS & values.keys())},
-        **{f"its {key} is not public": _any_private(values[key]) for key in sorted(AUDIENCE_KEYS & values.keys())},
+        **{
+            f"its {key} is not public": _any_private(values[key], PRIVATE_WORDS)
+            for key in sorted(AUDIENCE_KEYS & values.keys())
+        },
         "it is marked as not public": says(NO, "public"),
-        "it is marked confidential or private": _any_private([*tags, *statuses, *values.get("tags", ())], plainly=True),
+        "its title or first lines say that it is not public": _any_private([*tags, *statuses], PLAIN_WORDS) or None,
+        "it is tagged confidential or private": _any_private(values.get("tags", ()), PLAIN_WORDS - {"internal"})
+        or None,
         "it is the notes of a 1:1": any(map(ONE_TO_ONE.search, titles)) or None,
     }
     denied = "" if False in restrictions.values() else None
@@ -215,11 +232,11 @@ def _clause(value: str) -> list[str]:
     )
 
 
-def _any_private(values: Iterable[str], *, plainly: bool = False) -> bool | None:
-    """Outside a field for it, a word such as "internal" or "secret" is more often the subject than a mark."""
-    marks = {"private", "confidential"} if plainly else PRIVATE_WORDS
-    for words in (set(_clause(value)) - FILLER_WORDS for value in values):
-        is_named_confidential = not plainly and "confidential" in words and words.isdisjoint({"not", "non"})
-        if is_named_confidential or words in ({"not", "public"}, {"non", "public"}) or (words and words <= marks):
+def _any_private(values: Iterable[str], marks: set[str]) -> bool:
+    """Whether some value is nothing but one of `marks`, or has a company's name before "confidential"."""
+    for words in (_clause(value) for value in values):
+        rest = set(words) - FILLER_WORDS
+        is_denial = not rest.isdisjoint({"not", "non"})
+        if words[1:] == (["public"] if is_denial else ["confidential"]) or (rest and rest <= marks):
             return True
-    return None if plainly else False
+    return False

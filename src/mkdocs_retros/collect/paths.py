@@ -16,6 +16,23 @@ TEXT_ENDINGS = (".md", ".markdown", ".txt")
 PAGE_ENDINGS = (".md", ".markdown", ".mdown", ".mkdn", ".mkd", ".mdx", ".mdc", ".qmd", ".erb", ".txt", ".rst")
 IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp", ".ico")
 ATTACHMENT_ENDINGS = (*IMAGE_ENDINGS, ".mp4", ".webm", ".mov", ".pdf", ".log", ".csv", ".zip", ".har", ".cast")
+# In lower case, "agents.md" is more often a page of the docs.
+INSTRUCTION_NAMES = {
+    *("AGENTS.md", "AGENTS.override.md", "AGENT.md", "CLAUDE.md", "GEMINI.md", "QWEN.md", "WARP.md", "SKILL.md"),
+    *("copilot-instructions.md", ".cursorrules", ".windsurfrules", ".clinerules"),
+}
+# Straight inside an agent's dot-folder, as in ".claude/rules/", ".github/prompts/" or ".junie/guidelines.md".
+AGENT_FOLDERS = {
+    "rules",
+    "instructions",
+    "steering",
+    "guidelines",
+    "prompts",
+    "commands",
+    "skills",
+    "agents",
+    "chatmodes",
+}
 # the ".html.md" that is left of "outage.html.md.erb"
 INNER_ENDINGS = re.compile(r"(?i)(?:\.html)?(?:\.md)?$")
 OTHER_DOCUMENTS = (
@@ -118,3 +135,14 @@ def clues_of(path: str, root_name: str, included: bool) -> Clues:
 def lacks_its_ending(name: str) -> bool:
     """True of "PM-009 - Bad image" and "sprint-4-retro", and not of "Makefile" or a script called "new-retro"."""
     return bool(NAME_OF_A_REPORT.search(name)) and not ENDING.search(name)
+
+
+def is_for_agents(path: str) -> bool:
+    """Whether a file has a well-known name, or lies among an agent's prompts, skills or rules."""
+    *folders, name = path.split("/")
+    if name in INSTRUCTION_NAMES or (".clinerules" in folders and name != "README.md"):
+        return True
+    inner = (*folders[1:], name.partition(".")[0])
+    # Roo has a folder for each mode, such as "rules-code".
+    is_inside = any(a[:1] == "." and b.partition("-")[0] in AGENT_FOLDERS for a, b in zip(folders, inner, strict=False))
+    return is_inside and name != "README.md" and name.endswith((".md", ".mdc"))

@@ -79,7 +79,10 @@ class _Removed:
     """The lines that one commit took out."""
 
     def __init__(self, lines: Iterable[tuple[str, Descent]]) -> None:
-        self.same = dict(lines)
+        # Of a line that several files had, the copy with the longest known past speaks for all.
+        self.same: dict[str, Descent] = {}
+        for text, descent in sorted(lines, key=lambda line: line[1].origin.at if line[1].origin else "~"):
+            self.same.setdefault(text, descent)
         self._lines = [(descent, words_of(text)) for text, descent in self.same.items()]
         self._having: defaultdict[str, list[int]] = defaultdict(list)
         for place, (_, words) in enumerate(self._lines):

@@ -2,56 +2,81 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 from markdown_it.token import Token
 
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.markdown.parser import parser
-from mkdocs_retros.text.fences import remove_from_prose
+from mkdocs_retros.text.fences import fence_after, remove_from_prose
 from mkdocs_retros.text.front_matter import split_front_matter
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import vocabulary
 
-# "<!-- a -->", "<pre>a</pre>", "{/* a */}", "[//]: # (a)". Markdown ends some of these at a blank line, and shows the
-# rest; their author meant them to go on, to the end of the file if they are never closed.
+# "<!-- a -->", "<pre>a</pre>", "{/* a */}", "%% a %%", "[//]: # (a)". Markdown ends some of these at a blank line and
+# shows the rest; their author meant them to go on, to the end of the file if they are never closed.
 HIDDEN = re.compile(
-    r"(?is)<!--.*?(?:-->|\Z)|<(pre|script|style|textarea)[\s>].*?(?:</\1>|\Z)|\{/\*.*?\*/\}"
+    r"(?is)<!--.*?(?:-->|\Z)|<(pre|script|style|textarea)[\s>].*?(?:</\1>|\Z)|<code>\n.*?</code>"
+    r"|\{/\*.*?\*/\}|%%.*?%%"
     r"|\[[^\]\n]{0,20}\]:[ \t]*(?:#|<>)\s(?:[^\n]*?[)\"'][ \t]*(?=\n)|.*?(?=\n\n|\Z))"
 )
 # the "<rules>" or "<details><summary>" that opens a line, and would make raw HTML of the prose below it
 LEADING_TAGS = re.compile(r"(?m)^ {0,3}(?:</?[A-Za-z][\w-]*(?:\s[^<>\n]*)?>[ \t]*)+")
+# the place before "## Testing"
+HEADING_START = re.compile(r"(?<=\n)(?=#{1,6} )")
+MOST_REMEMBERED = 4096
 
 
 def prose_lines(text: str) -> list[ProseLine]:
     """In the file's order. Code spans keep their backticks, and a row's cells are joined by " · "."""
+    block = split_front_matter(text)
     lines: list[ProseLine] = []
-    section, lists, in_head = "", 0, False
-    for before, token in pairwise(_block_tokens(text)):
+    lines_above = 0
+    for section in _sections(remove_from_prose(HIDDEN, block.body if block else text)):
+        lines += (ProseLine(lines_above + line.number, *line[1:]) for line in _section_lines(section))
+        lines_above += section.count("\n")
+    return lines
+
+
+def _sections(text: str) -> Iterator[str]:
+    """A heading ends every block above it. A file's versions share most sections, so each is parsed once."""
+    pending = ""
+    for part in HEADING_START.split(text):
+        pending += part
+        if not _ends_in_code(pending):
+            yield pending
+            pending = ""
+    yield pending
+
+
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _ends_in_code(text: str) -> bool:
+    return bool(reduce(lambda fence, line: fence_after(line, fence), text.split("\n"), ""))
+
+
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _section_lines(source: str) -> tuple[ProseLine, ...]:
+    tokens: list[Token] = []
+    parser().block.parse(remove_from_prose(LEADING_TAGS, source), parser(), {"vocabulary": vocabulary()}, tokens)
+    lines: list[ProseLine] = []
+    heading, lists, in_head = "", 0, False
+    for before, token in pairwise(tokens):
         lists += {"list_item_open": 1, "list_item_close": -1}.get(before.type, 0)
         in_head = before.type == "thead_open" or (in_head and before.type != "thead_close")
         if token.type != "inline" or not token.map or in_head:
             continue
         texts, first = _plain_lines(token.content), token.map[0] + 1
         if before.type == "heading_open":
-            section = " ".join(texts)
+            heading = " ".join(texts)
         elif before.type == "td_open" and lines and lines[-1].number == first:
             lines[-1] = lines[-1]._replace(text=" · ".join((lines[-1].text, *texts)))
         else:
-            lines += (ProseLine(first + n, line, section, n == 0, lists > 0) for n, line in enumerate(texts))
-    return lines
+            lines += (ProseLine(first + n, line, heading, n == 0, lists > 0) for n, line in enumerate(texts))
+    return tuple(lines)
 
 
-def _block_tokens(text: str) -> list[Token]:
-    block = split_front_matter(text)
-    source = remove_from_prose(LEADING_TAGS, remove_from_prose(HIDDEN, block.body if block else text))
-    tokens: list[Token] = []
-    parser().block.parse(source, parser(), {"vocabulary": vocabulary()}, tokens)
-    return tokens
-
-
-@lru_cache(maxsize=8192)  # a file's many versions share most of their paragraphs
+@lru_cache(maxsize=MOST_REMEMBERED)
 def _plain_lines(source: str) -> tuple[str, ...]:
     text = "".join(_pieces(parser().inline.parse(source, parser(), {"vocabulary": vocabulary()}, [])))
     return tuple(filter(None, map(flat, text.split("\n"))))
@@ -62,6 +87,6 @@ def _pieces(tokens: list[Token]) -> Iterator[str]:
         if token.type in ("softbreak", "hardbreak"):
             yield "\n"
         elif token.type == "code_inline":
-            yield f"`{token.content}`"
+            yield f"`{token.content.strip('`')}`"
         elif not token.content.startswith("<!--"):
             yield token.content

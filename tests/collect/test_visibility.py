@@ -1,3 +1,4 @@
+import json
 import unicodedata
 
 import pytest
@@ -11,6 +12,7 @@ from mkdocs_retros.collect.tree import scan
 from mkdocs_retros.diagnostics import Refused
 
 TEXT = "# Retro\n\n## What went wrong\n\n- The disk filled.\n"
+THOUGHTS = "# Thoughts\n\n## What went well\n\n- The demo.\n\n## What went wrong\n\n- The disk.\n"
 PRIVATE = [
     "---\nétat: ouvert\ndraft: true\n---\n",
     "---\n$schema: a.json\ndraft: true\n---\n",
@@ -152,3 +154,46 @@ def test_history_tells_nothing_of_a_deleted_draft_a_draft_in_yaml_or_a_drafts_im
         "old.md",
         "logo.png",
     }
+
+
+def test_include_overrules_a_folder_or_a_name_that_it_names_and_no_mark_in_the_file(repo):
+    repo.write({f"retro/{name}.md": TEXT for name in ("a", "b.draft", "_drafts/c", "private/d")})
+    repo.write({"retro/_drafts/e.md": "---\nprivate: true\n---\n" + TEXT})
+    assert found(repo.configure({"include": ["retro/"]})) == ["retro/a.md"]
+    named = ["retro/_drafts/", "*.draft.md"]
+    assert found(repo.configure({"include": named})) == ["retro/_drafts/c.md", "retro/b.draft.md"]
+
+
+def test_check_alone_lists_what_was_held_back_and_why(repo):
+    repo.write({"retro/ignored.md": TEXT, "retro/_drafts/a.md": TEXT, "retro/b.md": PRIVATE[0] + TEXT})
+    repo.write({"private/shopping.md": "Eggs.\n"}).commit("2026-03-04T00:00:01Z")
+    repo.write({".gitignore": "ignored.md\n", "thoughts.md": THOUGHTS})
+    notes = {note["path"]: note["message"] for note in json.loads(repo.retros("check", "--format", "json").stdout)}
+    causes = {"retro/ignored.md": "git ignores", "retro/_drafts/a.md": "folder", "retro/b.md": "draft"}
+    causes["thoughts.md"] = "does not track"
+    assert notes.keys() == causes.keys()
+    assert all(cause in notes[path] for path, cause in causes.items())
+    assert "held-back" not in repo.retros("check", "--ignore", "held-back").stdout + repr(repo.load())
+    assert "because its folder marks it" in repo.retros("check", "--explain", "retro/_drafts/a.md").stdout
+
+
+def test_a_folder_of_retros_may_have_one_named_like_build_output(repo):
+    repo.write({f"{folder}/a.md": TEXT for folder in ("retros/build", "postmortems/vendor", "vendor/retros")})
+    assert found(repo) == ["postmortems/vendor/a.md", "retros/build/a.md"]
+
+
+def test_the_commits_of_a_draft_stay_out_once_it_is_published(repo):
+    commit(repo, "01", "Quokkafish begun (#12)", {"_drafts/0012-a.md": retro()})
+    (repo.root / "retro").mkdir()
+    repo.git("mv", "_drafts/0012-a.md", "retro/")
+    commit(repo, "02", "Publish (#12)")
+    commit(repo, "03", "Quokkafish (#12)", {"retro/0012-a.md": retro().replace("---\n", "---\nstatus: draft\n", 1)})
+    commit(repo, "04", "Publish again (#12)", {"retro/0012-a.md": retro()})
+    assert subjects(linked(repo).issues["12"]) == ["Publish (#12)", "Publish again (#12)"]
+
+
+def test_a_deleted_prompt_about_retros_costs_no_commit(repo):
+    commit(repo, "01", "Sync (#12)", {"retro/0012-a.md": retro(), ".pi/prompts/retro.md": "Write the retro.\n"})
+    repo.git("rm", ".pi/prompts/retro.md")
+    commit(repo, "02", "Tidy")
+    assert subjects(linked(repo).issues["12"]) == ["Sync (#12)"]
