@@ -163,7 +163,7 @@ def _opening_fields(opening: str) -> Iterator[tuple[str, str]]:
     lines = [line.strip() for line in prose if WORD.search(line)]
     sections = 0
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
-        plain = line.replace(" **", " · ").translate(NO_EMPHASIS).lstrip("#>:· ")
+        plain = line.replace(" **", " · ").translate(NO_EMPHASIS).lstrip("#>:·- ")
         is_title = line.startswith("# ") and not sections
         if is_title or (number == 0 and len(line) <= LONGEST_TITLE):
             yield "title", plain
