@@ -32,7 +32,6 @@ def repo(tmp_path):
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item, call):
     report = yield
-    # A tool can be installed. The history that a shallow clone lacks cannot.
-    if report.skipped and os.environ.get("RETROS_NO_SKIPS") and "repository's history" not in str(report.longrepr):
+    if report.skipped and os.environ.get("RETROS_NO_SKIPS"):
         report.outcome, report.longrepr = "failed", f"skipped, which CI does not allow: {report.longrepr}"
     return report

@@ -16,7 +16,6 @@ import forking
 import yaml
 
 import mkdocs_retros
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.pipeline import Reader
@@ -103,7 +102,7 @@ class Repo:
 def analysis_of(repo):
     """What is concluded from a repository, with no site around it."""
     linked = Reader().read(project_settings(repo.root))
-    return Analysis(linked, Caches(linked.settings))
+    return Analysis(linked)
 
 
 class Html(HTMLParser):

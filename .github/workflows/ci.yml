@@ -17,8 +17,6 @@ jobs:
         python: ["3.11", "3.12", "3.13"]
     steps:
       - uses: actions/checkout@v7
-        with:
-          fetch-depth: 0 # one test runs the previous release
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}

@@ -8,7 +8,6 @@ import pytest
 from history_support import commit
 from support import Built, Repo, retro
 
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.hosts.common import today
 from mkdocs_retros.pipeline import Reader
@@ -124,7 +123,7 @@ def test_no_output_has_a_marker_that_is_not_meant_for_it(repo, seed):
 
 def pages(repo, audience):
     linked = Reader().read(replace(project_settings(repo.root), audience=audience))
-    site = Site(linked, Caches(linked.settings), Addresses("retros", True), today())
+    site = Site(linked, Addresses("retros", True), today())
     return {page.key: page.html for page in render(site) if isinstance(page, Page)}
 
 

@@ -5,7 +5,6 @@ from datetime import date
 from support import PROJECT
 
 from mkdocs_retros.collect.cache import Memo
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.render.addresses import Addresses
@@ -32,10 +31,7 @@ def test_whatever_is_edited_the_kept_pages_are_those_of_a_fresh_build(repo):
         file = chance.choice([file for file in sorted(repo.root.rglob("*.md")) if old in file.read_text("utf-8")])
         file.write_text(file.read_text("utf-8").replace(old, new), "utf-8")
         linked = reader.read(project_settings(repo.root))
-        rebuilt, fresh = (
-            list(render(Site(linked, Caches(linked.settings), Addresses("retros"), date.min, m)))
-            for m in (memory, None)
-        )
+        rebuilt, fresh = (list(render(Site(linked, Addresses("retros"), date.min, m))) for m in (memory, None))
         assert rebuilt == fresh, new
         kept += len(set(map(id, rebuilt)) & set(map(id, last)))
         last = rebuilt

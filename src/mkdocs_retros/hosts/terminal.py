@@ -19,7 +19,7 @@ def printable(text: str) -> str:
 
 def echo(message: object, *, err: bool = False) -> None:
     """Print one message of a command."""
-    click.echo(printable(str(message)), err=err)
+    click.echo(printable(str(message)), err=err)  # noqa: TID251
 
 
 def guard_log() -> None:

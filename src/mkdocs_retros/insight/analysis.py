@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
-from mkdocs_retros.collect.caches import Caches
+from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, is_counted, is_written_up
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.themes.catalogue import Themes
@@ -21,15 +21,19 @@ T = TypeVar("T")
 class Analysis:
     """What the pages, the exports and the digest all start from."""
 
-    def __init__(self, linked: LinkedCorpus, caches: Caches) -> None:
-        self.linked, self.caches = linked, caches
+    def __init__(self, linked: LinkedCorpus) -> None:
+        self.linked = linked
         self.ledger = Ledger(linked.corpus.documents)
         self._derived: dict[object, Any] = {}
 
     @cached_property
     def themes(self) -> Themes:
         """The problems that recur."""
-        return Themes(self.ledger, self.linked.settings.themes, self.linked.curation, self.caches["themes"])
+        return Themes(self.ledger, self.linked.settings.themes, self.linked.curation, self.cache("themes"))
+
+    def cache(self, purpose: str) -> Cache:
+        """Where one kind of conclusion is kept between runs."""
+        return Cache(self.linked.settings, purpose)
 
     def derived(self, conclude: Callable[["Analysis"], T]) -> T:
         """`conclude(self)`, for a conclusion that several pages need and that is not to be worked out twice."""

@@ -13,7 +13,7 @@ from mkdocs_retros.collect.git_log import LoggedCommit
 from mkdocs_retros.link.issues import package_folder
 from mkdocs_retros.link.times import BULK_RETROS, Clock
 from mkdocs_retros.link.touched import Files
-from mkdocs_retros.model.copies import replace
+from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 

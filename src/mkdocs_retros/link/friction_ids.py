@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import accumulate, chain
 
-from mkdocs_retros.model.copies import replace
+from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry, Friction
 

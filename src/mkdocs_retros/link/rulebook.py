@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.link.change_commits import ChangedFiles
 from mkdocs_retros.link.lineage import Lineage, Writing, words_of
-from mkdocs_retros.model.copies import replace
+from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.rule import Addition, InstructionFile, ProseLine, Rule, Rulebook

@@ -13,7 +13,7 @@ from itertools import pairwise
 from mkdocs_retros.collect.git_log import LoggedCommit
 from mkdocs_retros.collect.history import FileHistory, heading_key
 from mkdocs_retros.diagnostics import diagnose
-from mkdocs_retros.model.copies import replace
+from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage

@@ -10,7 +10,7 @@ from mkdocs_retros.link.numbering import highest_reused
 from mkdocs_retros.link.releases import ReleaseFinder
 from mkdocs_retros.link.times import Clock
 from mkdocs_retros.link.touched import Files, TouchedFile
-from mkdocs_retros.model.copies import replace
+from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue, Release
 from mkdocs_retros.parse.changelog import Changelog

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from mkdocs_retros.model.dataclass_tools import Packed
 from mkdocs_retros.model.entries import Passage
-from mkdocs_retros.model.packed import Packed
 
 
 @dataclass(frozen=True)

@@ -8,20 +8,18 @@ from typing import TypeVar
 from markupsafe import Markup
 
 from mkdocs_retros.collect.cache import Memo
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.render import prose
 from mkdocs_retros.render.addresses import Addresses
-from mkdocs_retros.render.compiled import CompiledTemplates
 from mkdocs_retros.render.links import Links
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.paging import ListView, split_list
 from mkdocs_retros.render.palette import swatches
 from mkdocs_retros.render.routes import Routes
-from mkdocs_retros.render.templating import Templates
+from mkdocs_retros.render.templating import CompiledTemplates, Templates
 from mkdocs_retros.render.views.visibility import VisibilityNote
 
 T = TypeVar("T")
@@ -33,17 +31,16 @@ class Site(Analysis):
     def __init__(
         self,
         linked: LinkedCorpus,
-        caches: Caches,
         addresses: Addresses,
         today: date,
         memory: Memo[Page] | None = None,
     ) -> None:
-        super().__init__(linked, caches)
+        super().__init__(linked)
         self.today, self.memory = today, memory
         self.links = Links(linked, addresses)
         self.swatches = swatches(linked.settings.labels, self.ledger.all_items)
         overrides = [linked.settings.host.custom_dir] if linked.settings.host.custom_dir else []
-        self.templates = Templates(overrides, CompiledTemplates(caches), Routes(addresses))
+        self.templates = Templates(overrides, CompiledTemplates(linked.settings), Routes(addresses))
 
     def page(
         self,

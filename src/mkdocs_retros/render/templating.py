@@ -1,14 +1,18 @@
 """The templates: ours, a site's overrides of them, and the filters that they use."""
 
+import marshal
 from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight import wording
 from mkdocs_retros.render.routes import Routes
+from mkdocs_retros.settings import Settings
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -83,3 +87,30 @@ def coded(message: str) -> Markup:
         return Markup.escape(message)
     parts = message.split("`")
     return Markup().join(Markup("<code>{}</code>").format(part) if n % 2 else part for n, part in enumerate(parts))
+
+
+class CompiledTemplates(jinja2.BytecodeCache):
+    """Jinja's store of compiled templates, which all of a user's sites share. Compiling is a fifth of a warm build."""
+
+    def __init__(self, settings: Settings, configuration: str = "") -> None:
+        self._settings, self._configuration = settings, configuration
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        """Fill the bucket, if its template was compiled before."""
+        key = self._key(bucket)
+        stored = Cache(self._settings, key, for_any_root=True).get(key)
+        bucket.code = marshal.loads(stored) if stored else None
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        """Keep what was just compiled."""
+        key = self._key(bucket)
+        cache = Cache(self._settings, key, for_any_root=True)
+        cache.put(key, marshal.dumps(bucket.code))
+        cache.save()
+
+    def _key(self, bucket: Bucket) -> str:
+        """The template's text, and whatever in the environment changes the code that is made of it."""
+        env = bucket.environment
+        filters = [(name, getattr(function, "jinja_pass_arg", None)) for name, function in env.filters.items()]
+        shape = (list(env.extensions), filters, bool(env.autoescape), env.trim_blocks, env.lstrip_blocks)
+        return fingerprint(bucket.key, bucket.checksum, repr(shape), self._configuration)

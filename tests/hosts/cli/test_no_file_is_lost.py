@@ -6,8 +6,7 @@ import pytest
 from support import BIN, PNG, Built, Repo, retro
 
 from mkdocs_retros.collect.tree import BUILD_MANIFEST, EXPORT_MANIFEST
-from mkdocs_retros.hosts.cli.output_folder import fill, read_manifest
-from mkdocs_retros.hosts.cli.writing import write_whole
+from mkdocs_retros.hosts.cli.writing import fill, read_manifest, write_whole
 from mkdocs_retros.settings import SettingsError
 
 THEIRS = {

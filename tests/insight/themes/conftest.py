@@ -1,6 +1,5 @@
 import pytest
 
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.hosts.common import read
 from mkdocs_retros.insight.analysis import Analysis
@@ -12,6 +11,6 @@ def analyse():
 
     def analyse(repo):
         settings = project_settings(repo.root)
-        return Analysis(read(settings), Caches(settings))
+        return Analysis(read(settings))
 
     return analyse

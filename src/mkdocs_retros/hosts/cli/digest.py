@@ -7,7 +7,6 @@ from typing import Any
 
 import click
 
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.changed import changed_files
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
@@ -62,7 +61,7 @@ def digest(
     if about and ref:
         raise WrongUse("give --about or --diff, not both")
     linked = read(root, include=include, exclude=exclude)
-    analysis = Analysis(linked, Caches(linked.settings))
+    analysis = Analysis(linked)
     budget = Budget(words, limit or DEFAULT_RETROS, since.date().isoformat() if since else None)
     if ref:
         put(_on_diff(analysis, ref, budget, form))

@@ -8,10 +8,9 @@ from urllib.parse import quote
 
 import yaml
 
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.tree import EXPORT_MANIFEST
 from mkdocs_retros.hosts import common, theme
-from mkdocs_retros.hosts.cli import output_folder
+from mkdocs_retros.hosts.cli import writing
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.render.addresses import ROOT, Addresses, placed
 from mkdocs_retros.render.context import Site
@@ -38,7 +37,6 @@ TEXT, MARKDOWN = re.compile(r"(?<![^>])[^<]+"), re.compile(r"[\\`*_\[\]{}\n]|(?<
 def _site(linked: LinkedCorpus) -> Site:
     return Site(
         linked,
-        Caches(linked.settings),
         Addresses(linked.settings.prefix, linked.settings.host.directory_urls),
         common.today(),
     )
@@ -56,7 +54,7 @@ def write_project(linked: LinkedCorpus, folder: Path) -> int:
     if any((linked.settings.root / path).is_relative_to(home) for path in (".", *linked.documents)):
         raise SettingsError(f"{folder} holds the sources; export into a folder of its own")
     files = dict(_project(_site(linked)))
-    output_folder.fill(manifest, files, output_folder.read_manifest(manifest))
+    writing.fill(manifest, files, writing.read_manifest(manifest))
     return len(files)
 
 

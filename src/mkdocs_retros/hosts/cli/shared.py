@@ -63,4 +63,4 @@ def put(text: str, output: Path | None = None) -> None:
     if output:
         write_whole(output, text.encode())
     else:
-        click.echo(printable(text).encode(), nl=False)
+        click.echo(printable(text).encode(), nl=False)  # noqa: TID251

@@ -17,7 +17,7 @@ from mkdocs.exceptions import Abort
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.collect.tree import BUILD_MANIFEST
 from mkdocs_retros.hosts import theme
-from mkdocs_retros.hosts.cli import output_folder
+from mkdocs_retros.hosts.cli import writing
 from mkdocs_retros.hosts.mkdocs.options import COMMAND_KEY
 from mkdocs_retros.settings import SettingsError
 
@@ -49,7 +49,7 @@ class Project:
 
     def build(self, site_dir: Path, *, strict: bool) -> int:
         """Build it into a folder, and give the number of files. MkDocs empties its folder, so it gets another."""
-        listed = output_folder.replaceable_files(site_dir.resolve(), self.settings)
+        listed = writing.replaceable_files(site_dir.resolve(), self.settings)
         with self._config_file() as config_file:
             scratch = Path(config_file).with_name("site")
             config = load_config(config_file, site_dir=os.fspath(scratch), strict=strict)
@@ -59,7 +59,7 @@ class Project:
             finally:
                 config.plugins.on_shutdown()
             files = {path.relative_to(scratch).as_posix(): path for path in scratch.rglob("*") if path.is_file()}
-            output_folder.fill(site_dir / BUILD_MANIFEST, files, listed)
+            writing.fill(site_dir / BUILD_MANIFEST, files, listed)
         return len(files)
 
     @contextmanager

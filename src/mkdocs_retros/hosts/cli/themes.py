@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 @click.option("--accept", multiple=True, metavar="ID", help=f"Write this suggested theme into {THEMES_FILE}.")
 def themes(root: Path, include: Globs, exclude: Globs, limit: int, show: str | None, accept: Sequence[str]) -> None:
     """Print a task, for a person or an agent: sort the next friction items into themes."""
-    from mkdocs_retros.collect.caches import Caches
     from mkdocs_retros.insight.analysis import Analysis
     from mkdocs_retros.insight.themes.task import sorting_task, theme_in_full
 
@@ -36,7 +35,7 @@ def themes(root: Path, include: Globs, exclude: Globs, limit: int, show: str | N
     linked = read(root, include=include, exclude=exclude)
     for diagnostic in linked.curation.diagnostics:
         echo(diagnostic, err=True)
-    found = Analysis(linked, Caches(linked.settings)).themes
+    found = Analysis(linked).themes
     if show:
         put(theme_in_full(_theme_with(show, found.ranked)))
         return

@@ -15,7 +15,7 @@ from mkdocs.structure.pages import Page
 from mkdocs.structure.toc import get_toc
 
 from mkdocs_retros.model.body import Heading
-from mkdocs_retros.model.packed import Packed
+from mkdocs_retros.model.dataclass_tools import Packed
 from mkdocs_retros.render import output
 from mkdocs_retros.render.addresses import placed
 

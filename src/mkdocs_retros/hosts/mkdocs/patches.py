@@ -18,16 +18,16 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.nav import Navigation
 from mkdocs.utils import get_theme_dir
 
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.hosts.mkdocs.options import as_written
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
-from mkdocs_retros.render.compiled import CompiledTemplates
+from mkdocs_retros.render.templating import CompiledTemplates
+from mkdocs_retros.settings import Settings
 
 SIDEBAR_PARTS = ("nav", "nav-item", "logo", "source")
 SHARED = '{% call retros_shared(page, nav) %}{% include "retros-theme/partials/nav.html" %}{% endcall %}'
 
 
-def prepare_theme(config: MkDocsConfig, caches: Caches) -> None:
+def prepare_theme(config: MkDocsConfig, settings: Settings) -> None:
     """Patch each environment that the theme makes. MkDocs uses one before any event shows it to a plugin."""
     usual_environment = getattr(config.theme, "get_env", None)
     if usual_environment is None:
@@ -35,7 +35,7 @@ def prepare_theme(config: MkDocsConfig, caches: Caches) -> None:
 
     def environment() -> jinja2.Environment:
         env: jinja2.Environment = usual_environment()
-        _keep_compiled(env, CompiledTemplates(caches, repr(as_written(config))))
+        _keep_compiled(env, CompiledTemplates(settings, repr(as_written(config))))
         _skip_icons(env)
         return env
 

@@ -18,7 +18,6 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_retros.collect.cache import Memo
-from mkdocs_retros.collect.caches import Caches
 from mkdocs_retros.collect.history import SHALLOW
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common
@@ -83,8 +82,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
             self._while_building.enter_context(self._watcher.resting())
         with _as_plugin_error():
             self.settings = replace(settings_of(self.config, config), audience=self._audience)
-        self._caches = Caches(self.settings)
-        prepare_theme(config, self._caches)
+        prepare_theme(config, self.settings)
         stylesheet, script = (f"{self.settings.prefix}/{name}" for name in (STYLESHEET, SCRIPT))
         if stylesheet not in config.extra_css:
             config.extra_css.insert(0, stylesheet)  # first, so that the user's styles win
@@ -131,7 +129,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         merger = Merger(self._linked, files, self._docs, config)
         self._kept, self._addresses = merger.kept, merger.addresses
         with _as_plugin_error():
-            site = Site(self._linked, self._caches, merger.addresses, common.today(), self._memory)
+            site = Site(self._linked, merger.addresses, common.today(), self._memory)
             self._pages, self._written = merger.add(render(site)), 0
         return merger.is_very_large
 

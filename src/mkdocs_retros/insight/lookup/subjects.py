@@ -40,7 +40,7 @@ class RetroIndex:
     """The terms of every retro. Ask for it as `analysis.derived(RetroIndex)`."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._retros, self._cache = analysis.ledger.retros, analysis.caches["lookup"]
+        self._retros, self._cache = analysis.ledger.retros, analysis.cache("lookup")
         self._language = language_of(paragraph.text for retro in self._retros for paragraph in retro.paragraphs)
         self._index = Index(map(self._counted, self._retros), unseen=1)
         self._cache.save()

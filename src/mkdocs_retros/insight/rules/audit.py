@@ -103,7 +103,7 @@ class Audit:
         items = self._analysis.ledger.items
         texts, cache = (
             ([item.entry.text for item in items], [rule.text for rule in rules]),
-            self._analysis.caches["rules"],
+            self._analysis.cache("rules"),
         )
         found = cache.get_or_make(fingerprint(repr(texts)), lambda: similar_rules(*texts))
         cache.save()
