@@ -302,3 +302,21 @@ def test_text_below_a_date_is_the_lessons_own():
 def test_a_fields_name_inside_a_sentence_cuts_nothing():
     told = "The gate froze (source: its log) for an hour."
     assert read(f"# Lessons\n\n## Gate\n\n**Mistake:** {told}\n")[0] == [f"Gate. {told}"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "## Habits\n\n1. Plan first.\n- Write the steps.\n- Check each.\n",
+        "## Why one queue?\n\nTwo reasons:\n\n- Order is kept.\n- It is simple.\n",
+        "## In this page\n\n- [Ramp](#ramp)\n\n## Ramp\n\nIt stuck.\n",
+    ],
+)
+def test_the_points_of_a_lesson_and_a_link_to_it_are_not_more_lessons(text):
+    assert len(read(f"# Lessons\n\n{text}")[0]) == 1
+
+
+def test_every_entry_of_a_file_with_several_top_headings_has_its_place_on_the_page():
+    found = document("# Ramp\n\n**Mistake:** It stuck.\n\n# Horn\n\n**Mistake:** It was mute.\n", LOG)
+    first, second = found.frictions
+    assert first.anchor == found.body.title_anchor and f'id="{second.anchor}"' in str(found.body.html)

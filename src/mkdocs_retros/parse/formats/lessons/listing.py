@@ -29,6 +29,8 @@ from mkdocs_retros.text.strings import has_digit
 BLANK_TITLE = re.compile(r"YYYY|(?i:\[date\])|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "(add yours here)", "No patterns seen yet"
 ONLY_A_REMARK = re.compile(r"\([^()]{1,400}\)\.?|No [\w ]{1,40} yet\.?")
+# "[Stale cache](#stale-cache)"
+LINK_IN_PAGE = re.compile(r"\[[^\n]{1,200}\]\(#[^()\s]*\)")
 # "Lesson 3: " or "F-014", which say that other headings are not lessons
 CALLED_A_LESSON = re.compile(r"(?i:lesson|learning)\s#?\d|[A-Z]{1,3}-0\d")
 MOST_WORDS_IN_A_TOPIC, MOST_WORDS_IN_A_LABEL = 5, 2
@@ -176,20 +178,29 @@ def _listed(section: Section) -> list[Entry]:
         return rows
     found: list[Entry] = []
     for entry in entries(section, ("bullet", "bold")):
-        name, is_label = field_name(entry.title), entry.form == "bold" and _label(entry.head)
-        if found and (name != field_name(found[-1].title) if name else is_label and found[-1].form == "bold"):
+        is_label = entry.form == "bold" and _label(entry.head)
+        if found and _goes_on(entry, found[-1]):
             found[-1] = found[-1].extended(entry.blocks)
-        elif is_label and field_kind(name) != TROUBLE and not Lesson(entry).under(*RULES):
+        elif is_label and field_kind(field_name(entry.title)) != TROUBLE and not Lesson(entry).under(*RULES):
             found += entry.children  # "**Project:** Ferry" is about the file, and a list below it is not its own
         else:
             found.append(entry)
     return found
 
 
+def _goes_on(entry: Entry, above: Entry) -> bool:
+    """A field belongs to the entry above, unless that began with the same. So do bullets below a numbered point."""
+    if name := field_name(entry.title):
+        return name != field_name(above.title)
+    if entry.form == "bold":
+        return above.form == "bold" and bool(_label(entry.head))
+    return above.head.token.info.isdecimal() and not entry.head.token.info
+
+
 def _lists_lessons(section: Section) -> bool:
     """A topic's list does. So does that of a longer heading, if its bullets are bold, dated or many."""
     blocks = [block for block in section.blocks if block.kind not in ("hr", "html_block")]
-    if not _is_topic(section.title):
+    if not _is_topic(section.title) or section.title.endswith("?"):
         items = list_items(blocks[:1])
         if len(items) < 2 or NUMBER.match(section.title):
             return False
@@ -251,15 +262,16 @@ def _is_marked(lesson: Lesson) -> bool:
 def _stands_beside_marked(lesson: Lesson, reading: Reading) -> bool:
     """Beside lessons that are written up in full, a summary, a plain list and a bare topic are none."""
     title = lesson.entry.section.title
-    if lesson.role != "friction" or reading.words.entry_role(title):
-        return True
     if lesson.is_headed:
-        return _is_marked(lesson) or not _is_topic(title) or lesson.tells_of_experience
-    return _is_marked(lesson) and not reading.words.means(title, "lesson_recap")
+        return _is_marked(lesson) or not _is_topic(title) or lesson.role != "friction" or lesson.tells_of_experience
+    has_role = lesson.role == "change" or reading.words.entry_role(title)
+    return bool(has_role or _is_marked(lesson)) and not reading.words.means(title, "lesson_recap")
 
 
 def _is_blank(lesson: Lesson, reading: Reading) -> bool:
-    """A heading can be all of a lesson, if it is a sentence."""
+    """A line of the contents is. A heading can be all of a lesson, if it is a sentence."""
+    if lesson.entry.lead and LINK_IN_PAGE.fullmatch(lesson.entry.lead.content):
+        return True
     texts = [span.text for kind, span in lesson.parts[lesson.is_headed :] if kind != FILING and span.is_prose]
     if lesson.is_headed and len(lesson.parts[0][1].text.split()) > MOST_WORDS_IN_A_TOPIC:
         return False

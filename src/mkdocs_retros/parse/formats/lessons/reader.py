@@ -121,14 +121,15 @@ class LessonReader:
 
     def _entry(self, head: Block, spans: Sequence[Span], anchor: str) -> dict[str, Any]:
         """What every kind of entry has. Code is in its text only if there is nothing else."""
-        prose = self._outline.prose
+        prose, title = self._outline.prose, self._reading.heading
         texts = [span.text for span in spans if span.is_prose] or [span.text for span in spans]
         return {
             "text": flat(joined(texts)),
             "html": prose.excerpt("".join(span.html(prose) for span in spans)),
             "stage": len(self._found.stages) - 1,
             "line": head.line,
-            "anchor": self._annotations.anchor(head.token, anchor),
+            # The page draws the title itself, with an anchor of its own.
+            "anchor": title.anchor if title and head is title.heading else self._annotations.anchor(head.token, anchor),
         }
 
 
