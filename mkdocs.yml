@@ -75,5 +75,4 @@ nav:
           - export.md
           - customising.md
           - performance.md
-          - upgrading.md
           - architecture.md

@@ -51,6 +51,8 @@ class Reader:
         tree = scan(settings)
         formats = format_paths(cache)
         found = discover(tree, settings, formats, cache)
+        for source in found.sources:
+            tree.visibility.has_read(source.path, source.data, cache)
         unmarked = [source for source in found.sources if not tree.withholds(source.path)]
         results = self._parsed(unmarked, ReadingOptions(settings.labels, settings.headings, settings.redact), cache)
         verdicts = dict(_verdicts(tree, found, results))

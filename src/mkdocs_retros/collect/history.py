@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from mkdocs_retros.collect import git
 from mkdocs_retros.collect.cache import Cache, fingerprint
-from mkdocs_retros.collect.decode import decode
+from mkdocs_retros.collect.decode import decode, head_as_text
 from mkdocs_retros.collect.git_log import MOST_COMMITS, Log, LoggedCommit, LoggedFile, Version, read_log
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report, diagnose
@@ -180,6 +180,7 @@ class Comparison(Generic[Summary, Difference]):
     cache_key: str
     summarise: Callable[[str], Summary]
     compare: Callable[[Summary, Summary], Difference]
+    most_bytes: int | None = None  # of a version's start, if the rest is of no use
 
 
 def differences(
@@ -219,7 +220,9 @@ def _compared(
     contents = git.blobs(root, [id for some in ids for id in some])
     found: dict[str, Difference] = {}
     for versions, some in zip(by_file, ids, strict=True):
-        texts = zip(some, map(_text, islice(contents, len(some))), strict=True)
+        texts = zip(
+            some, (_text(content, comparison.most_bytes) for content in islice(contents, len(some))), strict=True
+        )
         found.update(_compared_in_turn(versions, texts, comparison))
     next(contents, None)  # lets git end
     return found
@@ -245,10 +248,10 @@ def _blob_ids(versions: Iterable[Version]) -> list[str]:
     return list(dict.fromkeys(id for version in versions for id in (version.old, version.new) if id))
 
 
-def _text(content: bytes | None) -> str | None:
+def _text(content: bytes | None, most_bytes: int | None) -> str | None:
     if content is None:
         return None
     try:
-        return decode(content, Report(""))
+        return head_as_text(content[:most_bytes]) if most_bytes else decode(content, Report(""))
     except Refused:
         return None

@@ -19,6 +19,7 @@ from mkdocs_retros.model.document import Kind
 from mkdocs_retros.settings import Redaction, composed
 
 FEW_PAGES = 10
+MARKS_WITHIN = 4096  # bytes of an old version
 
 
 def deleted_private_files(tree: Tree, history: History, hints: Sequence[Hint], cache: Cache) -> Iterator[str]:
@@ -48,7 +49,7 @@ def commits_of_drafts(tree: Tree, history: History, kinds: Mapping[str, Kind | N
     """The commits that were made to these files while each was still marked, or lay in a withheld place."""
     files = {path: file for path in kinds if (file := history.file(path))}
     edited = {path: file for path, file in files.items() if len(file.versions) > 1}
-    comparison: Comparison[Marks, Marks] = Comparison("marks", marks_of, lambda old, new: new)
+    comparison: Comparison[Marks, Marks] = Comparison("marks", marks_of, lambda old, new: new, MARKS_WITHIN)
     found = {commit for file in files.values() for commit in _before_moving_out(file, tree.withholds)}
     for path, versions in zip(edited, differences(tree.root, list(edited.values()), comparison, cache), strict=True):
         if versions is None:  # as in a partial clone: only today's version is known not to be a draft

@@ -19,7 +19,7 @@ from mkdocs_retros.text.front_matter import KEY, split_front_matter, without_pre
 HEAD_BYTES = 64 * 1024
 # A document's own fields stand above its third section. Further down, "Status: draft" is an action's.
 OPENING_LINES, OPENING_SECTIONS = 60, 2
-LONGEST_TITLE = 120
+LONGEST_LINE = 160  # of a title, or of a line of fields
 
 YES, NO = {"true", "yes", "y", "on", "1"}, {"false", "no"}
 PRIVATE_KEYS = {"private", "confidential", "internal", "restricted", "sensitive", "secret", "internal only"}
@@ -99,12 +99,13 @@ def marks_of(text: str) -> Marks:
         is_front = text.startswith(("---", "+++")) or KEY.match(text)
         pairs = _pairs(text.lstrip("-+\n").partition("\n\n")[0]) if is_front else []
     opening = "\n".join(text.lstrip("\n").split("\n", OPENING_LINES)[:OPENING_LINES])
-    if (exported := MDX_EXPORT.search(opening)) and "```" not in opening[: exported.start()]:
+    if (
+        "export const" in opening
+        and (exported := MDX_EXPORT.search(opening))
+        and "```" not in opening[: exported.start()]
+    ):
         pairs += _pairs(exported[1])
-    # With none of the words, only the title can be a mark. This runs on every version of every document.
-    return _marks(
-        pairs, list(_opening_fields(opening if _is_telling(opening) else opening.partition("\n## ")[0][:500]))
-    )
+    return _marks(pairs, list(_opening_fields(opening)))
 
 
 def marks_in(block: str) -> Marks:
@@ -160,15 +161,17 @@ def _mapping(block: str) -> Mapping[str, Any]:
 def _opening_fields(opening: str) -> Iterator[tuple[str, str]]:
     """The title, the fields below it, and each heading with the line under it, as in "### Status" and "Draft"."""
     prose = (line for line, is_code in marking_code(opening.split("\n")) if not is_code and not line.startswith("    "))
-    lines = [line.strip() for line in prose if WORD.search(line)]
+    lines = [line.strip() for line in prose if line.strip(" |:-=")]
     sections = 0
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
-        plain = line.replace(" **", " · ").translate(NO_EMPHASIS).lstrip("#>:·- ")
         is_title = line.startswith("# ") and not sections
-        if is_title or (number == 0 and len(line) <= LONGEST_TITLE):
-            yield "title", plain
-        if line.startswith("#") and not is_title:
-            sections += 1
+        if is_title or (number == 0 and len(line) <= LONGEST_LINE):
+            yield "title", _plain(line)
+        sections += line.startswith("#") and not is_title
+        if not ("status" in line[:LONGEST_LINE].lower() or _is_telling(line[:LONGEST_LINE] + below[:LONGEST_LINE])):
+            continue  # nearly every line: this runs on each version of each document
+        plain = _plain(line)
+        if line.startswith("#"):
             yield plain, below
         elif not sections and (line.startswith(("**", "__", ">")) or plain[:5].isupper()):
             yield "banner", plain
@@ -181,6 +184,11 @@ def _opening_fields(opening: str) -> Iterator[tuple[str, str]]:
                 *pairwise(cells),
                 *zip(cells, below.strip("|").split("|") if len(cells) > 2 else (), strict=False),
             )
+
+
+def _plain(line: str) -> str:
+    """Without its markup. A bold name in the middle of a line opens a field of its own."""
+    return line[:LONGEST_LINE].replace(" **", " · ").translate(NO_EMPHASIS).lstrip("#>:·- ")
 
 
 def _marks(front: Pairs, fields: Pairs) -> Marks:

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Literal
 
+from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import head_as_text
 from mkdocs_retros.collect.gitignore import GitFiles, IgnoreFiles, folders_above, git_files
 from mkdocs_retros.collect.marks import HEAD_BYTES, Marks, marked_segment, marks_in, marks_of
@@ -62,6 +63,10 @@ def may_be_marked(path: str) -> bool:
     name = path.rpartition("/")[2]
     is_report = " " in name and not ENDING.search(name)  # "PM-009 - Bad image", and not "Makefile"
     return name.lower().endswith(PAGE_ENDINGS + OTHER_DOCUMENTS) or is_report or bool(RECORD.match(name))
+
+
+def _own_marks(path: str, head: str) -> Marks:
+    return marks_in(head) if RECORD.search(path) else marks_of(head)
 
 
 class Visibility:
@@ -145,10 +150,16 @@ class Visibility:
     def marks(self, path: str) -> Marks:
         """What a file says of itself, over the defaults of the folders above it."""
         if path not in self._marks:
-            read = marks_in if RECORD.search(path) else marks_of
-            own = read(self.head_of(path)) if may_be_marked(path) else None
+            own = _own_marks(path, self.head_of(path)) if may_be_marked(path) else None
             self._marks[path] = own.over(self._folder_marks(posixpath.dirname(path))) if own else Marks()
         return self._marks[path]
+
+    def has_read(self, path: str, data: bytes, cache: Cache) -> None:
+        """Take a file's marks from bytes that are at hand, and from the cache if they are unchanged."""
+        own = cache.get_or_make(
+            fingerprint("marks", path, data), lambda: _own_marks(path, head_as_text(data[:HEAD_BYTES]))
+        )
+        self._marks[path] = own.over(self._folder_marks(posixpath.dirname(path)))
 
     def head_of(self, path: str) -> str:
         """The start of a file; nothing if it cannot be read, and so cannot be published either."""

@@ -79,10 +79,11 @@ class _Removed:
     """The lines that one commit took out."""
 
     def __init__(self, lines: Iterable[tuple[str, Descent]]) -> None:
-        # Of a line that several files had, the copy with the longest known past speaks for all.
+        # Of a line that several files had, the oldest origin holds, and what was written to any copy.
         self.same: dict[str, Descent] = {}
         for text, descent in sorted(lines, key=lambda line: line[1].origin.at if line[1].origin else "~"):
-            self.same.setdefault(text, descent)
+            first = self.same.get(text, descent)
+            self.same[text] = Descent(first.origin, tuple(dict.fromkeys(first.writings + descent.writings)))
         self._lines = [(descent, words_of(text)) for text, descent in self.same.items()]
         self._having: defaultdict[str, list[int]] = defaultdict(list)
         for place, (_, words) in enumerate(self._lines):
