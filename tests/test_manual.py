@@ -107,7 +107,7 @@ def test_every_template_is_listed():
 
 
 def test_the_readme_links_to_every_page_of_the_manual():
-    linked = set(re.findall(r"\]\((docs/[^)]+)\)", (PROJECT / "README.md").read_text("utf-8")))
+    linked = set(re.findall(r"\]\((docs/[^)#]+)", (PROJECT / "README.md").read_text("utf-8")))
     assert linked == {"docs/images/overview.png", *(f"docs/{file.name}" for file in PROJECT.glob("docs/*.md"))}
 
 

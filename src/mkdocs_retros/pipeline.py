@@ -22,7 +22,7 @@ from mkdocs_retros.collect.visibility import DELETED, REFUSED, UNTRACKED, Verdic
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.link.commits import Named, names_in
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
-from mkdocs_retros.link.repository import repository
+from mkdocs_retros.link.repository import Repository, repository
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
@@ -75,7 +75,7 @@ class Reader:
             history_visibility=HistoryVisibility(tree, history, drafts, settings.redact),
             file_histories=file_histories(settings.root, history, _has_headings(documents), git_cache),
             named=_named(history, settings, git_cache),
-            changelogs=_changelogs(tree, settings, git_cache),
+            changelogs=_changelogs(tree, settings, git_cache, repository(settings, checkout)),
             instructions=instructions,
             instruction_paths=instructions.paths({document.path for document in documents}),
             saved_issues=saved_issues,
@@ -166,17 +166,18 @@ def _named(history: History, settings: Settings, cache: Cache) -> Named:
     return cache.get_or_make(key, partial(names_in, history.log))
 
 
-def _changelogs(tree: Tree, settings: Settings, cache: Cache) -> dict[str, Changelog]:
-    changelogs = {}
+def _changelogs(tree: Tree, settings: Settings, cache: Cache, web: Repository | None) -> dict[str, Changelog]:
+    """The repository's address is only compared with their links, and never shown."""
+    changelogs, url = {}, web.url if web else None
     for path in sorted(path for path in filter(is_changelog, tree.files) if not tree.withholds(path)):
         try:
             data = tree.read(path)
-            key = fingerprint("changelog", repr(settings.redact), data)
-            changelogs[path] = cache.get_or_make(key, partial(_changelog, path, data, settings))
+            key = fingerprint("changelog", repr((settings.redact, url)), data)
+            changelogs[path] = cache.get_or_make(key, partial(_changelog, path, data, settings, url))
         except Refused:
             continue  # it is not one of our documents, so its faults are not ours to report
     return changelogs
 
 
-def _changelog(path: str, data: bytes, settings: Settings) -> Changelog:
-    return read_changelog(mask(decode(data, Report(path)), settings.redact))
+def _changelog(path: str, data: bytes, settings: Settings, url: str | None) -> Changelog:
+    return read_changelog(mask(decode(data, Report(path)), settings.redact), url)

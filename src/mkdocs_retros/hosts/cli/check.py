@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from mkdocs_retros.collect.secrets import mask
-from mkdocs_retros.collect.visibility import DELETED, EXCLUDED, HIDDEN_BY_SITE, PUBLIC, REFUSED
+from mkdocs_retros.collect.visibility import DELETED, EXCLUDED, HIDDEN_BY_SITE, PUBLIC, REFUSED, Verdict
 from mkdocs_retros.diagnostics import Fault, diagnose, faults
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
@@ -112,9 +112,16 @@ def _noting_held_back(linked: LinkedCorpus) -> LinkedCorpus:
     ignored = git_files.tracked & git_files.ignored if git_files else frozenset()
     paths = common.held_back(linked, tree.withheld | ignored) | linked.documents.keys()
     notes = {
-        diagnose(mask(path, linked.settings.redact), 1, "held-back", f"not published, because {verdict.reason}")
+        diagnose(mask(path, linked.settings.redact), 1, "held-back", _why_held_back(path, verdict, linked))
         for path in paths
         if (verdict := tree.verdict(path)) not in (PUBLIC, EXCLUDED, HIDDEN_BY_SITE, REFUSED, DELETED)
     }
     diagnostics = (*linked.corpus.diagnostics, *not_silenced(notes, linked.settings))
     return replace(linked, corpus=replace(linked.corpus, diagnostics=diagnostics))
+
+
+def _why_held_back(path: str, verdict: Verdict, linked: LinkedCorpus) -> str:
+    docs = linked.settings.host.docs_dir
+    if docs and (linked.settings.root / path).is_relative_to(docs) and not linked.visibility.marks(path).draft:
+        return f"MkDocs still builds it unless `exclude_docs` names it, but it is not ours, because {verdict.reason}"
+    return f"not published, because {verdict.reason}"
