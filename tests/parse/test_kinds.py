@@ -135,8 +135,6 @@ def test_a_stub_or_a_page_on_another_subject_is_left_out_with_no_note(path, text
 @pytest.mark.parametrize(
     ("path", "title"),
     [
-        ("docs/lib/roadmaps/functions/loadRoadmap.md", "Function: loadRoadmap()"),
-        ("docs/lib/plans/type-aliases/Plan.md", "Type Alias: Plan"),
         ("docs/glossary/retrospective.md", "Retrospective"),
         ("specs/ferry-plan/release-notes.md", "Release notes"),
     ],

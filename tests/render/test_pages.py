@@ -42,17 +42,18 @@ def test_a_roadmap_says_what_is_ready_and_what_is_blocked(demo):
         text,
         "3 of 7 done, 1 in progress",
         "In progress PR 4",
-        "Ready to start PR 5",
+        "Waits for no step PR 5",
         "Waiting PR 6",
         "PR 7",
         "Updates, in order",
     )
 
 
-def test_steps_of_no_stated_status_are_blocked_only_by_an_open_assumption(repo):
+def test_steps_of_no_stated_status_are_in_order_but_neither_ready_nor_blocked(repo):
     text = "# Roadmap\n\n### Step 1: Lay\n\n### Step 2: Build\n\n- Depends on: Step 1\n"
     site = repo.write({"roadmaps/next.md": text}).configure().build()
-    assert in_order(site.article("retros/files/roadmaps/next/").text, "Waiting Step 2", "Assumed that a step with no")
+    assert in_order(site.article("retros/files/roadmaps/next/").text, "Waits for no step Step 1", "Waiting Step 2")
+    assert "ready to start" not in site.article("retros/roadmaps/").text
     assert "blocked" not in site.article("retros/roadmaps/").text
 
 

@@ -22,8 +22,12 @@ class Progress:
         left = [] if closed else [step for step in document.steps if step.status in (None, "open")]
         self.active = [step for step in document.steps if step.status == "in-progress"]
         unheld = [step for step in left if not step.held]
-        self.ready = list(filterfalse(self.blockers, unheld))
         self.waiting = list(filter(self.blockers, unheld))  # for other steps
+        self.backlog = [step for step in filterfalse(self.blockers, unheld) if step.backlog]
+        free = self._in_turn([step for step in filterfalse(self.blockers, unheld) if not step.backlog])
+        self.ready = [step for step in free if step.status == "open"]
+        # Nobody has said that these are still to do, so all that is known is that their order allows them.
+        self.unhindered = [step for step in free if not step.status and self.is_ordered]
         self.blocked = [step for step in left if step.held == "blocked"]
         self.deferred = [step for step in left if step.held == "deferred"]
 
@@ -32,15 +36,26 @@ class Progress:
         """Whether any step has a status."""
         return self.counts[None] < len(self.steps)
 
-    @property
-    def is_open(self) -> bool:
-        """Whether any step is left."""
-        return not self.closed and self.counts["done"] < self.total
+    @cached_property
+    def is_ordered(self) -> bool:
+        """Whether any step depends on another."""
+        return any(step.depends_on for step in self.document.steps)
+
+    @cached_property
+    def tasks_left(self) -> int:
+        """The open tasks in those of a roadmap's steps that are marked done. A plan's boxes are seldom kept up."""
+        done = (step for step in self.document.steps if step.status == "done")
+        return sum(step.tasks_left for step in done) if self.document.kind == "roadmap" else 0
 
     @property
-    def is_assumed(self) -> bool:
-        """Whether what is ready or waiting rests on steps whose status nobody stated."""
-        return any(step.status is None for step in (*self.ready, *self.waiting))
+    def is_open(self) -> bool:
+        """Whether any step is left, or any work that is not counted as a step."""
+        is_left = self.counts["done"] < self.total or self.tasks_left or self.document.uncounted
+        return not self.closed and bool(is_left)
+
+    def _in_turn(self, steps: list[Step]) -> list[Step]:
+        """With no dependencies to go by, a group's turn comes when the groups above it have nothing left to start."""
+        return steps if self.is_ordered else [step for step in steps if step.group == steps[0].group]
 
     def needs(self, step: Step) -> list[Step]:
         """The steps that one depends on."""

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from mkdocs_retros.model.body import Body, Paragraph
+from mkdocs_retros.model.body import Body, Heading, Paragraph
 from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.entries import Action, Answer, Change, Friction, Lens, Passage, Stage, Win
 from mkdocs_retros.model.incident import Incident
@@ -51,6 +51,7 @@ class Document:
     updates: tuple[Update, ...] = ()
     terms: tuple[Passage, ...] = ()  # a roadmap's acceptance checklist, constraints and non-goals
     roadmap_title: str | None = None  # when the roadmap is one section of a larger document
+    uncounted: tuple[Heading, ...] = ()  # a roadmap's sections that may list work, and gave no steps
     phase: str | None = None
     serial: bool = False  # each stage is a retro of its own, as in a file of milestone retros
     mission: Mission | None = None

@@ -16,6 +16,15 @@ class Update(Entry):
     date: str | None = None
 
 
+@dataclass(frozen=True)
+class Task:
+    """A checkbox or a marked bullet inside a step."""
+
+    line: int
+    title: str
+    status: Status
+
+
 @dataclass(frozen=True, kw_only=True)
 class Step:
     """One step of a roadmap or plan."""
@@ -32,5 +41,12 @@ class Step:
     status_source: Literal["mark", "update", "section", "retro", "tracker"] | None = None
     held: Literal["blocked", "deferred"] | None = None
     abandoned: bool = False  # says "reverted" or "not planned", so a retro does not make it done
+    backlog: bool = False  # stands under "Backlog", "Later" or the like
+    tasks: tuple[Task, ...] = ()
     fields: tuple[Passage, ...] = ()
     anchor: str = ""
+
+    @property
+    def tasks_left(self) -> int:
+        """How many of its tasks are neither done nor dropped."""
+        return sum(task.status in ("open", "in-progress") for task in self.tasks)

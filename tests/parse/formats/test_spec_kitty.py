@@ -41,9 +41,10 @@ def test_a_plan_that_speaks_of_a_prompts_arguments_is_still_a_plan():
     assert document("# Plan\n\nEach command ends with\n$ARGUMENTS\n", "specs/007-commands/plan.md").kind == "plan"
 
 
-def with_board(board, path="kitty-specs/001-tides/tasks.md"):
+def with_board(board, path="kitty-specs/001-tides/tasks.md", events=""):
     tasks = b"# Tasks\n\n## WP01 - Maps\n\nDraw.\n\n## WP02 - Tides\n\n- [x] T001 Measure\n"
-    return read(Source(path, tasks, beside=(("status.json", board.encode()),)), ReadingOptions())
+    beside = (("status.json", board.encode()), ("status.events.jsonl", events.encode()))
+    return read(Source(path, tasks, beside=beside), ReadingOptions())
 
 
 @pytest.mark.parametrize(
@@ -69,3 +70,16 @@ def test_a_board_that_cannot_be_read_is_reported():
 
 def test_a_status_file_alone_makes_no_mission():
     assert with_board("{}", "app/tasks.md").document is None
+
+
+@pytest.mark.parametrize(("day", "status"), [("01", "in-progress"), ("09", "done")])
+def test_an_event_overrules_a_board_that_is_older(day, status):
+    board = json.dumps({"materialized_at": "2026-04-05T10:00:00Z", "work_packages": {"WP01": {"lane": "doing"}}})
+    event = json.dumps({"wp_id": "WP01", "to_lane": "done", "at": f"2026-04-{day}T10:00:00Z"})
+    assert with_board(board, events=event).document.steps[0].status == status
+
+
+def test_a_broken_event_is_reported_at_its_line_and_the_others_are_read():
+    found = with_board("{}", events='{"wp_id": "WP01", "to_lane": "done"}\n{oops\n')
+    assert [(note.code, note.line) for note in found.diagnostics] == [("bad-meta", 2)]
+    assert found.document.steps[0].status == "done"

@@ -12,10 +12,11 @@ from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats.roadmap.format import with_steps
-from mkdocs_retros.parse.formats.roadmap.shapes import find_shapes
+from mkdocs_retros.parse.formats.roadmap.format import whole_file
+from mkdocs_retros.parse.formats.roadmap.reader import with_steps
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.reading import Reading, Translation
+from mkdocs_retros.text.fences import fence_after
 from mkdocs_retros.text.vocabulary import Vocabulary
 
 NAME = "gsd-plan"
@@ -40,8 +41,6 @@ TASK_NUMBER = re.compile(r"(?i)task \d")
 # the "01-02" of "01-02-PLAN"
 PLAN_NUMBER = re.compile(rf"{NUMBER}(?=-PLAN)")
 HTML_TAGS = ("details", "summary", "div", "table", "span", "code", "pre", "script", "style", "template", "button")
-# "```sh", and the "```" that closes it
-FENCE = re.compile(r"(?P<fence>[ \t]{0,20}(?:`{3,9}|~{3,9}))(?P<info>[^`]*)$")
 DEEPEST = 8
 LONGEST_TITLE = 80
 
@@ -73,14 +72,15 @@ class _Untagger:
         self._tasks = 0
 
     def lines(self) -> Iterator[tuple[bool, Line]]:
-        fence = None
+        fence = indent = ""
         for number, line in enumerate(self._source, 1):
             if fence and self._depth and line.strip() == f"</{self._depth[-1]}>" and "task" in self._depth:
-                yield True, (number, fence)  # a code block that was never closed ends with its tag
-                fence = None
-            if found := FENCE.match(line):
-                fence = _fence_after(found, fence)
-            if fence or found:
+                yield True, (number, indent + fence)  # a code block that was never closed ends with its tag
+                fence = ""
+            before, fence = fence, fence_after(line, fence)
+            if not before:
+                indent = line[: len(line) - len(line.lstrip())]
+            if before or fence:
                 yield True, (number, line)
             else:
                 yield from ((own, (number, text)) for own, text in self._untagged(line))
@@ -117,33 +117,17 @@ class _Untagger:
         return f"**{name}:**"
 
 
-def _fence_after(found: re.Match[str], fence: str | None) -> str | None:
-    """The fence that is open after this line, given the one that was open before it."""
-    if fence is None:
-        return found["fence"]
-    closes = found["fence"].lstrip().startswith(fence.lstrip()) and not found["info"].strip()
-    return None if closes else fence
-
-
 def _dedented(lines: Iterator[tuple[bool, Line]]) -> Iterator[Line]:
     for _, group in groupby(lines, key=lambda line: line[0]):
         numbers, texts = zip(*(line for _, line in group), strict=True)
         yield from zip(numbers, textwrap.dedent("\n".join(texts)).split("\n"), strict=True)
 
 
-def recognise(reading: Reading) -> Recognition | None:
-    """A file with a plan's name or folder, whose tags were translated."""
-    if NAME not in reading.translated_by:
-        return None
-    if not reading.vouched_for and (objection := kinds.objection(reading, filled=False)):
-        return objection
-    return Recognition("plan", "it has a plan's objective and tasks, in tags")
-
-
 def read(reading: Reading, document: Document) -> Document:
     """Add the tasks as steps. They are done when the plan has its summary."""
-    shapes = find_shapes(reading.outline, reading.heading, formal_only=False)
-    document = with_steps(reading, document, [shape for shape in shapes if TASK_NUMBER.match(shape.item.text)])
+    finder = whole_file(reading)
+    tasks = [step for step in finder.steps() if step.entry.form == "heading" and step.name and step.name.word == "Task"]
+    document = with_steps(reading, document, finder, tasks)
     summaries = (data for name, data in reading.source.beside if name.endswith("SUMMARY.md"))
     if not any(summary and not UNFINISHED.search(summary) for summary in summaries):
         return document
@@ -151,4 +135,9 @@ def read(reading: Reading, document: Document) -> Document:
     return replace(document, steps=tuple(steps))
 
 
-FORMAT = Format(NAME, PATHS, translate, recognise, read)
+TESTS = (
+    (lambda reading: NAME not in reading.translated_by, None),
+    *kinds.objections(),
+    (lambda _: True, Recognition("plan", "it has a plan's objective and tasks, in tags")),
+)
+FORMAT = Format(NAME, PATHS, translate, tests=TESTS, read=read)

@@ -8,10 +8,12 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats.roadmap.format import with_steps
-from mkdocs_retros.parse.formats.roadmap.shapes import Shape, find_shapes
+from mkdocs_retros.parse.formats.roadmap.format import whole_file
+from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
+from mkdocs_retros.parse.formats.roadmap.names import FORMAL_CODE
+from mkdocs_retros.parse.formats.roadmap.reader import with_steps
 from mkdocs_retros.parse.metadata.names import calls_it, names_another_plan
-from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.vocabulary import normal
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name
@@ -31,55 +33,55 @@ CHECKBOX = re.compile(r"^ {0,8}[-*+] \[[ xX]\] ", re.MULTILINE)
 NAMED_FIRST = re.compile(r"(?i)plan[-_ ](?!review|check|mode|template|command)")
 # "PLAN", "T01-PLAN", in capitals as no page of a site is
 OWN_NAME = re.compile(r"(?:[A-Z]?\d[\d.-]{0,12}-)?PLAN")
+# "## T9: Pay", "- [ ] T9 Pay"
+NINTH = re.compile(r"(?m)^[\Wx]{0,12}T9\b")
 LONGEST_PRICE_PAGE = 5000
-ANOTHER_PLAN = Recognition(None, "it is no plan of work")
+# what a plan with steps has somewhere: "WP03", "PR 2"
+A_CODE = re.compile(rf"\b(?:{FORMAL_CODE.pattern}|PR ?\d)")
 # "tests/import/large/plan.md"; not "tests/PLAN.md" or "tests/plans/load.md", which plan the tests themselves
 IN_A_TEST_CASE = re.compile(r"(?:^|/)(?:tests?|__tests__)/(?!(?:[^/]+/)?(?:docs?|(?:\w+-)?plans?)/)[^/]+/")
-TEST_INPUT = Recognition(None, "it lies in a test's folder, with no date or issue", doubtful=True, nearest="plan")
 # the breaks in "Tide tables — Research" and "Research: tide tables"
 TITLE_BREAK = re.compile(r"[:—–(]| - ")
 
 
-def recognise(reading: Reading) -> Recognition | None:
-    """A plan by its path or its title, unless its content says otherwise."""
-    if reading.suggested != "plan" and not _is_called_a_plan(reading):
-        return None
-    if verdict := kinds.vouched(reading, "plan") or kinds.objection(reading, filled=False):
-        return verdict
-    if _is_another_plan(reading) or reading.words.means(reading.stem, "beside_plans") or _is_groundwork(reading):
-        return ANOTHER_PLAN
-    verdict = _by_name(reading)
-    return TEST_INPUT if verdict.kind and _is_a_tests_input(reading) else verdict
-
-
-def _by_name(reading: Reading) -> Recognition:
-    if kinds.lies_in_its_folder(reading, "plan"):
-        return Recognition("plan", "it lies in a folder of plans")
-    if kinds.is_prompt(reading):
-        return kinds.PROMPT
-    if kinds.in_a_manual(reading) and not _tracks_work(reading):
-        return kinds.GUIDE
-    if kinds.is_titled(reading, "plan") or PATHS.matches(reading.source.path):
-        return Recognition("plan", "its name or its title calls it a plan")
-    if OWN_NAME.fullmatch(reading.stem):
-        return Recognition("plan", "it has the name that agents give a plan")
-    is_named = calls_it(reading.stem, "plan", reading.words) or NAMED_FIRST.match(reading.stem)
-    if is_named and _has_a_plans_shape(reading):
-        return Recognition("plan", "it has a plan's name and sections")
-    return kinds.ONLY_NAMED
-
-
 def _is_called_a_plan(reading: Reading) -> bool:
+    """By its path, or by a title that ends in "implementation plan"."""
     if reading.suggested or reading.source.clues.included:
-        return False
+        return reading.suggested == "plan"
     if PATHS.matches(reading.source.path):
         return True
     return OWN_TITLE in reading.title.lower() and kinds.is_titled(reading, "plan") and _has_a_plans_shape(reading)
 
 
+def _lies_among_plans(reading: Reading) -> bool:
+    return kinds.lies_in_its_folder(reading, "plan")
+
+
+def _is_a_reference_page(reading: Reading) -> bool:
+    return reading.words.means(reading.stem, "beside_plans")
+
+
+def _is_a_manuals_page(reading: Reading) -> bool:
+    return kinds.in_a_manual(reading) and not _tracks_work(reading)
+
+
+def _has_a_plans_title(reading: Reading) -> bool:
+    return kinds.is_titled(reading, "plan") or PATHS.matches(reading.source.path)
+
+
+def _has_an_agents_name(reading: Reading) -> bool:
+    return bool(OWN_NAME.fullmatch(reading.stem))
+
+
+def _has_a_plans_name_and_shape(reading: Reading) -> bool:
+    is_named = calls_it(reading.stem, "plan", reading.words) or NAMED_FIRST.match(reading.stem)
+    return bool(is_named) and _has_a_plans_shape(reading)
+
+
 def _is_a_tests_input(reading: Reading) -> bool:
     path = reading.source.path.lower()
-    return bool(IN_A_TEST_CASE.search(path)) and "docs/" not in path and not kinds.is_dated(reading)
+    looks_like_one = _lies_among_plans(reading) or _has_a_plans_title(reading) or _has_an_agents_name(reading)
+    return bool(IN_A_TEST_CASE.search(path)) and "docs/" not in path and not kinds.is_dated(reading) and looks_like_one
 
 
 def _is_groundwork(reading: Reading) -> bool:
@@ -108,7 +110,7 @@ def _has_a_plans_shape(reading: Reading) -> bool:
 
 
 def _tracks_work(reading: Reading) -> bool:
-    return bool(CHECKBOX.search(reading.translation.markdown) or _shapes(reading))
+    return bool(CHECKBOX.search(reading.translation.markdown) or _steps(reading))
 
 
 def read(reading: Reading, document: Document) -> Document:
@@ -117,13 +119,40 @@ def read(reading: Reading, document: Document) -> Document:
     has_title = reading.matter.get("title") or (reading.heading and reading.heading.level == 1)
     if change and (not has_title or document.title.lower() == "tasks"):
         document = replace(document, title=change["name"].replace("-", " ").capitalize())
-    return with_steps(reading, document, _shapes(reading))
+    return with_steps(reading, document, whole_file(reading), steps) if (steps := _steps(reading)) else document
 
 
-def _shapes(reading: Reading) -> list[Shape]:
-    # The numbered steps of one issue's plan are its recipe, not work to be tracked.
+@once
+def _steps(reading: Reading) -> list[StepEntry]:
+    """Those with a tool's codes, since the numbered steps of one issue's plan are its recipe. A task list has any."""
     is_task_list = reading.source.path.endswith("tasks.md")
-    return find_shapes(reading.outline, reading.heading, formal_only=not is_task_list)
+    if not (is_task_list or A_CODE.search(reading.translation.markdown)):
+        return []
+    found = whole_file(reading).steps()
+    # After "T9", "T10" is the author's own count and no tool's code. To keep it would count only the last few.
+    has_own_count = bool(NINTH.search(reading.translation.markdown))
+    named = [(step, step.name) for step in found if step.name and not (has_own_count and step.name.id[0] == "T")]
+    headed = [step for step, name in named if step.entry.form == "heading" and (name.is_formal or name.word == "PR")]
+    boxed = [step for step, name in named if step.has_a_box and name.is_formal]
+    return headed or boxed or (found if is_task_list else [])
 
 
-FORMAT = Format("plan", PATHS, recognise=recognise, read=read)
+NO_PLAN_OF_WORK = Recognition(None, "it is no plan of work")
+TEST_INPUT = Recognition(None, "it lies in a test's folder, with no date or issue", doubtful=True, nearest="plan")
+TESTS = (
+    (lambda reading: not _is_called_a_plan(reading), None),
+    (kinds.is_vouched_for, Recognition("plan", "its front matter or the `include` option says so")),
+    *kinds.objections(),
+    (_is_another_plan, NO_PLAN_OF_WORK),
+    (_is_a_reference_page, NO_PLAN_OF_WORK),
+    (_is_groundwork, NO_PLAN_OF_WORK),
+    (_is_a_tests_input, TEST_INPUT),
+    (_lies_among_plans, Recognition("plan", "it lies in a folder of plans")),
+    (kinds.is_prompt, kinds.PROMPT),
+    (_is_a_manuals_page, kinds.GUIDE),
+    (_has_a_plans_title, Recognition("plan", "its name or its title calls it a plan")),
+    (_has_an_agents_name, Recognition("plan", "it has the name that agents give a plan")),
+    (_has_a_plans_name_and_shape, Recognition("plan", "it has a plan's name and sections")),
+    (lambda _: True, kinds.ONLY_NAMED),
+)
+FORMAT = Format("plan", PATHS, tests=TESTS, read=read)

@@ -20,19 +20,33 @@ PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(f"{BOARD.pattern}|{EPICS.pattern}
 FEWEST_TASKS, FEWEST_EPICS = 3, 2
 
 
-def recognise(reading: Reading) -> Recognition | None:
-    """Why such a file is left out."""
-    path = reading.source.path.lower()
-    if not PATHS.matches(path) or reading.vouched_for or kinds.is_prompt(reading) or kinds.has_blank_title(reading):
-        return None
-    if BOARD.search(path) and len(CHECKBOX.findall(reading.translation.markdown)) >= FEWEST_TASKS:
-        return Recognition(None, "it is a list of tasks, and is not called a roadmap", doubtful=True, nearest="roadmap")
+def _is_someone_elses(reading: Reading) -> bool:
+    is_ours = PATHS.matches(reading.source.path) and not reading.vouched_for
+    return not is_ours or kinds.is_prompt(reading) or kinds.has_blank_title(reading)
+
+
+def _is_a_board(reading: Reading) -> bool:
+    is_named_so = BOARD.search(reading.source.path.lower())
+    return bool(is_named_so) and len(CHECKBOX.findall(reading.translation.markdown)) >= FEWEST_TASKS
+
+
+def _lists_epics(reading: Reading) -> bool:
     epics = sum(bool(EPIC_HEADING.match(section.title)) for section in reading.outline.sections)
-    if EPICS.search(path) and epics >= FEWEST_EPICS:
-        return Recognition(None, "it lists epics, and is not called a roadmap", doubtful=True, nearest="roadmap")
-    if DIGEST.search(path) and reading.outline.blocks:
-        return Recognition(None, "it sums up solved problems, which would be counted twice", doubtful=True)
-    return None
+    return bool(EPICS.search(reading.source.path.lower())) and epics >= FEWEST_EPICS
 
 
-FORMAT = Format("unread", PATHS, recognise=recognise)
+def _is_a_digest(reading: Reading) -> bool:
+    return bool(DIGEST.search(reading.source.path.lower()) and reading.outline.blocks)
+
+
+def _no_roadmap(what: str) -> Recognition:
+    return Recognition(None, f"it {what}, and is not called a roadmap", doubtful=True, nearest="roadmap")
+
+
+TESTS = (
+    (_is_someone_elses, None),
+    (_is_a_board, _no_roadmap("is a list of tasks")),
+    (_lists_epics, _no_roadmap("lists epics")),
+    (_is_a_digest, Recognition(None, "it sums up solved problems, which would be counted twice", doubtful=True)),
+)
+FORMAT = Format("unread", PATHS, tests=TESTS)

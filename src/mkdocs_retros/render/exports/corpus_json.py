@@ -108,5 +108,6 @@ def _issue(site: Site, issue: Issue) -> dict[str, Any]:
 
 
 def _step(step: Step) -> dict[str, Any]:
-    named = pick(step, "id line title anchor issues depends_on better_after status status_source held")
+    named = pick(step, "id line title anchor issues depends_on better_after status status_source held backlog")
+    named["tasks"] = [pick(task, "line title status") for task in step.tasks]
     return named | {"fields": [pick(field, "name text") for field in step.fields]}

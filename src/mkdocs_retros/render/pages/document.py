@@ -129,7 +129,7 @@ def _toc(view: DocumentView) -> Iterator[Heading]:
     if view.roadmap:
         yield from view.roadmap.toc
     stages = {stage.anchor: stage.name for stage in view.document.stages}
-    for heading in view.document.body.headings:
+    for heading in view.roadmap.headings if view.roadmap else view.document.body.headings:
         yield replace(heading, text=stages[heading.anchor]) if heading.anchor in stages else heading
     if view.backlinks:
         yield Heading(2, "Linked from", "rt-backlinks")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from markupsafe import Markup
 
@@ -16,7 +16,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link, Tally, document_link, tally_of
 from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.graph import GraphView, graph_view
-from mkdocs_retros.render.views.progress import ProgressBar, progress_bar, step_badge
+from mkdocs_retros.render.views.progress import ProgressBar, progress_bar, status_badge, step_badge
 
 SOURCES = {
     "mark": "as marked",
@@ -30,7 +30,7 @@ MOST_STANDING, LONGEST_TITLE = 6, 80
 
 @dataclass(frozen=True)
 class StepList:
-    """The first few steps that are in progress, ready, waiting, blocked or deferred."""
+    """The first few steps that are in progress, ready, waiting, held or in the backlog."""
 
     name: str
     steps: tuple[tuple[Link, str], ...]  # each with the names of those that it waits for
@@ -48,6 +48,8 @@ class StepRow:
     documents: tuple[Link, ...]
     needs: tuple[Link, ...]
     fields: tuple[tuple[str, Markup], ...]
+    tasks: tuple[tuple[str, Badge], ...]
+    tasks_done: int
     tally: Tally
     lessons: tuple[FrictionView, ...]  # for a step that is ready to start
 
@@ -59,7 +61,8 @@ class RoadmapView:
     progress: ProgressBar
     finished_unmarked: bool
     standing: tuple[StepList, ...]
-    is_assumed: bool
+    uncounted: tuple[Link, ...]
+    headings: tuple[Heading, ...]  # of the text, for the contents
     retros: tuple[Link, ...]
     graph: GraphView | None
     rows: Mapping[str, StepRow]  # by a step's id
@@ -81,21 +84,24 @@ class RoadmapView:
 def roadmap_view(site: Site, document: Document) -> RoadmapView:
     """Where a roadmap stands, its graph and its steps."""
     progress = site.progress[document.path]
-    next_up = {step.id for step in progress.ready[:MOST_STANDING]}
+    next_up = {step.id for step in (progress.ready + progress.unhindered)[:MOST_STANDING]}
     rows = {step.id: _row(site, progress, step, is_next=step.id in next_up) for step in document.steps}
     groups = tuple((name, tuple(some)) for name, some in groupby(rows.values(), key=lambda row: row.step.group))
     states = {
         "In progress": progress.active,
         "Ready to start": progress.ready,
+        "Waits for no step": progress.unhindered,
         "Waiting": progress.waiting,
         "Blocked": progress.blocked,
         "Deferred": progress.deferred,
+        "Backlog": progress.backlog,
     }
     return RoadmapView(
         progress=progress_bar(progress),
         finished_unmarked=progress.closed and progress.counts["done"] < progress.total,
         standing=tuple(_standing(name, steps, progress) for name, steps in states.items() if steps),
-        is_assumed=progress.is_assumed,
+        uncounted=tuple(Link(each.text or document.title, f"#{each.anchor}") for each in document.uncounted),
+        headings=_own_headings(document),
         retros=tuple(document_link(site, retro) for retro in _retros_about(site, document)),
         graph=graph_view(progress, {id: row.tally.count for id, row in rows.items()}),
         rows=rows,
@@ -112,6 +118,15 @@ def written_for(site: Site, roadmap: Document, step: Step) -> list[Document]:
     issues = [site.linked.issues[target.value] for _, target in targets if target and target.kind == "issue"]
     paths = dict.fromkeys(path for issue in issues for path in issue.documents)
     return [site.linked.documents[path] for path in paths if path != roadmap.path]
+
+
+def _own_headings(document: Document) -> tuple[Heading, ...]:
+    """Of a roadmap that is one section of a longer file, only that section's."""
+    headings = document.body.headings
+    start = next((n for n, heading in enumerate(headings) if heading.text == document.roadmap_title), None)
+    if start is None:
+        return headings
+    return headings[start], *takewhile(lambda heading: heading.level > headings[start].level, headings[start + 1 :])
 
 
 def _retros_about(site: Site, document: Document) -> list[Document]:
@@ -144,6 +159,8 @@ def _row(site: Site, progress: Progress, step: Step, *, is_next: bool) -> StepRo
         documents=tuple(Link(other.kind, site.links.document(other), other.title) for other in documents),
         needs=tuple(Link(needed.name, f"#row-{needed.anchor}") for needed in progress.needs(step)),
         fields=tuple((field.name, site.prose(field.html, roadmap)) for field in step.fields),
+        tasks=tuple((task.title, status_badge(task.status)) for task in step.tasks if task.status != "dropped"),
+        tasks_done=sum(task.status == "done" for task in step.tasks),
         tally=tally_of(site, documents, href),
         lessons=friction_views(site, site.derived(Related).bearing_on(roadmap, step)) if is_next else (),
     )

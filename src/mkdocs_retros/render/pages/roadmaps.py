@@ -93,7 +93,7 @@ def _row(site: Site, progress: Progress) -> Row:
 def _choices(progress: Progress) -> Iterator[str]:
     yield progress.document.kind
     yield "open" if progress.is_open else "finished"
-    if progress.ready and not progress.is_assumed:
+    if progress.ready:
         yield "ready"
     if progress.deferred or progress.blocked:
         yield "held"
@@ -102,7 +102,7 @@ def _choices(progress: Progress) -> Iterator[str]:
 def _facts(site: Site, progress: Progress) -> Iterator[str]:
     document = progress.document
     yield document.package or document.path
-    if progress.ready and not progress.is_assumed:
+    if progress.ready:
         yield f"{len(progress.ready)} ready to start"
     if progress.closed:
         yield "mission finished"

@@ -30,6 +30,8 @@ class ProgressBar:
     dropped: int
     blocked: int  # as their author says
     deferred: int
+    tasks_left: int  # in steps that are done
+    uncounted: int  # sections
 
 
 def progress_bar(progress: Progress) -> ProgressBar:
@@ -46,10 +48,16 @@ def progress_bar(progress: Progress) -> ProgressBar:
         dropped=counts["dropped"],
         blocked=len(progress.blocked),
         deferred=len(progress.deferred),
+        tasks_left=progress.tasks_left,
+        uncounted=len(progress.document.uncounted),
     )
 
 
 def step_badge(step: Step) -> Badge:
     """A step's status, or that it is held."""
-    kind = step.held or step.status or "unknown"
-    return Badge(kind, STATUSES[kind])
+    return status_badge(step.held or step.status or "unknown")
+
+
+def status_badge(status: str) -> Badge:
+    """A status with its name."""
+    return Badge(status, STATUSES[status])

@@ -49,9 +49,14 @@ def test_a_later_phase_with_no_steps_yet_keeps_the_roadmap_open():
     assert [(step.name, step.status) for step in found] == [("Step 1", "done"), ("Step 2", "done"), ("Phase 2", None)]
 
 
-def test_a_table_about_something_else_does_not_displace_the_phases():
-    found = steps("## Phase 1: A\n## Phase 2: B\n## Friends\n| Project | Status |\n| - | - |\n| Tides | Active |")
+def test_a_table_with_no_statuses_beside_the_phases_has_no_steps():
+    found = steps("## Phase 1: A\n## Phase 2: B\n## Friends\n| Project | Port |\n| - | - |\n| Tides | Oban |")
     assert [step.name for step in found] == ["Phase 1", "Phase 2"]
+
+
+def test_a_table_of_findings_beside_named_steps_is_not_more_work():
+    found = steps("## Findings\n| Measure | Status |\n| - | - |\n| Size | ✅ |\n## Step 1: A\n## Step 2: B")
+    assert [step.name for step in found] == ["Step 1", "Step 2"]
 
 
 def test_a_list_of_marked_items_is_steps():
@@ -102,10 +107,11 @@ PIECES = [
 @settings(max_examples=500, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_roadmap_has_steps_with_ids_of_their_own_that_depend_only_on_each_other(text):
-    read = parsed(f"# Roadmap\n{text}", ROADMAP).document
-    ids = [step.id for step in read.steps] if read else []
+    read = document(f"# Roadmap\n- [ ] First\n\n{text}", ROADMAP)
+    ids = [step.id for step in read.steps]
+    assert ids
     assert len(set(ids)) == len(ids)
-    for step in read.steps if read else ():
+    for step in read.steps:
         assert {*step.depends_on, *step.better_after} <= set(ids)
         assert step.held is None or step.status == "open"
         assert f'id="{step.anchor}"' in read.body.html
@@ -133,13 +139,13 @@ def test_headings_that_count_up_are_steps_in_any_language():
     assert titled(text) == [("Login", "done"), ("Search", None)]
 
 
-def test_options_that_count_up_are_no_titled():
+def test_options_that_count_up_are_no_steps():
     assert titled("## Option 1: Buy\n\n## Option 2: Build\n") == []
 
 
-def test_marked_phases_win_over_a_checklist_that_is_under_none_of_them():
-    text = "## ✅ Phase 1: Login\n\n## 🚧 Phase 2: Search\n\n## Health\n\n- [x] Tests pass\n"
-    assert titled(text) == [("Login", "done"), ("Search", "in-progress")]
+def test_a_checklist_beside_marked_phases_is_counted_too():
+    text = "## ✅ Phase 1: Login\n\n## 🚧 Phase 2: Search\n\n## Health\n\n- [ ] Tests pass\n"
+    assert titled(text) == [("Login", "done"), ("Search", "in-progress"), ("Tests pass", "open")]
 
 
 @pytest.mark.parametrize("line", ["## {}: Pay", "- [ ] {} Pay"])
@@ -172,5 +178,97 @@ def test_a_named_version_with_no_list_of_its_own_is_a_step():
 
 def test_now_and_later_may_hold_tables_with_no_status():
     table = "| Item | Owner |\n| - | - |\n| {} | Deck |\n"
-    found = steps(f"## Now\n{table.format('Seats')}## Later\n{table.format('Pay')}## Q3 costs\n{table.format('Fuel')}")
+    found = steps(f"## Now\n{table.format('Seats')}## Later\n{table.format('Pay')}## Costs\n{table.format('Fuel')}")
     assert [step.title for step in found] == ["Seats", "Pay"]
+
+
+def test_each_section_is_read_in_its_own_shape():
+    text = (
+        "## Refit\n| Phase | Scope | Status |\n|-|-|-|\n| A | Hull | Done |\n"
+        "## v1.1\n- [x] Seats\n- [ ] Pay\n## Later\n- Maps\n## Notes\n- We sail daily\n"
+    )
+    assert titled(text) == [("Hull", "done"), ("Seats", "done"), ("Pay", "open"), ("Maps", "open")]
+
+
+@pytest.mark.parametrize("listed", ["- Seats", "| Feature | Owner |\n|-|-|\n| Seats | Deck |", "### Seats\nOn a map."])
+@pytest.mark.parametrize(
+    ("heading", "status"),
+    [
+        ("Completed in 3.x", "done"),
+        ("🎯 Launched & Live: the basics", "done"),
+        ("Wish list", "open"),
+        ("Active projects", "in-progress"),
+        ("What's next?", "open"),
+        ("Short term", None),
+    ],
+)
+def test_a_heading_is_known_by_its_leading_word(heading, status, listed):
+    assert titled(f"## {heading}\n\n{listed}\n\n## Other\n- [x] Pay") == [("Seats", status), ("Pay", "done")]
+
+
+@pytest.mark.parametrize("heading", ["Open source", "Complete rewrite", "Getting started", "Live streaming"])
+def test_a_heading_that_only_opens_with_such_a_word_gives_no_status(heading):
+    assert titled(f"## {heading}\n- Seats") == [("Seats", None)]
+
+
+@pytest.mark.parametrize("legend", ["## Legend\n- 🟢 Shipped\n- 🚧 Planned (some day)", "Key: 🟢 = done, 🚧 = planned"])
+def test_a_legend_says_what_the_icons_mean(legend):
+    assert titled(f"## Deck\n- 🟢 Seats\n- 🚧 Pay\n\n{legend}") == [("Seats", "done"), ("Pay", "open")]
+
+
+def test_with_nothing_else_the_top_level_bullets_are_the_steps():
+    text = "- [Deck](#deck)\n## Deck\nSoon.\n- Seats\n  - By map\n## Shop\n- Pay\n## How to contribute\n- Write to us"
+    assert titled(text) == [("Seats", None), ("Pay", None)]
+
+
+def test_the_plain_bullets_of_a_note_among_roadmaps_are_no_steps():
+    assert document("# On logins\n- They are slow\n", "docs/roadmap/logins.md").steps == ()
+
+
+def test_a_plain_list_is_read_like_the_lists_beside_it():
+    assert [title for title, _ in titled("## Phase 1: A\n- [x] Seats\n## Phase 2: B\n- Pay")] == ["Seats", "Pay"]
+    assert [title for title, _ in titled("## Bugs\n### Kriittiset\n- [x] Seats\n### Muut\n- Pay")] == ["Seats", "Pay"]
+
+
+@pytest.mark.parametrize(
+    ("names", "ids"),
+    [
+        (("4.1 —", "4.2 —"), ["4.1", "4.2"]),
+        (("P4 —", "P5 —"), ["P4", "P5"]),
+        (("Phase 2-01:", "Phase 2-02:"), ["2-01", "2-02"]),
+    ],
+)
+def test_a_number_or_a_code_before_a_dash_is_an_id(names, ids):
+    found = steps(f"## {names[0]} Seats\nA.\n## {names[1]} Pay\nDepends on: {names[0].strip(' —:')}")
+    assert [(step.id, step.title) for step in found] == list(zip(ids, ["Seats", "Pay"], strict=True))
+    assert found[1].depends_on == (ids[0],)
+
+
+def test_priorities_are_groups_and_not_phases():
+    assert [title for title, _ in titled("## P0 — Critical\n- Seats\n## P1 — High\n- Pay")] == ["Seats", "Pay"]
+
+
+def test_the_boxes_in_a_named_step_are_its_tasks():
+    (step,) = steps("## Step 1: Seats\n- [x] Map\n- [ ] Hold")
+    assert [(task.title, task.status) for task in step.tasks] == [("Map", "done"), ("Hold", "open")]
+
+
+def test_sections_that_may_hold_work_and_gave_no_steps_are_named():
+    text = "# Roadmap\n## Done\n- Seats\n## Myöhemmin\n- Pay\n## Acceptance\n- [ ] Fast\n## Notes\n- We sail\n"
+    assert [section.text for section in document(text, ROADMAP).uncounted] == ["Myöhemmin", "Acceptance"]
+
+
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [("MILESTONES.md", "# Ferry\n## M1 — Seats\n## M2 — Pay\n"), ("README.md", "# Ferry roadmap\n- Seats\n- Pay\n")],
+)
+def test_milestones_and_a_readme_that_is_the_roadmap_are_found(repo, path, text):
+    repo.write({path: text})
+    assert [step.title for step in repo.load().documents[0].steps] == ["Seats", "Pay"]
+
+
+@pytest.mark.parametrize(("own", "date"), [("Date: 2026-05-04", "2026-05-04"), ("Soon.", None)])
+def test_a_roadmap_in_a_longer_file_has_only_its_own_steps_and_date(own, date):
+    text = f"# Design\nDate: 2025-01-02\n## Checks\n- [ ] Lint\n## Roadmap\n{own}\n### Step 1: Seats\n"
+    found = document(text, "docs/architecture.md")
+    assert ([step.title for step in found.steps], found.date) == (["Seats"], date)

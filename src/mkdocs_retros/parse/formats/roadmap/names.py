@@ -1,19 +1,21 @@
 """How steps are named: "Step 4", "Phase 2.1", "Step F", "WP03"."""
 
 import re
+from dataclasses import dataclass
 
-from mkdocs_retros.text.vocabulary import any_of, tables
+from mkdocs_retros.text.vocabulary import Vocabulary, any_of, tables
 
 WIDEST_RANGE = 100
 MINOR_WORDS = frozenset(tables()["step_name"]["minor"])
 STEP_WORDS = f"{any_of('step_name', 'major')}|{any_of('step_name', 'minor')}"
-NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,2}[a-zA-Z]?"
+# "4", "2.1", "3a", and the "2-01" of a milestone's first phase, which is no range
+NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,2}(?:-0\d)?[a-zA-Z]?"
 # "F", "A2", "III"
 LETTER = r"[IVX]{2,4}|[A-Z]\d?"
 # The codes that planning tools give out, and that mean a step even in a plan: "IC-01a", "IC-KEY", "WP03", "T012"
 FORMAL_CODE = re.compile(r"IC-[0-9A-Z]{1,12}(?:-(?!IC-)[A-Z]{2,12}){0,2}[a-z]?|WP-?\d{1,3}[a-z]?|T\d{2,4}[a-z]?")
-# those, a milestone's "M1" and a slice's "S01"
-CODE = re.compile(rf"{FORMAL_CODE.pattern}|M\d{{1,3}}(?:\.\d{{1,2}})?[a-z]?|S\d{{2,3}}")
+# those, a milestone's "M1", a phase's "P4" and a slice's "S01"
+CODE = re.compile(rf"{FORMAL_CODE.pattern}|[MP]\d{{1,3}}(?:\.\d{{1,2}})?[a-z]?|S\d{{2,3}}")
 # "Step 4", "PRs 1", "Phase 2.1", "Step F", "WP03", "Work Package WP03"
 NAMED = (
     rf"(?:(?:(?i:{STEP_WORDS}) )?(?P<code>{CODE.pattern})"
@@ -22,7 +24,101 @@ NAMED = (
 # "Work Package 3" is "WP03"
 CODE_OF = {"work package": "WP", "milestone": "M", "slice": "S"}
 # the "WP" of "WP-03"
-FAMILY = re.compile(r"(?i)ic(?=-)|(?:wp-?|[tms])(?=\d)")
+FAMILY = re.compile(r"(?i)ic(?=-)|(?:wp-?|[tmps])(?=\d)")
+
+# "✅ Step 4: ", "4. Phase A — ", "Step 1 ✅ — ", "PR 2 — ", "IC-05 — ", "T001 ", "[x] S01: "
+STEP_NAME = re.compile(rf"(?:\[[ xX]\] |\d{{1,2}}\. )?\W{{0,5}}?{NAMED}(?P<after>[^\w(\[`'\"#]{{0,8}})")
+# "4.1 — ", "2.3: "
+DOTTED = re.compile(r"\W{0,5}(?P<id>\d{1,2}\.\d{1,2}[a-z]?)(?: ?[:—–] ?| - )")
+# "🚀 Wave 1 — ", "Etap 2: ", "R3. ", "F-01: "
+COUNTED = re.compile(
+    r"\W{0,5}(?P<word>[^\W\d]{1,12})(?P<gap>[ -]?)(?P<number>\d{1,3})(?:$|\.? ?[:：—–](?!\d) ?|\. | - | (?=\())"
+)
+# a column of steps: "Phase"
+STEP_COLUMN = re.compile(rf"(?i){STEP_WORDS}")
+# what a cell of that column begins with: "2.1. ", "3 — ", or "B" alone
+ROW_NUMBER = re.compile(rf"({NUMBER}|(?:{LETTER})(?=[.:)]|$))(?:$|[.:) ][ —–-]{{0,3}})")
+# what follows the "P0" of a priority, which is no phase: "— Critical", "(high priority)"
+PRIORITY = re.compile(r"(?i)\W*(?:critical|urgent|high|medium|low|must|should|nice|important)\b")
+# each number of "2.10a"
+DIGITS = re.compile(r"\d+")
+
+
+@dataclass(frozen=True)
+class Name:
+    """What a step is called: the word "Step" and the id "4", or only a code such as "WP03"."""
+
+    word: str
+    id: str
+    end: int = 0  # where its title begins
+    is_counted: bool = False  # under a word that we do not know
+    is_priority: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.word} {self.id}".strip()
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """One spelling for "Phase 01" and "Phase 1", and for "Milestone 2" and "M2"."""
+        word = self.word.lower()
+        if self.is_counted and not word:
+            return DIGITS.sub("", self.id), self.id
+        if word in CODE_OF:
+            return "", plain(CODE_OF[word] + self.id)
+        return word, plain(self.id)
+
+    @property
+    def numbers(self) -> tuple[tuple[int, ...], str]:
+        """Its place among others."""
+        return tuple(map(int, DIGITS.findall(self.id))), self.id
+
+    @property
+    def is_phase(self) -> bool:
+        """Whether it is a phase or the like, which may be only a group of steps."""
+        return self.is_counted or self.word.lower() in MINOR_WORDS or family(self.id) in ("m", "p")
+
+    @property
+    def is_formal(self) -> bool:
+        """Whether it is a code that a planning tool gave out."""
+        return bool(FORMAL_CODE.fullmatch(self.id))
+
+
+def name_of(title: str, *, listed: bool = False) -> Name | None:
+    """The name that a title begins with. A bare "4.1 —" is one only where it is `listed` as a step anyway."""
+    if not (found := STEP_NAME.match(title)):
+        dotted = DOTTED.match(title) if listed else None
+        return Name("", dotted["id"], dotted.end()) if dotted else None
+    word, id, rest = _spelled(found["word"] or ""), found["number"] or found["code"], title[found.end() :]
+    if word == "Work package" and id.isdecimal():
+        word, id = "", f"WP{id:0>2}"  # as the rest of its file calls it
+    name = Name(word, id, found.end(), is_priority=family(id) == "p" and bool(PRIORITY.match(rest)))
+    is_plural = word.endswith("s")  # "Steps 1-3" is about steps
+    runs_on = not found["after"].strip(" ,") and rest[:1] not in ("", "(") and not name.is_formal  # "M1 laptops"
+    return None if is_plural or runs_on else name
+
+
+def counted_name(title: str, words: Vocabulary) -> Name | None:
+    """A heading's number under a word of any language, "Wave 1", under a letter, "R3", or alone, "4.1 —"."""
+    if dotted := DOTTED.match(title):
+        return None if dotted["id"].endswith(".0") else Name("", dotted["id"], dotted.end(), is_counted=True)
+    found = COUNTED.match(title)
+    if not found or words.means(found["word"], "no_step_name") or found["word"].lower() in "qhv":
+        return None
+    if found["gap"] == " ":
+        return Name(_spelled(found["word"]), found["number"], found.end(), is_counted=True)
+    return Name("", "".join(found.groups()), found.end(), is_counted=True)
+
+
+def row_name(cell: str, column: str, title_column: str) -> Name | None:
+    """The name in a row's first cell. A number is one under "Phase", or under "#" beside "Phase"."""
+    word = next(filter(STEP_COLUMN.fullmatch, (column, title_column)), None)
+    number = ROW_NUMBER.match(cell)
+    by_column = Name(_spelled(word), number[1], number.end()) if word and number else None
+    return name_of(cell, listed=not by_column) or by_column
+
+
+def _spelled(word: str) -> str:
+    return "PR" if word.upper() == "PR" else word.capitalize()
 
 
 def family(id: str) -> str:

@@ -1,82 +1,99 @@
-"""A roadmap's steps with their order and their status, the updates below them, and the terms beside them."""
+"""A roadmap's steps with their ids, order and status, the updates below them, and the terms beside them."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from mkdocs_retros.diagnostics import Report, quoted
-from mkdocs_retros.model.entries import Passage
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step, Update
-from mkdocs_retros.parse.formats.roadmap import dependencies, summaries
+from mkdocs_retros.parse.formats.roadmap import dependencies
 from mkdocs_retros.parse.formats.roadmap.comments import read_terms, read_updates
 from mkdocs_retros.parse.formats.roadmap.diagram import arrows
-from mkdocs_retros.parse.formats.roadmap.fields import texts
+from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
 from mkdocs_retros.parse.formats.roadmap.names import StepNames
-from mkdocs_retros.parse.formats.roadmap.shape import Shape
-from mkdocs_retros.parse.formats.roadmap.status import Said, icons_are_marks
-from mkdocs_retros.parse.formats.roadmap.steps import read_step, with_status
-from mkdocs_retros.parse.formats.roadmap.updates import updated_statuses
+from mkdocs_retros.parse.formats.roadmap.sections import is_discussion, term_name
+from mkdocs_retros.parse.formats.roadmap.shapes import Finder
+from mkdocs_retros.parse.formats.roadmap.steps import read_step, texts, with_status
+from mkdocs_retros.parse.formats.roadmap.updates import closed_by_summary, own_status, updated_statuses
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
 from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.text.statuses import Status
 
 
-@dataclass(frozen=True)
-class Roadmap:
-    """All that is read around a document's steps."""
-
-    steps: tuple[Step, ...]
-    updates: tuple[Update, ...]
-    terms: tuple[Passage, ...]
-    annotations: Annotations
-
-
-def read_roadmap(outline: Outline, shapes: list[Shape]) -> Roadmap:
-    """The steps in the order of `shapes`. A second list that starts again from 1 gets ids such as `1-2`."""
-    annotations = Annotations(outline)
-    updates = read_updates(outline, max(shape.item.line for shape in shapes), annotations)
-    sections = summaries.around(outline, shapes)
-    runs = list(_runs(shapes))
+def with_steps(reading: Reading, document: Document, finder: Finder, found: list[StepEntry]) -> Document:
+    """The document with these steps. A second list that starts again from 1 gets ids such as `1-2`."""
+    if not found:
+        return document
+    outline, annotations = reading.outline, Annotations(reading.outline)
+    reading.annotations.append(annotations)
+    updates = read_updates(outline, max(each.entry.line for each in found), annotations)
+    headings = {entry.head for each in found for entry in (each.entry, *each.mentions)}
+    outside = [s for s in outline.sections if not any(each.heading in headings for each in s.upwards())]
+    prose = [s for s in outside if not any(is_discussion(each) or term_name(each.title) for each in s.upwards())]
+    word = _main_word(found)
+    runs = _runs([(_named(read_step(each, finder), each, n, word), each) for n, each in enumerate(found, 1)])
     steps = []
     for number, (run, diagrams) in enumerate(zip(runs, _diagrams(outline, runs), strict=True), 1):
-        read, names = _read_run(run)
-        read = list(_with_dependencies(read, run, names, diagrams, outline.report))
+        read, entries = [step for step, _ in run], [each for _, each in run]
+        names = StepNames([s.id for s in read], {s.issues[0]: s.id for s in read if s.issues}, word or "Step")
+        read = list(_with_dependencies(read, entries, names, diagrams, outline.report))
         if number == 1:
-            read = _with_later_word(outline, sections, read, run, names, updates)
+            read = _with_later_word(read, closed_by_summary(prose, read, found[0].section), updates, names)
         else:
             read = [_in_later_run(step, number) for step in read]
-        for step, shape in zip(read, run, strict=True):
-            steps.append(replace(step, anchor=annotations.anchor(shape.item.holder, f"step-{step.id.lower()}")))
-    if (whole := summaries.own_status(sections)) and not (whole == "done" and shapes[0].is_formal):
-        steps = [_within(step, whole) for step in steps]  # a plan that is "complete" may be only written
-    terms = read_terms(outline, {item.line for shape in shapes for item in (shape.item, *shape.details)})
-    return Roadmap(tuple(steps), tuple(updates), tuple(terms), annotations)
+        for step, each in zip(read, entries, strict=True):
+            steps.append(replace(step, anchor=annotations.anchor(each.entry.head.token, f"step-{step.id.lower()}")))
+    whole = own_status(prose, finder.marks)
+    if whole and not (whole == "done" and document.kind == "plan"):  # a plan that is "complete" may be only written
+        steps = [_within(step, whole) for step in steps]
+    uncounted = finder.uncounted(found) if document.kind == "roadmap" else []
+    return replace(
+        document,
+        steps=tuple(steps),
+        updates=tuple(updates),
+        terms=tuple(read_terms(outline, outside)),
+        uncounted=tuple(dict.fromkeys(map(_heading, uncounted))),
+    )
 
 
-def _read_run(run: list[Shape]) -> tuple[list[Step], StepNames]:
-    marked = icons_are_marks(shape.item.opening for shape in run)
-    steps = [read_step(shape, icons_are_marks=marked) for shape in run]
-    issues = {step.issues[0]: step.id for step in steps if step.issues}
-    return steps, StepNames([step.id for step in steps], issues, run[0].word or "Step")
+def _main_word(found: list[StepEntry]) -> str | None:
+    """What most steps are called, "Step" rather than "Phase"; None where most have no name."""
+    names = [each.name for each in found if each.name]
+    steps = [name for name in names if not name.is_phase]
+    if len(steps) < 2 and len(names) * 2 < len(found):
+        return None
+    return Counter(name.word for name in steps or names).most_common(1)[0][0]
 
 
-def _runs(shapes: list[Shape]) -> Iterator[list[Shape]]:
-    if not all(shape.id for shape in shapes):
-        shapes = [replace(shape, id=str(n), word="Step", title_at=0, own_name="") for n, shape in enumerate(shapes, 1)]
-    run: dict[str | None, Shape] = {}
-    for shape in shapes:
-        if shape.id in run:
-            yield list(run.values())
-            run = {}
-        run[shape.id] = shape
-    if run:
-        yield list(run.values())
+def _named(step: Step, found: StepEntry, place: int, main_word: str | None) -> Step:
+    """An id is a step's number or code. Beside steps that are called otherwise it has its word too: `phase-2`."""
+    name = found.name
+    if not name:
+        is_usual = main_word is None
+        return replace(
+            step, id=f"{'' if is_usual else 'item-'}{place}", name=f"{'Step' if is_usual else 'Item'} {place}"
+        )
+    id = name.id if name.word in ("", main_word) else str(name).lower().replace(" ", "-")
+    return replace(step, id=id, name=str(name))
 
 
-def _diagrams(outline: Outline, runs: list[list[Shape]]) -> list[list[str]]:
+def _runs(steps: list[tuple[Step, StepEntry]]) -> list[list[tuple[Step, StepEntry]]]:
+    runs: list[dict[str, tuple[Step, StepEntry]]] = [{}]
+    for step, found in steps:
+        if step.id in runs[-1]:
+            runs.append({})
+        runs[-1][step.id] = step, found
+    return [list(run.values()) for run in runs]
+
+
+def _diagrams(outline: Outline, runs: list[list[tuple[Step, StepEntry]]]) -> list[list[str]]:
     """The Mermaid diagrams that belong to each list of steps."""
-    starts = [run[0].item.line for run in runs]
+    starts = [run[0][0].line for run in runs]
     diagrams: list[list[str]] = [[] for _ in runs]
     for block in walk_blocks(outline.blocks):
         if block.kind == "fence" and block.token.info.strip().lower().startswith("mermaid"):
@@ -85,24 +102,24 @@ def _diagrams(outline: Outline, runs: list[list[Shape]]) -> list[list[str]]:
 
 
 def _with_dependencies(
-    steps: list[Step], shapes: list[Shape], names: StepNames, diagrams: list[str], report: Report
+    steps: list[Step], run: list[StepEntry], names: StepNames, diagrams: list[str], report: Report
 ) -> Iterator[Step]:
     drawn: defaultdict[tuple[str, bool], set[str]] = defaultdict(set)
     for arrow in (arrow for diagram in diagrams for arrow in arrows(diagram, names)):
         if arrow.source != arrow.target:
             drawn[arrow.target, arrow.solid].add(arrow.source)
     place = {id: number for number, id in enumerate(names.ids)}.__getitem__
-    for step, shape in zip(steps, shapes, strict=True):
-        needed = drawn[step.id, True] | _stated_needs(step, shape, names, report)
+    for step, found in zip(steps, run, strict=True):
+        needed = drawn[step.id, True] | _stated_needs(step, found, names, report)
         after = drawn[step.id, False] - needed
         step = replace(step, depends_on=tuple(sorted(needed, key=place)), better_after=tuple(sorted(after, key=place)))
         yield with_status(step, "blocked", "mark") if _is_blocked_from_outside(step, names) else step
 
 
-def _stated_needs(step: Step, shape: Shape, names: StepNames, report: Report) -> set[str]:
+def _stated_needs(step: Step, found: StepEntry, names: StepNames, report: Report) -> set[str]:
     needed: set[str] = set()
     stated = [line for text in texts(step.fields, "depends") for line in text.split("\n\n")]
-    for text in stated or dependencies.remarks(shape.item.text):
+    for text in stated or dependencies.remarks(found.entry.text):
         needs = dependencies.read_needs(text, names, step.id)
         needed.update(id for id in needs.found if id != step.id or len(needs.found) == 1)
         for missing in needs.missing:
@@ -128,38 +145,27 @@ def _is_blocked_from_outside(step: Step, names: StepNames) -> bool:
     )
 
 
-def _with_later_word(
-    outline: Outline,
-    sections: list[Section],
-    steps: list[Step],
-    shapes: list[Shape],
-    names: StepNames,
-    updates: list[Update],
-) -> list[Step]:
-    """A list of statuses, a summary and the comments each overrule what came before."""
-    listed = summaries.listed_statuses(outline, sections, names)
-    closed = summaries.closed_by_summary(sections, steps, shapes[0].section)
+def _with_later_word(steps: list[Step], closed: set[str], updates: list[Update], names: StepNames) -> list[Step]:
+    """A summary and the comments each overrule what came before."""
     updated = updated_statuses(updates, names)
     settled = []
     for step in steps:
-        if (said := listed.get(step.id)) and _is_news(step, said) and (said != "open" or step.status is None):
-            step = with_status(step, said, "mark")
         if step.id in closed and _is_news(step, "done") and not (step.held == "deferred" or step.abandoned):
             step = with_status(step, "done", "update")
-        if (said := updated.get(step.id)) and _is_news(step, said):
-            step = with_status(step, said, "update")
+        if (status := updated.get(step.id)) and _is_news(step, status):
+            step = with_status(step, status, "update")
         settled.append(step)
     return settled
 
 
-def _is_news(step: Step, said: Said) -> bool:
+def _is_news(step: Step, status: Status) -> bool:
     """Nothing revives a dropped step, and only "reverted" or "dropped" takes back one that is done."""
-    if said == (step.held or step.status) or step.status == "dropped":
+    if status == (step.held or step.status) or step.status == "dropped":
         return False
-    return step.status != "done" or said in ("open", "dropped")
+    return step.status != "done" or status in ("open", "dropped")
 
 
-def _within(step: Step, whole: Said) -> Step:
+def _within(step: Step, whole: Status) -> Step:
     """The status of a whole document is that of each step with none, unless it is "in progress"."""
     if step.status is not None or whole == "in-progress" or (whole == "done" and step.abandoned):
         return step
@@ -173,3 +179,9 @@ def _in_later_run(step: Step, run: int) -> Step:
     return replace(
         step, id=renamed(step.id)[0], depends_on=renamed(*step.depends_on), better_after=renamed(*step.better_after)
     )
+
+
+def _heading(section: Section) -> Heading:
+    """A bold line has no anchor, so the real heading above it stands for it."""
+    real = next((each for each in section.upwards() if each.anchor), section)
+    return Heading(real.level, real.title, real.anchor)

@@ -1,294 +1,207 @@
-"""Finding the steps of a roadmap or plan: headings, numbered bold items, checkboxes, table rows or status lists."""
+"""Finding a roadmap's steps. Each section is read in its own shape: as a step, or as a group of what it lists."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter
 from dataclasses import replace
-from itertools import chain
+from functools import cache
 
-from mkdocs_retros.parse.formats.retro.raw_entry import RawEntry
-from mkdocs_retros.parse.formats.retro.tables import rows as table_rows
-from mkdocs_retros.parse.formats.roadmap.comments import is_discussion, term_name
-from mkdocs_retros.parse.formats.roadmap.fields import read_fields, texts
-from mkdocs_retros.parse.formats.roadmap.names import family
-from mkdocs_retros.parse.formats.roadmap.shape import STEP_NAME, Shape, named, table_shapes
-from mkdocs_retros.parse.formats.roadmap.status import has_sure_mark, heading_status, is_only_a_status
-from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items, walk_blocks
-from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.text.vocabulary import any_of, normal
-
-__all__ = ["STEPS_HEADING", "STEP_NAME", "Shape", "find_shapes"]
-
-# a heading over a numbered list of steps: "Steps", "Implementation steps", "Dependency-ordered PR plan"
-STEPS_HEADING = re.compile(
-    r"(?i)^(?!next)(?:[\w-]+ ){0,2}(?:steps|pr plan|tasks|work packages|roadmap|milestones|phases|slices)\b(?! to)"
-    r"|^(?:implementation|execution|build) order$"
+from mkdocs_retros.parse.formats.roadmap.lists import StepEntry, listed_steps
+from mkdocs_retros.parse.formats.roadmap.marks import (
+    RELEASE,
+    Marks,
+    field_role,
+    first_line,
+    heading_phrase,
+    is_only_a_status,
 )
-# headings that say when, in a roadmap with no marks: "Now", "Next", "Q3 2026", "v2.0"
-HORIZON = re.compile(
-    rf"(?:{any_of('horizon', 'is')}|future|upcoming|(?:high|medium|low) (?:priority|value)|q[1-4]|h[12]|v\d+)\b"
+from mkdocs_retros.parse.formats.roadmap.names import STEP_NAME, Name, name_of
+from mkdocs_retros.parse.formats.roadmap.sections import (
+    describes_one_thing,
+    heading_names,
+    heads_steps,
+    holds_no_work,
+    is_commentary,
+    lists_things,
 )
-# "V5: Season tickets", "v1.2 — Refunds"
-NAMED_VERSION = re.compile(r"(?i)v\d[\d.]{0,8} ?[:—–-] ?\w")
-# a heading over a list that is not work: "Known risks", "Open questions", "Requests to other teams"
-NOT_WORK = re.compile(r"(?:\w+ )?(?:risks|questions|assumptions|principles|legend|references)$|requests to ")
-# "🚀 Wave 1 — ", "Etap 2: "
-COUNTED = re.compile(r"\W{0,5}(?P<word>[^\W\d]{2,12}) (?P<number>\d{1,2})(?:$| ?[:：.—–] ?| - | (?=\())")
-# "T9: Pay"
-NINTH = re.compile(r"\W{0,5}T9\b")
-# each number of "2.10a"
-DIGITS = re.compile(r"\d+")
+from mkdocs_retros.parse.markdown.blocks import Block, Section, walk_blocks
+from mkdocs_retros.parse.markdown.entries import Entry
+
+__all__ = ["STEP_NAME", "Finder"]
+
+FEWEST_TOPICS = 3
+# the "Phases 1-6" of a line that only sums up other steps
+RANGE = re.compile(r"(?i)\bphases (\d+) ?[-–]")
 
 
-def find_shapes(outline: Outline, title: Section | None, *, formal_only: bool) -> list[Shape]:
-    """The steps, in the first shape that the document has. With `formal_only`, only those with codes like `IC-05`."""
-    sections = [section for section in outline.sections if _may_list_work(section, title)]
-    headed = _headed(outline, [section for section in sections if section is not title])
-    boxes = list(_checkboxes(outline, sections))
-    if formal_only:
-        headed, boxes = _without_tail(headed, sections), _without_tail(boxes, sections)
-        return [s for s in headed if s.is_formal or s.word == "PR"] or [box for box in boxes if box.is_formal]
-    return next(filter(None, _candidates(outline, sections, headed, boxes)), [])
+class Finder:
+    """Finds the steps under the heading `top`.
 
-
-def _without_tail(shapes: list[Shape], sections: list[Section]) -> list[Shape]:
-    """After "T9", "T10" is the author's own count and no tool's code. To keep it would count only the last few."""
-    if not any(shape.id == "T10" for shape in shapes):
-        return shapes
-    openings = (text for s in sections for text in (s.title, *(item.text for item in list_items(s.blocks))))
-    if not any(map(NINTH.match, openings)):
-        return shapes
-    return [shape for shape in shapes if family(shape.id or "") != "t"]
-
-
-def _candidates(
-    outline: Outline, sections: list[Section], headed: list[Shape], boxes: list[Shape]
-) -> Iterator[list[Shape]]:
-    """The steps in each way of writing them, the surest way first."""
-    yield _with_bare_phases([shape for shape in headed if not shape.is_minor], headed)
-    yield [box for box in boxes if box.id and not (box.word or box.is_minor)]
-    yield list(_numbered(outline, sections))
-    rows = list(_rows(outline, sections))
-    yield _phases(boxes, headed, rows)
-    marked_phases = [shape for shape in headed if heading_status(shape.item.opening)]
-    if len(marked_phases) < 2 or _of_the_phases(boxes, headed):
-        yield _with_bare_phases(_with_marked_items(outline, sections, boxes), headed)
-    yield _with_bare_phases(_of_the_phases(rows, headed), headed)
-    yield headed or _series(outline, sections)
-    yield _listed(outline, [section for section in sections if _says_when(section) or _has_marked_items(section)])
-    yield _listed(outline, list(filter(_is_a_topic, sections)))
-
-
-def _rows(outline: Outline, sections: list[Section]) -> Iterator[Shape]:
-    for section in sections:
-        for block in section.blocks:
-            if block.kind == "table":
-                yield from table_shapes(outline, section, block)
-
-
-def _may_list_work(section: Section, title: Section | None) -> bool:
-    if any(is_discussion(up) for up in section.upwards() if up is not title):
-        return False
-    return section is title or not NOT_WORK.match(normal(section.title))
-
-
-def _headed(outline: Outline, sections: list[Section]) -> list[Shape]:
-    """A bold line that repeats a real heading's "Phase 2" only speaks of it."""
-    shapes = [shape for section in sections if (shape := _heading(outline, section))]
-    real = {(shape.word, shape.id) for shape in shapes if shape.item.blocks[0].kind == "heading"}
-    return [shape for shape in shapes if shape.item.blocks[0].kind == "heading" or (shape.word, shape.id) not in real]
-
-
-def _heading(outline: Outline, section: Section) -> Shape | None:
-    if not (section.heading and section.parent and STEP_NAME.match(section.title)):
-        return None
-    # A bold line such as "**Goal:**" opens a section of its own, and is still part of the step above it.
-    parts = (part for part in section.children if part.is_stand_in or not STEP_NAME.match(part.title))
-    inner = (block for part in parts for each in part.walk() for block in (each.heading, *each.blocks) if block)
-    shape = named(RawEntry.headed(outline, section.heading, [*section.blocks, *inner]), section.parent)
-    return shape if shape.id else None
-
-
-def _numbered(outline: Outline, sections: list[Section]) -> Iterator[Shape]:
-    counts: dict[Section, int] = {}
-    for section in sections:
-        home = next(filter(_heads_steps, (section, section.parent)), None)
-        for block in section.blocks:
-            if home and block.kind in LISTS:
-                yield from _in_list(outline, section, block, home, counts)
-
-
-def _heads_steps(section: Section | None) -> bool:
-    return bool(section and section.level > 1 and STEPS_HEADING.match(normal(section.title)))
-
-
-def _in_list(
-    outline: Outline, section: Section, block: Block, home: Section, counts: dict[Section, int]
-) -> Iterator[Shape]:
-    # Where every item is typed "1.", count as a reader would.
-    as_typed = len({child.token.info for child in block.children}) == len(block.children)
-    for child in block.children:
-        shape = named(RawEntry.of(outline, child), section)
-        bold = any(token.type == "strong_open" for token in shape.item.tokens[:2])
-        if block.kind == "ordered_list" and (bold or normal(home.title) in ("steps", "pr plan")):
-            counts[home] = int(child.token.info) if as_typed else counts.get(home, 0) + 1
-            yield shape if shape.id else Shape(shape.item, section, str(counts[home]), "Step")
-        elif shape.id and not shape.is_minor:
-            yield shape
-
-
-def _checkboxes(outline: Outline, sections: list[Section]) -> Iterator[Shape]:
-    for section in sections:
-        if any(term_name(up.title) for up in section.upwards() if up.level > 1):
-            continue
-        for block in walk_blocks(section.blocks):
-            if "checked" in block.token.meta and block.text:
-                item = RawEntry.of(outline, block)
-                item.blocks = [b for b in item.blocks if not any("checked" in c.token.meta for c in b.children)]
-                yield named(item, section)
-
-
-def _with_marked_items(outline: Outline, sections: list[Section], boxes: list[Shape]) -> list[Shape]:
-    """What is finished often loses its box, as "✅ Search" beside boxes or a plain item under "Done" has."""
-    if not boxes:
-        return []
-    boxed = {box.section for box in boxes}
-    marked = []
-    for section in sections:
-        is_a_status = section.level > 1 and is_only_a_status(section.title)
-        for item in list_items(section.blocks):
-            has_boxes = any("checked" in block.token.meta for block in walk_blocks([item]))
-            if not has_boxes and (has_sure_mark(item.text) if section in boxed else is_a_status):
-                marked.append(Shape(RawEntry.of(outline, item), section))
-    return sorted([*boxes, *marked], key=lambda shape: shape.item.line)
-
-
-def _series(outline: Outline, sections: list[Section]) -> list[Shape]:
-    """Headings that count up under one word of any language: "Wave 1", "Wave 2"."""
-    series: dict[str, list[Shape]] = {}
-    for section in sections:
-        found = COUNTED.match(section.title)
-        if found and section.heading and section.parent and not outline.words.means(found["word"], "no_step_name"):
-            blocks = [section.heading, *section.content()]
-            item = RawEntry(outline, section.line, section.heading.token, section.heading.lead, blocks)
-            word = found["word"].capitalize()
-            series.setdefault(word, []).append(Shape(item, section.parent, found["number"], word, found.end()))
-    return max(filter(_counts_up, series.values()), key=len, default=[])
-
-
-def _counts_up(shapes: list[Shape]) -> bool:
-    numbers = [int(shape.id or 0) for shape in shapes]
-    return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-
-
-def _phases(boxes: list[Shape], headed: list[Shape], rows: list[Shape]) -> list[Shape]:
-    """Phases that are tracked as such: by a checklist, by a table of progress, or by what each depends on.
-
-    Each may be written in all three places, or, as one that was inserted later often is, in only one.
+    A step is named ("Step 4"), marked (a checkbox, "✅"), or `planned`: listed under a status, a time or a release.
     """
-    checklist, table = ([shape for shape in shapes if shape.is_minor] for shapes in (boxes, rows))
-    in_order = sum(bool(texts(read_fields(shape.item), "depends")) for shape in headed)
-    if len(checklist) < 2 and len(table) < 2 and in_order < 2:
-        return []
-    first, *others = filter(None, (checklist, headed, table))
-    return _merged(first, chain.from_iterable(others))
+
+    def __init__(self, marks: Marks, top: Section) -> None:
+        self.marks, self.top = marks, top
+        self._names = heading_names(top, marks.words)
+        self._phases_are_steps = self._tracks_phases()
+        self._section = cache(self._read_section)
+
+    def steps(self) -> list[StepEntry]:
+        """The steps that are named, marked or planned, in order, each once."""
+        found = self._merged(self._contents(self.top, planned=False))
+        if sum(bool(step.name and not step.name.is_phase and step.is_set_out) for step in found) < 2:
+            return found
+        # Beside "Step 1" and "Step 2", a table of findings or measures is not more work.
+        return [step for step in found if step.name or step.has_a_box or self._is_under_a_status(step)]
+
+    def plain_steps(self) -> list[StepEntry]:
+        """For a roadmap that has no others: its table of phases, or else its top-level bullets, or else its topics."""
+        sections = [section for section in self.top.walk() if not self._is_in_commentary(section)]
+        listed = [step for section in sections for step in self._listed(section, planned=True)]
+        phases = [step for step in listed if step.entry.form == "row" and step.name]
+        bullets = [step for step in listed if step.entry.form == "bullet"]
+        leaves = (each for each in sections[1:] if all(child.is_stand_in for child in each.children))
+        topics = [step for leaf in leaves if leaf.blocks and not leaf.is_stand_in for step in self._headed(leaf)]
+        return self._merged(phases or bullets or (topics if len(topics) >= FEWEST_TOPICS else []))
+
+    def uncounted(self, steps: list[StepEntry]) -> list[Section]:
+        """The sections with unticked boxes that belong to no step, or with a plain list where steps are unnamed."""
+        entries = [entry for step in steps for entry in (step.entry, *step.mentions)]
+        read = set(walk_blocks(block for entry in entries for block in (entry.head, *entry.blocks)))
+        homes = {section for step in steps for section in step.section.upwards()}
+        are_unnamed = sum(not step.name for step in steps) * 2 > len(steps)
+        found = []
+        for section in self.top.walk():
+            items = [item for item in walk_blocks(section.blocks) if item.kind == "list_item" and item not in read]
+            is_unknown = section not in homes and not (section.is_stand_in or self._is_in_commentary(section))
+            if any((are_unnamed and is_unknown) or item.token.meta.get("checked") is False for item in items):
+                found.append(section)
+        return found
+
+    def around(self, section: Section) -> list[Section]:
+        """A section and those around it, nearest first, without the roadmap's own."""
+        return [each for each in section.upwards() if each.level > self.top.level]
+
+    def _read_section(self, section: Section, planned: bool) -> list[StepEntry]:
+        if name := self._names.get(section):
+            return self._named_section(section, name)
+        if holds_no_work(section):
+            return []
+        if is_commentary(section, self.marks.words):
+            found = self._contents(section, planned=False)
+            return [step for step in found if step.name or step.has_a_box or self._is_under_a_status(step, section)]
+        if self.marks.says_when(section):
+            return self._contents(section, planned=True) or (self._described(section) if planned else [])
+        if RELEASE.match(section.title):
+            return self._contents(section, planned=True) or self._described(section)
+        if planned or self.marks.of_section(section):
+            is_a_step = describes_one_thing(section)
+            return self._contents(section, planned=not is_a_step) or (self._headed(section) if is_a_step else [])
+        found = self._contents(section, planned=False)
+        return found or (self._contents(section, planned=True) if heads_steps(section) else [])
+
+    def _named_section(self, section: Section, name: Name) -> list[StepEntry]:
+        """A step's boxes are its tasks. A phase is only the group of the work in it, if that is named or marked."""
+        own = self._headed(section)
+        if not name.is_phase:
+            return own + [s for child in section.children if child in self._names for s in self._section(child, False)]
+        inner = self._contents(section, planned=name.is_priority)
+        has_steps = any(step.name and (step.name.is_formal or step.entry.form == "heading") for step in inner)
+        has_marks = any((step.name and step.is_set_out) or self.marks.of_entry(step.entry) for step in inner)
+        is_a_group = name.is_priority or has_marks or len({step.section for step in inner}) > 1
+        return inner if inner and (has_steps or (is_a_group and not self._phases_are_steps)) else own
+
+    def _contents(self, section: Section, planned: bool) -> list[StepEntry]:
+        # Where a release has checkboxes, its sub-sections without any are about something else.
+        reaches_down = planned and (self.marks.says_when(section) or not _boxes(section))
+        below = {child: self._section(child, reaches_down) for child in section.children}
+        listing = [child for child, steps in below.items() if any(step.entry.form == "bullet" for step in steps)]
+        found = self._listed(section, planned)
+        for child, steps in below.items():
+            is_unread = not steps or (child in self._names and [step.entry.head for step in steps] == [child.heading])
+            if is_unread and lists_things(child) and self._is_like(child, listing):
+                found += self._listed(child, planned=True)
+            else:
+                found += steps
+        return found
+
+    def _is_like(self, section: Section, listing: list[Section]) -> bool:
+        """Whether a section is read as those beside it that list steps: a phase among phases, a topic among topics."""
+        if section in self._names:
+            return self._names[section].is_phase and any(peer in self._names for peer in listing)
+        if not section.parent or section.parent is self.top or section.is_stand_in:
+            return False
+        return len(listing) * 2 >= len(section.parent.children) and not is_commentary(section, self.marks.words)
+
+    def _listed(self, section: Section, planned: bool) -> list[StepEntry]:
+        return [step for block in section.blocks for step in listed_steps(block, section, self.marks, planned)]
+
+    def _headed(self, section: Section) -> list[StepEntry]:
+        """A section as a step, without the steps under its sub-headings."""
+        if not section.heading:
+            return []
+        parts = (each for child in section.children if child not in self._names for each in child.walk())
+        inner = [block for part in parts for block in (part.heading, *part.blocks) if block]
+        entry = Entry("heading", section, section.heading, (section.heading,)).extended([*section.blocks, *inner])
+        return [StepEntry(entry, self._names.get(section))]
+
+    def _described(self, section: Section) -> list[StepEntry]:
+        """A release or a status with a title and prose, but no list, is itself a step: "V5: Season tickets"."""
+        has_a_title = " " in section.title and not is_only_a_status(section.title)
+        return self._headed(section) if has_a_title and section.blocks and not section.is_stand_in else []
+
+    def _is_under_a_status(self, step: StepEntry, within: Section | None = None) -> bool:
+        above = (each for each in self.around(step.section) if each.level > (within.level if within else 0))
+        phrases = (heading_phrase(each) for each in above if not each.is_stand_in)
+        return any(phrase and phrase.stands_alone for phrase in phrases)
+
+    def _is_in_commentary(self, section: Section) -> bool:
+        return any(is_commentary(each, self.marks.words) for each in self.around(section))
+
+    def _tracks_phases(self) -> bool:
+        """Whether the phases have a checklist of their own, or say what they depend on."""
+        listed = {name.key for box in _boxes(self.top) if (name := name_of(box.text))}
+        phases = {section: name for section, name in self._names.items() if name.is_phase}
+        fields = (step.entry.fields(field_role, others=False) for phase in phases for step in self._headed(phase))
+        in_order = sum(any(field_role(field.name) == "depends" for field in named) for named in fields)
+        return in_order > 1 or sum(name.key in listed for name in phases.values()) > 1
+
+    def _merged(self, found: list[StepEntry]) -> list[StepEntry]:
+        """A step that stands in a checklist, under a heading and in a table is one. A phase that is a group is none."""
+        headed = {step.name.key for step in found if step.name and step.entry.form == "heading"}
+        groups = {name.key for name in self._names.values()} - headed
+        set_out = {step.name.key for step in found if step.name and step.is_set_out}
+        same: dict[object, list[StepEntry]] = {}
+        seen: Counter[object] = Counter()  # a name that comes again in the same form starts a second list
+        for step in found:
+            if not step.name:
+                covered = RANGE.search(first_line(step.entry))
+                if not (covered and Name("Phase", covered[1]).key in set_out | groups):
+                    same[step.entry] = [step]
+            elif step.name.key not in groups or step.has_a_box:
+                key, form = step.name.key, step.entry.form
+                is_a_mention = key in set_out and not step.is_set_out
+                same.setdefault((key, 0 if is_a_mention else seen[key, form]), []).append(step)
+                seen[key, form] += not is_a_mention
+        return _in_order([self._as_one(steps) for steps in same.values()])
+
+    def _as_one(self, steps: list[StepEntry]) -> StepEntry:
+        """It stands under its heading, unless it is a phase whose status is kept in a list or table above that."""
+        first, fullest = steps[0], min(steps, key=lambda step: (step.entry.form != "heading", not step.is_set_out))
+        main = first if first.name and first.name.is_phase and self.marks.of_entry(first.entry) else fullest
+        name = fullest.name and main.name and replace(fullest.name, end=main.name.end)
+        return StepEntry(main.entry, name, [step.entry for step in steps if step is not main])
 
 
-def _merged(first: list[Shape], others: Iterable[Shape]) -> list[Shape]:
-    """Each of the others is more about a phase of the first list, or a phase that it lacks."""
-    phases = [replace(shape, details=[]) for shape in first]
-    by_id = {shape.key: shape for shape in phases}
-    ids_repeat = len(by_id) < len(phases)
-    for shape in others:
-        if known := by_id.get(shape.key):
-            known.details.append(shape.item)
-        elif shape.word == phases[0].word:
-            by_id[shape.key] = replace(shape, details=[])
-            phases.append(by_id[shape.key])
-    if ids_repeat or len(phases) == len(first):
-        return phases
-    return sorted(phases, key=_by_number)
+def _boxes(section: Section) -> list[Block]:
+    return [block for block in walk_blocks(section.content()) if "checked" in block.token.meta]
 
 
-def _by_number(shape: Shape) -> tuple[list[int], str | None]:
-    return [int(number) for number in DIGITS.findall(shape.id or "")], shape.id
-
-
-def _of_the_phases(rows: list[Shape], headed: list[Shape]) -> list[Shape]:
-    """Beside headings such as "Phase 1", a table or list that is under none and names none is of something else."""
-    lines = {shape.item.line for shape in headed}
-    if len(headed) < 2 or any(row.id or lines.intersection(_heading_lines(row)) for row in rows):
-        return rows
-    return []
-
-
-def _with_bare_phases(steps: list[Shape], headed: list[Shape]) -> list[Shape]:
-    """A later phase that is not yet broken down is one step, or else the roadmap would seem finished without it."""
-    if any(step.is_formal for step in steps):
-        return steps
-    filled = {line for step in steps for line in _heading_lines(step)}
-    begun: set[tuple[Section, str]] = set()
-    bare = []
-    for phase in (shape for shape in headed if shape.is_minor):
-        if phase.item.line in filled:
-            begun.add((phase.section, phase.word))
-        elif (phase.section, phase.word) in begun:
-            bare.append(replace(phase, id=phase.name.lower().replace(" ", "-"), own_name=phase.name))
-    return sorted([*steps, *bare], key=lambda shape: shape.item.line)
-
-
-def _heading_lines(shape: Shape) -> list[int]:
-    return [section.line for section in shape.section.upwards()]
-
-
-def _says_when(section: Section) -> bool:
-    return section.level > 1 and bool(heading_status(section.title) or HORIZON.match(normal(section.title)))
-
-
-def _has_marked_items(section: Section) -> bool:
-    """As in a list of "✅ Search" and "🚧 Alerts"."""
-    items = list_items(section.blocks)
-    return sum(has_sure_mark(item.text) for item in items) > max(len(items) // 2, 1)
-
-
-def _is_a_topic(section: Section) -> bool:
-    return bool(
-        section.parent and section.parent.level > 1 and normal(section.parent.title) in ("milestones", "roadmap")
-    )
-
-
-def _listed(outline: Outline, sections: list[Section]) -> list[Shape]:
-    """What these sections list. Their sub-headings are items too, or groups of items."""
-    chosen, shapes = set(sections), []
-    for section in sections:
-        own = _items(outline, section, section)
-        if _says_when(section):
-            for part in section.children:
-                if part.heading and not part.is_stand_in and part not in chosen:
-                    own += _part(outline, part, part.heading, section)
-            own = own or _without_a_list(outline, section, chosen)
-        shapes += own
-    return sorted(shapes, key=lambda shape: shape.item.line)
-
-
-def _without_a_list(outline: Outline, section: Section, chosen: set[Section]) -> list[Shape]:
-    """A named version is itself a step, and "Now" or "Later" may hold a table of work."""
-    if not (section.heading and section.parent) or not chosen.isdisjoint(section.children):
-        return []
-    if NAMED_VERSION.match(section.title):
-        return [Shape(RawEntry.headed(outline, section.heading, section.content()), section.parent)]
-    if not outline.words.means(section.title, "horizon"):
-        return []
-    tables = (block for block in section.blocks if block.kind == "table")
-    return [named(item, section) for table in tables for item in table_rows(outline, table)]
-
-
-def _part(outline: Outline, part: Section, heading: Block, home: Section) -> list[Shape]:
-    if NOT_WORK.match(normal(part.title)) or term_name(part.title):
-        return []
-    if part.opens_with_list and not part.title[:1].isdigit():
-        return _items(outline, part, home)
-    return [Shape(RawEntry.headed(outline, heading, part.content()), home)]
-
-
-def _items(outline: Outline, section: Section, home: Section) -> list[Shape]:
-    return [Shape(RawEntry.of(outline, item), home) for item in list_items(section.blocks)]
+def _in_order(steps: list[StepEntry]) -> list[StepEntry]:
+    """By their lines. A phase that was inserted later, and is missing from the checklist, goes by its number."""
+    steps = sorted(steps, key=lambda step: step.entry.line)
+    places = [n for n, step in enumerate(steps) if step.name and step.name.word == "Phase"]
+    phases = {name.numbers: steps[n] for n in places if (name := steps[n].name)}
+    if len(phases) == len(places) and any(step.mentions for step in phases.values()):
+        for place, numbers in zip(places, sorted(phases), strict=True):
+            steps[place] = phases[numbers]
+    return steps

@@ -1,12 +1,17 @@
-"""What prose says of steps: a comment's "PR 2 landed", or a summary's "All six steps are closed"."""
+"""What prose says of steps: a comment's "PR 2 landed", "All six steps are closed", or the document's own status."""
 
 import re
 from collections.abc import Iterator
 
-from mkdocs_retros.model.roadmap import Update
+from mkdocs_retros.model.roadmap import Step, Update
+from mkdocs_retros.parse.formats.roadmap.marks import Marks, field_role
 from mkdocs_retros.parse.formats.roadmap.names import STEP_WORDS, StepNames
-from mkdocs_retros.parse.formats.roadmap.status import Said, words_for
-from mkdocs_retros.text.vocabulary import any_of, tables
+from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.fields import fields
+from mkdocs_retros.text.mentions import issue_numbers
+from mkdocs_retros.text.statuses import Status, step_phrases
+from mkdocs_retros.text.strings import has_digit
+from mkdocs_retros.text.vocabulary import any_of, normal, tables
 
 _NOUNS = f"{STEP_WORDS}|{any_of('step_name', 'loose')}"
 # a step in an update, whatever its prefix: "PR 2", "CAND-2", "Steps 1 and 2"; not "PR #50"
@@ -16,20 +21,6 @@ STEP_IN_UPDATE = re.compile(
 )
 # the "1" and the "–3" of "Steps 1–3"
 LISTED_NUMBER = re.compile(r"([–-] ?)?(\d+[a-z]?)")
-# what an update may say of a step: "landed", "on hold", "reverted"
-VERDICT = re.compile(
-    rf"(?i)\b(?:(?P<done>{words_for('done')})|(?P<dropped>superseded|dropped|cancell?ed|abandoned)"
-    rf"|(?P<started>started|in progress|underway)|(?P<open>reverted|reopened|unblocked)"
-    rf"|(?P<blocked>blocked)|(?P<deferred>{words_for('deferred')}))\b"
-)
-VERDICTS: dict[str | None, Said] = {
-    "done": "done",
-    "dropped": "dropped",
-    "started": "in-progress",
-    "open": "open",
-    "blocked": "blocked",
-    "deferred": "deferred",
-}
 # what takes it back, or puts it in the future: "has not landed", "will be merged", "once PR 2 is merged"
 HEDGE = re.compile(
     r"(?i)\b(?:not|never|no longer|will|once|when|until|if|before|after|should|must|to be|can be|ready|almost|nearly"
@@ -37,70 +28,92 @@ HEDGE = re.compile(
 )
 # where one statement ends: the ". " or ", but " of "PR 1 landed, but PR 2 has not."
 CLAUSE_END = re.compile(r"(?<=[.;!?])\s|\n|,? (?:but|while|so) ")
-# "all four candidates landed", "All PRs are merged"
-ALL_LANDED = re.compile(
-    r"(?i)\ball (?:the |of the )?(?:(?P<count>\w+) )?(?:(?P<noun>[\w-]+) )?(?:(?:have|are|were|now|been) ){0,3}"
-    rf"(?:{words_for('done')})\b"
-)
+# the normal words before "landed" in "all four candidates have landed"
+ALL_OF = re.compile(r"\ball(?: the| of the)?(?: (?P<count>\w+))??(?: (?P<noun>\w+))??(?: have| are| were| now| been)*$")
 # "steps", "PRs"
 STEP_NOUN = re.compile(rf"(?i)(?:{_NOUNS})s")
 # what joins the steps of "PR 1 and PR 2 landed"
 JOINTS = (",", "and", ", and", "&", "+", "/")
 COUNTS = {word: str(number) for number, word in enumerate(tables()["step_comments"]["counts"], 2)}
 NOT_STEPS = frozenset(tables()["step_comments"]["no_steps"])
+UNDONE = frozenset(tables()["step_comments"]["undone"])
 
 
-def updated_statuses(updates: list[Update], names: StepNames) -> dict[str, Said]:
-    """The last word on each step."""
-    of_all: dict[str, Said] = {}
-    since: dict[str, Said] = {}
+def updated_statuses(updates: list[Update], names: StepNames) -> dict[str, Status]:
+    """The last word of the comments on each step."""
+    of_all: dict[str, Status] = {}
+    since: dict[str, Status] = {}
     for clause in (clause[:600] for update in updates for clause in CLAUSE_END.split(update.text)):
-        if (found := all_landed(clause)) and counts_all(found, len(names.ids)):
+        if (found := _all_landed(clause)) and _counts_all(found, len(names.ids)):
             of_all, since = of_all or dict.fromkeys(names.ids, "done"), {}
         since.update(_statements(clause, names))
     return of_all | since
 
 
-def all_landed(clause: str) -> re.Match[str] | None:
+def closed_by_summary(sections: list[Section], steps: list[Step], home: Section) -> set[str]:
+    """The steps that a sentence such as "All six steps are closed: #1, #2…" is about. `home` is where they stand."""
+    issues: set[str] = set()
+    for section in sections:
+        # A living document tells of earlier phases too, whose issues and headings are not these steps'.
+        is_beside = not any(has_digit(each.title) for each in section.upwards() if each not in home.upwards())
+        paragraphs = (b.text for b in section.blocks if b.kind == "paragraph" and "all " in b.text.lower())
+        for clause in (clause for text in paragraphs for clause in CLAUSE_END.split(text)):
+            if (found := _all_landed(clause)) and _is_about_steps(found):
+                issues.update(named := issue_numbers(clause))
+                if is_beside and not named and _counts_all(found, len(steps)):
+                    return {step.id for step in steps}
+    return {step.id for step in steps if step.issues and issues.issuperset(step.issues)}
+
+
+def own_status(sections: list[Section], marks: Marks) -> Status | None:
+    """The status of the whole document: in its title, in a field at its top, or under a heading "Status"."""
+    for section in sections:
+        if section.level == 1 and (status := marks.of_title(section.title[1:])):
+            return status
+        is_top = section.level < 2 or (section.is_stand_in and section.parent in sections[:2])
+        stated = [f.value for f in fields(section.blocks[:5] if is_top else ()) if field_role(f.name) == "status"]
+        if normal(section.title) in ("status", "current status"):
+            stated = [block.text for block in section.blocks[:1]]
+        if stated:
+            # Only "Complete" says so, and not "Phase 1 complete" or "Completed Phase 1".
+            phrase = next(iter(step_phrases(CLAUSE_END.split(stated[0])[0])), None)
+            is_of_all = phrase and not phrase.before and not STEP_IN_UPDATE.match(phrase.after)
+            return phrase.status if phrase and is_of_all else None
+    return None
+
+
+def _all_landed(clause: str) -> re.Match[str] | None:
     """A statement, with no "once" or "not" before it, that all of something has landed."""
-    found = ALL_LANDED.search(clause)
-    return found if found and not HEDGE.search(clause[: found.end()]) else None
+    landed = (phrase for phrase in step_phrases(clause) if phrase.status == "done" and not HEDGE.search(phrase.before))
+    return next(filter(None, (ALL_OF.search(phrase.before) for phrase in landed)), None)
 
 
-def is_about_steps(found: re.Match[str]) -> bool:
-    """Whether such a statement says "steps", or another word for them."""
-    return bool(STEP_NOUN.fullmatch(found["noun"] or found["count"] or ""))
+def _is_about_steps(found: re.Match[str]) -> bool:
+    return bool(STEP_NOUN.fullmatch(found["noun"] or ""))
 
 
-def counts_all(found: re.Match[str], steps: int) -> bool:
+def _counts_all(found: re.Match[str], steps: int) -> bool:
     """Whether such a statement says "all steps", or gives their number."""
-    count, noun = (found["count"] or "").lower(), (found["noun"] or "").lower()
+    count = found["count"] or found["noun"] or ""
     if COUNTS.get(count, count) == str(steps):
-        return noun not in NOT_STEPS
-    return not noun and is_about_steps(found)
+        return found["noun"] not in NOT_STEPS
+    return not found["count"] and _is_about_steps(found)
 
 
-def _statements(clause: str, names: StepNames) -> Iterator[tuple[str, Said]]:
+def _statements(clause: str, names: StepNames) -> Iterator[tuple[str, Status]]:
     waiting: list[str] = []
-    start = 0
     named = list(STEP_IN_UPDATE.finditer(clause))
-    for index, found in enumerate(named):
+    for found, end in zip(named, [*(following.start() for following in named[1:]), len(clause)], strict=False):
         waiting += _ids(found, names)
-        end = named[index + 1].start() if index + 1 < len(named) else len(clause)
-        verdict = VERDICT.search(clause, found.end(), min(end, found.end() + 90))
-        if verdict is None and index == 0:
-            verdict = _verdict_before(clause[: found.start()][-14:])
-        if verdict and not HEDGE.search(clause[start : max(verdict.start(), found.end())]):
-            yield from ((id, VERDICTS[verdict.lastgroup]) for id in waiting)
-        # In "PR 1 and PR 2 landed", the first waits for the verdict on the second.
-        if verdict or clause[found.end() : end].strip() not in JOINTS:
-            waiting, start = [], end
-
-
-def _verdict_before(words: str) -> re.Match[str] | None:
-    """As in "Merged PR 2". In "blocked by PR 2" and "deferred to Step 3", it is about something else."""
-    verdict = VERDICT.search(words)
-    return None if verdict and words.endswith((" by ", " on ", " to ", " until ")) else verdict
+        before, after = clause[: found.start()], clause[found.end() : end]
+        # "PR 2 landed", or "Merged PR 2"; in "blocked by PR 2" the status is that of something else.
+        phrases = step_phrases(after[:90]) or [p for p in step_phrases(before) if found is named[0] and not p.after]
+        news = next((phrase for phrase in phrases if phrase.status != "open" or phrase.words in UNDONE), None)
+        if news and not HEDGE.search(f"{before} {news.before}"):
+            yield from ((id, news.status) for id in waiting)
+        # In "PR 1 and PR 2 landed", the first waits for the word on the second.
+        if news or after.strip() not in JOINTS:
+            waiting = []
 
 
 def _ids(found: re.Match[str], names: StepNames) -> list[str]:

@@ -1,0 +1,1 @@
+"""The missions of Spec Kitty and Spec Kit."""

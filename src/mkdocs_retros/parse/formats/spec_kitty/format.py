@@ -1,0 +1,161 @@
+"""A mission of Spec Kitty or Spec Kit: a folder with a plan, a task list and a retrospective, often in YAML."""
+
+import json
+import posixpath
+import re
+from dataclasses import replace
+
+from mkdocs_retros.collect.paths import Paths
+from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.diagnostics import Report, diagnose
+from mkdocs_retros.model.document import Document, Kind, Mission
+from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.parse import kinds
+from mkdocs_retros.parse.format import Format, Recognition, Test
+from mkdocs_retros.parse.formats import plan
+from mkdocs_retros.parse.formats.retro import format as retro
+from mkdocs_retros.parse.formats.roadmap.steps import with_status
+from mkdocs_retros.parse.formats.spec_kitty.record import RECORDS, RECORDS_FOLDER, translate
+from mkdocs_retros.parse.metadata.front_matter import texts
+from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.statuses import Status, step_status
+
+NAME = "spec-kitty"
+META, BOARD, EVENTS = "meta.json", "status.json", "status.events.jsonl"
+# "kitty-specs/003-guard/tasks.md"
+MISSION_FILE = re.compile(r"/(?:plan\.md|tasks\.md|retrospective\.(?:md|ya?ml))$")
+PATHS = Paths(data_files=RECORDS, pattern=MISSION_FILE, beside=(META, BOARD, EVENTS, *RECORDS))
+NOT_HELD = ("skipped", "failed")
+
+
+def _is_a_missions_file(reading: Reading) -> bool:
+    """One of a mission's three files, in a folder of specs or beside the mission's record."""
+    path = reading.source.path
+    in_specs = posixpath.dirname(posixpath.dirname(path)).endswith("specs")
+    has_record = any(name not in (BOARD, EVENTS) for name, _ in reading.source.beside)
+    return bool(MISSION_FILE.search(path)) and (in_specs or has_record or _is_a_record(reading))
+
+
+def _is_a_record(reading: Reading) -> bool:
+    return NAME in reading.translated_by
+
+
+def _kind(reading: Reading) -> Kind:
+    return reading.declared or ("retro" if reading.stem == "retrospective" else "plan")
+
+
+def _was_not_held(reading: Reading) -> bool:
+    return _is_a_record(reading) and reading.matter.get("status") in NOT_HELD and not reading.findings.frictions
+
+
+def _is_a_prompt(reading: Reading) -> bool:
+    return kinds.in_prompt_folder(reading) and not kinds.lies_in_its_folder(reading, _kind(reading))
+
+
+def _is_a_blank_retro(reading: Reading) -> bool:
+    return _kind(reading) == "retro" and bool(retro.objection(reading))
+
+
+def _a(kind: Kind) -> Test:
+    return lambda reading: _kind(reading) == kind, Recognition(kind, "it is one of a mission's files")
+
+
+TESTS = (
+    (lambda reading: not _is_a_missions_file(reading), None),
+    (_was_not_held, Recognition(None, "it was skipped or failed")),
+    (
+        lambda reading: _is_a_record(reading) and _kind(reading) == "retro",
+        Recognition("retro", "it is a mission's record"),
+    ),
+    (_is_a_prompt, kinds.PROMPT),
+    (_is_a_blank_retro, Recognition(None, "it is blank, as a template is")),
+    _a("retro"),
+    *kinds.objections(),
+    _a("plan"),
+)
+
+
+def read(reading: Reading, document: Document) -> Document:
+    """Read it as any retro or plan. The number in its folder's name is the mission's, and no issue's."""
+    issues, _ = reading.stated_issues
+    document = replace(document, issues=issues, mission=None if issues else _mission(reading))
+    if document.kind == "retro":
+        return retro.read(reading, document)
+    document = plan.read(reading, document)
+    if reading.stem != "tasks" or not (lanes := _lanes(reading)):
+        return document
+    return replace(document, steps=tuple(_in_lane(step, lanes.get(step.id)) for step in document.steps))
+
+
+def _in_lane(step: Step, lane: Status | None) -> Step:
+    # Every package begins as planned, and stays so if the work was done without the tool.
+    return step if lane is None or (lane == "open" and step.status) else with_status(step, lane, "mark")
+
+
+def _lanes(reading: Reading) -> dict[str, Status | None]:
+    """Each work package's status on the mission's board, or in the events that were logged after that was written."""
+    board = _json(reading, BOARD, "its work packages have no status")
+    packages = board.get("work_packages")
+    listed = packages.items() if isinstance(packages, dict) else ()
+    lanes = {id: str(package.get("lane")) for id, package in listed if isinstance(package, dict)}
+    for event in sorted(_events(reading), key=lambda event: str(event.get("at"))):
+        if "to_lane" in event and str(event.get("at")) >= str(board.get("materialized_at") or ""):
+            lanes[str(event.get("wp_id"))] = str(event["to_lane"])
+    return {id: "done" if lane == "approved" else step_status(lane) for id, lane in lanes.items()}
+
+
+def _events(reading: Reading) -> list[dict[str, object]]:
+    lines = enumerate(dict(reading.source.beside).get(EVENTS, b"").splitlines(), 1)
+    return [_object(reading, EVENTS, data, "no event is read", line) for line, data in lines if data.strip()]
+
+
+def _mission(reading: Reading) -> Mission:
+    folder = posixpath.dirname(reading.source.path)
+    report = Report(f"{folder}/{META}")
+    meta = _json(reading, META, "the mission has no name or times")
+
+    def text(key: str) -> str | None:
+        value = next(iter(texts(meta.get(key) or "")), None)
+        return value and mask(value, reading.rules.redact, report)
+
+    def time(key: str) -> str | None:
+        moment = find_moment(text(key) or "")
+        return moment.value if moment else None
+
+    if (apart := RECORDS_FOLDER.search(folder)) and (slug := reading.matter.get("mission_slug")):
+        folder = f"{folder[: apart.start()]}kitty-specs/{slug}"
+    mission = Mission(
+        folder,
+        name=text("friendly_name"),
+        purpose=text("purpose_tldr"),
+        created_at=time("created_at"),
+        accepted_at=time("accepted_at"),
+        number=text("mission_number") or text("feature_number"),
+        id=text("mission_id"),
+    )
+    reading.report.found += report.found
+    return mission
+
+
+def _json(reading: Reading, name: str, loss: str) -> dict[str, object]:
+    return _object(reading, name, dict(reading.source.beside).get(name, b"{}"), loss)
+
+
+def _object(reading: Reading, name: str, data: bytes, loss: str, first_line: int = 1) -> dict[str, object]:
+    """A JSON object of the file `name`. One that cannot be read is reported, and is empty."""
+    try:
+        found = json.loads(data)
+        if not isinstance(found, dict):
+            raise ValueError("expected an object")
+    except (ValueError, RecursionError) as error:
+        cause = f"cannot be read ({getattr(error, 'msg', error)}), so {loss} from it"
+        line = first_line + getattr(error, "lineno", 1) - 1
+        reading.report.found.append(
+            diagnose(f"{posixpath.dirname(reading.source.path)}/{name}", line, "bad-meta", cause)
+        )
+        return {}
+    return found
+
+
+FORMAT = Format(NAME, PATHS, translate, tests=TESTS, read=read)
