@@ -12,7 +12,7 @@ import mkdocs_retros
 from mkdocs_retros.collect.cache import _code_version
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.pipeline import Reader
-from mkdocs_retros.text.vocabulary import vocabulary
+from mkdocs_retros.text.headings import vocabulary
 
 HOSTS = (
     *(

@@ -19,6 +19,7 @@ CODES: dict[str, Severity] = {
     "bad-issue": "warning",
     "bad-date": "warning",
     "ambiguous-date": "warning",
+    "unknown-status": "warning",
     "unclosed-block": "warning",
     "unknown-label": "warning",
     "missing-link": "warning",

@@ -23,6 +23,7 @@ from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.link.commits import Named, names_in
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
 from mkdocs_retros.link.repository import Repository, repository
+from mkdocs_retros.link.series import copies, to_read_again
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
@@ -54,10 +55,12 @@ class Reader:
         for source in found.sources:
             tree.visibility.has_read(source.path, source.data, cache)
         unmarked = [source for source in found.sources if not tree.withholds(source.path)]
-        results = self._parsed(unmarked, ReadingOptions(settings.labels, settings.headings, settings.redact), cache)
+        rules = ReadingOptions(settings.labels, settings.headings, settings.redact)
+        results = self._parsed(unmarked, rules, cache)
         verdicts = dict(_verdicts(tree, found, results))
         tree = tree.with_verdicts(verdicts)
-        visible = [parsed for path, parsed in results.items() if path in tree.files or verdicts[path] == REFUSED]
+        shown = [source for source in unmarked if source.path in tree.files or verdicts[source.path] == REFUSED]
+        visible = self._as_series(shown, results, rules, cache)
         documents = [parsed.document for parsed in visible if parsed.document]
         reported = [diagnostic for parsed in visible for diagnostic in parsed.diagnostics]
         saved_issues = read_saved_issues(settings, cache)
@@ -94,6 +97,16 @@ class Reader:
             self._caches = Cache(settings, "documents"), Cache(settings, "history")
             self._cached_for = settings.cache and settings.root
         return self._caches
+
+    def _as_series(
+        self, sources: list[Source], alone: Mapping[str, Parsed], rules: ReadingOptions, cache: Cache
+    ) -> list[Parsed]:
+        """The results without copies, and read again where their siblings say more than they do alone."""
+        results = {source.path: alone[source.path] for source in sources}
+        results |= copies(sources, results)
+        for series, paths in to_read_again(results).items():
+            results |= self._parsed([s for s in sources if s.path in paths], replace(rules, series=series), cache)
+        return list(results.values())
 
     def _parsed(self, sources: list[Source], rules: ReadingOptions, cache: Cache) -> dict[str, Parsed]:
         settings_key = fingerprint(repr(rules))

@@ -3,7 +3,8 @@ from support import retro
 
 from mkdocs_retros.collect import discovery
 from mkdocs_retros.collect.cache import Cache
-from mkdocs_retros.collect.discovery import clues_of, discover, package_of
+from mkdocs_retros.collect.discovery import discover, package_of
+from mkdocs_retros.collect.paths import clues_of
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.collect.tree import scan
 from mkdocs_retros.parse.search import format_paths

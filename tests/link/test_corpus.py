@@ -48,7 +48,7 @@ def test_a_missing_target_is_text_and_a_warning(repo):
 
 def test_issues_that_share_a_number_are_kept_apart_and_the_same_package_is_preferred(repo):
     assert targets(repo.write(COLLIDING), "See #12.") == {("issue", "12-menu")}
-    assert targets(repo, "See #12.", "retro/0020-mine.md") == {("choice", "12")}
+    assert targets(repo, "Also see #12.", "retro/0020-mine.md") == {("choice", "12")}
     assert [found.code for found in repo.load().diagnostics] == ["issue-collision"]
     chooser = repo.configure().build().links_from("retros/issues/12/")
     assert chooser >= {"retros/issues/12-menu/index.html", "retros/issues/12-retry/index.html"}

@@ -4,7 +4,8 @@ import dataclasses
 import json
 import re
 
-from mkdocs_retros.collect.discovery import Source, clues_of
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import clues_of
 from mkdocs_retros.parse.document import read
 from mkdocs_retros.parse.result import ReadingOptions
 

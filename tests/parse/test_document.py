@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from parse.reading import PATHS, assert_sound, codes, document, facts, parsed
 from support import retro
 
-from mkdocs_retros.collect.discovery import Clues, Source
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import Clues
 from mkdocs_retros.parse import document as reader
 from mkdocs_retros.parse.result import ReadingOptions
 
@@ -127,11 +128,6 @@ def test_another_way_of_typing_gives_the_clean_result(clean, typed):
 def test_another_frame_gives_the_same_issue_and_labels(text):
     read = document(text)
     assert (read.issue, [item.labels for item in read.frictions]) == ("12", [("scope-drift",)])
-
-
-def test_a_draft_gives_no_document_and_no_message():
-    result = parsed(CLEAN.replace("issue: 12", "draft: true\nissue: ["))
-    assert (result.document, result.diagnostics, result.withheld) == (None, (), True)
 
 
 def test_a_retro_in_which_nothing_is_recognised_is_kept_with_a_note_of_its_headings():

@@ -70,7 +70,7 @@ class Resolver:
             return self._named_file(document, target) if target.rpartition("/")[2] in self._names else None
         if kind in ("issue", "key"):
             return self.issue(document, target)
-        if target.lower().startswith(EXTERNAL):
+        if target.lower().startswith((*EXTERNAL, "data:image/")):
             return self._external(document, reference)
         try:
             return self._relative(document, reference)

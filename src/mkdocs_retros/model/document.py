@@ -27,6 +27,16 @@ class Mission:
     id: str | None = None
 
 
+@dataclass(frozen=True)
+class UnreadSection:
+    """A section of a retro under a heading that is not known, which may hold entries."""
+
+    title: str
+    line: int
+    opening: str
+    likely: bool  # it lists something, and its place or its words are those of a retro's section
+
+
 @dataclass(frozen=True, kw_only=True)
 class Document:
     """One retro, plan or roadmap."""
@@ -47,6 +57,7 @@ class Document:
     actions: tuple[Action, ...] = ()
     lenses: tuple[Lens, ...] = ()
     answers: tuple[Answer, ...] = ()
+    unread: tuple[UnreadSection, ...] = ()
     steps: tuple[Step, ...] = ()
     updates: tuple[Update, ...] = ()
     terms: tuple[Passage, ...] = ()  # a roadmap's acceptance checklist, constraints and non-goals

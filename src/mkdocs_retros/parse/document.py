@@ -8,18 +8,20 @@ from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
+from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.document import Document, Kind
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats.retro.cost import with_costs
+from mkdocs_retros.parse.formats.retro.friction import with_costs
 from mkdocs_retros.parse.formats.retro.stages import is_staged
 from mkdocs_retros.parse.formats.table import FORMATS
 from mkdocs_retros.parse.markdown.body import read_body
 from mkdocs_retros.parse.metadata import front_matter, identity
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.parse.result import Parsed, ReadingOptions
-from mkdocs_retros.parse.text.conflicts import report_conflicts
-from mkdocs_retros.text.vocabulary import vocabulary
+from mkdocs_retros.parse.series import series_clues
+from mkdocs_retros.text.fences import marking_code
+from mkdocs_retros.text.headings import vocabulary
 
 # "```markdown" on the first line
 MARKDOWN_FENCE = re.compile(r"(`{3,5})(?:markdown|md)(?=\n)")
@@ -50,7 +52,7 @@ def start_reading(source: Source, rules: ReadingOptions) -> Reading:
     report = Report(source.path)
     text = _unfenced(mask(decode(source.data, report), rules.redact, report))
     matter = front_matter.FrontMatter()
-    report_conflicts(text, report)
+    _report_conflicts(text, report)
     if posixpath.basename(source.path) not in DATA_FILES:
         matter, text = front_matter.split(text, report)
     translation, names = Translation(text, matter), []
@@ -76,16 +78,17 @@ def classify(reading: Reading) -> tuple[Format | None, Recognition]:
 
 def parsed(reading: Reading) -> Parsed:
     """Classify a file, and let its format read it."""
-    if reading.matter.draft:
-        return Parsed(withheld=True)
     format, verdict = classify(reading)
     if not (format and verdict.kind):
-        return _left_out(reading, verdict)
+        is_template = verdict == kinds.TEMPLATE and reading.suggested == "retro"
+        clues = series_clues(reading, is_template=True) if is_template else None
+        return Parsed(diagnostics=_notes_on_leaving_out(reading, verdict), clues=clues)
     document = format.read(reading, _identified(reading, format, verdict.kind))
     _, urls = reading.stated_issues
     body = read_body(reading.outline, reading.heading, urls, *reading.annotations, quotable=document.kind == "retro")
     document = replace(document, body=body)
-    return Parsed(with_costs(document), tuple(dict.fromkeys(reading.report.found)))
+    clues = series_clues(reading, is_template=False) if document.kind == "retro" else None
+    return Parsed(with_costs(document), tuple(dict.fromkeys(reading.report.found)), clues=clues)
 
 
 def _unfenced(text: str) -> str:
@@ -96,14 +99,24 @@ def _unfenced(text: str) -> str:
     return text
 
 
-def _left_out(reading: Reading, verdict: Recognition) -> Parsed:
+def _report_conflicts(text: str, report: Report) -> None:
+    """Warn of the first merge conflict that is not quoted in a code block."""
+    if "<<<<<<<" not in text:
+        return
+    marks = [line.partition(" ")[0] if not is_code else "" for line, is_code in marking_code(text.split("\n"))]
+    if "<<<<<<<" in marks and ">>>>>>>" in marks[marks.index("<<<<<<<") :]:
+        cause = "has an unresolved merge conflict, so both sides are counted; resolve it"
+        report.add(marks.index("<<<<<<<") + 1, "merge-conflict", cause)
+
+
+def _notes_on_leaving_out(reading: Reading, verdict: Recognition) -> tuple[Diagnostic, ...]:
     # Prompts and READMEs are everywhere. Only where someone would look for the file's page is it worth a note.
     clues = reading.source.clues
     if not (clues.folder or clues.included or verdict.doubtful) or verdict == kinds.FOLDER_PAGE:
-        return Parsed()
+        return ()
     kind = verdict.nearest or clues.folder or "retro"
     cause = f"left out: {verdict.reason}; `kind: {kind}` in front matter overrules this"
-    return Parsed(diagnostics=(diagnose(reading.source.path, reading.matter.line("kind"), "not-collected", cause),))
+    return (diagnose(reading.source.path, reading.matter.line("kind"), "not-collected", cause),)
 
 
 def _identified(reading: Reading, format: Format, kind: Kind) -> Document:

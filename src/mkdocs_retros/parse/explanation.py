@@ -38,8 +38,6 @@ class Explanation:
 def explain(source: Source, rules: ReadingOptions) -> Explanation:
     """Read the file again, and keep the reasons. Raises `Refused` as reading does."""
     reading = start_reading(source, rules)
-    if reading.matter.draft:
-        return Explanation(Recognition(None, "it is a draft, or has a password"))
     _, verdict = classify(reading)
     document = parsed(reading).document
     return Explanation(verdict, reading.translated_by, tuple(_sections(reading, document)) if document else ())
@@ -51,11 +49,10 @@ def _sections(reading: Reading, document: Document) -> Iterator[ExplainedSection
     counts: dict[Section, Counter[str]] = {section: Counter() for section in sections}
     for name, line in _counted(document):
         counts[sections[max(bisect_right(lines, line) - 1, 0)]][name] += 1
-    uses = {(use.line, use.title): use.taken_for for use in reading.section_uses}
     for section in sections:
         if section.heading or counts[section]:
             depth = max(len(list(section.ancestors())) - 1, 0)
-            taken_for = "the title" if section is reading.heading else uses.get((section.line, section.title))
+            taken_for = "the title" if section is reading.heading else reading.taken_for.get(section)
             yield ExplainedSection(section.line, depth, section.title or "(no heading)", counts[section], taken_for)
 
 

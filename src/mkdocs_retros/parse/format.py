@@ -9,7 +9,7 @@ from mkdocs_retros.collect.paths import Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document, Kind
 from mkdocs_retros.parse.reading import Reading, Translation
-from mkdocs_retros.text.vocabulary import Vocabulary
+from mkdocs_retros.text.headings import Vocabulary
 
 # the "*" of "a * b" and the "<" of "Promise<void>", which Markdown would take for its own
 SPECIAL = re.compile(r"[\\`*<&~\[\]]|(?<![^\W_])_|_(?![^\W_])")

@@ -11,8 +11,8 @@ from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.markdown.parser import parser
 from mkdocs_retros.text.fences import fence_after, remove_from_prose
 from mkdocs_retros.text.front_matter import split_front_matter
+from mkdocs_retros.text.headings import vocabulary
 from mkdocs_retros.text.strings import flat
-from mkdocs_retros.text.vocabulary import vocabulary
 
 # "<!-- a -->", "<pre>a</pre>", "{/* a */}", "%% a %%", "[//]: # (a)". Markdown ends some of these at a blank line and
 # shows the rest; their author meant them to go on, to the end of the file if they are never closed.

@@ -5,14 +5,13 @@ import posixpath
 import re
 from collections.abc import Callable
 
-from mkdocs_retros.collect.discovery import name_words
+from mkdocs_retros.collect.paths import FILE_NAMES, name_words
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.parse.format import Recognition, Test
-from mkdocs_retros.parse.metadata.names import calls_it, names_a_guide
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.strings import has_digit
-from mkdocs_retros.text.vocabulary import tables
+from mkdocs_retros.text.vocabulary import means, normal, tables
 
 NAMES = tables()["file_names"]
 # "README", "readme.fr", "_index"
@@ -23,18 +22,16 @@ TEMPLATE_NAME = re.compile(r"(?i)[\W_0]*(?:[a-z]+[-_. ]){0,2}(?:template|tmpl|sk
 BLANK = re.compile(r"\$ARGUMENTS|\$\d|\[[A-Z][A-Z _]{2,30}\]|YYYY|\{\{|\{[a-z_]{2,30}\}|<[A-Za-z][\w -]{0,30}>")
 # "Review: $ARGUMENTS" at the end of a line, and not a sentence about it
 TAKES_ARGUMENTS = re.compile(r"""\$ARGUMENTS["*. ]{0,4}$""", re.MULTILINE)
-# "Function: loadRoadmap()", "Type Alias: Plan<T>"
-CODE_TITLE = re.compile(rf"(?:{'|'.join(NAMES['code_names'])}): \w+(?:\(\)|<.+>)?")
-# "ADR-001-power"
-DECISION_RECORD = re.compile(r"(?i)adr[-_ ]?\d")
-BLOCKS_READ = 200
+# the " guide" of "retro guide" or "retro-guide", and nothing of "retro: guide", "retro - guide" or "retro v2"
+NEXT_WORD = re.compile(r"[ _-]([a-zà-ÿ]++)(?![\d.-]?\d| \d)")
+BLOCKS_READ, LONGEST_NAME = 200, 200
 
 EMPTY = Recognition(None, "it is empty")
 FOLDER_PAGE = Recognition(None, "it describes its folder")
 TEMPLATE = Recognition(None, "it is a template")
 PROMPT = Recognition(None, "it is a prompt")
 GUIDE = Recognition(None, "it is a guide")
-CODE_REFERENCE = Recognition(None, "it is a page of a program's reference")
+CHAT = Recognition(None, "it is the log of a chat")
 ONLY_NAMED = Recognition(None, "only its name suggests it")
 
 
@@ -51,6 +48,7 @@ def objections(is_filled: Callable[[Reading], object] = lambda _: False) -> tupl
         (_is_named_a_template, TEMPLATE),
         (lambda reading: has_blank_title(reading) and not is_filled(reading), TEMPLATE),
         (is_guide, GUIDE),
+        (_is_a_chat, CHAT),
     )
 
 
@@ -71,8 +69,6 @@ def objection(reading: Reading, *, filled: bool) -> Recognition | None:
         return FOLDER_PAGE
     if _is_named_a_template(reading) or (has_blank_title(reading) and not filled):
         return TEMPLATE
-    if CODE_TITLE.fullmatch(reading.title) and not is_dated(reading):
-        return CODE_REFERENCE
     return GUIDE if is_guide(reading) else None
 
 
@@ -106,7 +102,14 @@ def is_prompt(reading: Reading) -> bool:
     """Whether the file is written for an agent to follow."""
     if in_prompt_folder(reading) or reading.matter.values.keys() & NAMES["prompt_keys"]:
         return True
-    return bool(TAKES_ARGUMENTS.search(reading.translation.markdown)) and not is_dated(reading)
+    opening = next((block.text for block in reading.outline.blocks if block.kind == "paragraph"), "")
+    gives_orders = means(" ".join(opening.split()[:3]), "prompts", "to_an_agent")
+    return (gives_orders or bool(TAKES_ARGUMENTS.search(reading.translation.markdown))) and not is_dated(reading)
+
+
+def _is_a_chat(reading: Reading) -> bool:
+    speakers = {section.title for section in reading.outline.sections if means(section.title, "speakers")}
+    return len(speakers) > 1
 
 
 def in_prompt_folder(reading: Reading) -> bool:
@@ -118,8 +121,8 @@ def in_prompt_folder(reading: Reading) -> bool:
 
 def in_a_manual(reading: Reading) -> bool:
     """Whether the file lies among guides or reference pages, or is a decision record."""
-    is_filed_so = any(folder in NAMES["manual_folders"] for folder in _folders(reading)[-3:])
-    return is_filed_so or bool(DECISION_RECORD.match(reading.stem))
+    places = [*_folders(reading)[-3:], name_words(reading.stem).partition("-")[0]]
+    return any(place in NAMES["manual_folders"] for place in places)
 
 
 def _holds_prompts(folder: str) -> bool:
@@ -155,12 +158,30 @@ def is_guide(reading: Reading) -> bool:
     """Whether the file is about retros or incidents in general."""
     if find_moment(reading.source.path) or reading.matter.get("issue"):
         return False
-    return names_a_guide(reading.stem, reading.words) or names_a_guide(reading.title, reading.words)
+    return _names_a_guide(reading.stem) or _names_a_guide(reading.title)
 
 
 def is_titled(reading: Reading, kind: Kind) -> bool:
     """Whether the title calls the file a document of this kind."""
-    return calls_it(reading.title, kind, reading.words)
+    return calls_it(reading.title, kind)
+
+
+def calls_it(name: str, kind: Kind) -> bool:
+    """True of "Sprint 3 retro" and "Postmortem: disk full". Not of "Retro gaming", "Query plan" or "Incidents"."""
+    lowered = name[:LONGEST_NAME].lower()
+    for found in FILE_NAMES[kind].finditer(lowered):
+        before, after = normal(lowered[: found.start()]).rpartition(" ")[2], NEXT_WORD.match(lowered, found.end())
+        may_follow = not after or means(after[1], "after_kind") or (kind == "retro" and means(after[1], "after_retro"))
+        if may_follow and not found[0].endswith("s") and not (kind == "plan" and means(before, "other_plan")):
+            return True
+    return False
+
+
+def _names_a_guide(name: str) -> bool:
+    """True of "incident-response" and "How to run a retro". Not of "slow-response", which says more than that."""
+    rest, kinds = FILE_NAMES["retro"].subn(" ", name_words(name[:LONGEST_NAME]))
+    others = [word for word in normal(rest).split() if not means(word, "guide_filler")]
+    return bool(kinds and others) and not has_digit(rest) and all(means(word, "guide") for word in others)
 
 
 def running_text(reading: Reading) -> str:

@@ -3,25 +3,23 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
+from importlib import import_module
 from typing import Any, TypeVar
 
-from mkdocs_retros.collect.discovery import FILE_NAMES, Source
-from mkdocs_retros.collect.paths import stem_of
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import FILE_NAMES, stem_of
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Kind
-from mkdocs_retros.parse.formats.postmortem.reader import Account, read_incident
-from mkdocs_retros.parse.formats.retro.labels import taxonomy
-from mkdocs_retros.parse.formats.retro.reader import Findings, RetroReader
-from mkdocs_retros.parse.formats.retro.sections import SectionUse
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata import identity
+from mkdocs_retros.parse.metadata.dating import Dating
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
-from mkdocs_retros.parse.metadata.names import calls_it
 from mkdocs_retros.parse.result import ReadingOptions
 from mkdocs_retros.text.dates import Moment
-from mkdocs_retros.text.vocabulary import Vocabulary, vocabulary
+from mkdocs_retros.text.headings import Vocabulary, vocabulary
 
 T = TypeVar("T")
 DECLARED: dict[str, Kind] = {"retro": "retro", "plan": "plan", "roadmap": "roadmap"}
@@ -43,7 +41,7 @@ class Translation:
         if further.lines and self.lines:
             lines = [self.lines[line - 1] for line in further.lines]
         own, more = self.matter, further.matter
-        matter = FrontMatter(more.values | own.values, more.lines | own.lines, own.draft or more.draft)
+        matter = FrontMatter(more.values | own.values, more.lines | own.lines)
         return Translation(further.markdown, matter, lines, self.own_labels or further.own_labels)
 
 
@@ -56,7 +54,7 @@ class Reading:
     translation: Translation
     report: Report
     translated_by: tuple[str, ...] = ()  # the names of the formats
-    section_uses: list[SectionUse] = field(default_factory=list)  # for `retros check --explain`
+    taken_for: dict[Section, str] = field(default_factory=dict)  # for `retros check --explain`
     annotations: list[Annotations] = field(default_factory=list)  # what the readers want drawn on the page
 
     known: dict[object, Any] = field(default_factory=dict)  # for `once`
@@ -99,7 +97,9 @@ class Reading:
     @cached_property
     def outline(self) -> Outline:
         """The sections and blocks."""
-        return Outline(self.translation.markdown, self.translation.lines, self.words, self.report)
+        outline = Outline(self.translation.markdown, self.translation.lines, self.words, self.report)
+        outline.pass_over(self.rules.series.template)
+        return outline
 
     @cached_property
     def heading(self) -> Section | None:
@@ -112,39 +112,47 @@ class Reading:
         return identity.title_of(self.outline, self.heading, self.matter, self.source.path)
 
     @cached_property
+    def dating(self) -> Dating:
+        """The dates that the file and its path state."""
+        return Dating(
+            self.outline, self.heading, self.matter, self.title, self.source.path, self.rules.series.day_first
+        )
+
+    @property
     def date(self) -> Moment | None:
-        """The time that the file or its path states."""
-        return identity.stated_date(self.outline, self.heading, self.matter, self.title, self.source.path)
+        """The one that is plainly its own."""
+        return self.dating.stated
 
     @cached_property
     def stated_issues(self) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
         """The issues in the front matter, and the URL of each that was given as one."""
         return identity.stated_issues(self.matter, self.report)
 
-    @cached_property
-    def findings(self) -> Findings:
+    @property
+    def findings(self) -> Any:
         """The file read as a retro."""
-        labels = taxonomy(self.rules.labels)
-        any_label = self.translation.own_labels
-        return RetroReader(self.outline, self.heading, labels, any_label=any_label, within=self._retro_part()).read()
+        return import_module("mkdocs_retros.parse.formats.retro.reader").findings(self)
 
     @cached_property
-    def account(self) -> Account:
+    def account(self) -> Any:
         """The file read as the report of an incident."""
+        read_incident = import_module("mkdocs_retros.parse.formats.postmortem.reader").read_incident
         return read_incident(self.outline, self.heading, self.matter, self.title, self.source.path)
 
-    @cached_property
-    def findings_with_causes(self) -> Findings:
-        """The whole file read as a retro, with the causes of its account as friction if it lists none."""
-        return RetroReader(self.outline, self.heading, taxonomy(self.rules.labels)).read(self.account.causes)
+    @property
+    def causes(self) -> list[Entry]:
+        """Its causes."""
+        found = []
+        for cause in self.account.causes:
+            section = [s for s in self.outline.sections if s.line <= cause.line][-1]
+            head = next(b for top in self.outline.blocks for b in top.walk() if b.token is cause.holder)
+            found.append(Entry("paragraph", section, head, tuple(cause.blocks)))
+        return found
 
-    def _retro_part(self) -> Section | None:
-        """The one section of a longer report that is its retro."""
-        if self.suggested == "retro" or calls_it(self.title, "retro", self.words):
-            return None
-        called = (section for section in self.outline.sections if calls_it(section.title, "retro", self.words))
-        parts = [section for section in called if {"win", "friction"} <= {part.role for part in section.walk()}]
-        return parts[0] if len(parts) == 1 else None
+    @property
+    def findings_with_causes(self) -> Any:
+        """The whole file read as a retro, with the causes of its account as friction if it lists none."""
+        return import_module("mkdocs_retros.parse.formats.retro.reader").read_retro(self, self.causes)
 
 
 def once(function: Callable[[Reading], T]) -> Callable[[Reading], T]:

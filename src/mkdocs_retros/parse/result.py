@@ -8,12 +8,30 @@ from mkdocs_retros.settings import DEFAULT_LABELS, Label, Redaction
 
 
 @dataclass(frozen=True)
+class SeriesClues:
+    """What one file shows of how its series is written."""
+
+    prompts: tuple[str, ...] = ()  # lines that may be the template's
+    day_first: bool | None = None
+    is_template: bool = False
+
+
+@dataclass(frozen=True)
+class Series:
+    """What a file's siblings say of how to read it."""
+
+    template: tuple[str, ...] = ()  # lines that are shown and not read
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True)
 class ReadingOptions:
     """The settings that change how a file reads, and so are part of its key in the cache."""
 
     labels: tuple[Label, ...] = DEFAULT_LABELS
     headings: tuple[tuple[str, str], ...] = ()
     redact: Redaction = field(default_factory=Redaction)
+    series: Series = field(default_factory=Series)
 
 
 @dataclass(frozen=True)
@@ -22,4 +40,5 @@ class Parsed:
 
     document: Document | None = None
     diagnostics: tuple[Diagnostic, ...] = ()
-    withheld: bool = False  # a draft or a refused file, which must not be published as an ordinary page either
+    withheld: bool = False  # a refused file, which must not be published as an ordinary page either
+    clues: SeriesClues | None = None  # of a retro, or of a template for one

@@ -10,25 +10,25 @@ from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.body import read_body
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.text.vocabulary import vocabulary
+from mkdocs_retros.text.headings import vocabulary
 
 
 @pytest.mark.parametrize(
-    ("heading", "github", "former"),
+    ("heading", "github", "mkdocs"),
     [
-        ("⚠️ Risks", "\ufe0f-risks", "-risks"),
-        ("`__init__`", "__init__", "init__"),
-        ("जोखिम", "जोखिम", "जखम"),
+        ("⚠️ Risks", "\ufe0f-risks", "\ufe0f-risks"),
+        ("`__init__`", "__init__", "__init__"),
+        ("जोखिम", "जोखिम", "जोखिम"),
         (":warning: Risks", "warning-risks", "warning-risks"),
         ("A — b", "a--b", "a-b"),
         ("`__search`", "search", "search"),
     ],
 )
-def test_a_heading_has_githubs_anchor_and_keeps_its_former_one(heading, github, former):
+def test_a_heading_has_githubs_anchor_and_mkdocs_too(heading, github, mkdocs):
     body = document(f"# R\n\n## {heading}\n").body
     assert body.headings[0].anchor == github
-    assert f'id="{former}"' in body.html
-    assert {github, former} <= body.anchors
+    assert f'id="{mkdocs}"' in body.html
+    assert {github, mkdocs} <= body.anchors
 
 
 def test_emoji_codes_are_drawn_outside_code():
@@ -70,3 +70,11 @@ PIECES = [
 @given(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), st.sampled_from([RETRO, ROADMAP]))
 def test_any_mixture_of_boxes_comments_and_marks_is_read(text, path):
     assert_sound(f"# R\n## What went wrong\n{text}".encode(), path)
+
+
+def test_what_google_docs_and_notion_export_is_drawn_as_it_was_meant():
+    picture = "![][one]\n\n[one]: <data:image/png;base64,AAAA>"
+    read = document(f"# Pier {{#top}}\n\n<aside>\nBe brief.\n</aside>\n\n## Problems {{#ouch}}\n\n- Ice\n\n{picture}\n")
+    assert (read.title, read.body.headings[0].anchor, len(read.frictions)) == ("Pier", "ouch", 1)
+    assert "<aside>" in read.body.html
+    assert [reference.target for reference in read.body.references] == ["data:image/png;base64,AAAA"]

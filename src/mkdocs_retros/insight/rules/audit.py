@@ -14,8 +14,8 @@ from mkdocs_retros.link.touched import Files
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.model.rule import Rule
+from mkdocs_retros.text.headings import vocabulary
 from mkdocs_retros.text.mentions import named_issues
-from mkdocs_retros.text.vocabulary import vocabulary
 
 # A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
 FEWEST_QUIET, QUIET_SHARE = 20, 0.5

@@ -10,7 +10,7 @@ from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.insight.themes.verdicts import Rate, Sequel, Verdict, VerdictKind, doubts, unsure_changes
 from mkdocs_retros.insight.wording import count, day
 from mkdocs_retros.model.entries import Cost
-from mkdocs_retros.parse.formats.retro.cost import gravity
+from mkdocs_retros.parse.formats.retro.friction import gravity
 
 Origin = Literal["curated", "pinned", "suggested"]
 

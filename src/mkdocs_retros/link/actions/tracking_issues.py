@@ -10,9 +10,10 @@ from mkdocs_retros.link.order import Order, Position
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Fate, Place
 from mkdocs_retros.model.issue import Issue, TrackedIssue
+from mkdocs_retros.text.headings import vocabulary
 from mkdocs_retros.text.mentions import Mention, mentions
 from mkdocs_retros.text.sentences import first_sentence
-from mkdocs_retros.text.vocabulary import tables, vocabulary
+from mkdocs_retros.text.vocabulary import tables
 
 IssueOf = Callable[[Document, str], Issue | None]
 StateOf = Callable[[Document, str], TrackedIssue | None]

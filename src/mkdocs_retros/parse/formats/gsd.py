@@ -17,7 +17,7 @@ from mkdocs_retros.parse.formats.roadmap.reader import with_steps
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.text.fences import fence_after
-from mkdocs_retros.text.vocabulary import Vocabulary
+from mkdocs_retros.text.headings import Vocabulary
 
 NAME = "gsd-plan"
 # "01-02", "04b-01", or the "260327-k2f" of a quick task

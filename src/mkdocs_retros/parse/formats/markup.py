@@ -6,7 +6,7 @@ from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.format import Format
 from mkdocs_retros.parse.markup import ENDINGS, to_markdown
 from mkdocs_retros.parse.reading import Translation
-from mkdocs_retros.text.vocabulary import Vocabulary
+from mkdocs_retros.text.headings import Vocabulary
 
 GAVE_UP = (
     "is too long or too intricate to read as reStructuredText, so it is read as Markdown and entries may be missed;"

@@ -3,18 +3,18 @@
 import re
 
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.collect.marks import marks_in
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.format import Format, literal
-from mkdocs_retros.parse.formats.retro.blank_entries import says_nothing
-from mkdocs_retros.parse.formats.retro.stages import MILESTONE, STAGE
+from mkdocs_retros.parse.formats.retro.blanks import says_nothing
 from mkdocs_retros.parse.formats.roadmap.comments import BYLINES
 from mkdocs_retros.parse.formats.roadmap.shapes import STEP_NAME
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
+from mkdocs_retros.parse.metadata.identity import MILESTONE, STAGE
 from mkdocs_retros.parse.reading import Translation
 from mkdocs_retros.text.dates import find_moment
-from mkdocs_retros.text.vocabulary import Vocabulary
+from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.vocabulary import has
 
 # "## Goal", or the line under an underlined heading
 MARKDOWN_HEADING = re.compile(r"^(?:#{1,6} \S|={3,}[ \t]*$)", re.MULTILINE)
@@ -64,8 +64,7 @@ def _take_table(lines: list[str]) -> FrontMatter:
     if not pairs:
         return FrontMatter()
     lines[:last] = [""] * last
-    marks = marks_in("\n".join(f"{key}: {value}" for key, value in pairs))
-    return FrontMatter({key: texts(value) for key, value in pairs}, {key: first + 1 for key, _ in pairs}, marks.private)
+    return FrontMatter({key: texts(value) for key, value in pairs}, {key: first + 1 for key, _ in pairs})
 
 
 def _pairs(rows: list[list[str]]) -> list[tuple[str, str]]:
@@ -138,6 +137,7 @@ class _Headings:
 
     def __init__(self, lines: list[str], words: Vocabulary) -> None:
         self._lines, self._words = lines, words
+        self._has_sittings = sum(has(line, "retro_names") and bool(find_moment(line)) for line in lines) > 1
         self._titled = self._in_stage = self._in_comments = self._seen_steps = False
         self._role: str | None = None  # of the section that short lines would be the text of
 
@@ -158,7 +158,7 @@ class _Headings:
             self._in_comments = self._seen_steps
             return 0
         stands_alone = not before and (not after or bool(BULLET.match(after)))
-        if self._is_stage(line, stands_alone=stands_alone):
+        if self._is_stage(line):
             self._in_stage = True
             return 2
         if _is_known(line, self._words) and not self._in_comments:
@@ -175,15 +175,11 @@ class _Headings:
         line = self._lines[number].strip()
         if len(line) > 2 * LONGEST_HEADING or BULLET.match(line):
             return True
-        return self._titled and self._lines[number][0].isspace()
+        return self._titled and self._lines[number].startswith(("  ", "\t"))
 
-    def _is_stage(self, line: str, *, stands_alone: bool) -> bool:
-        if STAGE.match(line) or MILESTONE.match(line):
-            return True
-        return stands_alone and self._ends_in_a_time(line)
-
-    def _ends_in_a_time(self, line: str) -> bool:
-        return self._titled and line.endswith(")") and bool(find_moment(line[line.rfind("(") :]))
+    def _is_stage(self, line: str) -> bool:
+        names_a_sitting = len(line.split()) <= MOST_HEADING_WORDS and has(line, "retro_names") and self._has_sittings
+        return bool(STAGE.match(line) or MILESTONE.match(line) or (names_a_sitting and find_moment(line)))
 
     def _known_level(self, line: str) -> int:
         meaning = self._words.meaning(line)
@@ -199,7 +195,7 @@ class _Headings:
             self._seen_steps = True
             return 3
         following = next((text for text in self._lines[number + 1 : number + 4] if text.strip()), "")
-        if len(line.split()) > MOST_HEADING_WORDS or not following or says_nothing(line, self._words):
+        if len(line.split()) > MOST_HEADING_WORDS or not following or says_nothing(line):
             return 0
         # A short line straight under a heading is that section's text, unless a list follows it.
         if self._role in PROSE_ROLES and not BULLET.match(following) and not self._words.meaning(line):

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-# what earlier versions left out of a heading's anchor: the "?" of "Why?", and also every accent and vowel sign
-NOT_IN_FORMER_ANCHOR = re.compile(r"[^\w -]")
+# the "?" of "Why?"
+NOT_IN_ASCII_ANCHOR = re.compile(r"[^\w -]")
 # the run of hyphens that GitHub keeps in "a--b", and Python-Markdown does not
 HYPHENS = re.compile(r"-{2,}")
 
@@ -28,15 +28,10 @@ class Anchors:
         return anchor
 
 
-def former_anchor(heading: str) -> str:
-    """The anchor that version 0.1 gave a heading."""
-    return NOT_IN_FORMER_ANCHOR.sub("", heading.lower()).replace(" ", "-").lstrip("_") or "section"
-
-
 def github_anchor(heading: str) -> str:
     """The anchor that GitHub gives a heading: its letters, marks, digits, hyphens and underscores."""
     if heading.isascii():
-        kept = NOT_IN_FORMER_ANCHOR.sub("", heading.lower())
+        kept = NOT_IN_ASCII_ANCHOR.sub("", heading.lower())
     else:
         kept = "".join(filter(_is_in_anchor, heading.lower()))
     anchor = kept.replace(" ", "-")

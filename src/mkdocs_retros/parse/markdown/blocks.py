@@ -6,8 +6,8 @@ from functools import cached_property
 
 from markdown_it.token import Token
 
+from mkdocs_retros.text.headings import Meaning
 from mkdocs_retros.text.strings import flat
-from mkdocs_retros.text.vocabulary import Meaning
 
 # A bold or plain line is a heading below all real ones; one that we do not know is lower still.
 KNOWN_LINE, UNKNOWN_LINE = 7, 8
@@ -47,8 +47,9 @@ class Block:
 
     @property
     def rows(self) -> list["Block"]:
-        """Of a table, with its header first."""
-        return [block for block in self.walk() if block.kind == "tr"]
+        """Of a table, with its header first. Confluence leaves the header empty, and puts the names below it."""
+        rows = [row for part in self.children if part.kind in ("thead", "tbody") for row in part.children]
+        return rows[1:] if len(rows) > 2 and not rows[0].text and _is_all_bold(rows[1]) else rows
 
     @property
     def cells(self) -> list[str]:
@@ -137,3 +138,7 @@ def walk_blocks(blocks: Iterable[Block]) -> Iterator[Block]:
     """These blocks, and all inside them."""
     for block in blocks:
         yield from block.walk()
+
+
+def _is_all_bold(row: Block) -> bool:
+    return all(cell.lead.content.startswith(("**", "__")) for cell in row.children if cell.lead and cell.text)

@@ -7,7 +7,7 @@ from markdown_it.token import Token
 
 from mkdocs_retros.model.body import Body, Heading
 from mkdocs_retros.model.entries import Passage
-from mkdocs_retros.parse.markdown.anchors import Anchors, former_anchor, mkdocs_anchor
+from mkdocs_retros.parse.markdown.anchors import Anchors, mkdocs_anchor
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
@@ -74,15 +74,11 @@ def _footnote_anchors(tokens: list[Token]) -> set[str]:
 
 
 def _other_anchors(outline: Outline, title: Section | None, names: Anchors) -> Iterator[tuple[Token, str]]:
-    """Links may have been made to the anchor that MkDocs, or an earlier version of ours, gave a heading."""
-    former = Anchors()
+    """Links may have been made to the anchor that MkDocs gives a heading."""
     for section, heading in _real_headings(outline):
-        anchor = former.claim(former_anchor(heading.typed))
-        if section is title:
-            continue
-        for other in (anchor, mkdocs_anchor(anchor)):
-            if other and other not in names.taken:
-                yield heading.token, names.claim(other)
+        other = mkdocs_anchor(section.anchor)
+        if section is not title and other and other not in names.taken:
+            yield heading.token, names.claim(other)
 
 
 def _defined_issues(outline: Outline) -> Iterator[tuple[str, str]]:

@@ -11,12 +11,14 @@ from markdown_it.token import Token
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items
 from mkdocs_retros.parse.markdown.fields import Field, IsKnown, Span, fields, row_fields
-from mkdocs_retros.parse.markdown.prose import Prose, text_of
-from mkdocs_retros.text.strings import flat
+from mkdocs_retros.parse.markdown.prose import Prose, between, text_of
+from mkdocs_retros.text.strings import flat, past
 
 Form = Literal["bullet", "row", "heading", "bold", "paragraph"]
 # a cell that only numbers its row or is left blank: "3", "AI-2", "#4", "—"
 ROW_NUMBER = re.compile(r"(?:[A-Za-z]{0,3}-?|#)\d{1,4}(?:[.-]\d{1,3})?\.?|[\W_]*")
+# the "- " or "2. " of a list that is typed inside a cell
+LIST_MARK = re.compile(r" *(?:[-*+•]|\d{1,2}[.)]) +")
 MOST_WORDS_IN_A_CATEGORY = 2
 
 
@@ -78,6 +80,11 @@ class Entry:
         """The bullets in its body."""
         return [Entry.of(item, self.section) for item in list_items(self.body)]
 
+    @property
+    def title_cell(self) -> Field:
+        """The cell of a row that is its title."""
+        return next(cell for cell in self.row if cell.spans[0].block is self.blocks[0])
+
     @cached_property
     def cells(self) -> list[Field]:
         """The cells of a row that have text, apart from its title and its number."""
@@ -105,6 +112,10 @@ class Entry:
     def titled_by(self, cell: Field) -> "Entry":
         """The row with another of its cells as its title."""
         return replace(self, blocks=(cell.spans[0].block,))
+
+    def without(self, cell: Field) -> "Entry":
+        """The row without one of its cells."""
+        return replace(self, row=tuple(other for other in self.row if other is not cell))
 
     def one_line(self, skip: int = 0) -> str:
         """The text without its first `skip` characters, on one line on which a row's cells stay apart."""
@@ -156,6 +167,28 @@ def _rows(table: Block, section: Section) -> list[Entry]:
     names = header.cells
     rows = ((row, row_fields(names, row)) for row in body)
     return [Entry("row", section, row, (title_cell(cells).spans[0].block,), tuple(cells)) for row, cells in rows]
+
+
+def cell_entries(cell: Field, section: Section) -> list[Entry]:
+    """Each item of a list inside a cell, as Confluence exports one; or else the cell whole."""
+    block = cell.spans[0].block
+    lines: list[list[Token]] = [[]]
+    for token in (block.lead.children if block.lead else None) or []:
+        if token.type == "hardbreak" or (token.type == "tag" and token.content.startswith("<li")):
+            lines.append([])
+        elif token.type != "tag":
+            lines[-1].append(token)
+    items = [line for line in lines if text_of(line).strip()]
+    marks = [past(LIST_MARK, text_of(item)) for item in items]
+    if not (items and (all(marks) or (block.lead and "<li" in block.lead.content))):
+        return [Entry("row", section, block, (block,))]
+    paragraphs = (_paragraph(between(item, mark), block) for item, mark in zip(items, marks, strict=True))
+    return [Entry("bullet", section, block, (paragraph,)) for paragraph in paragraphs]
+
+
+def _paragraph(tokens: list[Token], cell: Block) -> Block:
+    inline = Token("inline", "", 0, children=tokens, meta={"text": text_of(tokens).strip()})
+    return replace(cell, kind="paragraph", children=[replace(cell.children[0], token=inline)])
 
 
 def title_cell(cells: Sequence[Field]) -> Field:

@@ -3,6 +3,7 @@
 import re
 
 SCHEMES = {"http", "https", "mailto", "tel"}
+EMBEDDED = tuple(f"data:image/{kind};base64," for kind in ("png", "jpeg", "gif", "webp"))
 # "https:", "javascript:"
 SCHEME = re.compile(r"([a-zA-Z][a-zA-Z0-9+.-]*):")
 # what a browser leaves out of a URL before it reads the scheme, such as the tab in "java\tscript:"
@@ -18,6 +19,11 @@ def safe_url(url: str) -> str | None:
     if scheme and scheme[1].lower() not in SCHEMES:
         return None
     return url
+
+
+def safe_image_url(url: str) -> str | None:
+    """As `safe_url`, but a picture may also be embedded, as Google Docs exports it."""
+    return url if url.startswith(EMBEDDED) else safe_url(url)
 
 
 def file_named(code: str) -> str | None:

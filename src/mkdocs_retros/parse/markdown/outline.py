@@ -1,5 +1,6 @@
 """A Markdown text, parsed and sorted into its sections."""
 
+from collections.abc import Collection
 from itertools import zip_longest
 from typing import Any
 
@@ -13,8 +14,8 @@ from mkdocs_retros.parse.markdown.obsidian import without_comments
 from mkdocs_retros.parse.markdown.parser import heading_line, parser
 from mkdocs_retros.parse.markdown.prose import Prose
 from mkdocs_retros.parse.markdown.tokens import settle
+from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
 from mkdocs_retros.text.strings import flat
-from mkdocs_retros.text.vocabulary import ENTRY_ROLES, Vocabulary
 
 BOXES = ("box", "alert")
 OUTCOMES = ("success", "failure", "danger", "bug")  # the styles of box that are more than an aside
@@ -44,6 +45,14 @@ class Outline:
     def html(self, blocks: list[Block]) -> str:
         """Some blocks, as an excerpt for another page."""
         return self.prose.excerpt("".join(self.prose.html(block.start, block.end) for block in blocks))
+
+    def pass_over(self, texts: Collection[str]) -> None:
+        """Take the paragraphs and bullets with these words out of their sections. The page still shows them."""
+        for section in self.sections if texts else ():
+            for block in section.blocks:
+                if block.kind in LISTS:
+                    block.children = [item for item in block.children if flat(item.text) not in texts]
+            section.blocks = [block for block in section.blocks if block.text and flat(block.text) not in texts]
 
     def _check_closed(self, tokens: list[Token]) -> None:
         """A code block or comment that is never closed swallows the rest of the file."""
@@ -111,7 +120,7 @@ class Outline:
         if block.kind == "heading":
             title = flat(block.text)[:LONGEST_TITLE]
             section = Section(title, int(block.token.tag[1]), block.line, block, meaning=self.words.meaning(title))
-            section.anchor = self._names.claim(github_anchor(block.typed))
+            section.anchor = self._names.claim(github_anchor(block.token.meta.get("id") or block.typed))
             return section
         if block.kind != "paragraph" or not (line := heading_line(block.children[0].token.content)):
             return None
@@ -130,7 +139,8 @@ class Outline:
             return None
         title = block.text.strip()
         meaning = None if "\n" in title or title.endswith(".") else self.words.meaning(title)
-        return Section(title, KNOWN_LINE, block.line, block, meaning=meaning) if meaning and meaning.whole else None
+        is_heading = meaning and (meaning.whole or title.endswith("?"))
+        return Section(title, KNOWN_LINE, block.line, block, meaning=meaning) if is_heading else None
 
 
 def _parent(section: Section, current: Section, home: Section) -> Section:

@@ -2,19 +2,24 @@
 
 import re
 from functools import cache
+from itertools import pairwise
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from mdit_py_plugins.gfm import gfm_plugin
 
 from mkdocs_retros.parse.markdown import boxes, obsidian
 from mkdocs_retros.parse.markdown.patches import patch
-from mkdocs_retros.text.vocabulary import LONGEST_HEADING, Vocabulary
+from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.vocabulary import LONGEST_HEADING
 
 # "**What went well:**", "✅ __Keep__", "Start:"
 HEADING_LINE = re.compile(r"[^\w\s*#>|`+-]{0,4} ?(?:(\*\*|__)(?P<bold>[^*]+?)\1[:：]?|(?P<plain>\w[^:：*`|]*)[:：])")
 # "**What went well:** the demo", with the entry on the heading's own line
 RUN_IN_HEADING = re.compile(r"\*\*([^*:\n]{2,40})(?::\*\*|\*\*:) ")
+# the " {#jam}" or " { #jam }" that ends a heading from Google Docs, Pandoc or MkDocs
+HEADING_ID = re.compile(r" *\{:? ?#([^\s{}]+) ?\}$")
 
 
 def heading_line(line: str) -> str | None:
@@ -46,10 +51,18 @@ def _known_heading_line(state: StateBlock, start: int, end: int, silent: bool) -
 def _is_known(line: str, vocabulary: Vocabulary, *, above_list: bool) -> bool:
     """Straight above a list, a heading needs no bold and no colon."""
     words = heading_line(line)
-    if not words and above_list and line[:1].isupper() and not line.endswith("."):
+    if not words and above_list and not line[:1].islower() and not line.endswith("."):
         words = line
     meaning = vocabulary.meaning(words) if words else None
     return bool(meaning and meaning.whole)
+
+
+def _heading_ids(state: StateCore) -> None:
+    """The core rule that takes a heading's own id out of its words, and leaves it in its `meta`."""
+    for heading, words in pairwise(state.tokens if "{" in state.src else ()):
+        if heading.type == "heading_open" and (found := HEADING_ID.search(words.content[-LONGEST_HEADING:])):
+            words.content = words.content.removesuffix(found[0])
+            heading.meta["id"] = found[1]
 
 
 @cache
@@ -62,5 +75,6 @@ def parser() -> MarkdownIt:
     md.block.ruler.before("fence", "fenced_box", boxes.fenced_box, {"alt": interrupts})
     md.core.ruler.after("block", "callouts", boxes.callouts)
     md.core.ruler.after("block", "task_marks", obsidian.task_marks)
+    md.core.ruler.after("block", "heading_ids", _heading_ids)
     md.inline.ruler.before("link", "wiki_link", obsidian.wiki_link)
     return md

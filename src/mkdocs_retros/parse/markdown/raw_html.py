@@ -9,11 +9,11 @@ import nh3
 from markdown_it.token import Token
 
 from mkdocs_retros.model.markers import pointer
-from mkdocs_retros.parse.markdown.links import SCHEMES, safe_url
+from mkdocs_retros.parse.markdown.links import SCHEMES, safe_image_url, safe_url
 
-_TAGS = """a abbr b blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4 h5 h6
-hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub summary sup table tbody td tfoot th
-thead tr tt u ul var wbr center picture source"""
+_TAGS = """a abbr aside b blockquote br caption cite code dd del details dfn div dl dt em figcaption figure h1 h2 h3 h4
+h5 h6 hr i img ins kbd li mark ol p pre q rp rt ruby s samp small span strike strong sub summary sup table tbody td
+tfoot th thead tr tt u ul var wbr center picture source"""
 TAGS = frozenset(_TAGS.split())
 ATTRIBUTES = frozenset({"align", "alt", "colspan", "height", "open", "rowspan", "start", "title", "width"})
 NEED_NO_END = frozenset({"a", "br", "hr", "img", "li", "p", "source", "td", "th", "tr", "wbr"})
@@ -121,7 +121,7 @@ def _is_type_argument(tag: re.Match[str]) -> bool:
 
 def _reference(name: str, given: dict[str, str]) -> tuple[str, str] | None:
     if name == "img":
-        kind, url = "image", safe_url(given.get("src", ""))
+        kind, url = "image", safe_image_url(given.get("src", ""))
     elif name == "a" and "href" in given:
         kind, url = "link", safe_url(given["href"])
     else:

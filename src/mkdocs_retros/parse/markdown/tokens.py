@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from markdown_it.token import Token
 
 from mkdocs_retros.parse.markdown.emoji_codes import with_emoji
-from mkdocs_retros.parse.markdown.links import file_named, safe_url
+from mkdocs_retros.parse.markdown.links import file_named, safe_image_url, safe_url
 from mkdocs_retros.parse.markdown.raw_html import Sorter
 from mkdocs_retros.text.mentions import Mention, mentions
 
@@ -139,12 +139,11 @@ def _reference(child: Token) -> tuple[str, str] | None:
         return None if "in_link" in child.meta else _named_by_code(child)
     if child.type == "footnote_ref":
         return "link", f"#fn{child.meta['id'] + 1}"
-    if child.type not in ("link_open", "image"):
-        return None
-    url = safe_url(str(child.attrs.get("href", child.attrs.get("src"))))
-    if url is None:
-        return None
-    return ("image" if child.type == "image" else "link"), url
+    if child.type == "image" and (url := safe_image_url(str(child.attrs["src"]))) is not None:
+        return "image", url
+    if child.type == "link_open" and (url := safe_url(str(child.attrs["href"]))) is not None:
+        return "link", url
+    return None
 
 
 def _named_by_code(code: Token) -> tuple[str, str] | None:

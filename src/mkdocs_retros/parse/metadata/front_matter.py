@@ -8,24 +8,21 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
-from mkdocs_retros.collect.marks import marks_of, preamble_end
 from mkdocs_retros.collect.tree import MOST_BYTES
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
+from mkdocs_retros.text.front_matter import split_front_matter
 
 # "issue: 12", 'title = "Retry"', "Issue Title:"
 PAIR = re.compile(r"([A-Za-z_][\w -]{0,40}?)[ \t]{0,9}[:=](.*)")
 # "  - 12"
 LIST_ITEM = re.compile(r"[ \t]{0,9}- (.*)")
-# "état: ouvert", "$schema: x", "'title': x", "{title: x}"
-ODD_OPENING = re.compile(r"""\{|["']?[$@\w][\w$. -]{0,40}["']?[ \t]{0,9}:(?:\s|$)""")
 # the "#12" of "issue: #12", which YAML takes for a comment
 HASH_NUMBER = re.compile(r"#\d")
 # what an escape such as "\ud800" or "\0" gives, which cannot be written to a page
 UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # The cost of a dotted TOML key grows with the square of its parts.
 MOST_DOTS = 100
-CLOSERS = {"---": ("---", "..."), "+++": ("+++",)}
 
 
 @dataclass
@@ -47,40 +44,15 @@ class FrontMatter:
 
 def split(text: str, report: Report) -> tuple[FrontMatter, str]:
     """The front matter, and the text with blank lines in its place so that line numbers hold."""
-    if marks_of(text).private:
-        return FrontMatter({"draft": ["true"]}, draft=True), ""
-    lines = text.split("\n")
-    first = text.count("\n", 0, preamble_end(text))
-    fence, start = lines[first].strip(), first + 1
-    if fence not in CLOSERS or not _opens_front_matter(lines[start:], fence):
+    if not (block := split_front_matter(text)):
         return FrontMatter(), text
-    end = _closing_line(lines, start, fence)
-    if end is not None:
-        body = end + 1
-    else:
-        body = end = next((n for n in range(start, len(lines)) if lines[n].strip()[:1] in ("", "#")), len(lines))
-        if end == start:
-            return FrontMatter(), text
-        report.add(start, "bad-front-matter", f"the front matter is not closed with {fence}; it was read to line {end}")
-    matter = _by_line(lines[start:end], start + 1)
-    _overlay(matter, "\n".join(lines[start:end]), fence, start + 1, report)
-    return matter, "\n" * min(body, len(lines) - 1) + "\n".join(lines[body:])
-
-
-def _opens_front_matter(lines: list[str], fence: str) -> bool:
-    """Or else the fence above them was a horizontal rule."""
-    opening = next((line for line in lines if line.strip() and not line.startswith("#")), "").strip()
-    return bool(PAIR.match(opening.replace('"', "")) or ODD_OPENING.match(opening) or opening == fence)
-
-
-def _closing_line(lines: list[str], start: int, fence: str) -> int | None:
-    """None when prose comes first."""
-    for number in range(start, len(lines)):
-        if lines[number].rstrip() in CLOSERS[fence]:
-            return number
-        if lines[number].startswith("## ") and not lines[number - 1].strip():
-            break
-    return None
+    if not block.closed:
+        last_line = block.first_line + block.text.count("\n")
+        cause = f"the front matter is not closed with {block.fence}; it was read to line {last_line}"
+        report.add(block.first_line - 1, "bad-front-matter", cause)
+    matter = _by_line(block.text.split("\n"), block.first_line)
+    _overlay(matter, block.text, block.fence, block.first_line, report)
+    return matter, block.body
 
 
 def _key(name: object) -> str:

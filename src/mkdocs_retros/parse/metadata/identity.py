@@ -1,26 +1,17 @@
 """What a document is about: its title, issue, date and phase."""
 
 import re
-from collections.abc import Iterator
 
-from mkdocs_retros.collect.discovery import FILE_NAMES
-from mkdocs_retros.collect.paths import stem_of
+from mkdocs_retros.collect.paths import FILE_NAMES, stem_of
 from mkdocs_retros.diagnostics import Report, quoted
-from mkdocs_retros.parse.formats.retro.stages import looks_like_stage
 from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LONGEST_TITLE, Section
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.metadata.fields import bare_date, date_field
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter
-from mkdocs_retros.text.dates import YEARS, Moment, find_moment
+from mkdocs_retros.text.dates import YEARS
+from mkdocs_retros.text.headings import ENTRY_ROLES
 from mkdocs_retros.text.mentions import mentions
-from mkdocs_retros.text.vocabulary import ENTRY_ROLES
 
 ISSUE_KEYS = ("issue", "issues", "issue_number", "ticket")
-DATE_KEYS = (
-    *("date", "incident_date", "retro_date", "retrospective_date"),
-    *("created", "created_at", "created_date", "date_created", "published"),
-    *("date_encountered", "date_discovered", "date_solved", "solved_date", "date_fixed", "date_documented"),
-)
 MOST_ISSUES = 50
 LONGEST_OPENING_LINE = 80
 RETRO_NAME = FILE_NAMES["retro"]
@@ -44,8 +35,17 @@ RETRO_WORD = re.compile(r"(?i)\bretro(?:spective)?(?= #)")
 NUMBERED_NAME = re.compile(r"(\d{4})-(?!\d\d(?:\D|$))\w", re.ASCII)
 # "issue-12", "issue_004-retry"
 ISSUE_NAME = re.compile(r"(?i)(?:^|[-_ ])issue[-_](\d{1,9})(?!\d|-\d\d-\d\d)", re.ASCII)
+# "Stage: ", "Stage 2 — ", "✅ stage - "
+STAGE = re.compile(r"(?i)\W{0,4}stage(?: \d{1,2})? ?(?:[:：]|[—–-] ) ?")
+# "Milestone: v1.0 — MVP"
+MILESTONE = re.compile(r"(?i)\W{0,4}milestone ?[:：] ?")
 # "Phase 4", "phase-10"
 PHASE = re.compile(r"(?i)\bphase[ -](\d{1,3}[a-z]?)\b")
+
+
+def looks_like_stage(section: Section) -> bool:
+    """Whether a heading calls itself a stage or a milestone."""
+    return bool(STAGE.match(section.title) or MILESTONE.match(section.title))
 
 
 def title_section(outline: Outline) -> Section | None:
@@ -68,19 +68,12 @@ def title_of(outline: Outline, heading: Section | None, matter: FrontMatter, pat
     first = outline.sections[1] if len(outline.sections) > 1 and not outline.root.blocks else None
     if first and first.level >= KNOWN_LINE and not first.role:
         return first.title
-    if line := _opening_line(outline):
+    line = outline.root.blocks[0].text.partition("\n")[0].strip() if outline.root.blocks else ""
+    has_headings = any(section.level < KNOWN_LINE for section in outline.sections[1:])
+    if not has_headings and len(line) < LONGEST_OPENING_LINE and RETRO_NAME.search(line.lower()):
         return line
     name = stem_of(path).replace("-", " ").replace("_", " ").strip()
     return name[:1].upper() + name[1:] or path
-
-
-def _opening_line(outline: Outline) -> str | None:
-    """A first line such as "Retro 5 - 17 March", in a file that has no real heading."""
-    blocks = outline.root.blocks
-    if not blocks or blocks[0].kind != "paragraph" or any(s.level < KNOWN_LINE for s in outline.sections[1:]):
-        return None
-    line = blocks[0].text.partition("\n")[0].strip()
-    return line if len(line) < LONGEST_OPENING_LINE and RETRO_NAME.search(line.lower()) else None
 
 
 def stated_issues(matter: FrontMatter, report: Report) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
@@ -129,55 +122,6 @@ def _issue_in_path(path: str) -> tuple[str, ...]:
         if found := ISSUE_NAME.search(part):
             return (str(int(found[1])),)
     return ()
-
-
-def stated_date(outline: Outline, heading: Section | None, matter: FrontMatter, title: str, path: str) -> Moment | None:
-    """The time in the front matter, a field, the title or the path: the first that is beyond doubt."""
-    in_path = find_moment(path[-200:]) or find_moment(matter.get("path") or "")
-    found = [*_dates_in_matter(matter, outline.report), *_dates_in_text(outline, heading, title)]
-    if in_path:
-        found.append((in_path, heading.line if heading else 1))
-    chosen, line = next(((moment, line) for moment, line in found if moment.value), (None, 1))
-    _report_doubts(found, chosen, outline.report)
-    if chosen and chosen.day and in_path and in_path.day and in_path.day[:7] != chosen.day[:7]:
-        cause = f"the text says {chosen.day} and the path says {in_path.day}; the text's date is used"
-        outline.report.add(line, "date-mismatch", cause)
-    return chosen
-
-
-def possible_days(outline: Outline, heading: Section | None, title: str) -> tuple[str, ...]:
-    """The two days that the text's date may mean, where it is written as "03/04/2026"."""
-    return next((moment.possible_days for moment, _ in _dates_in_text(outline, heading, title)), ())
-
-
-def _dates_in_matter(matter: FrontMatter, report: Report) -> Iterator[tuple[Moment, int]]:
-    for key in DATE_KEYS:
-        value = matter.get(key) or ""
-        if moment := find_moment(value):
-            yield moment, matter.line(key)
-        elif any(char.isdigit() for char in value):
-            report.add(matter.line(key), "bad-date", f"{quoted(value)} is not a date; write it as 2026-03-02")
-
-
-def _dates_in_text(outline: Outline, heading: Section | None, title: str) -> Iterator[tuple[Moment, int]]:
-    opening = [s for s in outline.sections[:4] if not any(map(looks_like_stage, (s, *s.ancestors())))]
-    if field := date_field(
-        outline, [section for section in opening if section is heading or section.role not in ENTRY_ROLES]
-    ):
-        yield field
-    if in_title := find_moment(title):
-        yield in_title, heading.line if heading else 1
-    if bare := bare_date(outline, heading):
-        yield bare
-
-
-def _report_doubts(found: list[tuple[Moment, int]], chosen: Moment | None, report: Report) -> None:
-    """Of the dates down to the one that is used. An ambiguous date that another one settles is no doubt."""
-    for moment, line in found:
-        if not (chosen and moment.problem and moment.problem[0] == "ambiguous-date"):
-            moment.checked(line, report)
-        if moment is chosen:
-            return
 
 
 def phase_of(*texts: str | None) -> str | None:

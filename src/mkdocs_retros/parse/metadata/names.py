@@ -2,9 +2,9 @@
 
 import re
 
-from mkdocs_retros.collect.discovery import FILE_NAMES, name_words
+from mkdocs_retros.collect.paths import FILE_NAMES
 from mkdocs_retros.model.document import Kind
-from mkdocs_retros.text.vocabulary import Vocabulary, normal
+from mkdocs_retros.text.headings import Vocabulary
 
 # the " guide" of "retro guide" or "retro-guide", and nothing of "retro: guide", "retro - guide" or "retro v2"
 NEXT_WORD = re.compile(r"[ _-]([a-zà-ÿ]++)(?![\d.-]?\d| \d)")
@@ -34,12 +34,3 @@ def names_another_plan(name: str, words: Vocabulary) -> bool:
     lowered = name[:LONGEST_NAME].lower()
     before = (LAST_WORD.search(lowered[: found.start()]) for found in FILE_NAMES["plan"].finditer(lowered))
     return any(word and words.means(word[1], "other_plan") for word in before)
-
-
-def names_a_guide(name: str, words: Vocabulary) -> bool:
-    """True of "incident-response" and "How to run a retro". Not of "slow-response", which says more than that."""
-    rest, kinds = FILE_NAMES["retro"].subn(" ", name_words(name[:LONGEST_NAME]))
-    others = [word for word in normal(rest).split() if not words.means(word, "guide_filler")]
-    if any(char.isdigit() for char in rest):
-        return False
-    return bool(kinds and others) and all(words.means(word, "guide") for word in others)

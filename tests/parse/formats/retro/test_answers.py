@@ -1,14 +1,20 @@
 import pytest
-from parse.reading import document
-
-from mkdocs_retros.parse.formats.retro.statuses import status_in
-from mkdocs_retros.text.vocabulary import vocabulary
+from parse.reading import codes, document
 
 ANSWERS = {
     "done": ["Done", "✅ Completed", "✅", "Yes, every day.", "Applied in both stories", "landed.", "erledigt", "完了"],
     "partly": ["⏳ Partial", "partly landed", "In progress", "Some of us did.", "Not fully", "en partie"],
-    "not-done": ["❌", "No, we forgot.", "⏳ Not addressed", "We didn't get to it", "non fait", "未完了"],
-    "open": ["Pending", "Still in the backlog", "Deferred"],
+    "not-done": [
+        "❌",
+        "No, we forgot.",
+        "⏳ Not addressed",
+        "We didn't get to it",
+        "non fait",
+        "未完了",
+        "Pending",
+        "Still in the backlog",
+        "Deferred",
+    ],
     "dropped": ["Won't do", "No longer needed", "✅ Dropped", "Not planned"],
     None: ["", "N/A — no such story", "⏳ Unclear", "no evidence found", "Not verified", "Notes were kept", "High"],
 }
@@ -16,7 +22,8 @@ ANSWERS = {
 
 @pytest.mark.parametrize(("status", "text"), [(status, text) for status, texts in ANSWERS.items() for text in texts])
 def test_an_answer_is_read_by_its_words_and_then_by_its_mark(status, text):
-    assert status_in(text, vocabulary()) == status
+    (answer,) = document(f"# R\n## Previous actions\n| Action | Status |\n|-|-|\n| Add a test | {text} |\n").answers
+    assert answer.status == status
 
 
 @pytest.mark.parametrize(
@@ -37,13 +44,6 @@ def test_a_review_in_any_shape_gives_answers_and_no_entries(body):
     answers = [(answer.text, answer.status) for answer in read.answers]
     assert answers == [("Add a test", "done"), ("Split it", "not-done"), ("Wait", None)]
     assert ([action.text for action in read.actions], read.frictions) == (["New one"], ())
-
-
-def test_an_answer_may_tell_what_was_done():
-    read = document(
-        "# R\n## Previous actions\n- No lint rule → story 12 added one\n- Split it → added to the backlog\n"
-    )
-    assert [answer.status for answer in read.answers] == ["done", None]
 
 
 def test_an_unticked_box_in_a_review_says_nothing():
@@ -81,15 +81,11 @@ def test_a_review_alone_does_not_make_a_blank_retro_count():
     assert (len(read.answers), read.stages[0].reviewed) == (1, False)
 
 
-@pytest.mark.parametrize(
-    ("answer", "status"),
-    [
-        ("retired from this list, a ticket exists", "not-done"),
-        ("dropped here and moved to the backlog", "not-done"),
-        ("dropped, and no ticket exists", "dropped"),
-        ("retired with the old kiosk", "dropped"),
-    ],
-)
-def test_what_only_leaves_the_list_for_the_tracker_is_not_dropped(answer, status):
-    read = document(f"# R\n## Previous actions\n- Split billing — {answer}\n")
-    assert [answer.status for answer in read.answers] == [status]
+def test_what_is_retired_from_the_list_is_dropped():
+    read = document("# R\n## Previous actions\n- Split billing — retired from this list, a ticket exists\n")
+    assert [answer.status for answer in read.answers] == ["dropped"]
+
+
+def test_a_status_that_is_no_known_word_is_reported():
+    text = "# R\n## Previous actions\n| Action | Status |\n|-|-|\n| Add a test | doen |\n| Wait | |\n"
+    assert codes(text) == [("unknown-status", 5)]

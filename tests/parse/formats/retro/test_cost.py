@@ -1,7 +1,7 @@
 import pytest
 
 from mkdocs_retros.model.entries import Friction
-from mkdocs_retros.parse.formats.retro.cost import cost_of, gravity
+from mkdocs_retros.parse.formats.retro.friction import cost_of, gravity
 
 
 def with_impact(impact):

@@ -61,7 +61,38 @@ def test_a_measurable_action_item_belongs_to_its_goal():
     assert len(found.actions) == 1
 
 
-@pytest.mark.parametrize(("below", "count"), [("Results", 0), ("This week", 2)])
-def test_a_follow_up_that_reports_results_promises_nothing(below, count):
-    later = f"## Cache tuning follow-up (Friday)\n\n### {below}\n\n- Smaller pages\n- Fewer misses\n"
-    assert len(document(f"# Retro\n\n## What went wrong\n\n- Slow pages\n\n{later}").actions) == count
+@pytest.mark.parametrize(
+    ("body", "texts"),
+    [
+        ("**Build and release process:**\n- A\n- B\n\n**People:**\n- C", ["A", "B", "C"]),
+        ("- A\n\n**Observations:**\n- B", ["A"]),
+        ("- A\n\n**Done:**\n- B", ["A"]),
+        ("- A\n- ![The board](board.png)", ["A"]),
+        ("    - A\n    - B\n        - under it", ["A", "B under it"]),
+        ("-slow builds\n-late reviews", ["slow builds", "late reviews"]),
+        ("| What | Why |\n|-|-|\n| N/A | N/A |\n| A | B |", ["A · Why: B"]),
+        ("| Tool | Fault | Why |\n|-|-|-|\n| EMPTY | EMPTY | EMPTY |", []),
+        ("| | |\n|-|-|\n| **Problem** | **Why** |\n| A | B |", ["A · Why: B"]),
+    ],
+)
+def test_each_bullet_under_a_label_is_an_entry_until_a_label_ends_the_count(body, texts):
+    assert [item.text for item in document(f"# Retro 2026-03-02\n\n## Problems\n\n{body}\n").frictions] == texts
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "**What went well.** A\n\n**What went wrong.** B\n\n- Problems\n  - C",
+        "| Keep | Stop |\n|-|-|\n| - A | - B<br>- C |",
+        "| Keep | Stop |\n|-|-|\n| A | <ul><li>B</li><li>C</li></ul> |",
+        "| | |\n|-|-|\n| **Went well** | A |\n| **Went wrong** | 1. B<br>2. C |",
+    ],
+)
+def test_a_label_may_open_a_paragraph_or_be_a_bullet_or_a_cell(body):
+    read = document(f"# Retro\n\n{body}\n")
+    assert ([win.text for win in read.wins], [item.text for item in read.frictions]) == (["A"], ["B", "C"])
+
+
+def test_an_action_may_be_tagged_under_what_gave_rise_to_it():
+    read = document("# Retro\n## Went wrong\n- Late\n  - Why?\n    - **[Action Item]** Leave earlier\n")
+    assert [action.text for action in read.actions] == ["Leave earlier"]

@@ -53,3 +53,37 @@ def test_a_page_of_a_manual_that_shares_a_retros_word_is_left_out(path, text):
 
 def test_a_file_that_is_only_called_retro_is_one_by_its_wins():
     assert document(f"# Retro\n\n{SIDES}", "docs/retro.md").wins
+
+
+@pytest.mark.parametrize(
+    ("top", "day"),
+    [
+        ("**Wrapped up at**: 2026-03-13T16:00:00Z", "2026-03-13"),
+        ("- **State:** Closed (2026-03-13).", "2026-03-13"),
+        ("## 🗓 Date: 2026-03-13", "2026-03-13"),
+        ("Opened: 2026-03-02\nSigned off: 2026-03-13", "2026-03-13"),
+        ("Previous retro: 2026-03-02", None),
+        ("## Previous retro\n\nDate: 2026-03-02", None),
+        ("Due: 2026-03-20", None),
+        ("Design: docs/2026-03-02-ferry.md", None),
+    ],
+)
+def test_a_label_near_the_top_dates_a_retro_whatever_it_is_called_unless_it_names_another_day(top, day):
+    assert document(f"# Sprint 4\n\n{top}\n\n{SIDES}").date == day
+
+
+PROSE = "The pier took twice as long as we guessed, since nobody had poured concrete under water. We will ask first."
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_taken"),
+    [
+        ("notes/b.md", f"# Sprint 2\n## Tasks\n- Build the pier\n## Retrospective\n{PROSE}", True),
+        ("doc/sprint4/README.md", f"# Rétrospective de sprint\n## Bilan\n{PROSE}", True),
+        ("notes/b.md", "# Sprint 5 retro\n## Action items\n- Paint the pier", True),
+        ("notes/b.md", f"# Design of the pier\n## Piles\nSteel.\n## Retrospective\n{PROSE}", False),
+        ("log/2026-03-02-retro.md", f"## User\nIs it filed?\n## Assistant\n{PROSE}", False),
+    ],
+)
+def test_a_files_own_headings_admit_it(path, text, is_taken):
+    assert bool(parsed(text, path).document) is is_taken

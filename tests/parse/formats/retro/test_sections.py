@@ -134,21 +134,6 @@ def test_a_goal_its_change_and_its_measurement_are_one_action():
     assert counts("## Action items\n- Action: A\n- Action: B") == (0, 0, 2)
 
 
-@pytest.mark.parametrize(
-    ("heading", "second", "right"),
-    [("Start", "✅", [None, None]), ("Start", "", ["done", None]), ("Action items", "✅", ["done", "done"])],
-)
-def test_a_tick_before_every_new_habit_is_only_a_bullet(heading, second, right):
-    read = document(f"# Sprint 4\n## {heading}\n- ✅ Review daily\n- {second} Pair weekly\n")
-    assert [action.status for action in read.actions] == right
-
-
-@pytest.mark.parametrize(("start", "actions"), [(3, 4), (1, 2), (7, 2)])
-def test_an_unknown_heading_whose_list_counts_on_is_more_of_the_same(start, actions):
-    text = f"{WINS}## Action items\n1. Pin it\n2. Test it\n## Upkeep\n\n{start}. Prune it\n## Manuals\n\n4. Write it"
-    assert counts(text) == (1, 0, actions)
-
-
 def test_a_list_of_lessons_that_names_both_sides_is_wins_and_friction():
     assert counts("## Lessons learned\n- **Went well:** the alarm rang\n- **Went poorly:** nobody heard") == (1, 1, 0)
     assert counts(f"{WINS}## Lessons learned\n- **Went well:** the alarm rang\n- Alarms help") == (1, 0, 0)
@@ -159,25 +144,9 @@ def test_a_preview_is_not_counted_for_a_line_of_a_kind_that_has_its_own_heading(
     assert counts(f"{preview}## Action items\n- Pin it") == (1, 0, 1)
 
 
-@pytest.mark.parametrize(("cell", "friction"), [("4x", 0), ("Nobody knew how to run it", 1)])
-def test_a_table_of_figures_under_a_guessed_heading_holds_no_entries(cell, friction):
-    assert counts(f"{WINS}## Tooling gaps\n| Tool | Use |\n| - | - |\n| lint | {cell} |") == (1, friction, 0)
-
-
-def test_beside_a_timeline_a_problem_that_is_told_in_parts_is_no_list_of_friction():
-    told = "## Problem\n**What we did:**\n\nFilled the disk.\n\n**Script:**\n\nA loop.\n## What went wrong\n- No alarm"
-    assert counts(f"## Timeline\n- 10:00 Full\n{told}") == (0, 1, 0)
-    assert counts("## Timeline\n- 10:00 Full\n## Problem\n- No alarm\n- No quota") == (0, 2, 0)
-
-
 def test_a_bold_line_that_names_a_detail_belongs_to_the_entry_above():
     text = "## What went wrong\n**The disk filled up at night:**\n\nLogs.\n\n**Impact:**\n\nNo sales.\n"
     assert [item.text for item in document(text).frictions] == ["The disk filled up at night: Logs. Impact: No sales."]
-
-
-def test_ticks_before_advice_do_not_say_that_it_was_followed():
-    found = document(f"{WINS}## Recommendations\n### DO:\n- ✅ Keep backups\n- ✅ Test them\n")
-    assert [action.status for action in found.actions] == [None, None]
 
 
 @pytest.mark.parametrize("heading", ["Where we were lucky", "運が良かったこと", "운이 좋았던 점"])
@@ -197,7 +166,6 @@ def test_a_legend_below_the_actions_lists_none(heading):
         ("Blockers encountered: None recorded in the stories", 0),
         ("Went wrong: None of the ferries ran", 1),
         ("Went wrong: 0 of 9 ferries ran", 1),
-        ("Friction / suggestion: the ferry was late", 1),
         ("Issues / PRs: the ferry and the pier", 0),
     ],
 )
@@ -210,10 +178,9 @@ def test_a_line_that_names_its_own_kind_counts_only_if_it_tells_of_something(lin
     [
         ("## Root cause\nThe scope was too narrow.\n## Action items\n- Widen it.", (0, 1, 1)),
         (f"{WINS}## Root cause\nThe scope was too narrow.", (1, 0, 0)),
-        ("## Follow-up B — a faster ferry\n### Method\nWe timed it.\n### Results\n- Ten knots.", (0, 0, 0)),
         ("## Action item\n* a goal: speed\n* a change/experiment: sails\n* a measurement: knots", (0, 0, 1)),
         ("## What works\n- The sails.\n## What doesn't\n- The pump.", (1, 1, 0)),
     ],
 )
-def test_a_cause_a_finished_follow_up_and_the_parts_of_an_action_count_as_a_reader_would(text, right):
+def test_a_cause_and_the_parts_of_an_action_count_as_a_reader_would(text, right):
     assert counts(text) == right

@@ -18,7 +18,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.settings import SettingsError, slug
 from mkdocs_retros.text.dates import find_moment
-from mkdocs_retros.text.vocabulary import Vocabulary, vocabulary
+from mkdocs_retros.text.headings import Vocabulary, vocabulary
 
 MOST_ACTIONS, MOST_OF_INCIDENTS = 40, 15
 REVIEW_HEADING = "Review of earlier actions"

@@ -17,7 +17,8 @@ from mkdocs_retros.parse.markdown.blocks import Block
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.front_matter import split_front_matter
-from mkdocs_retros.text.vocabulary import ENTRY_ROLES, Vocabulary, normal
+from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
+from mkdocs_retros.text.vocabulary import normal
 
 MOST_COMPARED, DEEPEST = 5, 4
 RETRO_HEADINGS = ("What went well", "What went wrong", "Action items")

@@ -13,13 +13,13 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats.lessons.listing import CALLED_A_LESSON, is_one_account, lessons_of, top_section
 from mkdocs_retros.parse.formats.lessons.reader import LessonReader
+from mkdocs_retros.parse.formats.retro.findings import Findings
 from mkdocs_retros.parse.formats.retro.format import with_findings
-from mkdocs_retros.parse.formats.retro.reader import Findings
 from mkdocs_retros.parse.formats.retro.stages import is_staged
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.fences import marking_code
-from mkdocs_retros.text.vocabulary import Vocabulary
+from mkdocs_retros.text.headings import Vocabulary
 
 # "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
 PATHS = Paths(

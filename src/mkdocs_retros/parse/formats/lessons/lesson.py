@@ -9,8 +9,8 @@ from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.markdown.fields import Span
 from mkdocs_retros.text.dates import Moment, find_moment
 from mkdocs_retros.text.fields import leading_field
+from mkdocs_retros.text.headings import vocabulary
 from mkdocs_retros.text.strings import flat
-from mkdocs_retros.text.vocabulary import vocabulary
 
 # The kinds of field, each a table of the vocabulary. A lesson's rule is the first of `RULES` that it has.
 RULES = RULE, ACTION, FIX = "lesson_rule", "lesson_action", "lesson_fix"

@@ -17,7 +17,7 @@ from mkdocs_retros.parse.formats.lessons.lesson import (
     field_name,
     marked_day,
 )
-from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.formats.retro.blanks import is_placeholder, says_nothing
 from mkdocs_retros.parse.markdown.blocks import Block, Section, list_items
 from mkdocs_retros.parse.markdown.entries import Entry, bold_opening, entries, opens_in_bold
 from mkdocs_retros.parse.reading import Reading, once

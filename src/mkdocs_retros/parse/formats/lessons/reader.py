@@ -8,8 +8,8 @@ from typing import Any
 from mkdocs_retros.model.entries import Action, Change, Friction, Stage, Win
 from mkdocs_retros.parse.formats.lessons.lesson import RULES, TROUBLE, Lesson
 from mkdocs_retros.parse.formats.lessons.listing import top_section
+from mkdocs_retros.parse.formats.retro.findings import Findings
 from mkdocs_retros.parse.formats.retro.labels import taxonomy
-from mkdocs_retros.parse.formats.retro.reader import Findings
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Block
 from mkdocs_retros.parse.markdown.entries import Entry, bold_opening

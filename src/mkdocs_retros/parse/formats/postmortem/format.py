@@ -16,7 +16,8 @@ from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats.postmortem.reader import Account
 from mkdocs_retros.parse.formats.postmortem.words import is_named, mentions, named, phrases
 from mkdocs_retros.parse.formats.retro import format as retro
-from mkdocs_retros.parse.formats.retro.stages import is_staged, looks_like_stage
+from mkdocs_retros.parse.formats.retro.stages import is_staged
+from mkdocs_retros.parse.metadata.identity import looks_like_stage
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.strings import has_digit

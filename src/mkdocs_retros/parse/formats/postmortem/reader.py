@@ -15,7 +15,7 @@ from mkdocs_retros.parse.formats.postmortem.lines import Line, lines_of
 from mkdocs_retros.parse.formats.postmortem.measures import RECOVERY_KEYS, Measurer
 from mkdocs_retros.parse.formats.postmortem.moments import resolve
 from mkdocs_retros.parse.formats.postmortem.words import is_named, mentions, named
-from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder
+from mkdocs_retros.parse.formats.retro.blanks import is_placeholder
 from mkdocs_retros.parse.formats.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline

@@ -9,7 +9,7 @@ from mkdocs_retros.parse.formats.postmortem.fields import MOMENT_KEYS, NAME_THEN
 from mkdocs_retros.parse.formats.postmortem.lines import Line
 from mkdocs_retros.parse.formats.postmortem.moments import sure_day
 from mkdocs_retros.parse.formats.postmortem.words import is_named, lists_entries, mentions, named
-from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder
+from mkdocs_retros.parse.formats.retro.blanks import is_placeholder
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.text.dates import Stamp, read_range, read_stamp
 from mkdocs_retros.text.strings import past

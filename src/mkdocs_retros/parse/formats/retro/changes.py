@@ -2,7 +2,8 @@
 
 import re
 
-from mkdocs_retros.parse.text.patterns import PATH, SENTENCE_END
+from mkdocs_retros.parse.text.patterns import PATH
+from mkdocs_retros.text.sentences import sentences
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import any_of
 
@@ -53,7 +54,7 @@ def read_change(text: str) -> tuple[tuple[str, ...], bool]:
     blocks = [flat(block) for block in text[:LONGEST_READ].split("\n\n")]
     targets: list[str] = []
     for number, block in enumerate(blocks):
-        for index, sentence in enumerate(SENTENCE_END.split(block)):
+        for index, sentence in enumerate(sentences(block)):
             first = number == index == 0
             if first and _says_no(sentence):
                 return (), False

@@ -7,7 +7,7 @@ from functools import cache
 
 from markdown_it.token import Token
 
-from mkdocs_retros.parse.formats.retro.raw_entry import RawEntry
+from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.settings import Label, slug
 from mkdocs_retros.text.strings import past
 
@@ -58,9 +58,9 @@ class Taxonomy:
         self._joined = {spelling.replace("-", ""): name for spelling, name in self.names.items()}
         self._patterns = [(label.name, re.compile(label.match, re.IGNORECASE)) for label in labels if label.match]
 
-    def lead(self, item: RawEntry, *, unknown: bool) -> Lead | None:
+    def lead(self, item: Entry, *, unknown: bool) -> Lead | None:
         """The labels that an entry starts with. With `unknown`, also one that only has a label's form."""
-        text = self._unquoted(item.opening[:600])
+        text = self._unquoted(item.title[:600])
         tokens = item.tokens[:16]
         written = self._written(text, {token.content for token in tokens if token.type == "code_inline"}, unknown)
         if not written:

@@ -1,30 +1,27 @@
 """Which entries of a retro are of which kind: by their section, or by what they say of themselves."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from mkdocs_retros.model.entries import Side
-from mkdocs_retros.parse.formats.retro.answers import Reviewed, reviewed, reviewed_item
-from mkdocs_retros.parse.formats.retro.entries import entries
+from mkdocs_retros.parse.formats.retro.answers import Reviewed, reviewed, reviewed_entry
+from mkdocs_retros.parse.formats.retro.bounds import Bounds, titled_row
 from mkdocs_retros.parse.formats.retro.labels import Taxonomy
-from mkdocs_retros.parse.formats.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.formats.retro.sections import Roles
-from mkdocs_retros.parse.formats.retro.tables import rows
-from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, walk_blocks
-from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.blocks import Block, Section
+from mkdocs_retros.parse.markdown.entries import Entry, block_entries, bold_opening, cell_entries, entries
+from mkdocs_retros.parse.markdown.fields import Field
 from mkdocs_retros.text.dates import find_moment
-from mkdocs_retros.text.strings import flat
-from mkdocs_retros.text.vocabulary import ENTRY_ROLES
+from mkdocs_retros.text.fields import leading_field
+from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
+from mkdocs_retros.text.vocabulary import means
 
 # "What caused friction (user side)", "User-side friction", "Friction: human"
 USER_SIDE = re.compile(r"(?i)\b(?:user|human|operator)(?:[- ]side\b|\)|$)")
-# "Went well: the deploy was quick", with the entry on the heading's own line
-RUN_IN = re.compile(r"([^:：\n]{2,40})[:：][ \n]?")
 # the "2" of "Blockers encountered: 2 (both resolved)" or the "0" of "0 reported", which counts entries and is none
 COUNT = re.compile(r"\d{1,4} ?(?:$|[(,;—–\n])|0 (?!of )")
+AFTER_A_LABEL = " \n:：.—–-"
 
 
 @dataclass(frozen=True)
@@ -32,177 +29,140 @@ class Listed:
     """An entry and its kind. Its own words begin after `skip` characters."""
 
     role: str
-    item: RawEntry
+    entry: Entry
     side: Side
     skip: int = 0
 
 
 class Lister:
-    """Walks the sections. `frames` are the title and the stages."""
+    """Walks the sections of one retro."""
 
-    def __init__(
-        self, outline: Outline, frames: set[Section | None], roles: Roles, labels: Taxonomy, *, staged: bool
-    ) -> None:
-        self.outline, self.frames, self.roles, self.labels, self.staged = outline, frames, roles, labels, staged
-        self.seen: list[tuple[str, int]] = []  # the role and line of each section, with entries or without
+    def __init__(self, roles: Roles, words: Vocabulary, labels: Taxonomy) -> None:
+        self._roles, self._words, self._labels = roles, words, labels
+        self._side: Side = "agent" if roles.staged else "team"
+        self.seen: list[tuple[str, int]] = []  # the role and line of each section or label, with entries or without
         self.prose_sections: list[Section] = []
         self.reviewed: list[Reviewed] = []
-        self._lists_actions = any(roles.of(section) == "action" for section in outline.sections)
 
-    @cached_property
-    def _headings(self) -> Counter[str | None]:
-        return self._count_headings(self.outline.sections)
-
-    def _count_headings(self, sections: Iterable[Section]) -> Counter[str | None]:
-        """How many real headings have each role."""
-        return Counter(self.roles.of(section) for section in sections if not section.is_stand_in)
-
-    @property
-    def _side(self) -> Side:
-        return "agent" if self.staged else "team"
-
-    def listed(self, section: Section, side: Side | None = None) -> Iterator[Listed]:
+    def listed(self, section: Section) -> Iterator[Listed]:
         """The entries of a section and of all below it."""
-        role = self.roles.of(section)
+        role = self._roles.of(section)
         if role in ENTRY_ROLES:
-            yield from self._in_section(section, role, side)
+            yield from self._in_section(section, role)
         elif role == "review":
             yield from self._in_review(section)
-        elif not (section in self.frames or self.staged) and self._is_about_another_time(section):
-            self.prose_sections += section.walk()
         else:
             self.prose_sections.append(section)
-            yield from self._outside_sections(section)
+            yield from self._naming_their_kind(section)
             for child in section.children:
                 yield from self.listed(child)
 
-    def _in_section(self, section: Section, role: str, side: Side | None) -> Iterator[Listed]:
+    def _in_section(self, section: Section, role: str) -> Iterator[Listed]:
         self.seen.append((role, section.line))
-        side = "user" if self._is_user_side(section) else side or self._side
-        user_lines = self._user_lines(section) if role == "friction" else set()
-        for entry in entries(self.outline, section, self.is_labelled, role):
-            if isinstance(entry, RawEntry):
-                yield Listed(role, entry, "user" if entry.line in user_lines else side)
-                yield from self._actions_under(entry)
-            else:
-                yield from self.listed(entry, side if entry.role == role else None)
+        for found in Bounds(role, self._words, self._is_labelled).entries(section):
+            if isinstance(found, Section):
+                yield from self.listed(found)
+                continue
+            titles = (above.title for above in found.section.upwards() if not self._roles.is_frame(above))
+            is_users = self._roles.staged and any(map(USER_SIDE.search, titles))
+            yield Listed(role, found, "user" if is_users else self._side)
+            yield from self._actions_under(found)
 
-    def _is_user_side(self, section: Section) -> bool:
-        return self.staged and bool(USER_SIDE.search(section.title))
-
-    def _user_lines(self, section: Section) -> set[int]:
-        """The lines below a sub-heading such as "User side"."""
-        parts = filter(self._is_user_side, section.children)
-        return {block.line for part in parts for block in walk_blocks(part.content())}
-
-    def _actions_under(self, item: RawEntry) -> Iterator[Listed]:
-        """A board's export has no list of actions, and puts each under its card: "Action: book a slot"."""
-        if self._lists_actions or self.staged:
+    def _actions_under(self, entry: Entry) -> Iterator[Listed]:
+        """A retro with no list of actions may put each under its cause: "Action: book a slot"."""
+        if self._roles.staged or "action" in self._roles.present:
             return
-        for nested in item.nested:
-            found = RUN_IN.match(nested.opening)
-            if found and self.outline.words.means(found[1], "action_label"):
-                self.seen.append(("action", nested.line))
-                yield Listed("action", nested, self._side, found.end())
+        for child in entry.children:
+            name, skip = _label_of(child)
+            if means(name, "action_label") and child.text[skip:]:
+                self.seen.append(("action", child.line))
+                yield Listed("action", child, self._side, skip)
+            else:
+                yield from self._actions_under(child)
 
     def _in_review(self, section: Section) -> Iterator[Listed]:
         """A review has no entries of its own, but the retro may go on in its sub-sections."""
         self.prose_sections.append(section)
-        self.reviewed += reviewed(self.outline, section)
+        self.reviewed += reviewed(section, self._words)
         goes_on = False
         for child in section.children:
-            if child.sure_role == "win" or (child.sure_role == "friction" and child.is_stand_in):
-                goes_on = True
+            goes_on = goes_on or child.sure_role == "win" or (child.sure_role == "friction" and child.is_stand_in)
             yield from self.listed(child) if goes_on else self._in_review(child)
 
-    def _is_about_another_time(self, section: Section) -> bool:
-        if not self.outline.words.has(section.title, "another_time"):
-            return False
-        # Wins show that the retro goes on below it, and so does a bold line of a kind that has no heading of its own.
-        inside = set(section.walk())
-        missing = set(ENTRY_ROLES) - set(self._headings - self._count_headings(inside))
-        return not any(part.role == "win" or (part.role in missing and part.is_stand_in) for part in inside)
+    def _naming_their_kind(self, section: Section) -> Iterator[Listed]:
+        """Entries outside any list of them: by a label that opens a paragraph or a bullet, or by a table's cell."""
+        points = entries(section, ["bullet", "paragraph"])
+        labelled = [point for point in points if self._is_labelled(point)]
+        found = [Listed("friction", point, self._side) for point in labelled]
+        if not (self._roles.staged or self._roles.is_of_another_time(section)):
+            found += self._under_labels([point for point in points if point not in labelled], section)
+            found += (action for point in points for action in self._actions_under(point))
+            for table in (block for block in section.blocks if block.kind == "table"):
+                found += self._in_cells(table, section)
+        self.seen += [(listed.role, listed.entry.line) for listed in found]
+        yield from found
 
-    def _outside_sections(self, section: Section) -> Iterator[Listed]:
-        """Entries that name their own kind: by a label, a run-in heading, a parent bullet or a table's cell."""
-        for block in section.blocks:
-            if block.kind == "table" and not self.staged:
-                yield from self._board(block)
-                yield from self._sorted_rows(block)
-            if block.kind not in (*LISTS, "paragraph"):
-                continue
-            may_run_in = not self.staged and (section.role != "other" or self._names_both_sides(block))
-            for part in block.points:
-                item = RawEntry.of(self.outline, part)
-                if self.is_labelled(item):
-                    self.seen.append(("friction", item.line))
-                    yield Listed("friction", item, self._side)
-                elif may_run_in:
-                    yield from self._run_in(item)
-
-    def _names_both_sides(self, block: Block) -> bool:
-        """True of "Went well: …" and "Went poorly: …" in one list, which are a retro even under "Lessons learned"."""
-        names = (found[1] for item in block.items if (found := RUN_IN.match(item.text)) and " " in found[1])
-        return {"win", "friction"} <= set(map(self.outline.words.entry_role, names))
-
-    def _run_in(self, item: RawEntry) -> Iterator[Listed]:
-        found = RUN_IN.match(item.opening)
-        name = found[1] if found else item.opening
-        if (meaning := self.outline.words.meaning(name)) and meaning.role == "review":
-            self.reviewed += map(reviewed_item, item.nested)
+    def _under_labels(self, points: list[Entry], section: Section) -> Iterator[Listed]:
+        """Such as "Went well: the demo", or "What went well" as a bullet above others."""
+        named = [(point, *_label_of(point)) for point in points]
+        roles = [self._role_of_label(name, point.title[skip:]) for point, name, skip in named]
+        # Under "Lessons learned", only both sides make a retro.
+        if section.role == "other" and not {"win", "friction"} <= set(roles):
             return
-        if not (role := self._role_of_label(name)):
-            return
-        rest = item.opening[found.end() :] if found else ""
-        if item.nested and not rest:
-            self.seen.append((role, item.line))
-            yield from (Listed(role, nested, self._side) for nested in item.nested)
-        elif found and rest and not COUNT.match(rest) and (" " in name.strip() or self._is_run_in_word(name, rest)):
-            self.seen.append((role, item.line))
-            yield Listed(role, item, self._side, found.end())
+        for (point, _, skip), role in zip(named, roles, strict=True):
+            if role == "review":
+                self.reviewed += map(reviewed_entry, point.children)
+            elif role and point.children and not point.title[skip:]:
+                yield from (Listed(role, child, self._side) for child in point.children)
+            elif role and point.text[skip:]:
+                yield Listed(role, point, self._side, skip)
 
-    def _role_of_label(self, name: str) -> str | None:
-        """The first part decides in "Friction / suggestion", but not in "Issues / PRs", an everyday word."""
-        words, first = self.outline.words, name.partition("/")[0]
-        if role := words.entry_role(name):
-            return role
-        role = words.entry_role(first)
-        return role if role and words.has(first, role, "has") and words.meaning(name) else None
-
-    def _is_run_in_word(self, name: str, rest: str) -> bool:
+    def _role_of_label(self, name: str, rest: str) -> str | None:
         """One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts."""
-        return self.outline.words.means(name, "run_in") and not (rest[0].isdigit() or find_moment(rest[:30]))
+        meaning = self._words.meaning(name)
+        if not meaning or meaning.role not in (*ENTRY_ROLES, "review") or COUNT.match(rest):
+            return None
+        # Beside a section of its kind, "Blockers: the test server" is a line of the statistics.
+        if not (meaning.whole or name.endswith(("?", "？"))) or (rest and meaning.role in self._roles.present):
+            return None
+        is_one_word = " " not in name and name.isascii()
+        if rest and is_one_word and not (means(name, "run_in") and not (rest[0].isdigit() or find_moment(rest[:30]))):
+            return None
+        return meaning.role
 
-    def _board(self, table: Block) -> Iterator[Listed]:
-        """A table with a column each for wins, friction and actions."""
-        header, *body = table.rows
-        roles = self._roles(header.children)
-        for row in body:
-            for role, cell in zip(roles, row.children, strict=False):
-                if role:
-                    self.seen.append((role, row.line))
-                    yield Listed(role, RawEntry(self.outline, row.line, cell.token, cell.lead, [cell]), self._side)
-
-    def _sorted_rows(self, table: Block) -> Iterator[Listed]:
-        """A table with a "Category" column that says what each row is."""
-        header, *body = table.rows
-        named = (n for n, cell in enumerate(header.children) if self.outline.words.means(cell.text, "kind"))
-        if (column := next(named, None)) is None:
+    def _in_cells(self, table: Block, section: Section) -> Iterator[Listed]:
+        """A board has a column for each kind, or one that says what each row is."""
+        rows = block_entries(table, section, ["row"])
+        if rows and (roles := self._roles_named([cell.name for cell in rows[0].row])):
+            cells = ((role, cell) for row in rows for role, cell in zip(roles, row.row, strict=False))
+            yield from (Listed(r, entry, self._side) for r, cell in cells if r for entry in cell_entries(cell, section))
             return
-        roles = dict(zip((row.line for row in body), self._roles([row.children[column] for row in body]), strict=False))
-        if not roles:
-            return
-        for item in rows(self.outline, table, without=column):
-            if role := roles[item.line]:
-                self.seen.append((role, item.line))
-                yield Listed(role, item, self._side)
+        kinds = [_kind_cell(row) for row in rows]
+        for role, row, kind in zip(self._roles_named([cell.text for cell in kinds]), rows, kinds, strict=False):
+            if role and (rest := titled_row(row.without(kind), role, self._words)):
+                found = [rest] if rest.cells else cell_entries(rest.title_cell, section)
+                yield from (Listed(role, entry, self._side) for entry in found)
 
-    def _roles(self, cells: list[Block]) -> list[str | None]:
-        """The kind of entry that each cell names. Empty unless they name both good and bad, as only a retro's do."""
-        roles = [self.outline.words.entry_role(flat(cell.text)) for cell in cells]
+    def _roles_named(self, names: list[str]) -> list[str | None]:
+        """The kind of entry that each names. Empty unless they name both good and bad, as only a retro's do."""
+        roles = list(map(self._words.entry_role, names))
         return roles if "win" in roles and {"friction", "action"} & set(roles) else []
 
-    def is_labelled(self, item: RawEntry) -> bool:
+    def _is_labelled(self, entry: Entry) -> bool:
         """Whether an entry opens with a known label in its full form, and so is friction wherever it stands."""
-        lead = self.labels.lead(item, unknown=False)
+        lead = self._labels.lead(entry, unknown=False)
         return bool(lead and lead.sure)
+
+
+def _kind_cell(row: Entry) -> Field:
+    return next((cell for cell in row.row if means(cell.name, "kind")), row.row[0])
+
+
+def _label_of(entry: Entry) -> tuple[str, int]:
+    """The words that open an entry in bold, before a colon or on a line of their own; and where the rest begins."""
+    title = entry.title
+    if field := leading_field(title):
+        return field.name, len(title) - len(title[field.value_start :].lstrip())
+    name = bold_opening(entry.lead) or title.partition("\n")[0]
+    rest = title.partition(name)[2] if name else title
+    return name.strip(AFTER_A_LABEL + "[]"), len(title) - len(rest.lstrip(AFTER_A_LABEL))

@@ -7,7 +7,7 @@ from html import escape
 
 from markdown_it.token import Token
 
-from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.formats.retro.blanks import is_placeholder, says_nothing
 from mkdocs_retros.parse.markdown.blocks import Block, list_items
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between

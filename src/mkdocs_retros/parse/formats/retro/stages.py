@@ -1,20 +1,19 @@
 """The stages of a retro: `## Stage: Name (time)`, milestones, and sittings that repeat the same sections."""
 
 import re
-from dataclasses import dataclass
 
 from mkdocs_retros.diagnostics import quoted
+from mkdocs_retros.model.entries import Stage
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.metadata.fields import date_field
-from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.parse.metadata.dating import date_field
+from mkdocs_retros.parse.metadata.identity import MILESTONE, STAGE, looks_like_stage
+from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.text.dates import Moment, find_moment
+from mkdocs_retros.text.headings import ENTRY_ROLES
 from mkdocs_retros.text.strings import has_digit, past
-from mkdocs_retros.text.vocabulary import ENTRY_ROLES, tables
+from mkdocs_retros.text.vocabulary import has, tables
 
-# "Stage: ", "Stage 2 — ", "✅ stage - "
-STAGE = re.compile(r"(?i)\W{0,4}stage(?: \d{1,2})? ?(?:[:：]|[—–-] ) ?")
-# "Milestone: v1.0 — MVP"
-MILESTONE = re.compile(r"(?i)\W{0,4}milestone ?[:：] ?")
 # "(2026-03-02T09:15:20Z)", "[2 March 2026]"
 BRACKETED = re.compile(r"[(\[（]([^()\[\]（）]{1,80})[)\]）]")
 # a time that was meant but cannot be read: "(2026-3)", "(03-02 09:15)"
@@ -23,34 +22,19 @@ TRIM = " —–-:,@"
 REVIEW_ROLES = ("win", "friction")
 
 
-@dataclass(frozen=True)
-class StageHeading:
-    """The heading of a stage, in its parts."""
-
-    section: Section
-    name: str
-    remark: str | None
-    stated_at: str | None
-
-
 def is_staged(outline: Outline) -> bool:
     """Whether this is an agent's retro, in which stages add up to one account of one issue."""
     marks = tables()["staged"]["marks"]
     return any(STAGE.match(s.title) or any(mark in s.title.lower() for mark in marks) for s in outline.sections)
 
 
-def looks_like_stage(section: Section) -> bool:
-    """Whether a heading calls itself a stage or a milestone."""
-    return bool(STAGE.match(section.title) or MILESTONE.match(section.title))
-
-
-def stage_headings(outline: Outline, title: Section | None) -> list[StageHeading]:
-    """The stages in the order of the file; none when the whole file is one sitting."""
-    free = [section for section in outline.sections[1:] if _stands_free(section, title)]
-    stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(outline, section, title)]
+def stages_of(reading: Reading, top: Section) -> dict[Section, Stage]:
+    """The stages under `top`, in the order of the file; none when it is all one sitting."""
+    free = [section for section in top.walk() if section is not top and _stands_free(section, reading.heading)]
+    stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(section, reading.heading)]
     if not stages and len(sittings := list(filter(_is_a_sitting, free))) > 1:
         stages = sittings
-    return [_read(outline, section) for section in stages]
+    return {section: _stage(reading, section) for section in stages}
 
 
 def _stands_free(section: Section, title: Section | None) -> bool:
@@ -65,28 +49,42 @@ def _is_a_sitting(section: Section) -> bool:
     return any(child.role in REVIEW_ROLES for child in section.children)
 
 
-def _is_unmarked_stage(outline: Outline, section: Section, title: Section | None) -> bool:
+def _is_unmarked_stage(section: Section, title: Section | None) -> bool:
     at_top = section.parent is not None and (section.parent is title or section.parent.level == 0)
     if not at_top or section.is_stand_in or section.role in ENTRY_ROLES or len(section.title) > 120:
         return False
     if any(child.title.lower().endswith("session summary") for child in section.children):
         return True
     timed = any(find_moment(found[1]) for found in BRACKETED.finditer(section.title))
-    return timed and (section.role is None or outline.words.has(section.title, "retro_names"))
+    return timed and (section.role is None or has(section.title, "retro_names"))
 
 
-def _read(outline: Outline, section: Section) -> StageHeading:
-    start = past(STAGE, section.title) or past(MILESTONE, section.title)
-    title, line, report = section.title[start:], section.line, outline.report
+def _stage(reading: Reading, section: Section) -> Stage:
+    title = section.title[past(STAGE, section.title) or past(MILESTONE, section.title) :]
+    name, remark, moment = _parts_of(title, section.line, reading)
+    line = section.line
+    if not moment and (field := date_field([section])):
+        moment, line = field
+    moment = moment and reading.dating.settled(moment)
+    return Stage(
+        name=name.strip(TRIM) or "Stage",
+        line=section.line,
+        remark=remark.strip(TRIM) or None,
+        stated_at=moment.checked(line, reading.report) if moment else None,
+        possible_days=moment.possible_days if moment else (),
+        anchor=section.anchor,
+        heading=reading.outline.source[section.line - 1],
+    )
+
+
+def _parts_of(title: str, line: int, reading: Reading) -> tuple[str, str, Moment | None]:
+    """What stands before a heading's time, what stands after it, and the time."""
     for found in reversed(list(BRACKETED.finditer(title))):
-        name, remark = title[: found.start()].strip(TRIM) or "Stage", title[found.end() :].strip(TRIM) or None
-        if moment := find_moment(found[1]):
-            return StageHeading(section, name, remark, moment.checked(line, report))
-        if MEANT_AS_TIME.search(found[1]):
-            report.add(line, "bad-date", f"{quoted(found[1])} is not a date; write it as 2026-03-02T09:15:20Z")
-            return StageHeading(section, name, remark, None)
-    if moment := find_moment(title):
-        name = title.replace(moment.written, "").strip(TRIM)
-        return StageHeading(section, name or title, None, moment.checked(line, report))
-    field = date_field(outline, [section])
-    return StageHeading(section, title.strip(TRIM) or "Stage", None, field and field[0].checked(field[1], report))
+        moment = find_moment(found[1])
+        if not moment and MEANT_AS_TIME.search(found[1]):
+            reading.report.add(line, "bad-date", f"{quoted(found[1])} is not a date; write it as 2026-03-02T09:15:20Z")
+        elif not moment:
+            continue
+        return title[: found.start()], title[found.end() :], moment
+    moment = find_moment(title)
+    return (moment and title.replace(moment.written, "").strip(TRIM)) or title, "", moment

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder
+from mkdocs_retros.parse.formats.retro.blanks import is_placeholder
 from mkdocs_retros.parse.formats.retro.raw_entry import RawEntry
 from mkdocs_retros.parse.markdown.blocks import Block
 from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.text.headings import Vocabulary
 from mkdocs_retros.text.strings import flat
-from mkdocs_retros.text.vocabulary import Vocabulary
 
 # a cell that only numbers its row: "3", "AI-2", "#4"
 ROW_NUMBER = re.compile(r"(?:[A-Za-z]{0,3}-?|#)\d{1,4}(?:[.-]\d{1,3})?\.?")

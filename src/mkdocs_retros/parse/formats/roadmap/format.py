@@ -13,7 +13,7 @@ from mkdocs_retros.parse.formats.roadmap.reader import with_steps
 from mkdocs_retros.parse.formats.roadmap.shapes import Finder
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.metadata import identity
-from mkdocs_retros.parse.metadata.fields import date_field
+from mkdocs_retros.parse.metadata.dating import date_field
 from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.dates import find_moment
 
@@ -140,7 +140,7 @@ def read(reading: Reading, document: Document) -> Document:
 
 def _own_date(reading: Reading, section: Section) -> str | None:
     """The day in a section's heading or date field, or else in the first of its sub-headings that has one."""
-    field = date_field(reading.outline, [section])
+    field = date_field([section])
     moments = (field[0] if field else None, *(find_moment(each.title) for each in section.walk()))
     return next((moment.day for moment in moments if moment and moment.day), None)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from mkdocs_retros.parse.formats.retro.blank_entries import is_placeholder, says_nothing
+from mkdocs_retros.parse.formats.retro.blanks import is_placeholder, says_nothing
 from mkdocs_retros.parse.formats.roadmap.marks import Marks, is_only_a_status, status_cells
 from mkdocs_retros.parse.formats.roadmap.names import Name, name_of, row_name
 from mkdocs_retros.parse.formats.roadmap.sections import heads_steps, is_a_field

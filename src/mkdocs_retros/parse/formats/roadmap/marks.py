@@ -12,7 +12,7 @@ from mkdocs_retros.parse.markdown.fields import Field
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.text.fields import short_value
 from mkdocs_retros.text.statuses import BACKLOG, GRAMMAR, ICONS, Phrase, Status, icon_status, step_phrases, step_status
-from mkdocs_retros.text.vocabulary import normal, tables
+from mkdocs_retros.text.vocabulary import normal, opens, tables
 
 LONGEST_READ = 1000
 ICON = r"[\u2190-\u21ff\u2300-\u2bff\U0001f000-\U0001faff]"
@@ -84,7 +84,7 @@ class Marks:
 
     def says_when(self, section: Section) -> bool:
         """Whether a heading is a status or a time, and so names no step itself: "Done", "Short term"."""
-        return bool(heading_phrase(section) or self.words.opening(section.title, "horizon"))
+        return bool(heading_phrase(section) or opens(section.title, "horizon"))
 
 
 def first_line(entry: Entry) -> str:

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from mkdocs_retros.text.vocabulary import Vocabulary, any_of, tables
+from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.vocabulary import any_of, tables
 
 WIDEST_RANGE = 100
 MINOR_WORDS = frozenset(tables()["step_name"]["minor"])

@@ -6,7 +6,8 @@ from mkdocs_retros.parse.formats.roadmap.marks import field_role, heading_phrase
 from mkdocs_retros.parse.formats.roadmap.names import Name, counted_name, name_of
 from mkdocs_retros.parse.markdown.blocks import Section, list_items
 from mkdocs_retros.text.fields import leading_field
-from mkdocs_retros.text.vocabulary import Vocabulary, normal, tables
+from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.vocabulary import normal, tables
 
 WORDS = tables()
 MOST_WORDS_IN_A_LABEL = 4

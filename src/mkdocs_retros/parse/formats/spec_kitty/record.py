@@ -14,8 +14,9 @@ from mkdocs_retros.parse.format import literal
 from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
 from mkdocs_retros.parse.reading import Translation
+from mkdocs_retros.text.headings import Vocabulary
 from mkdocs_retros.text.sentences import joined
-from mkdocs_retros.text.vocabulary import Vocabulary, normal
+from mkdocs_retros.text.vocabulary import normal
 
 RECORDS = ("retrospective.yaml", "retrospective.yml")
 SECTIONS = {
