@@ -1,9 +1,10 @@
 """The facts of an incident."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 Milestone = Literal["began", "detected", "declared", "mitigated", "recovered", "resolved"]
+MILESTONES: tuple[Milestone, ...] = get_args(Milestone)
 MinutesSource = Literal["stated", "computed"]
 
 

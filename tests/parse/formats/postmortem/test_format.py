@@ -151,3 +151,27 @@ def test_trouble_with_an_audit_is_an_incident(title):
 def test_a_title_may_end_in_the_name_of_a_report(title, is_one):
     text = f"# {title}\n\n## Investigation\n\nThe cache kept old rows.\n\n## Resolution\n\nWe cleared it.\n"
     assert (format_of(text, "ops/prices.md") == "postmortem") is is_one
+
+
+@pytest.mark.parametrize(
+    ("field", "date", "notes"), [("Reported on: 2026-02-10", "2026-02-10", 1), ("Author: Dana", "2025-12-30", 0)]
+)
+def test_a_timeline_weeks_from_the_day_that_title_path_and_field_agree_on_is_not_believed(field, date, notes):
+    found = parsed(f"# 10 February 2026: disk full\n\n{field}\n{BODY}", "incidents/2026-02-10.md")
+    assert found.document.date == date
+    assert [note.code for note in found.diagnostics].count("contradictory-times") == notes
+
+
+REPORT = "# Mail queue\n\n## Symptom\n\nNo mail.\n\n## Investigation\n\nA lock.\n\n## Resolution\n\nWe removed it.\n"
+
+
+def test_a_dated_report_of_symptom_investigation_and_resolution_is_admitted_by_its_headings(repo):
+    repo.write(
+        {
+            "ops/2026-03-02-mail.md": REPORT,
+            "ops/mail.md": REPORT,
+            "ops/2026-03-03-design.md": REPORT + "\n## Alternatives considered\n\nA second queue.\n",
+            "ops/2026-03-04-chat.md": "## User\n\nWhy?\n\n## Assistant\n\n" + REPORT,
+        }
+    )
+    assert [(found.path, found.format) for found in repo.load().documents] == [("ops/2026-03-02-mail.md", "postmortem")]

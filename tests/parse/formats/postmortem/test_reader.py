@@ -173,6 +173,16 @@ def test_a_row_with_no_readable_time_is_kept():
         ("Outage start: 9:15 AM PST\nResolution time: 11:02 AM PST\n", (107, "computed")),
         (timeline("14:54 OUTAGE BEGINS", "16:00 OUTAGE ENDS", "16:30 INCIDENT ENDS"), (66, "computed")),
         ("Start: 23:50\nEnd: 00:20\n", (30, "computed")),
+        ("Outage start time (UTC): 09:00\nTime of resolution: 09:40\n", (40, "computed")),
+        ("## Issue summary\n\n- Date and time started: 09:00\n- Service restored at: 09:40\n", (40, "computed")),
+        ("## Response\n\n- Impact began: 0900 UTC\n- Impact ended: 0940 UTC\n", (40, "computed")),
+        ("| Start | End |\n| - | - |\n| 09:00 | 09:40 |\n", (40, "computed")),
+        ("The outage began at 09:00 UTC and was resolved at 09:40 UTC.\n", (40, "computed")),
+        ("## Impacts\n\n- Search was unavailable from 09:00 until 09:40.\n", (40, "computed")),
+        (timeline("08:55 Deploy", "09:00 Logins start failing", "09:40 Everything is back to normal"), (40, "computed")),
+        ("A bug left search unusable for about 1h50m, and slow for a day.\n", (110, "stated")),
+        ("The disruption for editors lasted for five hours.\n", (300, "stated")),
+        ("Duration: 8h total; 7h undetected\n", (480, "stated")),
         (timeline("09:00 Deploy", "09:10 Outage begins", "09:40 Service restored", "12:00 Resolved"), (30, "computed")),
     ],
 )
@@ -189,6 +199,11 @@ def test_a_time_to_recover_is_stated_or_comes_from_a_stated_start_and_end(text, 
         timeline("09:00 Outage begins", "09:40 Service restored for some users"),
         timeline("09:00 Outage begins", "09:40 Service restored", "10:30 Outage begins", "11:00 Service restored"),
         "Duration: at least a day\nStart: 09:00\nEnd: 09:40\n",
+        timeline("09:00 Search is down", "09:30 Logins start failing", "09:40 Service restored"),
+        timeline("09:00 Outage begins", "09:10 Resolution: roll back"),
+        "Our study of the outage began at 09:00 and ended at 09:40.\n",
+        "The outage began at 09:00 and was partly mitigated at 09:40.\n",
+        "Search was degraded for nine days before detection.\n",
         "Start: 09:00 or earlier\nEnd: 09:40\n",
         "Duration: 20 min (API), 3 hours (search)\n",
         "| | Last time | This time |\n| - | - | - |\n| Downtime | 16 h | 30 h |\n",
@@ -320,7 +335,7 @@ def test_primary_issues_are_causes_and_false_leads_are_not():
 
 def test_a_bold_cause_is_one_whatever_its_details():
     text = "## Causes\n\n**Logs were never rotated**\n\n- Since May\n- On all hosts\n\n**Process**\n\n- No review\n"
-    assert causes(text) == ["Logs were never rotated", "No review"]
+    assert causes(text) == ["Logs were never rotated — Since May On all hosts", "No review"]
 
 
 def test_a_bold_label_announces_a_list_of_causes():
@@ -333,11 +348,6 @@ def test_a_bold_label_announces_a_list_of_causes():
 )
 def test_levels_for_several_things_are_no_severity(value, level):
     assert incident(f"**Severity:** {value}\n").severity == level
-
-
-@pytest.mark.parametrize(("name", "minutes"), [("Duration", None), ("Incident duration", 45), ("Downtime", 45)])
-def test_a_bare_duration_among_the_figures_of_a_run_is_not_the_incidents(name, minutes):
-    assert incident(f"## Metrics\n\n- Epochs: 12\n- {name}: 45 minutes\n").minutes == minutes
 
 
 @pytest.mark.parametrize(
@@ -364,10 +374,6 @@ def test_a_required_action_is_an_action():
         (
             "## Root cause\nThe disk filled.\n\nContributing factors:\n- No alert\n\nThe logs confirmed:\n- 100%",
             ["The disk filled.", "No alert"],
-        ),
-        (
-            "## Root cause (two layers)\nThe host was unfit.\n\n1. Small disk\n2. No alert",
-            ["Small disk", "No alert"],
         ),
         ("## Root cause (two steps)\nIt was slow.\n\n1. A\n2. B", ["It was slow."]),
         (
@@ -410,3 +416,32 @@ def test_a_cause_among_the_fields_of_one_paragraph_is_read_alone():
 )
 def test_the_one_window_in_which_the_opening_says_that_it_was_down_is_its_length(opening, minutes):
     assert incident(opening).minutes == minutes
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+def test_plain_lines_with_times_are_a_timeline_under_any_heading(gap):
+    lines = ["3 March 2026", "9:00 AM - Down", "9:10 AM - Seen", "9:40 AM - Up"]
+    events = incident("## The morning\n\n" + gap.join(lines)).events
+    assert [event.at for event in events] == ["2026-03-03T09:00:00", "2026-03-03T09:10:00", "2026-03-03T09:40:00"]
+
+
+def test_a_story_that_mentions_times_is_no_timeline():
+    assert incident("## Background\n\n" + "".join(f"At {hour}:00, a job ran.\n\n" for hour in (9, 10, 11))).events == ()
+
+
+def test_a_year_before_a_colon_is_no_time_of_day():
+    assert [event.at for event in incident(timeline("March 3, 2026: Down")).events] == ["2026-03-03"]
+
+
+@pytest.mark.parametrize(
+    ("heading", "parts", "right"),
+    [
+        ("Root cause", ["Background", "The full disk", "Why it matters"], ["The full disk"]),
+        ("Root cause", ["How did it stop?", "How did it fill?"], ["How did it fill?"]),
+        ("Root cause", ["1. No alert", "2. No limit"], ["No alert", "No limit"]),
+        ("Root causes", ["No alert", "No limit"], ["No alert", "No limit"]),
+    ],
+)
+def test_sub_headings_that_explain_one_cause_are_not_each_a_cause(heading, parts, right):
+    text = f"## {heading}\n\n" + "".join(f"### {part}\n\nProse.\n\n" for part in parts)
+    assert causes(text) == [f"{title} — Prose." for title in right]

@@ -3,181 +3,186 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import filterfalse, pairwise, takewhile
+from itertools import pairwise
 
-from mkdocs_retros.parse.formats.postmortem.fields import PAIR
-from mkdocs_retros.parse.formats.postmortem.lines import Line
-from mkdocs_retros.parse.formats.postmortem.measures import SENTENCE_BREAK
 from mkdocs_retros.parse.formats.postmortem.words import (
     LONGEST_TEXT,
     is_named,
     lists_entries,
+    looks_ahead,
     mentions,
-    named,
     section_kind,
 )
-from mkdocs_retros.parse.formats.retro.raw_entry import RawEntry, is_blank
-from mkdocs_retros.parse.formats.retro.tables import rows
-from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items
-from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.markdown.prose import between
+from mkdocs_retros.parse.formats.retro.blanks import is_placeholder, says_nothing
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
+from mkdocs_retros.parse.markdown.entries import Entry, block_entries, entries
+from mkdocs_retros.parse.markdown.fields import Span
+from mkdocs_retros.parse.reading import Reading, once
+from mkdocs_retros.text.fields import leading_field
+from mkdocs_retros.text.sentences import sentences
 from mkdocs_retros.text.strings import flat
 
 MOST_PARAGRAPHS = 3
+MOST_WORDS_OF_A_GROUP = 2
 # "1. A full disk", "Factor 2: No alert"
-NUMBERED = re.compile(r"\W{0,3}(?:[A-Za-z]{1,12}[ -]?)?#?\d{1,2}[.):： ]")
+NUMBERED = re.compile(r"\W{0,3}(?:[^\W\d]{1,12}[ -]?){0,2}#?\d{1,2}[.):：]|\d{1,2} ")
 
 
-def read_causes(outline: Outline, lines: list[Line], top: Section | None) -> list[RawEntry]:
+@once
+def causes_of(reading: Reading) -> list[Entry]:
+    """The causes that a file names, under a heading or a label, or else in a sentence."""
+    sections = reading.outline.sections
+    return listed_causes(sections, reading.heading) or cause_in_a_sentence(sections)
+
+
+def listed_causes(sections: list[Section], top: Section | None) -> list[Entry]:
     """The entries under each heading or label that names causes, in order."""
-    found: list[RawEntry] = []
-    chains: list[RawEntry] = []
-    taken: set[Section] = set()
-    for line in lines:
-        section = line.section
-        if section in taken or (section is not top and section.role == "action"):
+    headed: list[Section] = []
+    labelled: list[Entry] = []
+    for section in sections:
+        if looks_ahead(section, top) or any(around in headed for around in section.ancestors()):
             continue
-        if line.form != "heading":
-            found += _labelled(outline, line)
-        elif section is not top and is_named(section.title, "causes", "whys"):
-            entries = list(_under(outline, section))
-            if is_named(section.title, "whys"):
-                chains += entries
-            else:
-                found += entries[-1:] if mentions(section.title, "whys") else entries
-            taken.update(section.walk())
-    # The steps of "Five whys" are one line of thought, which the causes beside it sum up.
-    found = found or chains[-1:] or list(_in_a_column(outline, lines)) or _among_fields(outline, lines)
-    return [entry for entry in found if not is_blank(entry)]
+        if section is not top and is_named(section.title, "causes", "whys"):
+            headed.append(section)
+        else:
+            labelled += _labelled(section)
+    own = [section for section in headed if is_named(section.title, "causes")]
+    found = [entry for section in own for entry in _under(section)]
+    # A summary's "Root cause: …" says again what a section of that name does.
+    if not found or all(mentions(section.title, "contributing") for section in own):
+        found = sorted(found + labelled, key=lambda entry: entry.line)
+    found = found or [entry for section in headed for entry in _under(section)][-1:]
+    return [entry for entry in found if not (is_placeholder(entry.text) or says_nothing(entry.text))]
 
 
-def cause_in_a_sentence(outline: Outline, lines: list[Line]) -> list[tuple[RawEntry, str]]:
-    """The first paragraph or item that says "the outage was caused by …", with that sentence."""
-    for line in lines:
-        if line.opens and line.form in ("item", "prose") and line.section.role not in ("action", "win"):
-            entry = RawEntry.of(outline, line.block)
-            sentences = SENTENCE_BREAK.split(flat(entry.blocks[0].text[:LONGEST_TEXT]))
-            if said := next(filter(_names_the_cause, sentences), None):
-                return [(entry, said)]
+def cause_in_a_sentence(sections: list[Section]) -> list[Entry]:
+    """The first sentence that says "the outage was caused by …"."""
+    for section in (section for section in sections if section.role not in ("action", "win")):
+        for entry in _nested(entries(section, ["bullet", "paragraph"])):
+            for said in filter(_names_the_cause, sentences(entry.title[:LONGEST_TEXT])):
+                start = entry.title.index(said)
+                return [_part_of(entry, Span(entry.blocks[0], start, start + len(said)), entry.line)]
     return []
+
+
+def cause_text(entry: Entry) -> str:
+    """A cause on one line, without its number or a label such as "Root cause:"."""
+    text = entry.one_line()
+    if entry.form == "heading" and entry.body:
+        text = flat(entry.text.replace("\n\n", " — ", 1))
+    if (number := NUMBERED.match(text)) and (text[0].isdecimal() or mentions(number[0], "cause")):
+        text = text[number.end() :].lstrip() or text
+    field = leading_field(text)
+    return field.value if field and field.value and is_named(field.name, "causes") else text
+
+
+def _nested(found: list[Entry]) -> Iterator[Entry]:
+    for entry in found:
+        yield entry
+        yield from _nested(entry.children)
 
 
 def _names_the_cause(sentence: str) -> bool:
     return mentions(sentence, "caused") and not mentions(sentence, "doubt") and not sentence.endswith(("?", ":"))
 
 
-def _labelled(outline: Outline, line: Line) -> list[RawEntry]:
-    """From "Root cause: a full disk", or from a bullet "Causes" with a list in it."""
-    if not line.opens or line.form not in ("item", "prose") or line.parent:
-        return []
-    pair = PAIR.match(line.text)
-    if named(pair[1] if pair else line.text, "incident_sections") != "causes":
-        return []
-    if pair and pair[2]:
-        return [RawEntry.of(outline, line.block)]
-    if nested := list_items(line.block.children):
-        return [RawEntry.of(outline, item) for item in nested]
-    return [RawEntry.of(outline, line.block)] if line.block.text.strip() != line.text else []
+def _labelled(section: Section) -> Iterator[Entry]:
+    """From a line, a row or a column "Root cause", or from a bullet "Causes" with a list in it."""
+    for entry in entries(section, ["bullet", "paragraph", "row"]):
+        if entry.form == "row":
+            if len(entry.row) == 2 and is_named(entry.row[0].text, "causes"):
+                yield Entry("paragraph", section, entry.head, (entry.row[1].spans[0].block,))
+            elif mentions(section.title, "cause_noun") and not mentions(section.title, "not_causes"):
+                cells = (cell.spans[0].block for cell in entry.row if is_named(cell.name, "causes"))
+                yield from (Entry("paragraph", section, entry.head, (cell,)) for cell in cells)
+        elif entry.children and is_named(entry.title, "causes") and not entry.title.partition(":")[2].strip():
+            yield from entry.children
+        else:
+            named = (field for field in entry.fields() if is_named(field.name, "causes"))
+            spans = ((field, span) for field in named for span in [s for s in field.spans if s.text][:1])
+            yield from (_part_of(entry, span, field.line) for field, span in spans)
 
 
-def _among_fields(outline: Outline, lines: list[Line]) -> list[RawEntry]:
-    """From a line "Root cause: a full disk" that stands below other fields in one paragraph."""
-    for line in lines:
-        if line.opens or line.form != "prose" or line.parent or line.section.role == "action":
-            continue
-        pair = PAIR.match(line.text)
-        if pair and pair[2] and line.block.kind == "paragraph" and named(pair[1], "incident_sections") == "causes":
-            return [RawEntry.of(outline, _field_at(line))]
-    return []
+def _part_of(entry: Entry, span: Span, line: int) -> Entry:
+    """A stretch of an entry's text, as an entry of its own."""
+    block = span.block
+    if block.kind == "paragraph" and (lead := block.lead):
+        token = lead.copy(children=span.tokens, meta={**lead.meta, "text": span.text})
+        block = replace(block, children=[replace(block.children[0], token=token)])
+    return replace(entry, head=replace(entry.head, line=line), blocks=(block,))
 
 
-def _field_at(line: Line) -> Block:
-    """This line and those that it wraps onto, as a paragraph of their own."""
-    block, index = line.block, line.number - line.block.line
-    rows = block.text.split("\n")
-    text = "\n".join([rows[index], *takewhile(lambda row: not PAIR.match(row), rows[index + 1 :])])
-    start = sum(len(row) + 1 for row in rows[:index])
-    inline = block.children[0]
-    words = between(inline.token.children or [], start, start + len(text))
-    token = inline.token.copy(children=words, meta={**inline.token.meta, "text": text})
-    return replace(block, line=line.number, children=[replace(inline, token=token)])
-
-
-def _under(outline: Outline, section: Section) -> Iterator[RawEntry]:
+def _under(section: Section) -> list[Entry]:
+    """The causes of a section. The steps of "Five whys" are one line of thought, and give their last answer."""
     parts = list(filter(_may_hold_causes, section.children))
-    kinds = {child for child in parts if is_named(child.title, "causes")}
-    if kinds:
-        kinds |= {child for child in parts if mentions(child.title, "main_causes")}
-    numbered = {child for child in parts if NUMBERED.match(child.title)} - kinds
-    if not (kinds or numbered) or section.opens_with_list:
-        own = _own(outline, section)
-        yield from own
-        numbered = set() if own else set(parts) - kinds
-    elif not numbered:
+    kinds = [part for part in parts if is_named(part.title, "causes") or mentions(part.title, "main_causes")]
+    numbered = [part for part in parts if NUMBERED.match(part.title)]
+    own = _own(section)
+    if (kinds or numbered) and not section.opens_with_list:
         # Prose above "Contributing factors" is the root cause itself, unless it only leads into them.
-        yield from filterfalse(_leads_in, _own(outline, section))
-    for child in parts:
-        if child in kinds:
-            yield from _under(outline, child)
-        elif child in numbered:
-            yield from _headed(outline, child)
+        own = [] if numbered else [entry for entry in own if not entry.text.endswith((":", "："))]
+    elif not own:
+        own = _in_sub_headings(section, [part for part in parts if part not in kinds])
+    for part in parts:
+        if part in numbered and (part not in kinds or part.title.partition(":")[2]) and not section.opens_with_list:
+            own.append(_headed(part))
+        elif part in kinds:
+            own += _under(part)
+    return own[-1:] if mentions(section.title, "whys") else own
 
 
-def _leads_in(entry: RawEntry) -> bool:
-    return entry.text.rstrip().endswith((":", "："))
+def _in_sub_headings(section: Section, parts: list[Section]) -> list[Entry]:
+    """Under "Causes", each sub-heading is one or groups some. Under "Root cause", they explain a single one."""
+    if len(parts) > 1 and all(part.title.endswith(("?", "？")) for part in parts):
+        return [_headed(parts[-1])]
+    groups = [part for part in parts if _is_a_group(part)]
+    if not (groups or mentions(section.title, "causes")):
+        telling = [part for part in parts if not mentions(part.title, "background")] or parts
+        return [_headed(part) for part in telling[:1]]
+    parts = parts if mentions(section.title, "causes") else groups
+    return [entry for part in parts for entry in (_under(part) if part in groups else [_headed(part)])]
 
 
-def _headed(outline: Outline, section: Section) -> Iterator[RawEntry]:
-    """The causes under a sub-heading that groups some, or else the one that it is."""
-    if _is_group(section) and not _is_bold_cause(outline, section):
-        yield from _under(outline, section)
-    elif section.heading:
-        yield _whole(outline, section, section.heading)
-
-
-def _is_bold_cause(outline: Outline, section: Section) -> bool:
-    """Whether a bold line is a cause with its details below it, as "No alert on the disk" is and "Process" is not."""
-    title = section.title
-    is_a_kind = outline.words.only(title, "group_names") or mentions(title, "causes") or len(title.split()) < 3
-    is_alone = section.parent is not None and len(section.parent.children) == 1  # and so only leads into its list
-    return section.is_stand_in and not (is_a_kind or is_alone)
+def _is_a_group(part: Section) -> bool:
+    """Whether a sub-heading only sorts causes, as "Technical" or "Gaps in testing" does above a list."""
+    has_parts = bool(part.children) and not any(block.kind == "paragraph" for block in part.blocks)
+    if has_parts or not part.opens_with_list or mentions(part.title, "background"):
+        return has_parts
+    is_alone = part.parent is not None and len(part.parent.children) == 1
+    is_plural = mentions(part.title, "causes") or mentions(part.title, "faults")
+    return is_alone or is_plural or len(part.title.split()) <= MOST_WORDS_OF_A_GROUP
 
 
 def _may_hold_causes(section: Section) -> bool:
-    if mentions(section.title, "false_leads"):
-        return False
-    return not lists_entries(section) and section_kind(section.title) in ("causes", None)
+    is_another_part = lists_entries(section) or section_kind(section.title) not in ("causes", None)
+    return not (is_another_part or mentions(section.title, "false_leads"))
 
 
-def _is_group(section: Section) -> bool:
-    """Whether a sub-heading only sorts causes, as "Technical" does above a list or above further headings."""
-    has_parts = bool(section.children) and not any(block.kind == "paragraph" for block in section.blocks)
-    return (section.opens_with_list or has_parts) and not NUMBERED.match(section.title)
+def _headed(section: Section) -> Entry:
+    """The cause that a heading is, with its first paragraph or else its list."""
+    heading = section.heading or section.blocks[0]
+    body = [block for kind in ("paragraph", *LISTS) for block in section.blocks if block.kind == kind]
+    return Entry("heading", section, heading, (heading, *body[:1]))
 
 
-def _whole(outline: Outline, section: Section, heading: Block) -> RawEntry:
-    return RawEntry.headed(outline, heading, [block for block in section.blocks if block.kind == "paragraph"][:1])
-
-
-def _own(outline: Outline, section: Section) -> list[RawEntry]:
+def _own(section: Section) -> list[Entry]:
     """A list is of causes when it comes first or is announced as such. Otherwise the section is one account."""
-    blocks = [block for block in section.blocks if block.kind in (*LISTS, "paragraph", "table")]
-    if blocks and _is_a_prompt(blocks[0]):
-        blocks = blocks[1:]
-    for index, block in enumerate(blocks):
-        if block.kind != "paragraph" and (not index or _announces(section, blocks[index - 1], index)):
-            return [*_above_its_factors(outline, blocks[:index]), *_listed(outline, blocks[index:])]
-    pair = PAIR.match(section.title)
-    if pair and pair[2] and section.heading and not section.is_stand_in:
-        return [_whole(outline, section, section.heading)]  # "Root cause: a full disk"
-    return _in_prose(outline, [block for block in blocks if block.kind == "paragraph" and block.text.strip()])
-
-
-def _above_its_factors(outline: Outline, before: list[Block]) -> list[RawEntry]:
-    """Prose above a line such as "Contributing factors were:" is the root cause itself."""
-    if len(before) < 2 or not mentions(before[-1].text, "contributing"):
-        return []
-    return list(filterfalse(_leads_in, _in_prose(outline, [b for b in before[:-1] if b.kind == "paragraph"])))
+    blocks = [block for block in section.blocks if block.kind in (*LISTS, "paragraph", "table") and block.text.strip()]
+    blocks = blocks[1:] if blocks and _is_a_prompt(blocks[0]) else blocks
+    for index, block in enumerate(blocks[: MOST_PARAGRAPHS + 1]):
+        if block.kind != "paragraph" and (not index or _announces(blocks[index - 1], section, index)):
+            later = (
+                each for before, each in pairwise(blocks[index:]) if each.kind == block.kind and not _proves(before)
+            )
+            lists = [block, *later] if block.kind in LISTS else [block]
+            return [entry for each in lists for entry in block_entries(each, section, ["bullet", "row"])]
+    if (field := leading_field(section.title)) and field.value and not section.is_stand_in:
+        return [_headed(section)]  # "Root cause: a full disk"
+    paragraphs = [Entry.of(block, section) for block in blocks if block.kind == "paragraph"]
+    numbered = [entry for entry in paragraphs if NUMBERED.match(entry.title)]
+    if len(numbered) > 1 or not paragraphs:
+        return numbered
+    return [paragraphs[0].extended(entry.head for entry in paragraphs[1:MOST_PARAGRAPHS])]
 
 
 def _is_a_prompt(block: Block) -> bool:
@@ -187,52 +192,16 @@ def _is_a_prompt(block: Block) -> bool:
     return marks[:1] == ["em_open"] and marks[-1] == "em_close" and marks.count("em_open") == 1
 
 
-def _in_prose(outline: Outline, paragraphs: list[Block]) -> list[RawEntry]:
-    if not paragraphs:
-        return []
-    numbered = [block for block in paragraphs if NUMBERED.match(block.text)]
-    if len(numbered) > 1:
-        return [RawEntry.of(outline, block) for block in numbered]
-    first = paragraphs[0]
-    return [RawEntry(outline, first.line, first.token, first.lead, paragraphs[:MOST_PARAGRAPHS])]
-
-
-def _announces(section: Section, before: Block, index: int) -> bool:
-    if before.kind != "paragraph" or index > MOST_PARAGRAPHS:
+def _announces(before: Block, section: Section, index: int) -> bool:
+    """True of "Two things went wrong:" and "The reasons:", and of any one paragraph under "Causes"."""
+    if before.kind != "paragraph":
         return False
-    last = SENTENCE_BREAK.split(before.text[-200:])[-1]
-    if mentions(" ".join(last.split()[:3]), "several") and last.endswith(":") and not mentions(last, "sequence"):
-        return True
-    if index == 1 and (mentions(section.title, "causes") or _counts_causes(section.title)):
-        return True
-    return mentions(before.text[-200:], "causes")
+    last = sentences(before.text[-200:])[-1]
+    counts = last.endswith(":") and mentions(" ".join(last.split()[:3]), "several") and not mentions(last, "sequence")
+    return counts or mentions(before.text[-200:], "causes") or (index == 1 and mentions(section.title, "causes"))
 
 
-def _counts_causes(title: str) -> bool:
-    """True of "Root cause (three layers)"."""
-    return mentions(title, "several") and not mentions(title, "sequence") and not mentions(title, "whys")
-
-
-def _listed(outline: Outline, blocks: list[Block]) -> list[RawEntry]:
-    if blocks[0].kind == "table":
-        return list(rows(outline, blocks[0]))
-    later = (block for before, block in pairwise(blocks) if block.kind == blocks[0].kind and not _gives_proof(before))
-    return [RawEntry.of(outline, item) for block in (blocks[0], *later) for item in block.children]
-
-
-def _gives_proof(block: Block) -> bool:
-    last = SENTENCE_BREAK.split(block.text[-200:])[-1] if block.kind == "paragraph" else ""
+def _proves(block: Block) -> bool:
+    """True of "The logs confirmed:", whose list bears a cause out and names none."""
+    last = sentences(block.text[-200:])[-1] if block.kind == "paragraph" else ""
     return last.endswith(":") and mentions(last, "proof") and not mentions(last, "causes")
-
-
-def _in_a_column(outline: Outline, lines: list[Line]) -> Iterator[RawEntry]:
-    """The cells of a column "Root cause", under a heading of any length that speaks of root causes."""
-    for section in (line.section for line in lines if line.form == "heading"):
-        tables = [block for block in section.blocks if block.kind == "table"]
-        if not tables or not mentions(section.title, "cause_noun") or mentions(section.title, "not_causes"):
-            continue
-        header, *body = tables[0].rows
-        column = next((n for n, name in enumerate(header.cells) if is_named(name, "causes")), None)
-        if column is not None:
-            cells = ((row, row.children[column]) for row in body)
-            yield from (RawEntry(outline, row.line, row.token, cell.lead, [cell]) for row, cell in cells)

@@ -1,122 +1,152 @@
-"""Which lines of a postmortem are its timeline, whether a table, a list, headings or paragraphs."""
+"""Which lines of a postmortem are its timeline, whether a table, a list, headings, paragraphs or plain lines."""
 
 import re
-from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise, zip_longest
 
-from mkdocs_retros.parse.formats.postmortem.fields import MOMENT_KEYS, NAME_THEN_TIME, PAIR
-from mkdocs_retros.parse.formats.postmortem.lines import Line
+from mkdocs_retros.model.incident import MILESTONES
+from mkdocs_retros.parse.formats.postmortem.facts import WITHOUT_A_COLON
 from mkdocs_retros.parse.formats.postmortem.moments import sure_day
-from mkdocs_retros.parse.formats.postmortem.words import is_named, lists_entries, mentions, named
+from mkdocs_retros.parse.formats.postmortem.words import fact_key, is_named, lists_entries, looks_ahead, mentions
 from mkdocs_retros.parse.formats.retro.blanks import is_placeholder
-from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
+from mkdocs_retros.parse.markdown.entries import Entry, block_entries
+from mkdocs_retros.parse.markdown.fields import row_fields
 from mkdocs_retros.text.dates import Stamp, read_range, read_stamp
-from mkdocs_retros.text.strings import past
+from mkdocs_retros.text.fields import leading_field
+from mkdocs_retros.text.strings import flat, past
 from mkdocs_retros.text.times import ZONE_NAME
+from mkdocs_retros.text.vocabulary import any_of
 
 FEWEST_WITHOUT_A_HEADING = 3
-LONGEST_EVENT = 600
-LONGEST_TIME = 30
-# "T+5m: ", "T0 — ", "T-2 h | "
-RELATIVE = re.compile(r"(T ?[-+−] ?[\d:]{1,8} ?[a-z]{0,7}|T0) ?(?:[:|—–]|- ) ?")
+LONGEST_EVENT, LONGEST_TIME = 600, 30
+CODE = ("fence", "code_block")
+# what parts a time from its event: "] ", " — ", ": ", and the "-58" of "16:05:57-58"
+AFTER_THE_TIME = re.compile(r"(?:-\d\d$)?(?:[\s\])）:：|,.–—→頃-]|->){0,8}")
+# a time counted from the start: "T+5m: ", "T0 — ", "Day 1 - T+0:40 - "
+RELATIVE = re.compile(r"~?((?:Day \d\W{1,3})?T ?(?:[-+−] ?[\d:]{1,8} ?[a-z]{0,7}|0)) ?(?:[:|—–]|- ) ?")
+# how a paragraph that only tells a story opens: "At 5:40, the job ran"
+STORY = re.compile(rf"(?i)(?:{any_of('date_words', 'before')}) ")
 # a heading with its time at the end: "Rollback (16:40-17:00)"
 PHASE = re.compile(r"([^()]{2,120}) \(([^()]{4,60})\)")
-# the "2026" of "2026-05-?? HH:mm", which a template's row does not have
-YEAR = re.compile(r"\d{4}")
-# what parts a time from its event: "] ", " — ", ": "
-AFTER = re.compile(r"(?:[\s\])）:：|,.–—→頃-]|->){0,8}")
 
 
 @dataclass(frozen=True)
-class TimelineLine:
-    """A line of a timeline, before its time is made whole. With no text, it only gives the day of those below it."""
+class Note:
+    """An event before its time is made whole. With no text, it only gives the day of those below it."""
 
-    line: Line
+    entry: Entry  # from which its text is taken
+    line: int
     stamp: Stamp | None
     text: str
     written: str = ""  # what stands in the place of a time that cannot be read
-    aside: bool = False  # its day was not written to date the lines below it
+
+    @property
+    def has_clock(self) -> bool:
+        """Whether it has a time of day."""
+        return self.stamp is not None and self.stamp.clock is not None
 
 
-def read_notes(lines: list[Line], top: Section | None) -> list[TimelineLine]:
-    """The timeline under a heading that says so, or else the longest run of timed lines."""
-    if headed := _under_a_heading(lines, top):
-        return _oldest_first(headed)
-    key_events = _notes([line for line in lines if _is_under(line, "key_events")], names_first=True)
-    return _oldest_first(max(key_events, _longest_timed_run(lines), key=len))
-
-
-def _under_a_heading(lines: list[Line], top: Section | None) -> list[TimelineLine]:
-    """A code block there is a log that is quoted, unless it is all that there is."""
-    sections = _timeline_sections(lines, top)
-    headed = [line for line in lines if line.section in sections or _is_under(line, "timeline")]
-    for chosen in ([line for line in headed if line.form != "code"], headed):
-        notes = _notes(chosen)
+def read_timeline(sections: list[Section], top: Section | None) -> list[Note]:
+    """The timeline under a heading or a bullet that says so, or else the longest run of timed lines."""
+    headed = _timeline_sections(sections, top)
+    entries = {each: list(_entries_of(each)) for each in sections if each in headed or not looks_ahead(each, top)}
+    chosen = [
+        entry
+        for section, own in entries.items()
+        for entry in (own if section in headed else _under_a_bullet(own, "timeline"))
+    ]
+    # A code block there is a log that is quoted, unless it is all that there is.
+    for candidates in ([entry for entry in chosen if entry.head.kind not in CODE], chosen):
+        notes = _notes(candidates)
         if any(note.text for note in notes):
-            return notes
-    return []
+            return _oldest_first(notes)
+    return _oldest_first(max((_timed_run(section, own) for section, own in entries.items()), key=len, default=[]))
 
 
-def _longest_timed_run(lines: list[Line]) -> list[TimelineLine]:
-    runs: defaultdict[Section, list[Line]] = defaultdict(list)
-    for line in lines:
-        if line.form in ("item", "row") and line.section.role != "action" and not _is_under(line, "key_events"):
-            runs[line.section].append(line)
-    longest = max((_with_clocks(_notes(run)) for run in runs.values()), key=len, default=[])
-    return longest if len(longest) >= FEWEST_WITHOUT_A_HEADING else []
-
-
-def _with_clocks(notes: list[TimelineLine]) -> list[TimelineLine]:
-    return [note for note in notes if note.stamp and note.stamp.clock is not None]
-
-
-def stated_zone(lines: list[Line], notes: list[TimelineLine]) -> str:
-    """The zone in "All times in UTC", in the timeline's heading or in its table's header."""
-    first = notes[0].line if notes else None
-    near = [*first.columns, first.section.title, *(up.title for up in first.section.ancestors())] if first else []
+def stated_zone(sections: list[Section], notes: list[Note]) -> str:
+    """The zone in the table's header, in the timeline's heading or in a line such as "All times in UTC"."""
+    near: list[str] = []
+    for first in (note.entry for note in notes[:1]):
+        near = [*(cell.name for cell in first.row), *(section.title for section in first.section.upwards())]
+    blocks = (block for section in sections for block in (section.heading, *section.blocks) if block)
+    lines = (line for block in blocks for line in block.text.split("\n"))
     texts = [text for text in near if not read_stamp(text)]
-    texts += [line.text for line in lines if ZONE_NAME.search(line.text) and mentions(line.text, "all_times")]
+    texts += [line for line in lines if ZONE_NAME.search(line) and mentions(line, "all_times")]
     return next((found[0] for text in texts if (found := ZONE_NAME.search(text))), "")
 
 
-def _timeline_sections(lines: list[Line], top: Section | None) -> set[Section]:
+def _timeline_sections(sections: list[Section], top: Section | None) -> set[Section]:
     found: set[Section] = set()
-    last = None
-    for section in (line.section for line in lines if line.form == "heading" and line.section is not top):
+    for last, section in pairwise([None, *sections]):
         # A day or a time may be a heading at the timeline's own level, or higher.
-        goes_on = section.parent in found or (last in found and read_stamp(section.title))
-        if goes_on or is_named(section.title, "timeline"):
+        goes_on = section and (section.parent in found or (last in found and read_stamp(section.title)))
+        if section and section is not top and (goes_on or is_named(section.title, "timeline")):
             found.add(section)
-        last = section
-    return {
-        section for section in found if not is_named(section.title, "causes", "impact") and not lists_entries(section)
-    }
+    return {each for each in found if not (is_named(each.title, "causes", "impact") or lists_entries(each))}
 
 
-def _is_under(line: Line, kind: str) -> bool:
-    if line.parent:
-        return is_named(line.parent.text, kind)
-    return kind == "key_events" and line.form != "heading" and is_named(line.section.title, kind)
+def _entries_of(section: Section) -> Iterator[Entry]:
+    if section.heading:
+        yield Entry("heading", section, section.heading, (section.heading,))
+    yield from _entries_in(section.blocks, section)
 
 
-def _notes(lines: list[Line], *, names_first: bool = False) -> list[TimelineLine]:
-    under_timed_headings = sum(line.form == "heading" and _has_clock(line.text) for line in lines) > 1
-    notes: list[TimelineLine] = []
-    for line in lines:
-        # Under a timed heading, a line that begins with a time is part of what happened then.
-        is_detail = under_timed_headings and line.form != "heading" and _has_clock(line.section.title)
-        note = None if is_detail else _note(line, names_first=names_first)
-        if note:
-            notes.append(note)
-        elif notes and _goes_on(notes[-1], line):
-            notes[-1] = replace(notes[-1], text=f"{notes[-1].text} {line.text}".strip(), line=_reach(notes[-1], line))
+def _entries_in(blocks: Iterable[Block], section: Section) -> Iterator[Entry]:
+    """Each bullet, row, paragraph and code block, however deep it lies."""
+    for block in blocks:
+        if block.kind in LISTS:
+            for bullet in block_entries(block, section, ["bullet"]):
+                yield bullet
+                yield from _entries_in(bullet.body, section)
+        elif block.kind == "table":
+            header = block.rows[0]
+            if _has_clock(header.cells[0]):  # a table that has no header of its own
+                yield Entry("row", section, header, (header,), tuple(row_fields(header.cells, header)))
+            yield from block_entries(block, section, ["row"])
+        elif block.kind in ("paragraph", "html_block", "heading", *CODE):
+            yield Entry.of(block, section)
+        else:
+            yield from _entries_in(block.children, section)
+
+
+def _under_a_bullet(entries: list[Entry], kind: str) -> list[Entry]:
+    bullets = (entry for entry in entries if entry.form == "bullet" and is_named(entry.title, kind))
+    return [entry for bullet in bullets for entry in _entries_in(bullet.body, bullet.section)]
+
+
+def _timed_run(section: Section, entries: list[Entry]) -> list[Note]:
+    """The longer of a section's "Key events" and its lines that have a time of day, if those are enough."""
+    key_events = entries if is_named(section.title, "key_events") else _under_a_bullet(entries, "key_events")
+    taken = {entry.head for entry in key_events}
+    notes = _notes([e for e in entries if not (e.head in taken or e.head.kind in CODE or STORY.match(e.title))])
+    timed = [note for note in notes if note.has_clock or not note.text]
+    is_enough = sum(note.has_clock for note in timed) >= FEWEST_WITHOUT_A_HEADING
+    return max(_notes(key_events, any_name=True), timed if is_enough else [], key=len)
+
+
+def _notes(entries: list[Entry], *, any_name: bool = False) -> list[Note]:
+    timed_headings = {entry.section for entry in entries if entry.form == "heading" and _has_clock(entry.title)}
+    notes: list[Note] = []
+    for entry in entries:
+        if entry.form == "row":
+            notes += filter(None, [_row_note(entry)])
+            continue
+        # Under timed headings, a line that begins with a time is part of what happened then.
+        is_detail = entry.form != "heading" and len(timed_headings) > 1 and entry.section in timed_headings
+        for line, text in _lines(entry):
+            if not is_detail and (note := _note(entry, line, text) or _named_time(entry, line, text, any_name)):
+                notes.append(note)
+            elif notes and _goes_on(notes[-1], entry):
+                notes[-1] = replace(notes[-1], entry=entry, text=f"{notes[-1].text} {text}".strip())
     return [_day_or_event(note, following) for note, following in zip_longest(notes, notes[1:])]
 
 
-def _reach(note: TimelineLine, line: Line) -> Line:
-    """The note's line, standing for the block from which its text is now taken."""
-    return replace(note.line, block=line.block)
+def _lines(entry: Entry) -> Iterator[tuple[int, str]]:
+    for block in entry.blocks[:1]:
+        numbered = enumerate(block.text.split("\n"), block.line + (block.kind == "fence"))
+        yield from ((line, flat(text)) for line, text in numbered if text.strip())
 
 
 def _has_clock(text: str) -> bool:
@@ -124,100 +154,78 @@ def _has_clock(text: str) -> bool:
     return stamp is not None and stamp.clock is not None
 
 
-def _goes_on(note: TimelineLine, line: Line) -> bool:
-    if line.form in ("heading", "row", "code") or line.section is not note.line.section:
+def _goes_on(note: Note, entry: Entry) -> bool:
+    """Whether a line with no time is the text of the last note, or more of it."""
+    if entry.form == "heading" or entry.head.kind in CODE or entry.section is not note.entry.section:
         return False
-    return not note.text or (line.block is note.line.block and len(note.text) < LONGEST_EVENT)
+    return not note.text or (entry is note.entry and len(note.text) < LONGEST_EVENT)
 
 
-def _day_or_event(note: TimelineLine, following: TimelineLine | None) -> TimelineLine:
+def _day_or_event(note: Note, following: Note | None) -> Note:
     """A date above bare times is their day, and no event itself."""
-    if not (note.stamp and following and following.stamp) or note.stamp.clock is not None or note.stamp.vague:
+    if not (note.stamp and following and following.stamp) or note.has_clock or note.stamp.vague or following.stamp.days:
         return note
-    is_above = note.line.form in ("heading", "prose") or following.line.parent is not None
-    if not note.text or (is_above and not following.stamp.days):
-        return replace(note, text="")
-    return replace(note, aside=True)
+    is_above = note.entry.form not in ("bullet", "row") or following.entry.head in note.entry.head.walk()
+    return replace(note, text="") if is_above else note
 
 
-def _note(line: Line, *, names_first: bool) -> TimelineLine | None:
-    if line.form == "row":
-        return _row_note(line)
-    if found := split_stamp(line.text):
-        stamp, text = found
-        return None if _is_only_prose(line, stamp, text) else TimelineLine(line, stamp, text)
-    if relative := RELATIVE.match(line.text):
-        return TimelineLine(line, None, line.text[relative.end() :], relative[1])
-    if line.form == "heading" and (phase := PHASE.fullmatch(line.text)) and _has_clock(phase[2]):
-        return TimelineLine(line, read_stamp(phase[2]), phase[1])
-    if line.form != "item" or not line.opens:
+def _note(entry: Entry, line: int, text: str) -> Note | None:
+    """From a line that begins with its time."""
+    if relative := RELATIVE.match(text):
+        return Note(entry, line, None, text[relative.end() :], relative[1])
+    if not (found := _split(text)):
         return None
-    for pair in filter(None, (PAIR.match(line.text), NAME_THEN_TIME.match(line.text))):
-        if (trailing := read_stamp(pair[2])) and (names_first or named(pair[1], "incident_fields") in MOMENT_KEYS):
-            return TimelineLine(line, trailing, pair[1])
+    stamp, event = found
+    # A wrapped sentence may happen to break before a time, and "March 2 was quiet" is no event.
+    runs_on = event[:1].islower() and text[stamp.end : stamp.end + 2].strip(" ,.").isalpha()
+    is_only_a_day = entry.form in ("paragraph", "bold") and stamp.clock is None
+    is_wrapped = line > entry.line and not _has_clock(entry.title)
+    if runs_on and entry.head.kind not in CODE and (is_only_a_day or is_wrapped):
+        return None
+    return Note(entry, line, stamp, event)
+
+
+def _named_time(entry: Entry, line: int, text: str, any_name: bool) -> Note | None:
+    """From a bullet "Detected: 09:15" or a heading "Rollback (16:40)"."""
+    if entry.form == "heading" and (phase := PHASE.fullmatch(text)) and _has_clock(phase[2]):
+        return Note(entry, line, read_stamp(phase[2]), phase[1])
+    if entry.form != "bullet" or line > entry.line:
+        return None
+    field, pair = leading_field(text), WITHOUT_A_COLON.match(text)
+    for name, value in filter(None, [field and (field.name, field.value), pair and (pair[1], pair[2])]):
+        if (any_name or fact_key(name) in MILESTONES) and (stamp := read_stamp(value)):
+            return Note(entry, line, stamp, name)
     return None
 
 
-def _is_only_prose(line: Line, stamp: Stamp, rest: str) -> bool:
-    """A wrapped sentence may happen to break before a time, and "March 2 was quiet" is no entry."""
-    if line.form not in ("prose", "item"):
-        return False
-    runs_on = rest[:1].islower() and line.text[stamp.end : stamp.end + 2].strip(" ,.").isalpha()
-    is_only_a_day = line.form == "prose" and stamp.clock is None
-    return runs_on and (is_only_a_day or not line.opens)
-
-
-def _row_note(row: Line) -> TimelineLine | None:
-    filled = list(filter(None, row.cells))
-    if len(filled) < 2 or not (row.columns or _has_clock(row.text)):
+def _split(text: str) -> tuple[Stamp, str] | None:
+    """The time with which `text` begins, and what happened then. Of a range, the start."""
+    both = read_range(text)
+    if not (stamp := both[0] if both else read_stamp(text)):
         return None
-    if columns := _time_columns(row):
-        return _timed_row(row, columns)
-    if is_placeholder(filled[1]) or not _has_unreadable_time(row):
-        return None
-    return TimelineLine(row, None, " · ".join(filter(None, row.cells[1:])), row.cells[0][:LONGEST_TIME])
+    return stamp, text[past(AFTER_THE_TIME, text, both[1].end if both else stamp.end) :].strip()
 
 
-def _time_columns(row: Line) -> list[int]:
+def _row_note(row: Entry) -> Note | None:
     """A cell after the first must hold nothing but its time. A column of days may stand before that of times."""
-    columns = []
-    for number, cell in enumerate(row.cells[:3]):
-        found = split_stamp(cell)
-        if found and (number == 0 or not found[1]):
-            columns.append(number)
-    return [number for number in columns if number <= columns[0] + 1]
+    cells = row.head.cells
+    if sum(map(bool, cells)) < 2:
+        return None
+    timed = [n for n, cell in enumerate(cells[:3]) if (found := _split(cell)) and not (n and found[1])]
+    timed = [n for n in timed if n <= timed[0] + 1]
+    told = " · ".join(cell for n, cell in enumerate(cells) if n not in (timed or [0]) and cell and not cell.isdecimal())
+    if timed:
+        return Note(row, row.line, read_stamp(" ".join(cells[n] for n in timed)), told)
+    is_filled_in = cells[0][:4].isdecimal() or not mentions(cells[0], "blank_time")
+    if mentions(row.row[0].name, "time_column") and is_filled_in and not is_placeholder(told):
+        return Note(row, row.line, None, told, cells[0][:LONGEST_TIME])
+    return None
 
 
-def _timed_row(row: Line, columns: list[int]) -> TimelineLine:
-    stamp = read_stamp(row.cells[columns[0]])
-    if stamp and stamp.clock is None:
-        stamp = read_stamp(" ".join(row.cells[n] for n in columns))
-    told = [cell for n, cell in enumerate(row.cells) if n not in columns and cell and not cell.isdecimal()]
-    return TimelineLine(row, stamp, " · ".join(told))
-
-
-def _has_unreadable_time(row: Line) -> bool:
-    """Whether the first column is that of times, and this row's was filled in."""
-    if not (row.columns and mentions(row.columns[0], "time_column")):
-        return False
-    return bool(YEAR.search(row.cells[0])) or not mentions(row.cells[0], "blank_time")
-
-
-def _oldest_first(notes: list[TimelineLine]) -> list[TimelineLine]:
+def _oldest_first(notes: list[Note]) -> list[Note]:
     """A status page puts its newest update at the top."""
-    stamps = [note.stamp for note in notes if note.stamp and note.stamp.clock is not None]
-    if not all(note.text for note in notes):
-        return notes
+    stamps = [note.stamp for note in notes if note.stamp and note.has_clock]
     keys = [(day.toordinal() if (day := sure_day(stamp)) else 0, stamp.clock or 0) for stamp in stamps]
     falls = sum(later < earlier for earlier, later in pairwise(keys))
     rises = sum(later > earlier for earlier, later in pairwise(keys))
-    return notes[::-1] if falls > 1 and falls > 2 * rises else notes
-
-
-def split_stamp(text: str) -> tuple[Stamp, str] | None:
-    """The time with which `text` begins, and what happened then. Of a range, the start."""
-    both = read_range(text)
-    stamp = both[0] if both else read_stamp(text)
-    if stamp is None:
-        return None
-    return stamp, text[past(AFTER, text, both[1].end if both else stamp.end) :].strip()
+    return notes[::-1] if falls > max(1, 2 * rises) and all(note.text for note in notes) else notes

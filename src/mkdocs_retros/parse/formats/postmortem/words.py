@@ -6,8 +6,7 @@ from functools import cache, lru_cache
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.text.vocabulary import UNSPACED, normal, tables
 
-LONGEST_NAME = 90
-LONGEST_TEXT = 4000
+LONGEST_NAME, LONGEST_TEXT = 90, 4000
 MOST_WORDS_OF_CAUSES = 4
 # the breaks in "Root cause (technical)", "Causes / trigger", "Root cause: a full disk" and "Cause and effect"
 NAME_BREAK = re.compile(r"[()（）\[\]/|:：&,—–]| - | and ")
@@ -23,8 +22,20 @@ def named(text: str, table: str) -> str | None:
     """The key under which `table` lists this name, give or take a remark in brackets."""
     if len(text) > LONGEST_NAME:
         return None
-    keys = _keys(table)
-    return keys.get(normal(text)) or keys.get(normal(text.replace("（", "(").partition("(")[0]))
+    return _keys(table).get(normal(text)) or _keys(table).get(_without_remark(text))
+
+
+@lru_cache(maxsize=4096)
+def fact_key(name: str) -> str | None:
+    """Which fact a name stands for. "Outage start time" and "Time of start" are both "start"."""
+    if len(name) > LONGEST_NAME:
+        return None
+    core = " ".join(phrases("filler").sub("", _without_remark(name)).split())
+    return named(name, "incident_fields") or _keys("incident_fields").get(core)
+
+
+def _without_remark(name: str) -> str:
+    return normal(name.replace("（", "(").partition("(")[0])
 
 
 @lru_cache(maxsize=4096)
@@ -34,14 +45,10 @@ def section_kind(title: str) -> str | None:
     kind = named(title, "incident_sections") or named(first, "incident_sections")
     if kind in (None, "incident") and len(title) <= LONGEST_NAME and mentions(title, "timeline"):
         return "timeline"
-    return kind or ("causes" if _turns_on_causes(normal(first)) else None)
-
-
-def _turns_on_causes(words: str) -> bool:
-    """True of "Blameless root cause" and "Compounding causes", and not of "Fixing the root cause"."""
-    if len(words.split()) > MOST_WORDS_OF_CAUSES or phrases("not_causes").search(words):
-        return False
-    return bool(phrases("cause_noun").search(words)) or words.endswith(tuple(tables()["incident_words"]["cause_last"]))
+    # "Blameless root cause" names causes, and "Fixing the root cause" does not.
+    names_causes = mentions(first, "cause_noun") or ends_with(first, "cause")
+    is_short = len(normal(first).split()) <= MOST_WORDS_OF_CAUSES
+    return kind or ("causes" if names_causes and is_short and not mentions(first, "not_causes") else None)
 
 
 def is_named(title: str, *kinds: str) -> bool:
@@ -61,6 +68,24 @@ def mentions(text: str, key: str) -> bool:
     return bool(phrases(key).search(normal(text[:LONGEST_TEXT])))
 
 
+def ends_with(text: str, key: str) -> bool:
+    """Whether a text's last words are one of those phrases."""
+    words = normal(text[-LONGEST_NAME:])
+    return any(found.end() == len(words) for found in phrases(key).finditer(words))
+
+
 def lists_entries(section: Section) -> bool:
     """Whether a section is plainly one of wins, friction or actions, and so no part of a timeline or of the causes."""
     return section.sure_role in ("win", "friction", "action")
+
+
+def is_opening(section: Section, top: Section | None) -> bool:
+    """Whether a section speaks of the incident as a whole, as the title, the summary and the impact do."""
+    if section is top or section.parent is None or section.role == "summary":
+        return True
+    return is_named(section.title, "impact", "summary")
+
+
+def looks_ahead(section: Section, top: Section | None) -> bool:
+    """Whether a section stands among the actions, where a time is a target and a cause is one to remove."""
+    return any(around.role == "action" for around in section.upwards() if around is not top)
