@@ -272,3 +272,10 @@ def test_a_roadmap_in_a_longer_file_has_only_its_own_steps_and_date(own, date):
     text = f"# Design\nDate: 2025-01-02\n## Checks\n- [ ] Lint\n## Roadmap\n{own}\n### Step 1: Seats\n"
     found = document(text, "docs/architecture.md")
     assert ([step.title for step in found.steps], found.date) == (["Seats"], date)
+
+
+def test_a_phase_that_is_only_a_list_is_its_group_unless_it_is_tracked_itself():
+    phases = "## Phase 1: Deck ✅\n- Seats\n## Phase 2: Shop\n- Pay\n"
+    assert titled(phases) == [("Seats", "done"), ("Pay", None)]
+    table = "## Progress\n| Phase | Status |\n|-|-|\n| 1 | Done |\n| 2 | Planned |"
+    assert titled(phases + table) == [("Deck", "done"), ("Shop", "open")]

@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from mkdocs_retros.parse.formats.roadmap.names import LETTER, NAMED, NUMBER, StepNames
+from mkdocs_retros.parse.markdown.blocks import Block, walk_blocks
 
 LONGEST_LINE, DEEPEST_SUBGRAPH, MOST_ARROWS = 1500, 10, 50_000
 # 'S1["Step 1: Extract it (#334)"]'
@@ -31,6 +32,12 @@ class Arrow(NamedTuple):
     source: str
     target: str
     solid: bool
+
+
+def flowcharts(blocks: list[Block]) -> list[Block]:
+    """The Mermaid diagrams with arrows among some blocks."""
+    fences = (block for block in walk_blocks(blocks) if block.kind == "fence")
+    return [block for block in fences if block.token.info.strip().lower().startswith("mermaid") and ">" in block.text]
 
 
 def arrows(diagram: str, names: StepNames) -> Iterator[Arrow]:

@@ -11,7 +11,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.parse.formats.roadmap import dependencies
 from mkdocs_retros.parse.formats.roadmap.comments import read_terms, read_updates
-from mkdocs_retros.parse.formats.roadmap.diagram import arrows
+from mkdocs_retros.parse.formats.roadmap.diagram import arrows, flowcharts
 from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
 from mkdocs_retros.parse.formats.roadmap.names import StepNames
 from mkdocs_retros.parse.formats.roadmap.sections import is_discussion, term_name
@@ -19,7 +19,7 @@ from mkdocs_retros.parse.formats.roadmap.shapes import Finder
 from mkdocs_retros.parse.formats.roadmap.steps import read_step, texts, with_status
 from mkdocs_retros.parse.formats.roadmap.updates import closed_by_summary, own_status, updated_statuses
 from mkdocs_retros.parse.markdown.annotations import Annotations
-from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.text.statuses import Status
@@ -95,9 +95,8 @@ def _diagrams(outline: Outline, runs: list[list[tuple[Step, StepEntry]]]) -> lis
     """The Mermaid diagrams that belong to each list of steps."""
     starts = [run[0][0].line for run in runs]
     diagrams: list[list[str]] = [[] for _ in runs]
-    for block in walk_blocks(outline.blocks):
-        if block.kind == "fence" and block.token.info.strip().lower().startswith("mermaid"):
-            diagrams[max(bisect_right(starts, block.line) - 1, 0)].append(block.text)
+    for block in flowcharts(outline.blocks):
+        diagrams[max(bisect_right(starts, block.line) - 1, 0)].append(block.text)
     return diagrams
 
 

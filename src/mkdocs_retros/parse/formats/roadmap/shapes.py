@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 
+from mkdocs_retros.parse.formats.roadmap.diagram import flowcharts
 from mkdocs_retros.parse.formats.roadmap.lists import StepEntry, listed_steps
 from mkdocs_retros.parse.formats.roadmap.marks import (
     RELEASE,
@@ -14,7 +15,7 @@ from mkdocs_retros.parse.formats.roadmap.marks import (
     heading_phrase,
     is_only_a_status,
 )
-from mkdocs_retros.parse.formats.roadmap.names import STEP_NAME, Name, name_of
+from mkdocs_retros.parse.formats.roadmap.names import STEP_NAME, Name
 from mkdocs_retros.parse.formats.roadmap.sections import (
     describes_one_thing,
     heading_names,
@@ -23,7 +24,7 @@ from mkdocs_retros.parse.formats.roadmap.sections import (
     is_commentary,
     lists_things,
 )
-from mkdocs_retros.parse.markdown.blocks import Block, Section, walk_blocks
+from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
 from mkdocs_retros.parse.markdown.entries import Entry
 
 __all__ = ["STEP_NAME", "Finder"]
@@ -42,6 +43,8 @@ class Finder:
     def __init__(self, marks: Marks, top: Section) -> None:
         self.marks, self.top = marks, top
         self._names = heading_names(top, marks.words)
+        listed = [step for section in top.walk() for step in self._listed(section, planned=False)]
+        self._listed_names = {step.name.key: step.has_a_box for step in reversed(listed) if step.name}
         self._phases_are_steps = self._tracks_phases()
         self._section = cache(self._read_section)
 
@@ -112,22 +115,24 @@ class Finder:
 
     def _contents(self, section: Section, planned: bool) -> list[StepEntry]:
         # Where a release has checkboxes, its sub-sections without any are about something else.
-        reaches_down = planned and (self.marks.says_when(section) or not _boxes(section))
+        reaches_down = planned and (self.marks.says_when(section) or not _has_boxes(section))
         below = {child: self._section(child, reaches_down) for child in section.children}
         listing = [child for child, steps in below.items() if any(step.entry.form == "bullet" for step in steps)]
         found = self._listed(section, planned)
         for child, steps in below.items():
             is_unread = not steps or (child in self._names and [step.entry.head for step in steps] == [child.heading])
-            if is_unread and lists_things(child) and self._is_like(child, listing):
+            if is_unread and lists_things(child) and self._is_a_list_of_steps(child, listing):
                 found += self._listed(child, planned=True)
             else:
                 found += steps
         return found
 
-    def _is_like(self, section: Section, listing: list[Section]) -> bool:
-        """Whether a section is read as those beside it that list steps: a phase among phases, a topic among topics."""
-        if section in self._names:
-            return self._names[section].is_phase and any(peer in self._names for peer in listing)
+    def _is_a_list_of_steps(self, section: Section, listing: list[Section]) -> bool:
+        """Whether a plain list is work: in a phase that is no more than that, or beside sections that list steps."""
+        if name := self._names.get(section):
+            is_tracked = self._phases_are_steps or name.key in self._listed_names or flowcharts(self.top.content())
+            is_a_list = section.opens_with_list or any(peer in self._names for peer in listing)
+            return name.is_phase and is_a_list and not is_tracked
         if not section.parent or section.parent is self.top or section.is_stand_in:
             return False
         return len(listing) * 2 >= len(section.parent.children) and not is_commentary(section, self.marks.words)
@@ -159,11 +164,10 @@ class Finder:
 
     def _tracks_phases(self) -> bool:
         """Whether the phases have a checklist of their own, or say what they depend on."""
-        listed = {name.key for box in _boxes(self.top) if (name := name_of(box.text))}
         phases = {section: name for section, name in self._names.items() if name.is_phase}
         fields = (step.entry.fields(field_role, others=False) for phase in phases for step in self._headed(phase))
         in_order = sum(any(field_role(field.name) == "depends" for field in named) for named in fields)
-        return in_order > 1 or sum(name.key in listed for name in phases.values()) > 1
+        return in_order > 1 or sum(self._listed_names.get(name.key, False) for name in phases.values()) > 1
 
     def _merged(self, found: list[StepEntry]) -> list[StepEntry]:
         """A step that stands in a checklist, under a heading and in a table is one. A phase that is a group is none."""
@@ -192,8 +196,8 @@ class Finder:
         return StepEntry(main.entry, name, [step.entry for step in steps if step is not main])
 
 
-def _boxes(section: Section) -> list[Block]:
-    return [block for block in walk_blocks(section.content()) if "checked" in block.token.meta]
+def _has_boxes(section: Section) -> bool:
+    return any("checked" in block.token.meta for block in walk_blocks(section.content()))
 
 
 def _in_order(steps: list[StepEntry]) -> list[StepEntry]:
