@@ -33,7 +33,7 @@ def test_the_demo_shows_each_verdict(demo):
     text = demo.article("retros/").text
     assert in_order(text, "What cost most", "What keeps recurring", "Which fixes are holding", "OpenAPI client")
     assert "Despite a change" in text
-    assert "No change tried" in text
+    assert "No fix found" in text
 
 
 def test_a_roadmap_says_what_is_ready_and_what_is_blocked(demo):

@@ -94,7 +94,7 @@ class Agenda:
     def _raised(self) -> list[Raised]:
         found = []
         for theme in self._analysis.themes.ranked:
-            items = tuple(item for item in theme.items if item.review in self._places)
+            items = tuple(item for item in theme.sightings if item.review in self._places)
             places = tuple(sorted({self._places[item.review] for item in items}))
             if len(places) > 1:
                 found.append(Raised(theme, items, places))

@@ -73,7 +73,7 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
     firm = analysis.themes.firm
     themes = [analysis.themes.as_of(theme, period.end) for theme in firm] if period.end else firm
     inside = set(period.items)
-    seen = {theme: [item for item in theme.items if item in inside] for theme in themes}
+    seen = {theme: [item for item in theme.sightings if item in inside] for theme in themes}
     costly = sorted((theme for theme in themes if seen[theme]), key=lambda theme: -weight(seen[theme]))
     rising = list(_rising(analysis, period, {theme: seen[theme] for theme in costly}))
     told = {finding.theme for finding in rising}
@@ -101,9 +101,10 @@ def _costliest(period: Period) -> Topic:
     for item in costliest(period.items):
         worst_of_retro.setdefault(item.review, item)
     findings = [_worst(item) for item in worst_of_retro.values()]
-    if all(finding.kind == "incident" for finding in findings):
+    if findings and all(finding.kind == "incident" for finding in findings):
         findings.sort(key=lambda finding: -_minutes(finding.record))
-        return Topic("cost", "What cost most", "The longest outage first.", findings)
+        order = "The longest outage first." if _minutes(findings[0].record) else "None states how long it lasted."
+        return Topic("cost", "What cost most", order, findings)
     note = f"The worst item of each retro. Cost is inferred from the author’s words: {cost_phrase(period.items)}."
     return Topic("cost", "What cost most", note, findings)
 
@@ -128,14 +129,14 @@ def _latest(period: Period) -> list[Finding]:
 
 
 def _is_unfixed(theme: Theme) -> bool:
-    return theme.retros > 1 and theme.verdict is not None and theme.verdict.kind in ("recurring", "no-change")
+    return theme.occasions > 1 and theme.verdict is not None and theme.verdict.kind in ("recurring", "no-change")
 
 
 def _recurring(theme: Theme, items: Sequence[FrictionRecord]) -> Finding:
     kind = theme.verdict.kind if theme.verdict else "no-change"
-    tag = "Despite a change" if kind == "recurring" else "No change tried"
+    tag = "Despite a change" if kind == "recurring" else VERDICTS[kind]
     evidence = verdict_evidence(theme)
-    if len(items) < len(theme.items):
+    if len(items) < len(theme.sightings):
         evidence = f"{_lately(items)}. {evidence}"
     return Finding(kind, tag, evidence, items[-1], theme)
 
@@ -154,14 +155,14 @@ def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionR
     for theme, items in seen.items():
         if theme.verdict and theme.verdict.kind == "holding":
             continue
-        now, then = retros_with(items), theme.retros - retros_with(items)
+        now, then = retros_with(items), theme.occasions - retros_with(items)
         rates = (
             f"In {now} of this period’s {count(len(period.reviews), 'retro')}, against {then} of the {before:,} before."
         )
         if theme.verdict and theme.fixes:
             rates += f" {VERDICTS[theme.verdict.kind]}: {count(len(theme.fixes), 'change')} made."
         elif theme.verdict:
-            rates += " No change has been tried."
+            rates += " No fix found in the retros."
         if not then and now > 1:
             yield Finding("new", "New", rates, items[-1], theme)
         elif now >= FEWEST_RISING and now / len(period.reviews) >= RISE * then / before:
@@ -169,10 +170,10 @@ def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionR
 
 
 def _holding(themes: Sequence[Theme]) -> list[Finding]:
-    surest = {theme: theme.verdict.expected for theme in themes if theme.verdict and theme.verdict.kind == "holding"}
+    expected = {theme: theme.verdict.expected for theme in themes if theme.verdict and theme.verdict.kind == "holding"}
     return [
         Finding("holding", "Holding", verdict_evidence(theme), theme.fixes[-1], theme)
-        for theme in sorted(surest, key=lambda theme: -surest[theme])
+        for theme in sorted(expected, key=lambda theme: -expected[theme])
     ]
 
 

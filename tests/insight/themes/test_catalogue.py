@@ -1,8 +1,6 @@
 import pytest
 
 from mkdocs_retros.insight.themes import catalogue
-from mkdocs_retros.insight.themes.headlines import headline
-from mkdocs_retros.insight.themes.likeness import common_to
 
 ZONES = [
     "slot times used a naive datetime, so daylight saving shifted them.",
@@ -90,19 +88,6 @@ def test_words_for_one_thing_find_each_other(repo, analyse):
     assert len(theme.items) == 4
 
 
-@pytest.mark.parametrize(
-    ("text", "short"),
-    [
-        ("During step 3, the cache (see turn 9) served old prices. Then more.", "the cache served old prices"),
-        ("the cache served old prices to the whole shop; " + "and so on " * 20,
-         "the cache served old prices to the whole shop"),
-        ("word " * 60, "word " * 25 + "word…"),
-    ],
-)  # fmt: skip
-def test_a_headline_drops_asides_and_ends_at_a_clause(text, short):
-    assert headline({0: text}, lambda _: 1.0).short == short
-
-
 def test_a_warm_run_sorts_nothing_and_an_edit_stems_only_what_is_new(history, analyse, monkeypatch):
     repo = history(*([text] for text in ZONES))
     cold = analyse(repo).themes.ranked
@@ -128,30 +113,3 @@ def test_a_change_that_answers_an_item_of_a_firm_theme_counts_in_whatever_words(
 
 def test_a_templates_question_is_no_theme(history, analyse):
     assert analyse(history(*[["Which tool blocked the release train?"]] * 4)).themes.ranked == []
-
-
-def test_a_title_drops_the_date_of_a_log_entry():
-    assert headline({0: "2026-03-02 — The ferry left early."}, lambda _: 1).short == "The ferry left early"
-
-
-@pytest.mark.parametrize(
-    ("text", "short"),
-    [
-        ("In step 4 and step 5 the cache served old prices.", "the cache served old prices"),
-        ("The price fix went by mistake into the docs: commit of that day.",
-         "The price fix went by mistake into the docs: commit of that day"),
-        ("The call to wrap(... rest) lost its last argument. Then more.",
-         "The call to wrap(... rest) lost its last argument"),
-    ],
-)  # fmt: skip
-def test_a_title_loses_its_step_and_is_not_cut_inside_a_commit_type_or_a_call(text, short):
-    assert headline({0: text}, lambda title: 1 / len(title)).short == short
-
-
-def test_a_title_that_quotes_a_reaction_gives_way_to_one_that_tells_the_problem():
-    texts = {0: 'Ann wrote "please do not send the ferry early".', 1: "The ferry left the north pier early."}
-    assert headline(texts, lambda _: 1).item == 1
-
-
-def test_a_word_that_only_one_entry_has_does_not_count_for_the_title():
-    assert common_to([{"ferry": 0.5, "gull": 0.8}, {"ferry": 0.25}]) == {"ferry": 0.75}

@@ -88,3 +88,14 @@ def test_a_secret_in_the_file_is_masked(shop, analyse):
     analysis = analyse(shop.write({"retro-themes.yml": f"themes:\n- name: Leaked {token}\n"}))
     assert all(token.lower() not in f"{theme.name} {theme.id}".lower() for theme in analysis.themes.ranked)
     assert [d.line for d in analysis.linked.corpus.diagnostics if d.code == "secret"] == [2]
+
+
+def test_an_item_that_is_only_similar_is_a_question_and_no_return(history, analyse):
+    repo = history([LOCKS[0]], [LOCKS[1], f"+{RULES[0]}"], [LOCKS[2]])
+
+    def with_items(ids):
+        return analyse(repo.write({"retro-themes.yml": f"themes:\n- {{name: Drift, items: {ids}}}\n"})).themes.firm[0]
+
+    unsure = with_items(IDS[:2])
+    assert (unsure.verdict, texts(unsure.doubts), unsure.occasions) == (None, [LOCKS[2]], 2)
+    assert with_items(IDS[:3]).verdict.kind == "recurring"

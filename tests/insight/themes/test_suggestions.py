@@ -1,6 +1,5 @@
 import pytest
 
-from mkdocs_retros.insight.themes.headlines import headline
 from mkdocs_retros.insight.themes.suggestions import Suggester
 
 
@@ -55,11 +54,6 @@ def test_two_halves_that_little_but_a_name_joins_are_two_pieces(own, found):
     vectors = apart([*[both | sharing("one", own)] * 3, *[both | sharing("other", own)] * 3])
     suggestions = Suggester(vectors, vectors, range(6), frozenset()).suggest(range(6))
     assert [(one.members, one.piece) for one in suggestions if one.firm] == found
-
-
-def test_of_two_good_titles_that_of_the_item_with_a_change_leads():
-    texts = {0: "The ferry left early.", 1: "The ferry went early."}
-    assert [headline(texts, lambda _: 1, {answered}).item for answered in texts] == [0, 1]
 
 
 @pytest.mark.parametrize(("likeness", "piece"), [(0.27, True), (0.4, False)])

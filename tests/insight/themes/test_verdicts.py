@@ -28,23 +28,19 @@ def judged(history, analyse):
     ("signs", "sentence"),
     [
         ("x.x.x",
-         "No change. Seen in 3 retros, with no fix recorded since it first appeared."),
+         "No fix found. Seen on 3 occasions, with no fix found in the retros up to 30 Mar 2026."),
         ("x.x..*..x.",
          "Still recurring. Seen in 1 of the 4 retros since the change (6 Apr 2026), against 3 of 6 before."),
         ("x.x..*.....",
-         "Too early. Not seen in the 5 retros since the change (6 Apr 2026), against 3 of 6 before. "
-         "1 more retro will tell."),
+         "Too early. Not seen in the 5 retros since the change (6 Apr 2026), against 3 of 6 before."),
         ("x.*..*......",
-         "Holding. Not seen in the 6 retros since the latest of 2 changes (6 Apr 2026), against 3 of 6 before. "
-         "At that rate, 3 were to be expected."),
+         "Holding. Not seen in the 6 retros since the latest of 2 changes (6 Apr 2026), against 3 of 6 before."),
         ("x.x..*",
-         "Too early. No retro has been written since the change (6 Apr 2026); it was seen in 3 of 6 before. "
-         "6 more retros will tell."),
+         "Too early. No retro has been written since the change (6 Apr 2026); it was seen in 3 of 6 before."),
         ("....x*...",
-         "Too early. Not seen in the 3 retros since the change (6 Apr 2026), against 2 of 5 before. "
-         "5 more retros will tell."),
+         "Too early. Not seen in the 3 retros since the change (6 Apr 2026), against 2 of 5 before."),
         ("+x.x",
-         "No change. Seen in 2 retros, with no fix recorded since it first appeared."),
+         "No fix found. Seen on 2 occasions, with no fix found in the retros up to 23 Mar 2026."),
     ],
 )  # fmt: skip
 def test_the_verdict_is_from_the_latest_change(judged, signs, sentence):
@@ -161,3 +157,26 @@ def test_a_change_that_may_be_for_it_withholds_only_the_verdict_that_it_would_ov
     assert (theme.firm, theme.verdict and theme.verdict.kind) == (True, kind)
     assert (other.citation in verdict_sentence(theme)) is (kind is None)
     assert ("raised the upload size" in theme_in_full(theme)) is (kind is None)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "+`ci.yml` — raised the upload size. Declined: a louder pager (noisy), a rule on notes through a heredoc.",
+        "+None.\n\nA rule against notes through a heredoc was considered and rejected.",
+        "+None.\n\n### Follow-ups\n\n- ~~Stop appending notes through a heredoc~~ (dropped)",
+    ],
+)
+def test_a_fix_that_was_proposed_and_declined_is_shown_and_is_no_change(judged, entry):
+    themes, theme = judged("xx", [SEEN, entry], [SEEN, "+A louder pager was declined."])
+    assert ([fix.document.issue for fix in theme.declined], theme.fixes) == (["3"], [])
+    assert verdict_sentence(theme).endswith("A fix was proposed and declined in 1 retro.")
+    assert themes.as_of(theme, "2026-03-09").declined == []
+
+
+def test_each_of_the_changes_that_one_entry_lists_is_tied_by_itself(history, analyse):
+    others = ("tide tables", "gangway checklist", "harbour map", "kiosk password", "depot rota", "fuel ledger")
+    listed = " ".join(f"Added {other} callout beside {other[::-1]} {other[1:]} {other[2:]}." for other in others)
+    entry = f"+`AGENTS.md` — {listed} Added a rule: never append notes through a heredoc."
+    (theme,) = analyse(history([SEEN], [SEEN], [entry], [SEEN])).themes.ranked
+    assert (len(theme.fixes), theme.verdict.kind) == (1, "recurring")

@@ -9,11 +9,19 @@ from functools import cached_property
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
 from mkdocs_retros.insight.themes import verdicts
-from mkdocs_retros.insight.themes.fixes import Fix, possible_fixes, wording_of
-from mkdocs_retros.insight.themes.headlines import capitalised
+from mkdocs_retros.insight.themes.fixes import (
+    Fix,
+    declined_fixes,
+    possible_fixes,
+    proposals_in,
+    without_declined,
+    wordings_of,
+)
 from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of, opening_of
+from mkdocs_retros.insight.themes.occasions import Occasions
 from mkdocs_retros.insight.themes.sorting import Group, Seed, Sorting, Texts, sort_texts
 from mkdocs_retros.insight.themes.theme import Origin, RecentWeight, Theme
+from mkdocs_retros.insight.themes.titles import capitalised, first_block
 from mkdocs_retros.link.friction_ids import id_of
 from mkdocs_retros.model.curation import CuratedTheme, Curation, ListedId
 from mkdocs_retros.settings import PinnedTheme, slug
@@ -44,7 +52,7 @@ class Seeds:
         found = set(found)
         if theme.match:
             pattern = re.compile(theme.match, re.IGNORECASE)
-            found.update(fix for fix in self._fixes if pattern.search(fix.entry.text))
+            found.update(fix for fix in self._fixes if pattern.search(without_declined(fix.entry.text)))
         if theme.changes is None:
             return found
         named = self.named_changes(theme)
@@ -94,7 +102,10 @@ class Themes:
     def __init__(self, ledger: Ledger, pins: Sequence[PinnedTheme], curation: Curation, cache: Cache) -> None:
         self._items = ledger.items
         self._made = possible_fixes(ledger)
-        self._fixes = list(self._made)
+        self._proposals = [(fix, text) for fix in declined_fixes(ledger) for text in proposals_in(fix.entry)]
+        self._wordings = [(fix, text) for fix in self._made for text in wordings_of(fix.entry)]
+        self._fixes = [fix for fix, _ in self._wordings]
+        self._occasions = Occasions(ledger)
         self._reviews, self._calendar = ledger.reviews, verdicts.Calendar(ledger.reviews)
         self._calendars: dict[str, verdicts.Calendar] = {}
         self._seeds = Seeds(curation, pins, self._items, self._made)
@@ -106,7 +117,9 @@ class Themes:
         self.ranked = sorted(themes, key=lambda theme: (not theme.firm, -lately(theme.items), theme.name))
         self.firm = [theme for theme in self.ranked if theme.firm]
         self.undecided = [item for index, item in enumerate(self._items) if index not in self._seeds.decided]
-        self.answers = {self._fixes[fix]: self._records(items) for fix, items in sorting.answers.items()}
+        self.answers: dict[Fix, list[FrictionRecord]] = {fix: [] for fix in self._made}
+        for index, items in sorting.answers.items():
+            self.answers[self._fixes[index]] += self._records(items)
         self.of_item: defaultdict[FrictionRecord, list[Theme]] = defaultdict(list)
         self.of_fix: defaultdict[Fix, list[Theme]] = defaultdict(list)
         for theme in self.ranked:
@@ -133,16 +146,19 @@ class Themes:
             self._calendars[day] = verdicts.Calendar(list(filter(is_known, self._reviews)))
         calendar = self._calendars[day]
         items = [item for item in theme.items if is_known(item.review)]
+        sightings = [item for item in theme.sightings if is_known(item.review)]
         lookalikes = [item for item in theme.lookalikes if is_known(item.review)]
         made = {fix: review for fix, review in theme.made.items() if is_known(review)}
         then = replace(
             theme,
             items=items,
+            sightings=sightings,
+            declined=[fix for fix in theme.declined if is_known(fix.review)],
             lookalikes=lookalikes,
             made=made,
             rivals={fix: review for fix, review in theme.rivals.items() if is_known(review)},
-            sequels=verdicts.sequels(items, made, calendar),
-            verdict=verdicts.verdict(items, made, lookalikes, calendar) if theme.firm else None,
+            sequels=verdicts.sequels(sightings, made, calendar),
+            verdict=verdicts.verdict(sightings, made, lookalikes, calendar) if theme.firm else None,
         )
         return _only_what_is_proven(then)
 
@@ -153,8 +169,12 @@ class Themes:
             language=language_of(items),
             items=items,
             item_retros=tuple(numbers[item.review] for item in self._items),
-            changes=tuple(wording_of(fix.entry)[:LONGEST_TEXT] for fix in self._fixes),
+            first_blocks=tuple(first_block(item.entry) for item in self._items),
+            item_occasions=tuple(self._occasions.of_item[item] for item in self._items),
+            changes=tuple(text[:LONGEST_TEXT] for _, text in self._wordings),
             change_retros=tuple(numbers[fix.review] for fix in self._fixes),
+            proposals=tuple(text[:LONGEST_TEXT] for _, text in self._proposals),
+            proposal_retros=tuple(numbers[fix.review] for fix, _ in self._proposals),
             packages=tuple(sorted({retro.package for retro in ledger.retros if retro.package})),
             seeds=self._seeds.seeds,
             decided=tuple(sorted(self._seeds.decided)),
@@ -169,19 +189,21 @@ class Themes:
             yield self._theme(seed, group, "curated" if seed.id in self._curated else "pinned")
         for group in sorting.groups[len(chosen) :]:
             theme = self._theme(self._as_if_chosen(group), group, "suggested")
-            rivals = {self._fixes[index]: self._made[self._fixes[index]] for index in group.rivals}
+            others = (self._fixes[index] for index in group.rivals)
+            rivals = {fix: self._made[fix] for fix in others if fix not in theme.made}
             yield _only_what_is_proven(replace(theme, pattern=group.pattern, piece=group.piece, rivals=rivals))
 
     def _as_if_chosen(self, group: Group) -> CuratedTheme:
         name = group.keywords
-        if group.headline:
+        if group.headline and group.headline.short:
             name = capitalised(group.headline.short, self._items[group.headline.item].entry.html)
         return CuratedTheme(id=slug(group.keywords) or "theme", name=name)
 
     def _theme(self, seed: CuratedTheme, group: Group, origin: Origin) -> Theme:
-        items = self._records(group.members)
+        sightings = self._occasions.sightings(self._records(group.core))
         made = self._changes_made(seed, group)
-        lookalikes = self._records(group.lookalikes)
+        similar = self._records(sorted({*group.lookalikes, *group.placed}))
+        lookalikes = [item for item in similar if self._occasions.of_item[item] is not None]
         return Theme(
             id=seed.id,
             name=seed.name,
@@ -192,19 +214,21 @@ class Themes:
             pattern=seed.match or "",
             sentence=group.headline.sentence if group.headline else "",
             typical=self._items[group.headline.item] if group.headline else None,
-            items=items,
+            items=self._records(group.members),
+            sightings=sightings,
+            declined=list(dict.fromkeys(self._proposals[index][0] for index in group.proposals)),
             placed=frozenset(self._records(group.placed)),
             lookalikes=lookalikes,
             made=made,
-            sequels=verdicts.sequels(items, made, self._calendar),
-            verdict=verdicts.verdict(items, made, lookalikes, self._calendar) if group.firm else None,
+            sequels=verdicts.sequels(sightings, made, self._calendar),
+            verdict=verdicts.verdict(sightings, made, lookalikes, self._calendar) if group.firm else None,
         )
 
     def _changes_made(self, seed: CuratedTheme, group: Group) -> dict[Fix, Review]:
         """A theme's changes, oldest first. One that predates the problem is no fix, unless a reader says so."""
         fixes = self._seeds.changes_for(seed, (self._fixes[index] for index in group.changes))
-        if group.members:
-            first_seen = self._items[group.members[0]].review
+        if group.core:
+            first_seen = self._items[group.core[0]].review
             early = {fix for fix in fixes if first_seen.is_after(self._made[fix])}
             fixes -= early - self._seeds.named_changes(seed)
         in_order = sorted(fixes, key=lambda fix: (self._made[fix].order, fix.review.order, fix.entry.line))
@@ -242,5 +266,5 @@ def _sorted(texts: Texts, cache: Cache) -> Sorting:
 
 
 def _counts(texts: Texts, known: dict[str, Counts]) -> dict[str, Counts]:
-    wanted = [text for item in texts.items for text in (item, opening_of(item))] + list(texts.changes)
+    wanted = [text for item in texts.items for text in (item, opening_of(item))] + [*texts.changes, *texts.proposals]
     return {text: known.get(text) or counts_of(text, texts.language) for text in wanted}

@@ -1,19 +1,25 @@
-"""Which entries changed something, and so may be a fix for a problem."""
+"""Which entries may be a fix for a problem, made or declined, and which files they changed."""
 
 import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from mkdocs_retros.insight.ledger import Ledger, Record, Review
-from mkdocs_retros.model.entries import Action, Change
-from mkdocs_retros.text.vocabulary import tables
+from mkdocs_retros.model.entries import Action, Change, Place
+from mkdocs_retros.text.sentences import sentences
+from mkdocs_retros.text.vocabulary import any_of, tables
 
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
 OPENING = 80
 # what parts the clauses of "roadmap.md — marked #87 as done; ticked step 3"
 CLAUSE_BREAK = re.compile(r"[—–:;.] ")
+# what parts the proposals of "Declined: a lint rule (noisy), a hook; a checklist"
+LIST_BREAK = re.compile(r"[:;,] ")
+# "declined", "considered and rejected"
+DECLINES = re.compile(any_of("declining", "has"), re.IGNORECASE)
 
 Fix = Record[Change]
 
@@ -21,6 +27,11 @@ Fix = Record[Change]
 @dataclass(frozen=True, kw_only=True)
 class FinishedAction(Change):
     """An action that was done, which counts as a change."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeclinedFix(Change):
+    """A dropped action, or a sentence among the changes or actions that turns a proposal down."""
 
 
 def changed_files(change: Change) -> list[str]:
@@ -76,9 +87,7 @@ def possible_fixes(ledger: Ledger) -> dict[Fix, Review]:
 
 def _finished(ledger: Ledger) -> Iterator[tuple[Fix, Review]]:
     """An action that a later retro reports as done counts from that retro, since it may have been done just before."""
-    reviews_in: dict[str, list[Review]] = {}
-    for review in ledger.all_reviews:
-        reviews_in.setdefault(review.document.path, []).append(review)
+    reviews_in = _reviews_by_path(ledger)
     for record in ledger.actions:
         action = record.entry
         if action.status != "done":
@@ -87,6 +96,13 @@ def _finished(ledger: Ledger) -> Iterator[tuple[Fix, Review]]:
         if action.evidence and action.evidence.path in reviews_in:
             made = _review_at(reviews_in[action.evidence.path], action.evidence.line)
         yield Record(_as_change(action), record.review), max(made, record.review, key=lambda review: review.order)
+
+
+def _reviews_by_path(ledger: Ledger) -> dict[str, list[Review]]:
+    found: dict[str, list[Review]] = {}
+    for review in ledger.all_reviews:
+        found.setdefault(review.document.path, []).append(review)
+    return found
 
 
 def _review_at(reviews: list[Review], line: int) -> Review:
@@ -101,12 +117,42 @@ def _as_change(action: Action) -> FinishedAction:
     )
 
 
-def wording_of(change: Change) -> str:
-    """Its text without the files that it changed, which say where and not what."""
-    text = change.text
+def declined_fixes(ledger: Ledger) -> list[Fix]:
+    """The fixes that retros record as proposed and not made, oldest first."""
+    dropped = {action.place: action for action in ledger.actions if action.entry.status == "dropped"}
+    fixes: list[Fix] = [
+        Record(DeclinedFix(line=one.entry.line, text=one.entry.text, anchor=one.entry.anchor), one.review)
+        for one in dropped.values()
+    ]
+    for path, reviews in _reviews_by_path(ledger).items():
+        for line, paragraph, role, anchor in reviews[0].document.paragraphs:
+            if role in ("change", "action") and DECLINES.search(paragraph) and Place(path, line) not in dropped:
+                text = " ".join(filter(DECLINES.search, sentences(paragraph)))
+                fixes.append(Record(DeclinedFix(line=line, text=text, anchor=anchor), _review_at(reviews, line)))
+    return sorted(fixes, key=lambda fix: fix.review.order)
+
+
+def proposals_in(declined: Change) -> list[str]:
+    """The words of each proposal that a declined fix lists."""
+    return LIST_BREAK.split(DECLINES.sub(" ", declined.text))
+
+
+def without_declined(text: str) -> str:
+    """A change's text, less the sentences on what was not done."""
+    return " ".join(filterfalse(DECLINES.search, sentences(text))) if DECLINES.search(text) else text
+
+
+def wordings_of(change: Change) -> list[str]:
+    """The words of each change that an entry lists, without the files that it changed, which say where and not what."""
+    text = without_declined(change.text)
     for path in change.targets:
         text = text.replace(path, " ; ")
-    return text
+    parts = [""]
+    for sentence in sentences(text):
+        if parts[-1] and sentence.partition(" ")[0].lower() in tables()["changes"]["verbs"]:
+            parts.append("")
+        parts[-1] = f"{parts[-1]} {sentence}".lstrip()
+    return parts
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import nlargest
 
-from mkdocs_retros.insight.themes import keywords, ties
-from mkdocs_retros.insight.themes.headlines import Headline, headline
+from mkdocs_retros.insight.themes import ties, titles
 from mkdocs_retros.insight.themes.likeness import (
     Counts,
     common_to,
@@ -16,7 +15,8 @@ from mkdocs_retros.insight.themes.likeness import (
     opening_of,
     subject_of,
 )
-from mkdocs_retros.insight.themes.suggestions import FEWEST_RETROS, Suggester
+from mkdocs_retros.insight.themes.suggestions import FEWEST_OCCASIONS, Suggester
+from mkdocs_retros.insight.themes.titles import Headline, headline
 from mkdocs_retros.text.index import Neighbours, Vector, centre, dot
 from mkdocs_retros.text.terms import words
 
@@ -24,7 +24,7 @@ from mkdocs_retros.text.terms import words
 PLACED = 0.265
 # An item must also be this near to it, against the unsorted items that it is most like.
 AGAINST_OWN_GROUP = 0.65
-MOST_HEADLINES_TRIED = 8
+MOST_HEADLINES_TRIED = 12
 # So many of a group's latest items or changes speak for all of them.
 SAMPLE = 24
 
@@ -43,9 +43,13 @@ class Texts:
 
     language: str
     items: tuple[str, ...]
+    first_blocks: tuple[str, ...]  # of the items
     item_retros: tuple[int, ...]  # the number of each item's retro
-    changes: tuple[str, ...]
+    item_occasions: tuple[int | None, ...]
+    changes: tuple[str, ...]  # an entry that lists several changes has a text for each
     change_retros: tuple[int, ...]
+    proposals: tuple[str, ...]  # that were declined
+    proposal_retros: tuple[int, ...]
     packages: tuple[str, ...]
     seeds: tuple[Seed, ...]
     decided: tuple[int, ...]  # the items that a reader has placed or dismissed
@@ -62,6 +66,7 @@ class Group:
     lookalikes: tuple[int, ...] = ()  # items outside it that are much like it
     changes: tuple[int, ...] = ()
     rivals: tuple[int, ...] = ()  # other changes, which may be for it
+    proposals: tuple[int, ...] = ()  # that were for it, and were declined
     headline: Headline | None = None
     keywords: str = ""
     pattern: str = ""
@@ -81,7 +86,7 @@ class Sorting:
 
 
 def sort_texts(texts: Texts, counts: Mapping[str, Counts]) -> Sorting:
-    """`counts` has the terms of every item, its opening, and every change."""
+    """`counts` has the terms of every item, its opening, and every change and proposal."""
     sorter = _Sorter(texts, counts)
     groups = sorter.seeded()
     groups += sorter.suggested({index for group in groups for index in group.members})
@@ -92,7 +97,7 @@ def sort_texts(texts: Texts, counts: Mapping[str, Counts]) -> Sorting:
 def _prompts(items: Sequence[str]) -> set[int]:
     """A question that comes again word for word is a template's, and tells of no problem."""
     uses = Counter(items)
-    return {index for index, text in enumerate(items) if text.endswith(("?", "？")) and uses[text] >= FEWEST_RETROS}
+    return {index for index, text in enumerate(items) if text.endswith(("?", "？")) and uses[text] >= FEWEST_OCCASIONS}
 
 
 class _Sorter:
@@ -105,9 +110,12 @@ class _Sorter:
         self._shared = [{term: weight for term, weight in item.items() if frequency[term] > 1} for item in self._items]
         openings = [self._index.vector(counts[opening_of(text)]) for text in texts.items]
         places = frozenset(term for name in texts.packages for term in counts_of(name, texts.language))
-        self._suggester = Suggester(self._shared, openings, texts.item_retros, places)
+        self._suggester = Suggester(self._shared, openings, texts.item_occasions, places)
         self._changes = [self._index.vector(counts[text]) for text in texts.changes]
         self.answers = list(ties.answers(self._changes, texts.change_retros, self._items, texts.item_retros))
+        self._proposals: defaultdict[int, list[tuple[int, Vector]]] = defaultdict(list)
+        for index, (text, retro) in enumerate(zip(texts.proposals, texts.proposal_retros, strict=True)):
+            self._proposals[retro].append((index, self._index.vector(counts[text])))
         self._holders: defaultdict[str, set[int]] = defaultdict(set)
         for index, vector in enumerate(self._shared):
             for term in filter(is_plain_term, vector):
@@ -147,9 +155,9 @@ class _Sorter:
         for group in groups:
             sample = group.members[-SAMPLE:]
             worded = {index: words(subject_of(self._texts.items[index]), language) for index in sample}
-            if phrases := keywords.shared_phrases(worded, self._holders, language):
-                pattern = keywords.pattern_from(phrases, frozenset(sample))
-                yield replace(group, keywords=keywords.keywords_from(phrases), pattern=pattern)
+            if phrases := titles.shared_phrases(worded, self._holders, language):
+                pattern = titles.pattern_from(phrases, frozenset(sample))
+                yield replace(group, keywords=titles.keywords_from(phrases), pattern=pattern)
 
     def completed(self, groups: Sequence[Group]) -> Iterator[Group]:
         """Each group with its changes, its headline, and the items and changes outside it that are like it."""
@@ -161,6 +169,7 @@ class _Sorter:
                 group,
                 changes=tuple(tied[number].changes),
                 rivals=tuple(tied[number].rivals),
+                proposals=tuple(ties.proposals_for(targets[number], self._texts.item_retros, self._proposals)),
                 lookalikes=tuple(sorted(alike[number].union(group.lookalikes).difference(group.members))),
                 headline=self._headline(group.core, targets[number].centre, tied[number].changes),
             )
@@ -183,4 +192,4 @@ class _Sorter:
             return dot(self._index.vector(counts_of(text, self._texts.language)), subject)
 
         nearest = nlargest(MOST_HEADLINES_TRIED, members, key=lambda index: dot(self._shared[index], middle))
-        return headline({index: self._texts.items[index] for index in nearest}, likeness, answered)
+        return headline({index: self._texts.first_blocks[index] for index in nearest}, likeness, answered)

@@ -1,4 +1,4 @@
-"""Groups of items that are alike in wording and come from several retros, and which of them are firm."""
+"""Groups of items that are alike in wording and happened on several occasions, and which of them are firm."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from mkdocs_retros.text.clusters import cluster
 from mkdocs_retros.text.index import Neighbours, Vector, centre, dot, total
 from mkdocs_retros.text.terms import FILE_ENDING
 
-FEWEST_RETROS = 3
+FEWEST_OCCASIONS = 3
 # The mean likeness at which two groups become one, and the likeness at which a lone item joins a loose group.
 LIKENESS, JOINS_LOOSE = 0.145, 0.24
 # Items that are this alike are close.
@@ -57,7 +57,7 @@ class Suggester:
 
     vectors: Sequence[Vector]
     openings: Sequence[Vector]  # of the first sentences
-    retro_of: Sequence[int]
+    occasion_of: Sequence[int | None]
     places: frozenset[str]  # the terms of packages' names, which say where a problem was and not what
 
     def suggest(self, among: Sequence[int]) -> list[Suggestion]:
@@ -95,8 +95,8 @@ class Suggester:
         return [[among[place] for place in places] for places in found]
 
     def recurs(self, members: Sequence[int]) -> bool:
-        """Whether they come from enough retros to be a theme."""
-        return len({self.retro_of[index] for index in members}) >= FEWEST_RETROS
+        """Whether they happened on enough occasions to be a theme."""
+        return len({self.occasion_of[index] for index in members} - {None}) >= FEWEST_OCCASIONS
 
     def _firm(self, members: Sequence[int], nearby: tuple[int, ...] = (), *, piece: bool = False) -> Suggestion:
         cohesion = fmean(likeness_to_the_others([self.vectors[index] for index in members]))
@@ -113,11 +113,11 @@ class Suggester:
 
     def _halves(self, members: Sequence[int]) -> list[list[int]]:
         """The two large parts that were joined last, if little but names joins them. Otherwise none."""
-        if len(members) < 2 * FEWEST_RETROS:
+        if len(members) < 2 * FEWEST_OCCASIONS:
             return []
         found = cluster([self.vectors[index] for index in members], 0, fewest=2)
         halves = [[members[place] for place in places] for places in found]
-        if len(halves) != 2 or min(map(len, halves)) < max(LARGE_PART * len(members), FEWEST_RETROS):
+        if len(halves) != 2 or min(map(len, halves)) < max(LARGE_PART * len(members), FEWEST_OCCASIONS):
             return []
         a, b = (total(self.vectors[index] for index in half) for half in halves)
         shares = sorted((a[term] * b[term] for term in a.keys() & b.keys()), reverse=True)
@@ -166,7 +166,7 @@ class Suggester:
 
     def _without_fringe(self, members: Sequence[int]) -> list[int]:
         """The items that open with the group's subject, and share more with the others than a word or two."""
-        if len(members) < FEWEST_RETROS:
+        if len(members) < FEWEST_OCCASIONS:
             return []
         summed, others = total(self.vectors[index] for index in members), len(members) - 1
 

@@ -45,6 +45,9 @@ def theme_in_full(theme: Theme) -> str:
         lines += ["", f"## Changes ({len(theme.fixes):,})", ""]
         for fix in theme.fixes[-MOST_SHOWN:]:
             lines.append(f"{_entry(id_of(fix.entry.text), fix)} {sequel_sentence(theme, fix)}".rstrip())
+    if theme.declined:
+        lines += ["", "## Fixes that were proposed and declined", ""]
+        lines += [f"- {_one_line(fix.entry.text, LONGEST_ITEM)} {_cited(fix)}" for fix in theme.declined[-MOST_SHOWN:]]
     if theme.doubts:
         lines += ["", "## Similar items, which may be returns", ""]
         lines += [_entry(item.entry.id, item) for item in theme.doubts[-MOST_SHOWN:]]
@@ -105,8 +108,11 @@ def _heading(theme: Theme) -> str:
 
 
 def _entry(id: str, record: Record[Entry]) -> str:
-    where = _one_line(record.citation, LONGEST_ITEM)
-    return f"- `{id}` {_one_line(record.entry.text, LONGEST_ITEM)} ({day(record.date)}, {where})"
+    return f"- `{id}` {_one_line(record.entry.text, LONGEST_ITEM)} {_cited(record)}"
+
+
+def _cited(record: Record[Entry]) -> str:
+    return f"({day(record.date)}, {_one_line(record.citation, LONGEST_ITEM)})"
 
 
 def _one_line(text: str, most: int) -> str:

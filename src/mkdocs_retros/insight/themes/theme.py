@@ -1,11 +1,11 @@
-"""One recurring problem."""
+"""One recurring problem: its items, what they cost, and the sentences that give its verdict."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Review
+from mkdocs_retros.insight.ledger import FrictionRecord, Review, retros_with
 from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.insight.themes.verdicts import Rate, Sequel, Verdict, VerdictKind, doubts, unsure_changes
 from mkdocs_retros.insight.wording import count, day
@@ -31,9 +31,11 @@ class Theme:
     typical: FrictionRecord | None
     items: list[FrictionRecord]  # oldest first
     placed: frozenset[FrictionRecord]  # those that joined a curated theme by likeness, and so are only suggested
-    lookalikes: list[FrictionRecord]  # items outside it that are much like it
+    sightings: list[FrictionRecord]  # those that the verdict rests on: not `placed`, and no retelling of another
+    lookalikes: list[FrictionRecord]  # items that are only much like it, `placed` or outside it
     made: Mapping[Fix, Review]  # its changes, oldest first, each with the retro by which it had been made
     rivals: Mapping[Fix, Review] = field(default_factory=dict)  # of a suggestion: other changes that may be for it
+    declined: list[Fix]  # fixes that were proposed for it and not made, oldest first
     sequels: Mapping[Fix, Sequel]
     verdict: Verdict | None  # None unless it is firm, and the retros can tell
 
@@ -45,12 +47,12 @@ class Theme:
     @property
     def doubts(self) -> list[FrictionRecord]:
         """The items that may be returns, and so stand in the way of "holding" and "too early"."""
-        return doubts(self.items, self.made, self.lookalikes) if self.firm else []
+        return doubts(self.sightings, self.made, self.lookalikes) if self.firm else []
 
     @property
     def unsure_changes(self) -> list[Fix]:
-        """The changes that may be for it, and so stand in the way of "no change" and "still recurring"."""
-        return unsure_changes(self.items, self.made, self.rivals) if self.firm else []
+        """The changes that may be for it, and so stand in the way of "no fix found" and "still recurring"."""
+        return unsure_changes(self.sightings, self.made, self.rivals) if self.firm else []
 
     @property
     def pinned(self) -> bool:
@@ -60,7 +62,12 @@ class Theme:
     @property
     def retros(self) -> int:
         """In how many retros it was seen."""
-        return len({item.review for item in self.items})
+        return retros_with(self.items)
+
+    @property
+    def occasions(self) -> int:
+        """On how many occasions it is known to have happened."""
+        return retros_with(self.sightings)
 
 
 # Highest first. An item whose cost is not stated is seldom grave, or its author would have said so.
@@ -107,7 +114,7 @@ def _worst_by_retro(items: Iterable[FrictionRecord]) -> dict[Review, int]:
 
 VERDICTS: dict[VerdictKind, str] = {
     "recurring": "Still recurring",
-    "no-change": "No change",
+    "no-change": "No fix found",
     "too-early": "Too early",
     "holding": "Holding",
 }
@@ -128,7 +135,9 @@ def verdict_evidence(theme: Theme) -> str:
     if verdict is None:
         return _why_no_verdict(theme)
     if verdict.change is None or verdict.made is None:
-        return f"Seen in {count(theme.retros, 'retro')}, with no fix recorded since it first appeared."
+        until = f" up to {day(verdict.last_day)}" if verdict.last_day else ""
+        seen = f"Seen on {count(theme.occasions, 'occasion')}, with no fix found in the retros{until}."
+        return " ".join([seen, *_remarks(theme, verdict)])
     change = "the change" if len(theme.fixes) == 1 else f"the latest of {len(theme.fixes)} changes"
     if verdict.made.date:
         change += f" ({day(verdict.made.date)})"
@@ -183,12 +192,9 @@ def _rates(verdict: Verdict, change: str) -> str:
 
 def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
     remarks = []
-    if verdict.kind == "holding":
-        remarks.append(f"At that rate, {verdict.expected:,} were to be expected.")
-    if verdict.kind == "too-early" and verdict.retros_needed:
-        remarks.append(f"{count(verdict.retros_needed, 'more retro')} will tell.")
-    if verdict.returns and theme.placed.issuperset(verdict.returns):
-        remarks.append("What came since was placed here by its wording, and no reader has confirmed it.")
+    if theme.declined and verdict.kind in ("no-change", "recurring"):
+        retros = retros_with(theme.declined)
+        remarks.append(f"A fix was proposed and declined in {count(retros, 'retro')}.")
     if verdict.change and verdict.change.entry.in_force is False:
         remarks.append(REMOVED)
     return remarks

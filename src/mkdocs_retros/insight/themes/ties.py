@@ -93,3 +93,12 @@ def lookalikes(items: Mapping[int, Vector], targets: Sequence[Target]) -> list[s
             if likeness >= NEAR_THE_BEST * near[0][0]:
                 found[number].add(index)
     return found
+
+
+def proposals_for(
+    target: Target, item_retros: Sequence[int], proposals: Mapping[int, Sequence[tuple[int, Vector]]]
+) -> list[int]:
+    """The declined proposals that are like a group, in its items' retros. Each is an index and a vector, by retro."""
+    retros = {item_retros[index] for index in target.items}
+    made = (proposal for retro in retros for proposal in proposals.get(retro, ()))
+    return sorted(index for index, vector in made if dot(vector, target.centre) >= LOOKALIKE)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Review
+from mkdocs_retros.insight.ledger import FrictionRecord, Review, retros_with
 from mkdocs_retros.insight.themes.fixes import Fix
 from mkdocs_retros.link.order import Position
 
@@ -36,16 +36,12 @@ class Verdict:
     before: Rate = Rate()  # from the first sighting to the change; with no change, to today
     after: Rate = Rate()
     returns: Sequence[FrictionRecord] = ()
+    last_day: str | None = None  # of the retros in which no fix was found
 
     @property
     def expected(self) -> int:
         """In how many retros since the change it was to be expected at its earlier rate, rounded down."""
         return self.after.retros * self.before.seen // self.before.retros
-
-    @property
-    def retros_needed(self) -> int:
-        """How many more retros without it would make it "holding"."""
-        return max(-(-EXPECTED * self.before.retros // self.before.seen) - self.after.retros, 0)
 
 
 @dataclass(frozen=True)
@@ -62,6 +58,7 @@ class Calendar:
 
     def __init__(self, reviews: Sequence[Review]) -> None:
         self._all = [review.order for review in reviews if _has_place(review)]
+        self.last_day = max((review.date for review in reviews if review.date), default=None)
         self._series: defaultdict[str, list[Position]] = defaultdict(list)
         for position in self._all:
             if position.numbered:
@@ -86,17 +83,17 @@ def verdict(
     lookalikes: Sequence[FrictionRecord],
     calendar: Calendar,
 ) -> Verdict | None:
-    """None when there is no item, the dates cannot tell, or only a reader can."""
+    """The verdict on a theme's sightings. None when there are none, the dates cannot tell, or only a reader can."""
     if not items:
         return None
     if not made:
-        return Verdict("no-change", before=_rate_before(items, 0, calendar))
+        return Verdict("no-change", before=_rate_before(items, 0, calendar), last_day=calendar.last_day)
     change, review = list(made.items())[-1]
     returns = _after(items, review)
     earlier = [item for item in items if item.review is review or review.is_after(item.review)]
     if not _has_place(review) or not (earlier or returns):
         return None
-    after = Rate(_retros_with(returns), calendar.after(review))
+    after = Rate(retros_with(returns), calendar.after(review))
     before = _rate_before(earlier, after.retros, calendar)
     if returns:
         return Verdict("recurring", change, review, before, after, returns)
@@ -114,7 +111,7 @@ def doubts(
     latest = next(reversed(list(made.values())), None)
     if latest is None or not _has_place(latest) or _after(items, latest):
         return []
-    return [*_unplaced(items, latest), *_after(lookalikes, latest)]
+    return [*_unordered(items, latest), *_after(lookalikes, latest)]
 
 
 def unsure_changes(
@@ -142,7 +139,7 @@ def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calenda
     later = [*map(calendar.after, reviews), 0]
     of_review = {}
     for number, review in enumerate(reviews):
-        seen = _retros_with(following[review])
+        seen = retros_with(following[review])
         rate = Rate(seen, max(later[number] - later[number + 1], seen))
         of_review[review] = Sequel(rate, following[review], is_latest=review is reviews[-1])
     return {fix: of_review[review] for fix, review in made.items() if review in of_review}
@@ -150,22 +147,18 @@ def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calenda
 
 def _rate_before(items: Sequence[FrictionRecord], retros_after: int, calendar: Calendar) -> Rate:
     """From the first sighting on. One sighting gives no rate of its own, so then all earlier retros count."""
-    seen = _retros_with(items)
+    seen = retros_with(items)
     first = next((item.review for item in items if _has_place(item.review)), None)
     retros = calendar.after(first) + 1 if first and seen > 1 else len(calendar)
     shortest = min(SHORTEST_STRETCH, len(calendar) - retros_after)
     return Rate(seen, max(retros - retros_after, shortest, seen))
 
 
-def _retros_with(items: Sequence[FrictionRecord]) -> int:
-    return len({item.review for item in items})
-
-
 def _after(items: Sequence[FrictionRecord], review: Review) -> list[FrictionRecord]:
     return [item for item in items if item.review.is_after(review)]
 
 
-def _unplaced(items: Sequence[FrictionRecord], review: Review) -> list[FrictionRecord]:
+def _unordered(items: Sequence[FrictionRecord], review: Review) -> list[FrictionRecord]:
     """Those that the dates put neither before nor after a retro, and so may be returns."""
     others = (item for item in items if item.review is not review)
     return [item for item in others if not review.is_after(item.review) and not item.review.is_after(review)]

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.themes.fixes import FinishedAction, Fix
+from mkdocs_retros.insight.themes.fixes import DeclinedFix, FinishedAction, Fix
 from mkdocs_retros.insight.themes.theme import cost_counts, cost_phrase, sequel_sentence, verdict_evidence
 from mkdocs_retros.insight.themes.verdicts import Verdict
 from mkdocs_retros.model.entries import Entry
@@ -71,7 +71,7 @@ class ThemeView:
 class FixView:
     """A change, and what followed it."""
 
-    kind: str
+    badge: Badge
     source: Citation
     html: Markup
     sequel: str
@@ -158,25 +158,34 @@ def _rates(verdict: Verdict | None) -> tuple[RateBar, ...]:
 def _story(site: Site, theme: Theme) -> list[StoryEntry]:
     """Within one retro the friction comes first, and then the change made for it."""
     returns = frozenset(theme.verdict.returns if theme.verdict else ())
+    sightings = frozenset(theme.sightings)
     moments: dict[Record[Entry], StoryEntry] = {}
     for item in theme.items:
-        moments[item] = StoryEntry(item=friction_view(site, item, themes=False, remark=_remark(item, theme, returns)))
-    for fix in theme.fixes:
+        moments[item] = StoryEntry(
+            item=friction_view(site, item, themes=False, remark=_remark(item, theme, sightings, returns))
+        )
+    for fix in (*theme.fixes, *theme.declined):
         moments[fix] = StoryEntry(change=_fix_view(site, theme, fix))
     when = {record: record.review.order for record in moments}
     when.update((fix, review.order) for fix, review in theme.made.items())
     return [moments[record] for record in sorted(moments, key=when.__getitem__)]
 
 
-def _remark(item: FrictionRecord, theme: Theme, returns: frozenset[FrictionRecord]) -> Badge | None:
-    if item in returns:
-        return Badge("recurring", "Came back (suggested)" if item in theme.placed else "Came back")
-    return Badge("loose", "Suggested") if item in theme.placed else None
+def _remark(
+    item: FrictionRecord, theme: Theme, sightings: frozenset[FrictionRecord], returns: frozenset[FrictionRecord]
+) -> Badge | None:
+    if item in theme.placed:
+        return Badge("loose", "Suggested")
+    if item not in sightings:
+        return Badge("loose", "Retold")
+    return Badge("recurring", "Came back") if item in returns else None
 
 
 def _fix_view(site: Site, theme: Theme, fix: Fix) -> FixView:
-    kind = "Action done" if isinstance(fix.entry, FinishedAction) else "Change"
-    return FixView(kind, source(site, fix), site.prose(fix.entry.html, fix.document), sequel_sentence(theme, fix))
+    if isinstance(fix.entry, DeclinedFix):
+        return FixView(Badge("dropped", "Fix declined"), source(site, fix), escape(fix.entry.text), "")
+    badge = Badge("change", "Action done" if isinstance(fix.entry, FinishedAction) else "Change")
+    return FixView(badge, source(site, fix), site.prose(fix.entry.html, fix.document), sequel_sentence(theme, fix))
 
 
 def _snippet(theme: Theme) -> str:

@@ -1,14 +1,48 @@
-"""A few words for a group of items, from the phrases that they share and others lack."""
+"""The words for a theme: a title from an author's own sentence, and keywords from the phrases that its items share."""
 
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.themes.likeness import is_generic_word
-from mkdocs_retros.text.terms import FILE_ENDING, Word
+from markupsafe import Markup
 
+from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, is_generic_word, opening_of
+from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.text.terms import FILE_ENDING, Word
+from mkdocs_retros.text.vocabulary import any_of, tables
+
+SHORTEST, FULL_LENGTH, LONGEST = 25, 60, 130
+# What a title keeps of its merit: for each word of code, for each that tells of one occasion, and for quoting someone.
+CODE_WORD, OCCASION_WORD, QUOTING = 0.9, 0.75, 0.7
+# What it gains when a change was made for its item, since the verdict is about that.
+ANSWERED = 1.25
+BRACKETS = ("()", "{}", "[]", "“”")
+# where an entry's first block ends
+BLOCK_END = re.compile(r"</p>|<(?:br|ul|ol|pre)\b")
+# "(see turn 12)", and not the brackets of "run()"
+ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
+# what stands before the problem: "❌ ", "[tooling] ", "During step 3, ", "Cycle 1: " and "2026-03-02 — "
+PREFACE = re.compile(
+    r"(?i)^(?:[^\w\s]{1,3} |\[[^\]]{1,40}\] "
+    rf"|(?:{any_of('title', 'when')}) [^,]{{1,60}}, |(?:\w+ )?\d[\d-]{{0,9}}(?::| [—–-]) )+"
+)
+# how many there were that time: the "Three " of "Three builds failed", and the end of "It failed three times"
+TALLY = re.compile(
+    rf"(?i)^(?:all )?(?:\d{{1,3}}|{any_of('title', 'counts')}) (?!of |times )"
+    rf"|,? (?:(?:\d{{1,3}}|{any_of('title', 'counts')}) times|{any_of('title', 'repeats')})$"
+)
+# where a sentence can end early: "; ", " — ", ", so ", " because "; and not within "the docs: commit"
+CLAUSE_END = re.compile(
+    rf"; | [—–·] |: (?!commit)|, (?:{any_of('title', 'after_comma')}) | (?:{any_of('title', 'subordinate')}) "
+)
+# "src/queue.ts", "{ a }"
+CODE_MARK = re.compile(r"[/{}=<>|]|\w[._(]\w")
+# "#12", "[#12]", "3", "2/4"; not "MD053"
+NUMERAL = re.compile(r"\W*\d")
+# 'She said "use the other one, not this"', which tells of a reaction and not of the problem
+SPEECH = re.compile(r'["“](?:[^"“” ]{1,40} ){4,40}[^"“” ]{1,40}["”]')
 Stems = tuple[str, ...]
 
 LONGEST_PHRASE = 4
@@ -23,6 +57,63 @@ LEAST_COVERAGE = 0.3
 CODE_LIKE = re.compile(r"[\d_.]|\w[A-Z]")
 # the gap in "link reference" or "link-reference"
 WORD_GAP = re.compile("[ -]")
+
+
+@dataclass(frozen=True)
+class Headline:
+    """The opening sentence of a theme's most typical item, and the whole phrase of it that names the problem."""
+
+    item: int
+    sentence: str
+    short: str  # empty when no item has such a phrase that is short enough
+
+
+def first_block(entry: Entry) -> str:
+    """An entry's heading or first paragraph. In its `text`, a heading runs on into what follows."""
+    html = BLOCK_END.split(entry.html, maxsplit=1)[0]
+    return (Markup(html).striptags() or entry.text)[:LONGEST_TEXT]
+
+
+def headline(texts: Mapping[int, str], likeness: Callable[[str], float], answered: Container[int] = ()) -> Headline:
+    """The best of the items' openings. `likeness` says how near a text is to the middle of the theme."""
+
+    def merit(candidate: Headline) -> float:
+        gain = ANSWERED if candidate.item in answered else 1
+        return likeness(candidate.short) * _readability(candidate.short) * gain
+
+    openings = {index: opening_of(text) for index, text in texts.items()}
+    candidates = [Headline(index, opening, short) for index, opening in openings.items() for short in _phrases(opening)]
+    return max(candidates, key=merit, default=Headline(*next(iter(openings.items())), ""))
+
+
+def _phrases(sentence: str) -> Iterator[str]:
+    """A sentence without its asides, up to each place where it can end. None is cut within a clause."""
+    bare = PREFACE.sub("", ASIDE.sub("", sentence)).rstrip(".。:; ")
+    for end in (len(bare), *(found.start() for found in CLAUSE_END.finditer(bare, SHORTEST))):
+        if 0 < end <= LONGEST and _is_balanced(bare[:end]):
+            yield TALLY.sub("", bare[:end].rstrip(","))
+
+
+def _is_balanced(text: str) -> bool:
+    return text.count('"') % 2 == 0 and all(text.count(pair[0]) == text.count(pair[1]) for pair in BRACKETS)
+
+
+def _readability(title: str) -> float:
+    known, words = tables()["title"], title.lower().split()
+    particular = {*known["occasion"], *known["counts"], *known["repeats"]}
+    ease = CODE_WORD ** sum(bool(CODE_MARK.search(word)) for word in words)
+    ease *= OCCASION_WORD ** sum(word.strip(",:") in particular or bool(NUMERAL.match(word)) for word in words)
+    if SPEECH.search(title):
+        ease *= QUOTING
+    return ease * math.sqrt(min(len(title) / FULL_LENGTH, 1))
+
+
+def capitalised(text: str, html: str) -> str:
+    """With a capital, unless `html` has its first word as code, like `git` or `pi-autoformat`."""
+    first = text.partition(" ")[0].rstrip(":,")
+    if not first.islower() or CODE_LIKE.search(first) or f"<code>{first}" in html:
+        return text
+    return text[0].upper() + text[1:]
 
 
 @dataclass(frozen=True)

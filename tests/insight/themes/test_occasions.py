@@ -1,0 +1,40 @@
+import pytest
+
+JAM = "The gangway motor jammed at low tide, and the crew had to crank the ramp down by hand."
+FIX = "## Changes made\n\n- `ops.md` — grease the gangway motor before low tide, so that no ramp is cranked by hand.\n"
+
+
+def write(repo, *files):
+    """Each file is a path, a day of March, and perhaps a title and more sections."""
+    for path, day, title, more in ((*file, *("Retro", "")[len(file) - 2 :]) for file in files):
+        repo.write({path: f"# {title}\n\nDate: 2026-03-{day:02}\n\n## What went wrong\n\n- {JAM}\n\n{more}"})
+    return repo
+
+
+@pytest.mark.parametrize(
+    ("third", "is_theme"),
+    [
+        (("retros/c.md", 16), True),
+        (("retros/2026-03-09-final.md", 9), False),
+        (("retros/checkpoint-2.md", 9), False),
+        (("retros/sprint-2.md", 9), True),
+        (("retros/w12.md", 16, "Weekly retro summary, W12"), False),
+        (("retros/c.md", 16, "The summary page was slow"), True),
+        (("logs/retro-decisions.md", 16), False),
+        (("web/retros/a.md", 16), True),
+    ],
+)
+def test_a_checkpoint_a_roll_up_or_a_copy_in_a_log_is_no_third_occasion(repo, analyse, third, is_theme):
+    analysis = analyse(write(repo, ("retros/a.md", 2), ("retros/b.md", 9), third))
+    assert (len(analysis.ledger.items), len(analysis.themes.ranked)) == (3, is_theme)
+
+
+def test_where_most_retros_are_called_reports_none_is_a_roll_up(repo, analyse):
+    files = ((f"retros/{day}.md", day, "Weekly report") for day in (2, 9, 16))
+    assert [theme.occasions for theme in analyse(write(repo, *files)).themes.ranked] == [3]
+
+
+def test_a_roll_up_after_the_change_is_no_return(repo, analyse):
+    files = [("retros/a.md", 2), ("retros/b.md", 9), ("retros/c.md", 16, "Retro", FIX), ("retros/summary.md", 23)]
+    (theme,) = analyse(write(repo, *files)).themes.ranked
+    assert (len(theme.items), theme.occasions, theme.verdict.kind) == (4, 3, "too-early")
