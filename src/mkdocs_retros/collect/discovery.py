@@ -87,7 +87,7 @@ def discover(tree: Tree, settings: Settings, formats: Sequence[Paths], cache: Ca
             if listed[path].sure:
                 found.refused.append(refusal.at(shown))
             continue
-        real = (tree.root / path).resolve().relative_to(tree.root).as_posix() if path in tree.links else path
+        real = tree.behind_link(path)
         if real not in seen:
             seen.add(real)
             found.sources.append(source)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.paths import folder_kind
 from mkdocs_retros.collect.visibility import LINK_TO_WITHHELD, PUBLIC, Verdict, Visibility
 from mkdocs_retros.diagnostics import Refused
@@ -53,6 +54,15 @@ class Tree:
         held = {path for path, verdict in verdicts.items() if not self.visibility.allows(verdict)}
         return replace(self, files=self.files - held, withheld=self.withheld | held)
 
+    def behind_link(self, path: str) -> str:
+        """The file under the root that a link such as `CLAUDE.md` leads to; any other path as it is."""
+        if path not in self.links:
+            return path
+        target = Path(os.path.realpath(self.root / path))
+        return (
+            target.relative_to(self.root).as_posix() if target.is_relative_to(self.root) and target.exists() else path
+        )
+
     def read(self, path: str, most: int = MOST_BYTES, *, head: bool = False) -> bytes:
         """The whole file, or with `head` its first `most` bytes."""
         file = os.path.join(self.root, path)  # a `Path` would cost more than the reading
@@ -70,6 +80,14 @@ class Tree:
                 return stream.read(min(most, size))
         except (OSError, RuntimeError) as error:  # a loop of links is a RuntimeError before Python 3.13
             raise Refused("unreadable", f"cannot be opened: {getattr(error, 'strerror', 'a loop of links')}") from None
+
+
+def text_of(file: Path) -> str:
+    """A file's text, or nothing if it cannot be read."""
+    try:
+        return as_text(file.read_bytes()) if file.is_file() else ""
+    except OSError:
+        return ""
 
 
 def scan(settings: Settings) -> Tree:

@@ -80,7 +80,7 @@ class ChangeFinder:
             written = stages[change.stage] if change.stage < len(stages) else None
             cited = CITED_HASH.findall(change.text) or appended.get(change.line, [])
             occasion = _Occasion(tuple(cited), of_retro, of_issue, written)
-            targets = map(self._files.behind_link, change.targets if change.made else ())
+            targets = map(self._files.tree.behind_link, change.targets if change.made else ())
             named = (self._target(document, target, occasion) for target in targets)
             found[Place(document.path, change.line)] = dict(filter(None, named))
         return found

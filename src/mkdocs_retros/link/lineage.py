@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.model.issue import Commit
@@ -34,6 +34,13 @@ class Descent:
     origin: Commit | None
     writings: tuple[Writing, ...] = ()
 
+    def joined(self, copy: "Descent | None") -> "Descent":
+        """The past of a line that two files had: the older origin, and what was written to either."""
+        if copy is None:
+            return self
+        older, newer = sorted((self, copy), key=lambda one: (one.origin is None, one.origin.at if one.origin else ""))
+        return Descent(older.origin, tuple(dict.fromkeys(older.writings + newer.writings)))
+
 
 def words_of(text: str) -> frozenset[str]:
     """What two wordings are compared by."""
@@ -58,12 +65,20 @@ class Lineage:
         return self._living.get((path, line), Descent(None))
 
     def _play(self, commit: Commit, edits: Sequence[tuple[str, Edit]]) -> None:
-        removed = _Removed(
-            (text, self._living.get((path, text), Descent(None))) for path, edit in edits for text in edit.removed
-        )
+        removed: dict[str, Descent] = {}
         for path, edit in edits:
-            for text in edit.added:
-                self._living[path, text] = removed.same.get(text) or self._written(commit, path, text, removed)
+            for text in edit.removed:
+                descent = self._living.get((path, text), Descent(None))
+                removed[text] = descent.joined(removed.get(text))
+        added = [(path, text) for path, edit in edits for text in edit.added]
+        moved = {text for _, text in added if text in removed}
+        dropped = _Removed({text: descent for text, descent in removed.items() if text not in moved})
+        for path, text in added:
+            if text in moved:  # it may also take the place of a copy that was worded a little differently
+                twin = dropped.likest(words_of(text))
+                self._living[path, text] = removed[text].joined(twin[0] if twin else None)
+            else:
+                self._living[path, text] = self._written(commit, path, text, dropped)
 
     def _written(self, commit: Commit, path: str, text: str, removed: "_Removed") -> Descent:
         words = words_of(text)
@@ -76,15 +91,10 @@ class Lineage:
 
 
 class _Removed:
-    """The lines that one commit took out."""
+    """The lines that one commit took out, and did not put back elsewhere."""
 
-    def __init__(self, lines: Iterable[tuple[str, Descent]]) -> None:
-        # Of a line that several files had, the oldest origin holds, and what was written to any copy.
-        self.same: dict[str, Descent] = {}
-        for text, descent in sorted(lines, key=lambda line: line[1].origin.at if line[1].origin else "~"):
-            first = self.same.get(text, descent)
-            self.same[text] = Descent(first.origin, tuple(dict.fromkeys(first.writings + descent.writings)))
-        self._lines = [(descent, words_of(text)) for text, descent in self.same.items()]
+    def __init__(self, lines: Mapping[str, Descent]) -> None:
+        self._lines = [(descent, words_of(text)) for text, descent in lines.items()]
         self._having: defaultdict[str, list[int]] = defaultdict(list)
         for place, (_, words) in enumerate(self._lines):
             for word in words:

@@ -28,7 +28,7 @@ class Files:
     """The log's files by their places in it."""
 
     def __init__(self, history: History, tree: Tree, visibility: HistoryVisibility) -> None:
-        self.history, self.visibility, self._tree = history, visibility, tree
+        self.history, self.visibility, self.tree = history, visibility, tree
         self._files = history.log.files
         self._is_shown = tree.visibility.shows("commits")
 
@@ -38,15 +38,7 @@ class Files:
 
     def is_present(self, path: str) -> bool:
         """Whether a file is there today, and is not withheld."""
-        return path in self._tree.files and not self.visibility.withholds_name(path)
-
-    def behind_link(self, path: str) -> str:
-        """The file that a link such as `CLAUDE.md` leads to, which is the one that git sees change."""
-        if path not in self._tree.links or path not in self._tree.files:
-            return path
-        file = self._tree.root / path
-        is_ours = file.exists() and file.resolve().is_relative_to(self._tree.root)
-        return file.resolve().relative_to(self._tree.root).as_posix() if is_ours else path
+        return path in self.tree.files and not self.visibility.withholds_name(path)
 
     def may_show(self, commit: LoggedCommit) -> bool:
         """Whether its subject may be in what is being made."""

@@ -7,7 +7,8 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from urllib.parse import quote
+from functools import cache, lru_cache
+from urllib.parse import quote, urlencode
 
 # Stands for the way up to the site's root, until a piece of HTML is placed on a page.
 ROOT = "\x01"
@@ -102,3 +103,45 @@ def unique(names: Iterable[str], slug: Callable[[str], str]) -> dict[str, str]:
             slugs[name] = f"{stem}-{hashlib.sha256(name.encode()).hexdigest()[:6]}{ending}"
         seen.add(slugs[name].lower())
     return slugs
+
+
+class Routes:
+    """Links to pages by their key, and to lists with filters."""
+
+    root = ROOT
+
+    def __init__(self, addresses: Addresses) -> None:
+        self.addresses = addresses
+        self._url = cache(addresses.url)
+
+    @staticmethod
+    @lru_cache(maxsize=50_000)
+    def key(family: str, name: str) -> str:
+        """The key of the page for `name`, among those of its family."""
+        return f"{family}/{segment(name)}"
+
+    def page(self, key: str, anchor: str = "") -> str:
+        """The page with this key."""
+        url = ROOT + self._url(key)
+        return f"{url}#{quote(anchor)}" if anchor else url
+
+    def asset(self, name: str) -> str:
+        """A file that is not a page."""
+        return ROOT + quote(self.addresses.asset(name))
+
+    def explore(self, **filters: str | None) -> str:
+        """The explorer on the items behind a figure. Like every figure, it leaves out the user side unless told."""
+        return self.filtered("explore/", {"side": "counted"} | filters)
+
+    def documents(self, **filters: str | None) -> str:
+        """The list of documents."""
+        return self.filtered("files/", filters)
+
+    def reviewed(self, **filters: str | None) -> str:
+        """The retros behind a denominator."""
+        return self.filtered("reviewed/", filters)
+
+    def filtered(self, key: str, filters: Mapping[str, str | None]) -> str:
+        """A list with its filters set. `from` is a keyword, so callers write `from_`."""
+        query = urlencode({name.rstrip("_"): value for name, value in filters.items() if value})
+        return self.page(key) + (query and f"?{query}")

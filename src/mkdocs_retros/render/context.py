@@ -13,12 +13,11 @@ from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.render import prose
-from mkdocs_retros.render.addresses import Addresses
+from mkdocs_retros.render.addresses import Addresses, Routes
 from mkdocs_retros.render.links import Links
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.paging import ListView, split_list
 from mkdocs_retros.render.palette import swatches
-from mkdocs_retros.render.routes import Routes
 from mkdocs_retros.render.templating import CompiledTemplates, Templates
 from mkdocs_retros.render.views.visibility import VisibilityNote
 

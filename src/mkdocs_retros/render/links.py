@@ -9,9 +9,8 @@ from mkdocs_retros.link.references import Target
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.model.issue import Issue
-from mkdocs_retros.render.addresses import ROOT, Addresses, document_keys, image_slug, segment, unique
+from mkdocs_retros.render.addresses import ROOT, Addresses, Routes, document_keys, image_slug, segment, unique
 from mkdocs_retros.render.palette import UNLABELLED
-from mkdocs_retros.render.routes import Routes
 
 NO_PACKAGE = "-"
 

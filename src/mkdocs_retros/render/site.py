@@ -11,13 +11,13 @@ from types import ModuleType
 
 import jinja2
 
+from mkdocs_retros.insight.agenda import Agenda, is_a_meeting
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.corpus_json import as_compact_json
 from mkdocs_retros.render.exports.digest import digest_as_markdown
 from mkdocs_retros.render.feed import feed
-from mkdocs_retros.render.opening import opening_key
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages import (
     actions,
@@ -90,7 +90,7 @@ def render(site: Site) -> Iterator[Page | Asset]:
 def _pages(site: Site) -> Iterator[Page | Asset]:
     is_much_work = len(site.linked.documents) in FORKED_DOCUMENTS
     made = _side_by_side(site) if not site.memory and should_fork(is_much_work=is_much_work) else _in_turn(site)
-    opening, early = opening_key(site), []
+    opening, early = _opening_key(site), []
     for one, group in made:
         early.append((one, group))
         if isinstance(one, Page) and one.key == opening:
@@ -138,3 +138,14 @@ def _joined(ending: str) -> bytes:
     """Styles and scripts are kept in parts, one for each job, and served as one file each."""
     parts = sorted(files(__package__).joinpath("assets").iterdir(), key=lambda part: part.name)
     return b"\n".join(part.read_bytes() for part in parts if part.name.endswith(ending))
+
+
+def _opening_key(site: Site) -> str:
+    """The incidents for a repository of postmortems, the next retro for one of sprints, and otherwise the overview."""
+    reviews = site.ledger.all_reviews
+    if 2 * sum(bool(review.document.incident) for review in reviews) > len(reviews):
+        return incidents.KEY
+    meetings = sum(map(is_a_meeting, site.derived(Agenda).retros))
+    if meetings > 1 and 2 * meetings > len(site.ledger.reviews) and next_retro.has_next_retro(site):
+        return next_retro.KEY
+    return overview.KEY

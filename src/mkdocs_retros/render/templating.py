@@ -11,7 +11,7 @@ from markupsafe import Markup
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight import wording
-from mkdocs_retros.render.routes import Routes
+from mkdocs_retros.render.addresses import Routes
 from mkdocs_retros.settings import Settings
 
 TEMPLATES = Path(__file__).parent / "templates"

@@ -6,7 +6,7 @@ from support import Built, retro
 
 from mkdocs_retros.collect.project import parse_config, plugin_options
 from mkdocs_retros.hosts.cli.config_edit import with_plugin
-from mkdocs_retros.hosts.cli.workflow import without_credentials
+from mkdocs_retros.hosts.cli.deployment import without_credentials
 
 SOURCE = "https://token@example.com/acme/mkdocs-retros"
 EDITS = {

@@ -13,7 +13,7 @@ import yaml
 from support import PNG, Built, Repo, retro
 
 from mkdocs_retros.collect.project import parse_config, project_settings
-from mkdocs_retros.hosts.mkdocs.changes import page_changes
+from mkdocs_retros.hosts.cli.publicity import page_changes
 from mkdocs_retros.pipeline import Reader
 
 OUR_ANCHOR = re.compile(r'<span id="[^"]*"></span>')

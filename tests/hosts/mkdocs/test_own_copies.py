@@ -3,7 +3,7 @@
 from history_support import linked
 from support import retro
 
-from mkdocs_retros.hosts.mkdocs.changes import page_changes
+from mkdocs_retros.hosts.cli.publicity import page_changes
 
 TOKEN = "gh" + "p_" + "Zq81mXv02LpR7cWn45TbYh39KdFs6GjA0uE1"
 WRONG = "## What went wrong\n\n- The disk filled.\n"

@@ -11,14 +11,22 @@ import click
 import yaml
 
 from mkdocs_retros.collect import git
-from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.project import config_text, project_settings, published
 from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.tree import text_of
 from mkdocs_retros.hosts import common, theme
 from mkdocs_retros.hosts.cli import publicity
 from mkdocs_retros.hosts.cli.config_edit import with_plugin
-from mkdocs_retros.hosts.cli.deployment import Deployment, existing_deployment, site_config
-from mkdocs_retros.hosts.cli.workflow import OPTIONS, PUBLIC_VARIABLE, install_source, without_credentials, workflow
+from mkdocs_retros.hosts.cli.deployment import (
+    OPTIONS,
+    PUBLIC_VARIABLE,
+    Deployment,
+    existing_deployment,
+    install_source,
+    site_config,
+    without_credentials,
+    workflow,
+)
 from mkdocs_retros.hosts.cli.writing import write_whole
 from mkdocs_retros.hosts.terminal import echo
 from mkdocs_retros.insight.wording import count
@@ -157,7 +165,7 @@ def _next_steps(site: _Survey, linked: LinkedCorpus) -> Iterator[str]:
 def _steps_of_ours(site: _Survey) -> Iterator[str]:
     if missing := [option for option in OPTIONS if option.partition(" ")[0] not in config_text(site.config)]:
         yield "To use what the workflow finds out, give the plugin " + ", ".join(f"`{option}`" for option in missing)
-    if "vars.RETROS_SOURCE" in as_text((site.top / WORKFLOW).read_bytes()):
+    if "vars.RETROS_SOURCE" in text_of(site.top / WORKFLOW):
         yield "On GitHub, set the Actions variable RETROS_SOURCE to git+URL, with the URL of mkdocs-retros's repository"
     yield "On GitHub, under Settings > Pages, set Source to GitHub Actions"
 

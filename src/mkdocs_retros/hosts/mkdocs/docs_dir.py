@@ -1,17 +1,30 @@
 """A site's own files: where each came from, which of them the site hides, and which must leave it."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+import posixpath
+import re
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
+from html import unescape
 from pathlib import Path
+from urllib.parse import unquote
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 from mkdocs_retros.collect.paths import ATTACHMENT_ENDINGS, PAGE_ENDINGS
-from mkdocs_retros.hosts.mkdocs import drafts, peers
+from mkdocs_retros.collect.tree import text_of
+from mkdocs_retros.collect.visibility import REFUSED
+from mkdocs_retros.hosts.common import like_documents
+from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.settings import Settings
+from mkdocs_retros.settings import Settings, composed
+
+# What may stand right before a path: the "(" of "![a](b.png)", the quote of 'src="b.png"', the space of "[a]: b.png".
+BEFORE_PATH = re.compile(r"""[\s(<"'=,]""")
+LONGEST_PATH = 300
+# Files that may name an image without being a page.
+TEXT_ENDINGS = (".html", ".htm", ".css", ".js", ".json", ".yml", ".yaml", ".xml", ".webmanifest")
 
 
 class DocsDir:
@@ -54,7 +67,7 @@ class DocsDir:
     def remove_drafts(self, files: Files, linked: LinkedCorpus) -> set[str]:
         """Take drafts and refused files out of the site, with what only they show. Gives their `src_uri`s."""
         own = self.by_path(self.built(files))
-        paths = drafts.to_remove(linked, own)
+        paths = to_remove(linked, own)
         # The blog has its own way with drafts, such as a preview under `serve`.
         paths -= self.by_path(peers.published_posts(self._config)).keys()
         removed = {own[path] for path in paths | self._attachments(linked, own, paths)}
@@ -65,18 +78,18 @@ class DocsDir:
     def _attachments(self, linked: LinkedCorpus, own: Collection[str], removed: set[str]) -> set[str]:
         attachments = {path for path in own if path.lower().endswith(ATTACHMENT_ENDINGS)}
         # Drafts that were never to be built here, as in the blog or outside `docs_dir`, may show its images too.
-        private = attachments and removed | drafts.to_remove(linked, linked.tree.withheld.difference(own))
+        private = attachments and removed | to_remove(linked, linked.tree.withheld.difference(own))
         if not private:
             return set()
         root, config = linked.settings.root, self._config
-        texts = {path for path in own if path.lower().endswith((*PAGE_ENDINGS, *drafts.TEXT_ENDINGS))}
+        texts = {path for path in own if path.lower().endswith((*PAGE_ENDINGS, *TEXT_ENDINGS))}
         overrides = Path(config.theme.custom_dir).rglob("*") if config.theme.custom_dir else ()
         others = [
             Path(config.config_file_path or "mkdocs.yml"),
             *(root / path for path in sorted((texts | linked.documents.keys()) - private)),
-            *(file for file in overrides if file.name.endswith(drafts.TEXT_ENDINGS)),
+            *(file for file in overrides if file.name.endswith(TEXT_ENDINGS)),
         ]
-        return drafts.shown_only_by(root, private, attachments, others)
+        return _shown_only_by(root, private, attachments, others)
 
     def _sources_of(self, file: File) -> list[str]:
         """Whole paths. Through a link in `docs_dir`, a page may be one of our documents under another name."""
@@ -93,3 +106,54 @@ class DocsDir:
                 yield source.as_posix()
                 yield Path(os.path.realpath(source)).as_posix()
                 return
+
+
+def to_remove(linked: LinkedCorpus, paths: Iterable[str]) -> set[str]:
+    """Of `paths`, those that look like ours and are drafts or were refused, whether or not they were to be read."""
+    visibility = linked.visibility
+    unread = {path: visibility.marks(path) for path in paths if path not in linked.documents}
+    # A page with a password is the site's to lock, and one with any other mark is the site's to publish or not.
+    refused = {
+        path for path, marks in unread.items() if visibility.recorded.get(path) == REFUSED and not marks.password
+    }
+    return refused | like_documents(linked, {path for path, marks in unread.items() if marks.draft})
+
+
+def _shown_only_by(
+    root: Path, drafts: Collection[str], attachments: Collection[str], others: Iterable[Path]
+) -> set[str]:
+    """Those of `attachments`, such as images, that a draft refers to and none of the `others` does."""
+    by_name: dict[str, list[str]] = {}
+    for path in attachments:
+        by_name.setdefault(composed(posixpath.basename(path)), []).append(path)
+    private = {path for draft in drafts for path in _referred_to(root, root / draft, by_name)}
+    for file in others if private else ():
+        by_name = {name: paths for name, paths in by_name.items() if not private.isdisjoint(paths)}
+        private.difference_update(_referred_to(root, file, by_name))
+    return private
+
+
+def _referred_to(root: Path, file: Path, by_name: Mapping[str, list[str]]) -> Iterator[str]:
+    text = composed(unquote(unescape(text_of(file))))
+    for name, paths in by_name.items():
+        for folder in _folders_written_before(name, text):
+            yield from (path for path in paths if _may_mean(file, folder + name, root / path))
+
+
+def _folders_written_before(name: str, text: str) -> set[str]:
+    """For each mention of a file's name, the "../images/" before it, which may be empty."""
+    befores = text.split(name)[:-1]
+    folders = {BEFORE_PATH.split(before[-LONGEST_PATH:])[-1] for before in befores}
+    return {folder for folder in folders if not folder or folder.endswith("/")}
+
+
+def _may_mean(file: Path, written: str, target: Path) -> bool:
+    wanted = composed(target.as_posix())
+    # Raw HTML is relative to the page's address, which is one folder deeper than its source.
+    bases = (file.parent.as_posix(), file.with_suffix("").as_posix())
+    if any(composed(posixpath.normpath(posixpath.join(base, written))) == wanted for base in bases):
+        return True
+    if file.suffix in TEXT_ENDINGS or written.startswith(("/", "http")):
+        return True  # there is no telling where these start from
+    # A space in a folder's name has cut the path short.
+    return "/" in written and wanted.endswith(f" {written}")

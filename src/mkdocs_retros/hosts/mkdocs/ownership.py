@@ -10,8 +10,8 @@ from typing import Any
 
 from mkdocs.utils.meta import get_data
 
-from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.discovery import Clues, clues_of
+from mkdocs_retros.collect.tree import text_of
 from mkdocs_retros.hosts.mkdocs.site_syntax import ALSO_DRAWN, syntax_used
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.settings import Settings
@@ -89,14 +89,6 @@ def _is_plainly_ours(document: Document, clues: Clues) -> bool:
         return True
     has_entries = bool(document.wins or document.frictions or document.actions)
     return clues.folder == document.kind and (has_entries or document.kind != "retro")
-
-
-def text_of(file: Path) -> str:
-    """A file's text, or nothing if it cannot be read."""
-    try:
-        return as_text(file.read_bytes()) if file.is_file() else ""
-    except OSError:
-        return ""
 
 
 def _matches(pattern: str, src_uri: str) -> bool:

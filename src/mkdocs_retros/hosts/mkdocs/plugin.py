@@ -25,7 +25,7 @@ from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.files import Merger
 from mkdocs_retros.hosts.mkdocs.frames import share_frames
-from mkdocs_retros.hosts.mkdocs.masking import mask_meta
+from mkdocs_retros.hosts.mkdocs.kept import mask_meta
 from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, while_listed, without
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage

@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
 from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.rule import Edit
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.growth import Growth, growth
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.views.rules import RuleView, file_keys, rule_view
 from mkdocs_retros.render.views.visibility import VisibilityNote, parts_note
@@ -35,6 +36,18 @@ class Decision:
     advice: str
     count: int
     first: tuple[RuleView, ...]
+
+
+@dataclass(frozen=True)
+class Growth:
+    """A file's words, as a line that steps at each day with a commit. Both axes run from 0 to 100."""
+
+    points: str
+    start: str
+    end: str
+    first: int  # words
+    most: int
+    last: int
 
 
 @dataclass(frozen=True)
@@ -111,7 +124,7 @@ def _files(site: Site, by_file: Mapping[str, Sequence[AuditedRule]], keys: Mappi
             from_retros=sum(bool(one.retro) for one in rules),
             broken=sum(bool(one.breaches) for one in rules),
             words=sum(len(line.text.split()) for line in instructions[path].lines),
-            growth=growth(instructions[path].edits, span),
+            growth=_growth(instructions[path].edits, span),
             complete=instructions[path].complete,
             url=site.linked.file_url(path),
         )
@@ -152,3 +165,19 @@ def _index(site: Site, audit: Audit, decisions: Sequence[Decision], files: Seque
     )
     search = Searchable("Rules", "The rules of AGENTS.md and other instruction files", boost=100)
     return site.page("rules/", "Rules", "rules.html", view, _note(site), nav="Rules", search=search)
+
+
+def _growth(edits: Sequence[Edit], span: tuple[str, str]) -> Growth | None:
+    """Over the days of `span`, so that files can be compared. None when there is only one day to show."""
+    by_day = dict(sorted({edit.commit.at[:10]: edit.words for edit in edits}.items()))
+    if len(by_day) < 2:
+        return None
+    start, end = map(date.fromisoformat, span)
+    counts = list(by_day.values())
+    points, height = [], 100.0
+    for day, words in by_day.items():
+        x = round(100 * (date.fromisoformat(day) - start).days / max((end - start).days, 1), 1)
+        points.append(f"{x:g},{height:g}")
+        height = round(100 - 100 * words / max(*counts, 1), 1)
+        points.append(f"{x:g},{height:g}")
+    return Growth(" ".join([*points, f"100,{height:g}"]), *span, counts[0], max(counts), counts[-1])
