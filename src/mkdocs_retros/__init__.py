@@ -2,8 +2,7 @@
 
 import os
 
-from mkdocs_retros.model.diagnostic import Diagnostic
-from mkdocs_retros.model.document import Corpus, Document
+from mkdocs_retros.model.document import Corpus, Diagnostic, Document
 from mkdocs_retros.model.entries import Action, Change, Friction, Lens, Stage, Win
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step, Update

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from mkdocs_retros.model.diagnostic import Diagnostic, Severity
+from mkdocs_retros.model.document import Diagnostic, Severity
 
 CODES: dict[str, Severity] = {
     "unreadable": "error",

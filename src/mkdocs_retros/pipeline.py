@@ -6,29 +6,27 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 
-from mkdocs_retros.collect import git
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Found, Source, declares_its_kind, discover
-from mkdocs_retros.collect.history import History, file_histories, read_history
-from mkdocs_retros.collect.history_visibility import HistoryVisibility, commits_of_drafts, deleted_private_files
+from mkdocs_retros.collect.git import commands as git
+from mkdocs_retros.collect.git.history import History, file_histories, read_history
 from mkdocs_retros.collect.images import read_image
 from mkdocs_retros.collect.instructions import InstructionReader
-from mkdocs_retros.collect.saved_issues import read_saved_issues
-from mkdocs_retros.collect.secrets import mask
-from mkdocs_retros.collect.themes_file import read_themes_file
+from mkdocs_retros.collect.privacy.history import HistoryVisibility, commits_of_drafts, deleted_private_files
+from mkdocs_retros.collect.privacy.secrets import mask
+from mkdocs_retros.collect.privacy.visibility import DELETED, REFUSED, UNTRACKED, Verdict, withheld
 from mkdocs_retros.collect.tree import Tree, scan
-from mkdocs_retros.collect.visibility import DELETED, REFUSED, UNTRACKED, Verdict, withheld
+from mkdocs_retros.collect.user_files import read_saved_issues, read_themes_file
 from mkdocs_retros.diagnostics import Refused, Report
-from mkdocs_retros.link.commits import Named, names_in
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
+from mkdocs_retros.link.issues.commits import Named, names_in
 from mkdocs_retros.link.repository import Repository, repository
 from mkdocs_retros.link.series import copies, to_read_again
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
-from mkdocs_retros.parse.result import Parsed, ReadingOptions
-from mkdocs_retros.parse.search import format_paths
+from mkdocs_retros.parse.result import Parsed, ReadingOptions, format_paths
 from mkdocs_retros.settings import Settings
 from mkdocs_retros.workers import parse_all
 

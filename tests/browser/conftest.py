@@ -77,7 +77,7 @@ def example(publish, tmp_path_factory):
     shutil.copytree(PROJECT / "docs/example", repo.root, dirs_exist_ok=True)
     repo.write({"AGENTS.md": RULES, "scripts/seed.py": "pass\n"}).commit("2026-06-29T10:00:01Z")
     (repo.root / "scripts/seed.py").unlink()
-    return publish("plain", repo.commit("2026-06-30T10:00:01Z"))
+    return publish("plain", repo.commit("2026-06-30T10:00:01Z"), retros={"git": True, "rules": True})
 
 
 @pytest.fixture(scope="session")

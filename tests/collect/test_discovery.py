@@ -7,7 +7,7 @@ from mkdocs_retros.collect.discovery import discover, package_of
 from mkdocs_retros.collect.paths import clues_of
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.collect.tree import scan
-from mkdocs_retros.parse.search import format_paths
+from mkdocs_retros.parse.result import format_paths
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ from mkdocs.structure.files import File
 from mkdocs.structure.pages import Page
 from support import retro
 
-from mkdocs_retros.collect import git
-from mkdocs_retros.collect.git import web_url
+from mkdocs_retros.collect.git import commands as git
+from mkdocs_retros.collect.git.commands import web_url
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.link.repository import repository
 

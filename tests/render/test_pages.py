@@ -115,7 +115,7 @@ def test_roadmaps_are_in_natural_order(repo):
 def test_an_empty_view_is_out_of_the_navigation_and_says_what_would_fill_it(repo):
     site = repo.write({"notes/retro/0012-a.md": retro()}).configure().build()
     assert "retros/themes/" not in " ".join(site.page("index.html").urls)
-    assert "three or more retros" in site.article("retros/themes/").text
+    assert "three or more occasions" in site.article("retros/themes/").text
 
 
 def test_a_long_list_is_paged_and_loses_nothing(repo):

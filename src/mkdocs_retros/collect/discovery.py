@@ -14,10 +14,10 @@ from mkdocs_retros.collect.paths import OTHER_DOCUMENTS, Hint, Paths, lacks_its_
 from mkdocs_retros.collect.paths import Clues as Clues
 from mkdocs_retros.collect.paths import clues_of as clues_of
 from mkdocs_retros.collect.paths import name_words as name_words
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose
-from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Diagnostic
 from mkdocs_retros.settings import Settings, matcher
 from mkdocs_retros.text.front_matter import split_front_matter
 

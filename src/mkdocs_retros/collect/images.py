@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 
 from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.paths import IMAGE_ENDINGS as IMAGE_ENDINGS
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.settings import Redaction

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
-from mkdocs_retros.collect.git_log import PROSE_ENDINGS, LoggedCommit, LoggedFile
-from mkdocs_retros.collect.history import MOST_VERSIONS, Comparison, History, differences
-from mkdocs_retros.collect.marks import marks_of
+from mkdocs_retros.collect.git.history import MOST_VERSIONS, Comparison, History, differences
+from mkdocs_retros.collect.git.log import PROSE_ENDINGS, LoggedCommit, LoggedFile
 from mkdocs_retros.collect.paths import INSTRUCTION_NAMES, is_for_agents
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.privacy.marks import marks_of
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, Report
-from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Diagnostic
 from mkdocs_retros.model.issue import Commit
 from mkdocs_retros.model.rule import Edit, InstructionFile, ProseLine
 from mkdocs_retros.settings import Settings, matcher

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.paths import folder_kind
-from mkdocs_retros.collect.visibility import LINK_TO_WITHHELD, PUBLIC, Verdict, Visibility
+from mkdocs_retros.collect.privacy.visibility import LINK_TO_WITHHELD, PUBLIC, Verdict, Visibility
 from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.settings import Settings
 

@@ -9,17 +9,31 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
+from typing import Any
 
 from mkdocs_retros.collect.discovery import resembling_documents
-from mkdocs_retros.collect.visibility import PUBLIC, Part
+from mkdocs_retros.collect.privacy.visibility import PUBLIC, Part
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.parse.search import format_paths
+from mkdocs_retros.parse.result import format_paths
 from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.settings import Settings
 
 QUIET_SECONDS, REDRAW_SECONDS = 1.0, 0.1
 OBJECTS_BETWEEN_COLLECTIONS, MANY_OBJECTS = 1_000_000, 100_000
+PALETTE = [
+    {
+        "media": f"(prefers-color-scheme: {mode})",
+        "scheme": scheme,
+        "primary": "indigo",
+        "accent": "indigo",
+        "toggle": {"icon": f"material/{icon}", "name": f"Switch to {other} mode"},
+    }
+    for mode, scheme, icon, other in (
+        ("light", "default", "weather-night", "dark"),
+        ("dark", "slate", "weather-sunny", "light"),
+    )
+]
 
 
 class Meter:
@@ -119,3 +133,21 @@ def like_documents(linked: LinkedCorpus, paths: set[str]) -> set[str]:
     if not paths:
         return paths  # `format_paths` imports every format
     return (paths & linked.withheld) | resembling_documents(linked.tree, paths, linked.settings, format_paths())
+
+
+def site_name(settings: Settings) -> str:
+    """The site's own name, or else its folder's."""
+    return settings.host.site_name or settings.root.name or settings.title
+
+
+def material() -> dict[str, Any]:
+    """The `theme` of a new `mkdocs.yml`."""
+    features = [
+        "navigation.sections",
+        "navigation.expand",
+        "navigation.top",
+        "content.code.copy",
+        "search.highlight",
+        "toc.follow",
+    ]
+    return {"name": "material", "font": False, "features": features, "palette": PALETTE}

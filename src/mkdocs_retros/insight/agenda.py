@@ -11,7 +11,7 @@ from mkdocs_retros.insight.follow_through import STANDINGS, UNSETTLED, Standings
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_first
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.link.actions.fates import SETTLED
-from mkdocs_retros.link.issues import is_about_an_issue
+from mkdocs_retros.link.issues.grouping import is_about_an_issue
 from mkdocs_retros.model.entries import Action, Place
 
 # "Lately" is the last few retros or, for a team that writes one for each issue, those of the last fortnight.

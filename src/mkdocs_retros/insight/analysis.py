@@ -10,7 +10,7 @@ from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.themes.catalogue import Themes
 from mkdocs_retros.insight.wording import full_name
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.model.issue import Issue

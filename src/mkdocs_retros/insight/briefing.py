@@ -18,7 +18,7 @@ from mkdocs_retros.insight.themes.theme import (
 )
 from mkdocs_retros.insight.trends import Period
 from mkdocs_retros.insight.wording import count, day, duration
-from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.entries import Action, Entry
 
 # A theme is rising when the period has it in this many retros, at this many times its earlier rate.

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import accumulate, groupby
 
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.link.times import is_before, is_near, is_newest_first
+from mkdocs_retros.link.issues.times import is_before, is_near, is_newest_first
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Commit, Issue, Release
 

@@ -1,45 +1,113 @@
 """The corpus with every link between its parts."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.collect.cache import Cache
-from mkdocs_retros.collect.history import FileHistory, History, gap_notes
-from mkdocs_retros.collect.history_visibility import HistoryVisibility
+from mkdocs_retros.collect.git.history import FileHistory, History, gap_notes
 from mkdocs_retros.collect.instructions import InstructionReader, Instructions
-from mkdocs_retros.collect.saved_issues import SavedIssues
-from mkdocs_retros.collect.themes_file import ThemesFile
+from mkdocs_retros.collect.privacy.history import HistoryVisibility
+from mkdocs_retros.collect.privacy.visibility import Visibility
 from mkdocs_retros.collect.tree import Tree
-from mkdocs_retros.collect.visibility import Visibility
-from mkdocs_retros.link import indexes, roadmaps
+from mkdocs_retros.collect.user_files import SavedIssues, ThemesFile
+from mkdocs_retros.link import roadmaps
 from mkdocs_retros.link.actions.fates import with_fates
-from mkdocs_retros.link.change_commits import with_commits
-from mkdocs_retros.link.commits import Named
 from mkdocs_retros.link.curation import link_curation
 from mkdocs_retros.link.friction_ids import with_friction_ids
-from mkdocs_retros.link.indexes import Documents, Issues, StepTargets, Targets
-from mkdocs_retros.link.issue_states import IssueStates, with_states
-from mkdocs_retros.link.issues import join
-from mkdocs_retros.link.planned import planned_issues
-from mkdocs_retros.link.references import Resolver
-from mkdocs_retros.link.repository import Repository
-from mkdocs_retros.link.rulebook import find_rules, with_standing, without_removed_text
-from mkdocs_retros.link.times import Clock, is_answered_by_git, squash_notes, with_times
-from mkdocs_retros.link.touched import Files
-from mkdocs_retros.link.trackers import Trackers
-from mkdocs_retros.link.work import Work, find_work
+from mkdocs_retros.link.issues.commits import Named
+from mkdocs_retros.link.issues.grouping import join
+from mkdocs_retros.link.issues.states import IssueStates, is_planned, planned_issues, with_states
+from mkdocs_retros.link.issues.times import Clock, is_answered_by_git, squash_notes, with_times
+from mkdocs_retros.link.issues.trackers import Trackers
+from mkdocs_retros.link.issues.work import Work, find_work
+from mkdocs_retros.link.references import Resolver, Target
+from mkdocs_retros.link.repository import Files, Repository
+from mkdocs_retros.link.rules.changes import with_commits
+from mkdocs_retros.link.rules.rulebook import find_rules, with_standing, without_removed_text
 from mkdocs_retros.model.curation import Curation
-from mkdocs_retros.model.diagnostic import Diagnostic
-from mkdocs_retros.model.document import Corpus, Document
+from mkdocs_retros.model.document import Corpus, Diagnostic, Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.model.rule import InstructionFile, Rulebook
 from mkdocs_retros.parse.changelog import Changelog
 from mkdocs_retros.settings import Settings, matcher
 
+Documents = Mapping[str, Document]  # by path
+Issues = Mapping[str, Issue]  # by key
+Targets = Mapping[str, Mapping[str, Target]]  # by document, then by a reference's key
+StepTargets = Mapping[tuple[str, str], Sequence[tuple[str, Target | None]]]  # by document and step: its issues
 # the "10" of "Phase 10"
 DIGITS = re.compile(r"([0-9]{1,18})")
+
+
+def targets_of(documents: Documents, resolver: Resolver) -> Targets:
+    """Where each reference leads."""
+    return {
+        path: {ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))}
+        for path, document in documents.items()
+    }
+
+
+def step_targets_of(documents: Documents, resolver: Resolver) -> StepTargets:
+    """Where the issues of each step are."""
+    return {
+        (path, step.id): [(number, resolver.issue(document, number)) for number in step.issues]
+        for path, document in documents.items()
+        for step in document.steps
+    }
+
+
+def issue_keys(named: Sequence[tuple[str, Target | None]]) -> list[str]:
+    """The keys of those of a step's issues that have documents."""
+    return [target.value for _, target in named if target and target.kind == "issue"]
+
+
+def steps_by_issue(
+    documents: Documents, step_targets: StepTargets, resolver: Resolver
+) -> dict[str, list[tuple[Document, Step]]]:
+    """The steps that name each issue."""
+    steps = defaultdict(list)
+    for path, document in documents.items():
+        for step in document.steps:
+            planned = [number for number in step.issues if is_planned(resolver, document, number)]
+            for key in (*issue_keys(step_targets[path, step.id]), *planned):
+                steps[key].append((document, step))
+    return dict(steps)
+
+
+def issues_by_document(issues: Issues) -> dict[str, list[Issue]]:
+    """The issues that each document is about."""
+    by_document = defaultdict(list)
+    for issue in issues.values():
+        for path in issue.documents:
+            by_document[path].append(issue)
+    return dict(by_document)
+
+
+def _named(targets: Mapping[str, Target], kind: str) -> Iterable[str]:
+    return dict.fromkeys(target.value for target in targets.values() if target.kind == kind)
+
+
+def mentions_by_issue(documents: Documents, targets: Targets, issues: Issues) -> dict[str, list[Document]]:
+    """The documents of other issues that name each."""
+    mentions = defaultdict(list)
+    for path, document in documents.items():
+        for key in _named(targets[path], "issue"):
+            if path not in issues[key].documents:
+                mentions[key].append(document)
+    return dict(mentions)
+
+
+def backlinks_by_document(documents: Documents, targets: Targets) -> dict[str, list[Document]]:
+    """The other documents that link to each."""
+    backlinks = defaultdict(list)
+    for path, document in documents.items():
+        for other in _named(targets[path], "document"):
+            if other != path:
+                backlinks[other].append(document)
+    return dict(backlinks)
 
 
 @dataclass(frozen=True)
@@ -129,8 +197,8 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     documents = _by_path(with_standing(document, rulebook) for document in documents.values())
     instructions, rulebook = _visible_rules(instructions, rulebook, inputs.tree.visibility)
     states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
-    targets = indexes.targets_of(documents, resolver)
-    step_targets = indexes.step_targets_of(documents, resolver)
+    targets = targets_of(documents, resolver)
+    step_targets = step_targets_of(documents, resolver)
     documents = _with_step_statuses(documents, step_targets, states)
     documents = _by_path(with_fates(list(documents.values()), states.issue, states.of))
     curation = link_curation(inputs.themes_file, documents.values())
@@ -150,13 +218,13 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         documents=documents,
         issues=issues,
         planned={key: work.fill(issue) for key, issue in planned.items()},
-        issues_of=indexes.issues_by_document(issues),
+        issues_of=issues_by_document(issues),
         choices={number: shared for number, shared in resolver.by_number.items() if len(shared) > 1},
         targets=targets,
-        mentions=indexes.mentions_by_issue(documents, targets, issues),
-        backlinks=indexes.backlinks_by_document(documents, targets),
+        mentions=mentions_by_issue(documents, targets, issues),
+        backlinks=backlinks_by_document(documents, targets),
         step_targets=step_targets,
-        steps_of=indexes.steps_by_issue(documents, step_targets, resolver),
+        steps_of=steps_by_issue(documents, step_targets, resolver),
         retros_about=roadmaps.retros_about(list(documents.values()), targets),
         states=states,
         work=work,
@@ -196,7 +264,7 @@ def _visible_rules(
 
 def _with_step_statuses(documents: Documents, step_targets: StepTargets, states: IssueStates) -> dict[str, Document]:
     def settled(document: Document, step: Step) -> Step:
-        ours = [states.issues[key] for key in indexes.issue_keys(step_targets[document.path, step.id])]
+        ours = [states.issues[key] for key in issue_keys(step_targets[document.path, step.id])]
         tracked = [states.of(document, number) for number in step.issues]
         return roadmaps.with_known_status(step, ours, documents, [issue.state if issue else None for issue in tracked])
 

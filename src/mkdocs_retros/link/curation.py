@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
-from mkdocs_retros.collect.themes_file import ThemesFile
+from mkdocs_retros.collect.user_files import ThemesFile
 from mkdocs_retros.diagnostics import Report, quoted
 from mkdocs_retros.link.friction_ids import id_of, ids_of_cuts, items_cut_differently
 from mkdocs_retros.model.curation import THEMES_FILE, CuratedTheme, Curation, ListedId

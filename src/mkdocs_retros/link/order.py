@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
-from mkdocs_retros.link.issues import is_about_an_issue
+from mkdocs_retros.link.issues.grouping import is_about_an_issue
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
 

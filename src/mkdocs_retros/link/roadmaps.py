@@ -10,10 +10,9 @@ from typing import Literal
 
 from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.link.actions.tracking_issues import final_retro
-from mkdocs_retros.link.issues import is_about_an_issue
+from mkdocs_retros.link.issues.grouping import is_about_an_issue
 from mkdocs_retros.link.references import Target
-from mkdocs_retros.model.diagnostic import Diagnostic
-from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Diagnostic
 
 THEMES_FILE = "retro-themes.yml"
 

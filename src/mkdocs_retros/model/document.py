@@ -1,17 +1,31 @@
-"""One file, and all the files under a root."""
+"""One file, what is wrong with it, and all the files under a root."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from mkdocs_retros.model.body import Body, Heading, Paragraph
-from mkdocs_retros.model.diagnostic import Diagnostic
 from mkdocs_retros.model.entries import Action, Answer, Change, Friction, Lens, Passage, Stage, Win
 from mkdocs_retros.model.incident import Incident
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step, Update
 
+Severity = Literal["error", "warning", "note"]
 Kind = Literal["retro", "plan", "roadmap"]
+
+
+@dataclass(frozen=True, order=True)
+class Diagnostic:
+    """Something wrong with a file, or doubtful in it."""
+
+    path: str
+    line: int
+    severity: Severity
+    code: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {self.severity} {self.code}: {self.message}"
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from mkdocs_retros.diagnostics import Refused, Report, quoted
 from mkdocs_retros.model.curation import THEMES_FILE, CuratedTheme, Curation, ListedId
-from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
+from mkdocs_retros.parse.metadata.front_matter import TextLoader, check_bounds, explain
 from mkdocs_retros.settings import slug
 
 FILE_KEYS = ("version", "themes", "one_offs")

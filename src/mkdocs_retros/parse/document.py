@@ -2,19 +2,23 @@
 
 import posixpath
 import re
-from dataclasses import replace
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
-from mkdocs_retros.model.diagnostic import Diagnostic
-from mkdocs_retros.model.document import Document, Kind
+from mkdocs_retros.model.document import Diagnostic, Document, Kind
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats.retro.friction import with_costs
 from mkdocs_retros.parse.formats.retro.stages import is_staged
 from mkdocs_retros.parse.formats.table import FORMATS
+from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.body import read_body
 from mkdocs_retros.parse.metadata import front_matter, identity
 from mkdocs_retros.parse.reading import Reading, Translation
@@ -139,3 +143,58 @@ def _identified(reading: Reading, format: Format, kind: Kind) -> Document:
         date_source="stated" if reading.date else None,
         phase=identity.phase_of(phase and f"phase {phase}", reading.title, posixpath.basename(source.path)),
     )
+
+
+@dataclass(frozen=True)
+class ExplainedSection:
+    """A heading, and what was counted directly under it."""
+
+    line: int
+    depth: int
+    title: str
+    counts: Counter[str]  # by the name of one, such as "win"
+    taken_for: str | None  # in the retro reader's words, where that read the file
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """All that was decided about a file that discovery passed on."""
+
+    verdict: Recognition
+    translated_by: tuple[str, ...] = ()
+    sections: tuple[ExplainedSection, ...] = ()
+
+
+def explain(source: Source, rules: ReadingOptions) -> Explanation:
+    """Read the file again, and keep the reasons. Raises `Refused` as reading does."""
+    reading = start_reading(source, rules)
+    _, verdict = classify(reading)
+    document = parsed(reading).document
+    return Explanation(verdict, reading.translated_by, tuple(_sections(reading, document)) if document else ())
+
+
+def _sections(reading: Reading, document: Document) -> Iterator[ExplainedSection]:
+    sections = sorted(reading.outline.sections, key=lambda section: section.line)
+    lines = [section.line for section in sections]
+    counts: dict[Section, Counter[str]] = {section: Counter() for section in sections}
+    for name, line in _counted(document):
+        counts[sections[max(bisect_right(lines, line) - 1, 0)]][name] += 1
+    for section in sections:
+        if section.heading or counts[section]:
+            depth = max(len(list(section.ancestors())) - 1, 0)
+            taken_for = "the title" if section is reading.heading else reading.taken_for.get(section)
+            yield ExplainedSection(section.line, depth, section.title or "(no heading)", counts[section], taken_for)
+
+
+def _counted(document: Document) -> Iterator[tuple[str, int]]:
+    parts: dict[str, Sequence[Any]] = {
+        "win": document.wins,
+        "friction item": document.frictions,
+        "change": document.changes,
+        "action": document.actions,
+        "lens": document.lenses,
+        "earlier action": document.answers,
+        "step": document.steps,
+        "event": document.incident.events if document.incident else (),
+    }
+    return ((name, part.line) for name, found in parts.items() for part in found)

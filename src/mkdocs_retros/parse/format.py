@@ -40,7 +40,6 @@ class Format:
     name: str
     paths: Paths = field(default_factory=Paths)
     translate: Callable[[Source, str, Vocabulary, Report], Translation | None] = lambda *_: None
-    recognise: Callable[[Reading], Recognition | None] = lambda _: None
     read: Callable[[Reading, Document], Document] = lambda _, document: document
     tests: Sequence[Test] = ()
 
@@ -50,7 +49,7 @@ class Format:
             is_overruled = verdict and not verdict.kind and reading.vouched_for
             if not is_overruled and holds(reading):
                 return verdict
-        return self.recognise(reading)
+        return None
 
 
 def literal(text: str) -> str:

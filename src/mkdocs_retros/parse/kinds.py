@@ -52,26 +52,6 @@ def objections(is_filled: Callable[[Reading], object] = lambda _: False) -> tupl
     )
 
 
-def vouched(reading: Reading, kind: Kind) -> Recognition | None:
-    """The verdict on a file that the user has said is a document."""
-    if reading.declared:
-        return Recognition(kind, "its front matter says so")
-    if reading.source.clues.included:
-        return Recognition(kind, "the `include` option names it")
-    return None
-
-
-def objection(reading: Reading, *, filled: bool) -> Recognition | None:
-    """Why a file is no document, wherever it lies. `filled` says that it has what its kind should have."""
-    if not reading.outline.blocks:
-        return EMPTY
-    if describes_its_folder(reading) and not filled:
-        return FOLDER_PAGE
-    if _is_named_a_template(reading) or (has_blank_title(reading) and not filled):
-        return TEMPLATE
-    return GUIDE if is_guide(reading) else None
-
-
 def _is_named_a_template(reading: Reading) -> bool:
     """Not of `mail-template-fonts.md` with its day, which is about work on a template."""
     inner_words = name_words(reading.stem).split("-")[1:-1]
@@ -170,11 +150,19 @@ def calls_it(name: str, kind: Kind) -> bool:
     """True of "Sprint 3 retro" and "Postmortem: disk full". Not of "Retro gaming", "Query plan" or "Incidents"."""
     lowered = name[:LONGEST_NAME].lower()
     for found in FILE_NAMES[kind].finditer(lowered):
-        before, after = normal(lowered[: found.start()]).rpartition(" ")[2], NEXT_WORD.match(lowered, found.end())
+        after = NEXT_WORD.match(lowered, found.end())
         may_follow = not after or means(after[1], "after_kind") or (kind == "retro" and means(after[1], "after_retro"))
-        if may_follow and not found[0].endswith("s") and not (kind == "plan" and means(before, "other_plan")):
+        is_another = kind == "plan" and names_another_plan(lowered[: found.end()])
+        if may_follow and not found[0].endswith("s") and not is_another:
             return True
     return False
+
+
+def names_another_plan(name: str) -> bool:
+    """True of "query-plans" and "Pro plan", which are no plans of work."""
+    lowered = name[:LONGEST_NAME].lower()
+    before = (normal(lowered[: found.start()]).rpartition(" ")[2] for found in FILE_NAMES["plan"].finditer(lowered))
+    return any(means(word, "other_plan") for word in before)
 
 
 def _names_a_guide(name: str) -> bool:

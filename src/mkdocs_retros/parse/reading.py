@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from importlib import import_module
 from typing import Any, TypeVar
 
 from mkdocs_retros.collect.discovery import Source
@@ -12,7 +11,6 @@ from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Kind
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Section
-from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.metadata.dating import Dating
@@ -127,32 +125,6 @@ class Reading:
     def stated_issues(self) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
         """The issues in the front matter, and the URL of each that was given as one."""
         return identity.stated_issues(self.matter, self.report)
-
-    @property
-    def findings(self) -> Any:
-        """The file read as a retro."""
-        return import_module("mkdocs_retros.parse.formats.retro.reader").findings(self)
-
-    @cached_property
-    def account(self) -> Any:
-        """The file read as the report of an incident."""
-        read_incident = import_module("mkdocs_retros.parse.formats.postmortem.reader").read_incident
-        return read_incident(self.outline, self.heading, self.matter, self.title, self.source.path)
-
-    @property
-    def causes(self) -> list[Entry]:
-        """Its causes."""
-        found = []
-        for cause in self.account.causes:
-            section = [s for s in self.outline.sections if s.line <= cause.line][-1]
-            head = next(b for top in self.outline.blocks for b in top.walk() if b.token is cause.holder)
-            found.append(Entry("paragraph", section, head, tuple(cause.blocks)))
-        return found
-
-    @property
-    def findings_with_causes(self) -> Any:
-        """The whole file read as a retro, with the causes of its account as friction if it lists none."""
-        return import_module("mkdocs_retros.parse.formats.retro.reader").read_retro(self, self.causes)
 
 
 def once(function: Callable[[Reading], T]) -> Callable[[Reading], T]:

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
-from mkdocs_retros.model.diagnostic import Diagnostic
-from mkdocs_retros.model.document import Document
+from mkdocs_retros.collect.cache import Cache
+from mkdocs_retros.collect.paths import Paths
+from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.settings import DEFAULT_LABELS, Label, Redaction
+
+CACHE_KEY = "format paths"
 
 
 @dataclass(frozen=True)
@@ -42,3 +45,15 @@ class Parsed:
     diagnostics: tuple[Diagnostic, ...] = ()
     withheld: bool = False  # a refused file, which must not be published as an ordinary page either
     clues: SeriesClues | None = None  # of a retro, or of a template for one
+
+
+def format_paths(cache: Cache | None = None) -> tuple[Paths, ...]:
+    """Each format's paths. They are cached, as the formats import the Markdown parser, which a warm run can spare."""
+    if cache and (known := cache.get(CACHE_KEY)):
+        return tuple(known)
+    from mkdocs_retros.parse.formats.table import FORMATS
+
+    paths = tuple(format.paths for format in FORMATS)
+    if cache:
+        cache.put(CACHE_KEY, paths)
+    return paths

@@ -12,6 +12,7 @@ from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.trends import Period, Trend
 from mkdocs_retros.insight.wording import MONTHS, day, month
 from mkdocs_retros.render.palette import Swatch, labels_of
+from mkdocs_retros.render.views.common import Chip
 
 HEIGHT = 190
 WIDEST_COLUMN = 12.0
@@ -189,3 +190,26 @@ def _names(period: Period, unit: str) -> tuple[str, str]:
         quarter = f"Q{number // 3 + 1}"
         return f"{quarter} ’{year[2:]}", f"{quarter} {year}"
     return year, year
+
+
+@dataclass(frozen=True)
+class Bar:
+    """One part. A label's bar has its chip in place of its name."""
+
+    name: str
+    count: int
+    href: str
+    colour: str = "var(--rt-bar)"
+    chip: Chip | None = None
+
+
+@dataclass(frozen=True)
+class Bars:
+    """The parts, and the whole that their shares are of."""
+
+    rows: tuple[Bar, ...]
+    total: int
+
+    def width(self, bar: Bar) -> float:
+        """In per cent of the longest."""
+        return round(100 * bar.count / (max(row.count for row in self.rows) or 1), 1)

@@ -12,7 +12,7 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.render import prose
+from mkdocs_retros.render import links
 from mkdocs_retros.render.addresses import Addresses, Routes
 from mkdocs_retros.render.links import Links
 from mkdocs_retros.render.output import Page, Searchable
@@ -86,4 +86,4 @@ class Site(Analysis):
 
     def prose(self, html: str, document: Document) -> Markup:
         """A piece of an author's text, with its references as links."""
-        return prose.with_links(html, document, self.linked, self.links)
+        return links.with_links(html, document, self.linked, self.links)

@@ -17,7 +17,7 @@ from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.corpus_json import as_compact_json
 from mkdocs_retros.render.exports.digest import digest_as_markdown
-from mkdocs_retros.render.feed import feed
+from mkdocs_retros.render.exports.feed import feed
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages import (
     actions,

@@ -140,8 +140,6 @@ def _parts(heading: str) -> list[str]:
 class Vocabulary:
     """The headings of every language, and the user's own as pairs of role and heading."""
 
-    means, has, only = staticmethod(words.means), staticmethod(words.has), staticmethod(words.only)
-
     def __init__(self, extra: tuple[tuple[str, str], ...]) -> None:
         self._own = {_key(heading): role for role, heading in extra}
         lists = ((role, tables()[role].get(key, ())) for role in SECTION_ROLES for key in ("is", "nouns"))

@@ -1,4 +1,4 @@
-"""Issue numbers and keys in running text, and which of them are not ours."""
+"""What running text mentions: issue numbers and keys, which of them are not ours, and the names of files."""
 
 import re
 from collections.abc import Iterator
@@ -28,6 +28,12 @@ THROUGH = re.compile(r" ?(?:–|\.\.\.?|…) ?|-| through ")
 SPELLED_OUT = re.compile(r"(?i)(?:\bgh-|(?<=\bissue )|:issue:`)(?=[1-9])")
 # Counted things have small numbers: "step #2" is an ordinal, and "step #337" is an issue.
 LARGEST_ORDINAL = 30
+_ENDINGS, _FILES = any_of("changes", "endings"), any_of("changes", "files")
+# "AGENTS.md", ".pi/prompts/retro.md", ".gitignore", "Makefile"; not "e.g." or "Promise.reject"
+PATH = re.compile(
+    rf"(?<![\w./@*<>~:-])(?:[\w.@/-]{{1,200}}\.(?:{_ENDINGS})|(?:[\w.-]{{1,60}}/){{0,8}}"
+    rf"(?:\.[a-z]{{2,20}}(?:ignore|rc|rules|config|attributes)|{_FILES}))(?![\w/-]|\.\w)"
+)
 
 
 @dataclass(frozen=True)

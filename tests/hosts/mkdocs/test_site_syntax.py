@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.hosts.mkdocs.site_syntax import ANYWHERE, IN_PROSE, syntax_used
+from mkdocs_retros.hosts.mkdocs.ownership import ANYWHERE, IN_PROSE, syntax_used
 
 EXAMPLES = {
     "admonition": "- A list\n\n    !!! warning\n",

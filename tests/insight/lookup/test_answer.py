@@ -2,7 +2,7 @@ import pytest
 from support import analysis_of, retro
 
 from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
-from mkdocs_retros.insight.lookup.quotes import MOST_WORDS, size, within_reason
+from mkdocs_retros.insight.lookup.ranking import MOST_WORDS, size, within_reason
 
 ROOMY = Budget(words=1500, retros=10)
 MOCKS = [f"the mock typing of `vi.fn` was wrong in src/{name}.ts." for name in ("queue", "cart", "menu")]

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.insight.themes.ties import Target, Tied, tie
+from mkdocs_retros.insight.themes.sorting import Target, Tied, tie
 
 
 def tied(to_centre, answered, *, firm=True):

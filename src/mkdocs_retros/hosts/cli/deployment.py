@@ -10,9 +10,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from mkdocs_retros.collect import git
+from mkdocs_retros.collect.git import commands as git
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.project import config_file
-from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import scan, text_of
 from mkdocs_retros.settings import Redaction, Settings, SettingsError
 

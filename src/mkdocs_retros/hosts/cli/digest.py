@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from mkdocs_retros.collect.changed import changed_files
+from mkdocs_retros.collect.git.commands import changed_files
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.shared import Globs, WrongUse, put, read, sources
 from mkdocs_retros.insight.analysis import Analysis

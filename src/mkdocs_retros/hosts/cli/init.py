@@ -10,11 +10,11 @@ from pathlib import Path
 import click
 import yaml
 
-from mkdocs_retros.collect import git
+from mkdocs_retros.collect.git import commands as git
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.project import config_text, project_settings, published
-from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.collect.tree import text_of
-from mkdocs_retros.hosts import common, theme
+from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli import publicity
 from mkdocs_retros.hosts.cli.config_edit import with_plugin
 from mkdocs_retros.hosts.cli.deployment import (
@@ -128,7 +128,7 @@ def _add_plugin(site: _Survey) -> bool:
 
 def _write_new_site(site: _Survey, linked: LinkedCorpus) -> Iterator[str]:
     docs = OWN_DOCS if publicity.other_files(linked, site.root / "docs") else "docs"
-    name = theme.site_name(linked.settings)
+    name = common.site_name(linked.settings)
     config: dict[str, object] = {"site_name": name}
     remote = site.checkout.remote if site.checkout else None
     if on_github := ON_GITHUB.fullmatch(remote or ""):
@@ -136,7 +136,7 @@ def _write_new_site(site: _Survey, linked: LinkedCorpus) -> Iterator[str]:
         config["site_url"] = f"https://{host}/" + ("" if on_github[2].lower() == host else f"{on_github[2]}/")
     if docs != "docs":
         config["docs_dir"] = docs
-    text = yaml.safe_dump(config | {"theme": theme.material()}, sort_keys=False, allow_unicode=True)
+    text = yaml.safe_dump(config | {"theme": common.material()}, sort_keys=False, allow_unicode=True)
     # The home page first: once there is a configuration, a second run takes the site for finished.
     yield _create(site.root / docs / "index.md", HOME_PAGE.format(name=name))
     yield _create(site.config, with_plugin(text, site.config, _options(site)))

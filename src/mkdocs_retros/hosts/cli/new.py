@@ -10,8 +10,8 @@ import click
 import filelock
 
 from mkdocs_retros.collect.decode import as_text
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.project import config_file
-from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts.cli.drafting import issue_retro, review
 from mkdocs_retros.hosts.cli.shared import WrongUse, read
 from mkdocs_retros.hosts.cli.writing import write_whole

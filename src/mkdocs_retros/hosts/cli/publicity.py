@@ -10,8 +10,8 @@ from typing import Any
 
 from mkdocs.utils import is_markdown_file
 
+from mkdocs_retros.collect.privacy.visibility import HIDDEN_BY_SITE, PUBLIC
 from mkdocs_retros.collect.project import config_text, listed_plugins, parse_config
-from mkdocs_retros.collect.visibility import HIDDEN_BY_SITE, PUBLIC
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs.docs_dir import to_remove
 from mkdocs_retros.hosts.mkdocs.ownership import Owner, Ownership

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import click
 
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.project import project_settings
-from mkdocs_retros.collect.secrets import mask
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli.writing import write_whole
 from mkdocs_retros.hosts.terminal import printable

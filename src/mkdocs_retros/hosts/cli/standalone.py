@@ -16,7 +16,7 @@ from mkdocs.exceptions import Abort
 
 from mkdocs_retros.collect.project import project_settings
 from mkdocs_retros.collect.tree import BUILD_MANIFEST
-from mkdocs_retros.hosts import theme
+from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.cli import writing
 from mkdocs_retros.hosts.mkdocs.options import COMMAND_KEY
 from mkdocs_retros.settings import SettingsError
@@ -71,10 +71,10 @@ class Project:
         logger.addHandler(handler)
         logger.setLevel(logging.INFO)
         config = {
-            "site_name": theme.site_name(self.settings),
+            "site_name": common.site_name(self.settings),
             "site_url": self.settings.host.site_url,
             "use_directory_urls": self.settings.host.directory_urls,
-            "theme": theme.material(),
+            "theme": common.material(),
             "plugins": ["search", "retros"],
             "extra": {COMMAND_KEY: self._command},
         }

@@ -13,8 +13,8 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel
 
 from mkdocs_retros.collect.paths import ATTACHMENT_ENDINGS, PAGE_ENDINGS
+from mkdocs_retros.collect.privacy.visibility import REFUSED
 from mkdocs_retros.collect.tree import text_of
-from mkdocs_retros.collect.visibility import REFUSED
 from mkdocs_retros.hosts.common import like_documents
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.link.corpus import LinkedCorpus

@@ -10,7 +10,7 @@ from markupsafe import Markup
 from mkdocs.structure.files import File
 
 from mkdocs_retros.collect.decode import decode
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.settings import Redaction
 

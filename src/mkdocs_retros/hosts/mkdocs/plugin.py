@@ -18,8 +18,8 @@ from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
 from mkdocs_retros.collect.cache import Memo
-from mkdocs_retros.collect.history import SHALLOW
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.git.history import SHALLOW
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir

@@ -16,15 +16,15 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote
 
-from mkdocs_retros.collect import git
 from mkdocs_retros.collect.discovery import candidates, discover
+from mkdocs_retros.collect.git import commands as git
 from mkdocs_retros.collect.instructions import chooser
 from mkdocs_retros.collect.project import config_file
 from mkdocs_retros.collect.tree import Tree, scan
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.curation import THEMES_FILE
 from mkdocs_retros.parse.changelog import is_changelog
-from mkdocs_retros.parse.search import format_paths
+from mkdocs_retros.parse.result import format_paths
 from mkdocs_retros.settings import Settings
 
 SECONDS_BETWEEN_LOOKS, SECONDS_BETWEEN_SCANS = 0.1, 1.0

@@ -8,10 +8,9 @@ from itertools import islice
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import UNSETTLED, follow_through
 from mkdocs_retros.insight.ledger import Record, newest_first
-from mkdocs_retros.insight.lookup.quotes import Quotable, Quote, size, within_reason
-from mkdocs_retros.insight.lookup.ranking import Hit, Match, ranked
+from mkdocs_retros.insight.lookup.ranking import Hit, Match, Quotable, Quote, ranked, size, within_reason
 from mkdocs_retros.insight.lookup.subjects import DiffSubject, RetroIndex, Subject, WordsSubject, subject_of
-from mkdocs_retros.link.lineage import words_of
+from mkdocs_retros.link.rules.lineage import words_of
 from mkdocs_retros.model.entries import Action, Change, Entry, Friction, Place
 from mkdocs_retros.model.rule import Rule
 

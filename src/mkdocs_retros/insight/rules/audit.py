@@ -10,12 +10,12 @@ from mkdocs_retros.collect.cache import fingerprint
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.rules.breaches import broken_rule, is_later, similar_rules
-from mkdocs_retros.link.touched import Files
+from mkdocs_retros.link.repository import Files
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.model.rule import Rule
-from mkdocs_retros.text.headings import vocabulary
 from mkdocs_retros.text.mentions import named_issues
+from mkdocs_retros.text.vocabulary import has
 
 # A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
 FEWEST_QUIET, QUIET_SHARE = 20, 0.5
@@ -34,7 +34,7 @@ class Gone:
 def gone_files(text: str, files: Files, present: frozenset[str]) -> Iterator[Gone]:
     """A name that git never knew may be an example, so it is never called gone. `present` has today's paths' tails."""
     names = [name for name in dict.fromkeys(NAMED_FILE.findall(text)) if name not in present]
-    if not names or vocabulary().has(text, "gone_file", "words"):
+    if not names or has(text, "gone_file", "words"):
         return
     for name in names:
         known = [files.history.log.files[place] for place in files.named(name)]

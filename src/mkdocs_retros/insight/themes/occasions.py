@@ -9,7 +9,7 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
 from mkdocs_retros.link.order import NUMBER, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.text.strings import has_digit
-from mkdocs_retros.text.vocabulary import normal, tables, vocabulary
+from mkdocs_retros.text.vocabulary import has, normal, tables
 
 # A shorter complaint may well be written twice in the same words.
 FEWEST_WORDS_IN_A_COPY = 12
@@ -48,7 +48,7 @@ def _occasion(review: Review, import_day: str | None) -> Hashable:
     if review.date in (None, import_day):
         return review
     folder, name = ("", review.sitting.name) if review.sitting else posixpath.split(document.path)
-    is_checkpoint = vocabulary().has(name.replace("_", " "), "roll_up", "checkpoint")
+    is_checkpoint = has(name.replace("_", " "), "roll_up", "checkpoint")
     numbers = NUMBER.findall(DAY.sub("", folder if is_checkpoint else f"{folder}/{name}"))
     work = document.issues or (document.mission and document.mission.folder)
     return review.date, work or tuple(numbers)

@@ -9,7 +9,7 @@ from mkdocs_retros.link.actions.promises import LONGEST_TEXT, REMARK, Promise, P
 from mkdocs_retros.link.order import Position, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Basis, Change, Fate, Place
-from mkdocs_retros.parse.text.patterns import PATH
+from mkdocs_retros.text.mentions import PATH
 from mkdocs_retros.text.sentences import first_sentence
 from mkdocs_retros.text.vocabulary import tables
 

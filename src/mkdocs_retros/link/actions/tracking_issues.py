@@ -5,15 +5,14 @@ from dataclasses import dataclass, replace
 
 from mkdocs_retros.link.actions.evidence import StatusReport
 from mkdocs_retros.link.actions.promises import Promise
-from mkdocs_retros.link.issues import retros_of
+from mkdocs_retros.link.issues.grouping import retros_of
 from mkdocs_retros.link.order import Order, Position
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Fate, Place
 from mkdocs_retros.model.issue import Issue, TrackedIssue
-from mkdocs_retros.text.headings import vocabulary
 from mkdocs_retros.text.mentions import Mention, mentions
 from mkdocs_retros.text.sentences import first_sentence
-from mkdocs_retros.text.vocabulary import tables
+from mkdocs_retros.text.vocabulary import has, tables
 
 IssueOf = Callable[[Document, str], Issue | None]
 StateOf = Callable[[Document, str], TrackedIssue | None]
@@ -102,7 +101,7 @@ def final_retro(issue: Issue, documents: Mapping[str, Document]) -> tuple[Docume
         (retro, index)
         for retro in retros
         for index, stage in enumerate(retro.stages)
-        if vocabulary().has(stage.name, "closing", "stage") and (stage.reviewed or (stage.heading and stage.summary))
+        if has(stage.name, "closing", "stage") and (stage.reviewed or (stage.heading and stage.summary))
     ]
     return finals[-1] if finals else None
 

@@ -3,8 +3,7 @@
 import re
 from dataclasses import replace
 
-from mkdocs_retros.collect.discovery import name_words
-from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, name_words
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
@@ -12,9 +11,8 @@ from mkdocs_retros.parse.formats.roadmap.format import whole_file
 from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
 from mkdocs_retros.parse.formats.roadmap.names import FORMAL_CODE
 from mkdocs_retros.parse.formats.roadmap.reader import with_steps
-from mkdocs_retros.parse.metadata.names import calls_it, names_another_plan
 from mkdocs_retros.parse.reading import Reading, once
-from mkdocs_retros.text.vocabulary import normal
+from mkdocs_retros.text.vocabulary import has, means, normal, only
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name
 OWN_TITLE = "implementation plan"
@@ -58,7 +56,7 @@ def _lies_among_plans(reading: Reading) -> bool:
 
 
 def _is_a_reference_page(reading: Reading) -> bool:
-    return reading.words.means(reading.stem, "beside_plans")
+    return means(reading.stem, "beside_plans")
 
 
 def _is_a_manuals_page(reading: Reading) -> bool:
@@ -74,7 +72,7 @@ def _has_an_agents_name(reading: Reading) -> bool:
 
 
 def _has_a_plans_name_and_shape(reading: Reading) -> bool:
-    is_named = calls_it(reading.stem, "plan", reading.words) or NAMED_FIRST.match(reading.stem)
+    is_named = kinds.calls_it(reading.stem, "plan") or NAMED_FIRST.match(reading.stem)
     return bool(is_named) and _has_a_plans_shape(reading)
 
 
@@ -87,10 +85,10 @@ def _is_a_tests_input(reading: Reading) -> bool:
 def _is_groundwork(reading: Reading) -> bool:
     """True of "Tides — Research" in `tides-research.md`. Not of "Add deep research", which is work to be done."""
     ending = name_words(reading.stem).rpartition("-")[2]
-    if not reading.words.means(ending, "groundwork") or kinds.is_titled(reading, "plan"):
+    if not means(ending, "groundwork") or kinds.is_titled(reading, "plan"):
         return False
     parts = (part for part in TITLE_BREAK.split(reading.title) if ending in normal(part).split())
-    return any(reading.words.only(part, "groundwork_title") for part in parts)
+    return any(only(part, "groundwork_title") for part in parts)
 
 
 def _is_another_plan(reading: Reading) -> bool:
@@ -98,15 +96,15 @@ def _is_another_plan(reading: Reading) -> bool:
     if any(char.isdigit() for char in reading.stem) or reading.matter.get("issue"):
         return False
     names = (*reading.source.path.split("/")[-2:], reading.title)
-    if any(names_another_plan(name, reading.words) for name in names):
+    if any(map(kinds.names_another_plan, names)):
         return not _tracks_work(reading)
     text = kinds.running_text(reading)
-    return len(text) < LONGEST_PRICE_PAGE and reading.words.has(text, "selling") and not _has_a_plans_shape(reading)
+    return len(text) < LONGEST_PRICE_PAGE and has(text, "selling") and not _has_a_plans_shape(reading)
 
 
 def _has_a_plans_shape(reading: Reading) -> bool:
     headings = (section.title for section in reading.outline.sections if section is not reading.heading)
-    return any(reading.words.has(title, "plan_heading") for title in headings) or _tracks_work(reading)
+    return any(has(title, "plan_heading") for title in headings) or _tracks_work(reading)
 
 
 def _tracks_work(reading: Reading) -> bool:

@@ -4,9 +4,10 @@ Each may translate what the one above gave. Then the first that recognises the M
 so a narrow format stands above a broad one.
 """
 
-from mkdocs_retros.parse.formats import gsd, markup, pasted, plan, typed_bullets, unread
+from mkdocs_retros.parse.formats import gsd, pasted, plan, typed_bullets, unread
 from mkdocs_retros.parse.formats.lessons import format as lessons
 from mkdocs_retros.parse.formats.lessons import solution
+from mkdocs_retros.parse.formats.markup import format as markup
 from mkdocs_retros.parse.formats.postmortem import format as postmortem
 from mkdocs_retros.parse.formats.retro import format as retro
 from mkdocs_retros.parse.formats.roadmap import format as roadmap

@@ -1,24 +1,136 @@
 """The whole document as HTML, with its anchors, its table of contents and its text for search."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from markdown_it.token import Token
 
-from mkdocs_retros.model.body import Body, Heading
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.model.body import Body, Heading, Paragraph, Reference
 from mkdocs_retros.model.entries import Passage
+from mkdocs_retros.model.markers import slot
 from mkdocs_retros.parse.markdown.anchors import Anchors, mkdocs_anchor
-from mkdocs_retros.parse.markdown.annotations import Annotations
+from mkdocs_retros.parse.markdown.annotations import Annotations, Chips
 from mkdocs_retros.parse.markdown.blocks import Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.markdown.page import page_html
-from mkdocs_retros.parse.markdown.paragraphs import read_paragraphs
-from mkdocs_retros.parse.markdown.references import find_references
+from mkdocs_retros.parse.markdown.prose import between, block_html, inline_html
+from mkdocs_retros.parse.markdown.tokens import BREAKS
+from mkdocs_retros.text.mentions import WIDEST_RANGE, Mention
 from mkdocs_retros.text.strings import flat
 
 LONGEST_OPENING = 700
 # the label of "[#337]: https://…"
 ISSUE_LABEL = re.compile(r"#(\d{1,9})", re.ASCII)
+
+
+def find_references(tokens: Sequence[Token], report: Report, *, translated: bool) -> tuple[Reference, ...]:
+    """Each with the first line that has it. In a `translated` text, a line break is not one of the source."""
+    found: dict[str, Reference] = {}
+    for token in tokens:
+        line = token.meta.get("line", 1)
+        for child in token.children or ():
+            if child.type in BREAKS and not translated:
+                line += 1
+            if not child.meta:
+                continue
+            for reference in _made_by(child, line, report):
+                found.setdefault(reference.key, reference)
+    return tuple(found.values())
+
+
+def _made_by(child: Token, line: int, report: Report) -> Iterator[Reference]:
+    for mention in child.meta.get("mentions", ()):
+        yield from _passed_over(mention, line, report)
+        if child.type == "text" and "in_link" not in child.meta:
+            yield Reference(mention.kind, mention.id, line)
+    if "reference" in child.meta:
+        kind, target = child.meta["reference"]
+        yield Reference(kind, target, line)
+
+
+def _passed_over(mention: Mention, line: int, report: Report) -> list[Reference]:
+    """The issues between the ends of "#3–#5"."""
+    if len(mention.between) <= WIDEST_RANGE:
+        return [Reference("issue", str(number), line) for number in mention.between]
+    cause = f"the range ending at #{mention.id} covers more than {WIDEST_RANGE} issues, so only its ends are linked"
+    report.add(line, "wide-range", cause)
+    return []
+
+
+def read_paragraphs(outline: Outline) -> tuple[Paragraph, ...]:
+    """Each heading, paragraph, bullet, row and code block, with its line."""
+    return tuple(paragraph for section in outline.sections for paragraph in _of_section(section) if paragraph.text)
+
+
+def _of_section(section: Section) -> Iterator[Paragraph]:
+    upwards = section.upwards()
+    role = next((each.role for each in upwards if each.role), "other")
+    anchor = next((each.anchor for each in upwards if each.anchor), "")
+    yield Paragraph(section.line, section.title, "heading", anchor)
+    for block in section.blocks:
+        for piece in _pieces(block):
+            yield Paragraph(piece.line, _text(piece), role, anchor)
+
+
+def _pieces(block: Block) -> list[Block]:
+    return block.rows if block.kind == "table" else block.points
+
+
+def _text(piece: Block) -> str:
+    if piece.kind == "tr":
+        return " · ".join(filter(None, piece.cells))
+    return flat(piece.text)
+
+
+def page_html(
+    tokens: Sequence[Token],
+    tags: Iterable[tuple[Token, str]],
+    anchors: Iterable[tuple[Token, str]],
+    chips: Iterable[tuple[Token, Chips]],
+) -> str:
+    """The tokens, some of them with another tag, with anchors or with chips."""
+    tag_of = {id(token): tag for token, tag in tags}
+    chips_of = {id(token): each for token, each in chips}
+    anchors_of = defaultdict(list)
+    for token, anchor in anchors:
+        anchors_of[id(token)].append(anchor)
+    drawn = [_dressed(token, tag_of.get(id(token)), anchors_of.get(id(token))) for token in tokens]
+    out = []
+    for index, token in enumerate(tokens):
+        if id(token) in chips_of:
+            out.append(_with_chips(token.children or [], chips_of[id(token)]))
+        elif token.type == "inline":
+            out.append(inline_html(token.children or [], with_anchors=True))
+        else:
+            out.append(block_html(drawn, index, with_anchors=True))
+        # A tag has one id, so any further anchor is an empty span inside it.
+        further = anchors_of.get(id(token), [])[int(_takes_an_id(token)) :]
+        out += [f'<span id="{anchor}"></span>' for anchor in further]
+    return "".join(out)
+
+
+def _takes_an_id(token: Token) -> bool:
+    return token.nesting > 0 and not token.hidden
+
+
+def _dressed(token: Token, tag: str | None, anchors: list[str] | None) -> Token:
+    if tag:
+        token = token.copy(tag=tag)
+    if anchors and _takes_an_id(token):
+        token = token.copy(attrs={**token.attrs, "id": anchors[0]})
+    return token
+
+
+def _with_chips(children: list[Token], chips: Chips) -> str:
+    out, position = [slot("label", f"~{label}") + " " for label in chips.inferred], 0
+    for label, start, end in chips.labels:
+        out += [inline_html(between(children, position, start), with_anchors=True), slot("label", label)]
+        position = end
+    out.append(inline_html(between(children, position), with_anchors=True))
+    if chips.item is not None:
+        out.append(slot("item", str(chips.item)))
+    return "".join(out)
 
 
 def read_body(

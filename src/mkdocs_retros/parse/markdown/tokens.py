@@ -14,17 +14,28 @@ from dataclasses import dataclass, replace
 
 from markdown_it.token import Token
 
-from mkdocs_retros.parse.markdown.emoji_codes import with_emoji
-from mkdocs_retros.parse.markdown.links import file_named, safe_image_url, safe_url
-from mkdocs_retros.parse.markdown.raw_html import Sorter
+from mkdocs_retros.parse.markdown.raw_html import Sorter, file_named, safe_image_url, safe_url
 from mkdocs_retros.text.mentions import Mention, mentions
 
+# ":white_check_mark:", ":+1:"; not the ":30:" of "10:30:45" or the ":x:" of "std::x::y"
+CODE = re.compile(r"(?<![A-Za-z0-9:/])(?::[a-z0-9_+-]{1,40}:)++(?![A-Za-z0-9:])")
 # "mailto:pkg@1.2.3", which the autolink plugin makes of a version
 VERSION_AS_MAIL = re.compile(r"mailto:.*@.*\.(?:\d[\w-]*|x)$|mailto:.*@v?\d+\.\d")
 # One long definition used over and over would otherwise multiply the size of a file.
 MOST_LINK_CHARACTERS = 10_000_000
 VISIBLE = {"text", "code_inline", "image"}
 BREAKS = {"softbreak", "hardbreak"}
+
+
+def with_emoji(text: str) -> str:
+    """The text with each known code as its emoji."""
+    return CODE.sub(_emoji, text) if ":" in text else text
+
+
+def _emoji(codes: re.Match[str]) -> str:
+    import emoji  # slow to import, and few files need it
+
+    return emoji.emojize(codes[0], language="alias")
 
 
 @dataclass(frozen=True)

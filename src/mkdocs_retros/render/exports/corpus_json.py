@@ -8,16 +8,27 @@ from typing import Any
 
 from mkdocs_retros.insight.incidents.archive import Archive
 from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
+from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Incident
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.exports.themes import exported_theme
-from mkdocs_retros.render.exports.values import address, pick, places
+from mkdocs_retros.render.exports.text import address, pick, places
 
 SCHEMA_VERSION = 1
+
+
+def exported_theme(site: Site, theme: Theme) -> dict[str, Any]:
+    """The keys of one theme."""
+    return pick(theme, "id name pinned sentence firm group") | {
+        "url": address(site.links.theme(theme)),
+        "verdict": theme.verdict.kind if theme.verdict else None,
+        "items": places(theme.items),
+        "suggested_items": places(item for item in theme.items if item in theme.placed),
+        "changes": places(theme.fixes),
+    }
 
 
 def as_json(site: Site, *, indent: int) -> str:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from mkdocs_retros.insight.briefing import Briefing, Finding
-from mkdocs_retros.insight.lookup.quotes import within_reason
+from mkdocs_retros.insight.lookup.ranking import within_reason
 from mkdocs_retros.insight.wording import count
-from mkdocs_retros.render.exports.markdown import QUOTATION_NOTICE, citation, plain, quotation
+from mkdocs_retros.render.exports.text import QUOTATION_NOTICE, citation, plain, quotation
 
 DEFAULT_LIMIT = 5
 

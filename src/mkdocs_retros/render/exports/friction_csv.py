@@ -5,7 +5,7 @@ import io
 
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.exports.values import address
+from mkdocs_retros.render.exports.text import address
 
 # New columns go at the end, since scripts count on the order.
 CSV_COLUMNS = (

@@ -6,7 +6,7 @@ from typing import Any
 
 from mkdocs_retros.insight.lookup.answer import LookupResult, QuotedLesson
 from mkdocs_retros.insight.wording import count
-from mkdocs_retros.render.exports.markdown import QUOTATION_NOTICE, plain, quotation
+from mkdocs_retros.render.exports.text import QUOTATION_NOTICE, plain, quotation
 
 LEADS = {"friction": "What went wrong", "change": "Changed", "action": "Promised", "note": "Noted"}
 COSTS = {"minor": "minor", "rework": "cost rework", "shipped": "reached a release or users"}

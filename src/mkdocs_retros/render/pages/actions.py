@@ -8,7 +8,7 @@ from mkdocs_retros.insight.follow_through import ActionRecord, FollowThrough, fo
 from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.wording import number, shorten
 from mkdocs_retros.link.actions.fates import SETTLED
-from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.entries import Fate, Place
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing

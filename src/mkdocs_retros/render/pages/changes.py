@@ -7,7 +7,7 @@ from mkdocs_retros.insight.ledger import newest_first
 from mkdocs_retros.insight.themes.fixes import changed_file_histories, is_fix
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
-from mkdocs_retros.render.views.changes import ChangeView, change_view
+from mkdocs_retros.render.views.commits import ChangeView, change_view
 from mkdocs_retros.render.views.common import file_slugs
 from mkdocs_retros.render.views.visibility import parts_note
 

@@ -7,12 +7,12 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Review, newest_first
 from mkdocs_retros.insight.themes.theme import Theme
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
-from mkdocs_retros.render.exports.values import address
+from mkdocs_retros.render.exports.text import address
+from mkdocs_retros.render.links import plain_text
 from mkdocs_retros.render.listing import script
 from mkdocs_retros.render.output import Asset, Page, Searchable
 from mkdocs_retros.render.pages.friction import COSTS
 from mkdocs_retros.render.palette import Swatch
-from mkdocs_retros.render.prose import plain_text
 from mkdocs_retros.render.views.figures import tells_catchers
 from mkdocs_retros.render.views.friction import CATCHERS, NONE, WHO_CAUGHT, FrictionView, friction_views
 

@@ -8,11 +8,11 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted, new
 from mkdocs_retros.insight.themes.theme import cost_counts
 from mkdocs_retros.model.entries import Cost
 from mkdocs_retros.render import charts
+from mkdocs_retros.render.charts import Bar, Bars
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.links import NO_PACKAGE
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.palette import Swatch
-from mkdocs_retros.render.views.bars import Bar, Bars
 from mkdocs_retros.render.views.common import Link, chip
 from mkdocs_retros.render.views.figures import Figures, figures, tells_catchers, wins_against_friction
 from mkdocs_retros.render.views.friction import (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.diagnostics import Fault, faults
-from mkdocs_retros.model.diagnostic import Diagnostic
+from mkdocs_retros.model.document import Diagnostic
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.palette import UNLABELLED

@@ -14,15 +14,18 @@ from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.views.common import Link, headings_over
 from mkdocs_retros.render.views.incident_charts import Quarters, Series, Spread
-from mkdocs_retros.render.views.incident_series import (
+from mkdocs_retros.render.views.incidents import (
+    KEY,
+    FactCard,
+    IncidentLine,
     actions_by_quarter,
     by_quarter,
+    incident_line,
     recoveries,
     series_of,
     severity_series,
     table_href,
 )
-from mkdocs_retros.render.views.incidents import KEY, FactCard, IncidentLine, incident_line
 from mkdocs_retros.render.views.promises import PromiseView, promise_view, standings_phrase
 
 __all__ = ["KEY", "pages"]

@@ -1,18 +1,34 @@
-"""The list of issues, and a page to choose between issues that share a number."""
+"""Each issue's timeline, the list of issues, and a page to choose between issues that share a number."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from mkdocs_retros.insight.wording import number
+from markupsafe import Markup
+
+from mkdocs_retros.insight.lookup.related import Related
+from mkdocs_retros.insight.wording import full_name, number
 from mkdocs_retros.link.corpus import natural
+from mkdocs_retros.model.body import Heading
+from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
-from mkdocs_retros.render.output import Asset, Page
-from mkdocs_retros.render.pages.issue import issue_page, searchable
-from mkdocs_retros.render.views.common import Link, Tally, tally_of
+from mkdocs_retros.render.output import Asset, Page, Searchable, weight_of_number
+from mkdocs_retros.render.views.commits import FilesView, files_view
+from mkdocs_retros.render.views.common import Badge, DocumentList, Link, Tally, document_link, document_list, tally_of
+from mkdocs_retros.render.views.events import EventView, event_views
+from mkdocs_retros.render.views.friction import FrictionView, friction_views
+from mkdocs_retros.render.views.progress import step_badge
+from mkdocs_retros.render.views.visibility import parts_note
 from mkdocs_retros.render.views.work import other_names, state_badge
 
+MOST_MENTIONS = 60
+# In search, issues that share a number come after the page that chooses between them.
+SHARED_WEIGHT = 0.5
+PURPOSE_FIELDS = ("outcome", "goal", "purpose")
+
+Neighbours = tuple[tuple[Link, Badge], ...]
 CHOICES = (("hurt", "With friction"), ("reviewed", "With a retro"), ("unreviewed", "No retro yet"))
 # Offered only when some issue has the mark.
 FURTHER_CHOICES = (
@@ -21,6 +37,122 @@ FURTHER_CHOICES = (
     ("closed", "Closed"),
     ("not-planned", "Not planned"),
 )
+
+
+@dataclass(frozen=True)
+class Origin:
+    """The roadmap step that an issue carries out."""
+
+    name: str
+    roadmap: Link
+    step: Link
+    badge: Badge
+    fields: tuple[tuple[str, Markup], ...]
+    related: tuple[tuple[str, Neighbours], ...]
+
+
+@dataclass(frozen=True)
+class IssueView:
+    """The view of `issue.html`. `issue` and `documents` are there for sites' own templates."""
+
+    issue: Issue
+    documents: list[Document]
+    number: str
+    package: Link | None
+    namesakes: str | None  # the page of the issues with this number
+    purpose: str | None
+    origins: tuple[Origin, ...]
+    events: tuple[EventView, ...]
+    state: Badge | None
+    files: FilesView | None
+    lessons: tuple[FrictionView, ...]  # from before it, by likeness
+    has_retro: bool
+    mentions: DocumentList | None
+
+
+def issue_page(site: Site, issue: Issue) -> Page:
+    """An issue, from its roadmap step to its last stage."""
+    view, name = _view(site, issue), full_name(issue)
+    search = searchable(name, issue.number, SHARED_WEIGHT if view.namesakes else 1)
+    search = replace(search, tags=(*search.tags, *other_names(issue, view.documents)))
+    key, note = site.links.key("issues", issue.key), parts_note(site.linked, commits=bool(issue.commits))
+    return site.page(key, name, "issue.html", view, note, search=search, toc=[*_toc(view)])
+
+
+def searchable(name: str, id: str | None, share: float = 1) -> Searchable:
+    """What lets search find an issue by its number."""
+    if id is None:
+        return Searchable(name, "Timeline", boost=3)
+    boost = share * weight_of_number(id.rpartition("-")[2])
+    if not id.isdecimal():
+        return Searchable(name, "Issue timeline", boost=boost)
+    # Its words are split at spaces alone, so "#13" and "13" are two words, and the page needs both.
+    return Searchable(name.removeprefix("#").replace(" ", ": ", 1), "Issue timeline", boost=boost, tags=(f"#{id}",))
+
+
+def _view(site: Site, issue: Issue) -> IssueView:
+    links, documents = site.links, site.documents_of(issue)
+    namesakes = None
+    if issue.number and issue.number in site.linked.choices:
+        namesakes = links.page(links.key("issues", issue.number))
+    steps = site.linked.steps_of.get(issue.key, ())
+    return IssueView(
+        issue=issue,
+        documents=documents,
+        number=number(issue),
+        package=Link(issue.package, links.package(issue.package)) if issue.package else None,
+        namesakes=namesakes,
+        purpose=next((document.mission.purpose for document in documents if document.mission), None),
+        origins=tuple(_origin(site, roadmap, step) for roadmap, step in steps if roadmap.path not in issue.documents),
+        events=event_views(site, issue),
+        state=state_badge(issue),
+        files=files_view(site, issue.key),
+        lessons=friction_views(site, site.derived(Related).before(issue)) if documents else (),
+        has_retro=any(document.kind == "retro" for document in documents),
+        mentions=document_list(site, site.linked.mentions.get(issue.key, ()), MOST_MENTIONS),
+    )
+
+
+def _toc(view: IssueView) -> Iterator[Heading]:
+    for place, origin in enumerate(view.origins, 1):
+        yield Heading(2, origin.name, f"step-{place}")
+    yield from (Heading(2, event.heading, event.anchor) for event in view.events if event.anchor)
+    if view.files:
+        yield Heading(2, "Files touched", "files")
+    if view.lessons:
+        yield Heading(2, "Earlier lessons", "lessons")
+    if view.mentions:
+        yield Heading(2, "Mentioned in", "mentions")
+
+
+def _origin(site: Site, roadmap: Document, step: Step) -> Origin:
+    progress = site.progress[roadmap.path]
+    related = {
+        "Waited for": progress.needs(step),
+        "Unblocked" if step.status == "done" else "Blocks": progress.unblocks.get(step.id, []),
+    }
+    fields = [field for field in step.fields if field.name.lower() in PURPOSE_FIELDS]
+    return Origin(
+        name=f"Roadmap, {step.name}",
+        roadmap=document_link(site, roadmap),
+        step=Link(step.title, site.links.document(roadmap, step.anchor)),
+        badge=step_badge(step),
+        fields=tuple((field.name, site.prose(field.html, roadmap)) for field in fields),
+        related=tuple((name, _neighbours(site, roadmap, steps)) for name, steps in related.items() if steps),
+    )
+
+
+def _neighbours(site: Site, roadmap: Document, steps: Sequence[Step]) -> Neighbours:
+    return tuple(
+        (Link(f"{step.name}: {step.title}", _step_href(site, roadmap, step)), step_badge(step)) for step in steps
+    )
+
+
+def _step_href(site: Site, roadmap: Document, step: Step) -> str:
+    for _, target in site.linked.step_targets[roadmap.path, step.id]:
+        if target and target.kind == "issue":
+            return site.links.issue(site.linked.issues[target.value])
+    return site.links.document(roadmap, step.anchor)
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from mkdocs_retros.insight.agenda import Agenda, Raised
 from mkdocs_retros.insight.follow_through import Standings
 from mkdocs_retros.insight.ledger import Record, Review
 from mkdocs_retros.insight.wording import count, day, shorten
-from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.links import plain_text
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.prose import plain_text
 from mkdocs_retros.render.views.common import Badge, Link, headings_over
 from mkdocs_retros.render.views.promises import PromiseView, promise_view, standings_phrase
 

@@ -10,15 +10,14 @@ from markupsafe import Markup
 from mkdocs_retros.insight.ledger import in_stage, is_counted
 from mkdocs_retros.insight.story import Chapter, Landmark, StoryPart, story_of
 from mkdocs_retros.insight.wording import day, rough_duration
-from mkdocs_retros.link.issues import is_task_list
-from mkdocs_retros.link.times import is_before
+from mkdocs_retros.link.issues.grouping import is_task_list
+from mkdocs_retros.link.issues.times import is_before
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
 from mkdocs_retros.model.issue import Issue, Release
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.actions import ActionView, action_view
-from mkdocs_retros.render.views.changes import ChangeView, change_view
-from mkdocs_retros.render.views.commits import CommitsView, commits_view
+from mkdocs_retros.render.views.commits import ChangeView, CommitsView, change_view, commits_view
 from mkdocs_retros.render.views.common import Link
 from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.progress import ProgressBar, progress_bar

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from mkdocs_retros.collect.visibility import Level, Part
+from mkdocs_retros.collect.privacy.visibility import Level, Part
 from mkdocs_retros.link.corpus import LinkedCorpus
 
 SUBJECTS: dict[Part, str] = {

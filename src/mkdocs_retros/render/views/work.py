@@ -9,7 +9,7 @@ from datetime import date, timedelta
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.wording import number
 from mkdocs_retros.link.corpus import natural
-from mkdocs_retros.link.titles import subject
+from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.context import Site

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mkdocs_retros.parse.formats.postmortem.durations import lengths
+from mkdocs_retros.parse.formats.postmortem.facts import lengths
 
 
 @pytest.mark.parametrize(

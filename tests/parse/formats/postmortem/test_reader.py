@@ -179,7 +179,10 @@ def test_a_row_with_no_readable_time_is_kept():
         ("| Start | End |\n| - | - |\n| 09:00 | 09:40 |\n", (40, "computed")),
         ("The outage began at 09:00 UTC and was resolved at 09:40 UTC.\n", (40, "computed")),
         ("## Impacts\n\n- Search was unavailable from 09:00 until 09:40.\n", (40, "computed")),
-        (timeline("08:55 Deploy", "09:00 Logins start failing", "09:40 Everything is back to normal"), (40, "computed")),
+        (
+            timeline("08:55 Deploy", "09:00 Logins start failing", "09:40 Everything is back to normal"),
+            (40, "computed"),
+        ),
         ("A bug left search unusable for about 1h50m, and slow for a day.\n", (110, "stated")),
         ("The disruption for editors lasted for five hours.\n", (300, "stated")),
         ("Duration: 8h total; 7h undetected\n", (480, "stated")),

@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.parse.formats.retro.lenses import read_lens
+from mkdocs_retros.parse.formats.retro.labels import read_lens
 
 
 @pytest.mark.parametrize(

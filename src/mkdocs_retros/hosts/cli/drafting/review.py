@@ -9,7 +9,7 @@ from datetime import datetime
 from urllib.parse import quote
 
 from mkdocs_retros.hosts.cli.drafting import naming
-from mkdocs_retros.hosts.cli.drafting.series import DIGITS, KIND_WORD, is_incident, retros_of, usual_series
+from mkdocs_retros.hosts.cli.drafting.naming import DIGITS, KIND_WORD, is_incident, retros_of, usual_series
 from mkdocs_retros.hosts.cli.drafting.template import Part, cell, markdown_table, role_of, team_template
 from mkdocs_retros.link.actions.fates import unsettled
 from mkdocs_retros.link.corpus import LinkedCorpus

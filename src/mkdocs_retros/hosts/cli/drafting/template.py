@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.collect.decode import as_text
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.hosts.cli.drafting.series import DIGITS, WORD
+from mkdocs_retros.hosts.cli.drafting.naming import DIGITS, WORD
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
@@ -18,7 +18,7 @@ from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.front_matter import split_front_matter
 from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
-from mkdocs_retros.text.vocabulary import normal
+from mkdocs_retros.text.vocabulary import means, normal
 
 MOST_COMPARED, DEEPEST = 5, 4
 RETRO_HEADINGS = ("What went well", "What went wrong", "Action items")
@@ -94,7 +94,7 @@ def _with_tables(headings: list[Heading], last: Outline) -> list[Part]:
 def _emptied(table: Block, words: Vocabulary) -> tuple[str, set[str]]:
     """A table without its entries, and the kinds of entry that its columns, or the labels of its rows, name."""
     header, *body = (row.cells for row in table.rows)
-    labels = list(dict.fromkeys(row[0] for row in body)) if words.means(header[0], "kind") else []
+    labels = list(dict.fromkeys(row[0] for row in body)) if means(header[0], "kind") else []
     labels = [label for label in labels if words.entry_role(label)]
     rows = [header, *([label, *[""] * (len(header) - 1)] for label in labels or [""])]
     roles = {role for name in labels or header if (role := words.entry_role(name))}

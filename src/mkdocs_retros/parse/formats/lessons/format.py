@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from mkdocs_retros.collect.discovery import Source, name_words
-from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, name_words
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
@@ -13,13 +13,13 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
 from mkdocs_retros.parse.formats.lessons.listing import CALLED_A_LESSON, is_one_account, lessons_of, top_section
 from mkdocs_retros.parse.formats.lessons.reader import LessonReader
-from mkdocs_retros.parse.formats.retro.findings import Findings
-from mkdocs_retros.parse.formats.retro.format import with_findings
+from mkdocs_retros.parse.formats.retro.reader import Findings, with_findings
 from mkdocs_retros.parse.formats.retro.stages import is_staged
 from mkdocs_retros.parse.reading import Reading, Translation
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.fences import marking_code
 from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.vocabulary import has, means
 
 # "tasks/lessons.md", "docs/learnings/cache.md", ".jules/bolt.md"
 PATHS = Paths(
@@ -66,7 +66,7 @@ def is_a_retro(reading: Reading) -> bool:
 
 def is_a_course(reading: Reading) -> bool:
     """Whether it has a section such as "Exercises"."""
-    return any(reading.words.means(section.title, "coursework") for section in reading.outline.sections)
+    return any(means(section.title, "coursework") for section in reading.outline.sections)
 
 
 def _is_no_log(reading: Reading) -> bool:
@@ -93,7 +93,7 @@ def _holds_a_topics_lessons(reading: Reading) -> bool:
 
 
 def _has_a_logs_title(reading: Reading) -> bool:
-    return reading.words.has(reading.title, "lesson_titles")
+    return has(reading.title, "lesson_titles")
 
 
 def _has_a_dated_lesson(reading: Reading) -> bool:
@@ -133,7 +133,7 @@ def read(reading: Reading, document: Document) -> Document:
 def _is_an_essay(reading: Reading) -> bool:
     """Whether it is a project's story in many sections, few of which are marked as a lesson."""
     lessons = lessons_of(reading)
-    chapters = sum(reading.words.has(child.title, "essay_chapters") for child in top_section(reading).children)
+    chapters = sum(has(child.title, "essay_chapters") for child in top_section(reading).children)
     marked = sum(bool(one.date or one.has_fields or CALLED_A_LESSON.match(one.entry.title)) for one in lessons)
     is_long = chapters >= FEWEST_ESSAY_CHAPTERS and len(reading.outline.sections) >= FEWEST_ESSAY_SECTIONS
     return is_long and marked * 2 < len(lessons)

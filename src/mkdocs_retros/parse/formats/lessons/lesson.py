@@ -9,8 +9,8 @@ from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.markdown.fields import Span
 from mkdocs_retros.text.dates import Moment, find_moment
 from mkdocs_retros.text.fields import leading_field
-from mkdocs_retros.text.headings import vocabulary
 from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import has, means
 
 # The kinds of field, each a table of the vocabulary. A lesson's rule is the first of `RULES` that it has.
 RULES = RULE, ACTION, FIX = "lesson_rule", "lesson_action", "lesson_fix"
@@ -88,14 +88,14 @@ class Lesson:
     def tells_of_experience(self) -> bool:
         """Whether it has a day or fields, or opens with words such as "never" and "failed"."""
         opening = " ".join(span.text for _, span in self.parts[:3])
-        return bool(self.date or self.has_fields or vocabulary().has(opening, "experience"))
+        return bool(self.date or self.has_fields or has(opening, "experience"))
 
 
 @lru_cache(maxsize=4096)
 def field_kind(name: str) -> str | None:
     """The kind of field that a heading, a column or the words before a colon name."""
     first = NAME_END.split(name, maxsplit=1)[0]
-    return next((kind for kind in (*RULES, TROUBLE, DETAIL, FILING) if vocabulary().means(first, kind)), None)
+    return next((kind for kind in (*RULES, TROUBLE, DETAIL, FILING) if means(first, kind)), None)
 
 
 def field_name(text: str) -> str:

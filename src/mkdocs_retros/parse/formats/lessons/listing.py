@@ -24,6 +24,7 @@ from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.dates import Moment, find_moment
 from mkdocs_retros.text.fields import leading_field
 from mkdocs_retros.text.strings import has_digit
+from mkdocs_retros.text.vocabulary import has, means
 
 # what a template leaves blank: "YYYY-MM-DD", "[Short title]", "<title>"
 BLANK_TITLE = re.compile(r"YYYY|(?i:\[date\])|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
@@ -91,7 +92,7 @@ class _Lister:
 
     def _chapters(self, section: Section) -> list[Section]:
         """Beside chapters of "Lessons" and "Surprises", those of decisions and patterns hold none."""
-        named = [child for child in section.children if self._words.means(child.title, "lesson_chapters")]
+        named = [child for child in section.children if means(child.title, "lesson_chapters")]
         return named if len({chapter.title for chapter in named}) > 1 else section.children
 
     def _in_section(self, section: Section, role: str, day: Moment | None) -> list[Lesson]:
@@ -108,7 +109,7 @@ class _Lister:
 
     def _role(self, section: Section) -> str | None:
         """What a heading such as "What worked" or "Rules" makes of the entries under it."""
-        if self._words.means(section.title, RULE):
+        if means(section.title, RULE):
             return "change" if section.parent and len(section.parent.children) > 1 else "friction"
         role = self._words.entry_role(section.title.partition(",")[0])
         return role if role != "lens" else None
@@ -121,9 +122,9 @@ class _Lister:
     def _is_aside(self, section: Section) -> bool:
         """Whether it is a blank entry, a list of contents, a checklist or a note on how to keep the file."""
         title = section.title.partition(" & ")[0].partition(" (")[0]
-        if self._words.means(title, "lesson_preface") or BLANK_TITLE.search(section.title):
+        if means(title, "lesson_preface") or BLANK_TITLE.search(section.title):
             return True
-        if _is_topic(title) and self._words.has(title, "lesson_aside") and not _has_own_fields(section):
+        if _is_topic(title) and has(title, "lesson_aside") and not _has_own_fields(section):
             return True
         # "Rules" above "Open" and "Resolved" are those for keeping a log.
         is_first = section.parent is not None and section.parent.children[0] is section
@@ -265,7 +266,7 @@ def _stands_beside_marked(lesson: Lesson, reading: Reading) -> bool:
     if lesson.is_headed:
         return _is_marked(lesson) or not _is_topic(title) or lesson.role != "friction" or lesson.tells_of_experience
     has_role = lesson.role == "change" or reading.words.entry_role(title)
-    return bool(has_role or _is_marked(lesson)) and not reading.words.means(title, "lesson_recap")
+    return bool(has_role or _is_marked(lesson)) and not means(title, "lesson_recap")
 
 
 def _is_blank(lesson: Lesson, reading: Reading) -> bool:
@@ -275,6 +276,4 @@ def _is_blank(lesson: Lesson, reading: Reading) -> bool:
     texts = [span.text for kind, span in lesson.parts[lesson.is_headed :] if kind != FILING and span.is_prose]
     if lesson.is_headed and len(lesson.parts[0][1].text.split()) > MOST_WORDS_IN_A_TOPIC:
         return False
-    return all(
-        ONLY_A_REMARK.fullmatch(text) or is_placeholder(text) or says_nothing(text, reading.words) for text in texts
-    )
+    return all(ONLY_A_REMARK.fullmatch(text) or is_placeholder(text) or says_nothing(text) for text in texts)

@@ -8,8 +8,8 @@ from typing import Any
 from mkdocs_retros.model.entries import Action, Change, Friction, Stage, Win
 from mkdocs_retros.parse.formats.lessons.lesson import RULES, TROUBLE, Lesson
 from mkdocs_retros.parse.formats.lessons.listing import top_section
-from mkdocs_retros.parse.formats.retro.findings import Findings
 from mkdocs_retros.parse.formats.retro.labels import taxonomy
+from mkdocs_retros.parse.formats.retro.reader import Findings
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Block
 from mkdocs_retros.parse.markdown.entries import Entry, bold_opening
@@ -18,6 +18,7 @@ from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.mentions import issue_numbers
 from mkdocs_retros.text.sentences import first_sentence, joined
 from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import means
 
 LONGEST_STAGE_NAME = 80
 # Of a long account, so many paragraphs state the problem.
@@ -96,7 +97,7 @@ class LessonReader:
     def _order(self, lesson: Lesson) -> list[Span]:
         """With no field for it, the rule is a heading or a bold opening that gives an order: "Pin versions."."""
         title = lesson.parts[0][1]
-        if not self._reading.words.means(title.text.partition(" ")[0].partition("n'")[0], "order"):
+        if not means(title.text.partition(" ")[0].partition("n'")[0], "order"):
             return []
         if lesson.is_headed:
             return [title]

@@ -10,9 +10,10 @@ from mkdocs_retros.parse.formats.lessons.format import is_a_course, is_a_retro
 from mkdocs_retros.parse.formats.lessons.lesson import DETAIL, RULE, RULES, TROUBLE, Lesson, field_kind
 from mkdocs_retros.parse.formats.lessons.listing import lessons_of, top_section
 from mkdocs_retros.parse.formats.lessons.reader import LessonReader, whole_file
-from mkdocs_retros.parse.formats.retro.format import with_findings
+from mkdocs_retros.parse.formats.retro.reader import findings, with_findings
 from mkdocs_retros.parse.markdown.entries import entries
 from mkdocs_retros.parse.reading import Reading, once
+from mkdocs_retros.text.vocabulary import means
 
 # "docs/solutions/logic-errors/rounding.md", "docs/lessons-learned/cache.md"
 FOLDER = re.compile(r"(?:^|/)(?:(?:docs?|\.[\w-]+)/solutions|\.?learnings|\.?lessons(?:[-_]learn(?:ed|t))?)/")
@@ -45,7 +46,7 @@ def _would_be_missed(reading: Reading) -> bool:
     """Whether it is a dated page among solutions that no format has a reason to read."""
     if "solutions" not in _folder(reading) or reading.suggested or _is_solved_problem(reading):
         return False
-    return bool(reading.date) and not reading.findings.recognised
+    return bool(reading.date) and not findings(reading).recognised
 
 
 def read(reading: Reading, document: Document) -> Document:
@@ -56,7 +57,7 @@ def read(reading: Reading, document: Document) -> Document:
     if len(problems) > 1:
         return with_findings(reading, document, reader.problems(problems, share_a_rule=has_one_rule))
     prefix, _, rest = document.title.partition(": ")  # "Troubleshooting: …"
-    title = rest if rest and reading.words.means(prefix, "solution_titles") else document.title
+    title = rest if rest and means(prefix, "solution_titles") else document.title
     return with_findings(reading, document, reader.account(title))
 
 

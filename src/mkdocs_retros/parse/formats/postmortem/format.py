@@ -13,8 +13,7 @@ from mkdocs_retros.parse.format import Format
 from mkdocs_retros.parse.formats.postmortem.causes import causes_of
 from mkdocs_retros.parse.formats.postmortem.reader import account_of
 from mkdocs_retros.parse.formats.postmortem.recogniser import TESTS
-from mkdocs_retros.parse.formats.retro.findings import with_findings
-from mkdocs_retros.parse.formats.retro.reader import read_retro
+from mkdocs_retros.parse.formats.retro.reader import read_retro, with_findings
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.text.vocabulary import tables
 

@@ -7,8 +7,7 @@ from itertools import product
 
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.incident import Milestone, MinutesSource
-from mkdocs_retros.parse.formats.postmortem.durations import Length, lengths
-from mkdocs_retros.parse.formats.postmortem.facts import Fact
+from mkdocs_retros.parse.formats.postmortem.facts import Fact, Length, lengths
 from mkdocs_retros.parse.formats.postmortem.milestones import Mark
 from mkdocs_retros.parse.formats.postmortem.moments import resolve
 from mkdocs_retros.parse.formats.postmortem.words import ends_with, mentions, phrases

@@ -4,8 +4,7 @@ from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta, timezone
 
-from mkdocs_retros.text.dates import Day, Stamp, day_of
-from mkdocs_retros.text.times import offset_of
+from mkdocs_retros.text.dates import Day, Stamp, day_of, offset_of
 
 DAY, HALF_DAY = 1440, 720
 # A bare time this little before the last one was written out of order. One further back is on the next day.

@@ -13,10 +13,9 @@ from mkdocs_retros.parse.formats.retro.blanks import is_placeholder
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
 from mkdocs_retros.parse.markdown.entries import Entry, block_entries
 from mkdocs_retros.parse.markdown.fields import row_fields
-from mkdocs_retros.text.dates import Stamp, read_range, read_stamp
+from mkdocs_retros.text.dates import ZONE_NAME, Stamp, read_range, read_stamp
 from mkdocs_retros.text.fields import leading_field
 from mkdocs_retros.text.strings import flat, past
-from mkdocs_retros.text.times import ZONE_NAME
 from mkdocs_retros.text.vocabulary import any_of
 
 FEWEST_WITHOUT_A_HEADING = 3
@@ -192,7 +191,7 @@ def _named_time(entry: Entry, line: int, text: str, any_name: bool) -> Note | No
     if entry.form != "bullet" or line > entry.line:
         return None
     field, pair = leading_field(text), WITHOUT_A_COLON.match(text)
-    for name, value in filter(None, [field and (field.name, field.value), pair and (pair[1], pair[2])]):
+    for name, value in filter(None, [(field.name, field.value) if field else None, pair.groups() if pair else None]):
         if (any_name or fact_key(name) in MILESTONES) and (stamp := read_stamp(value)):
             return Note(entry, line, stamp, name)
     return None

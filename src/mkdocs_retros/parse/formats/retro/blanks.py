@@ -38,7 +38,7 @@ def is_placeholder(text: str) -> bool:
     return bool(PLACEHOLDER.fullmatch(text))
 
 
-def says_nothing(text: str, words: object = None) -> bool:
+def says_nothing(text: str) -> bool:
     """Whether the text opens by saying that there is nothing to report."""
     opening = flat(text[:200])
     return bool(NOTHING.match(opening)) or means(REMARK.split(opening)[0], "nothing")

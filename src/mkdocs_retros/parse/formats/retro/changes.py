@@ -2,7 +2,7 @@
 
 import re
 
-from mkdocs_retros.parse.text.patterns import PATH
+from mkdocs_retros.text.mentions import PATH
 from mkdocs_retros.text.sentences import sentences
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import any_of

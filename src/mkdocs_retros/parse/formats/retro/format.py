@@ -8,16 +8,15 @@ from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition, Test
+from mkdocs_retros.parse.formats.postmortem.causes import causes_of
 from mkdocs_retros.parse.formats.postmortem.words import is_named
-from mkdocs_retros.parse.formats.retro.findings import Findings, with_findings
-from mkdocs_retros.parse.formats.retro.reader import findings, read_retro, retro_sections
+from mkdocs_retros.parse.formats.retro.reader import Findings, findings, read_retro, retro_sections, with_findings
 from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.strings import has_digit
 from mkdocs_retros.text.vocabulary import has, means, normal, tables
 
-__all__ = ["FORMAT", "objection", "read", "with_findings"]
 OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
 RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
 HEADING_SETS = [names.split() for names in tables()["retro_heading"]["sets"]]
@@ -154,11 +153,6 @@ TESTS: tuple[Test, ...] = (
 )
 
 
-def objection(reading: Reading) -> Recognition | None:
-    """Why a file is no retro, wherever it lies."""
-    return next((verdict for holds, verdict in OBJECTIONS if holds(reading)), None)
-
-
 def read(reading: Reading, document: Document) -> Document:
     """Add the stages and entries that stand under known headings."""
     found = findings(reading)
@@ -172,7 +166,7 @@ def read(reading: Reading, document: Document) -> Document:
 def _root_causes(reading: Reading) -> list[Entry]:
     """The retro of one bug lists neither wins nor friction, and what it calls the root cause is its friction."""
     if any(is_named(section.title, "causes") and not section.is_stand_in for section in reading.outline.sections):
-        return reading.causes
+        return causes_of(reading)
     return []
 
 

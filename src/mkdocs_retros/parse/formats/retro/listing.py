@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.model.entries import Side
-from mkdocs_retros.parse.formats.retro.answers import Reviewed, reviewed, reviewed_entry
+from mkdocs_retros.parse.formats.retro.actions import Reviewed, reviewed, reviewed_entry
 from mkdocs_retros.parse.formats.retro.bounds import Bounds, titled_row
 from mkdocs_retros.parse.formats.retro.labels import Taxonomy
 from mkdocs_retros.parse.formats.retro.sections import Roles

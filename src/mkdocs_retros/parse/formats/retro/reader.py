@@ -4,20 +4,19 @@ import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
+from mkdocs_retros.model.document import Document, UnreadSection
 from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Friction, Lens, Passage, Place, Stage, Win
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.formats.retro import actions, friction
-from mkdocs_retros.parse.formats.retro.answers import Reviewed
+from mkdocs_retros.parse.formats.retro.actions import Reviewed
 from mkdocs_retros.parse.formats.retro.blanks import is_blank, is_empty, says_nothing
 from mkdocs_retros.parse.formats.retro.bounds import has_own_meaning
 from mkdocs_retros.parse.formats.retro.changes import read_change
-from mkdocs_retros.parse.formats.retro.findings import Findings
-from mkdocs_retros.parse.formats.retro.labels import Lead, taxonomy
-from mkdocs_retros.parse.formats.retro.lenses import read_lens
+from mkdocs_retros.parse.formats.retro.labels import Lead, read_lens, taxonomy
 from mkdocs_retros.parse.formats.retro.listing import Listed, Lister
 from mkdocs_retros.parse.formats.retro.sections import Roles
 from mkdocs_retros.parse.formats.retro.stages import REVIEW_ROLES, is_staged, stages_of
@@ -31,6 +30,54 @@ from mkdocs_retros.text.strings import flat, past
 # what is no part of an entry's words: its number, "3. ", or the votes on its card, "(+3/-0) " and "[4 votes] "
 NUMBER_OR_VOTES = re.compile(r"\d{1,3}[.)] |[(\[](?:\+\d{1,4}(?: ?/ ?-\d{1,4})?|\d{1,4} votes?)[)\]] ")
 DONE: dict[Fate | None, bool] = {"done": True, "open": False, "partly": False}
+
+
+@dataclass
+class Findings:
+    """All that was read from one retro."""
+
+    annotations: Annotations | None = None
+    stages: list[Stage] = field(default_factory=list)
+    wins: list[Win] = field(default_factory=list)
+    frictions: list[Friction] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+    actions: list[Action] = field(default_factory=list)
+    lenses: list[Lens] = field(default_factory=list)
+    answers: list[Answer] = field(default_factory=list)
+    unread: list[UnreadSection] = field(default_factory=list)
+    taken_for: dict[Section, str] = field(default_factory=dict)  # in words for `retros check --explain`
+    staged: bool = False
+    roles: set[str] = field(default_factory=set)  # of the sections seen, with entries or without
+    answered: bool = False  # some section has an entry, if only "None."
+
+    @property
+    def recognised(self) -> bool:
+        """Whether anything in the file has the shape of a retro."""
+        return bool(self.roles or self.frictions or self.answers or any(stage.heading for stage in self.stages))
+
+
+def with_findings(reading: Reading, document: Document, found: Findings) -> Document:
+    """Add these stages and entries. A file with no stage headings is one stage, at the file's date."""
+    reading.annotations += filter(None, [found.annotations])
+    reading.taken_for |= found.taken_for
+    stages = found.stages
+    if not stages[0].heading:
+        held = reading.dating.held
+        days = () if held else reading.dating.possible_days
+        stages = [replace(stages[0], stated_at=held.value if held else None, possible_days=days)]
+        document = replace(document, date=held.day, date_source="stated") if held and held.day else document
+    return replace(
+        document,
+        stages=tuple(stages),
+        wins=tuple(found.wins),
+        frictions=tuple(found.frictions),
+        changes=tuple(found.changes),
+        actions=tuple(found.actions),
+        lenses=tuple(found.lenses),
+        answers=tuple(found.answers),
+        unread=tuple(found.unread),
+        serial=not found.staged and len(stages) > 1,
+    )
 
 
 @once
@@ -149,7 +196,7 @@ class _RetroReader:
 
     def _action(self, listed: Listed) -> Action:
         entry = listed.entry
-        marked, owner = actions.marked_status(entry), self._owners.of(entry)
+        marked, owner = actions.own_status(entry), self._owners.of(entry)
         status, line = marked or actions.told_status(entry), entry.line
         if status is None:
             status, line = self._status_by_heading(entry)

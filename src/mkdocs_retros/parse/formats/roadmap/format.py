@@ -16,6 +16,7 @@ from mkdocs_retros.parse.metadata import identity
 from mkdocs_retros.parse.metadata.dating import date_field
 from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.vocabulary import means
 
 # "MILESTONES.md"
 MILESTONES = re.compile(r"(?:^|/)milestones\.\w+$")
@@ -100,7 +101,7 @@ def _is_a_stub(reading: Reading) -> bool:
     """Whether it has nothing below its title, or only words such as "Coming soon"."""
     below = [block.text for block in reading.outline.root.content() if block.kind != "hr"]
     text = " ".join(below[1:] if reading.heading else below)
-    return not text.strip() or (len(text) < LONGEST_STUB and reading.words.means(text, "stub"))
+    return not text.strip() or (len(text) < LONGEST_STUB and means(text, "stub"))
 
 
 TESTS = (

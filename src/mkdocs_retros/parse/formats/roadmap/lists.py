@@ -106,4 +106,4 @@ def _is_blank(entry: Entry, marks: Marks) -> bool:
     text = entry.title
     if any(str(token.attrs.get("href", "")).startswith("#") for token in entry.tokens[:1]):
         return True
-    return is_placeholder(text) or says_nothing(text, marks.words) or is_only_a_status(text) or is_a_field(text)
+    return is_placeholder(text) or says_nothing(text) or is_only_a_status(text) or is_a_field(text)

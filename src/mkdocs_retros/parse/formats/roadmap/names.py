@@ -3,8 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from mkdocs_retros.text.headings import Vocabulary
-from mkdocs_retros.text.vocabulary import any_of, tables
+from mkdocs_retros.text.vocabulary import any_of, means, tables
 
 WIDEST_RANGE = 100
 MINOR_WORDS = frozenset(tables()["step_name"]["minor"])
@@ -98,12 +97,12 @@ def name_of(title: str, *, listed: bool = False) -> Name | None:
     return None if is_plural or runs_on else name
 
 
-def counted_name(title: str, words: Vocabulary) -> Name | None:
+def counted_name(title: str) -> Name | None:
     """A heading's number under a word of any language, "Wave 1", under a letter, "R3", or alone, "4.1 —"."""
     if dotted := DOTTED.match(title):
         return None if dotted["id"].endswith(".0") else Name("", dotted["id"], dotted.end(), is_counted=True)
     found = COUNTED.match(title)
-    if not found or words.means(found["word"], "no_step_name") or found["word"].lower() in "qhv":
+    if not found or means(found["word"], "no_step_name") or found["word"].lower() in "qhv":
         return None
     if found["gap"] == " ":
         return Name(_spelled(found["word"]), found["number"], found.end(), is_counted=True)

@@ -10,14 +10,19 @@ from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.parse.formats.roadmap import dependencies
-from mkdocs_retros.parse.formats.roadmap.comments import read_terms, read_updates
-from mkdocs_retros.parse.formats.roadmap.diagram import arrows, flowcharts
+from mkdocs_retros.parse.formats.roadmap.dependencies import arrows, flowcharts
 from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
 from mkdocs_retros.parse.formats.roadmap.names import StepNames
 from mkdocs_retros.parse.formats.roadmap.sections import is_discussion, term_name
 from mkdocs_retros.parse.formats.roadmap.shapes import Finder
 from mkdocs_retros.parse.formats.roadmap.steps import read_step, texts, with_status
-from mkdocs_retros.parse.formats.roadmap.updates import closed_by_summary, own_status, updated_statuses
+from mkdocs_retros.parse.formats.roadmap.updates import (
+    closed_by_summary,
+    own_status,
+    read_terms,
+    read_updates,
+    updated_statuses,
+)
 from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline

@@ -6,20 +6,19 @@ from mkdocs_retros.parse.formats.roadmap.marks import field_role, heading_phrase
 from mkdocs_retros.parse.formats.roadmap.names import Name, counted_name, name_of
 from mkdocs_retros.parse.markdown.blocks import Section, list_items
 from mkdocs_retros.text.fields import leading_field
-from mkdocs_retros.text.headings import Vocabulary
-from mkdocs_retros.text.vocabulary import normal, tables
+from mkdocs_retros.text.vocabulary import has, means, normal, tables
 
 WORDS = tables()
 MOST_WORDS_IN_A_LABEL = 4
 
 
-def heading_names(top: Section, words: Vocabulary) -> dict[Section, Name]:
+def heading_names(top: Section) -> dict[Section, Name]:
     """The headings that name a step or a phase. An unknown word, as in "Wave 1", must have several numbers."""
     sections = [section for section in top.walk() if section is not top]
     names = {section: name for section in sections if (name := name_of(section.title))}
     steps = {section for section, name in names.items() if not name.is_phase}
     others = (section for section in sections if section not in names and steps.isdisjoint(section.ancestors()))
-    counted = {section: name for section in others if (name := counted_name(section.title, words))}
+    counted = {section: name for section in others if (name := counted_name(section.title))}
     series = Counter(word for word, _ in {name.key for name in counted.values()})
     names |= {section: name for section, name in counted.items() if series[name.key[0]] > 1}
     # A bold line that repeats a real heading's "Phase 2" only speaks of it.
@@ -49,16 +48,11 @@ def holds_no_work(section: Section) -> bool:
     return _is_a_label(section, "no_work") or is_discussion(section) or bool(term_name(section.title))
 
 
-def is_commentary(section: Section, words: Vocabulary) -> bool:
+def is_commentary(section: Section) -> bool:
     """Whether a section talks about the work, so that its bullets are no steps: "Notes", "How to contribute"."""
     title = section.title.partition("(")[0]
     is_a_question = section.title.endswith(("?", "？")) and not heading_phrase(section)
-    return (
-        is_a_question
-        or holds_no_work(section)
-        or words.means(title, "commentary")
-        or words.has(title, "commentary", "has")
-    )
+    return is_a_question or holds_no_work(section) or means(title, "commentary") or has(title, "commentary", "has")
 
 
 def describes_one_thing(section: Section) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from functools import cache
 
-from mkdocs_retros.parse.formats.roadmap.diagram import flowcharts
+from mkdocs_retros.parse.formats.roadmap.dependencies import flowcharts
 from mkdocs_retros.parse.formats.roadmap.lists import StepEntry, listed_steps
 from mkdocs_retros.parse.formats.roadmap.marks import (
     RELEASE,
@@ -42,7 +42,7 @@ class Finder:
 
     def __init__(self, marks: Marks, top: Section) -> None:
         self.marks, self.top = marks, top
-        self._names = heading_names(top, marks.words)
+        self._names = heading_names(top)
         listed = [step for section in top.walk() for step in self._listed(section, planned=False)]
         self._listed_names = {step.name.key: step.has_a_box for step in reversed(listed) if step.name}
         self._phases_are_steps = self._tracks_phases()
@@ -89,7 +89,7 @@ class Finder:
             return self._named_section(section, name)
         if holds_no_work(section):
             return []
-        if is_commentary(section, self.marks.words):
+        if is_commentary(section):
             found = self._contents(section, planned=False)
             return [step for step in found if step.name or step.has_a_box or self._is_under_a_status(step, section)]
         if self.marks.says_when(section):
@@ -135,7 +135,7 @@ class Finder:
             return name.is_phase and is_a_list and not is_tracked
         if not section.parent or section.parent is self.top or section.is_stand_in:
             return False
-        return len(listing) * 2 >= len(section.parent.children) and not is_commentary(section, self.marks.words)
+        return len(listing) * 2 >= len(section.parent.children) and not is_commentary(section)
 
     def _listed(self, section: Section, planned: bool) -> list[StepEntry]:
         return [step for block in section.blocks for step in listed_steps(block, section, self.marks, planned)]
@@ -160,7 +160,7 @@ class Finder:
         return any(phrase and phrase.stands_alone for phrase in phrases)
 
     def _is_in_commentary(self, section: Section) -> bool:
-        return any(is_commentary(each, self.marks.words) for each in self.around(section))
+        return any(is_commentary(each) for each in self.around(section))
 
     def _tracks_phases(self) -> bool:
         """Whether the phases have a checklist of their own, or say what they depend on."""

@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from mkdocs_retros.collect.paths import Paths
-from mkdocs_retros.collect.secrets import mask
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.diagnostics import Report, diagnose
 from mkdocs_retros.model.document import Document, Kind, Mission
 from mkdocs_retros.model.roadmap import Step
@@ -14,6 +14,7 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition, Test
 from mkdocs_retros.parse.formats import plan
 from mkdocs_retros.parse.formats.retro import format as retro
+from mkdocs_retros.parse.formats.retro.reader import findings
 from mkdocs_retros.parse.formats.roadmap.steps import with_status
 from mkdocs_retros.parse.formats.spec_kitty.record import RECORDS, RECORDS_FOLDER, translate
 from mkdocs_retros.parse.metadata.front_matter import texts
@@ -46,7 +47,7 @@ def _kind(reading: Reading) -> Kind:
 
 
 def _was_not_held(reading: Reading) -> bool:
-    return _is_a_record(reading) and reading.matter.get("status") in NOT_HELD and not reading.findings.frictions
+    return _is_a_record(reading) and reading.matter.get("status") in NOT_HELD and not findings(reading).frictions
 
 
 def _is_a_prompt(reading: Reading) -> bool:
@@ -54,7 +55,7 @@ def _is_a_prompt(reading: Reading) -> bool:
 
 
 def _is_a_blank_retro(reading: Reading) -> bool:
-    return _kind(reading) == "retro" and bool(retro.objection(reading))
+    return _kind(reading) == "retro" and any(holds(reading) for holds, _ in retro.OBJECTIONS)
 
 
 def _a(kind: Kind) -> Test:

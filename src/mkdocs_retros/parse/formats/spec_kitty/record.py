@@ -7,12 +7,11 @@ from collections.abc import Iterator
 import yaml
 
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.collect.marks import marks_in
+from mkdocs_retros.collect.privacy.marks import marks_in
 from mkdocs_retros.collect.tree import MOST_BYTES
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.parse.format import literal
-from mkdocs_retros.parse.metadata.bounded_yaml import TextLoader, check_bounds, explain
-from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
+from mkdocs_retros.parse.metadata.front_matter import FrontMatter, TextLoader, check_bounds, explain, texts
 from mkdocs_retros.parse.reading import Translation
 from mkdocs_retros.text.headings import Vocabulary
 from mkdocs_retros.text.sentences import joined

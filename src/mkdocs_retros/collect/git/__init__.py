@@ -1,0 +1,1 @@
+"""What git knows: running it, reading its log, and the history of each file."""

@@ -1,0 +1,196 @@
+"""The data that a user keeps for us beside the documents: the tracker's saved issues, and a reader's decisions."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from mkdocs_retros.collect.cache import Cache, fingerprint
+from mkdocs_retros.collect.decode import decode, text_and_encoding
+from mkdocs_retros.collect.privacy.secrets import mask, one_line
+from mkdocs_retros.collect.tree import Tree
+from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
+from mkdocs_retros.model.curation import THEMES_FILE
+from mkdocs_retros.model.document import Diagnostic
+from mkdocs_retros.model.entries import Place
+from mkdocs_retros.model.issue import State, TrackedIssue
+from mkdocs_retros.settings import Redaction, Settings
+
+BAD = "bad-issue-state"
+MOST_BYTES = 256 * 1024 * 1024  # the REST API's list has the body of every issue
+HOW_TO_SAVE = "`gh issue list --state all --limit 100000 --json number,title,state,stateReason,createdAt,closedAt`"
+# the line break between two pages of `gh api --paginate`
+BLANK = re.compile(r"\s*")
+# "337"
+NUMBER = re.compile(r"[1-9][0-9]{0,17}")
+# Keys that only a pull request or a merge request has.
+REQUEST_KEYS = ("pull_request", "headRefName", "source_branch")
+OPEN_STATES = ("open", "opened", "reopened")
+NOT_DONE_REASONS = ("not_planned", "duplicate")
+MISSPELT = ("retro-themes.yaml", "retros-themes.yml", "retro_themes.yml")
+
+
+@dataclass(frozen=True)
+class SavedIssues:
+    """The issues of the repository's own tracker, and what was wrong with their list."""
+
+    by_number: Mapping[str, TrackedIssue] = field(default_factory=dict)
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def read_saved_issues(settings: Settings, cache: Cache) -> SavedIssues:
+    """The saved list, which is empty without the option or when the file cannot be used."""
+    if settings.issue_state is None:
+        return SavedIssues()
+    file = Path(os.path.normpath(settings.root / settings.issue_state))
+    # A workflow saves it outside the root, in a folder that is nobody else's business.
+    path = file.relative_to(settings.root).as_posix() if file.is_relative_to(settings.root) else file.name
+    try:
+        data = _contents(file)
+        key = fingerprint("saved issues", path, repr(settings.redact), data)
+        return cache.get_or_make(key, lambda: _saved_issues(data, path, settings.redact))
+    except Refused as refusal:
+        cause = f"{refusal}, so no issue has a state; save it with {HOW_TO_SAVE}"
+        return SavedIssues(diagnostics=(diagnose(path, refusal.line, refusal.code, cause),))
+
+
+def _contents(file: Path) -> bytes:
+    try:
+        if not file.exists():
+            raise Refused(BAD, "is named by `issue_state` and does not exist")
+        if not file.is_file():
+            raise Refused(BAD, "is named by `issue_state` and is not a regular file")
+        if file.stat().st_size > MOST_BYTES:
+            raise Refused(BAD, f"is larger than {MOST_BYTES // 2**20} MB")
+        data = file.read_bytes()
+    except (OSError, ValueError) as error:
+        raise Refused(BAD, f"cannot be opened ({getattr(error, 'strerror', error)})") from None
+    if not data.strip():
+        raise Refused(BAD, "is named by `issue_state` and is empty")
+    return data
+
+
+def _saved_issues(data: bytes, path: str, redaction: Redaction) -> SavedIssues:
+    records = [record for value in _json_values(data) for record in _records(value) if not _is_request(record)]
+    read = [_issue(record, Place(path, 1), redaction) for record in records]
+    issues = {issue.number: issue for issue in read if issue}
+    unread = read.count(None)
+    if unread and not issues:
+        raise Refused(BAD, "has no entry with both a `number` (or `iid`) and a `state` that is open or closed")
+    if not unread:
+        return SavedIssues(issues)
+    cause = (
+        f"left out {unread} of {len(read)} entries for want of a `number` (or `iid`), or of a `state` that is open"
+        f" or closed; the first is entry {read.index(None) + 1}"
+    )
+    return SavedIssues(issues, (diagnose(path, 1, BAD, cause),))
+
+
+def _json_values(data: bytes) -> Iterator[object]:
+    """Paginated output is several arrays in a row, and `--jq '.[]'` prints an object on each line."""
+    text = text_and_encoding(data)[0]
+    decoder, position = json.JSONDecoder(strict=False), _after_blanks(text, 0)
+    while position < len(text):
+        try:
+            value, end = decoder.raw_decode(text, position)
+        except json.JSONDecodeError as error:
+            raise Refused(BAD, f"is not JSON ({error.msg.lower()}, column {error.colno})", error.lineno) from None
+        except (RecursionError, ValueError):
+            raise Refused(BAD, "is JSON that is nested too deeply or has too long a number") from None
+        yield value
+        position = _after_blanks(text, end)
+
+
+def _after_blanks(text: str, position: int) -> int:
+    blank = BLANK.match(text, position)
+    return blank.end() if blank else position
+
+
+def _records(value: object) -> list[object]:
+    """The entries of a list, of the list of pages that `--slurp` gives, or of a search result."""
+    if isinstance(value, dict) and isinstance(value.get("items"), list):
+        value = value["items"]
+    if isinstance(value, dict) and "message" in value and "state" not in value:
+        raise Refused(BAD, f"is an error from the tracker ({quoted(one_line(str(value['message']), Redaction()))})")
+    if not isinstance(value, list):
+        return [value]
+    return [record for page in value for record in (page if isinstance(page, list) else [page])]
+
+
+def _is_request(record: object) -> bool:
+    return isinstance(record, dict) and any(record.get(key) is not None for key in REQUEST_KEYS)
+
+
+def _issue(record: object, place: Place, redaction: Redaction) -> TrackedIssue | None:
+    if not isinstance(record, dict):
+        return None
+    number, state = str(record.get("iid", record.get("number"))), _state(record)
+    if not NUMBER.fullmatch(number) or state is None:
+        return None
+    return TrackedIssue(
+        number=number,
+        title=_title(record, redaction),
+        state=state,
+        opened_at=_time(record.get("createdAt") or record.get("created_at")),
+        closed_at=None if state == "open" else _time(record.get("closedAt") or record.get("closed_at")),
+        place=place,
+    )
+
+
+def _state(record: dict[str, Any]) -> State | None:
+    state = str(record.get("state")).lower()
+    if state in OPEN_STATES:
+        return "open"
+    if state != "closed":
+        return None
+    reason = str(record.get("stateReason") or record.get("state_reason")).lower()
+    # GitLab closes an issue that is moved to another project, which says nothing of the work.
+    return "not-planned" if reason in NOT_DONE_REASONS or record.get("moved_to_id") else "closed"
+
+
+def _title(record: dict[str, Any], redaction: Redaction) -> str:
+    title = record.get("title")
+    if not isinstance(title, str) or record.get("confidential"):
+        return ""
+    return one_line(title, redaction)
+
+
+def _time(written: object) -> str | None:
+    try:
+        moment = datetime.fromisoformat(str(written))
+        moment = moment.astimezone(UTC) if moment.tzinfo else moment
+    except (ValueError, OverflowError):
+        return None
+    # gh writes the year 1 for a time that is not set.
+    return moment.strftime("%Y-%m-%dT%H:%M:%SZ") if moment.year >= 1970 else None
+
+
+@dataclass(frozen=True)
+class ThemesFile:
+    """Its text without secrets, which is empty when there is no file or it cannot be read."""
+
+    text: str = ""
+    diagnostics: tuple[Diagnostic, ...] = ()
+
+
+def read_themes_file(tree: Tree, settings: Settings) -> ThemesFile:
+    """Read the file at the root, and say so if one is there that is not used."""
+    report, text = Report(THEMES_FILE), ""
+    if not os.path.lexists(tree.root / THEMES_FILE):
+        return ThemesFile(diagnostics=tuple(_misspelt(name) for name in MISSPELT if name in tree.files))
+    if tree.withholds(THEMES_FILE):
+        report.add(1, "not-collected", "is excluded or ignored, so its themes are not used")
+        return ThemesFile(diagnostics=tuple(report.found))
+    try:
+        text = mask(decode(tree.read(THEMES_FILE), report), settings.redact, report)
+    except Refused as refusal:
+        report.add(refusal.line, "bad-themes", str(refusal))
+    return ThemesFile(text, tuple(report.found))
+
+
+def _misspelt(name: str) -> Diagnostic:
+    return Refused("bad-themes", f"is not read; name it {THEMES_FILE}").at(name)

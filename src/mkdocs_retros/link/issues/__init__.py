@@ -1,0 +1,1 @@
+"""Issues: their documents, trackers, times, commits and releases."""

@@ -1,0 +1,231 @@
+"""Documents joined into issues. An issue is a tracker and a number, or a mission's folder."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import filterfalse
+
+from mkdocs_retros.diagnostics import diagnose, quoted
+from mkdocs_retros.link.issues.trackers import Trackers
+from mkdocs_retros.model.document import Diagnostic, Document
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.settings import slug
+
+# the "Retro: #337 — " of "Retro: #337 — Dissolve the runtime", or "Implementation Plan: "
+LEAD_IN = re.compile(
+    r"(?i)(?:(?:retro(?:spective)?|(?:implementation )?plan|tasks)(?: ?[:—–] ?| - |(?P<serial> (?=#))))?"
+    r"(?:(?:issues? )?(?:(?:#\d+|(?-i:[A-Z]{2,10})-\d+)(?:,? and |, | & |[–/+])?)+(?: ?[:—–] ?| - | ))?"
+)
+STORY_ORDER = {"roadmap": 0, "plan": 1, "retro": 2}
+
+
+def subject(title: str) -> str:
+    """What a document is about. "Retro #6" stays whole, as "#6" alone would pass for an issue."""
+    found = LEAD_IN.match(title)
+    if found is None or found["serial"] or title.startswith("#", found.end()):
+        return title
+    return title[found.end() :] or title
+
+
+def issue_subject(title: str) -> str:
+    """The same for a document of an issue, whose number is shown beside it."""
+    found = LEAD_IN.match(title)
+    rest = title[found.end() :] if found else title
+    return title if not rest or rest.startswith("#") else rest
+
+
+@dataclass(frozen=True)
+class Joined:
+    """The issues, and the tracker that each document's bare numbers belong to."""
+
+    issues: list[Issue]
+    tracker_of: dict[str, str | None]  # by document
+    diagnostics: list[Diagnostic]
+
+
+def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
+    """Documents with one number in one tracker are an issue, as are those in one mission's folder."""
+    tracker_of = _tracker_of_each(documents, trackers)
+    issues: list[Issue] = []
+    diagnostics: list[Diagnostic] = []
+    for number, by_tracker in _by_number(documents, trackers, tracker_of).items():
+        groups = list(_groups(by_tracker))
+        unsettled = [group for name, group in groups if name is None]
+        issues += _numbered(number, groups, len(unsettled), trackers)
+        diagnostics += [_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:]]
+    return Joined(list(_with_unique_keys([*issues, *_missions(documents)])), tracker_of, diagnostics)
+
+
+def retros_of(issue: Issue, documents: Mapping[str, Document]) -> list[Document]:
+    """Those of an issue's documents that are retros."""
+    return [documents[path] for path in issue.documents if documents[path].kind == "retro"]
+
+
+def is_about_an_issue(document: Document) -> bool:
+    """Whether it belongs to one piece of work, by a number or by its folder. A sprint's retro does not."""
+    return bool(document.issues or document.mission)
+
+
+def _tracker_of_each(documents: Sequence[Document], trackers: Trackers) -> dict[str, str | None]:
+    """A plan seldom has a date, so it borrows that of the retro of the same issue and name."""
+    retros = (document for document in documents if document.kind == "retro")
+    dates = {(retro.issue, _name(retro)): retro.date for retro in retros if retro.issue and retro.date}
+    return {d.path: trackers.of(d, dates.get((d.issue or "", _name(d)), d.date)) for d in documents}
+
+
+def _groups(by_tracker: Mapping[str | None, list[Document]]) -> Iterator[tuple[str | None, list[Document]]]:
+    """The documents of each issue that has one number. Only the own tracker may have had it more than once."""
+    for name, documents in by_tracker.items():
+        if name:
+            yield name, documents
+        else:
+            yield from ((name, group) for group in _apart(documents))
+
+
+def _by_number(
+    documents: Sequence[Document], trackers: Trackers, tracker_of: Mapping[str, str | None]
+) -> Mapping[str, Mapping[str | None, list[Document]]]:
+    """By number and then by tracker, which a document's own link to the issue overrules."""
+    numbered: defaultdict[str, defaultdict[str | None, list[Document]]] = defaultdict(lambda: defaultdict(list))
+    for document in (document for document in documents if document.issues):
+        urls = dict(document.body.issue_urls)
+        for number in document.issues:
+            explicit = trackers.issue_at(urls[number]) if number in urls else None
+            numbered[number][explicit[0] if explicit else tracker_of[document.path]].append(document)
+    return numbered
+
+
+def _numbered(
+    number: str, groups: Sequence[tuple[str | None, list[Document]]], unsettled: int, trackers: Trackers
+) -> Iterator[Issue]:
+    for name, group in groups:
+        # When two issues claim a number in one tracker, at most one of them is really there.
+        guess = None if name is None and unsettled > 1 else trackers.url(name, number)
+        defined = (url for document in group for n, url in document.body.issue_urls if n == number)
+        url = next((url for url in defined if url.startswith("http")), guess)
+        key = number if len(groups) == 1 else f"{number}-{_distinction(name, group, unsettled)}"
+        yield replace(_issue(key, number, group), tracker=name, tracker_url=url)
+
+
+def _missions(documents: Sequence[Document]) -> list[Issue]:
+    by_folder = defaultdict(list)
+    for document in documents:
+        if document.mission:
+            by_folder[document.mission.folder].append(document)
+    return [_issue(_mission_key(folder), None, group) for folder, group in by_folder.items()]
+
+
+def package_folder(path: str) -> str:
+    """The folder that owns the `docs/` in which a file lies, with its closing slash; "" for the root."""
+    folders = path.split("/")[:-1]
+    depth = next((n for n, name in enumerate(folders) if n and name.lower() in ("docs", "doc")), 0)
+    return "".join(f"{name}/" for name in folders[:depth])
+
+
+def _name(document: Document) -> str:
+    return posixpath.splitext(posixpath.basename(document.path))[0].lower()
+
+
+@dataclass
+class _Group:
+    """Documents that share a title or a file's name."""
+
+    marks: set[str]
+    documents: list[Document]
+
+
+def _apart(documents: list[Document]) -> list[list[Document]]:
+    """Documents with one number are one issue, unless both their `issue_title` and their file name differ."""
+    groups: list[_Group] = []
+    for document in filter(_has_own_title, documents):
+        groups = _joined_by(document, groups)
+    if len(groups) < 2:
+        return [documents]
+    for document in filterfalse(_has_own_title, documents):
+        max(groups, key=partial(_nearness, document)).documents.append(document)
+    return sorted((group.documents for group in groups), key=lambda some: min(document.path for document in some))
+
+
+def _has_own_title(document: Document) -> bool:
+    """A retro of several issues has a title for all of them, which says nothing of each."""
+    return bool(document.issue_title) and len(document.issues) == 1
+
+
+def _joined_by(document: Document, groups: list[_Group]) -> list[_Group]:
+    """The groups, with those that share the document's name or title made one with it."""
+    marks = {f"name {_name(document)}", f"title {slug(document.issue_title or '', 400)}"}
+    others, joined = [], _Group(set(marks), [])
+    for group in groups:
+        if group.marks & marks:
+            joined.marks |= group.marks
+            joined.documents += group.documents
+        else:
+            others.append(group)
+    joined.documents.append(document)
+    return [*others, joined]
+
+
+def _nearness(document: Document, group: _Group) -> tuple[bool, bool]:
+    return f"name {_name(document)}" in group.marks, group.documents[0].package == document.package
+
+
+def _distinction(tracker: str | None, group: list[Document], unsettled: int) -> str:
+    if tracker or unsettled == 1:
+        return slug(tracker or "main")
+    return slug(_name(group[0]).lstrip("0123456789-")) or slug(group[0].issue_title or "") or "issue"
+
+
+def _mission_key(folder: str) -> str:
+    key = slug(posixpath.basename(folder), 100)
+    return key if any(char.isalpha() for char in key) else f"mission-{key}"
+
+
+def _issue(key: str, number: str | None, group: list[Document]) -> Issue:
+    story = sorted(group, key=_story_order)
+    own = sorted(story, key=lambda document: (len(document.issues) > 1, document.kind == "roadmap"))
+    named = (d.issue_title or (d.mission and d.mission.name) for d in own if len(d.issues) == len(own[0].issues))
+    return Issue(
+        key=key,
+        number=number,
+        title=(next(filter(None, named), None) or issue_subject(own[0].title)).replace("`", ""),
+        documents=tuple(document.path for document in story),
+        package=next((document.package for document in reversed(story) if document.package), None),
+        date=_date(story),
+    )
+
+
+def _story_order(document: Document) -> tuple[int, bool, str, str]:
+    return STORY_ORDER[document.kind], is_task_list(document), document.date or "", document.path
+
+
+def is_task_list(document: Document) -> bool:
+    """Whether it is the `tasks.md` that is written from a plan."""
+    return document.kind == "plan" and _name(document) == "tasks"
+
+
+def _date(story: Sequence[Document]) -> str | None:
+    """That of the latest retro, or else the latest of its other documents' and its mission's own."""
+    if of_retros := [document.date for document in story if document.date and document.kind == "retro"]:
+        return max(of_retros)
+    missions = [document.mission for document in story if document.mission]
+    times = [time for mission in missions for time in (mission.created_at, mission.accepted_at)]
+    return max((time[:10] for time in (*times, *(document.date for document in story)) if time), default=None)
+
+
+def _collision(number: str, document: Document, first: Document) -> Diagnostic:
+    cause = (
+        f"#{number} is {quoted(document.issue_title or '', 50)} here, and another issue in {first.path};"
+        " they are kept apart, and the `trackers` option can say where each belongs"
+    )
+    return diagnose(document.path, 1, "issue-collision", cause)
+
+
+def _with_unique_keys(issues: list[Issue]) -> Iterable[Issue]:
+    seen: defaultdict[str, int] = defaultdict(int)
+    for issue in issues:
+        seen[issue.key.lower()] += 1
+        count = seen[issue.key.lower()]
+        yield issue if count == 1 else replace(issue, key=f"{issue.key}_{count}")

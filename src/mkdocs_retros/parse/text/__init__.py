@@ -1,1 +1,0 @@
-"""What running text holds, in any format: dates and mentions of issues."""
