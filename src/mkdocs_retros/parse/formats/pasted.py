@@ -7,7 +7,7 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.format import Format, literal
 from mkdocs_retros.parse.formats.retro.blanks import says_nothing
-from mkdocs_retros.parse.formats.roadmap.shapes import STEP_NAME
+from mkdocs_retros.parse.formats.roadmap.names import STEP_NAME
 from mkdocs_retros.parse.formats.roadmap.updates import BYLINES
 from mkdocs_retros.parse.metadata.front_matter import FrontMatter, texts
 from mkdocs_retros.parse.metadata.identity import MILESTONE, STAGE

@@ -58,9 +58,10 @@ class Dating:
     @cached_property
     def held(self) -> Moment | None:
         """When a retro was held: on its stated day, else as its period ended, else on any day that it labels."""
-        period = find_period(self.title)
-        if period and self.stated and self.settled(period[0]).day == self.stated.day:
-            return self.settled(period[1])
+        dates = (field.value for section in self._opening for field in _facts(section) if means(field.name, "date"))
+        for start, end in filter(None, map(find_period, (self.title, *dates))):
+            if self.stated and self.settled(start).day == self.stated.day:
+                return self.settled(end)
         if self.stated:
             return self.stated
         labelled = [self.settled(moment) for moment in self._labelled]

@@ -275,7 +275,20 @@ def test_a_roadmap_in_a_longer_file_has_only_its_own_steps_and_date(own, date):
 
 
 def test_a_phase_that_is_only_a_list_is_its_group_unless_it_is_tracked_itself():
-    phases = "## Phase 1: Deck ✅\n- Seats\n## Phase 2: Shop\n- Pay\n"
-    assert titled(phases) == [("Seats", "done"), ("Pay", None)]
+    phases = "## Phase 1: Deck\n- Seats\n## Phase 2: Shop\n- Pay\n"
+    assert titled(phases) == [("Seats", None), ("Pay", None)]
+    assert titled(phases.replace("Deck", "Deck ✅")) == [("Deck", "done"), ("Shop", None)]
     table = "## Progress\n| Phase | Status |\n|-|-|\n| 1 | Done |\n| 2 | Planned |"
     assert titled(phases + table) == [("Deck", "done"), ("Shop", "open")]
+
+
+@pytest.mark.parametrize("names", [("M1", "M2"), ("Quest 0.1:", "Quest 0.2:")])
+def test_headings_that_count_up_are_steps_however_they_are_numbered(names):
+    text = f"## {names[0]} Deck (done)\nSeats.\n## {names[1]} Shop\nPay.\n"
+    assert titled(text) == [("Deck", "done"), ("Shop", None)]
+
+
+def test_a_phase_with_checkboxes_has_no_steps_in_its_plain_lists_and_no_other_phase():
+    boxes = "### Work\n- [x] Phase 1 - Seats\n- [ ] Phase 2 - Maps\n### Files\n- `seats.py`\n"
+    found = titled(f"## Phase 1: Deck\n{boxes}## Phase 2: Shop\n- [ ] Pay\n")
+    assert [status for _, status in found] == ["done", "open", "open"]

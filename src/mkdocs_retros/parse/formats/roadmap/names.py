@@ -30,9 +30,10 @@ FAMILY = re.compile(r"(?i)ic(?=-)|(?:wp-?|[tmps])(?=\d)")
 STEP_NAME = re.compile(rf"(?:\[[ xX]\] |\d{{1,2}}\. )?\W{{0,5}}?{NAMED}(?P<after>[^\w(\[`'\"#]{{0,8}})")
 # "4.1 — ", "2.3: "
 DOTTED = re.compile(r"\W{0,5}(?P<id>\d{1,2}\.\d{1,2}[a-z]?)(?: ?[:—–] ?| - )")
-# "🚀 Wave 1 — ", "Etap 2: ", "R3. ", "F-01: "
+# "🚀 Wave 1 — ", "Quest 2.1: ", "R3. ", "F-01: ", and the "M2 " of "M2 Beta"
 COUNTED = re.compile(
-    r"\W{0,5}(?P<word>[^\W\d]{1,12})(?P<gap>[ -]?)(?P<number>\d{1,3})(?:$|\.? ?[:：—–](?!\d) ?|\. | - | (?=\())"
+    r"\W{0,5}(?P<word>[^\W\d]{1,12})(?P<gap>[ -]?)(?P<number>\d{1,3}(?:\.\d{1,2})?)"
+    r"(?:$|\.? ?[:：—–](?!\d) ?|\. | - | (?=\()|(?<=[A-Z]\d) (?![a-z]))"
 )
 # a column of steps: "Phase"
 STEP_COLUMN = re.compile(rf"(?i){STEP_WORDS}")

@@ -15,7 +15,7 @@ from mkdocs_retros.parse.formats.roadmap.marks import (
     heading_phrase,
     is_only_a_status,
 )
-from mkdocs_retros.parse.formats.roadmap.names import STEP_NAME, Name
+from mkdocs_retros.parse.formats.roadmap.names import Name
 from mkdocs_retros.parse.formats.roadmap.sections import (
     describes_one_thing,
     heading_names,
@@ -26,8 +26,7 @@ from mkdocs_retros.parse.formats.roadmap.sections import (
 )
 from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
 from mkdocs_retros.parse.markdown.entries import Entry
-
-__all__ = ["STEP_NAME", "Finder"]
+from mkdocs_retros.parse.markdown.fields import fields as named_fields
 
 FEWEST_TOPICS = 3
 # the "Phases 1-6" of a line that only sums up other steps
@@ -43,9 +42,10 @@ class Finder:
     def __init__(self, marks: Marks, top: Section) -> None:
         self.marks, self.top = marks, top
         self._names = heading_names(top)
+        self._phase_keys = {name.key for name in self._names.values() if name.is_phase}
         listed = [step for section in top.walk() for step in self._listed(section, planned=False)]
         self._listed_names = {step.name.key: step.has_a_box for step in reversed(listed) if step.name}
-        self._phases_are_steps = self._tracks_phases()
+        self._phases_are_steps = self._tracks_phases(listed)
         self._section = cache(self._read_section)
 
     def steps(self) -> list[StepEntry]:
@@ -135,10 +135,16 @@ class Finder:
             return name.is_phase and is_a_list and not is_tracked
         if not section.parent or section.parent is self.top or section.is_stand_in:
             return False
-        return len(listing) * 2 >= len(section.parent.children) and not is_commentary(section)
+        # In a phase with checkboxes, a list without any is about something else, such as its files.
+        plain = [peer for peer in listing if not (section.parent in self._names and _has_boxes(peer))]
+        return len(plain) * 2 >= len(section.parent.children) and not is_commentary(section)
 
     def _listed(self, section: Section, planned: bool) -> list[StepEntry]:
-        return [step for block in section.blocks for step in listed_steps(block, section, self.marks, planned)]
+        found = [step for block in section.blocks for step in listed_steps(block, section, self.marks, planned)]
+        if self._names.keys().isdisjoint(section.upwards()):
+            return found
+        # Inside one phase, a box called "Phase 2" has a numbering of its own.
+        return [StepEntry(s.entry) if s.has_a_box and s.name and s.name.key in self._phase_keys else s for s in found]
 
     def _headed(self, section: Section) -> list[StepEntry]:
         """A section as a step, without the steps under its sub-headings."""
@@ -162,12 +168,16 @@ class Finder:
     def _is_in_commentary(self, section: Section) -> bool:
         return any(is_commentary(each) for each in self.around(section))
 
-    def _tracks_phases(self) -> bool:
-        """Whether the phases have a checklist of their own, or say what they depend on."""
+    def _tracks_phases(self, listed: list[StepEntry]) -> bool:
+        """Whether the phases have a checklist, say what they depend on, or have a status in place of checkboxes."""
         phases = {section: name for section, name in self._names.items() if name.is_phase}
-        fields = (step.entry.fields(field_role, others=False) for phase in phases for step in self._headed(phase))
+        fields = (named_fields(phase.blocks, field_role, others=False) for phase in phases)
         in_order = sum(any(field_role(field.name) == "depends" for field in named) for named in fields)
-        return in_order > 1 or sum(self._listed_names.get(name.key, False) for name in phases.values()) > 1
+        if in_order > 1 or sum(self._listed_names.get(name.key, False) for name in phases.values()) > 1:
+            return True
+        marked = {step.name.key for step in listed if step.name and self.marks.of_entry(step.entry)}
+        has_a_status = any(name.key in marked or self.marks.of_section(phase) for phase, name in phases.items())
+        return has_a_status and sum(map(_has_boxes, phases)) * 2 < len(phases)
 
     def _merged(self, found: list[StepEntry]) -> list[StepEntry]:
         """A step that stands in a checklist, under a heading and in a table is one. A phase that is a group is none."""
