@@ -169,9 +169,9 @@ def test_a_change_that_may_be_for_it_withholds_only_the_verdict_that_it_would_ov
 )
 def test_a_fix_that_was_proposed_and_declined_is_shown_and_is_no_change(judged, entry):
     themes, theme = judged("xx", [SEEN, entry], [SEEN, "+A louder pager was declined."])
-    assert ([fix.document.issue for fix in theme.declined], theme.fixes) == (["3"], [])
+    assert ([fix.document.issue for fix in theme.declined_fixes], theme.fixes) == (["3"], [])
     assert verdict_sentence(theme).endswith("A fix was proposed and declined in 1 retro.")
-    assert themes.as_of(theme, "2026-03-09").declined == []
+    assert themes.as_of(theme, "2026-03-09").declined_fixes == []
 
 
 def test_each_of_the_changes_that_one_entry_lists_is_tied_by_itself(history, analyse):

@@ -45,9 +45,11 @@ def theme_in_full(theme: Theme) -> str:
         lines += ["", f"## Changes ({len(theme.fixes):,})", ""]
         for fix in theme.fixes[-MOST_SHOWN:]:
             lines.append(f"{_entry(id_of(fix.entry.text), fix)} {sequel_sentence(theme, fix)}".rstrip())
-    if theme.declined:
+    if theme.declined_fixes:
         lines += ["", "## Fixes that were proposed and declined", ""]
-        lines += [f"- {_one_line(fix.entry.text, LONGEST_ITEM)} {_cited(fix)}" for fix in theme.declined[-MOST_SHOWN:]]
+        lines += [
+            f"- {_one_line(fix.entry.text, LONGEST_ITEM)} {_cited(fix)}" for fix in theme.declined_fixes[-MOST_SHOWN:]
+        ]
     if theme.doubts:
         lines += ["", "## Similar items, which may be returns", ""]
         lines += [_entry(item.entry.id, item) for item in theme.doubts[-MOST_SHOWN:]]

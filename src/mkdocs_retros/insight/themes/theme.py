@@ -35,7 +35,8 @@ class Theme:
     lookalikes: list[FrictionRecord]  # items that are only much like it, `placed` or outside it
     made: Mapping[Fix, Review]  # its changes, oldest first, each with the retro by which it had been made
     rivals: Mapping[Fix, Review] = field(default_factory=dict)  # of a suggestion: other changes that may be for it
-    declined: list[Fix]  # fixes that were proposed for it and not made, oldest first
+    declined_fixes: list[Fix]  # fixes that were proposed for it and not made, oldest first
+    declined: str = ""  # why the team has decided not to fix it; empty if it has not
     sequels: Mapping[Fix, Sequel]
     verdict: Verdict | None  # None unless it is firm, and the retros can tell
 
@@ -192,8 +193,8 @@ def _rates(verdict: Verdict, change: str) -> str:
 
 def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
     remarks = []
-    if theme.declined and verdict.kind in ("no-change", "recurring"):
-        retros = retros_with(theme.declined)
+    if theme.declined_fixes and verdict.kind in ("no-change", "recurring"):
+        retros = retros_with(theme.declined_fixes)
         remarks.append(f"A fix was proposed and declined in {count(retros, 'retro')}.")
     if verdict.change and verdict.change.entry.in_force is False:
         remarks.append(REMOVED)

@@ -164,7 +164,7 @@ def _story(site: Site, theme: Theme) -> list[StoryEntry]:
         moments[item] = StoryEntry(
             item=friction_view(site, item, themes=False, remark=_remark(item, theme, sightings, returns))
         )
-    for fix in (*theme.fixes, *theme.declined):
+    for fix in (*theme.fixes, *theme.declined_fixes):
         moments[fix] = StoryEntry(change=_fix_view(site, theme, fix))
     when = {record: record.review.order for record in moments}
     when.update((fix, review.order) for fix, review in theme.made.items())
