@@ -1,13 +1,12 @@
 """What a view is made from, and the step from a view to a page."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import TypeVar
 
 from markupsafe import Markup
 
-from mkdocs_retros.collect.cache import Memo
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
@@ -27,15 +26,9 @@ T = TypeVar("T")
 class Site(Analysis):
     """An analysis with its addresses and its templates. Page modules read it; templates never do."""
 
-    def __init__(
-        self,
-        linked: LinkedCorpus,
-        addresses: Addresses,
-        today: date,
-        memory: Memo[Page] | None = None,
-    ) -> None:
+    def __init__(self, linked: LinkedCorpus, addresses: Addresses, today: date) -> None:
         super().__init__(linked)
-        self.today, self.memory = today, memory
+        self.today = today
         self.links = Links(linked, addresses)
         self.swatches = swatches(linked.settings.labels, self.ledger.all_items)
         overrides = [linked.settings.host.custom_dir] if linked.settings.host.custom_dir else []
@@ -52,21 +45,11 @@ class Site(Analysis):
         toc: Sequence[Heading] = (),
         document: Document | None = None,
     ) -> Page:
-        """A page whose template is given `title` and the fields of each view.
-
-        Under `serve`, it is the page of the last rebuild when all of these are equal to what they were then.
-        """
-        blank = Page(key, title, "", nav, tuple(toc), search=search)
-        if document:
-            blank = replace(blank, anchors=document.body.anchors, document=document.path)
-        inputs = (blank, template, views)
-        page = self.memory.recall(key, inputs) if self.memory else None
-        if page is None:
-            values = {name: value for view in (VisibilityNote(), *views) for name, value in vars(view).items()}
-            page = replace(blank, html=self.templates.render(template, values | {"title": title}))
-        if self.memory:
-            self.memory.keep(key, inputs, page)
-        return page
+        """A page whose template is given `title` and the fields of each view, when its HTML is asked for."""
+        values = {name: value for view in (VisibilityNote(), *views) for name, value in vars(view).items()}
+        draw = partial(self.templates.render, template, values | {"title": title})
+        anchors, path = (document.body.anchors, document.path) if document else (frozenset(), None)
+        return Page(key, title, draw, nav, tuple(toc), anchors, search, path)
 
     def list_pages(
         self,

@@ -1,5 +1,6 @@
 """What rendering gives a host."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from mkdocs_retros.model.body import Heading
@@ -27,7 +28,7 @@ class Page:
 
     key: str
     title: str  # plain text
-    html: str  # links begin with `addresses.ROOT`
+    content: str | Callable[[], str]  # its HTML, or what draws it
     nav: str | None = None  # its name in the navigation, for the few pages that are there
     toc: tuple[Heading, ...] = ()
     anchors: frozenset[str] = frozenset()  # those that a site's own pages may link to
@@ -35,10 +36,28 @@ class Page:
     document: str | None = None  # the path of the file that it shows
     group: str | None = None  # the part of the navigation that it is in
 
+    @property
+    def html(self) -> str:
+        """Its links begin with `addresses.ROOT`."""
+        return self.content if isinstance(self.content, str) else self.content()
+
+
+@dataclass(frozen=True)
+class Later:
+    """A page that is not worked out while `serve` looks for another."""
+
+    key: str
+    make: Callable[[], Page]
+
 
 @dataclass(frozen=True)
 class Asset:
     """A file that is published as it is."""
 
     name: str  # under the prefix
-    data: bytes
+    content: bytes | Callable[[], bytes]
+
+    @property
+    def data(self) -> bytes:
+        """Its bytes."""
+        return self.content if isinstance(self.content, bytes) else self.content()

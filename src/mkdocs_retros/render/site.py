@@ -1,6 +1,5 @@
 """The whole site: every family of pages, and the files that go with them."""
 
-import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
@@ -9,8 +8,6 @@ from importlib.resources import files
 from itertools import chain
 from types import ModuleType
 
-import jinja2
-
 from mkdocs_retros.insight.agenda import Agenda, is_a_meeting
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
@@ -18,7 +15,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.corpus_json import as_compact_json
 from mkdocs_retros.render.exports.digest import digest_as_markdown
 from mkdocs_retros.render.exports.feed import feed
-from mkdocs_retros.render.output import Asset, Page
+from mkdocs_retros.render.output import Asset, Later, Page
 from mkdocs_retros.render.pages import (
     actions,
     changes,
@@ -38,7 +35,7 @@ from mkdocs_retros.render.pages import (
     themes,
     timeline,
 )
-from mkdocs_retros.settings import SettingsError
+from mkdocs_retros.render.templating import explaining_faults
 from mkdocs_retros.workers import Worker, should_fork
 
 HAPPENED, HURTS, PROMISED = "What happened", "What hurts", "What we promised"
@@ -70,26 +67,44 @@ STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
 Grouped = tuple[Page | Asset, str | None]
 
 
-def render(site: Site) -> Iterator[Page | Asset]:
+def render(site: Site, *, may_fork: bool = True) -> Iterator[Page | Asset]:
     """Every page and file, with those of the navigation in their order."""
-    if site.memory:
-        site.memory.begin(site.templates.stamp())
-    try:
-        yield from _pages(site)
-        yield Asset("feed.xml", feed(site).encode())
-    except jinja2.TemplateError as error:
-        raise SettingsError(f"{_place_of(error)}: {type(error).__name__}: {error.message}") from None
-    yield Asset("data.json", as_compact_json(site))
-    yield Asset("digest.md", digest_as_markdown(briefing(site, latest_period(site.ledger))).encode())
+    forks = may_fork and should_fork(is_much_work=len(site.linked.documents) in FORKED_DOCUMENTS)
+    with explaining_faults():
+        yield from _pages(site, _side_by_side(site) if forks else _in_turn(site))
+    yield from _files(site)
+
+
+def find(site: Site, key: str) -> Page | Asset | None:
+    """The page with this key or the file with this name, with as little work for the others as can be."""
+    key = key or _opening_key(site)
+
+    def is_elsewhere(family: ModuleType) -> bool:
+        return not key.startswith(getattr(family, "KEY", family.__name__.rpartition(".")[2]))
+
+    families = sorted((family for family, _ in FAMILIES), key=is_elsewhere)
+    with explaining_faults():
+        for one in chain(_files(site), chain.from_iterable(family.pages(site) for family in families)):
+            if key == (one.name if isinstance(one, Asset) else one.key):
+                return _made(one)
+    return None
+
+
+def _files(site: Site) -> Iterator[Asset]:
+    yield Asset("feed.xml", lambda: feed(site).encode())
+    yield Asset("data.json", partial(as_compact_json, site))
+    yield Asset("digest.md", lambda: digest_as_markdown(briefing(site, latest_period(site.ledger))).encode())
     for path, name in site.links.image_names.items():
         yield Asset(name, site.linked.images[path])
-    yield Asset(STYLESHEET, _joined(".css"))
-    yield Asset(SCRIPT, _joined(".js"))
+    yield Asset(STYLESHEET, partial(_joined, ".css"))
+    yield Asset(SCRIPT, partial(_joined, ".js"))
 
 
-def _pages(site: Site) -> Iterator[Page | Asset]:
-    is_much_work = len(site.linked.documents) in FORKED_DOCUMENTS
-    made = _side_by_side(site) if not site.memory and should_fork(is_much_work=is_much_work) else _in_turn(site)
+def _made(one: Page | Asset | Later) -> Page | Asset:
+    return one.make() if isinstance(one, Later) else one
+
+
+def _pages(site: Site, made: Iterator[Grouped]) -> Iterator[Page | Asset]:
     opening, early = _opening_key(site), []
     for one, group in made:
         early.append((one, group))
@@ -108,7 +123,7 @@ def _pages(site: Site) -> Iterator[Page | Asset]:
 
 def _in_turn(site: Site) -> Iterator[Grouped]:
     """Pages are handed on as they are made, since together they would be most of a build's memory."""
-    return ((one, group) for family, group in FAMILIES for one in family.pages(site))
+    return ((_made(one), group) for family, group in FAMILIES for one in family.pages(site))
 
 
 def _side_by_side(site: Site) -> Iterator[Grouped]:
@@ -118,20 +133,14 @@ def _side_by_side(site: Site) -> Iterator[Grouped]:
         made: dict[ModuleType, Iterable[Page | Asset]] = {
             family: forks.enter_context(Worker(partial(_all_pages, family, site))) for family in LARGEST
         }
-        made |= {family: list(family.pages(site)) for family, _ in FAMILIES if family not in LARGEST}
+        made |= {family: _all_pages(family, site) for family, _ in FAMILIES if family not in LARGEST}
         yield from ((one, group) for family, group in FAMILIES for one in made[family])
 
 
 def _all_pages(family: ModuleType, site: Site) -> list[Page | Asset]:
     """All are made before any is sent, since the pipe is not read until the other families are done."""
-    return list(family.pages(site))
-
-
-def _place_of(error: jinja2.TemplateError) -> str:
-    for frame in reversed(traceback.extract_tb(error.__traceback__)):
-        if frame.filename.endswith((".html", ".xml")):
-            return f"{frame.filename}:{frame.lineno}"
-    return "a template"
+    made = map(_made, family.pages(site))
+    return [replace(one, content=one.html) if isinstance(one, Page) else one for one in made]
 
 
 def _joined(ending: str) -> bytes:

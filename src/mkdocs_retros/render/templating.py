@@ -1,7 +1,9 @@
 """The templates: ours, a site's overrides of them, and the filters that they use."""
 
 import marshal
-from collections.abc import Callable, Mapping, MutableMapping, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +14,7 @@ from markupsafe import Markup
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight import wording
 from mkdocs_retros.render.addresses import Routes
-from mkdocs_retros.settings import Settings
+from mkdocs_retros.settings import Settings, SettingsError
 
 TEMPLATES = Path(__file__).parent / "templates"
 
@@ -21,7 +23,6 @@ class Templates:
     """Turns values into HTML. Beside its values, a template sees only `link`, the site's fixed addresses."""
 
     def __init__(self, overrides: Sequence[Path], compiled: jinja2.BytecodeCache, routes: Routes) -> None:
-        self._folders, self._routes = (*overrides, TEMPLATES), routes
         self._environment = jinja2.Environment(
             autoescape=True,
             trim_blocks=True,
@@ -44,17 +45,24 @@ class Templates:
 
     def render(self, template: str, values: Mapping[str, object]) -> str:
         """A whole template."""
-        return self._environment.get_template(f"retros/{template}").render(values)
+        with explaining_faults():
+            return self._environment.get_template(f"retros/{template}").render(values)
 
     def macro(self, template: str, name: str) -> Callable[..., Markup]:
         """One macro of a template, for a piece that goes inside an author's text or into a script."""
         found: Callable[..., Markup] = getattr(self._environment.get_template(f"retros/{template}").module, name)
         return found
 
-    def stamp(self) -> object:
-        """All that decides the HTML, beside the values: the addresses, and every file that a template could include."""
-        files = sorted(file for folder in self._folders for file in folder.rglob("*") if file.is_file())
-        return self._routes.addresses, [(file, file.stat().st_mtime_ns, file.stat().st_size) for file in files]
+
+@contextmanager
+def explaining_faults() -> Iterator[None]:
+    """A fault in a site's template is one of its configuration, and is told with its file and line."""
+    try:
+        yield
+    except jinja2.TemplateError as error:
+        frames = reversed(traceback.extract_tb(error.__traceback__))
+        places = (f"{frame.filename}:{frame.lineno}" for frame in frames if frame.filename.endswith((".html", ".xml")))
+        raise SettingsError(f"{next(places, 'a template')}: {type(error).__name__}: {error.message}") from None
 
 
 class _Loader(jinja2.BaseLoader):

@@ -27,11 +27,11 @@ class RetroPage(Page):
 
     def __init__(self, page: output.Page, file: File, config: MkDocsConfig, title_anchor: str = "title") -> None:
         super().__init__(escape(page.nav or page.title), file, config)
-        self.ours, self._html = replace(page, html=""), placed(page.html, self.url)
+        self.ours, self._html = replace(page, content=""), placed(page.html, self.url)
         # Material unescapes `title` on its way into <title>, unless `meta` has one too.
         self.meta = {"title": escape(page.title), "hide": [] if len(page.toc) > 1 else ["toc"]}
         # Material's "Skip to content" leads to the first entry of the contents, and is left out if there is none.
-        self._top = (Heading(1, page.title, title_anchor),) if f'id="{title_anchor}"' in page.html else ()
+        self._top = (Heading(1, page.title, title_anchor),) if f'id="{title_anchor}"' in self._html else ()
 
     def read_source(self, config: MkDocsConfig) -> None:
         """There is no source to read."""

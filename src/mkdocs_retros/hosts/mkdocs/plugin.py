@@ -17,7 +17,6 @@ from mkdocs.structure.files import Files
 from mkdocs.structure.nav import Navigation
 from mkdocs.structure.pages import Page
 
-from mkdocs_retros.collect.cache import Memo
 from mkdocs_retros.collect.git.history import SHALLOW
 from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.hosts import common
@@ -30,13 +29,11 @@ from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, whil
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, prepare_theme, rebuilder, share_sidebar
-from mkdocs_retros.hosts.mkdocs.reuse import Reuse
 from mkdocs_retros.hosts.mkdocs.watcher import Watcher
 from mkdocs_retros.hosts.terminal import guard_log
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.pipeline import Reader
-from mkdocs_retros.render import output as ours
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
 from mkdocs_retros.settings import Audience, Settings, SettingsError
@@ -56,8 +53,6 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._meter = common.Meter(wanted=log.isEnabledFor(logging.INFO))
         self._reader: Reader | None = None
         self._watcher: Watcher | None = None
-        self._reuse: Reuse | None = None
-        self._memory: Memo[ours.Page] | None = None
         self._for_peers: dict[str, bool] = {}
         self._pages: list[RetroPage] = []
         self._removed: set[str] = set()
@@ -71,7 +66,6 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._audience = "preview" if command == "serve" else "public"
         if command == "serve" and self._watcher is None:
             self._watcher, self._reader = Watcher(), Reader(self._meter)
-            self._memory, self._reuse = Memo(), Reuse()
 
     # Early, since the search plugin already needs the theme in this event.
     @event_priority(10)
@@ -129,7 +123,7 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         merger = Merger(self._linked, files, self._docs, config)
         self._kept, self._addresses = merger.kept, merger.addresses
         with _as_plugin_error():
-            site = Site(self._linked, merger.addresses, common.today(), self._memory)
+            site = Site(self._linked, merger.addresses, common.today())
             self._pages, self._written = merger.add(render(site)), 0
         return merger.is_very_large
 
@@ -167,10 +161,8 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._kept.place_anchors()
         for page in self._pages:
             page.meta = {key: value for key, value in page.meta.items() if key not in self._for_peers}
-        unframed = share_frames(env, config, self._nav, self._pages)
+        share_frames(env, config, self._nav, self._pages)
         share_sidebar(env, config, self._nav)
-        if self._reuse:
-            self._reuse.begin(env, config, files, self._nav, unframed)
 
     # Search plugins read a page at priority 0, between these two.
     @event_priority(1)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from markupsafe import Markup
 
@@ -16,7 +17,7 @@ from mkdocs_retros.render import charts, links
 from mkdocs_retros.render.addresses import ROOT
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
-from mkdocs_retros.render.output import Asset, Page, Searchable, weight_of_number
+from mkdocs_retros.render.output import Asset, Later, Page, Searchable, weight_of_number
 from mkdocs_retros.render.pages.incident import IncidentView, incident_view
 from mkdocs_retros.render.pages.roadmap import RoadmapView, roadmap_view
 from mkdocs_retros.render.views.common import (
@@ -33,6 +34,7 @@ from mkdocs_retros.render.views.common import (
 from mkdocs_retros.render.views.themes import recurrences
 from mkdocs_retros.render.views.visibility import document_note
 
+KEY = "files/"
 MOST_BACKLINKS, MOST_DOUBTS, MOST_SIBLINGS = 60, 10, 6
 # "Phase 4: …", "Sprint 12 retro"
 NUMBERED_TITLE = re.compile(r"^[^\W\d]{2,20} (\d{1,3})\b")
@@ -184,21 +186,21 @@ class Row:
     marks: str
 
 
-def pages(site: Site) -> Iterator[Page | Asset]:
-    """The list, newest first, and each document."""
-    documents = site.linked.corpus.documents
+def pages(site: Site) -> Iterator[Page | Asset | Later]:
+    """Each document, and the list of them, newest first."""
+    documents, diagnostics = site.linked.corpus.documents, defaultdict(list)
+    for diagnostic in site.linked.corpus.diagnostics:
+        diagnostics[diagnostic.path].append(diagnostic)
+    for document in documents:
+        key = site.links.document_keys[document.path]
+        yield Later(key, partial(document_page, site, document, diagnostics[document.path]))
     newest = sorted(documents, key=lambda document: (document.date or "", natural(document.path)), reverse=True)
     has_wins = any(document.wins for document in documents)
     rows = [_row(site, document, has_wins=has_wins) for document in newest]
     columns = tuple(column for column in COLUMNS if has_wins or column[0] != "Wins")
     choices = offered(CHOICES, (row.marks for row in rows))
     table = Table("document", ("rows.html", "document"), columns, choices, tuple(site.links.package_keys))
-    yield from listing(site, "files/", "Documents", "documents.html", table, rows, nav="Documents" if rows else None)
-    diagnostics = defaultdict(list)
-    for diagnostic in site.linked.corpus.diagnostics:
-        diagnostics[diagnostic.path].append(diagnostic)
-    for document in documents:
-        yield document_page(site, document, diagnostics[document.path])
+    yield from listing(site, KEY, "Documents", "documents.html", table, rows, nav="Documents" if rows else None)
 
 
 def _row(site: Site, document: Document, *, has_wins: bool) -> Row:
