@@ -105,7 +105,7 @@ def test_going_back_keeps_a_lists_order(request, visit, site):
 @pytest.mark.parametrize("site", ["plain", "instant"])
 def test_links_that_change_only_the_query_work_one_after_another(request, visit, site):
     page = visit(request.getfixturevalue(site) + "retros/actions/")
-    for fate in ("open", "done"):
+    for fate in ("last seen open", "done"):
         link = page.get_by_role("link", name=re.compile(rf"^\d+ {fate}$"))
         count = link.inner_text().split()[0]
         link.click()

@@ -36,20 +36,23 @@ def site(tmp_path_factory):
     return repo.write({"notes/retros/sprint-1.md": FIRST, "notes/retros/sprint-2.md": SECOND}).configure().build()
 
 
-def test_the_share_is_of_the_actions_whose_fate_is_known(site):
+def test_a_promise_made_twice_counts_once_and_a_few_give_no_share(site):
     text = site.article("retros/actions/").text
-    assert in_order(text, "67% followed through", "Of 3 actions", "2 were done", "3 more", "1 not done", "3 not stated")
+    assert in_order(text, "stated for 3 of 5 actions", "2 done", "1 promised again", "2 not stated")
+    assert "followed through" not in text
 
 
 def test_what_is_overdue_or_promised_twice_comes_before_the_list(site):
     leading = site.article("retros/actions/").text.partition("All actions")[0]
-    assert in_order(leading, "Overdue", "Renew the certificate", "Promised again", "release notes", "twice", "Sprint 1")
+    assert in_order(
+        leading, "Past their date", "Renew the certificate", "Promised again", "release notes", "twice", "Sprint 1"
+    )
     assert "Rotate the keys" not in leading
 
 
 def test_what_is_not_stated_is_never_called_open(site):
-    rows = site.article("retros/actions/").text.partition("6 actions")[2]
-    assert ("Not stated" in rows, "Open" in rows) == (True, False)
+    rows = site.article("retros/actions/").text.partition("All actions")[2]
+    assert ("Not stated" in rows, "open" in rows) == (True, False)
 
 
 def test_a_fate_links_to_the_answer_that_gave_it(site):
@@ -57,5 +60,5 @@ def test_a_fate_links_to_the_answer_that_gave_it(site):
     (link,) = [attrs["href"] for tag, attrs in page.tags if attrs.get("href", "").endswith("#answer-1")]
     retro = site.page("retros/" + link.removeprefix("../").partition("#")[0])
     assert any(attrs.get("id") == "answer-1" for _, attrs in retro.tags)
-    assert in_order(page.text, "Reviewed in Sprint 2", "no, we forgot")
+    assert in_order(page.text, "as of 23 Jan 2020", "Reviewed in Sprint 2", "yes,")
     assert "script" not in [tag for tag, _ in page.tags]

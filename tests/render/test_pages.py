@@ -104,7 +104,7 @@ def test_changes_lenses_and_actions_leave_out_what_says_nothing(repo):
     changes, lenses = site.article("retros/changes/").text, site.article("retros/lenses/").text
     assert ("AGENTS.md" in changes, "CLAUDE.md" in changes) == (True, False)
     assert ("only ran at the end" in lenses, "nothing notable" in lenses) == (True, False)
-    assert in_order(site.article("retros/actions/").text, "Open", "Warm it nightly", "Issue #12", "120 days")
+    assert in_order(site.article("retros/actions/").text, "Last seen open", "Warm it nightly", "Issue #12", "120 days")
 
 
 def test_roadmaps_are_in_natural_order(repo):

@@ -148,8 +148,10 @@ def _state(record: dict[str, Any]) -> State | None:
     if state != "closed":
         return None
     reason = str(record.get("stateReason") or record.get("state_reason")).lower()
-    # GitLab closes an issue that is moved to another project, which says nothing of the work.
-    return "not-planned" if reason in NOT_DONE_REASONS or record.get("moved_to_id") else "closed"
+    # GitLab gives no reason, and also closes an issue that is moved to another project or is a duplicate.
+    links = record.get("_links")
+    is_elsewhere = record.get("moved_to_id") or (isinstance(links, dict) and links.get("closed_as_duplicate_of"))
+    return "not-planned" if reason in NOT_DONE_REASONS or is_elsewhere else "closed"
 
 
 def _title(record: dict[str, Any], redaction: Redaction) -> str:

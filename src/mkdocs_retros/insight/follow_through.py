@@ -1,117 +1,177 @@
-"""How well promises are kept: the share that was done, what is overdue, and what was promised more than once."""
+"""Promises by fate. Every count of promises on any page comes from `follow_through`."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 from typing import Literal, get_args
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.ledger import Record
+from mkdocs_retros.insight.ledger import Record, newest_first
 from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Fate, Place
 
 ActionRecord = Record[Action]
 
-UNSETTLED: tuple[Fate, ...] = ("not-done", "partly", "open")  # stated to be; of the rest, nothing is known
+# A fate, or that a promise was made again. From the firmest sign that it was not kept, to none.
+Standing = Literal["not-done", "promised-again", "partly", "open", "dropped", "unknown", "done"]
+STANDINGS: tuple[Standing, ...] = get_args(Standing)
+STANDING_NAMES: dict[Standing, str] = {
+    "not-done": "Not done",
+    "promised-again": "Promised again",
+    "partly": "Partly done",
+    "open": "Last seen open",
+    "dropped": "Dropped",
+    "unknown": "Not stated",
+    "done": "Done",
+}
+UNDONE = STANDINGS[: STANDINGS.index("unknown")]  # something says so; silence says nothing
+UNSETTLED: tuple[Fate, ...] = ("not-done", "partly", "open")
+# With fewer, one promise moves the share by more than ten points.
+FEWEST_FOR_A_SHARE = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Promise:
+    """One thing that was promised, however often."""
+
+    made: tuple[ActionRecord, ...]  # each time, oldest first
+
+    @property
+    def last(self) -> ActionRecord:
+        """Its latest wording, whose status is that of the promise."""
+        return self.made[-1]
+
+    @property
+    def times(self) -> int:
+        """In how many retros it was made."""
+        return len({record.review for record in self.made})
+
+    @property
+    def standing(self) -> Standing:
+        """Promising it again says more than a box that was left unticked."""
+        status = self.last.entry.status
+        return "promised-again" if self.times > 1 and status in (None, "open") else status or "unknown"
+
+    @property
+    def as_of(self) -> str | None:
+        """The day of the statement that gives it its standing. Nothing is known of the time since."""
+        return self.last.date if self.standing == "promised-again" else self.last.entry.as_of
+
+    @property
+    def is_followed_up(self) -> bool:
+        """Whether more is known than that it was open on the day that it was promised."""
+        return self.standing != "unknown" and (self.standing, self.last.entry.basis) != ("open", "own")
 
 
 @dataclass(frozen=True)
 class FollowThrough:
-    """The actions of every retro, oldest first, and how they hang together."""
+    """Some promises, the latest first, and their counts. The actions page has one row for each."""
 
-    actions: list[ActionRecord]
-    counts: Counter[Fate | None]
-    at: dict[Place, ActionRecord]
-    again: dict[Place, list[ActionRecord]]  # the later actions that repeat each
+    promises: Sequence[Promise]
+    again: Mapping[Place, Sequence[ActionRecord]]  # the later actions that repeat each
+
+    @cached_property
+    def counts(self) -> Counter[Standing]:
+        """They add up to the number of promises."""
+        return Counter(promise.standing for promise in self.promises)
 
     @property
     def known(self) -> int:
-        """How many have a fate. Only these are a denominator: what nobody stated is neither kept nor broken."""
-        return len(self.actions) - self.counts[None]
+        """How many have a stated fate. What nobody stated is neither kept nor broken."""
+        return len(self.promises) - self.counts["unknown"]
 
-    def is_waiting(self, action: ActionRecord) -> bool:
-        """Whether it is not settled, and is the latest time that its promise was made."""
-        return action.entry.status not in SETTLED and action.place not in self.again
+    @property
+    def share(self) -> int | None:
+        """The per cent of the `known` that were done. None unless most were followed up, as the rest may differ."""
+        followed_up = sum(promise.is_followed_up for promise in self.promises)
+        is_enough = followed_up >= FEWEST_FOR_A_SHARE and followed_up * 2 >= len(self.promises)
+        return round(100 * self.counts["done"] / self.known) if is_enough else None
 
-    def overdue(self, today: date) -> list[ActionRecord]:
-        """What is still waiting after its day, the longest first."""
-        late = [each for each in self.actions if self.is_waiting(each) and (each.entry.due or "9") < today.isoformat()]
-        return sorted(late, key=lambda action: action.entry.due or "")
+    @cached_property
+    def unsettled(self) -> list[Promise]:
+        """Those last said to be unfinished, or promised again: the most often made first, then by standing."""
+        owed = (promise for promise in self.promises if promise.standing not in (*SETTLED, "unknown"))
+        return sorted(owed, key=lambda promise: (-promise.times, STANDINGS.index(promise.standing)))
 
-    def promised_again(self) -> list[ActionRecord]:
-        """What is still waiting though it was promised before and not done then, the most often promised first."""
-        again = [each for each in reversed(self.actions) if self.is_waiting(each) and self._was_left_before(each)]
-        return sorted(again, key=lambda action: -len(action.entry.repeats))
+    def overdue(self, today: date) -> list[Promise]:
+        """Those whose day has passed with no word that they are settled, the longest first."""
+        waiting = (promise for promise in self.promises if promise.standing not in SETTLED)
+        late = (promise for promise in waiting if (promise.last.entry.due or "9") < today.isoformat())
+        return sorted(late, key=lambda promise: promise.last.entry.due or "")
 
-    def _was_left_before(self, action: ActionRecord) -> bool:
-        return any(self.at[place].entry.status not in SETTLED for place in action.entry.repeats if place in self.at)
+    def where(self, was_made_in: Callable[[ActionRecord], object]) -> "FollowThrough":
+        """The same for a part, such as a period, by where each promise was last made."""
+        return FollowThrough([promise for promise in self.promises if was_made_in(promise.last)], self.again)
+
+    def of(self, action: Action) -> Promise:
+        """The promise of which an action is one wording."""
+        return self._by_action[id(action)]
+
+    @cached_property
+    def _by_action(self) -> dict[int, Promise]:
+        return {id(record.entry): promise for promise in self.promises for record in promise.made}
 
 
 def follow_through(analysis: Analysis) -> FollowThrough:
-    """Ask for it through `Analysis.derived`."""
+    """Ask for it as `analysis.derived(follow_through)`."""
     actions = analysis.ledger.actions
     again = defaultdict(list)
     for action in actions:
         for place in action.entry.repeats:
             again[place].append(action)
-    counts = Counter(action.entry.status for action in actions)
-    return FollowThrough(actions, counts, {action.place: action for action in actions}, dict(again))
+    by_last = {promise.last: promise for promise in _promises(actions, again)}
+    return FollowThrough([by_last[action] for action in newest_first(actions) if action in by_last], dict(again))
 
 
-# from the firmest sign that an action was not done, to none
-Standing = Literal["not-done", "promised-again", "partly", "open", "dropped", "unknown", "done"]
-STANDINGS: tuple[Standing, ...] = get_args(Standing)
-# Something shows that these were not done. Silence shows nothing.
-UNDONE = STANDINGS[: STANDINGS.index("unknown")]
+def _promises(actions: Sequence[ActionRecord], again: Mapping[Place, Sequence[ActionRecord]]) -> Iterator[Promise]:
+    last_of: dict[ActionRecord, ActionRecord] = {}
+    for action in reversed(actions):
+        later = [other for other in again.get(action.place, ()) if other in last_of and _goes_on(action, other)]
+        last_of[action] = last_of[later[-1]] if later else action
+    made = defaultdict(list)
+    for action in actions:
+        made[last_of[action]].append(action)
+    return (Promise(tuple(records)) for records in made.values())
 
-STANDING_NAMES: dict[Standing, str] = {
-    "not-done": "Not done",
-    "promised-again": "Promised again",
-    "partly": "Partly done",
-    "open": "Open",
-    "dropped": "Dropped",
-    "unknown": "Not stated",
-    "done": "Done",
-}
+
+def _goes_on(earlier: ActionRecord, later: ActionRecord) -> bool:
+    """A chore that was done, and is then asked for once more, is a new promise."""
+    return earlier.entry.status not in SETTLED or earlier.entry.evidence == later.entry.evidence
 
 
 @dataclass(frozen=True)
 class JudgedAction:
-    """An action, its standing, and where that comes from."""
+    """An action, its standing, and where and when that was stated."""
 
     document: Document
     action: Action
     standing: Standing
     evidence: Place | None
+    as_of: str | None
 
 
 class Standings:
-    """Ask for it as `analysis.derived(Standings)`."""
+    """The standing of single actions. Ask for it as `analysis.derived(Standings)`."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._again = analysis.derived(follow_through).again
+        self._follow_through = analysis.derived(follow_through)
 
     def of(self, document: Document, action: Action) -> Standing:
-        """Its standing today."""
-        return self.today(document, action).standing
+        """That of its promise."""
+        return self._follow_through.of(action).standing
 
     def today(self, document: Document, action: Action) -> JudgedAction:
-        """Promising it again says more than a box that was left unticked."""
-        again = self._again.get(Place(document.path, action.line))
-        if again and action.status in (None, "open"):
-            return _promised_again(document, action, again[0])
-        return JudgedAction(document, action, action.status or "unknown", action.evidence)
+        """By the latest that is known of its promise."""
+        promise = self._follow_through.of(action)
+        evidence = promise.last.place if promise.standing == "promised-again" else promise.last.entry.evidence
+        return JudgedAction(document, action, promise.standing, evidence, promise.as_of)
 
     def on(self, day: str | None, document: Document, action: Action) -> JudgedAction:
         """Whatever became of it in the end, it was not done by a day on or after which it was promised again."""
-        if action.basis == "own" and action.status == "done":
-            return self.today(document, action)  # its own tick has no day, and a like promise may be more of the same
-        for record in self._again.get(Place(document.path, action.line), ()):
-            if day and record.date and record.date >= day and action.status != "not-done":
-                return _promised_again(document, action, record)
+        for record in self._follow_through.of(action).made:
+            if day and record.date and record.date >= day and record.entry is not action:
+                return JudgedAction(document, action, "promised-again", record.place, record.date)
         return self.today(document, action)
-
-
-def _promised_again(document: Document, action: Action, again: Record[Action]) -> JudgedAction:
-    return JudgedAction(document, action, "promised-again", again.place)

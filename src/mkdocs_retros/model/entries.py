@@ -70,6 +70,7 @@ class Action(Entry):
     status: Fate | None = None  # by all the evidence, where `done` is only what the file itself states
     basis: Basis | None = None
     evidence: Place | None = None
+    as_of: str | None = None  # the day on which that was stated
     settled_by: str | None = None  # the number of the issue, when that is the basis
     repeats: tuple[Place, ...] = ()  # where it was promised before
 

@@ -122,6 +122,12 @@ def test_the_tracker_settles_actions_and_an_open_issue_overrules_nothing(repo):
     assert [action["status"] for action in document["actions"]] == ["done", "dropped", "open", "done", "partly", None]
 
 
+def test_an_issue_that_gitlab_closed_as_a_duplicate_was_not_done(repo):
+    saved = [{"iid": 14, "state": "closed", "_links": {"closed_as_duplicate_of": "https://example.com/issues/15"}}]
+    repo.write({"docs/retro/0012-a.md": retro(more="### Follow-ups\n\n- A (#14)\n"), "issues.json": json.dumps(saved)})
+    assert statuses(repo.configure({"issue_state": "issues.json"}), "a.md") == ["dropped"]
+
+
 def test_comparisons_grow_in_step_with_the_number_of_actions(repo, monkeypatch):
     calls, likeness = [], promises.Promises.likeness
     monkeypatch.setattr(promises.Promises, "likeness", lambda *args: calls.append(1) or likeness(*args))

@@ -35,6 +35,12 @@ class StatusReport:
     place: Place
     issue: str | None = None
 
+    @property
+    def day(self) -> str | None:
+        """None where it is not known. A saved list of issues does not say when one was still open."""
+        is_known = self.position.dated and self.position.day[4:] and (self.basis, self.status) != ("tracker", "open")
+        return self.position.day if is_known else None
+
 
 def answered(
     promises: Promises,

@@ -166,9 +166,8 @@ class _Fates:
         history = self._histories[promise]
         action = replace(promise.action, repeats=tuple(earlier.place for earlier in history.earlier))
         if report := history.latest:
-            return replace(
-                action, status=report.status, basis=report.basis, evidence=report.place, settled_by=report.issue
-            )
+            action = replace(action, status=report.status, basis=report.basis, evidence=report.place)
+            return replace(action, as_of=report.day, settled_by=report.issue)
         return action
 
 

@@ -1,4 +1,4 @@
-"""An action in a list, with its fate and the way to the evidence for it."""
+"""Promises and actions, with their fate, its date and the way to its evidence. `parts/actions.html` draws them."""
 
 import re
 from dataclasses import dataclass
@@ -6,28 +6,30 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.follow_through import follow_through
-from mkdocs_retros.insight.ledger import Record
+from mkdocs_retros.insight.follow_through import (
+    STANDING_NAMES,
+    ActionRecord,
+    FollowThrough,
+    Promise,
+    Standing,
+    follow_through,
+)
 from mkdocs_retros.insight.wording import shorten
-from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Fate, Place
+from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Place
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.links import plain_text
 from mkdocs_retros.render.views.common import Badge, Link
 from mkdocs_retros.text.strings import has_digit
 
 LONGEST_NAME, LONGEST_QUOTATION = 36, 140
+MOST_OTHER_TIMES, FEWEST_WORDS_IN_A_HEADLINE = 5, 3
 # what parts a retro's name from its subtitle: the " — " of "Epic 4 — Billing"
 SUBTITLE = re.compile(r" [—–-] |: ")
-BADGES: dict[Fate | None, Badge] = {
-    "done": Badge("done", "Done"),
-    "partly": Badge("in-progress", "Partly done"),
-    "not-done": Badge("not-done", "Not done"),
-    "open": Badge("open", "Open"),
-    "dropped": Badge("dropped", "Dropped"),
-    None: Badge("unknown", "Not stated"),
-}
+# The standings that are drawn as some other kind of badge.
+BADGE_KINDS = {"promised-again": "came-back", "partly": "in-progress"}
+BADGES = {standing: Badge(BADGE_KINDS.get(standing, standing), name) for standing, name in STANDING_NAMES.items()}
+BAR_ORDER: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again", "open", "dropped", "unknown")
 IN_THE_TRACKER = {"done": "is closed", "dropped": "was closed as not planned", "open": "is open"}
-MOST_BEFORE = 5
 
 
 @dataclass(frozen=True)
@@ -41,34 +43,68 @@ class Evidence:
 
 @dataclass(frozen=True)
 class ActionView:
-    """One follow-up."""
+    """One wording of a promise, with the fate of that promise."""
 
     badge: Badge
-    owner: str | None
+    as_of: str | None
+    headline: Link
     html: Markup
+    owner: str | None
     due: str | None
     evidence: Evidence | None
+    times: int
     before: tuple[Link, ...]  # the latest places where it was promised before
     again: Link | None  # where it was promised last
 
 
-def action_view(site: Site, action: Record[Action]) -> ActionView:
-    """An action and its fate."""
-    entry, promises = action.entry, site.derived(follow_through)
-    later = promises.again.get(action.place)
-    earlier = [place for place in entry.repeats if place in promises.at]
+@dataclass(frozen=True)
+class FateCount:
+    """The promises of one standing, and the list of exactly those."""
+
+    badge: Badge
+    count: int
+    href: str
+
+
+def actions_href(site: Site, show: str = "", **filters: str) -> str:
+    """The list of promises. `show` is a standing or "unsettled"; `from_` and `to` bound the day last promised."""
+    return site.links.filtered("actions/", {"show": show, **filters}) + "#all"
+
+
+def fate_counts(site: Site, promises: FollowThrough, **filters: str) -> tuple[FateCount, ...]:
+    """For the macro `fates`. The filters are those that leave just these promises in the list."""
+    counted = (standing for standing in BAR_ORDER if promises.counts[standing])
+    return tuple(FateCount(BADGES[one], promises.counts[one], actions_href(site, one, **filters)) for one in counted)
+
+
+def action_view(site: Site, action: ActionRecord) -> ActionView:
+    """An action. For a whole promise, give its `last`; the macro `brief` then draws it in a few lines."""
+    entry, promise = action.entry, site.derived(follow_through).of(action.entry)
+    earlier = promise.made[: promise.made.index(action)]
     return ActionView(
-        badge=BADGES[entry.status],
-        owner=entry.owner,
+        badge=BADGES[promise.standing],
+        as_of=promise.as_of,
+        headline=Link(_headline(entry), site.links.entry(action)),
         html=site.prose(entry.html, action.document),
+        owner=entry.owner,
         due=entry.due,
-        evidence=_evidence(site, action),
-        before=tuple(_promise_link(site, promises.at[place]) for place in earlier[-MOST_BEFORE:]),
-        again=_promise_link(site, later[-1]) if later else None,
+        evidence=_evidence(site, promise),
+        times=promise.times,
+        before=tuple(_promised_in(site, record) for record in earlier[-MOST_OTHER_TIMES:]),
+        again=None if action is promise.last else _promised_in(site, promise.last),
     )
 
 
-def _promise_link(site: Site, action: Record[Action]) -> Link:
+def _headline(action: Action) -> str:
+    """An action without its details: its opening words in bold, or else its first paragraph."""
+    opening = action.html.partition("</p>")[0]
+    bold = opening.partition("</strong>")[0] if opening.startswith("<p><strong>") else ""
+    texts = (plain_text(html, "").rstrip(":") for html in (bold, opening))
+    headline = next((text for text in texts if len(text.split()) >= FEWEST_WORDS_IN_A_HEADLINE), action.text)
+    return shorten(headline, LONGEST_QUOTATION)
+
+
+def _promised_in(site: Site, action: ActionRecord) -> Link:
     sitting = action.review.sitting
     name = _brief(sitting.name if sitting else site.short_name(action.document))
     return Link(name, site.links.entry(action), shorten(action.entry.title, LONGEST_QUOTATION))
@@ -80,8 +116,10 @@ def _brief(name: str) -> str:
     return shorten(first if has_digit(first) else name, LONGEST_NAME)
 
 
-def _evidence(site: Site, action: Record[Action]) -> Evidence | None:
-    entry = action.entry
+def _evidence(site: Site, promise: Promise) -> Evidence | None:
+    action, entry = promise.last, promise.last.entry
+    if promise.standing == "promised-again" and entry.basis in (None, "own"):
+        return None  # the places where it was promised are all that there is
     if entry.basis == "own":
         return Evidence("As its retro states", site.links.entry(action))
     if entry.basis == "tracker":
@@ -92,30 +130,22 @@ def _evidence(site: Site, action: Record[Action]) -> Evidence | None:
     if entry.basis == "issue":
         anchor = next((stage.anchor for stage in retro.stages if stage.line == entry.evidence.line), "")
         return Evidence(f"Final retro of #{entry.settled_by}", site.links.document(retro, anchor))
-    return _in_an_entry(site, retro, entry.evidence, is_own=retro.path == action.document.path)
-
-
-def _in_an_entry(site: Site, retro: Document, place: Place, *, is_own: bool) -> Evidence:
-    name = "its retro" if is_own and not retro.serial else _brief(site.short_name(retro))
-    said = site.derived(_entries_by_place).get(place)
-    href = site.links.document(retro, said.anchor if said else "")
-    if isinstance(said, Change):
-        return Evidence(f"Changed in {name}", href, shorten(said.text, LONGEST_QUOTATION))
-    if isinstance(said, Answer):
-        return Evidence(f"Reviewed in {name}", href, shorten(said.remark, LONGEST_QUOTATION))
+    name = "its retro" if retro is action.document and not retro.serial else _brief(site.short_name(retro))
+    source = site.derived(_entries_by_place).get(entry.evidence)
+    href = site.links.document(retro, source.anchor if source else "")
+    if isinstance(source, Change):
+        return Evidence(f"Changed in {name}", href, shorten(source.text, LONGEST_QUOTATION))
+    if isinstance(source, Answer):
+        return Evidence(f"Reviewed in {name}", href, shorten(source.remark, LONGEST_QUOTATION))
     return Evidence(f"Stated in {name}", href)
 
 
 def _entries_by_place(analysis: Analysis) -> dict[Place, Entry]:
-    """Every entry that may be evidence. An action stands for the heading that gave it its status, too."""
-    found: dict[Place, Entry] = {}
-    for retro in analysis.ledger.retros:
-        found |= {action.evidence: action for action in retro.actions if action.evidence and action.basis == "own"}
-        found |= {Place(retro.path, entry.line): entry for entry in (*retro.actions, *retro.changes, *retro.answers)}
-    return found
+    retros = analysis.ledger.retros
+    return {Place(retro.path, entry.line): entry for retro in retros for entry in (*retro.changes, *retro.answers)}
 
 
-def _in_the_tracker(site: Site, action: Record[Action]) -> Evidence:
+def _in_the_tracker(site: Site, action: ActionRecord) -> Evidence:
     number = action.entry.settled_by
     target = site.linked.targets[action.document.path].get(f"issue:{number}")
     issue = site.linked.issues.get(number or "")

@@ -9,11 +9,8 @@ from markupsafe import Markup
 from mkdocs_retros.insight.follow_through import STANDING_NAMES, JudgedAction, Standing
 from mkdocs_retros.insight.wording import day
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.actions import BADGES as BADGES
 from mkdocs_retros.render.views.common import Badge, Link
-
-# The standings that are drawn as some other kind of badge.
-BADGE_KINDS = {"promised-again": "came-back", "partly": "in-progress"}
-BADGES = {key: Badge(BADGE_KINDS.get(key, key), name) for key, name in STANDING_NAMES.items()}
 
 
 @dataclass(frozen=True)
