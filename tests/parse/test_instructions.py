@@ -26,12 +26,12 @@ with `make test`.
 
 def test_prose_is_the_lines_of_paragraphs_bullets_and_rows_without_their_markup():
     assert prose_lines(TEXT) == [
-        (3, "Run the tests", "Rules", True, False),
-        (4, "with `make test`.", "Rules", False, False),
-        (9, "Keep `src/**/*.py` typed,", "The API", True, True),
-        (10, "always.", "The API", False, True),
-        (11, "Write `<!-- lint -->` by <name>", "The API", True, True),
-        (16, "ruff · lint", "The API", True, False),
+        (3, "Run the tests", ("Rules",), True, False),
+        (4, "with `make test`.", ("Rules",), False, False),
+        (9, "Keep `src/**/*.py` typed,", ("Rules", "The API"), True, True),
+        (10, "always.", ("Rules", "The API"), False, True),
+        (11, "Write `<!-- lint -->` by <name>", ("Rules", "The API"), True, True),
+        (16, "ruff · lint", ("Rules", "The API"), True, False),
     ]
 
 

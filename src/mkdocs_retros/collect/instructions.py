@@ -3,7 +3,7 @@
 import posixpath
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
@@ -22,6 +22,7 @@ from mkdocs_retros.settings import Settings, matcher
 # "requirements-dev.txt", "CMakeLists.txt": configuration, whatever the option says
 NOT_PROSE = ("*requirements*.txt", "constraints*.txt", "CMake*.txt", "robots.txt", "runtime.txt")
 
+Version = tuple[Counter[str], int]  # a file's lines of prose, and all its words
 Changes = tuple[tuple[str, ...], tuple[str, ...], int]  # the lines added, the lines removed, and the words left
 
 
@@ -65,15 +66,14 @@ class InstructionReader:
     def read(self, paths: Sequence[str], commit_of: Callable[[LoggedCommit], Commit]) -> Instructions:
         """Files that are gone are among them, as their rules may have moved to others."""
         diagnostics: list[Diagnostic] = []
-        present = {path: lines for path in paths if (lines := self._present(path, diagnostics)) is not None}
+        present = {path: file for path in paths if (file := self._present(path, diagnostics))}
         logged = self._logged(present) if present else {}
         comparison = Comparison(f"edits {self.settings.redact!r}", self._version, self._changes)
         found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
         changes, commits = dict(zip(logged, found, strict=True)), self.history.log.commits
         files = {
-            path: InstructionFile(
-                path=path,
-                lines=present.get(path, ()),
+            path: replace(
+                present.get(path) or InstructionFile(path=path, lines=(), words=0),
                 edits=tuple(Edit(commit_of(commits[place]), *change) for place, change in changes.get(path) or ()),
                 complete=bool(changes.get(path)) and _is_complete(logged[path]),
             )
@@ -91,31 +91,33 @@ class InstructionReader:
         # What a file said while it lay in a withheld place stays there.
         return {path: file for path, file in logged.items() if not any(map(withholds, file.former_paths))}
 
-    def _present(self, path: str, diagnostics: list[Diagnostic]) -> tuple[ProseLine, ...] | None:
+    def _present(self, path: str, diagnostics: list[Diagnostic]) -> InstructionFile | None:
         try:
             data = self.tree.read(path)
             key = fingerprint("instructions", path, repr(self.settings.redact), data)
-            lines, secrets = self.cache.get_or_make(key, lambda: self._prose(path, data))
+            file, secrets = self.cache.get_or_make(key, lambda: self._prose(path, data))
         except Refused:
             return None
         diagnostics += secrets
-        return lines
+        return file
 
-    def _prose(self, path: str, data: bytes) -> tuple[tuple[ProseLine, ...], list[Diagnostic]]:
-        report = Report(path)
-        return tuple(self.prose_of(mask(decode(data, Report(path)), self.settings.redact, report))), report.found
+    def _prose(self, path: str, data: bytes) -> tuple[InstructionFile, list[Diagnostic]]:
+        text, report = decode(data, Report(path)), Report(path)
+        lines = self.prose_of(mask(text, self.settings.redact, report))
+        return InstructionFile(path=path, lines=tuple(lines), words=len(text.split())), report.found
 
-    def _version(self, text: str) -> Counter[str]:
+    def _version(self, text: str) -> Version:
         """Masking every version in full takes seconds, so that is kept for the secrets that can span lines."""
         if marks_of(text).reason(is_retro=False):
-            return Counter()
+            return Counter(), 0
         redaction = self.settings.redact
         lines = self.prose_of(mask(text, redaction) if redaction.patterns or "PRIVATE KEY" in text else text)
-        return Counter(line.text for line in lines)
+        return Counter(line.text for line in lines), len(text.split())
 
-    def _changes(self, old: Counter[str], new: Counter[str]) -> Changes:
+    def _changes(self, before: Version, after: Version) -> Changes:
+        (old, _), (new, words) = before, after
         added, removed = (tuple(mask(line, self.settings.redact) for line in some) for some in (new - old, old - new))
-        return added, removed, len(" ".join(new.elements()).split())
+        return added, removed, words
 
 
 def _is_complete(file: LoggedFile) -> bool:

@@ -13,7 +13,7 @@ class ProseLine(NamedTuple):
 
     number: int
     text: str
-    section: str  # the heading above it
+    headings: tuple[str, ...]  # above it, the nearest last
     opens: bool  # a paragraph, a bullet or a row
     in_bullet: bool
 
@@ -25,7 +25,7 @@ class Edit:
     commit: Commit
     added: tuple[str, ...]
     removed: tuple[str, ...]
-    words: int  # of prose in the file afterwards
+    words: int  # in the file afterwards
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,6 +34,7 @@ class InstructionFile:
 
     path: str
     lines: tuple[ProseLine, ...]  # as it stands today, masked; none once it is deleted
+    words: int  # all of them, since an agent reads the code and the comments too
     edits: tuple[Edit, ...] = ()  # oldest first, through renames
     complete: bool = False  # the edits go back to the file's first version
 
@@ -45,7 +46,7 @@ class Rule:
     path: str
     line: int
     text: str
-    section: str  # the heading above it
+    headings: tuple[str, ...]
     added: Commit | None = None  # the commit that first had it, in this file or another
     source: Place | None = None  # the change that added it
     amendments: tuple[Place, ...] = ()  # the later changes that reworded it

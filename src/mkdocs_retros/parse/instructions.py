@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from markdown_it.token import Token
 
+from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.markdown.parser import parser
 from mkdocs_retros.text.fences import fence_after, remove_from_prose
@@ -33,8 +34,13 @@ def prose_lines(text: str) -> list[ProseLine]:
     block = split_front_matter(text)
     lines: list[ProseLine] = []
     lines_above = 0
+    above: dict[int, str] = {}  # headings, by level
     for section in _sections(remove_from_prose(HIDDEN, block.body if block else text)):
-        lines += (ProseLine(lines_above + line.number, *line[1:]) for line in _section_lines(section))
+        for line in _section_lines(section):
+            if isinstance(line, Heading):
+                above = {level: title for level, title in above.items() if level < line.level} | {line.level: line.text}
+            else:
+                lines.append(ProseLine(lines_above + line.number, line.text, tuple(above.values()), *line[3:]))
         lines_above += section.count("\n")
     return lines
 
@@ -56,11 +62,11 @@ def _ends_in_code(text: str) -> bool:
 
 
 @lru_cache(maxsize=MOST_REMEMBERED)
-def _section_lines(source: str) -> tuple[ProseLine, ...]:
+def _section_lines(source: str) -> tuple[ProseLine | Heading, ...]:
     tokens: list[Token] = []
     parser().block.parse(remove_from_prose(LEADING_TAGS, source), parser(), {"vocabulary": vocabulary()}, tokens)
-    lines: list[ProseLine] = []
-    heading, lists, in_head = "", 0, False
+    lines: list[ProseLine | Heading] = []
+    lists, in_head = 0, False
     for before, token in pairwise(tokens):
         lists += {"list_item_open": 1, "list_item_close": -1}.get(before.type, 0)
         in_head = before.type == "thead_open" or (in_head and before.type != "thead_close")
@@ -68,11 +74,11 @@ def _section_lines(source: str) -> tuple[ProseLine, ...]:
             continue
         texts, first = _plain_lines(token.content), token.map[0] + 1
         if before.type == "heading_open":
-            heading = " ".join(texts)
-        elif before.type == "td_open" and lines and lines[-1].number == first:
-            lines[-1] = lines[-1]._replace(text=" · ".join((lines[-1].text, *texts)))
+            lines.append(Heading(int(before.tag[1]), " ".join(texts), ""))
+        elif before.type == "td_open" and lines and isinstance(row := lines[-1], ProseLine) and row.number == first:
+            lines[-1] = row._replace(text=" · ".join((row.text, *texts)))
         else:
-            lines += (ProseLine(first + n, line, heading, n == 0, lists > 0) for n, line in enumerate(texts))
+            lines += (ProseLine(first + n, line, (), n == 0, lists > 0) for n, line in enumerate(texts))
     return tuple(lines)
 
 

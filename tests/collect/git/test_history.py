@@ -138,7 +138,7 @@ def test_edits_hold_only_prose_masked_and_without_lines_that_merely_moved(repo):
     assert edits(corpus) == [(["One.", "Two.", "Use REDACTED."], []), (["Three."], ["Use REDACTED."])]
     file = corpus.instructions["AGENTS.md"]
     assert [(line.number, line.text) for line in file.lines] == [(9, "Two."), (10, "One."), (11, "Three.")]
-    assert file.edits[1].words == 3
+    assert file.edits[1].words == file.words == len((repo.root / "AGENTS.md").read_text().split())
 
 
 @pytest.mark.parametrize(

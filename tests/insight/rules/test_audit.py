@@ -70,10 +70,13 @@ def test_only_a_file_that_git_saw_go_is_called_gone(audit):
     ]
 
 
-def test_the_site_leads_with_the_decisions_and_shows_no_code(shop):
+def test_the_site_leads_with_the_growth_and_shows_no_code(shop):
     site = shop.build()
     index = site.article("retros/rules/")
-    assert [id for id in index.ids if id != "title"] == ["broken", "stale", "files"]
+    assert [id for id in index.ids if id != "title"] == ["cuts", "stale", "broken", "files"]
+    words = sum(len((shop.root / path).read_text().split()) for path in ("AGENTS.md", "api/AGENTS.md"))
+    assert f"grew from 11 words on 1 Mar 2026 to {words} on 4 Mar 2026" in index.text
+    assert "api/AGENTS.md:3" in site.article("retros/rules/broken/file/api-AGENTS-md/").text
     assert "Broken once since, last on 9 Mar 2026 suggested" in index.text
     assert "Since removed" in site.article("retros/issues/13/").text
     assert "Use paths from the repository root." not in site.article("retros/issues/13/").text
@@ -94,14 +97,14 @@ def test_options_choose_the_files_or_turn_the_past_off(shop, repo, options, rule
     assert all(rule.added is None for rule in found) or "git" not in options
 
 
-def test_a_rule_is_long_unneeded_only_after_many_retros_with_nothing_like_it(repo):
+def test_a_rule_is_long_quiet_only_after_many_retros_with_nothing_like_it(repo):
     first = changed(10, "01", "`other` — assumed that the queue keeps order, not sequence.")
     repo.write({"AGENTS.md": QUEUE} | first).commit("2026-03-01T10:05:00Z")
-    assert Audit(analysis_of(repo)).unneeded == []
+    assert Audit(analysis_of(repo)).quiet == []
     repo.write({f"docs/retro/00{n}-a.md": retro(n, when="2026-03-20T10:00:01Z") for n in range(11, 33)})
-    assert [one.retros_since for one in Audit(analysis_of(repo)).unneeded] == [22]
+    assert [one.retros_since for one in Audit(analysis_of(repo)).quiet] == [22]
     repo.write({"docs/retro/0033-a.md": retro(33, when="2026-03-21T10:00:01Z", friction=BREACHES[1:2])})
-    assert Audit(analysis_of(repo)).unneeded == []
+    assert Audit(analysis_of(repo)).quiet == []
 
 
 def test_a_commit_that_only_refers_to_work_yet_to_begin_gives_a_rule_no_retro(repo):
@@ -132,3 +135,28 @@ def test_a_bullet_is_one_rule_and_a_paragraph_has_one_to_a_line(repo, lead, rule
     text = f"{lead}Ask the depot to review a timetable.\n  Advisory; the author decides.\n"
     repo.write({"AGENTS.md": text, "docs/retro/0011-a.md": retro(11)}).commit("2026-03-01T10:05:00Z")
     assert [one.rule.text for one in Audit(analysis_of(repo.configure())).rules] == rules
+
+
+def test_unpublished_rules_leave_a_page_that_leads_to_the_changes_and_holds_no_prose(shop, repo):
+    repo.git("clone", shop.root, ".")
+    site = repo.configure().build()
+    urls = site.page("retros/").urls
+    assert ("rules/" in urls, "changes/" in urls) == (True, False)
+    assert "retros/changes/index.html" in site.links_from("retros/rules/")
+    assert "rules: true" in site.article("retros/rules/").text
+    assert not [name for name, content in site.contents().items() if b"Load the fixtures" in content]
+
+
+def test_a_rule_keeps_its_past_when_it_is_copied_in_one_commit_and_deleted_in_the_next(repo):
+    commit(repo, "01", "Start", {"AGENTS.md": PATHS + QUEUE, "docs/retro/0011-a.md": retro(11)})
+    commit(repo, "02", "Copy", {"api/AGENTS.md": QUEUE})
+    commit(repo, "03", "Delete", {"AGENTS.md": PATHS})
+    assert [one.rule.added.subject for one in Audit(analysis_of(repo.configure())).rules] == ["Start", "Start"]
+
+
+def test_the_rule_that_was_broken_last_comes_first_however_often_another_was(repo):
+    commit(repo, "01", "Start", {"AGENTS.md": REWORDED + PATHS})
+    paths = '`other` — a wrong path, though AGENTS.md says "use paths from the repository root".'
+    for day, told in (("05", BREACHES[0]), ("06", BREACHES[0]), ("07", paths)):
+        repo.write({f"docs/retro/00{day}-a.md": retro(int(day), when=f"2026-03-{day}T10:00:01Z", friction=[told])})
+    assert [len(one.breaches) for one in Audit(analysis_of(repo.configure())).broken] == [1, 2]

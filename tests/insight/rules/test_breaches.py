@@ -2,7 +2,6 @@ import pytest
 from support import Repo, analysis_of, retro
 
 from mkdocs_retros.insight.rules.audit import Audit
-from mkdocs_retros.insight.rules.breaches import RuleLikeness, broken_rule
 
 RULES = """# Rules
 
@@ -40,16 +39,6 @@ def test_a_rule_that_fell_short_or_is_not_the_one_retold_was_not_broken(breach_l
     assert (line in breach_lines) is IS_BREACH[text]
 
 
-def test_without_the_label_naming_the_file_does_not_make_up_for_a_faint_likeness(repo):
-    told = "sorted by arrival, which AGENTS.md already covers."
-    friction = [f"`{label}` — {told}" for label in ("instruction-violation", "other")]
-    repo.write({"AGENTS.md": RULES}).commit("2026-03-01T10:05:00Z")
-    repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-09T10:00:01Z", friction=friction)})
-    analysis = analysis_of(repo.configure())
-    rules, faint = analysis.linked.rulebook.rules, [RuleLikeness(rule=0, cosine=0.35, shared=6)]
-    assert [broken_rule(item, faint, rules) for item in analysis.ledger.items] == [rules[0], None]
-
-
 def test_of_two_copies_of_a_rule_the_one_in_the_file_that_the_item_hints_at_was_broken(repo):
     rule = "- Flash the kiosk image with the depot script over a serial cable, never by hand.\n"
     files = {"prompts/build-kiosk.md": rule, "prompts/ship-kiosk.md": rule}
@@ -68,3 +57,21 @@ def test_of_two_copies_of_a_quoted_rule_the_one_named_like_a_stage_of_the_retro_
     text = retro(17, when="2026-03-09T10:00:01Z", friction=[told]).replace("Final Retrospective", stage)
     audit = Audit(analysis_of(repo.write({"docs/retro/0017-a.md": text}).configure({"rules": ["prompts/*.md"]})))
     assert [one.rule.path for one in audit.broken] == [f"prompts/{stage.lower()}-kiosk.md"]
+
+
+ADMITTED = {
+    "a loose serial cable when I flashed an image at lunch, which the kiosk skill already covers.": True,
+    'used the wrong cable for the kiosk image, though AGENTS.md already has "Flashing in the depot".': True,
+    "a loose serial cable when I flashed an image at lunch, which the ferry skill already covers.": False,
+    "a loose serial cable when I flashed an image at lunch. The kiosk skill was long.": False,
+}
+
+
+def test_an_admission_finds_its_rule_by_the_name_of_its_file_or_by_a_heading_above_it(repo):
+    rule = "Before a kiosk image is flashed, press the serial cable home, or else the bootloader halts halfway."
+    repo.write({"skills/kiosk/SKILL.md": f"## Flashing in the depot\n\n### Cables\n\n{rule}\n"})
+    friction = [f"`other` — {told}" for told in ADMITTED]
+    repo.commit("2026-03-01T10:05:00Z")
+    repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-09T10:00:01Z", friction=friction)})
+    found = [item.entry.text for one in Audit(analysis_of(repo.configure())).broken for item in one.breaches]
+    assert found == [told for told, is_breach in ADMITTED.items() if is_breach]

@@ -3,22 +3,30 @@
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from posixpath import basename
+from typing import TypeVar
 
 from mkdocs_retros.collect.cache import fingerprint
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
-from mkdocs_retros.insight.rules.breaches import broken_rule, is_later, similar_rules
+from mkdocs_retros.insight.rules.breaches import RuleLikeness, broken_rule, is_later, similar_rules
+from mkdocs_retros.insight.rules.budget import find_copies
 from mkdocs_retros.link.repository import Files
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Change, Place
+from mkdocs_retros.model.entries import Change
 from mkdocs_retros.model.rule import Rule
 from mkdocs_retros.text.mentions import named_issues
 from mkdocs_retros.text.vocabulary import has
 
-# A rule is long unneeded after this many retros, and this share of all, with nothing that is even faintly like it.
+T = TypeVar("T")
+
+# A rule is long quiet after this many retros, and this share of all, with no friction like it or like its cause.
 FEWEST_QUIET, QUIET_SHARE = 20, 0.5
+# How like a rule the item must be to count as its cause, and how like either of them a later item to break the quiet.
+CLEAR_CAUSE, ECHO = 0.25, 0.18
 # "`src/queue.ts`", "`setup.py`"
 NAMED_FILE = re.compile(r"`(?:\./)?((?:[\w.@-]{1,80}/){0,12}[\w.-]{1,80}\.[a-z]{1,5})`")
 
@@ -40,8 +48,9 @@ def gone_files(text: str, files: Files, present: frozenset[str]) -> Iterator[Gon
         known = [files.history.log.files[place] for place in files.named(name)]
         if len({file.path for file in known}) != 1 or not files.is_shown(known[-1].path):
             continue
-        if files.is_present(known[-1].path):
-            yield Gone(name, known[-1].path)
+        if files.is_present(now := known[-1].path):
+            if basename(now) == basename(name) or basename(now) not in text:  # else it tells of the move
+                yield Gone(name, now)
         elif known[-1].deleted:
             yield Gone(name, None)
 
@@ -60,54 +69,24 @@ class AuditedRule:
     change: Record[Change] | None  # that added it
     retro: Document | None  # that of the change, or of the issue whose commit added it
     cause: FrictionRecord | None  # the item of that retro which is worded most like it
+    cause_likeness: float
     breaches: tuple[FrictionRecord, ...]  # oldest first
     gone: tuple[Gone, ...]
     retros_since: int
-    is_unneeded: bool
 
 
 class Audit:
     """Ask for it as `analysis.derived(Audit)`."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis, ledger = analysis, analysis.ledger
-        self._changes = {Place(change.document.path, change.entry.line): change for change in ledger.changes}
+        self._analysis, ledger, rules = analysis, analysis.ledger, analysis.linked.rulebook.rules
+        self._changes = {change.place: change for change in ledger.changes}
         self._days = sorted(review.date for review in ledger.reviews if review.date)
         self._retros = _retros_by_commit(analysis)
         self._breaches: defaultdict[Rule, list[FrictionRecord]] = defaultdict(list)
         self._causes: defaultdict[Rule, list[tuple[float, FrictionRecord]]] = defaultdict(list)
         self._echoed: set[Rule] = set()
-        rules = analysis.linked.rulebook.rules
-        if rules:
-            self._compare(rules)
-        self._present = tails(analysis.linked.tree.files if rules else frozenset())
-        self.rules = [self._audited(rule) for rule in rules]
-
-    @property
-    def broken(self) -> list[AuditedRule]:
-        """The most often broken first, then the most lately."""
-        broken = (one for one in self.rules if one.breaches)
-        return sorted(broken, key=lambda one: (len(one.breaches), one.breaches[-1].review.order), reverse=True)
-
-    @property
-    def stale(self) -> list[AuditedRule]:
-        """Those that name a file that is gone."""
-        return [one for one in self.rules if one.gone]
-
-    @property
-    def unneeded(self) -> list[AuditedRule]:
-        """The longest quiet first."""
-        return sorted((one for one in self.rules if one.is_unneeded), key=lambda one: -one.retros_since)
-
-    def _compare(self, rules: tuple[Rule, ...]) -> None:
-        items = self._analysis.ledger.items
-        texts, cache = (
-            ([item.entry.text for item in items], [rule.text for rule in rules]),
-            self._analysis.cache("rules"),
-        )
-        found = cache.get_or_make(fingerprint(repr(texts)), lambda: similar_rules(*texts))
-        cache.save()
-        for item, like in zip(items, found, strict=True):
+        for item, like in self._similar("rules", [rule.text for rule in rules]):
             if broken := broken_rule(item, like, rules):
                 self._breaches[broken].append(item)
             for likeness in like:
@@ -116,23 +95,66 @@ class Audit:
                     self._causes[rule].append((likeness.cosine, item))
                 elif is_later(item, rule):
                     self._echoed.add(rule)
+        self._present = tails(analysis.linked.tree.files if rules else frozenset())
+        self.rules = [self._audited(rule) for rule in rules]
+
+    @property
+    def broken(self) -> list[AuditedRule]:
+        """The most lately broken first."""
+        broken = (one for one in self.rules if one.breaches)
+        return sorted(broken, key=lambda one: one.breaches[-1].review.order, reverse=True)
+
+    @property
+    def stale(self) -> list[AuditedRule]:
+        """Those that name a file that is gone."""
+        return [one for one in self.rules if one.gone]
+
+    @cached_property
+    def copies(self) -> dict[AuditedRule, list[AuditedRule]]:
+        """For a rule to keep, those that only say it again."""
+        found = self._kept("copies of rules", find_copies, [(one.rule.path, one.rule.text) for one in self.rules])
+        return {self.rules[kept]: [self.rules[place] for place in places] for kept, places in found.items()}
+
+    @cached_property
+    def quiet(self) -> list[AuditedRule]:
+        """Only a rule that answers a mishap can be seen to have had none since."""
+        least = max(FEWEST_QUIET, QUIET_SHARE * len(self._days))
+        old = [one for one in self.rules if one.retros_since >= least and one.cause_likeness >= CLEAR_CAUSE]
+        old = [one for one in old if not one.rule.amendments and one.rule not in self._echoed]
+        # An item finds only its few nearest texts, so these are compared again without all the other rules.
+        texts = [(one, text) for one in old if one.cause for text in (one.rule.text, one.cause.entry.text)]
+        echoed = {
+            texts[likeness.rule][0]
+            for item, like in self._similar("quiet rules", [text for _, text in texts])
+            for likeness in like
+            if likeness.cosine >= ECHO and is_later(item, texts[likeness.rule][0].rule)
+        }
+        return [one for one in old if one not in echoed]
+
+    def _similar(self, purpose: str, texts: Sequence[str]) -> Iterator[tuple[FrictionRecord, list[RuleLikeness]]]:
+        if texts:
+            items = self._analysis.ledger.items
+            found = self._kept(purpose, similar_rules, [item.entry.text for item in items], texts)
+            yield from zip(items, found, strict=True)
+
+    def _kept(self, purpose: str, work: Callable[..., T], *inputs: object) -> T:
+        cache = self._analysis.cache(purpose)
+        found = cache.get_or_make(fingerprint(repr(inputs)), lambda: work(*inputs))
+        cache.save()
+        return found
 
     def _audited(self, rule: Rule) -> AuditedRule:
         change = self._changes.get(rule.source) if rule.source else None
-        since = len(self._days) - bisect_right(self._days, rule.added.at[:10]) if rule.added else 0
-        is_quiet = since >= max(FEWEST_QUIET, QUIET_SHARE * len(self._days)) and rule not in self._echoed
-        causes = self._causes.get(rule)
-        cause = max(causes, key=lambda pair: pair[0])[1] if causes else None
+        likeness, cause = max(self._causes.get(rule, ()), key=lambda pair: pair[0], default=(0.0, None))
         return AuditedRule(
             rule=rule,
             change=change,
             retro=change.document if change else self._retros.get(rule.added.sha if rule.added else ""),
             cause=cause,
+            cause_likeness=likeness,
             breaches=tuple(self._breaches.get(rule, ())),
             gone=tuple(gone_files(rule.text, self._analysis.linked.work.files, self._present)),
-            retros_since=since,
-            # Only a rule that answers a mishap can be seen to have had none since.
-            is_unneeded=is_quiet and cause is not None and not rule.amendments,
+            retros_since=len(self._days) - bisect_right(self._days, rule.added.at[:10]) if rule.added else 0,
         )
 
 

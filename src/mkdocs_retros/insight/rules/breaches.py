@@ -2,12 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.model.rule import Rule
 from mkdocs_retros.text.index import Index, Neighbours
+from mkdocs_retros.text.sentences import sentences
 from mkdocs_retros.text.terms import language_of, terms
 from mkdocs_retros.text.vocabulary import any_of, normal, tables
 
@@ -16,6 +17,8 @@ VIOLATION_LABEL = "instruction-violation"
 FAINTEST, TERMS_PER_RULE = 0.14, 60
 # An item that says that it broke a rule must be this like the rule: with the label and the file's name, or else.
 LEAST_NAMED, LEAST_UNNAMED, FEWEST_SHARED = 0.3, 0.4, 5
+# One that says so of a file by name need only be this like the nearest rule there, when that is well ahead of the next.
+LEAST_IN_FILE, FEWEST_IN_FILE, LEAD = 0.2, 4, 1.25
 # So many words of a rule in a row, between quotation marks, are a quotation of it.
 QUOTED_WORDS = 5
 # How many words may lie between "already" and "rule".
@@ -78,7 +81,28 @@ def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Seque
         least = LEAST_NAMED if has_label and _known_as(rule.path) in words else LEAST_UNNAMED
         if older[rule].cosine >= least and older[rule].shared >= FEWEST_SHARED and _fits(retellings, rule):
             return rule
-    return None
+    nearest = _nearest_in_named_file(item, {rules[one.rule]: one for one in like})
+    if nearest in older and _fits(retellings, nearest):
+        return nearest
+    return _under_quoted_heading(text, candidates)
+
+
+def _under_quoted_heading(text: str, rules: Iterable[Rule]) -> Rule | None:
+    """As in 'despite the "Queue order" rule'. A heading finds its rules in whichever file they are now."""
+    quotations = {normal(quotation) for quotation in QUOTATION.findall(text)}
+    return next((rule for rule in rules if not quotations.isdisjoint(map(normal, rule.headings))), None)
+
+
+def _nearest_in_named_file(item: FrictionRecord, like: Mapping[Rule, RuleLikeness]) -> Rule | None:
+    """As in "the testing skill already warns of this". The nearest may be the rule that this very retro added."""
+    told = (WORD.findall(sentence.lower()) for sentence in sentences(item.entry.text))
+    names = {word for words in told if _admits(words) for word in words}
+    known = [r for r in like if _known_as(r.path) in names and not (r.added and r.added.at[:10] > (item.date or ""))]
+    if not known:
+        return None
+    first = like[known[0]]
+    second = max((like[rule].cosine for rule in known[1:] if rule.path == known[0].path), default=0)
+    return known[0] if first.cosine >= max(LEAST_IN_FILE, LEAD * second) and first.shared >= FEWEST_IN_FILE else None
 
 
 def is_later(item: FrictionRecord, rule: Rule) -> bool:

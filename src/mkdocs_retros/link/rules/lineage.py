@@ -52,7 +52,7 @@ class Lineage:
 
     def __init__(self, files: Sequence[InstructionFile]) -> None:
         self.writings: list[Writing] = []
-        self._living: dict[tuple[str, str], Descent] = {}
+        self._living: defaultdict[str, dict[str, Descent]] = defaultdict(dict)  # by a line, then its file
         by_commit: defaultdict[Commit, list[tuple[str, Edit]]] = defaultdict(list)
         for file in files:
             for edit in file.edits:
@@ -62,23 +62,24 @@ class Lineage:
 
     def descent(self, path: str, line: str) -> Descent:
         """Of a line that is in a file today."""
-        return self._living.get((path, line), Descent(None))
+        return self._living[line].get(path, Descent(None))
 
     def _play(self, commit: Commit, edits: Sequence[tuple[str, Edit]]) -> None:
         removed: dict[str, Descent] = {}
         for path, edit in edits:
             for text in edit.removed:
-                descent = self._living.get((path, text), Descent(None))
-                removed[text] = descent.joined(removed.get(text))
+                removed[text] = self.descent(path, text).joined(removed.get(text))
+        for text, past in removed.items():  # a move may be a copy in one commit and a deletion in the next
+            self._living[text] = {path: descent.joined(past) for path, descent in self._living[text].items()}
         added = [(path, text) for path, edit in edits for text in edit.added]
         moved = {text for _, text in added if text in removed}
         dropped = _Removed({text: descent for text, descent in removed.items() if text not in moved})
         for path, text in added:
             if text in moved:  # it may also take the place of a copy that was worded a little differently
                 twin = dropped.likest(words_of(text))
-                self._living[path, text] = removed[text].joined(twin[0] if twin else None)
+                self._living[text][path] = removed[text].joined(twin[0] if twin else None)
             else:
-                self._living[path, text] = self._written(commit, path, text, dropped)
+                self._living[text][path] = self._written(commit, path, text, dropped)
 
     def _written(self, commit: Commit, path: str, text: str, removed: "_Removed") -> Descent:
         words = words_of(text)

@@ -159,7 +159,7 @@ def _rule(path: str, statement: Sequence[ProseLine], lineage: Lineage, authors: 
         path=path,
         line=statement[0].number,
         text=" ".join(line.text for line in statement),
-        section=statement[0].section,
+        headings=statement[0].headings,
         added=oldest.origin,
         source=source,
         amendments=tuple(dict.fromkeys(place for place in changes if place and place != source)),

@@ -36,16 +36,23 @@ class ChangesView:
     preview: tuple[ChangeView, ...]  # of those
 
 
+def changed_files(site: Site) -> list[Row]:
+    """Instructions, prompts and configuration first, and then the most changed."""
+    files = sorted(changed_file_histories(site.ledger.changes), key=lambda file: not file.is_rule)
+    slugs, most = file_slugs(file.path for file in files), max((len(file.changes) for file in files), default=1)
+    return [
+        Row(f.path, f"changes/file/{slugs[f.path]}", f.is_rule, times, round(100 * times / most, 1), f.changes[-1].date)
+        for f in files
+        if (times := len(f.changes))
+    ]
+
+
 def pages(site: Site) -> Iterator[Page]:
-    """The files, each file, and the changes that name none."""
-    changes = site.ledger.changes
-    files = sorted(changed_file_histories(changes), key=lambda file: not file.is_rule)
-    slugs = file_slugs(file.path for file in files)
-    most = max((len(file.changes) for file in files), default=1)
-    rows = []
-    for file in files:
-        key, times = f"changes/file/{slugs[file.path]}", len(file.changes)
-        rows.append(Row(file.path, key, file.is_rule, times, round(100 * times / most, 1), file.changes[-1].date))
+    """The files, each file, and the changes that name none. The rules' page leads here, and the navigation does not."""
+    changes, rows = site.ledger.changes, changed_files(site)
+    keys = {row.path: row.key for row in rows}
+    for file in changed_file_histories(changes):
+        key = keys[file.path]
         history = [change_view(site, change) for change in newest_first(file.changes)]
         search = Searchable(file.path, "History of the changes that retros made to this file")
         entries = [change.entry for change in file.changes]
@@ -56,8 +63,8 @@ def pages(site: Site) -> Iterator[Page]:
     made = [change for change in newest_first(changes) if is_fix(change.entry)]
     unplaced = [change_view(site, change) for change in made if not change.entry.targets]
     view = ChangesView(len(made), len(changes), len(unplaced), tuple(unplaced[:PREVIEW]))
-    nav = "Changes" if files or unplaced else None
-    yield from site.list_pages("changes/", "Changes", "changes.html", rows, FILES_PER_PAGE, view, nav=nav)
+    search = Searchable("Changes", "The files that the retros changed")
+    yield from site.list_pages("changes/", "Changes", "changes.html", rows, FILES_PER_PAGE, view, search=search)
     if unplaced:
         title = "Changes that name no file"
         yield from site.list_pages("changes/no-file", title, "changed-file.html", unplaced, CHANGES_PER_PAGE)

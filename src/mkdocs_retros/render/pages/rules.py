@@ -1,34 +1,41 @@
-"""The rules of the instruction files: first those that ask for a decision, then each file in full."""
+"""The rules of the instruction files: their growth, what to cut, what is still broken, and each file in full."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from datetime import date
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
 
 from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.rules.audit import Audit, AuditedRule, Gone
+from mkdocs_retros.insight.rules.budget import words_by_day
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.body import Heading
-from mkdocs_retros.model.rule import Edit
+from mkdocs_retros.model.rule import InstructionFile
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
+from mkdocs_retros.render.pages.changes import Row, changed_files
 from mkdocs_retros.render.views.commits import commit_link
-from mkdocs_retros.render.views.common import Citation, Link, file_slugs, source
+from mkdocs_retros.render.views.common import LONGEST_SOURCE, Citation, Link, Tab, file_slugs, source
 from mkdocs_retros.render.views.visibility import VisibilityNote, parts_note
 
-LONGEST_ITEM, LONGEST_NAME, MOST_BREACHES = 200, 64, 10
-PREVIEW, DECISIONS_PER_PAGE, MOST_FILES = 5, 60, 300
-BROKEN = (
-    "Broken again since it was written",
-    "Writing it down did not stop it, so consider a lint rule, a hook or a test. "
-    "A breach is suggested by wording: the item quotes the rule, or admits to breaking one that is much like it.",
-)
-STALE = ("Names a file that is gone", "Git saw the file deleted or renamed, so correct the rule or delete it.")
-UNNEEDED = (
-    "Long unneeded, as far as the retros show",
-    "It answered one mishap, and no retro since has anything like it. "
-    "That may be because the rule works, so read it before you delete it.",
-)
+LONGEST_ITEM, MOST_BREACHES = 200, 10
+PREVIEW, RULES_PER_PAGE, MOST_FILES, MOST_CHANGED = 3, 60, 300, 10
+LATELY = timedelta(days=30)
+# By a list's address: its heading, and what to do about its rules.
+LISTS = {
+    "repeated": ("Said in more than one place", "Keep one, and where a copy’s file is read alone, point to it."),
+    "stale": ("Names a file that is gone", "Git saw the file deleted or renamed, so correct the rule or delete it."),
+    "unneeded": (
+        "Long quiet",
+        "It answered one mishap, and no friction since is worded like it. "
+        "That may be because the rule works, so read it before you delete it.",
+    ),
+    "broken": (
+        "Broken since it was written",
+        "Writing it down did not stop it, so consider a lint rule, a hook or a test. "
+        "The latest breach comes first. Each is suggested by wording: the item quotes the rule, or admits to it.",
+    ),
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +52,6 @@ class RuleView:
 
     anchor: str
     text: str
-    section: str
     place: Link  # on its file's page
     added: str | None
     commit: Link | None
@@ -54,67 +60,37 @@ class RuleView:
     breaches: tuple[Item, ...]  # the latest
     breach_count: int
     gone: tuple[Gone, ...]
-    quiet_for: int | None  # retros, when it is long unneeded
-
-
-def file_keys(site: Site) -> dict[str, str]:
-    """The key of the page of each instruction file that has rules."""
-    paths = dict.fromkeys(rule.path for rule in site.linked.rulebook.rules)
-    slugs = file_slugs(paths)
-    return {path: f"rules/file/{slug}" for path, slug in slugs.items()}
-
-
-def rule_view(site: Site, audited: AuditedRule, key: str) -> RuleView:
-    """`key` is that of its file's page."""
-    rule, anchor = audited.rule, f"line-{audited.rule.line}"
-    return RuleView(
-        anchor=anchor,
-        text=rule.text,
-        section=rule.section,
-        place=Link(f"{rule.path}:{rule.line}", site.links.page(key, anchor)),
-        added=rule.added.at if rule.added else None,
-        commit=commit_link(site, rule.added.sha, rule.added.subject) if rule.added else None,
-        retro=_retro(site, audited),
-        cause=_item(site, audited.cause) if audited.cause else None,
-        breaches=tuple(_item(site, item) for item in audited.breaches[::-1][:MOST_BREACHES]),
-        breach_count=len(audited.breaches),
-        gone=audited.gone,
-        quiet_for=audited.retros_since if audited.is_unneeded else None,
-    )
-
-
-def _retro(site: Site, audited: AuditedRule) -> Link | None:
-    if audited.retro is None:
-        return None
-    href = site.links.entry(audited.change) if audited.change else site.links.document(audited.retro)
-    return Link(shorten(site.short_name(audited.retro), LONGEST_NAME), href)
-
-
-def _item(site: Site, item: FrictionRecord) -> Item:
-    return Item(shorten(item.entry.text, LONGEST_ITEM), source(site, item))
+    quiet_for: int | None = None  # retros
+    copies: tuple[tuple[Link, str | None], ...] = ()  # each with its text, if that differs
+    saves: int = 0  # words, if the advice of its list is taken
 
 
 @dataclass(frozen=True)
-class Decision:
+class RuleList:
     """The rules that ask for one kind of decision, and the view of `rule-list.html`."""
 
     id: str
     heading: str
     advice: str
     count: int
+    saves: int
     first: tuple[RuleView, ...]
+    tabs: tuple[Tab, ...] = ()  # the same list for one file
 
 
 @dataclass(frozen=True)
 class Growth:
-    """A file's words, as a line that steps at each day with a commit. Both axes run from 0 to 100."""
+    """Words over time, as a line that steps at each day with a commit. Both axes run from 0 to 100."""
 
     points: str
     start: str
     end: str
-    first: int  # words
+    first: int
     most: int
     last: int
+    since: str  # 30 days before the end, or else the start
+    since_x: float
+    then: int  # the words on that day
 
 
 @dataclass(frozen=True)
@@ -128,7 +104,6 @@ class FileView:
     broken: int
     words: int
     growth: Growth | None
-    complete: bool  # its history goes back to its first version
     url: str | None
 
 
@@ -137,67 +112,26 @@ class RulesView:
     """The view of `rules.html`."""
 
     count: int
+    words: int
+    growth: Growth | None
+    unlogged: int  # files that `growth` leaves out, since git has no version of them
     from_retros: int
     has_history: bool
-    decisions: tuple[Decision, ...]
+    cuts: tuple[RuleList, ...]
+    saves: int
+    broken: RuleList | None
     files: tuple[FileView, ...]
     more_files: int
+    changes: int
 
 
-def pages(site: Site) -> Iterator[Page]:
-    """Nothing when there is no rule. Where the rules are private, their address says how to publish them."""
-    if site.linked.has_instructions and not site.linked.visibility.shows("rules"):
-        yield site.page("rules/", "Rules", "layout.html", _note(site))
-    audit, keys = site.derived(Audit), file_keys(site)
-    if not audit.rules:
-        return
-    views = {one: rule_view(site, one, keys[one.rule.path]) for one in audit.rules}
-    decisions = []
-    for id, (heading, advice), some in (
-        ("broken", BROKEN, audit.broken),
-        ("stale", STALE, audit.stale),
-        ("unneeded", UNNEEDED, audit.unneeded),
-    ):
-        if some:
-            rules = [views[one] for one in some]
-            decision = Decision(id, heading, advice, len(rules), tuple(rules[:PREVIEW]))
-            decisions.append(decision)
-            yield from site.list_pages(
-                f"rules/{id}", heading, "rule-list.html", rules, DECISIONS_PER_PAGE, decision, _note(site)
-            )
-    by_file = defaultdict(list)
-    for one in audit.rules:
-        by_file[one.rule.path].append(one)
-    files = _files(site, by_file, keys)
-    for file in files:
-        yield _file_page(site, file, [views[one] for one in by_file[file.path]])
-    yield _index(site, audit, decisions, files)
+@dataclass(frozen=True)
+class NoRulesView:
+    """The view of `no-rules.html`."""
 
-
-def _note(site: Site) -> VisibilityNote:
-    linked = site.linked
-    return parts_note(linked, commits=linked.has_history and linked.visibility.shows("rules"), rules=True)
-
-
-def _files(site: Site, by_file: Mapping[str, Sequence[AuditedRule]], keys: Mapping[str, str]) -> list[FileView]:
-    instructions = site.linked.instructions
-    days = [edit.commit.at[:10] for path in by_file for edit in instructions[path].edits]
-    span = (min(days, default=""), max(days, default=""))
-    files = [
-        FileView(
-            path=path,
-            key=keys[path],
-            count=len(rules),
-            from_retros=sum(bool(one.retro) for one in rules),
-            broken=sum(bool(one.breaches) for one in rules),
-            words=sum(len(line.text.split()) for line in instructions[path].lines),
-            growth=_growth(instructions[path].edits, span),
-            complete=instructions[path].complete,
-            url=site.linked.file_url(path),
-        )
-        for path, rules in by_file.items()
-    ]
-    return sorted(files, key=lambda file: (-file.from_retros, -file.count, file.path))
+    has_instructions: bool
+    changes: int
+    changed: Sequence[Row]
 
 
 @dataclass(frozen=True)
@@ -207,44 +141,159 @@ class Sections:
     sections: tuple[tuple[Heading, tuple[RuleView, ...]], ...]
 
 
-def _file_page(site: Site, file: FileView, rules: Sequence[RuleView]) -> Page:
-    by_section = defaultdict(list)
-    for rule in rules:
-        by_section[rule.section or "At the top"].append(rule)
-    sections = tuple(
-        (Heading(2, name.replace("`", ""), f"from-{some[0].anchor}"), tuple(some)) for name, some in by_section.items()
-    )
-    search = Searchable(file.path, "The rules of this file, and what came of each")
-    toc = [heading for heading, _ in sections]
-    return site.page(
-        file.key, file.path, "rule-file.html", file, Sections(sections), _note(site), search=search, toc=toc
-    )
-
-
-def _index(site: Site, audit: Audit, decisions: Sequence[Decision], files: Sequence[FileView]) -> Page:
-    view = RulesView(
-        count=len(audit.rules),
-        from_retros=sum(file.from_retros for file in files),
-        has_history=any(one.rule.added for one in audit.rules),
-        decisions=tuple(decisions),
-        files=tuple(files[:MOST_FILES]),
-        more_files=max(len(files) - MOST_FILES, 0),
-    )
+def pages(site: Site) -> Iterator[Page]:
+    """Where no rule may be shown, the page still leads to the retros' changes, and says how to publish the rules."""
+    linked, audit, changes = site.linked, site.derived(Audit), len(site.ledger.changes)
+    shown = linked.visibility.shows("rules")
+    note = parts_note(linked, commits=linked.has_history and shown, rules=linked.has_instructions)
+    if not audit.rules:
+        view = NoRulesView(linked.has_instructions, changes, changed_files(site)[:MOST_CHANGED])
+        if changes or (linked.has_instructions and not shown):
+            yield site.page("rules/", "Rules", "no-rules.html", view, note, nav="Rules" if changes else None)
+        return
+    rules = _RulePages(site, audit, note)
     search = Searchable("Rules", "The rules of AGENTS.md and other instruction files", boost=100)
-    return site.page("rules/", "Rules", "rules.html", view, _note(site), nav="Rules", search=search)
+    yield site.page("rules/", "Rules", "rules.html", rules.index(), note, nav="Rules", search=search)
+    yield from rules.list_pages()
+    yield from map(rules.file_page, rules.files)
 
 
-def _growth(edits: Sequence[Edit], span: tuple[str, str]) -> Growth | None:
-    """Over the days of `span`, so that files can be compared. None when there is only one day to show."""
-    by_day = dict(sorted({edit.commit.at[:10]: edit.words for edit in edits}.items()))
-    if len(by_day) < 2:
-        return None
-    start, end = map(date.fromisoformat, span)
-    counts = list(by_day.values())
-    points, height = [], 100.0
-    for day, words in by_day.items():
-        x = round(100 * (date.fromisoformat(day) - start).days / max((end - start).days, 1), 1)
-        points.append(f"{x:g},{height:g}")
-        height = round(100 - 100 * words / max(*counts, 1), 1)
-        points.append(f"{x:g},{height:g}")
-    return Growth(" ".join([*points, f"100,{height:g}"]), *span, counts[0], max(counts), counts[-1])
+class _RulePages:
+    """The views that the index, the lists and the files' pages share."""
+
+    def __init__(self, site: Site, audit: Audit, note: VisibilityNote) -> None:
+        self._site, self._audit, self._note = site, audit, note
+        self._by_file = _by_file(audit.rules)
+        self._slugs = file_slugs(self._by_file)
+        logged = [file for file in site.linked.instructions.values() if file.edits]
+        # In a shallow clone every file seems to be born whole, which is no growth.
+        self._words = words_by_day(logged) if all(file.complete for file in logged) else {}
+        files = (self._file(site.linked.instructions[path], some) for path, some in self._by_file.items())
+        self.files = sorted(files, key=lambda file: (-file.words, file.path))
+        deleted = [one for one in audit.stale if not any(file.now for file in one.gone)]
+        self._saves = _words({*deleted, *audit.quiet, *(one for some in audit.copies.values() for one in some)})
+        cuts = {
+            "repeated": [self._with_copies(one, copies) for one, copies in audit.copies.items()],
+            "stale": [replace(self._rule(one), saves=_words([one]) if one in deleted else 0) for one in audit.stale],
+            "unneeded": [replace(self._rule(o), saves=_words([o]), quiet_for=o.retros_since) for o in audit.quiet],
+        }
+        self._cuts = {id: sorted(rules, key=lambda rule: -rule.saves) for id, rules in cuts.items() if rules}
+        self._broken = {"": audit.broken} | _by_file(audit.broken) if audit.broken else {}
+
+    def index(self) -> RulesView:
+        present = [file for file in self._site.linked.instructions.values() if file.words]
+        return RulesView(
+            count=len(self._audit.rules),
+            words=sum(file.words for file in present),
+            growth=self._growth(self._words),
+            unlogged=sum(not file.edits for file in present),
+            from_retros=sum(file.from_retros for file in self.files),
+            has_history=any(one.rule.added for one in self._audit.rules),
+            cuts=tuple(_rule_list(id, rules) for id, rules in self._cuts.items()),
+            saves=self._saves,
+            broken=self._breaches("")[0] if self._broken else None,
+            files=tuple(self.files[:MOST_FILES]),
+            more_files=max(len(self.files) - MOST_FILES, 0),
+            changes=len(self._site.ledger.changes),
+        )
+
+    def list_pages(self) -> Iterator[Page]:
+        lists = {f"rules/{id}": (_rule_list(id, rules), rules) for id, rules in self._cuts.items()}
+        lists |= {self._breaches_key(path): self._breaches(path) for path in self._broken}
+        for key, (view, rules) in lists.items():
+            yield from self._site.list_pages(
+                key, view.heading, "rule-list.html", rules, RULES_PER_PAGE, view, self._note
+            )
+
+    def file_page(self, file: FileView) -> Page:
+        by_section = defaultdict(list)
+        for one in self._by_file[file.path]:
+            by_section[("At the top", *one.rule.headings)[-1]].append(self._rule(one))
+        sections = {Heading(2, n.replace("`", ""), f"from-{s[0].anchor}"): tuple(s) for n, s in by_section.items()}
+        search = Searchable(file.path, "The rules of this file, and what came of each")
+        views = (file, Sections(tuple(sections.items())), self._note)
+        return self._site.page(file.key, file.path, "rule-file.html", *views, search=search, toc=list(sections))
+
+    def _breaches(self, chosen: str) -> tuple[RuleList, list[RuleView]]:
+        """The broken rules of one file, or with no path of all."""
+        link, rules = self._site.links.page, [self._rule(one) for one in self._broken[chosen]]
+        tabs = tuple(
+            Tab(path or "All files", len(some), None if path == chosen else link(self._breaches_key(path)))
+            for path, some in self._broken.items()
+        )
+        return replace(_rule_list("broken", rules), tabs=tabs), rules
+
+    def _breaches_key(self, path: str) -> str:
+        return f"rules/broken/file/{self._slugs[path]}" if path else "rules/broken"
+
+    def _place(self, one: AuditedRule) -> Link:
+        path, line = one.rule.path, one.rule.line
+        return Link(f"{path}:{line}", self._site.links.page(f"rules/file/{self._slugs[path]}", f"line-{line}"))
+
+    def _rule(self, one: AuditedRule) -> RuleView:
+        site, added, retro = self._site, one.rule.added, None
+        if one.retro:
+            href = site.links.entry(one.change) if one.change else site.links.document(one.retro)
+            retro = Link(shorten(site.short_name(one.retro), LONGEST_SOURCE), href)
+        return RuleView(
+            anchor=f"line-{one.rule.line}",
+            text=one.rule.text,
+            place=self._place(one),
+            added=added.at if added else None,
+            commit=commit_link(site, added.sha, added.subject) if added else None,
+            retro=retro,
+            cause=self._item(one.cause) if one.cause else None,
+            breaches=tuple(map(self._item, one.breaches[::-1][:MOST_BREACHES])),
+            breach_count=len(one.breaches),
+            gone=one.gone,
+        )
+
+    def _with_copies(self, kept: AuditedRule, copies: Sequence[AuditedRule]) -> RuleView:
+        places = tuple((self._place(one), None if one.rule.text == kept.rule.text else one.rule.text) for one in copies)
+        return replace(self._rule(kept), copies=places, saves=_words(copies), cause=None, breaches=())
+
+    def _item(self, item: FrictionRecord) -> Item:
+        return Item(shorten(item.entry.text, LONGEST_ITEM), source(self._site, item))
+
+    def _file(self, file: InstructionFile, rules: Sequence[AuditedRule]) -> FileView:
+        return FileView(
+            path=file.path,
+            key=f"rules/file/{self._slugs[file.path]}",
+            count=len(rules),
+            from_retros=sum(bool(one.retro) for one in rules),
+            broken=sum(bool(one.breaches) for one in rules),
+            words=file.words,
+            growth=self._growth(words_by_day([file])),
+            url=self._site.linked.file_url(file.path),
+        )
+
+    def _growth(self, by_day: dict[str, int]) -> Growth | None:
+        """Over the days of all the files, so that they can be compared."""
+        if len(self._words) < 2 or not by_day:
+            return None
+        start, end = (date.fromisoformat(day) for day in (min(self._words), max(self._words)))
+        since, counts = max(start, end - LATELY).isoformat(), list(by_day.values())
+
+        def x(day: str) -> float:
+            return round(100 * (date.fromisoformat(day) - start) / (end - start), 1)
+
+        heights = [100, *(round(100 - 100 * words / max(*counts, 1), 1) for words in counts)]
+        steps = (f"{x(day):g},{y:g}" for n, day in enumerate(by_day) for y in heights[n : n + 2])
+        then = [0, *(words for day, words in by_day.items() if day <= since)][-1]
+        points = " ".join([*steps, f"100,{heights[-1]:g}"])
+        return Growth(points, str(start), str(end), counts[0], max(counts), counts[-1], since, x(since), then)
+
+
+def _rule_list(id: str, rules: Sequence[RuleView]) -> RuleList:
+    return RuleList(id, *LISTS[id], len(rules), sum(rule.saves for rule in rules), tuple(rules[:PREVIEW]))
+
+
+def _by_file(rules: Iterable[AuditedRule]) -> dict[str, list[AuditedRule]]:
+    by_file = defaultdict(list)
+    for one in rules:
+        by_file[one.rule.path].append(one)
+    return by_file
+
+
+def _words(rules: Iterable[AuditedRule]) -> int:
+    return sum(len(one.rule.text.split()) for one in rules)
