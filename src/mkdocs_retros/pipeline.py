@@ -20,7 +20,6 @@ from mkdocs_retros.collect.tree import Tree, scan
 from mkdocs_retros.collect.user_files import read_saved_issues, read_themes_file
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
-from mkdocs_retros.link.issues.commits import Named, names_in
 from mkdocs_retros.link.repository import Repository, repository
 from mkdocs_retros.link.series import copies, to_read_again
 from mkdocs_retros.model.document import Document
@@ -75,7 +74,6 @@ class Reader:
             history=history,
             history_visibility=HistoryVisibility(tree, history, drafts, settings.redact),
             file_histories=file_histories(settings.root, history, _has_headings(documents), git_cache),
-            named=_named(history, settings, git_cache),
             changelogs=_changelogs(tree, settings, git_cache, repository(settings, checkout)),
             instructions=instructions,
             instruction_paths=instructions.paths({document.path for document in documents}),
@@ -167,14 +165,6 @@ def _from_git(settings: Settings, cache: Cache) -> FromGit:
 
 def _has_headings(documents: Sequence[Document]) -> dict[str, bool]:
     return {document.path: any(stage.heading for stage in document.stages) for document in documents}
-
-
-def _named(history: History, settings: Settings, cache: Cache) -> Named:
-    commits = history.log.commits
-    if not commits:
-        return {}
-    key = fingerprint("named", commits[0].sha, commits[-1].sha, str(len(commits)), repr(settings.redact))
-    return cache.get_or_make(key, partial(names_in, history.log))
 
 
 def _changelogs(tree: Tree, settings: Settings, cache: Cache, web: Repository | None) -> dict[str, Changelog]:

@@ -114,7 +114,7 @@ class Ledger:
 def _reviews(retro: Document, order: Order) -> Iterator[Review]:
     if retro.serial:
         for index, stage in enumerate(retro.stages):
-            yield _review(retro, index, stage.at, stage.reviewed, order.of(retro, index))
+            yield _review(retro, index, stage.day, stage.reviewed, order.of(retro, index))
     else:
         yield _review(retro, None, retro.date, is_written_up(retro), order.of(retro))
 

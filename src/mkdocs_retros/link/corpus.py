@@ -16,7 +16,6 @@ from mkdocs_retros.link import roadmaps
 from mkdocs_retros.link.actions.fates import with_fates
 from mkdocs_retros.link.curation import link_curation
 from mkdocs_retros.link.friction_ids import with_friction_ids
-from mkdocs_retros.link.issues.commits import Named
 from mkdocs_retros.link.issues.grouping import join
 from mkdocs_retros.link.issues.states import IssueStates, is_planned, planned_issues, with_states
 from mkdocs_retros.link.issues.times import Clock, is_answered_by_git, squash_notes, with_times
@@ -120,7 +119,6 @@ class Inputs:
     history: History
     history_visibility: HistoryVisibility
     file_histories: Mapping[str, FileHistory]  # by document
-    named: Named
     changelogs: Mapping[str, Changelog]  # by path
     instructions: InstructionReader
     instruction_paths: Sequence[str]
@@ -182,14 +180,14 @@ def natural(text: str) -> list[str | int]:
 
 def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> LinkedCorpus:
     """Join documents to their history, their issues and each other."""
-    clock = Clock(parsed, inputs.file_histories)
+    clock = Clock(parsed, inputs.file_histories, inputs.history.log)
     documents = _by_path(with_friction_ids(with_times(parsed, clock)))
     trackers = Trackers(settings, inputs.repository, parsed)
     joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
     resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
     planned = planned_issues(documents.values(), resolver, inputs.saved_issues.by_number)
     files = Files(inputs.history, inputs.tree, inputs.history_visibility)
-    work = find_work(documents, [*joined.issues, *planned.values()], files, clock, inputs.named, inputs.changelogs)
+    work = find_work(documents, [*joined.issues, *planned.values()], files, clock, inputs.changelogs)
     issues = {issue.key: work.fill(issue) for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
     documents = _by_path(with_commits(document, work.changed) for document in documents.values())
     instructions = _read_instructions(inputs, work)

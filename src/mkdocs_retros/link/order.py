@@ -38,7 +38,7 @@ class Position:
 
 
 class Order:
-    """The position of every retro. In a file of several sittings, each is a retro."""
+    """The position of every retro. In a serial file, each stage is a retro."""
 
     def __init__(self, documents: Iterable[Document]) -> None:
         by_series = defaultdict(list)
@@ -58,9 +58,9 @@ class Order:
         if stage is None:
             return whole
         part = retro.stages[stage]
-        if len(retro.stages) == 1 or not part.at:
+        if len(retro.stages) == 1 or not part.day:
             return replace(whole, stage=stage)
-        return replace(whole, day=part.at[:10], time=_exact_time(part), stage=stage)
+        return replace(whole, day=part.day, time=_exact_time(part), stage=stage)
 
 
 def folder_of(path: str) -> str:
@@ -71,13 +71,13 @@ def folder_of(path: str) -> str:
 def _own_positions(retro: Document) -> list[tuple[Position, bool]]:
     """Each with whether its author stated its date."""
     if retro.serial:
-        return [(_of_sitting(retro, index), stage.at_source == "stated") for index, stage in enumerate(retro.stages)]
+        return [(_of_stage(retro, index), stage.at_source == "stated") for index, stage in enumerate(retro.stages)]
     return [(_of_file(retro), retro.date_source == "stated")]
 
 
-def _of_sitting(retro: Document, index: int) -> Position:
+def _of_stage(retro: Document, index: int) -> Position:
     stage = retro.stages[index]
-    day, numbers = (stage.at or "")[:10], _numbers(stage.name)
+    day, numbers = stage.day or "", _numbers(stage.name)
     return Position(day, _exact_time(stage), retro.path, numbers, retro.path, index, bool(day), bool(numbers))
 
 
@@ -88,7 +88,7 @@ def _of_file(retro: Document) -> Position:
     numbers = _numbers(retro.path)
     return Position(
         day=retro.date or "",
-        time=time if time[:10] == retro.date else "",
+        time=time if last and last.day == retro.date else "",
         series=posixpath.join(folder_of(retro.path), name),
         numbers=numbers,
         path=retro.path,

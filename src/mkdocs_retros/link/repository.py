@@ -15,7 +15,7 @@ from mkdocs_retros.collect.git.history import History
 from mkdocs_retros.collect.git.log import LoggedCommit
 from mkdocs_retros.collect.privacy.history import HistoryVisibility
 from mkdocs_retros.collect.tree import Tree
-from mkdocs_retros.model.issue import Commit
+from mkdocs_retros.model.issue import Commit, CommitBasis
 from mkdocs_retros.settings import CREDENTIALS, Host, Settings
 
 # "{path}", "{path_noext!q}": what MkDocs fills in
@@ -206,13 +206,10 @@ class Files:
         """Whether a file is there today, and is not withheld."""
         return path in self.tree.files and not self.visibility.withholds_name(path)
 
-    def may_show(self, commit: LoggedCommit) -> bool:
-        """Whether its subject may be in what is being made."""
-        return self._is_shown and not self.visibility.withholds_commit(commit)
-
-    def commit(self, logged: LoggedCommit) -> Commit:
+    def commit(self, logged: LoggedCommit, basis: CommitBasis | None = None) -> Commit:
         """A commit as pages and exports get it: with no subject, unless that may be shown."""
-        return Commit(sha=logged.sha, at=logged.at, subject=logged.subject if self.may_show(logged) else "")
+        subject = logged.subject if self._is_shown and not self.visibility.withholds_commit(logged) else ""
+        return Commit(sha=logged.sha, at=logged.at, day=logged.day, subject=subject, basis=basis)
 
     def touched_by(self, commits: Iterable[LoggedCommit]) -> list[TouchedFile]:
         """The most often touched first."""

@@ -52,3 +52,4 @@ class Body:
     sections: Packed[tuple[tuple[str, str, str], ...]] = Packed(())  # noqa: RUF009
     paragraphs: Packed[tuple[Paragraph, ...]] = Packed(())  # noqa: RUF009
     opening: Passage | None = None
+    hashes: tuple[str, ...] = ()  # of the commits that it may cite

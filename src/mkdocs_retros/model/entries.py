@@ -110,6 +110,7 @@ class Stage:
     stated_at: str | None = None
     possible_days: tuple[str, ...] = ()  # of a stated date that could be either, such as "03/04/2026"
     at: str | None = None
+    day: str | None = None  # that of `at`; for a time that only git gives, where the author was
     at_source: Literal["stated", "git"] | None = None
     precision: Literal["exact", "approximate", "day"] | None = None
     summary: Passage | None = None

@@ -6,6 +6,8 @@ from typing import Literal
 from mkdocs_retros.model.entries import Place
 
 State = Literal["open", "closed", "not-planned"]
+# How a commit is known to be an issue's, the surest first.
+CommitBasis = Literal["named", "document", "merge", "cited", "between"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,8 +15,10 @@ class Commit:
     """A commit, with no author."""
 
     sha: str
-    at: str
+    at: str  # in UTC
+    day: str  # where its author was
     subject: str
+    basis: CommitBasis | None = None  # in an issue's list
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,6 +57,7 @@ class Release:
     """The version that first had an issue's work."""
 
     version: str  # as written
-    at: str | None  # the changelog's date, or the time of the tag's commit
-    place: Place | None = None  # the changelog's entry; None when `version` is a tag
+    basis: Literal["changelog", "tag", "retro"]
+    at: str | None = None  # the changelog's date, or the time of the tag's commit
+    place: Place | None = None  # in the changelog or the retro
     cut_at: str | None = None  # the time of the commit that may have made it, by which it takes its place in a story

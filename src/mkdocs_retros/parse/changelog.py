@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.fences import marking_code
-from mkdocs_retros.text.mentions import named_issues
+from mkdocs_retros.text.mentions import HASH, named_issues
 
 LONGEST_LINE = 2000
 SHORT_HASH = 7
@@ -37,8 +37,6 @@ DEFINITION = re.compile(r"^\[([^\[\]\n]{1,200})\]: +(\S+)", re.MULTILINE)
 ISSUE_URL = re.compile(r"://([^\s()]{1,200}?)(?:/-)?/(?:issues|pulls?|merge_requests|pull-requests)/\d")
 # the same of "## [1.4.0](https://github.com/acme/shop/compare/v1.3.0...v1.4.0)", or of such a definition
 VERSION_URL = re.compile(r"^[#\[].{1,300}?://([^\s()]{1,200}?)(?:/-)?/(?:compare|releases|tags)/", re.MULTILINE)
-# "99dae2c", but not "1234567" or "defaced"
-HASH = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b")
 
 
 class ChangelogEntry(NamedTuple):

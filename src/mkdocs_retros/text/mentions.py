@@ -28,6 +28,8 @@ THROUGH = re.compile(r" ?(?:–|\.\.\.?|…) ?|-| through ")
 SPELLED_OUT = re.compile(r"(?i)(?:\bgh-|(?<=\bissue )|:issue:`)(?=[1-9])")
 # Counted things have small numbers: "step #2" is an ordinal, and "step #337" is an issue.
 LARGEST_ORDINAL = 30
+# "99dae2c", but not "1234567" or "defaced"
+HASH = re.compile(r"\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,40}\b")
 _ENDINGS, _FILES = any_of("changes", "endings"), any_of("changes", "files")
 # "AGENTS.md", ".pi/prompts/retro.md", ".gitignore", "Makefile"; not "e.g." or "Promise.reject"
 PATH = re.compile(

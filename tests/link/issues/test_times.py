@@ -1,4 +1,5 @@
 import pytest
+from history_support import commit
 from support import Repo, retro
 
 import mkdocs_retros
@@ -102,3 +103,44 @@ def test_of_two_possible_days_the_one_near_the_commit_is_meant(repo, committed, 
     corpus = repo.commit(f"{committed}T10:00:05Z").load()
     assert (corpus.documents[0].date, corpus.documents[0].date_source) == (day, source)
     assert [found.code for found in corpus.diagnostics] == codes
+
+
+def test_a_commits_day_is_its_authors(repo):
+    repo.write({"retros/a.md": "# Retro\n\n## What went well\n\n- A\n"}).commit("2026-03-31T17:30:00-07:00")
+    (document,) = repo.load().documents
+    assert (document.date, document.stages[0].at) == ("2026-03-31", "2026-04-01T00:30:00Z")
+
+
+@pytest.mark.parametrize(
+    ("stated", "date"), [("2026-02-10", "2026-03-20"), ("2026-04-10", "2026-03-20"), ("2026-03-04", "2026-03-04")]
+)
+def test_a_day_before_the_issue_began_or_after_its_own_commit_gives_way_to_git(repo, stated, date):
+    commit(repo, "03", "Retry (#12)", {"a.py": ""})
+    commit(repo, "20", "Look back", {PATH: retro(when=stated)})
+    assert repo.load().documents[0].date == date
+
+
+@pytest.mark.parametrize(
+    ("name", "at_once", "wording", "date"),
+    [
+        ("sprint-1", False, "B", "2026-03-09"),
+        ("sprint-2", True, "B", "2026-03-09"),
+        ("sprint-1", False, "A", "2026-03-01"),
+        ("sprint-01", True, "B", "2026-03-01"),
+    ],
+)
+def test_a_new_retro_does_not_take_a_deleted_ones_date_but_a_restored_one_keeps_it(repo, name, at_once, wording, date):
+    template = "# Retro\n\n## What went well\n\n" + "Say what you would like us to keep doing.\n\n" * 9
+    commit(repo, "01", "Add", {"retros/sprint-1.md": f"{template}- A\n"})
+    repo.git("rm", "retros/sprint-1.md")
+    if not at_once:
+        commit(repo, "02", "Delete")
+    commit(repo, "09", "Add", {f"retros/{name}.md": f"{template}- {wording}\n"})
+    assert repo.load().documents[0].date == date
+
+
+def test_the_git_dir_of_a_hook_loses_no_date(repo, monkeypatch):
+    repo.write({f"team/{PATH}": retro(when=ROUNDED)}).commit(NEAR)
+    for inherited in (".git", str(repo.root / ".git")):
+        monkeypatch.setenv("GIT_DIR", inherited)
+        assert mkdocs_retros.load(repo.root / "team").documents[0].stages[0].at == NEAR

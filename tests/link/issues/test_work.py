@@ -166,3 +166,84 @@ def test_a_change_that_was_added_to_a_retro_later_has_the_later_commit(repo):
         commit(repo, "04", "docs: flash a kiosk at the depot", {RETRO: retro(more=second), "AGENTS.md": "- Flash.\n"}),
     ]
     assert [change.commit for change in linked(repo).documents[RETRO].changes] == shas
+
+
+def staged(number, *summaries):
+    """A retro with one stage for each summary. The stages state no time."""
+    stages = (f"## Stage: Part {n}\n\n### Session summary\n\n{text}\n\n" for n, text in enumerate(summaries))
+    return f"---\nissue: {number}\n---\n\n# Retro: #{number}\n\n{''.join(stages)}"
+
+
+def bases(issue):
+    return {commit.subject: commit.basis for commit in issue.commits if commit.basis != "named"}
+
+
+def test_a_commit_between_stages_is_the_issues_unless_it_may_be_anothers(repo):
+    other = "docs/retro/0013-pay.md"
+    cause = commit(repo, "01", "An old cause", {"a.py": "0"})
+    commit(repo, "02T09:00", "Notes for #12", {RETRO: staged(12, "Planned.")})
+    commit(repo, "02T09:10", "Retry in UTF-8", {"a.py": "1"})
+    commit(repo, "02T09:20", "Round the fare (#30)", {"a.py": "2"})
+    commit(repo, "02T09:25", "Port a patch\n\nFixes other/repo#12", {"a.py": "3"})
+    commit(repo, "02T09:30", "chore(main): release 1.0.0", {"a.py": "4"})
+    repo.write({"a.py": "5"}).git(
+        "commit", "-am", "By Tom", "--author", "Tom <t@example.com>", when="2026-03-02T09:40Z"
+    )
+    commit(repo, "02T10:00", "Notes for #13", {other: staged(13, "Planned.")})
+    commit(repo, "02T10:10", "Either's", {"a.py": "6"})
+    cited = commit(repo, "02T10:20", "Back off", {"a.py": "7"})
+    commit(repo, "02T11:00", "Notes for #13", {other: staged(13, "Planned.", "Built.")})
+    commit(repo, "02T12:00", "Notes for #12", {RETRO: staged(12, "Planned.", f"`{cited[:12]}` undoes {cause[:12]}.")})
+    issues = linked(repo).issues
+    assert (bases(issues["12"]), bases(issues["13"])) == ({"Retry in UTF-8": "between", "Back off": "cited"}, {})
+
+
+def test_a_merge_that_closes_one_issue_gives_it_the_branch(repo):
+    commit(repo, "01", "Start", {f"docs/retro/00{n}-a.md": retro(n) for n in range(10, 16)})
+    for day, branch, closing in (("02", "sync", "Closes #12"), ("04", "train", "Closes #13 and #14")):
+        repo.git("checkout", "-b", branch)
+        commit(repo, day, f"Work on {branch}", {f"{branch}.py": ""})
+        repo.git("checkout", "main")
+        commit(repo, day, "Meanwhile", {"main.py": day})
+        repo.git("merge", "--no-ff", branch, "-m", f"Merge branch '{branch}'\n\n{closing}")
+    issues = linked(repo).issues
+    assert (bases(issues["12"]), issues["13"].commits) == ({"Work on sync": "merge"}, ())
+
+
+def test_closing_words_may_name_the_repository_if_it_is_this_one(repo):
+    ours = ["https://github.com/acme/shop/issues/12", "#9, Acme/Shop#12", "https://github.com/acme/shop/-/issues/12"]
+    others = ["https://github.com/acme/api/issues/12", "acme/api#12", "https://github.com/acme/shop/issues/120"]
+    for number, issue in enumerate([*ours, *others]):
+        commit(repo, "01", f"Change {number}\n\nFixes {issue}.", {"a.py": issue})
+    repo.git("remote", "add", "origin", "git@github.com:acme/shop.git")
+    assert subjects(linked(repo.write({RETRO: retro()})).issues["12"]) == ["Change 0", "Change 1", "Change 2"]
+
+
+def test_a_commit_that_moves_a_plan_is_not_its_work(repo):
+    commit(repo, "01", "Write it down", {PLAN: plan()})
+    repo.git("mv", PLAN, "docs/plans/0012-archived.md")
+    commit(repo, "09", "Archive")
+    assert subjects(linked(repo).issues["12"]) == ["Write it down"]
+
+
+def test_work_that_a_changelog_leaves_out_was_released_with_its_batch(repo):
+    commit(repo, "01", "Start", {"CHANGELOG.md": "# Changelog\n"})
+    commit(repo, "02", "refactor: tidy (#12)", {"a.py": ""})
+    listed = commit(repo, "03", "fix: round", {"b.py": ""})
+    commit(repo, "04", "Release", {"CHANGELOG.md": f"## 1.4.0 (2026-03-04)\n\n- round ({listed})\n"})
+    commit(repo, "05", "refactor: tidy again (#13)", {"a.py": "1"})
+    issues = linked(repo.write({RETRO: retro(), "docs/retro/0013-a.md": retro(13)})).issues
+    assert (issues["12"].release, issues["13"].release) == ("1.4.0", None)
+
+
+def test_a_retro_may_state_its_own_release(repo):
+    expected = {
+        "Built it, and released it as 2.7.0.": "2.7.0",
+        "Shipped as `shop-v2.0.0-rc.1` on Monday.": "2.0.0-rc.1",
+        "It will be released as 2.7.0.": None,
+        "It wasn't shipped in 2.7.0.": None,
+        "#99 shipped in 2.7.0.": None,
+        "Released shop 2.6.0 → 2.7.0.": None,
+    }
+    repo.write({f"docs/retro/00{n}-a.md": staged(n, text) for n, text in enumerate(expected, 10)})
+    assert [issue.release for issue in repo.load().issues] == list(expected.values())

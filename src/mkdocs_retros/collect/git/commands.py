@@ -23,6 +23,8 @@ ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "LC_ALL": "C",
 }
+# A hook inherits these. They are relative to another folder, or make git take the root for the top of the checkout.
+LOCATIONS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 LARGEST_BLOB = 5 * 1024 * 1024
 
 # "https://user:token@gitlab.com:8443/acme/shop", "ssh://git@github.com/acme/shop.git"
@@ -52,10 +54,20 @@ def run(root: Path, *args: str) -> subprocess.CompletedProcess[bytes] | None:
     """One git command's outcome; None when git is not installed."""
     try:
         return subprocess.run(
-            [*GIT, *args], cwd=root, env=os.environ | ENVIRONMENT, capture_output=True, stdin=subprocess.DEVNULL
+            [*GIT, *args], cwd=root, env=_environment(root), capture_output=True, stdin=subprocess.DEVNULL
         )
     except OSError:
         return None
+
+
+def lies_in_a_checkout(root: Path) -> bool:
+    """Whether it or a folder above it has a `.git`."""
+    return any(os.path.exists(folder / ".git") for folder in (root, *root.parents))
+
+
+def _environment(root: Path) -> dict[str, str]:
+    dropped = LOCATIONS if lies_in_a_checkout(root) else ()
+    return {name: value for name, value in os.environ.items() if name not in dropped} | ENVIRONMENT
 
 
 def ask(root: Path, *args: str) -> str | None:
@@ -101,7 +113,7 @@ def blobs(root: Path, ids: Sequence[str]) -> Iterator[bytes | None]:
     with (
         contextlib.suppress(OSError),
         subprocess.Popen(
-            command, cwd=root, env=os.environ | ENVIRONMENT, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            command, cwd=root, env=_environment(root), stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
         ) as process,
     ):
         threading.Thread(target=_request, args=(process.stdin, ids), daemon=True).start()

@@ -53,6 +53,7 @@ class History:
     log: Log = field(default_factory=Log)
     tags: Mapping[str, str] = field(default_factory=dict)  # the commit of each
     gap: str | None = None  # why the log does not hold the whole history
+    addresses: tuple[str, ...] = ()  # of the repository on the web; only ever compared, and never shown
 
     def place_of(self, path: str) -> int | None:
         """The place in `log.files` of the file that has this path today."""
@@ -97,7 +98,8 @@ def read_history(settings: Settings, checkout: git.Checkout | None, cache: Cache
         cache.put(key, log)
     tags = {name: sha for name, sha in git.tags(root).items() if name.isprintable()}
     shown = {name: sha for name, sha in tags.items() if mask(name, settings.redact) == name}
-    return History(log, shown, _gap(log, checkout))
+    addresses = filter(None, (checkout.remote, git.web_url(settings.host.repo_url or "")))
+    return History(log, shown, _gap(log, checkout), tuple(addresses))
 
 
 def _why_unreadable(root: Path) -> str | None:
@@ -106,7 +108,7 @@ def _why_unreadable(root: Path) -> str | None:
     if done and b"safe.directory" in done.stderr:
         return DUBIOUS
     if done is None:
-        return NOT_INSTALLED if any((folder / ".git").exists() for folder in (root, *root.parents)) else None
+        return NOT_INSTALLED if git.lies_in_a_checkout(root) else None
     return DAMAGED if (root / ".git").exists() else None
 
 
@@ -142,7 +144,7 @@ def file_histories(root: Path, history: History, paths: Mapping[str, bool], cach
     return {
         path: FileHistory(
             added=None if file.added is None else commits[file.added],
-            headings=_heading_commits(changes.get(path) or [], commits),
+            headings=_heading_commits(changes.get(path) or [], commits, file.added or 0),
             readable=changes.get(path, []) is not None,
         )
         for path, file in files.items()
@@ -159,15 +161,16 @@ def _heading_changes(old: Counter[int], new: Counter[int]) -> dict[int, tuple[in
 
 
 def _heading_commits(
-    changes: Iterable[tuple[int, dict[int, tuple[int, int]]]], commits: list[LoggedCommit]
+    changes: Iterable[tuple[int, dict[int, tuple[int, int]]]], commits: list[LoggedCommit], added: int
 ) -> dict[int, list[LoggedCommit | None]]:
+    """No heading is older than the file, even one that the file which it replaced had too."""
     headings: dict[int, list[LoggedCommit | None]] = {}
     for place, changed in changes:
         for key, (before, after) in changed.items():
             known = headings.setdefault(key, [])
             # Those that were there before the log begins have no commit.
             known += [None] * (before - len(known))
-            known += [commits[place]] * (after - before)
+            known += [commits[max(place, added)]] * (after - before)
             if after < before:
                 del known[after - before :]
     return headings

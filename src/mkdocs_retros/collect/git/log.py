@@ -1,9 +1,10 @@
-"""Every commit and the files that it touched, from one `git log`. It asks for no author and no file's content."""
+"""Every commit and the files that it touched, from one `git log`. It keeps no author's name and no body."""
 
 import os
 import re
 import time
 import unicodedata
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
@@ -13,22 +14,31 @@ from typing import NamedTuple
 from mkdocs_retros.collect.git import commands as git
 from mkdocs_retros.collect.privacy.secrets import mask, one_line
 from mkdocs_retros.settings import Redaction
+from mkdocs_retros.text.mentions import named_issues
 
 MOST_COMMITS = 100_000
 LATEST_SECOND = 253402300799  # the end of the year 9999
 LOG = [
-    *("log", "-z", "--raw", "--root", "--no-abbrev", "--format=%H %at %P%x00%s%x00%b", "--encoding=UTF-8", "-l2000"),
+    *("log", "-z", "--raw", "--root", "--no-abbrev", "--format=%H %P%x00%ad%x00%ae%x00%s%x00%b", "--date=raw"),
     *("--no-show-signature", "--no-notes", "--no-ext-diff", "--no-textconv", "--no-color", "--no-relative"),
+    *("--encoding=UTF-8", "-l2000"),
 ]
 # Only these files' old versions can be asked for.
 PROSE_ENDINGS = (".md", ".markdown", ".mdx", ".mdc", ".rst", ".txt", ".cursorrules", ".windsurfrules", ".clinerules")
-# "Closes #12, #13", "Refs: PAY-12": all that is kept of a commit's body
+# "#12", "acme/shop#12", "https://github.com/acme/shop/issues/12", "PAY-12", "https://acme.atlassian.net/browse/PAY-12"
+ISSUE = re.compile(
+    r"(?:https?://[^\s/]{1,100}/)?(?:(?P<project>[\w./-]{0,200}?)(?:#|(?:/-)?/issues/)(?P<number>\d{1,9})"
+    r"|(?:browse/)?(?P<key>(?-i:[A-Z][A-Z0-9]{1,9})-\d{1,9}))\b"
+)
+# "Closes #12, #13", "Refs: PAY-12"
 TRAILER = re.compile(
     r"(?im)(?:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|implements)|^(?:refs?|references|issue|part of)):? "
-    r"((?:(?:#|(?-i:[A-Z][A-Z0-9]{1,9}-))\d{1,9}\b(?:, | and | )?){1,20})"
+    rf"(?:{ISSUE.pattern}(?:, | and | )?){{1,20}}"
 )
-# the "#12" or "PAY-12" of a trailer
-TRAILER_ID = re.compile(r"(?:[A-Z][A-Z0-9]{1,9}-)?\d+")
+# the "1772445600 -0700" of `--date=raw`, which a damaged commit lacks
+RAW_DATE = re.compile(r"(\d+) ([+-])(\d\d)(\d\d)")
+# the "0012" of "0012-sync.md"
+DIGITS = re.compile(r"\d{1,18}")
 OUTSIDE = "../"  # stands before the path of a file that is not under the root
 MOST_SUBTREES = 200
 Parents = Mapping[str, Sequence[str]]  # of each commit, parents first
@@ -37,10 +47,13 @@ Parents = Mapping[str, Sequence[str]]  # of each commit, parents first
 class LoggedCommit(NamedTuple):
     """A commit. Commits and files are known by their places in the log's lists."""
 
+    place: int
     sha: str
-    at: str  # the author's time, which a rebase keeps
+    at: str  # the author's time in UTC, which a rebase keeps
+    day: str  # where the author was
+    author: int  # a checksum, which only tells authors apart
     subject: str  # empty for a merge, whose subject names people and their branches
-    closes: tuple[str, ...]  # the issues that its body names in a trailer
+    names: tuple[str, ...]  # the issues in its subject and its trailers: "12", "PAY-12", "acme/shop#12"
     parents: tuple[int, ...]
     files: tuple[int, ...]
 
@@ -89,8 +102,9 @@ class _Touch(NamedTuple):
 
 class _Record(NamedTuple):
     sha: str
-    seconds: int
     parents: list[str]
+    date: str
+    author: str
     subject: str
     body: str
     touches: list[_Touch]
@@ -136,7 +150,7 @@ def _records(root: Path, checkout: git.Checkout, log: Log, revisions: str) -> li
 
 
 def _parsed(output: bytes) -> Iterator[_Record]:
-    """Fields end with NUL: a header, a subject and a body, then ":MODE MODE OLD NEW STATUS" and paths for each file."""
+    """Fields end with NUL: five of the format, then ":MODE MODE OLD NEW STATUS" and paths for each file."""
     fields = iter(output.split(b"\0"))
     touches: list[_Touch] = []
     for raw in fields:
@@ -144,11 +158,9 @@ def _parsed(output: bytes) -> Iterator[_Record]:
         if words and words[0].startswith(":"):
             touches.append(_touch(words, fields))
         elif words:
-            subject, body = (next(fields, b"").decode(errors="replace") for _ in range(2))
-            # A damaged commit has no time, and then its first parent stands in that place.
-            dated = len(words) > 1 and words[1].isdecimal() and len(words[1]) < len(words[0])
+            date, author, subject, body = (next(fields, b"").decode(errors="replace") for _ in range(4))
             touches = []
-            yield _Record(words[0], int(words[1]) if dated else 0, words[1 + dated :], subject, body, touches)
+            yield _Record(words[0], words[1:], date, author, subject, body, touches)
 
 
 def _touch(words: list[str], fields: Iterator[bytes]) -> _Touch:
@@ -192,17 +204,35 @@ def _append(root: Path, log: Log, records: Sequence[_Record], checkout: git.Chec
             _Touch(touch.status, from_root(folder + touch.before), from_root(folder + touch.path), touch.old, touch.new)
             for touch in (() if record.sha in checkout.boundary else record.touches)
         ]
-        is_merge = len(record.parents) > 1
+        subject = "" if len(record.parents) > 1 else one_line(record.subject, redaction)
+        at, day = _time_and_day(record.date)
         commit = LoggedCommit(
+            place=len(log.commits),
             sha=record.sha,
-            at=time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(min(record.seconds, LATEST_SECOND))),
-            subject="" if is_merge else one_line(record.subject, redaction),
-            closes=tuple(id for named in TRAILER.findall(record.body) for id in TRAILER_ID.findall(named)),
+            at=at,
+            day=day,
+            author=zlib.crc32(record.author.lower().encode()),
+            subject=subject,
+            names=tuple(dict.fromkeys((*named_issues(subject), *_in_trailers(f"{record.subject}\n{record.body}")))),
             parents=tuple(places[parent] for parent in record.parents if parent in places),
             files=_apply(log, touches),
         )
-        places[record.sha] = len(log.commits)
+        places[record.sha] = commit.place
         log.commits.append(commit)
+
+
+def _time_and_day(raw: str) -> tuple[str, str]:
+    found = RAW_DATE.fullmatch(raw)
+    seconds, sign, hours, minutes = found.groups() if found else ("0", "+", "0", "0")
+    local = int(seconds) + int(f"{sign}1") * (int(hours) * 60 + int(minutes)) * 60
+    utc, there = (time.gmtime(min(max(each, 0), LATEST_SECOND)) for each in (int(seconds), local))
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", utc), time.strftime("%Y-%m-%d", there)
+
+
+def _in_trailers(message: str) -> Iterator[str]:
+    for trailer in TRAILER.finditer(message):
+        for issue in ISSUE.finditer(trailer[0]):
+            yield issue["key"] or f"{issue['project'].lower()}#{issue['number']}".removeprefix("#")
 
 
 def _apply(log: Log, touches: Sequence[_Touch]) -> tuple[int, ...]:
@@ -213,6 +243,8 @@ def _apply(log: Log, touches: Sequence[_Touch]) -> tuple[int, ...]:
     places = [_place_of(log, touch, None if os.path.splitext(touch.path)[1] in gone else commit) for touch in touches]
     for touch, place in zip(touches, places, strict=True):
         file = log.files[place]
+        if _replaces(touch, file):
+            file.added = commit
         if touch.status == "R":
             file.path, file.former_paths = touch.path, (*file.former_paths, touch.before)
             file.renamed_in += (commit,)
@@ -222,6 +254,19 @@ def _apply(log: Log, touches: Sequence[_Touch]) -> tuple[int, ...]:
         if touch.old != touch.new and touch.path.lower().endswith(PROSE_ENDINGS):
             file.versions.append(Version(commit, touch.old, touch.new))
     return tuple(places)
+
+
+def _replaces(touch: _Touch, file: LoggedFile) -> bool:
+    """Whether new text takes a deleted file's path, or git takes "sprint-2.md" for an edit of "sprint-1.md".
+
+    It stays one file in the log, so that what was withheld of the old text's commits remains so.
+    """
+    if touch.status == "A":
+        return file.deleted and not (file.versions and file.versions[-1].old == touch.new)
+    if touch.status != "R" or touch.old == touch.new:
+        return False
+    before, after = ([*map(int, DIGITS.findall(os.path.basename(path)))] for path in (touch.before, touch.path))
+    return len(before) == len(after) and before != after
 
 
 def _place_of(log: Log, touch: _Touch, added: int | None) -> int:

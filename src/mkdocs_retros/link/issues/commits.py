@@ -1,126 +1,188 @@
-"""Which commits are each issue's: those that name it, and those that wrote its documents and name no other."""
+"""Which commits are each issue's, and how each is known to be."""
 
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime, timedelta
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from urllib.parse import urlsplit
 
-from mkdocs_retros.collect.git.log import Log, LoggedCommit
+from mkdocs_retros.collect.git.log import ISSUE, LoggedCommit
 from mkdocs_retros.link.issues.grouping import package_folder
-from mkdocs_retros.link.issues.times import BULK_RETROS
+from mkdocs_retros.link.issues.times import BULK_RETROS, Clock, is_near
 from mkdocs_retros.link.issues.trackers import has_plain_number
 from mkdocs_retros.link.repository import Files
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.issue import Issue
-from mkdocs_retros.text.mentions import named_issues
+from mkdocs_retros.model.issue import CommitBasis, Issue
+from mkdocs_retros.parse.changelog import SHORT_HASH
 
-# How far from an issue's own commits another may be, when its number is not enough.
-SAME_SPELL = timedelta(days=2)
 # "057-retry-the-sync", "retry-the-sync-01KQ6YEG": may be a mission's folder
 SLUG = re.compile(r"\w+(?:-\w+)+")
+# "chore(main): release 1.4.0", "chore(release): publish", "Bump version to 1.4.0", "v1.4.0"
+RELEASING = re.compile(r"(?i)\w+\(release\)|(?:chore(?:\(.*?\))?: )?(?:release\b|bump (?:the )?version|v?\d+\.\d)")
 
-Named = Mapping[int, tuple[str, ...]]  # by a commit's place in the log: the numbers and keys that it names
-
-
-def names_in(log: Log) -> Named:
-    """What each commit's subject and trailers name."""
-    named = (tuple(dict.fromkeys((*named_issues(commit.subject), *commit.closes))) for commit in log.commits)
-    return {place: ids for place, ids in enumerate(named) if ids}
+Claim = tuple[str, LoggedCommit]  # an issue's key, and a commit
 
 
 class CommitFinder:
-    """Gives issues their commits, which are known by their places in the log."""
+    """Gives issues their commits, by the surest evidence first."""
 
-    def __init__(self, files: Files, named: Named, issues: Sequence[Issue], reused: float) -> None:
-        self._files, self._log = files, files.history.log
-        self._named, self._issues, self._reused = named, issues, reused
-        self._by_number = defaultdict(list)
+    def __init__(
+        self, files: Files, clock: Clock, documents: Mapping[str, Document], issues: Sequence[Issue], reused: float
+    ) -> None:
+        self._files, self._log, self._clock = files, files.history.log, clock
+        self._documents, self._issues, self._reused = documents, issues, reused
+        self._by_name = defaultdict(list)  # by "12", "PAY-12", "acme/shop#12" or a mission's folder
         for issue in issues:
-            if issue.number:
-                self._by_number[issue.number].append(issue)
+            for name in self._names_of(issue):
+                self._by_name[name].append(issue)
+        self._projects = {issue.number.partition("-")[0] for issue in issues if issue.number}
+        self._has_missions = not all(issue.number for issue in issues)
         self._homes = {issue.key: tuple({package_folder(path) for path in issue.documents} - {""}) for issue in issues}
         self._every_home = tuple({home for homes in self._homes.values() for home in homes})
-        self._writing: dict[str, set[int]] = {}
+        self._found: defaultdict[str, dict[int, CommitBasis]] = defaultdict(dict)
+        self._writing: defaultdict[str, list[LoggedCommit]] = defaultdict(list)
 
-    def by_issue(self, documents: Mapping[str, Document]) -> dict[str, list[int]]:
+    def by_issue(self) -> dict[str, dict[LoggedCommit, CommitBasis]]:
         """Each issue's commits, oldest first."""
-        self._writing = self._writing_commits(documents)
-        found = defaultdict(set, {key: set(places) for key, places in self._writing.items()})
-        for place, ids in self._named.items():
-            for issue in filter(None, (self._meant(place, id) for id in ids if id in self._by_number)):
-                found[issue.key].add(place)
-        for key, place in self._naming_missions(documents):
-            found[key].add(place)
-        commits = self._log.commits
-        shown = {
-            place
-            for place in set().union(*found.values())
-            if not self._files.visibility.withholds_commit(commits[place])
+        for key, commit in self._on_documents():
+            self._writing[key].append(commit)
+        self._add("named", [(issue.key, commit) for commit in self._log.commits for issue in self._meant(commit)])
+        self._add("document", [(key, commit) for key, some in self._writing.items() for commit in some])
+        self._add_unclaimed("merge", self._merged())
+        self._add_unclaimed("cited", self._cited())
+        self._add_unclaimed("between", self._between_stages())
+        is_withheld = self._files.visibility.withholds_commit
+        return {
+            key: {commit: found[commit.place] for commit in self._oldest_first(key) if not is_withheld(commit)}
+            for key, found in self._found.items()
         }
-        return {key: sorted(places & shown, key=lambda p: (commits[p].at, p)) for key, places in found.items()}
 
-    def _writing_commits(self, documents: Mapping[str, Document]) -> dict[str, set[int]]:
-        """Those on an issue's retro or plan, unless they name only others or are on many issues' files at once."""
-        owners = defaultdict(list)
+    def _add(self, basis: CommitBasis, claims: Sequence[Claim]) -> None:
+        for key, commit in claims:
+            self._found[key].setdefault(commit.place, basis)
+
+    def _add_unclaimed(self, basis: CommitBasis, claims: Iterator[Claim]) -> None:
+        """Lesser evidence counts only for a commit that names no issue, is no other's yet, and cuts no release."""
+        taken = {place for found in self._found.values() for place in found}
+        free = ((key, commit) for key, commit in claims if commit.place not in taken and not self._names_in(commit))
+        self._add(basis, [(key, commit) for key, commit in free if not RELEASING.match(commit.subject)])
+
+    def _oldest_first(self, key: str) -> list[LoggedCommit]:
+        commits = (self._log.commits[place] for place in self._found.get(key, ()))
+        return sorted(commits, key=lambda commit: (commit.at, commit.place))
+
+    def _names_of(self, issue: Issue) -> set[str]:
+        if not issue.number:
+            mission = self._documents[issue.documents[0]].mission
+            return {posixpath.basename(mission.folder)} if mission else set()
+        own = () if issue.tracker else self._files.history.addresses
+        projects = [urlsplit(address).path.strip("/") for address in own]
+        if tracked := ISSUE.fullmatch(issue.tracker_url or ""):
+            projects.append(tracked["project"])
+        return {issue.number, *(f"{project.lower()}#{issue.number}" for project in projects if project)}
+
+    def _names_in(self, commit: LoggedCommit) -> list[str]:
+        """Without what only looks like a key, such as "UTF-8"."""
+        slugs = SLUG.findall(commit.subject) if self._has_missions else ()
+        names = [n for n in commit.names if n.isdecimal() or "#" in n or n.partition("-")[0] in self._projects]
+        return [*names, *(slug for slug in slugs if slug in self._by_name)]
+
+    def _on_documents(self) -> Iterator[Claim]:
+        """Those that write an issue's retro or plan. A move, or an edit in a sweep of the code, is not its work."""
+        touched: defaultdict[int, defaultdict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
         for issue in self._issues:
-            files = (self._files.history.file(path) for path in issue.documents if documents[path].kind != "roadmap")
-            for place in {place for file in files if file for place in file.commits}:
-                owners[place].append(issue)
-        writing = defaultdict(set)
-        for place, issues in owners.items():
-            named = [id for id in self._named.get(place, ()) if id.isdecimal() or id in self._by_number]
-            for issue in issues:
-                if issue.number in named or self._is_only_about(place, issue, issues, named):
-                    writing[issue.key].add(place)
-        return writing
+            for path in issue.documents:
+                if self._documents[path].kind != "roadmap" and (file := self._files.history.file(path)):
+                    for place in file.commits:
+                        if place == file.added or (place > (file.added or -1) and place not in file.renamed_in):
+                            touched[place][issue.key].append(place == file.added)
+        for place, by_issue in touched.items():
+            commit = self._log.commits[place]
+            named = {issue.key for name in self._names_in(commit) for issue in self._by_name.get(name, ())}
+            for key, added in by_issue.items():
+                is_own = len(by_issue) < BULK_RETROS and (any(added) or len(added) == len(commit.files))
+                if key in named or (is_own and not named):
+                    yield key, commit
 
-    def _is_only_about(self, place: int, issue: Issue, owners: Sequence[Issue], named: Sequence[str]) -> bool:
-        """A commit that merely edits an old plan, as in a rename throughout the code, is not that plan's work."""
-        if len(owners) >= BULK_RETROS or any(id in self._by_number for id in named):
-            return False
-        files = [file for path in issue.documents if (file := self._files.history.file(path))]
-        is_only_on_them = sum(place in file.commits for file in files) == len(self._log.commits[place].files)
-        return is_only_on_them or any(file.added == place for file in files)
+    def _meant(self, commit: LoggedCommit) -> Iterator[Issue]:
+        """The issues that a commit names. Where several have one number, its files and its time must leave only one."""
+        for name in self._names_in(commit):
+            claimants = self._by_name.get(name, [])
+            is_reused = name.isdecimal() and not all(has_plain_number(issue, self._reused) for issue in claimants)
+            if is_reused or len(claimants) > 1:
+                writers = [issue for issue in claimants if commit in self._writing[issue.key]]
+                claimants = writers or self._by_place_and_time(commit, claimants)
+            if len(claimants) == 1:
+                yield claimants[0]
 
-    def _meant(self, place: int, id: str) -> Issue | None:
-        """Which of the issues with this number a commit names."""
-        claimants = self._by_number[id]
-        if writers := [issue for issue in claimants if place in self._writing.get(issue.key, ())]:
-            return _only(writers)
-        if len(claimants) == 1 and (not id.isdecimal() or has_plain_number(claimants[0], self._reused)):
-            return claimants[0]
-        return self._by_place_and_time(self._log.commits[place], claimants)
-
-    def _by_place_and_time(self, commit: LoggedCommit, claimants: list[Issue]) -> Issue | None:
+    def _by_place_and_time(self, commit: LoggedCommit, claimants: list[Issue]) -> list[Issue]:
         at_home = [issue for issue in claimants if self._touches(commit, self._homes[issue.key])]
-        if len(at_home) == 1 and not self._writing.get(at_home[0].key):
-            return at_home[0]
+        if len(at_home) == 1 and not self._writing[at_home[0].key]:
+            return at_home
         if not at_home and self._touches(commit, self._every_home):
-            return None
-        return _only([issue for issue in at_home or claimants if self._is_in_spell(commit, issue)])
+            return []
+        return [issue for issue in at_home or claimants if _is_around(commit, self._writing[issue.key])]
 
     def _touches(self, commit: LoggedCommit, folders: tuple[str, ...]) -> bool:
         return any(self._log.files[place].path.startswith(folders) for place in commit.files)
 
-    def _is_in_spell(self, commit: LoggedCommit, issue: Issue) -> bool:
-        times = [datetime.fromisoformat(self._log.commits[place].at) for place in self._writing.get(issue.key, ())]
-        at = datetime.fromisoformat(commit.at)
-        return bool(times) and min(times) - at <= SAME_SPELL and at - max(times) <= SAME_SPELL
+    def _merged(self) -> Iterator[Claim]:
+        """The branch of each merge that closes one issue. The log has a branch just before its merge."""
+        seen = set()  # so that a branch within a branch keeps its own issue
+        for merge in (commit for commit in self._log.commits if len(commit.parents) > 1 and commit.names):
+            closed = [*self._meant(merge)] if len(self._names_in(merge)) == 1 else []
+            pending = [*merge.parents[1:]]
+            while pending:
+                if (place := pending.pop()) > merge.parents[0] and place not in seen:
+                    seen.add(place)
+                    pending += self._log.commits[place].parents
+                    yield from ((issue.key, self._log.commits[place]) for issue in closed)
 
-    def _naming_missions(self, documents: Mapping[str, Document]) -> Iterable[tuple[str, int]]:
-        missions = ((documents[issue.documents[0]].mission, issue.key) for issue in self._issues if not issue.number)
-        keys = defaultdict(list)
-        for mission, key in missions:
-            if mission:
-                keys[posixpath.basename(mission.folder)].append(key)
-        if not keys:
-            return
-        for place, commit in enumerate(self._log.commits):
-            for slug in SLUG.findall(commit.subject):
-                if len(keys.get(slug, ())) == 1:
-                    yield keys[slug][0], place
+    def _cited(self) -> Iterator[Claim]:
+        """A retro also cites causes and precedents, so only its authors' commits of its own time and package count."""
+        by_hash = {commit.sha[:SHORT_HASH]: commit for commit in self._log.commits}
+        citing: defaultdict[LoggedCommit, list[Issue]] = defaultdict(list)
+        for issue in (issue for issue in self._issues if issue.key in self._found):
+            own = self._oldest_first(issue.key)
+            for sha in {sha for path in issue.documents for sha in self._documents[path].body.hashes}:
+                commit = by_hash.get(sha[:SHORT_HASH])
+                if not (commit and commit.sha.startswith(sha) and commit.author in {each.author for each in own}):
+                    continue
+                # Where the retro's commit is all that there is, the work came before it.
+                has_begun = own[0].at <= commit.at or (len(own) == 1 and is_near(commit.at, own[0].at))
+                is_elsewhere = not self._is_at_home(commit, issue) and self._touches(commit, self._every_home)
+                if has_begun and commit.at <= own[-1].at and not is_elsewhere:
+                    citing[commit].append(issue)
+        for commit, issues in citing.items():
+            if len({issue.documents for issue in issues}) == 1:
+                yield from ((issue.key, commit) for issue in issues)
+
+    def _between_stages(self) -> Iterator[Claim]:
+        """What the author of two stages committed between them, while no other issue in its package was under way."""
+        under_way = defaultdict(list)
+        for issue in self._issues:
+            for first, last in pairwise(self._stage_commits(issue)):
+                between = self._log.commits[first.place + 1 : last.place] if is_near(first.at, last.at) else []
+                for commit in between:
+                    if self._is_at_home(commit, issue):
+                        under_way[commit].append((issue.key, first, last))
+        for commit, spans in under_way.items():
+            _, first, last = spans[0]
+            is_alone = all(span[1:] == (first, last) for span in spans)  # or they share a retro
+            if is_alone and first.at <= commit.at <= last.at and commit.author in (first.author, last.author):
+                yield from ((key, commit) for key, _, _ in spans)
+
+    def _is_at_home(self, commit: LoggedCommit, issue: Issue) -> bool:
+        return not self._homes[issue.key] or self._touches(commit, self._homes[issue.key])
+
+    def _stage_commits(self, issue: Issue) -> list[LoggedCommit]:
+        """Those that added its plan and each of its stages, in the order of the log."""
+        documents = [self._documents[path] for path in issue.documents if self._documents[path].kind != "roadmap"]
+        commits = (commit for d in documents for commit in (self._clock.added(d), *self._clock.stages(d)))
+        return sorted(set(filter(None, commits)))
 
 
-def _only(issues: Sequence[Issue]) -> Issue | None:
-    return issues[0] if len(issues) == 1 else None
+def _is_around(commit: LoggedCommit, others: Sequence[LoggedCommit]) -> bool:
+    times = [other.at for other in others]
+    return bool(times) and is_near(commit.at, min(max(commit.at, min(times)), max(times)))

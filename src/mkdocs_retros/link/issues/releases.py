@@ -1,33 +1,41 @@
-"""The release that first had an issue's work, from a changelog or else a tag."""
+"""The release that had an issue's work: from a changelog, or else a tag, or else as its retro states."""
 
 import posixpath
 import re
 from bisect import bisect
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from datetime import date, timedelta
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from mkdocs_retros.collect.git.history import History
-from mkdocs_retros.collect.git.log import PROSE_ENDINGS
+from mkdocs_retros.collect.git.log import PROSE_ENDINGS, LoggedCommit
 from mkdocs_retros.link.issues.grouping import package_folder, retros_of
-from mkdocs_retros.link.issues.times import Clock
+from mkdocs_retros.link.issues.times import Clock, is_near
 from mkdocs_retros.link.issues.trackers import has_plain_number
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.issue import Issue, Release
 from mkdocs_retros.parse.changelog import SHORT_HASH, Changelog, ChangelogEntry
+from mkdocs_retros.text.mentions import issue_numbers
+from mkdocs_retros.text.sentences import sentences
+from mkdocs_retros.text.vocabulary import any_of, has
 
 # "v1.4.0", and with the package that it is of: "shop-v1.4.0", "@acme/shop@1.4.0", "libs/shop/v1.4.0"
 VERSION_TAG = re.compile(
     r"(?:(?P<family>.{1,100}?)[-@/_])?[vV]?\d{1,4}(?:\.\d{1,6}){1,3}(?:[-+.]?[A-Za-z][\w.+-]{0,40})?"
 )
+# "released it as 2.7.0", "Shipped in shop-v1.4.0", "releasing @acme/shop v1.4.0-rc.1"
+STATED = re.compile(
+    rf"(?i)\b(?:{any_of('releasing', 'verbs')}) (?:(?:{any_of('releasing', 'links')}) ){{0,4}}"
+    r"(?:[\w@/-]{1,80}?[ @-])?v?(?P<version>\d{1,4}\.\d{1,6}\.\d{1,6}(?:-[a-z]\w*(?:\.\d+)?)?)\b(?! ?(?:→|->))"
+)
 # "docs(retro): notes for #12", where a squashed "Retry the sync (#12)" has both the work and its retro
 ABOUT_RETRO = re.compile(r"(?i)\bretro(?:s|spectives?)?\b")
 # the "docs(retro): " and " (#12)" around what a changelog repeats of a subject
 SUBJECT_FRAME = re.compile(r"^\w{1,20}(?:\([^()]{0,60}\))?!?: | \(#[^()]{0,60}\)$")
-
 NOT_YET = "~"  # sorts after every time
+
+Commits = Sequence[LoggedCommit]
 
 
 class ReleaseFinder:
@@ -44,46 +52,34 @@ class ReleaseFinder:
         self._changelogs, self._history, self._documents, self._reused = changelogs, history, documents, reused
         self._log, self._clock = history.log, clock
         self._homes = {path: _home_of(path) for path in changelogs}
-        self._first_tags: dict[str, dict[int, tuple[str, int]]] = {}
 
-    def release(self, issue: Issue, commits: Sequence[int]) -> Release | None:
-        """`commits` are the issue's, by their places in the log."""
+    def release(self, issue: Issue, commits: Commits) -> Release | None:
+        """`commits` are the issue's, oldest first."""
         if issue.state == "not-planned" or not (issue.documents or issue.state == "closed"):
             return None  # what names it is not its work, or not all of it
-        work = self._work(issue, self._before_review(issue, commits))
-        return self._in_changelogs(issue, commits, work) or self._in_tags(issue, work)
-
-    def _before_review(self, issue: Issue, commits: Sequence[int]) -> list[int]:
-        """The commits of the work that a retro looks back on, without the retro's own and later afterthoughts."""
         retros = retros_of(issue, self._documents)
-        end = max(self._review_times(retros), default=NOT_YET)
+        work = self._work(issue, self._before_review(retros, commits))
+        return self._in_changelogs(issue, commits, work) or self._in_tags(issue, work) or _stated(retros)
+
+    def _before_review(self, retros: Sequence[Document], commits: Commits) -> Commits:
+        """The commits of the work that a retro looks back on, without the retro's own and later afterthoughts."""
+        stages = (pair for retro in retros for pair in zip(retro.stages, self._clock.stages(retro), strict=True))
+        end = max((commit.at if commit else NOT_YET for stage, commit in stages if stage.reviewed), default=NOT_YET)
         files = {self._history.place_of(retro.path) for retro in retros}
-        kept = []
-        for place in commits:
-            commit = self._log.commits[place]
-            writes_the_retro = not files.isdisjoint(commit.files) and ABOUT_RETRO.search(commit.subject)
-            if commit.at <= end and not writes_the_retro:
-                kept.append(place)
-        return kept
+        return [c for c in commits if c.at <= end and (files.isdisjoint(c.files) or not ABOUT_RETRO.search(c.subject))]
 
-    def _review_times(self, retros: Sequence[Document]) -> Iterator[str]:
-        for retro in retros:
-            for stage, commit in zip(retro.stages, self._clock.stages(retro), strict=True):
-                if stage.reviewed:
-                    yield commit.at if commit else NOT_YET
-
-    def _work(self, issue: Issue, commits: Sequence[int]) -> list[int]:
+    def _work(self, issue: Issue, commits: Commits) -> Commits:
         """A release that holds only an issue's plan or retro, or its mission's folder, does not have its work yet."""
         missions = (self._documents[path].mission for path in issue.documents)
         folders = tuple({f"{mission.folder}/" for mission in missions if mission})
-        paths = {place: [path for path in self._paths(place) if not path.startswith(folders)] for place in commits}
-        code = [place for place in commits if not all(path.lower().endswith(PROSE_ENDINGS) for path in paths[place])]
-        return code or [place for place in commits if paths[place] and self._documents.keys().isdisjoint(paths[place])]
+        paths = {commit: [path for path in self._paths(commit) if not path.startswith(folders)] for commit in commits}
+        code = [commit for commit in commits if not all(path.lower().endswith(PROSE_ENDINGS) for path in paths[commit])]
+        return code or [c for c in commits if paths[c] and self._documents.keys().isdisjoint(paths[c])]
 
-    def _paths(self, *commits: int) -> list[str]:
-        return [self._log.files[file].path for commit in commits for file in self._log.commits[commit].files]
+    def _paths(self, *commits: LoggedCommit) -> list[str]:
+        return [self._log.files[file].path for commit in commits for file in commit.files]
 
-    def _in_changelogs(self, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> Release | None:
+    def _in_changelogs(self, issue: Issue, commits: Commits, work: Commits) -> Release | None:
         """The nearest changelog above the issue's documents that has it, or else the earliest of the others."""
         above = [path for path, home in self._homes.items() if any(d.startswith(home) for d in issue.documents)]
         for path in sorted(above, key=lambda path: (-len(self._homes[path]), path)):
@@ -91,130 +87,102 @@ class ReleaseFinder:
                 return release
         if not has_plain_number(issue, self._reused):
             return None
-        touched = "\n" + "\n".join(self._paths(*work))
-        others = (
-            self._in_changelog(path, issue, commits, work)
-            for path, changelog in self._changelogs.items()
-            if path not in above and (issue.number in changelog.by_issue or f"\n{self._homes[path]}" in touched)
-        )
+        others = (self._in_changelog(path, issue, commits, work) for path in self._changelogs if path not in above)
         return min(filter(None, others), key=lambda release: (release.at or NOT_YET, release.place), default=None)
 
-    def _in_changelog(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> Release | None:
-        changelog = self._changelogs[path]
-        hashes = {place: self._log.commits[place].sha[:SHORT_HASH] for place in commits}
-        listed = {place: changelog.by_hash[sha] for place, sha in hashes.items() if sha in changelog.by_hash}
-        lines = [line for place, line in listed.items() if place in work]
-        lines += self._naming(path, issue, commits, work)
-        first = min(lines + self._around_work(path, listed, commits, work), default=None)
+    def _in_changelog(self, path: str, issue: Issue, commits: Commits, work: Commits) -> Release | None:
+        """The commits between two edits of a changelog are a batch, which goes out in one version."""
+        changelog, edits = self._changelogs[path], self._edits(path)
+        at_home = (commit for commit in work if any(n.startswith(self._homes[path]) for n in self._paths(commit)))
+        batch = next((bisect(edits, commit.place) for commit in at_home), 0)  # 0 is before the changelog began
+        # Such as the plan's: a version that lists only these does not have the work.
+        others = [commit for commit in commits if not batch or bisect(edits, commit.place) != batch]
+        listed = (changelog.by_hash.get(commit.sha[:SHORT_HASH]) for commit in work)
+        naming = (entry for entry in self._naming(path, issue, commits) if not _repeats(entry, others, work))
+        # A changelog may leave out a refactoring, and list others of its batch.
+        first = min(filter(None, listed), default=None) or min(naming, default=self._entry_of_batch.get((path, batch)))
         if first is None:
             return None
         version, day = changelog.versions[first.version]
-        return Release(version=version, at=day, place=Place(path, first.number), cut_at=self._cut_at(path, day, work))
+        cuts = (self._log.commits[place].at for place in edits[batch:] if work and place > work[0].place)
+        cut_at = next((at for at in cuts if day is None or is_near(at, day)), None)
+        return Release(version=version, basis="changelog", at=day, place=Place(path, first.number), cut_at=cut_at)
 
-    def _cut_at(self, path: str, day: str | None, work: Sequence[int]) -> str | None:
-        """The time of the changelog's first commit after the work, unless that is before the version's date."""
-        file = self._history.file(path)
-        if not (file and work):
-            return None
-        following = bisect(file.commits, work[0])
-        at = self._log.commits[file.commits[following]].at if following < len(file.commits) else None
-        return at if at and (day is None or (day >= _day_before(at) and at >= _day_before(day))) else None
-
-    def _naming(self, path: str, issue: Issue, commits: Sequence[int], work: Sequence[int]) -> list[ChangelogEntry]:
-        """The entries with the issue's number, but for those that repeat the subject of a plan's or retro's commit."""
-        lines = self._with_number(path, issue, commits)
-        if not lines:
-            return []
-        subjects = {place: SUBJECT_FRAME.sub("", self._log.commits[place].subject) for place in commits}
-        paperwork = set(subjects.values()) - {subjects[place] for place in work}
-        return [line for line in lines if not any(_repeats(line, subject) for subject in paperwork)]
-
-    def _with_number(self, path: str, issue: Issue, commits: Sequence[int]) -> list[ChangelogEntry]:
-        """A number that was used twice counts only in its package's own changelog, and not before its time."""
-        changelog = self._changelogs[path]
-        lines = changelog.by_issue.get(issue.number or "", [])
-        if not lines or has_plain_number(issue, self._reused):
-            return lines
-        if not self._homes[path]:
-            return []
-        begun = _day_before(self._log.commits[commits[0]].at) if commits else ""
-        return [line for line in lines if (changelog.versions[line.version][1] or NOT_YET) >= begun]
-
-    def _around_work(
-        self, path: str, listed: Mapping[int, ChangelogEntry], commits: Sequence[int], work: Sequence[int]
-    ) -> list[ChangelogEntry]:
-        """A changelog may leave out a refactoring and list its plan. That counts if no release can lie between them."""
-        file = self._history.file(path)
-        if not (listed and file):
-            return []
-        if work:
-            return [
-                line for place, line in listed.items() if bisect(file.commits, place) == bisect(file.commits, work[0])
-            ]
-        first, last = listed.get(commits[0]), listed.get(commits[-1])
-        return [first] if first and last and len(commits) > 1 and first.version == last.version else []
-
-    def _in_tags(self, issue: Issue, work: Sequence[int]) -> Release | None:
-        """Where the log has a gap, earlier work and earlier tags may lie in it."""
-        if not work or self._history.gap or not self._families:
-            return None
-        first_tags = self._first_tags_of(self._family_of(issue, work))
-        tagged = [first_tags[place] for place in work if place in first_tags]
-        if not tagged:
-            return None
-        name, place = min(tagged, key=lambda tag: tag[1])
-        return Release(version=name, at=self._log.commits[place].at, cut_at=self._log.commits[place].at)
-
-    def _family_of(self, issue: Issue, work: Sequence[int]) -> str:
-        """The package whose tags are the issue's: where its documents lie, or else where its work does."""
-        names = [posixpath.basename(package_folder(path).rstrip("/")) for path in issue.documents]
-        for path in self._paths(*work):
-            names += path.split("/")[:3]
-        for name in filter(None, names):
-            if name in self._families:
-                return name
-        if len(self._families) == 1 and not issue.package:
-            return next(iter(self._families))
-        return ""
+    def _edits(self, changelog: str) -> list[int]:
+        file = self._history.file(changelog)
+        return file.commits if file else []
 
     @cached_property
-    def _families(self) -> dict[str, list[tuple[int, str]]]:
-        """The version tags on this history with their commits, by their package; "" is the whole repository."""
-        if not self._history.tags:
-            return {}
-        places = {commit.sha: place for place, commit in enumerate(self._log.commits)}
-        families = defaultdict(list)
-        for name, sha in self._history.tags.items():
-            if (version := VERSION_TAG.fullmatch(name)) and sha in places:
-                families[posixpath.basename(version["family"] or "")].append((places[sha], name))
-        return dict(families)
+    def _entry_of_batch(self) -> dict[tuple[str, int], ChangelogEntry]:
+        """By changelog and batch: an entry for one of its commits, if all that are listed are in one version."""
+        places = {commit.sha[:SHORT_HASH]: commit.place for commit in self._log.commits}
+        versions: defaultdict[tuple[str, int], dict[int, ChangelogEntry]] = defaultdict(dict)
+        for path, changelog in self._changelogs.items():
+            edits = self._edits(path)
+            for sha, entry in changelog.by_hash.items():
+                if sha in places and 0 < (batch := bisect(edits, places[sha])) < len(edits):
+                    versions[path, batch][entry.version] = entry
+        return {key: min(entries.values()) for key, entries in versions.items() if len(entries) == 1}
 
-    def _first_tags_of(self, family: str) -> dict[int, tuple[str, int]]:
-        """For each commit, the first tag of a family that has it, and that tag's commit."""
-        if family not in self._first_tags:
-            first: dict[int, tuple[str, int]] = {}
-            # Of two tags on one commit, "v1.4.0" says more than "v1.4" and than "v1.4.0-rc.1".
-            for tagged, name in sorted(self._families.get(family, ()), key=_tag_order):
-                pending = [tagged]
+    def _naming(self, path: str, issue: Issue, commits: Commits) -> list[ChangelogEntry]:
+        """A number that was used twice counts only in its package's own changelog, and not before its time."""
+        changelog = self._changelogs[path]
+        entries = changelog.by_issue.get(issue.number or "", [])
+        if has_plain_number(issue, self._reused):
+            return entries
+        begun = min(commits[0].day, commits[0].at[:10]) if commits else ""
+        return [e for e in entries if self._homes[path] and (changelog.versions[e.version][1] or NOT_YET) >= begun]
+
+    def _in_tags(self, issue: Issue, work: Commits) -> Release | None:
+        """Where the log has a gap, earlier work and earlier tags may lie in it."""
+        if not work or self._history.gap or not self._first_tags:
+            return None
+        # An issue's tags are those of the package where its documents lie, or else where its work does.
+        names = [posixpath.basename(package_folder(path).rstrip("/")) for path in issue.documents]
+        names += [name for path in self._paths(*work) for name in path.split("/")[:3]]
+        usual = next(iter(self._first_tags)) if len(self._first_tags) == 1 and not issue.package else ""
+        family = next((name for name in names if name and name in self._first_tags), usual)
+        first_tags = self._first_tags.get(family, {})
+        if tagged := [first_tags[commit.place] for commit in work if commit.place in first_tags]:
+            commit, name = min(tagged)
+            return Release(version=name, basis="tag", at=commit.at, cut_at=commit.at)
+        return None
+
+    @cached_property
+    def _first_tags(self) -> dict[str, dict[int, tuple[LoggedCommit, str]]]:
+        """By package, where "" is the whole repository: for each commit, the first version tag that has it."""
+        by_sha = {commit.sha: commit for commit in self._log.commits}
+        tags = [(by_sha[sha], name) for name, sha in self._history.tags.items() if sha in by_sha]
+        families: dict[str, dict[int, tuple[LoggedCommit, str]]] = {}
+        # Of two tags on one commit, "v1.4.0" says more than "v1.4" and than "v1.4.0-rc.1".
+        for tag in sorted(tags, key=lambda tag: (tag[0].place, sum(map(str.isalpha, tag[1])), -len(tag[1]), tag[1])):
+            if version := VERSION_TAG.fullmatch(tag[1]):
+                first, pending = families.setdefault(posixpath.basename(version["family"] or ""), {}), [tag[0].place]
                 while pending:
                     if (place := pending.pop()) not in first:
-                        first[place] = name, tagged
+                        first[place] = tag
                         pending += self._log.commits[place].parents
-            self._first_tags[family] = first
-        return self._first_tags[family]
+        return families
 
 
-def _tag_order(tag: tuple[int, str]) -> tuple[int, int, int, str]:
-    place, name = tag
-    return place, sum(map(str.isalpha, name)), -len(name), name
+def _repeats(entry: ChangelogEntry, commits: Commits, work: Commits) -> bool:
+    """Whether an entry is the subject of one of `commits`, and of none of the work."""
+
+    def subjects(some: Commits) -> set[str]:
+        return {SUBJECT_FRAME.sub("", commit.subject).replace("`", "") for commit in some}
+
+    return any(" " in text and text in entry.text.replace("`", "") for text in subjects(commits) - subjects(work))
 
 
-def _repeats(line: ChangelogEntry, subject: str) -> bool:
-    return " " in subject and subject.replace("`", "") in line.text.replace("`", "")
-
-
-def _day_before(time: str) -> str:
-    return (date.fromisoformat(time[:10]) - timedelta(days=1)).isoformat()
+def _stated(retros: Sequence[Document]) -> Release | None:
+    """The last summary to say so, unless what leads up to it is a denial, a plan or another issue."""
+    for retro in reversed(retros):
+        for stage in reversed(retro.stages):
+            for found in filter(None, map(STATED.search, sentences(stage.summary.text if stage.summary else ""))):
+                before = found.string[: found.start()]
+                if not has(before, "releasing", "doubts") and set(issue_numbers(before)) <= set(retro.issues):
+                    return Release(version=found["version"], basis="retro", place=Place(retro.path, stage.line))
+    return None
 
 
 def _home_of(changelog: str) -> str:

@@ -2,7 +2,8 @@
 
 A time with seconds was read from a clock, and a whole minute is mostly a guess. So the first is kept, and the second
 gives way to the commit that added the stage, when that commit is near and speaks for that stage alone. Where mixing
-the two clocks would put a file's stages out of order, the file keeps its own.
+the two clocks would put a file's stages out of order, the file keeps its own. A day or a minute also gives way when
+git shows that it cannot be true.
 """
 
 from collections import Counter
@@ -11,7 +12,7 @@ from datetime import datetime, timedelta
 from itertools import pairwise
 
 from mkdocs_retros.collect.git.history import FileHistory, heading_key
-from mkdocs_retros.collect.git.log import LoggedCommit
+from mkdocs_retros.collect.git.log import Log, LoggedCommit
 from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Diagnostic, Document
@@ -27,7 +28,8 @@ DAY = len("2026-03-02")
 class Clock:
     """The commit that added each document and each stage."""
 
-    def __init__(self, documents: Sequence[Document], histories: Mapping[str, FileHistory]) -> None:
+    def __init__(self, documents: Sequence[Document], histories: Mapping[str, FileHistory], log: Log) -> None:
+        self._first_naming = {name: commit for commit in reversed(log.commits) for name in commit.names}
         known = [document for document in documents if document.path in histories]
         self._added = {document.path: histories[document.path].added for document in known}
         self._stages = {document.path: _stage_commits(document, histories[document.path]) for document in known}
@@ -43,6 +45,17 @@ class Clock:
     def stages(self, document: Document) -> list[LoggedCommit | None]:
         """The same for each of its stages."""
         return list(map(self._telling, self._stages.get(document.path, [None] * len(document.stages))))
+
+    def contradicts(self, document: Document, stage: Stage, commit: LoggedCommit) -> bool:
+        """Whether a stage of an issue states a time days after its own commit, or days before the issue's first.
+
+        A late commit alone proves nothing, since a retro may be committed long after it was held.
+        """
+        stated = stage.stated_at
+        if not (stated and stage.heading and document.issue) or is_near(stated[:DAY], commit.day):
+            return False
+        first = self._first_naming.get(document.issue, commit)
+        return stated > commit.at or (stated < first.at < commit.at and not is_near(stated[:DAY], first.day))
 
     def was_imported(self, document: Document) -> bool:
         """Whether it came with many others in one commit."""
@@ -73,7 +86,7 @@ def _with_its_day_chosen(document: Document, clock: Clock) -> Document:
     """Of the two days that "03/04/2026" may mean, the one around which the file was committed."""
     if document.date or not document.stages or not (added := clock.added(document)):
         return document
-    stage, committed = document.stages[0], datetime.fromisoformat(added.at[:DAY])
+    stage, committed = document.stages[0], datetime.fromisoformat(added.day)
     near = [day for day in stage.possible_days if abs(datetime.fromisoformat(day) - committed) <= AROUND_ITS_DAY]
     if len(near) != 1:
         return document
@@ -127,14 +140,14 @@ def _stage_commits(document: Document, file: FileHistory) -> list[LoggedCommit |
 
 
 def _timed(document: Document, clock: Clock) -> Document:
-    stages = _timed_stages(document.stages, clock.stages(document))
+    stages = _timed_stages(document, clock)
     if document.date and not _goes_by_its_latest_stage(document):
         return replace(document, stages=stages) if stages else document
     dated = [stage for stage in stages if stage.stated_at] or [stage for stage in stages if stage.at]
     if latest := max(dated, key=lambda stage: stage.at or "", default=None):
-        return replace(document, stages=stages, date=(latest.at or "")[:DAY], date_source=latest.at_source)
+        return replace(document, stages=stages, date=latest.day, date_source=latest.at_source)
     if added := clock.added(document):
-        return replace(document, stages=stages, date=added.at[:DAY], date_source="git")
+        return replace(document, stages=stages, date=added.day, date_source="git")
     return replace(document, stages=stages)
 
 
@@ -145,30 +158,39 @@ def _goes_by_its_latest_stage(document: Document) -> bool:
     return document.serial and any(stage.stated_at for stage in document.stages)
 
 
-def _timed_stages(stages: Sequence[Stage], commits: Sequence[LoggedCommit | None]) -> tuple[Stage, ...]:
+def _timed_stages(document: Document, clock: Clock) -> tuple[Stage, ...]:
+    commits = clock.stages(document)
     shared = Counter(commits)
-    mixed = tuple(_stage(stage, commit, shared[commit] == 1) for stage, commit in zip(stages, commits, strict=True))
-    stated = [stage.stated_at for stage in stages]
-    step = -1 if is_newest_first(stated) else 1
-    if _steps_back([stage.at for stage in mixed if stage.stated_at][::step]) <= _steps_back(stated[::step]):
-        return mixed
-    return tuple(_as_stated(stage, stage.stated_at) if stage.stated_at else stage for stage in mixed)
+    mixed = []
+    for stage, commit in zip(document.stages, commits, strict=True):
+        stated, alone = stage.stated_at, shared[commit] == 1
+        if commit and (not stated or (not _is_exact(stated) and clock.contradicts(document, stage, commit))):
+            # After a squash, one commit for several stages says only that all were written by then.
+            mixed.append(_as_committed(stage, commit.at, commit.day, exact=alone))
+        elif commit and stated and alone and _is_rounded(stated) and is_near(commit.at, stated):
+            mixed.append(_as_committed(stage, commit.at, commit.at[:DAY], exact=True))  # the file counts in UTC
+        else:
+            mixed.append(_as_stated(stage))
+    as_stated = [stage.stated_at for stage in document.stages]
+    step = -1 if is_newest_first(as_stated) else 1
+    if _steps_back([stage.at for stage in mixed if stage.stated_at][::step]) <= _steps_back(as_stated[::step]):
+        return tuple(mixed)
+    return tuple(map(_as_stated, mixed))
 
 
-def _stage(stage: Stage, commit: LoggedCommit | None, alone: bool) -> Stage:
-    """`alone` is false after a squash: one commit for several stages says only that all were written by then."""
-    stated = stage.stated_at
-    if stated and not (commit and alone and _is_rounded(stated) and is_near(commit.at, stated)):
-        return _as_stated(stage, stated)
-    if commit is None:
+def _as_committed(stage: Stage, at: str, day: str, *, exact: bool) -> Stage:
+    return replace(stage, at=at, day=day, at_source="git", precision="exact" if exact else "approximate")
+
+
+def _as_stated(stage: Stage) -> Stage:
+    if not (stated := stage.stated_at):
         return stage
-    return replace(stage, at=commit.at, at_source="git", precision="exact" if alone else "approximate")
+    stage = replace(stage, at=stated, day=stated[:DAY], at_source="stated", precision="day")
+    return replace(stage, precision="exact" if _is_exact(stated) else "approximate") if "T" in stated else stage
 
 
-def _as_stated(stage: Stage, stated: str) -> Stage:
-    if "T" not in stated:
-        return replace(stage, at=stated, at_source="stated", precision="day")
-    return replace(stage, at=stated, at_source="stated", precision="approximate" if _is_rounded(stated) else "exact")
+def _is_exact(time: str) -> bool:
+    return "T" in time and not _is_rounded(time)
 
 
 def _is_rounded(time: str) -> bool:

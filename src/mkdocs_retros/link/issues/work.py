@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.collect.git.log import LoggedCommit
-from mkdocs_retros.link.issues.commits import CommitFinder, Named
+from mkdocs_retros.link.issues.commits import CommitFinder
 from mkdocs_retros.link.issues.releases import ReleaseFinder
 from mkdocs_retros.link.issues.times import Clock
 from mkdocs_retros.link.issues.trackers import highest_reused
@@ -12,7 +12,7 @@ from mkdocs_retros.link.repository import Files, TouchedFile
 from mkdocs_retros.link.rules.changes import ChangedFiles, ChangeFinder
 from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.issue import Issue, Release
+from mkdocs_retros.model.issue import CommitBasis, Issue, Release
 from mkdocs_retros.parse.changelog import Changelog
 
 
@@ -22,7 +22,7 @@ class Work:
 
     files: Files
     clock: Clock
-    commits: Mapping[str, Sequence[LoggedCommit]]
+    commits: Mapping[str, Mapping[LoggedCommit, CommitBasis]]  # oldest first
     releases: Mapping[str, Release]
     changed: ChangedFiles
 
@@ -43,10 +43,8 @@ class Work:
 
     def fill(self, issue: Issue) -> Issue:
         """The issue with its commits and its release."""
-        commits = tuple(map(self.files.commit, self.commits.get(issue.key, ())))
+        commits = tuple(self.files.commit(*found) for found in self.commits.get(issue.key, {}).items())
         release = self.releases.get(issue.key)
-        if not (commits or release):
-            return issue
         return replace(issue, commits=commits, release=release.version if release else None)
 
 
@@ -55,29 +53,17 @@ def find_work(
     issues: Sequence[Issue],
     files: Files,
     clock: Clock,
-    named: Named,
     changelogs: Mapping[str, Changelog],
 ) -> Work:
     """Without history there are still the changelogs, and the files that changes name."""
-    reused, log = highest_reused(issue for issue in issues if issue.documents), files.history.log
-    places = CommitFinder(files, named, issues, reused).by_issue(documents)
+    reused = highest_reused(issue for issue in issues if issue.documents)
+    commits = CommitFinder(files, clock, documents, issues, reused).by_issue()
     finder = ReleaseFinder(changelogs, files.history, documents, clock, reused)
-    releases = {issue.key: finder.release(issue, places.get(issue.key, ())) for issue in issues}
-    return Work(
-        files=files,
-        clock=clock,
-        commits={key: [log.commits[place] for place in some] for key, some in places.items()},
-        releases={key: release for key, release in releases.items() if release},
-        changed=_changed_files(documents, issues, places, ChangeFinder(files, clock, documents.values())),
-    )
-
-
-def _changed_files(
-    documents: Mapping[str, Document], issues: Sequence[Issue], places: Mapping[str, list[int]], finder: ChangeFinder
-) -> ChangedFiles:
+    releases = {issue.key: found for issue in issues if (found := finder.release(issue, [*commits.get(issue.key, ())]))}
     of_issues: dict[str, list[int]] = {path: [] for path, document in documents.items() if document.changes}
     for issue in issues:
         for path in of_issues.keys() & issue.documents:
-            of_issues[path] += places.get(issue.key, ())
-    by_retro = (finder.changed_files(documents[path], frozenset(commits)) for path, commits in of_issues.items())
-    return {place: files for changed in by_retro for place, files in changed.items()}
+            of_issues[path] += (commit.place for commit in commits.get(issue.key, ()))
+    changes = ChangeFinder(files, clock, documents.values())
+    by_retro = (changes.changed_files(documents[path], frozenset(places)) for path, places in of_issues.items())
+    return Work(files, clock, commits, releases, {place: paths for some in by_retro for place, paths in some.items()})

@@ -16,7 +16,7 @@ from mkdocs_retros.parse.markdown.blocks import Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between, block_html, inline_html
 from mkdocs_retros.parse.markdown.tokens import BREAKS
-from mkdocs_retros.text.mentions import WIDEST_RANGE, Mention
+from mkdocs_retros.text.mentions import HASH, WIDEST_RANGE, Mention
 from mkdocs_retros.text.strings import flat
 
 LONGEST_OPENING = 700
@@ -156,6 +156,7 @@ def read_body(
         chips += each.chips
     names = Anchors([*outline.anchors, *(anchor for _, anchor in anchors)])
     anchors += _other_anchors(outline, title, names)
+    paragraphs = read_paragraphs(outline) if quotable else ()
     return Body(
         html=outline.prose.safe(page_html(_without_title(tokens, title), tags, anchors, chips)),
         title_anchor=title.anchor if title else names.claim("title"),
@@ -164,8 +165,9 @@ def read_body(
         references=find_references(tokens, outline.report, translated=outline.translated),
         issue_urls=(*_defined_issues(outline), *issue_urls),
         sections=_search_sections(outline, title, top_level),
-        paragraphs=read_paragraphs(outline) if quotable else (),
+        paragraphs=paragraphs,
         opening=_opening(outline),
+        hashes=tuple(sha for paragraph in paragraphs for sha in HASH.findall(paragraph.text)),
     )
 
 

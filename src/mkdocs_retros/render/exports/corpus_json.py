@@ -113,7 +113,9 @@ def _issue(site: Site, issue: Issue) -> dict[str, Any]:
     return pick(issue, "key number title tracker tracker_url package date documents release state") | {
         "url": address(site.links.issue(issue)),
         "commits": [
-            pick(commit, "sha at subject") for commit in issue.commits if site.linked.visibility.shows("commits")
+            pick(commit, "sha at day subject basis")
+            for commit in issue.commits
+            if site.linked.visibility.shows("commits")
         ],
     }
 

@@ -99,6 +99,8 @@ def _of_release(site: Site, release: Release) -> EventView:
     event = EventView(kind="release", name=f"Released in {release.version}", at=release.at, basis="from its tag")
     if release.place is None:
         return event
+    if release.basis == "retro":
+        return replace(event, basis="as its retro states")
     if not site.linked.visibility.shows("commits"):
         return replace(event, basis="from the changelog")
     url = site.linked.file_url(release.place.path)
