@@ -67,9 +67,9 @@ STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
 Grouped = tuple[Page | Asset, str | None]
 
 
-def render(site: Site, *, may_fork: bool = True) -> Iterator[Page | Asset]:
+def render(site: Site) -> Iterator[Page | Asset]:
     """Every page and file, with those of the navigation in their order."""
-    forks = may_fork and should_fork(is_much_work=len(site.linked.documents) in FORKED_DOCUMENTS)
+    forks = should_fork(is_much_work=len(site.linked.documents) in FORKED_DOCUMENTS)
     with explaining_faults():
         yield from _pages(site, _side_by_side(site) if forks else _in_turn(site))
     yield from _files(site)

@@ -38,6 +38,8 @@ class Merger:
         # What we hold back and the site goes on building is masked too, or excluding a file would unmask it.
         self._masked = {*linked.documents, *held_back(linked, self._in_docs)}
         self.kept = Kept(file for path, file in self._in_docs.items() if path in self._masked and file not in moved)
+        self.pages: list[RetroPage] = []  # in their order
+        self.ours: dict[str, tuple[str, File]] = {}  # by where it is written: the key or name of each, and its file
         self.is_very_large = len(linked.documents) > MANY_DOCUMENTS
         keys = document_keys(linked.documents)
         self.addresses = Addresses(
@@ -49,26 +51,35 @@ class Merger:
             has_data=not peers.locks_every_page(config),
         )
 
-    def add(self, made: Iterable[output.Page | output.Asset]) -> list[RetroPage]:
-        """Gives the pages that MkDocs is to build, in their order."""
-        pages: list[RetroPage] = []
+    def add(self, made: Iterable[output.Page | output.Asset]) -> None:
+        """Add all that the site has of ours."""
         for thing in made:
-            if isinstance(thing, output.Asset):
-                self._add_asset(thing)
-            elif thing.document and self._owners.get(thing.document) is Owner.SITE:
-                self._leave_to_site(thing, thing.document)
-            else:
-                if not pages:
-                    self._add_home(thing)
-                pages.append(self._add_page(thing))
-        for page in pages:
+            self.add_one(thing)
+        for page in self.pages:
             if old := self._taken_over(page.ours):
                 self._forward(old.dest_uri, page.url)
         for path, file in self._in_docs.items():
             if path in self._masked and not file.is_documentation_page():
                 mask_copy(file, self._linked.settings.redact)
-        peers.allow_redirects_to([page.file for page in pages], self._config)
-        return pages
+        peers.allow_redirects_to([page.file for page in self.pages], self._config)
+
+    def add_one(self, thing: output.Page | output.Asset) -> None:
+        """Add a page or a file."""
+        if isinstance(thing, output.Asset):
+            self._add_asset(thing)
+        elif thing.document and self._owners.get(thing.document) is Owner.SITE:
+            self._leave_to_site(thing, thing.document)
+        else:
+            if not self.pages:
+                self._add_home(thing)
+            self.pages.append(self._add_page(thing))
+
+    def as_searchable(self, page: output.Page) -> output.Page:
+        """Search does not get a document that the site shows too, or that asks to be left out."""
+        path = page.document
+        if path and (self._owners.get(path) is Owner.BOTH or self._linked.visibility.marks(path).unsearched):
+            return replace(page, search=None)
+        return page
 
     def _decide_owners(self) -> dict[str, Owner]:
         plugins = [(name, getattr(plugin, "config", {})) for name, plugin in peers.enabled(self._config)]
@@ -93,11 +104,9 @@ class Merger:
         if old and path:
             # It keeps its name and its source, so the site's links, its `nav:` and its git plugins still find it.
             file.generated_by, file.abs_src_path = None, str(self._linked.settings.root / path)
-        if path and (self._owners.get(path) is Owner.BOTH or self._linked.visibility.marks(path).unsearched):
-            page = replace(page, search=None)
         title_anchor = self._linked.documents[path].body.title_anchor if path else "title"
         kind = PackedPage if self.is_very_large else RetroPage
-        made = kind(page, self._put(file), self._config, title_anchor)
+        made = kind(self.as_searchable(page), self._put(file, page.key), self._config, title_anchor)
         if old or page.nav:
             file.page = None  # MkDocs gives a title from `nav:` only to a page that it makes; see `take_places`
         if path and self._linked.repository:
@@ -113,19 +122,19 @@ class Merger:
     def _add_home(self, overview: output.Page) -> None:
         """A site with no home page opens on the overview."""
         if f"{self._language}index.html" not in self._written:
-            copy = output.Page(overview.key, overview.title, overview.html)
-            RetroPage(copy, self._put(page_file(self._config, "index.md", self._language)), self._config)
+            file = self._put(page_file(self._config, "index.md", self._language), overview.key)
+            RetroPage(replace(overview, nav=None, search=None), file, self._config)
 
     def _add_asset(self, asset: output.Asset) -> None:
         # On a site behind one password, the data, the digest and the feed would give away what its pages lock.
         if not (self.addresses.has_data or asset.name in (STYLESHEET, SCRIPT) or asset.name.startswith("files/")):
             return
         if (path := self.addresses.asset(asset.name)) not in self._written:
-            self._put(static_file(self._config, path, asset.data))
+            self._put(static_file(self._config, path, asset.data), asset.name)
 
     def _leave_to_site(self, page: output.Page, path: str) -> None:
         body = self._linked.documents[path].body
-        anchors = {body.title_anchor, *page.anchors, *(heading.anchor for heading in page.toc)}
+        anchors = {body.title_anchor, *body.anchors, *(heading.anchor for heading in page.toc)}
         self.kept.needs_anchors(self._in_docs[path], body.html, anchors)
         self._forward(destination(self.addresses.usual_url(page.key)), self.addresses.url(page.key))
 
@@ -133,7 +142,9 @@ class Merger:
         if dest_uri not in self._written:
             self._put(forwarding_file(self._config, dest_uri, url))
 
-    def _put(self, file: File) -> File:
+    def _put(self, file: File, name: str | None = None) -> File:
+        if name is not None:
+            self.ours[file.dest_uri] = name, file
         if existing := self._files.src_uris.get(file.src_uri):
             self._files.remove(existing)
         self._files.append(file)

@@ -37,21 +37,16 @@ PLAIN_CONTEXT = {
 }
 
 
-def share_frames(
-    env: jinja2.Environment, config: MkDocsConfig, nav: Navigation, pages: Sequence[RetroPage]
-) -> list[RetroPage]:
-    """Have the pages that can share a frame do so, and give the others."""
+def share_frames(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation, pages: Sequence[RetroPage]) -> None:
+    """Have the pages that can share a frame do so."""
     if env.loader is None or not _is_plain_site(config) or not _is_plain_material(env, env.loader):
-        return list(pages)
-    listed, others = in_or_above(nav), []
+        return
+    listed = in_or_above(nav)
     for page in pages:
-        if page.url in listed or page.previous_page or page.next_page or "template" in page.meta:
-            others.append(page)
-        else:
-            page.meta["template"] = GATE
+        if not (page.url in listed or page.previous_page or page.next_page):
+            page.meta.setdefault("template", GATE)
     env.globals["retros_framed"] = _Frames(env, config, nav).draw
     env.loader = jinja2.ChoiceLoader([env.loader, jinja2.DictLoader({GATE: "{{ retros_framed() }}"})])
-    return others
 
 
 def _is_plain_site(config: MkDocsConfig) -> bool:

@@ -43,8 +43,8 @@ def without(items: list[StructureItem], withheld: Container[str]) -> list[Struct
     return kept
 
 
-def add_section(nav: Navigation, pages: Sequence[RetroPage], title: str) -> None:
-    """List the index pages, unless the user has, and give every other page of ours a place to belong to."""
+def add_section(nav: Navigation, pages: Sequence[RetroPage], title: str) -> Section | None:
+    """List the index pages, unless the user has, and give the section that our other pages now belong to."""
     indexes = [page for page in pages if page.ours.nav]
     overview, placed = indexes[0], {id(page) for page in nav.pages}
     if any(id(page) in placed for page in indexes[1:]):
@@ -60,6 +60,7 @@ def add_section(nav: Navigation, pages: Sequence[RetroPage], title: str) -> None
     nav.pages[:] = _pages(nav.items)
     for before, listed, after in zip([None, *nav.pages], nav.pages, [*nav.pages[1:], None], strict=False):
         listed.previous_page, listed.next_page = before, after
+    return parent
 
 
 @contextmanager

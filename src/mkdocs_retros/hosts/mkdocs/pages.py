@@ -22,16 +22,36 @@ from mkdocs_retros.render.addresses import placed
 DEEPEST_IN_TOC = 3
 
 
+class OurFile(File):
+    """While it waits for a request, MkDocs can link to it, and neither builds nor copies it."""
+
+    waits = False
+
+    def is_documentation_page(self) -> bool:
+        return not self.waits and super().is_documentation_page()
+
+    def copy_file(self, dirty: bool = False) -> None:
+        if not self.waits:
+            super().copy_file(dirty)
+
+
 class RetroPage(Page):
     """A page whose HTML is ready. No author's front matter reaches `meta`, since MkDocs would obey its `template`."""
 
     def __init__(self, page: output.Page, file: File, config: MkDocsConfig, title_anchor: str = "title") -> None:
         super().__init__(escape(page.nav or page.title), file, config)
-        self.ours, self._html = replace(page, content=""), placed(page.html, self.url)
+        self._title_anchor = title_anchor
+        self.show(page)
+
+    def show(self, page: output.Page) -> None:
+        """Take a page's content."""
+        html = placed(page.html, self.url)
+        self.ours, self._html = replace(page, content=""), html
         # Material unescapes `title` on its way into <title>, unless `meta` has one too.
         self.meta = {"title": escape(page.title), "hide": [] if len(page.toc) > 1 else ["toc"]}
         # Material's "Skip to content" leads to the first entry of the contents, and is left out if there is none.
-        self._top = (Heading(1, page.title, title_anchor),) if f'id="{title_anchor}"' in self._html else ()
+        top = (Heading(1, page.title, self._title_anchor),) if f'id="{self._title_anchor}"' in html else ()
+        self.toc = get_toc(_nested((*top, *page.toc)))
 
     def read_source(self, config: MkDocsConfig) -> None:
         """There is no source to read."""
@@ -40,7 +60,6 @@ class RetroPage(Page):
     def render(self, config: MkDocsConfig, files: Any) -> None:
         """Set what MkDocs would have made of Markdown."""
         self.content = self._html
-        self.toc = get_toc(_nested((*self._top, *self.ours.toc)))
         self.present_anchor_ids = set(self.ours.anchors) if self.ours.document else None
 
     @contextmanager
@@ -99,7 +118,7 @@ def _nested(headings: tuple[Heading, ...]) -> list[Any]:
 
 def page_file(config: MkDocsConfig, source: str, url: str) -> File:
     """A page's file, known to the site as `source` and written at `url`."""
-    file = File.generated(config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
+    file = OurFile.generated(config, source, content="", inclusion=InclusionLevel.NOT_IN_NAV)
     file.dest_uri = destination(url)
     return file
 
@@ -112,7 +131,7 @@ def destination(url: str) -> str:
 def static_file(config: MkDocsConfig, path: str, content: bytes) -> File:
     """A file that is written as it is."""
     # MkDocs would make a page of any source that ends in ".md".
-    file = File.generated(
+    file = OurFile.generated(
         config, f"{path}.txt" if path.endswith(".md") else path, content=content, inclusion=InclusionLevel.INCLUDED
     )
     file.dest_uri = path

@@ -70,6 +70,11 @@ def locks_every_page(config: MkDocsConfig) -> bool:
     )
 
 
+def needs_whole_site(config: MkDocsConfig) -> bool:
+    """Whether a plugin finishes its work on a page only when the build ends."""
+    return any(name in ("i18n", "encryptcontent", "privacy", "offline", "print-site") for name, _ in enabled(config))
+
+
 def allow_redirects_to(files: Iterable[File], config: MkDocsConfig) -> None:
     """The redirects plugin lists its possible targets before our pages exist."""
     for plugin in named(config, "redirects"):

@@ -29,6 +29,7 @@ from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, whil
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, prepare_theme, rebuilder, share_sidebar
+from mkdocs_retros.hosts.mkdocs.preview import Build, Preview
 from mkdocs_retros.hosts.mkdocs.watcher import Watcher
 from mkdocs_retros.hosts.terminal import guard_log
 from mkdocs_retros.insight.wording import count
@@ -53,6 +54,8 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._meter = common.Meter(wanted=log.isEnabledFor(logging.INFO))
         self._reader: Reader | None = None
         self._watcher: Watcher | None = None
+        self._preview: Preview | None = None
+        self._build: Build | None = None  # when its pages are drawn on demand
         self._for_peers: dict[str, bool] = {}
         self._pages: list[RetroPage] = []
         self._removed: set[str] = set()
@@ -66,11 +69,14 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._audience = "preview" if command == "serve" else "public"
         if command == "serve" and self._watcher is None:
             self._watcher, self._reader = Watcher(), Reader(self._meter)
+            self._preview = None if dirty else Preview()  # a dirty build would keep the pages that were drawn
 
     # Early, since the search plugin already needs the theme in this event.
     @event_priority(10)
     def on_config(self, config: MkDocsConfig) -> None:
         guard_log()
+        if self._preview:
+            self._preview.begin(config)
         self._while_building.enter_context(common.few_collections())
         if self._watcher:
             self._while_building.enter_context(self._watcher.resting())
@@ -124,7 +130,9 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         self._kept, self._addresses = merger.kept, merger.addresses
         with _as_plugin_error():
             site = Site(self._linked, merger.addresses, common.today())
-            self._pages, self._written = merger.add(render(site)), 0
+            merger.add(self._preview.pages(site) if self._preview else render(site))
+        self._pages, self._written = merger.pages, 0
+        self._build = Build(site, merger, config, files) if self._preview and self._preview.is_on_demand else None
         return merger.is_very_large
 
     # Right after awesome-nav, which builds the navigation anew at 100.
@@ -136,8 +144,10 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     @event_priority(-110)
     def _add_section(self, nav: Navigation, *, config: MkDocsConfig, files: Files) -> None:
         nav.items = without(nav.items, self._removed)
-        add_section(nav, self._pages, self.settings.title)
+        parent = add_section(nav, self._pages, self.settings.title)
         self._nav = nav
+        if self._build:
+            self._build.hold_back(nav, parent)
 
     on_nav = CombinedEvent(_take_places, _add_section)
 
@@ -155,20 +165,30 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         mask_meta(page.meta, self.settings.redact)
         return mask(markdown, self.settings.redact)
 
+    @event_priority(-100)
+    def on_page_content(self, html: str, *, page: Page, config: MkDocsConfig, files: Files) -> None:
+        if isinstance(page, RetroPage):
+            page.meta = {key: value for key, value in page.meta.items() if key not in self._for_peers}
+
     # Last, when every page's title and content are final.
     @event_priority(-100)
     def on_env(self, env: jinja2.Environment, *, config: MkDocsConfig, files: Files) -> None:
         self._kept.place_anchors()
-        for page in self._pages:
-            page.meta = {key: value for key, value in page.meta.items() if key not in self._for_peers}
-        share_frames(env, config, self._nav, self._pages)
-        share_sidebar(env, config, self._nav)
+        if self._build:
+            self._build.env = env
+        else:
+            share_frames(env, config, self._nav, self._pages)
+            share_sidebar(env, config, self._nav)
+
+    def on_template_context(self, context: Any, *, template_name: str, config: MkDocsConfig) -> None:
+        if self._build:  # Material's instant navigation goes only where the sitemap does
+            context["pages"] = [*context["pages"], *(file for _, file in self._build.merger.ours.values() if file.page)]
 
     # Search plugins read a page at priority 0, between these two.
     @event_priority(1)
     def _before_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
         if isinstance(page, RetroPage):
-            self._on_this_page.enter_context(page.as_searched(self.settings.search))
+            self._on_this_page.enter_context(page.as_searched("off" if self._build else self.settings.search))
 
     @event_priority(-1)
     def _after_search(self, context: Any, *, page: Page, config: MkDocsConfig, nav: Navigation) -> None:
@@ -187,8 +207,9 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
         if not isinstance(page, RetroPage):
             return output
         self._on_this_page.close()
-        self._written += 1
-        self._meter("Writing page", self._written, len(self._pages))
+        if not self._build:
+            self._written += 1
+            self._meter("Writing page", self._written, len(self._pages))
         if page.ours.key == "" and not peers.locks_every_page(config):
             feed = "../" * page.url.count("/") + quote(self._addresses.asset("feed.xml"))
             return output.replace("</head>", f"{FEED_LINK.format(feed)}</head>", 1)
@@ -197,16 +218,23 @@ class RetrosPlugin(BasePlugin):  # type: ignore[no-untyped-call,type-arg]
     @event_priority(-100)
     def on_post_build(self, *, config: MkDocsConfig) -> None:
         self._while_building.close()
+        if self._preview:
+            self._preview.end(self._build)
 
     def on_build_error(self, *, error: Exception) -> None:
         self._on_this_page.close()
         self._while_building.close()
+        if self._preview:
+            self._preview.failed()
 
     def on_serve(self, server: Any, *, config: MkDocsConfig, builder: Any) -> None:
         if self._watcher is None:  # `serve --clean` starts up as a build
             self._watcher = Watcher()
             self._watcher.before_reading(self.settings, _watched_by_mkdocs(config))
-        self._watcher.start(rebuilder(server, self._while_serving))
+        rebuild = rebuilder(server, self._while_serving)
+        self._watcher.start(rebuild)
+        if self._preview:
+            self._preview.stand_before(server, rebuild)
 
     def on_shutdown(self) -> None:
         if self._watcher:

@@ -4,8 +4,6 @@ MkDocs can only watch folders that exist, and watching the whole repository woul
 So this looks often at the files that were read, and less often for new ones, for link targets and for commits.
 """
 
-import gc
-import math
 import os
 import posixpath
 import threading
@@ -28,8 +26,6 @@ from mkdocs_retros.parse.result import format_paths
 from mkdocs_retros.settings import Settings
 
 SECONDS_BETWEEN_LOOKS, SECONDS_BETWEEN_SCANS = 0.1, 1.0
-# What a rebuild left behind is collected once the browser has had its page.
-SECONDS_BEFORE_SWEEP = 0.4
 # However large the repository, looking takes no more than about this share of the time.
 BUSY_SHARE = 0.1
 
@@ -89,7 +85,7 @@ class Watcher:
         self._linked_names: set[str] = set()
         self._targets: set[str] = set()
         self._head: str | None = None
-        self._sweep_at = math.inf
+        self._next_scan = 0.0
 
     @contextmanager
     def resting(self) -> Iterator[None]:
@@ -98,7 +94,7 @@ class Watcher:
         try:
             yield
         finally:
-            self._sweep_at = time.monotonic() + SECONDS_BEFORE_SWEEP
+            self._next_scan = time.monotonic() + SECONDS_BETWEEN_SCANS  # a page is about to be drawn
             self._resting.clear()
 
     def before_reading(self, settings: Settings, already_watched: Iterable[str | Path]) -> None:
@@ -153,19 +149,16 @@ class Watcher:
         return [path for path in full if not (path + os.sep).startswith(self._already_watched)]
 
     def _run(self, rebuild: Callable[[], None]) -> None:
-        pause, next_scan = SECONDS_BETWEEN_LOOKS, 0.0
+        pause = SECONDS_BETWEEN_LOOKS
         while not self._stopped.wait(pause):
             if self._resting.is_set():
                 continue
             with self._lock:
                 changed, cost = _with_cost(self._look)
                 pause = max(SECONDS_BETWEEN_LOOKS, cost / BUSY_SHARE)
-                if not changed and time.monotonic() >= next_scan:
+                if not changed and time.monotonic() >= self._next_scan:
                     changed, cost = _with_cost(self._scan)
-                    next_scan = time.monotonic() + max(SECONDS_BETWEEN_SCANS, cost / BUSY_SHARE)
-            if time.monotonic() >= self._sweep_at or (changed and self._sweep_at < math.inf):
-                self._sweep_at = math.inf
-                gc.collect()
+                    self._next_scan = time.monotonic() + max(SECONDS_BETWEEN_SCANS, cost / BUSY_SHARE)
             if changed:
                 rebuild()
 
