@@ -10,10 +10,14 @@ from support import Html, Repo, retro
 MISSION = "specs/057-tides-01KW2E7A"
 META = {"friendly_name": "Tides", "mission_id": "01KW2E7ABCDEFGHJKMNPQRSTVW", "created_at": "2026-02-02T08:00:01Z"}
 SAVED = [{"number": 337, "state": "CLOSED", "createdAt": "2026-03-01T08:00:00Z", "closedAt": "2026-03-04T13:00:00Z"}]
+FRICTION = (
+    "#### What caused friction (agent side)\n\n- A typo.\n  Impact: no rework.\n"
+    "- The cache went stale.\n  Impact: a failed CI run, and the work was redone.\n"
+)
 
 
-def stages(issue, *names_and_times):
-    sections = (f"## Stage: {name} ({time})\n\n### Session summary\n\nDone.\n\n" for name, time in names_and_times)
+def stages(issue, *names_and_times, summary="Done."):
+    sections = (f"## Stage: {name} ({time})\n\n### Session summary\n\n{summary}\n\n" for name, time in names_and_times)
     return f"---\nissue: {issue}\n---\n\n# Retro: #{issue} — Work\n\n{''.join(sections)}"
 
 
@@ -25,7 +29,12 @@ def site(tmp_path_factory):
     commit(repo, "02T10:00", "Retry <b>twice</b> (#337)", {"src/sync.py": ""})
     commit(repo, "03", "Back off (#337)", {"src/sync.py": "1"})
     commit(repo, "04", "Release", {"CHANGELOG.md": "## 1.4.0 (2026-03-04)\n\n- Retry (#337)\n"})
+    commit(repo, "10", "Plan #40", {"docs/plans/0040-a.md": "# Plan: #40 — Cache\n\nKeep the answers.\n"})
+    commit(repo, "10T13:00", "Notes for #40", {"docs/retro/0040-a.md": stages(40, ("Planning", "2026-02-01"))})
+    late = ("Look back", "2026-03-10T13:30:07Z")
     files = {
+        "docs/retro/0040-b.md": stages(40, late, summary="#40 was reverted on Friday.") + FRICTION,
+        "docs/retro/0041-a.md": stages(41, late, summary="One bad commit was reverted. #41 can be reverted."),
         path: stages(337, ("Look back", "2026-03-05T09:00:05Z"), build),
         "docs/retro/0337-sync-review.md": stages(337, ("Review", "2026-03-03T15:00:05Z")),
         "docs/retro/0020-march.md": retro(20, "March", "2026-03-31T10:00:05Z"),
@@ -59,6 +68,29 @@ def test_a_story_is_in_order_whatever_the_order_and_number_of_its_files(site):
         *("Opened", "Plan", "2 commits", "Build", "1 commit", "Review"),
         *("Released in 1.4.0", "Closed", "Look back"),
     ]
+
+
+def ending(site, key):
+    return " ".join(Html(site.article(f"retros/issues/{key}/").html.partition('class="rt-timeline"')[0]).text.split())
+
+
+def test_a_page_opens_with_the_result_the_time_and_the_worst_friction(site):
+    assert "Released in 1.4.0 4 Mar 2026" in ending(site, "337")
+    assert "4 days from Opened to Look back" in ending(site, "337")
+    for said in ("Reverted “#40 was reverted on Friday.”", "1 h 30 min from its plan", "rework The cache went stale."):
+        assert said in ending(site, "40")
+
+
+def test_a_reverted_commit_is_not_a_reverted_issue(site):
+    assert "No release found" in ending(site, "41")
+
+
+def test_a_stage_of_planning_stands_for_its_plan_and_says_when_git_contradicts_it(site):
+    page = site.article("retros/issues/40/")
+    assert story(site, "40") == ["2 commits", "Planning", "Look back"]
+    assert "Read the plan" in page.text
+    assert "Keep the answers" not in page.text
+    assert "git contradicts the stated 1 Feb 2026" in page.text
 
 
 def test_commits_are_text_and_lead_to_the_repository_as_do_their_files(site):

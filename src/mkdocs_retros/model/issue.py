@@ -57,7 +57,7 @@ class Release:
     """The version that first had an issue's work."""
 
     version: str  # as written
-    basis: Literal["changelog", "tag", "retro"]
+    basis: Literal["changelog", "batch", "tag", "retro"]  # "batch": the changelog lists only commits beside its own
     at: str | None = None  # the changelog's date, or the time of the tag's commit
     place: Place | None = None  # in the changelog or the retro
     cut_at: str | None = None  # the time of the commit that may have made it, by which it takes its place in a story

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -195,8 +195,8 @@ def differences(
     """
     versions = [file.versions[-MOST_VERSIONS:] for file in files]
     known: dict[str, Difference] = cache.get(comparison.cache_key) or {}
-    missing = [[version for version in some if _key(version) not in known] for some in versions]
-    if found := _compared(root, [some for some in missing if some], comparison):
+    missing = [version for some in versions for version in some if _key(version) not in known]
+    if missing and (found := dict(_compared(root, missing, comparison))):
         wanted = {_key(version) for some in versions for version in some}
         known = {key: difference for key, difference in (known | found).items() if key in wanted}
         cache.put(comparison.cache_key, known)
@@ -215,40 +215,22 @@ def _key(version: Version) -> str:
 
 
 def _compared(
-    root: Path, by_file: Sequence[Sequence[Version]], comparison: Comparison[Summary, Difference]
-) -> dict[str, Difference]:
-    if not by_file:
-        return {}
-    ids = [_blob_ids(versions) for versions in by_file]
-    contents = git.blobs(root, [id for some in ids for id in some])
-    found: dict[str, Difference] = {}
-    for versions, some in zip(by_file, ids, strict=True):
-        texts = zip(
-            some, (_text(content, comparison.most_bytes) for content in islice(contents, len(some))), strict=True
-        )
-        found.update(_compared_in_turn(versions, texts, comparison))
-    next(contents, None)  # lets git end
-    return found
-
-
-def _compared_in_turn(
-    versions: Sequence[Version], texts: Iterator[tuple[str, str | None]], comparison: Comparison[Summary, Difference]
+    root: Path, versions: Sequence[Version], comparison: Comparison[Summary, Difference]
 ) -> Iterator[tuple[str, Difference]]:
-    """`texts` come in the order of their first use. Each is dropped after its last, as a file may have thousands."""
-    last_use = {id: turn for turn, version in enumerate(versions) for id in (version.old, version.new) if id}
-    summaries: dict[str, Summary | None] = {"": comparison.summarise("")}
-    for turn, version in enumerate(versions):
-        while version.old not in summaries or version.new not in summaries:
-            id, text = next(texts)
-            summaries[id] = None if text is None else comparison.summarise(text)
-        old, new = summaries[version.old], summaries[version.new]
+    """One version is held at a time, as a file may have thousands. Mostly a commit starts from what the last made."""
+    ids = [id for version in versions for id in (version.old, version.new)]
+    contents = git.blobs(root, [id for id, _ in groupby(ids) if id])
+
+    def summaries() -> Iterator[Summary | None]:
+        for id, run in groupby(ids):
+            text = _text(next(contents), comparison.most_bytes) if id else ""
+            yield from [None if text is None else comparison.summarise(text)] * len([*run])
+
+    in_turn = summaries()
+    for version, old, new in zip(versions, in_turn, in_turn, strict=True):
         if old is not None and new is not None:
             yield _key(version), comparison.compare(old, new)
-        summaries = {id: summary for id, summary in summaries.items() if last_use.get(id) != turn}
-
-
-def _blob_ids(versions: Iterable[Version]) -> list[str]:
-    return list(dict.fromkeys(id for version in versions for id in (version.old, version.new) if id))
+    next(contents, None)  # lets git end
 
 
 def _text(content: bytes | None, most_bytes: int | None) -> str | None:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from mkdocs_retros.collect.git import commands as git
 from mkdocs_retros.collect.privacy.secrets import mask, one_line
 from mkdocs_retros.settings import Redaction
-from mkdocs_retros.text.mentions import named_issues
+from mkdocs_retros.text.mentions import NUMBER_SIGN, named_issues
 
 MOST_COMMITS = 100_000
 LATEST_SECOND = 253402300799  # the end of the year 9999
@@ -225,12 +225,16 @@ def _time_and_day(raw: str) -> tuple[str, str]:
     found = RAW_DATE.fullmatch(raw)
     seconds, sign, hours, minutes = found.groups() if found else ("0", "+", "0", "0")
     local = int(seconds) + int(f"{sign}1") * (int(hours) * 60 + int(minutes)) * 60
-    utc, there = (time.gmtime(min(max(each, 0), LATEST_SECOND)) for each in (int(seconds), local))
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", utc), time.strftime("%Y-%m-%d", there)
+    return _written(int(seconds)), _written(local)[:10]
+
+
+def _written(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(min(max(seconds, 0), LATEST_SECOND)))
 
 
 def _in_trailers(message: str) -> Iterator[str]:
-    for trailer in TRAILER.finditer(message):
+    numbered = "\n".join(line for line in message.split("\n") if NUMBER_SIGN.search(line) or "/issues/" in line)
+    for trailer in TRAILER.finditer(numbered):
         for issue in ISSUE.finditer(trailer[0]):
             yield issue["key"] or f"{issue['project'].lower()}#{issue['number']}".removeprefix("#")
 

@@ -47,7 +47,8 @@ class CommitFinder:
         """Each issue's commits, oldest first."""
         for key, commit in self._on_documents():
             self._writing[key].append(commit)
-        self._add("named", [(issue.key, commit) for commit in self._log.commits for issue in self._meant(commit)])
+        naming = (commit for commit in self._log.commits if commit.names or self._has_missions)
+        self._add("named", [(issue.key, commit) for commit in naming for issue in self._meant(commit)])
         self._add("document", [(key, commit) for key, some in self._writing.items() for commit in some])
         self._add_unclaimed("merge", self._merged())
         self._add_unclaimed("cited", self._cited())
@@ -65,7 +66,7 @@ class CommitFinder:
     def _add_unclaimed(self, basis: CommitBasis, claims: Iterator[Claim]) -> None:
         """Lesser evidence counts only for a commit that names no issue, is no other's yet, and cuts no release."""
         taken = {place for found in self._found.values() for place in found}
-        free = ((key, commit) for key, commit in claims if commit.place not in taken and not self._names_in(commit))
+        free = [(key, commit) for key, commit in claims if commit.place not in taken and not self._names_in(commit)]
         self._add(basis, [(key, commit) for key, commit in free if not RELEASING.match(commit.subject)])
 
     def _oldest_first(self, key: str) -> list[LoggedCommit]:
@@ -84,9 +85,10 @@ class CommitFinder:
 
     def _names_in(self, commit: LoggedCommit) -> list[str]:
         """Without what only looks like a key, such as "UTF-8"."""
-        slugs = SLUG.findall(commit.subject) if self._has_missions else ()
         names = [n for n in commit.names if n.isdecimal() or "#" in n or n.partition("-")[0] in self._projects]
-        return [*names, *(slug for slug in slugs if slug in self._by_name)]
+        if self._has_missions:
+            names += (slug for slug in SLUG.findall(commit.subject) if slug in self._by_name)
+        return names
 
     def _on_documents(self) -> Iterator[Claim]:
         """Those that write an issue's retro or plan. A move, or an edit in a sweep of the code, is not its work."""
@@ -109,7 +111,7 @@ class CommitFinder:
         """The issues that a commit names. Where several have one number, its files and its time must leave only one."""
         for name in self._names_in(commit):
             claimants = self._by_name.get(name, [])
-            is_reused = name.isdecimal() and not all(has_plain_number(issue, self._reused) for issue in claimants)
+            is_reused = claimants and name.isdecimal() and not has_plain_number(claimants[0], self._reused)
             if is_reused or len(claimants) > 1:
                 writers = [issue for issue in claimants if commit in self._writing[issue.key]]
                 claimants = writers or self._by_place_and_time(commit, claimants)
@@ -143,9 +145,10 @@ class CommitFinder:
         """A retro also cites causes and precedents, so only its authors' commits of its own time and package count."""
         by_hash = {commit.sha[:SHORT_HASH]: commit for commit in self._log.commits}
         citing: defaultdict[LoggedCommit, list[Issue]] = defaultdict(list)
-        for issue in (issue for issue in self._issues if issue.key in self._found):
-            own = self._oldest_first(issue.key)
-            for sha in {sha for path in issue.documents for sha in self._documents[path].body.hashes}:
+        for issue in self._issues:
+            hashes = {sha for path in issue.documents for sha in self._documents[path].body.hashes}
+            own = self._oldest_first(issue.key) if hashes else []
+            for sha in hashes:
                 commit = by_hash.get(sha[:SHORT_HASH])
                 if not (commit and commit.sha.startswith(sha) and commit.author in {each.author for each in own}):
                     continue
@@ -165,7 +168,7 @@ class CommitFinder:
             for first, last in pairwise(self._stage_commits(issue)):
                 between = self._log.commits[first.place + 1 : last.place] if is_near(first.at, last.at) else []
                 for commit in between:
-                    if self._is_at_home(commit, issue):
+                    if commit.place not in self._found[issue.key] and self._is_at_home(commit, issue):
                         under_way[commit].append((issue.key, first, last))
         for commit, spans in under_way.items():
             _, first, last = spans[0]

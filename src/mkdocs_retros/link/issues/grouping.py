@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import filterfalse
+from itertools import chain
 
 from mkdocs_retros.diagnostics import diagnose, quoted
 from mkdocs_retros.link.issues.trackers import Trackers
@@ -30,7 +30,7 @@ def subject(title: str) -> str:
     return title[found.end() :] or title
 
 
-def issue_subject(title: str) -> str:
+def _issue_subject(title: str) -> str:
     """The same for a document of an issue, whose number is shown beside it."""
     found = LEAD_IN.match(title)
     rest = title[found.end() :] if found else title
@@ -52,7 +52,8 @@ def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
     issues: list[Issue] = []
     diagnostics: list[Diagnostic] = []
     for number, by_tracker in _by_number(documents, trackers, tracker_of).items():
-        groups = list(_groups(by_tracker))
+        # Only the own tracker may have had a number more than once.
+        groups = [(name, group) for name, some in by_tracker.items() for group in ([some] if name else _apart(some))]
         unsettled = [group for name, group in groups if name is None]
         issues += _numbered(number, groups, len(unsettled), trackers)
         diagnostics += [_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:]]
@@ -74,15 +75,6 @@ def _tracker_of_each(documents: Sequence[Document], trackers: Trackers) -> dict[
     retros = (document for document in documents if document.kind == "retro")
     dates = {(retro.issue, _name(retro)): retro.date for retro in retros if retro.issue and retro.date}
     return {d.path: trackers.of(d, dates.get((d.issue or "", _name(d)), d.date)) for d in documents}
-
-
-def _groups(by_tracker: Mapping[str | None, list[Document]]) -> Iterator[tuple[str | None, list[Document]]]:
-    """The documents of each issue that has one number. Only the own tracker may have had it more than once."""
-    for name, documents in by_tracker.items():
-        if name:
-            yield name, documents
-        else:
-            yield from ((name, group) for group in _apart(documents))
 
 
 def _by_number(
@@ -129,47 +121,27 @@ def _name(document: Document) -> str:
     return posixpath.splitext(posixpath.basename(document.path))[0].lower()
 
 
-@dataclass
-class _Group:
-    """Documents that share a title or a file's name."""
-
-    marks: set[str]
-    documents: list[Document]
-
-
 def _apart(documents: list[Document]) -> list[list[Document]]:
     """Documents with one number are one issue, unless both their `issue_title` and their file name differ."""
-    groups: list[_Group] = []
-    for document in filter(_has_own_title, documents):
-        groups = _joined_by(document, groups)
+    # A retro of several issues has a title for all of them, which says nothing of each.
+    titled = [document for document in documents if document.issue_title and len(document.issues) == 1]
+    groups: list[list[Document]] = []
+    for document in titled:
+        same = [group for group in groups if any(_are_namesakes(document, other) for other in group)]
+        groups = [*(group for group in groups if group not in same), [*chain(*same), document]]
     if len(groups) < 2:
         return [documents]
-    for document in filterfalse(_has_own_title, documents):
-        max(groups, key=partial(_nearness, document)).documents.append(document)
-    return sorted((group.documents for group in groups), key=lambda some: min(document.path for document in some))
+    for document in (document for document in documents if document not in titled):
+        max(groups, key=partial(_nearness, document)).append(document)
+    return sorted(groups, key=lambda group: min(document.path for document in group))
 
 
-def _has_own_title(document: Document) -> bool:
-    """A retro of several issues has a title for all of them, which says nothing of each."""
-    return bool(document.issue_title) and len(document.issues) == 1
+def _are_namesakes(one: Document, other: Document) -> bool:
+    return _name(one) == _name(other) or slug(one.issue_title or "", 400) == slug(other.issue_title or "", 400)
 
 
-def _joined_by(document: Document, groups: list[_Group]) -> list[_Group]:
-    """The groups, with those that share the document's name or title made one with it."""
-    marks = {f"name {_name(document)}", f"title {slug(document.issue_title or '', 400)}"}
-    others, joined = [], _Group(set(marks), [])
-    for group in groups:
-        if group.marks & marks:
-            joined.marks |= group.marks
-            joined.documents += group.documents
-        else:
-            others.append(group)
-    joined.documents.append(document)
-    return [*others, joined]
-
-
-def _nearness(document: Document, group: _Group) -> tuple[bool, bool]:
-    return f"name {_name(document)}" in group.marks, group.documents[0].package == document.package
+def _nearness(document: Document, group: list[Document]) -> tuple[bool, bool]:
+    return _name(document) in map(_name, group), group[0].package == document.package
 
 
 def _distinction(tracker: str | None, group: list[Document], unsettled: int) -> str:
@@ -190,7 +162,7 @@ def _issue(key: str, number: str | None, group: list[Document]) -> Issue:
     return Issue(
         key=key,
         number=number,
-        title=(next(filter(None, named), None) or issue_subject(own[0].title)).replace("`", ""),
+        title=(next(filter(None, named), None) or _issue_subject(own[0].title)).replace("`", ""),
         documents=tuple(document.path for document in story),
         package=next((document.package for document in reversed(story) if document.package), None),
         date=_date(story),

@@ -87,7 +87,12 @@ class ReleaseFinder:
                 return release
         if not has_plain_number(issue, self._reused):
             return None
-        others = (self._in_changelog(path, issue, commits, work) for path in self._changelogs if path not in above)
+        touched = "\n" + "\n".join(self._paths(*work))
+        others = (
+            self._in_changelog(path, issue, commits, work)
+            for path, changelog in self._changelogs.items()
+            if path not in above and (issue.number in changelog.by_issue or f"\n{self._homes[path]}" in touched)
+        )
         return min(filter(None, others), key=lambda release: (release.at or NOT_YET, release.place), default=None)
 
     def _in_changelog(self, path: str, issue: Issue, commits: Commits, work: Commits) -> Release | None:
@@ -95,18 +100,22 @@ class ReleaseFinder:
         changelog, edits = self._changelogs[path], self._edits(path)
         at_home = (commit for commit in work if any(n.startswith(self._homes[path]) for n in self._paths(commit)))
         batch = next((bisect(edits, commit.place) for commit in at_home), 0)  # 0 is before the changelog began
-        # Such as the plan's: a version that lists only these does not have the work.
-        others = [commit for commit in commits if not batch or bisect(edits, commit.place) != batch]
         listed = (changelog.by_hash.get(commit.sha[:SHORT_HASH]) for commit in work)
-        naming = (entry for entry in self._naming(path, issue, commits) if not _repeats(entry, others, work))
+        own = min(filter(None, listed), default=None)
+        if not own and (naming := self._naming(path, issue, commits)):
+            # A version that lists only such as the plan's commit does not have the work.
+            apart = [commit for commit in commits if not batch or bisect(edits, commit.place) != batch]
+            subjects = _subjects(apart) - _subjects(work)
+            of_work = (e for e in naming if not any(text in e.text.replace("`", "") for text in subjects))
+            own = min(of_work, default=None)
         # A changelog may leave out a refactoring, and list others of its batch.
-        first = min(filter(None, listed), default=None) or min(naming, default=self._entry_of_batch.get((path, batch)))
-        if first is None:
+        if not (first := own or self._entry_of_batch.get((path, batch))):
             return None
         version, day = changelog.versions[first.version]
         cuts = (self._log.commits[place].at for place in edits[batch:] if work and place > work[0].place)
         cut_at = next((at for at in cuts if day is None or is_near(at, day)), None)
-        return Release(version=version, basis="changelog", at=day, place=Place(path, first.number), cut_at=cut_at)
+        place = Place(path, first.number)
+        return Release(version=version, basis="changelog" if own else "batch", at=day, place=place, cut_at=cut_at)
 
     def _edits(self, changelog: str) -> list[int]:
         file = self._history.file(changelog)
@@ -165,13 +174,9 @@ class ReleaseFinder:
         return families
 
 
-def _repeats(entry: ChangelogEntry, commits: Commits, work: Commits) -> bool:
-    """Whether an entry is the subject of one of `commits`, and of none of the work."""
-
-    def subjects(some: Commits) -> set[str]:
-        return {SUBJECT_FRAME.sub("", commit.subject).replace("`", "") for commit in some}
-
-    return any(" " in text and text in entry.text.replace("`", "") for text in subjects(commits) - subjects(work))
+def _subjects(commits: Commits) -> set[str]:
+    """As a changelog repeats them. One word alone could stand in any entry."""
+    return {text for commit in commits if " " in (text := SUBJECT_FRAME.sub("", commit.subject).replace("`", ""))}
 
 
 def _stated(retros: Sequence[Document]) -> Release | None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from markupsafe import Markup
 
 from mkdocs_retros.insight.lookup.related import Related
+from mkdocs_retros.insight.story import story_of
 from mkdocs_retros.insight.wording import full_name, number
 from mkdocs_retros.link.corpus import natural
 from mkdocs_retros.model.body import Heading
@@ -14,10 +16,20 @@ from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
-from mkdocs_retros.render.output import Asset, Page, Searchable, weight_of_number
+from mkdocs_retros.render.output import Asset, Later, Page, Searchable, weight_of_number
 from mkdocs_retros.render.views.commits import FilesView, files_view
-from mkdocs_retros.render.views.common import Badge, DocumentList, Link, Tally, document_link, document_list, tally_of
-from mkdocs_retros.render.views.events import EventView, event_views
+from mkdocs_retros.render.views.common import (
+    Badge,
+    DocumentList,
+    Link,
+    Tally,
+    document_link,
+    document_list,
+    headings_over,
+    offered,
+    tally_of,
+)
+from mkdocs_retros.render.views.events import EndingLine, EventView, ending, event_views
 from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.progress import step_badge
 from mkdocs_retros.render.views.visibility import parts_note
@@ -29,13 +41,9 @@ SHARED_WEIGHT = 0.5
 PURPOSE_FIELDS = ("outcome", "goal", "purpose")
 
 Neighbours = tuple[tuple[Link, Badge], ...]
-CHOICES = (("hurt", "With friction"), ("reviewed", "With a retro"), ("unreviewed", "No retro yet"))
-# Offered only when some issue has the mark.
-FURTHER_CHOICES = (
-    ("planned", "Only on a roadmap"),
-    ("open", "Open"),
-    ("closed", "Closed"),
-    ("not-planned", "Not planned"),
+CHOICES = (
+    *(("hurt", "With friction"), ("reviewed", "With a retro"), ("unreviewed", "No retro yet")),
+    *(("planned", "Only on a roadmap"), ("open", "Open"), ("closed", "Closed"), ("not-planned", "Not planned")),
 )
 
 
@@ -61,6 +69,7 @@ class IssueView:
     package: Link | None
     namesakes: str | None  # the page of the issues with this number
     purpose: str | None
+    ending: tuple[EndingLine, ...]
     origins: tuple[Origin, ...]
     events: tuple[EventView, ...]
     state: Badge | None
@@ -92,19 +101,19 @@ def searchable(name: str, id: str | None, share: float = 1) -> Searchable:
 
 def _view(site: Site, issue: Issue) -> IssueView:
     links, documents = site.links, site.documents_of(issue)
-    namesakes = None
-    if issue.number and issue.number in site.linked.choices:
-        namesakes = links.page(links.key("issues", issue.number))
+    story = story_of(site.linked, issue)
+    events, is_shared = event_views(site, story), issue.number in site.linked.choices
     steps = site.linked.steps_of.get(issue.key, ())
     return IssueView(
         issue=issue,
         documents=documents,
         number=number(issue),
         package=Link(issue.package, links.package(issue.package)) if issue.package else None,
-        namesakes=namesakes,
+        namesakes=links.page(links.key("issues", issue.number)) if issue.number and is_shared else None,
         purpose=next((document.mission.purpose for document in documents if document.mission), None),
         origins=tuple(_origin(site, roadmap, step) for roadmap, step in steps if roadmap.path not in issue.documents),
-        events=event_views(site, issue),
+        events=events,
+        ending=tuple(ending(site, issue, story, events)),
         state=state_badge(issue),
         files=files_view(site, issue.key),
         lessons=friction_views(site, site.derived(Related).before(issue)) if documents else (),
@@ -117,12 +126,11 @@ def _toc(view: IssueView) -> Iterator[Heading]:
     for place, origin in enumerate(view.origins, 1):
         yield Heading(2, origin.name, f"step-{place}")
     yield from (Heading(2, event.heading, event.anchor) for event in view.events if event.anchor)
-    if view.files:
-        yield Heading(2, "Files touched", "files")
-    if view.lessons:
-        yield Heading(2, "Earlier lessons", "lessons")
-    if view.mentions:
-        yield Heading(2, "Mentioned in", "mentions")
+    yield from headings_over(
+        ("files", "Files touched", view.files),
+        ("lessons", "Earlier lessons", view.lessons),
+        ("mentions", "Mentioned in", view.mentions),
+    )
 
 
 def _origin(site: Site, roadmap: Document, step: Step) -> Origin:
@@ -171,56 +179,30 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """One of the issues that share a number."""
-
-    link: Link
-    date: str | None
-    tracker: str | None
-    path: str
-
-
-@dataclass(frozen=True)
 class Choice:
-    """The view of `choice.html`."""
+    """The view of `choice.html`: the issues that share a number."""
 
-    issues: tuple[Candidate, ...]
+    issues: tuple[tuple[Link, Issue], ...]
 
 
-def pages(site: Site) -> Iterator[Page | Asset]:
-    """The list, each issue, and each shared number."""
+def pages(site: Site) -> Iterator[Page | Asset | Later]:
+    """Each issue, each shared number, and the list."""
     issues = [*site.linked.corpus.issues, *site.linked.planned.values()]
     newest = sorted(issues, key=lambda issue: (issue.date or "", natural(issue.key)), reverse=True)
+    yield from (Later(site.links.key("issues", issue.key), partial(issue_page, site, issue)) for issue in newest)
+    yield from (_choice(site, shared, candidates) for shared, candidates in site.linked.choices.items())
     noun = "issue" if not newest or any(issue.number for issue in site.linked.corpus.issues or issues) else "mission"
-    optional = _optional_columns(site, issues)
-    title, rows = f"{noun.capitalize()}s", [_row(site, issue, optional) for issue in newest]
-    table = Table(
-        noun, ("parts/work.html", "issue_row"), _columns(optional), _choices(rows), tuple(site.links.package_keys)
-    )
-    yield from listing(site, "issues/", title, "issues.html", table, rows, nav=title if rows else None)
-    for issue in newest:
-        yield issue_page(site, issue)
-    for shared, candidates in site.linked.choices.items():
-        yield _choice(site, shared, candidates)
-
-
-def _optional_columns(site: Site, issues: Sequence[Issue]) -> tuple[str, ...]:
-    """Those that some issue has a value for."""
     has_values = {
         "Package": bool(site.links.package_keys),
         "State": any(issue.state for issue in issues),
         "Release": any(issue.release for issue in issues),
     }
-    return tuple(name for name, wanted in has_values.items() if wanted)
-
-
-def _columns(optional: Sequence[str]) -> list[tuple[str, str]]:
-    return [("No.", "rt-id"), ("Title", ""), *((name, "rt-wide") for name in (*optional, "Date")), ("Friction", "")]
-
-
-def _choices(rows: Sequence[Row]) -> list[tuple[str, str]]:
-    marks = {mark for row in rows for mark in row.marks.split()}
-    return [*CHOICES, *(choice for choice in FURTHER_CHOICES if choice[0] in marks)]
+    optional = [name for name, wanted in has_values.items() if wanted]
+    title, rows = f"{noun.capitalize()}s", [_row(site, issue, optional) for issue in newest]
+    columns = [("No.", "rt-id"), ("Title", ""), *((name, "rt-wide") for name in (*optional, "Date")), ("Friction", "")]
+    choices = offered(CHOICES, (row.marks for row in rows))
+    table = Table(noun, ("parts/work.html", "issue_row"), columns, choices, tuple(site.links.package_keys))
+    yield from listing(site, "issues/", title, "issues.html", table, rows, nav=title if rows else None)
 
 
 def _row(site: Site, issue: Issue, optional: Sequence[str]) -> Row:
@@ -245,10 +227,7 @@ def _row(site: Site, issue: Issue, optional: Sequence[str]) -> Row:
 
 def _choice(site: Site, shared: str, issues: Sequence[Issue]) -> Page:
     cited = number(issues[0])
-    candidates = tuple(
-        Candidate(Link(issue.title, site.links.issue(issue)), issue.date, issue.tracker, issue.documents[-1])
-        for issue in issues
-    )
+    candidates = tuple((Link(issue.title, site.links.issue(issue)), issue) for issue in issues)
     return site.page(
         site.links.key("issues", shared),
         f"{cited} is {len(issues)} different issues",

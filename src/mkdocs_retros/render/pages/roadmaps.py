@@ -11,7 +11,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.pages.roadmap import written_for
-from mkdocs_retros.render.views.common import DocumentList, Link, document_link, document_list
+from mkdocs_retros.render.views.common import DocumentList, Link, document_link, document_list, offered
 from mkdocs_retros.render.views.progress import ProgressBar, progress_bar
 
 MOST_STEPLESS, FEWEST_FILTERED = 100, 12
@@ -54,20 +54,16 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     stepless = [d for d in site.linked.corpus.documents if d.kind == "roadmap" and not d.steps]
     view = RoadmapsView(document_list(site, stepless, MOST_STEPLESS), len(rows) < FEWEST_FILTERED)
     nav = "Roadmaps" if rows or stepless else None
-    yield from listing(site, "roadmaps/", "Roadmaps", "roadmaps.html", _table(rows), rows, view, nav=nav)
+    choices = offered(CHOICES.items(), (choice for row in rows for choice in row.choices))
+    packages = tuple(sorted({row.package for row in rows if row.package}))
+    noun = "document" if any(row.kind == "plan" for row in rows) else "roadmap"
+    table = Table(noun, ("parts/progress.html", "row"), COLUMNS, choices, packages)
+    yield from listing(site, "roadmaps/", "Roadmaps", "roadmaps.html", table, rows, view, nav=nav)
 
 
 def in_order(site: Site) -> list[Progress]:
     """Roadmaps before plans and the unfinished first, then by package, phase and title."""
     return sorted(site.progress.values(), key=_order)
-
-
-def _table(rows: list[Row]) -> Table:
-    used = {choice for row in rows for choice in row.choices}
-    choices = tuple(pair for pair in CHOICES.items() if pair[0] in used)
-    packages = tuple(sorted({row.package for row in rows if row.package}))
-    noun = "document" if "plan" in used else "roadmap"
-    return Table(noun, ("parts/progress.html", "row"), COLUMNS, choices, packages)
 
 
 def _order(progress: Progress) -> tuple[Any, ...]:

@@ -7,59 +7,41 @@ from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.themes.theme import sequel_sentence
-from mkdocs_retros.insight.wording import count, day, shorten
+from mkdocs_retros.insight.wording import day, shorten
 from mkdocs_retros.link.repository import TouchedFile
 from mkdocs_retros.model.entries import Change
 from mkdocs_retros.model.issue import Commit
+from mkdocs_retros.parse.changelog import SHORT_HASH
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Citation, Link, source
 from mkdocs_retros.render.views.themes import theme_link
 from mkdocs_retros.render.views.visibility import is_preview_only
 
-SHORT_HASH = 7
 MOST_COMMITS = 60  # between two stages
 MOST_FILES = 50
 LONGEST_QUOTE, MOST_LINES = 70, 8
 IN_FORCE_BADGES: dict[bool | None, Badge] = {True: Badge("done", "In force"), False: Badge("dropped", "Since removed")}
-
-
-@dataclass(frozen=True)
-class CommitView:
-    """One commit."""
-
-    hash: str
-    href: str | None
-    subject: str
-    when: str
+# A commit that names the issue needs no reason.
+BASES = {"document": "on its plan or retro", "merge": "merged for it", "cited": "cited", "between": "between stages"}
 
 
 @dataclass(frozen=True)
 class CommitsView:
     """The commits between two points of a timeline."""
 
-    name: str
+    total: int
+    by_time: int  # known only by lying between two stages
     span: str
-    shown: tuple[CommitView, ...]  # none where their subjects are private
-    more: int
+    shown: tuple[tuple[Link, str, str], ...]  # with the subject as its title, how we know, and when; none if private
     preview_only: bool
 
 
 @dataclass(frozen=True)
-class FileView:
-    """A file that an issue's commits touched."""
-
-    path: str
-    href: str | None
-    commits: int
-    remark: str
-
-
-@dataclass(frozen=True)
 class FilesView:
-    """The most often touched of an issue's files."""
+    """The most often touched of an issue's files, each with its address."""
 
     total: int
-    shown: tuple[FileView, ...]
+    shown: tuple[tuple[TouchedFile, str | None], ...]
     preview_only: bool
 
 
@@ -73,46 +55,29 @@ def commit_link(site: Site, sha: str, title: str = "") -> Link | None:
 def commits_view(site: Site, commits: Sequence[Commit]) -> CommitsView:
     """A run of commits, oldest first."""
     first, last = commits[0].at, commits[-1].at
-    is_one_day = first[:10] == last[:10]
-    shown = tuple(
-        CommitView(
-            hash=commit.sha[:SHORT_HASH],
-            href=site.linked.commit_url(commit.sha),
-            subject=commit.subject,
-            when=commit.at[11:16] if is_one_day else f"{day(commit.at, year=False)}, {commit.at[11:16]}",
-        )
-        for commit in commits[:MOST_COMMITS]
-        if site.linked.visibility.shows("commits")
-    )
-    return CommitsView(
-        count(len(commits), "commit"),
-        _span(first, last),
-        shown,
-        len(commits) - len(shown),
-        is_preview_only(site.linked, "commits"),
-    )
-
-
-def _span(first: str, last: str) -> str:
-    if first[:10] != last[:10]:
-        return f"{day(first, year=first[:4] != last[:4])} to {day(last)}"
-    hours = " to ".join(dict.fromkeys((first[11:16], last[11:16])))
-    return f"{day(first)}, {hours} UTC"
+    if is_one_day := first[:10] == last[:10]:
+        span = f"{day(first)}, {' to '.join(dict.fromkeys((first[11:16], last[11:16])))} UTC"
+    else:
+        span = f"{day(first, year=first[:4] != last[:4])} to {day(last)}, UTC"
+    shown = []
+    for commit in commits[:MOST_COMMITS]:
+        if link := commit_link(site, commit.sha, commit.subject):
+            when = commit.at[11:16] if is_one_day else f"{day(commit.at, year=False)}, {commit.at[11:16]}"
+            shown.append((link, BASES.get(commit.basis or "", ""), when))
+    by_time = sum(commit.basis == "between" for commit in commits)
+    return CommitsView(len(commits), by_time, span, tuple(shown), is_preview_only(site.linked, "commits"))
 
 
 def files_view(site: Site, key: str) -> FilesView | None:
     """None when the issue has no commits."""
     files = site.linked.work.files_of(key)
-    shown = tuple(_file_view(site, file) for file in files[:MOST_FILES])
+    shown = tuple((file, None if file.deleted else _address(site, file.path)) for file in files[:MOST_FILES])
     return FilesView(len(files), shown, is_preview_only(site.linked, "commits")) if files else None
 
 
-def _file_view(site: Site, file: TouchedFile) -> FileView:
-    if file.deleted:
-        return FileView(file.path, None, file.commits, "deleted")
-    document = site.linked.documents.get(file.path)
-    href = site.links.document(document) if document else site.linked.file_url(file.path)
-    return FileView(file.path, href, file.commits, "")
+def _address(site: Site, path: str) -> str | None:
+    document = site.linked.documents.get(path)
+    return site.links.document(document) if document else site.linked.file_url(path)
 
 
 @dataclass(frozen=True)
