@@ -72,16 +72,8 @@ def test_an_issue_tells_its_story_in_order(repo):
     }).configure().build()  # fmt: skip
     assert in_order(
         site.article("retros/issues/12/").text,
-        *(
-            "Step 2",
-            "Waited for Step 1",
-            "Unblocked Step 3",
-            "Plan",
-            "gives up after",
-            "Planning",
-            "as stated",
-            "Chose backoff",
-        ),
+        *("Step 2", "Waited for Step 1", "Unblocked Step 3"),
+        *("Planning", "as stated", "Read the plan", "Chose backoff"),
         *("40 min elapsed since Planning", "Final Retrospective", "the cache was cold", "warm the cache first"),
     )
 

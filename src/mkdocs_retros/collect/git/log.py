@@ -243,11 +243,11 @@ def _apply(log: Log, touches: Sequence[_Touch]) -> tuple[int, ...]:
     """Record the next commit on each of its files."""
     commit = len(log.commits)
     # Without inexact renames, a file that appears as one of its kind goes may be that one.
-    gone = {os.path.splitext(touch.path)[1] for touch in touches if touch.status == "D" and log.exact_renames}
-    places = [_place_of(log, touch, None if os.path.splitext(touch.path)[1] in gone else commit) for touch in touches]
+    gone = {os.path.splitext(touch.path)[1] for touch in touches if log.exact_renames and touch.status == "D"}
+    places = [_place_of(log, t, None if gone and os.path.splitext(t.path)[1] in gone else commit) for t in touches]
     for touch, place in zip(touches, places, strict=True):
         file = log.files[place]
-        if _replaces(touch, file):
+        if touch.status != "M" and _replaces(touch, file):
             file.added = commit
         if touch.status == "R":
             file.path, file.former_paths = touch.path, (*file.former_paths, touch.before)
