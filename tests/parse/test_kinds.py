@@ -68,7 +68,6 @@ def test_a_document_is_found_by_its_shape_under_another_name(path, text, kind):
         ("retros/how-to-run-a-retro.md", f"# How to run a retro\n{SECTIONS}"),
         ("docs/retro-gaming.md", f"# Retro gaming\n{PROSE}"),
         ("docs/plans/pro.md", f"# Pro plan\n{PROSE}"),
-        ("docs/plans/teams.md", "# For teams\nTen euros per seat, billed yearly.\n"),
         ("docs/adr/0003-retro-policy-default.md", f"# A retro for each issue\n{SECTIONS}"),
         (
             "docs/ADR-001-power.md",
@@ -92,9 +91,6 @@ def test_a_page_that_only_has_a_suggestive_name_or_came_with_a_tool_is_not_ours(
 @pytest.mark.parametrize(
     ("path", "text", "kind"),
     [
-        ("tests/import/large/plan.md", "# Ferry: implementation plan\n## Goal\nA.\n", "plan"),
-        ("plans/2026-03-02-tides-research.md", f"# Tides — Phase 1 research\n{PROSE}", "plan"),
-        ("plans/tides-prompt.md", f"# Handoff prompt: tides\n{PROSE}", "plan"),
         ("roadmaps/ferry.md", "# Ferry\n\nComing soon.\n", "roadmap"),
         ("docs/TASKS.md", "# Board\n- [x] Maps\n- [ ] Tides\n- [ ] Fares\n", "roadmap"),
         ("planning/epics.md", "# Ferry\n## Epic 1: Maps\nA.\n## Epic 2: Tides\nB.\n", "roadmap"),
@@ -136,7 +132,6 @@ def test_a_stub_or_a_page_on_another_subject_is_left_out_with_no_note(path, text
     ("path", "title"),
     [
         ("docs/glossary/retrospective.md", "Retrospective"),
-        ("specs/ferry-plan/release-notes.md", "Release notes"),
     ],
 )
 def test_reference_pages_are_left_out_whatever_folder_they_lie_in(path, title):

@@ -1,5 +1,6 @@
 """From bytes, as any editor saves them, to text. Every file of a user's is decoded here."""
 
+import logging
 import re
 
 from mkdocs_retros.diagnostics import Refused, Report
@@ -13,6 +14,8 @@ COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 MARK_AND_SPACE = re.compile(r"^([ \t]{0,40}(?:#{1,6}|[-*+]|\d{1,3}[.)]|\w{1,40}:))\xa0", re.MULTILINE)
 # a NUL, or an old editor's end-of-file mark
 CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f\ufeff\ufffe\uffff]")
+# We report a bad encoding ourselves, with its file and line.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 NOT_ASCII = bytes(range(0x80, 0x100))
 
 

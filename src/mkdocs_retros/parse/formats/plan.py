@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, name_words
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
@@ -12,7 +12,7 @@ from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
 from mkdocs_retros.parse.formats.roadmap.names import FORMAL_CODE
 from mkdocs_retros.parse.formats.roadmap.reader import with_steps
 from mkdocs_retros.parse.reading import Reading, once
-from mkdocs_retros.text.vocabulary import has, means, normal, only
+from mkdocs_retros.text.vocabulary import has
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name
 OWN_TITLE = "implementation plan"
@@ -33,13 +33,8 @@ NAMED_FIRST = re.compile(r"(?i)plan[-_ ](?!review|check|mode|template|command)")
 OWN_NAME = re.compile(r"(?:[A-Z]?\d[\d.-]{0,12}-)?PLAN")
 # "## T9: Pay", "- [ ] T9 Pay"
 NINTH = re.compile(r"(?m)^[\Wx]{0,12}T9\b")
-LONGEST_PRICE_PAGE = 5000
 # what a plan with steps has somewhere: "WP03", "PR 2"
 A_CODE = re.compile(rf"\b(?:{FORMAL_CODE.pattern}|PR ?\d)")
-# "tests/import/large/plan.md"; not "tests/PLAN.md" or "tests/plans/load.md", which plan the tests themselves
-IN_A_TEST_CASE = re.compile(r"(?:^|/)(?:tests?|__tests__)/(?!(?:[^/]+/)?(?:docs?|(?:\w+-)?plans?)/)[^/]+/")
-# the breaks in "Tide tables — Research" and "Research: tide tables"
-TITLE_BREAK = re.compile(r"[:—–(]| - ")
 
 
 def _is_called_a_plan(reading: Reading) -> bool:
@@ -53,10 +48,6 @@ def _is_called_a_plan(reading: Reading) -> bool:
 
 def _lies_among_plans(reading: Reading) -> bool:
     return kinds.lies_in_its_folder(reading, "plan")
-
-
-def _is_a_reference_page(reading: Reading) -> bool:
-    return means(reading.stem, "beside_plans")
 
 
 def _is_a_manuals_page(reading: Reading) -> bool:
@@ -76,30 +67,12 @@ def _has_a_plans_name_and_shape(reading: Reading) -> bool:
     return bool(is_named) and _has_a_plans_shape(reading)
 
 
-def _is_a_tests_input(reading: Reading) -> bool:
-    path = reading.source.path.lower()
-    looks_like_one = _lies_among_plans(reading) or _has_a_plans_title(reading) or _has_an_agents_name(reading)
-    return bool(IN_A_TEST_CASE.search(path)) and "docs/" not in path and not kinds.is_dated(reading) and looks_like_one
-
-
-def _is_groundwork(reading: Reading) -> bool:
-    """True of "Tides — Research" in `tides-research.md`. Not of "Add deep research", which is work to be done."""
-    ending = name_words(reading.stem).rpartition("-")[2]
-    if not means(ending, "groundwork") or kinds.is_titled(reading, "plan"):
-        return False
-    parts = (part for part in TITLE_BREAK.split(reading.title) if ending in normal(part).split())
-    return any(only(part, "groundwork_title") for part in parts)
-
-
 def _is_another_plan(reading: Reading) -> bool:
     """A query plan or a price plan, unless it is the plan of some work on those."""
     if any(char.isdigit() for char in reading.stem) or reading.matter.get("issue"):
         return False
     names = (*reading.source.path.split("/")[-2:], reading.title)
-    if any(map(kinds.names_another_plan, names)):
-        return not _tracks_work(reading)
-    text = kinds.running_text(reading)
-    return len(text) < LONGEST_PRICE_PAGE and has(text, "selling") and not _has_a_plans_shape(reading)
+    return any(map(kinds.names_another_plan, names)) and not _tracks_work(reading)
 
 
 def _has_a_plans_shape(reading: Reading) -> bool:
@@ -135,16 +108,11 @@ def _steps(reading: Reading) -> list[StepEntry]:
     return headed or boxed or (found if is_task_list else [])
 
 
-NO_PLAN_OF_WORK = Recognition(None, "it is no plan of work")
-TEST_INPUT = Recognition(None, "it lies in a test's folder, with no date or issue", doubtful=True, nearest="plan")
 TESTS = (
     (lambda reading: not _is_called_a_plan(reading), None),
     (kinds.is_vouched_for, Recognition("plan", "its front matter or the `include` option says so")),
     *kinds.objections(),
-    (_is_another_plan, NO_PLAN_OF_WORK),
-    (_is_a_reference_page, NO_PLAN_OF_WORK),
-    (_is_groundwork, NO_PLAN_OF_WORK),
-    (_is_a_tests_input, TEST_INPUT),
+    (_is_another_plan, Recognition(None, "it is no plan of work")),
     (_lies_among_plans, Recognition("plan", "it lies in a folder of plans")),
     (kinds.is_prompt, kinds.PROMPT),
     (_is_a_manuals_page, kinds.GUIDE),

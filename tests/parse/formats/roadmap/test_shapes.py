@@ -154,11 +154,6 @@ def test_a_plans_own_count_does_not_turn_into_codes_at_ten(line):
     assert len(steps("\n".join(line.format(f"T{n:02}") for n in range(1, 13)), PLAN)) == 12
 
 
-def test_a_reference_page_among_plans_is_no_plan():
-    assert parsed("# Words\nA berth is a place.\n", "docs/plans/00-GLOSSARY.md").document is None
-    assert parsed("# Words\nWrite them down.\n", "docs/plans/07-add-glossary.md").document.kind == "plan"
-
-
 def test_a_numbered_order_of_work_is_steps():
     text = "# Roadmap\n\n## Implementation order\n\n1. **Maps** first.\n2. **Tides** next.\n"
     assert [step.title for step in document(text, "ROADMAP.md").steps] == ["Maps", "Tides"]
