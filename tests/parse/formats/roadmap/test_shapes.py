@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from parse.reading import PLAN, ROADMAP, document, parsed
+from parse.reading import PLAN, ROADMAP, document
 
 
 def steps(text, path=ROADMAP):
