@@ -7,12 +7,10 @@ from functools import cached_property
 from itertools import pairwise
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.follow_through import STANDINGS, UNSETTLED, Standings
-from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, newest_first
+from mkdocs_retros.insight.follow_through import Promise, follow_through
+from mkdocs_retros.insight.ledger import FrictionRecord, Review
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.link.issues.grouping import is_about_an_issue
-from mkdocs_retros.model.entries import Action, Place
 
 # "Lately" is the last few retros or, for a team that writes one for each issue, those of the last fortnight.
 FEWEST_LATELY, LATELY = 3, timedelta(days=14)
@@ -38,36 +36,35 @@ class Agenda:
     """Ask for it as `analysis.derived(Agenda)`. Postmortems have a review of their own, and are not in the series."""
 
     def __init__(self, analysis: Analysis) -> None:
-        self._analysis, self._standings = analysis, analysis.derived(Standings)
+        self._analysis = analysis
         self.retros = _series(analysis)
         self.lately = _lately(self.retros)
         self._places = {review: place for place, review in enumerate(self.retros)}
-        self._actions = [record for record in analysis.ledger.actions if record.review in self._places]
+        self.promises = analysis.derived(follow_through).where(lambda action: action.review in self._places)
 
     @cached_property
-    def last_promises(self) -> list[Record[Action]]:
-        """The actions of the last retro that has any, unless that was long ago."""
-        last = self._actions[-1].review if self._actions else None
-        return [record for record in self._actions if record.review is last] if last in self.lately else []
+    def twice(self) -> list[Promise]:
+        """The unsettled promises that were made more than once."""
+        return [promise for promise in self.promises.unsettled if promise.times > 1]
 
     @cached_property
-    def earlier_promises(self) -> list[Record[Action]]:
-        """The answered actions of late, then older ones that are still unsettled, then those of late with no answer."""
-        lately, shown = set(self.lately), {*self.last_promises, *(one for chain in self.twice for one in chain)}
-        older = [record for record in newest_first(self._actions) if record not in shown]
-        chosen = [record for record in older if record.entry.status in UNSETTLED or record.review in lately]
-        return sorted(chosen, key=lambda one: (not one.entry.status, one.review not in lately, self.rank(one)))
+    def last_promises(self) -> list[Promise]:
+        """The others of the last retro that has any, unless that was long ago."""
+        last = next((promise.last.review for promise in self.promises.promises), None)
+        return [promise for promise in self._once if promise.last.review is last] if last in self.lately else []
 
     @cached_property
-    def twice(self) -> list[list[Record[Action]]]:
-        """Each promise that was made again, from its first wording to its last. The unsettled and the latest lead."""
-        by_place = {record.place: record for record in self._actions}
-        superseded = {place for record in self._actions for place in record.entry.repeats}
-        chains = []
-        for place, record in reversed(by_place.items()):
-            if place not in superseded and len(chain := _chain(record, by_place)) > 1:
-                chains.append(chain)
-        return sorted(chains, key=lambda chain: chain[-1].entry.status in SETTLED)
+    def earlier_promises(self) -> list[Promise]:
+        """The answered ones of late, then older ones last seen unfinished, then the unanswered of late."""
+        lately, shown = set(self.lately), set(self.last_promises)
+        unfinished = set(self.promises.unsettled)
+        chosen = [one for one in self._once if one not in shown and (one.last.review in lately or one in unfinished)]
+        return sorted(chosen, key=lambda one: (one.standing == "unknown", one.last.review not in lately))
+
+    @cached_property
+    def _once(self) -> list[Promise]:
+        twice = set(self.twice)
+        return [promise for promise in self.promises.promises if promise not in twice]
 
     @cached_property
     def still_raised(self) -> list[Raised]:
@@ -85,10 +82,6 @@ class Agenda:
     def quiet_for(self, raised: Raised) -> int:
         """The retros since the last that raised it."""
         return len(self.retros) - 1 - raised.places[-1]
-
-    def rank(self, record: Record[Action]) -> int:
-        """Sorts an action that was not done first, and one that was done last."""
-        return STANDINGS.index(self._standings.of(record.document, record.entry))
 
     @cached_property
     def _raised(self) -> list[Raised]:
@@ -130,12 +123,3 @@ def _lately(retros: Sequence[Review]) -> list[Review]:
         return list(retros[-FEWEST_LATELY:])
     recent = sum(bool(review.date) and _day(retros[-1]) - _day(review) < LATELY for review in retros)
     return list(retros[-max(recent, FEWEST_LATELY) :])
-
-
-def _chain(last: Record[Action], by_place: dict[Place, Record[Action]]) -> list[Record[Action]]:
-    chain, waiting = {last: None}, list(last.entry.repeats)
-    while waiting:
-        if (record := by_place.get(waiting.pop())) and record not in chain:
-            chain[record] = None
-            waiting += record.entry.repeats
-    return [*sorted(list(chain)[1:], key=lambda record: record.review.order), last]

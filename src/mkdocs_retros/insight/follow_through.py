@@ -138,8 +138,8 @@ def _promises(actions: Sequence[ActionRecord], again: Mapping[Place, Sequence[Ac
 
 
 def _goes_on(earlier: ActionRecord, later: ActionRecord) -> bool:
-    """A chore that was done, and is then asked for once more, is a new promise."""
-    return earlier.entry.status not in SETTLED or earlier.entry.evidence == later.entry.evidence
+    """What turns out to have been done before it was asked for once more was another promise."""
+    return earlier.entry.status not in SETTLED or earlier.entry.status == later.entry.status
 
 
 @dataclass(frozen=True)
@@ -151,6 +151,11 @@ class JudgedAction:
     standing: Standing
     evidence: Place | None
     as_of: str | None
+
+    def was_undone_on(self, day: str) -> bool:
+        """Whether it was dropped, is open in the tracker, or was said on or after that day to be unfinished."""
+        is_lasting = self.standing == "dropped" or self.action.settled_by is not None
+        return self.standing in UNDONE and (is_lasting or (self.as_of or "") >= day)
 
 
 class Standings:

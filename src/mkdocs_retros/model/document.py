@@ -71,6 +71,7 @@ class Document:
     actions: tuple[Action, ...] = ()
     lenses: tuple[Lens, ...] = ()
     answers: tuple[Answer, ...] = ()
+    tracked: tuple[Answer, ...] = ()  # what a list beside it says of its own actions
     unread: tuple[UnreadSection, ...] = ()
     steps: tuple[Step, ...] = ()
     updates: tuple[Update, ...] = ()

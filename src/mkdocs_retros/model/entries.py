@@ -81,6 +81,9 @@ class Answer(Entry):
 
     status: Fate | None = None
     remark: str = ""  # the answer in its author's words
+    owner: str | None = None
+    about: str | None = None  # the path of the action's retro, where the answer names it
+    place: Place | None = None  # where it stands, if not in a retro
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -162,6 +162,19 @@ def test_the_next_retro_has_the_teams_headings_and_its_answers_are_read_back(rep
     repo.retros("new", "Sprint 15", status=2)
 
 
+def test_an_answer_finds_its_action_by_link_and_owner_also_on_the_same_day(repo):
+    twins = [f"Write a handover note (owner: {name})" for name in ("Tom", "Dana")]
+    repo.write({"retros/web.md": sprint("Web", "2026-07-09", ["#2127", *twins])})
+    draft = draft_review(read(repo.root), "API", NOW, incident=False)
+    head, _, rows = draft.text.partition("| --- |\n")
+    number, tom, dana, *rest = rows.split("\n")
+    answers = zip((dana, tom, number), ("not done", "done", "dropped"), strict=True)
+    rows = [f"{row.removesuffix('|  |  |')}| {answer} |  |" for row, answer in answers]
+    repo.write({draft.path: head + "| --- |\n" + "\n".join(rows + rest)})
+    actions = read(repo.root).documents["retros/web.md"].actions
+    assert [action.status for action in actions] == ["dropped", "done", "not-done"]
+
+
 def test_no_empty_heading_of_a_new_retro_is_counted_as_an_action(repo):
     text = sprint() + "### Tooling\n\n- Pin the image.\n\n### Technical debt\n\n- Split the parser.\n"
     linked = read(repo.write({"retros/sprint-1.md": text, "retros/sprint-2.md": text}).root)

@@ -4,7 +4,6 @@ import pytest
 from support import retro
 
 from mkdocs_retros.link.actions import promises
-from mkdocs_retros.link.actions.fates import unsettled
 
 SLOT, NOTES = "Book a review slot each morning", "Write the release notes before the demo"
 
@@ -58,9 +57,8 @@ def test_a_promise_made_again_names_each_time_and_shares_its_fate(repo):
         "retros/sprint-1.md",
         "retros/sprint-2.md",
     ]
-    assert [document.path for document, _ in unsettled(repo.load().documents)] == ["retros/sprint-3.md"]
     repo.write(sprint(4, review=[(NOTES, "done")]))
-    assert (statuses(repo, "-1.md"), unsettled(repo.load().documents)) == (["done"], [])
+    assert statuses(repo, "-1.md") == statuses(repo, "-3.md") == ["done"]
 
 
 @pytest.mark.parametrize(
@@ -69,9 +67,18 @@ def test_a_promise_made_again_names_each_time_and_shares_its_fate(repo):
         ("Archive the board of epic 4", "Archive the board of epic 5", "retros"),
         ("Add an alert on disk use", "Add a runbook for restores", "retros"),
         (NOTES, NOTES, "web/retros"),
+        ("Add monitoring alerts for the payments service", "Add monitoring alerts for the search service", "retros"),
+        ("Run the nightly load tests on staging", "Run the nightly load tests on production", "retros"),
+        ("Run the nightly load tests (Android)", "Run the nightly load tests (iOS)", "retros"),
+        ("Resize the disk volume of db1", "Resize the disk volume of db2", "retros"),
+        ("Deploy the web shop on Fridays", "Never deploy the web shop on Fridays", "retros"),
+        (f"{NOTES} (owner: Mei)", f"{NOTES} (owner: Dana)", "retros"),
+        ("Out of scope, tracked elsewhere: the fare table", "Out of scope, tracked elsewhere: dark mode", "retros"),
+        ("Write an incident report", "Write an incident report", "retros"),
+        (f"[x] {NOTES}", NOTES, "retros"),
     ],
 )
-def test_another_number_subject_or_team_makes_another_promise(repo, first, second, folder):
+def test_another_object_owner_or_team_makes_another_promise(repo, first, second, folder):
     repo.write(sprint(1, first) | {f"{folder}/sprint-2.md": f"# Sprint 2\n\n## Actions\n\n- {second}\n"})
     assert actions_of(repo, "-2.md")[0].repeats == ()
 
@@ -128,9 +135,53 @@ def test_an_issue_that_gitlab_closed_as_a_duplicate_was_not_done(repo):
     assert statuses(repo.configure({"issue_state": "issues.json"}), "a.md") == ["dropped"]
 
 
+def test_an_answer_about_another_object_is_not_this_actions(repo):
+    repo.write(sprint(1, "Add monitoring alerts for the payments service"))
+    repo.write(sprint(2, review=[("Add monitoring alerts for the search service", "done")]))
+    assert statuses(repo, "-1.md") == [None]
+
+
+def test_a_box_that_was_ticked_after_a_review_wins_and_has_no_date(repo):
+    repo.write(sprint(1, f"[x] {SLOT}") | sprint(2, review=[(SLOT, "not done")]))
+    assert [(action.status, action.as_of) for action in actions_of(repo, "-1.md")] == [("done", None)]
+
+
+def test_what_a_retro_retires_and_lists_once_more_stays_dropped(repo):
+    repo.write(sprint(1, NOTES) | sprint(2, f"{NOTES} → backlog", review=[(NOTES, "Retired")]))
+    assert statuses(repo, "-1.md") == statuses(repo, "-2.md") == ["dropped"]
+
+
+def test_an_issue_that_is_the_subject_of_a_sentence_tracks_nothing(repo):
+    files = {
+        "docs/retro/0012-a.md": retro(more="### Follow-ups\n\n- Lint the fixtures: #14 showed the gap.\n"),
+        "docs/retro/0014-b.md": retro(14, "Shuffle", when="2026-03-09T10:00:05Z"),
+    }
+    assert statuses(repo.write(files), "a.md") == [None]
+
+
+EPIC = f"# Epic 1 retrospective\n\n## Action items\n\n1. {SLOT}\n2. {NOTES}\n3. Buy a gong\n"
+
+
+def test_bmads_sprint_status_gives_each_epics_actions_their_status(repo):
+    listed = [(1, SLOT, "done"), (1, NOTES, "in-progress"), (2, "Buy a gong", "done"), (1, "Buy a gong", "doen")]
+    items = "".join(f"  - {{epic: {epic}, action: {text}, status: {status}}}\n" for epic, text, status in listed)
+    repo.write({"bmad/epic-1-retro-2026-03-06.md": EPIC, "bmad/sprint-status.yaml": f"action_items:\n{items}"})
+    found = [(action.status, action.evidence and action.evidence.line) for action in actions_of(repo, "06.md")]
+    assert found == [("done", 2), ("partly", 3), (None, None)]
+    assert [(each.code, each.line) for each in repo.load().diagnostics] == [("unknown-status", 5)]
+
+
+def test_a_sprint_status_that_is_broken_is_reported_and_costs_no_retro(repo):
+    corpus = repo.write(
+        {"bmad/epic-1-retro-2026-03-06.md": EPIC, "bmad/sprint-status.yaml": "action_items: [\n"}
+    ).load()
+    assert [(each.code, each.path) for each in corpus.diagnostics] == [("bad-meta", "bmad/sprint-status.yaml")]
+    assert len(corpus.documents[0].actions) == 3
+
+
 def test_comparisons_grow_in_step_with_the_number_of_actions(repo, monkeypatch):
-    calls, likeness = [], promises.Promises.likeness
-    monkeypatch.setattr(promises.Promises, "likeness", lambda *args: calls.append(1) or likeness(*args))
+    calls, repeats = [], promises.Matcher.repeats
+    monkeypatch.setattr(promises.Matcher, "repeats", lambda *args: calls.append(1) or repeats(*args))
     for number in range(150):
         repo.write(sprint(number, NOTES))
     assert len(actions_of(repo, "-149.md")[0].repeats) == 50

@@ -8,8 +8,9 @@ from datetime import date
 from functools import cached_property
 from itertools import pairwise
 
-from mkdocs_retros.insight.follow_through import STANDINGS, UNDONE, JudgedAction, Standings
+from mkdocs_retros.insight.follow_through import STANDINGS, JudgedAction, Standings
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
+from mkdocs_retros.model.entries import Place
 from mkdocs_retros.text.clusters import cluster
 from mkdocs_retros.text.dates import MONTH_NUMBERS
 from mkdocs_retros.text.index import Index, Vector, blend, total, typical_first
@@ -50,12 +51,12 @@ class Recurrence:
 
     @property
     def undone(self) -> tuple[JudgedAction, ...]:
-        """The promises of which something shows that they were not kept."""
+        """The promises that are known not to have been kept by then. A box that nobody ticked does not show that."""
         if self.days is None:
             return ()  # with no dates, neither incident is known to be the earlier
         if self._overlap:
             return ()  # nothing had been promised yet
-        return tuple(promise for promise in self.promises if promise.standing in UNDONE)
+        return tuple(promise for promise in self.promises if promise.was_undone_on(self.later.date or ""))
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,15 @@ def repeat_incidents(incidents: Sequence[Occurrence], standings: Standings) -> l
         steps = tuple(recurrence(earlier, later, standings) for earlier, later in pairwise(group))
         repeats.append(Repeat(_name(likeness, members), group, words, steps))
     return repeats
+
+
+def unkept(incidents: Sequence[Occurrence], repeats: Sequence[Repeat], standings: Standings) -> list[Recurrence]:
+    """Each incident with a promise that was undone at a later one, which is like it or made that promise again."""
+    at = {Place(one.document.path, action.line): one for one in incidents for action in one.actions}
+    pairs = [(step.earlier, step.later) for repeat in repeats for step in repeat.recurrences]
+    pairs += [(at[a.repeats[-1]], one) for one in incidents for a in one.actions if a.repeats and a.repeats[-1] in at]
+    steps = (recurrence(earlier, later, standings) for earlier, later in dict.fromkeys(pairs))
+    return sorted((step for step in steps if step.undone), key=lambda step: step.later.order, reverse=True)
 
 
 def recurrence(earlier: Occurrence, later: Occurrence, standings: Standings) -> Recurrence:

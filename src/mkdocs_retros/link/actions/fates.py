@@ -1,187 +1,180 @@
 """The fate of every action: the latest report of its status, and where it was promised before."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from mkdocs_retros.collect.cache import Cache
-from mkdocs_retros.link.actions import evidence
-from mkdocs_retros.link.actions.evidence import ChangeMatcher, StatusReport
-from mkdocs_retros.link.actions.promises import Promise, Promises, by_stage
-from mkdocs_retros.link.actions.tracking_issues import IssueOf, StateOf, TrackingIssues, tracking_numbers
+from mkdocs_retros.link.actions.promises import Matcher, Promised, by_stage
+from mkdocs_retros.link.actions.tracking_issues import IssueOf, StateOf, StatusReport, TrackingIssues, tracking_numbers
 from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Answer, Basis, Change, Fate, Place
+from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Place
+from mkdocs_retros.text.vocabulary import tables
 
-# Of reports made at one time, the one whose basis comes later here wins.
-RANKS: tuple[Basis, ...] = ("tracker", "issue", "change", "review", "own")
 SETTLED: tuple[Fate, ...] = ("done", "dropped")
 MOST_REPEATS = 50
+# A box is ticked, or a list edited, on a day that nobody wrote down. No review finds undone what is ticked already.
+LATER_THAN_ALL = Position("9999", dated=False)
 
 
-def with_fates(
-    documents: Sequence[Document], issue_of: IssueOf, state_of: StateOf, cache: Cache | None = None
-) -> list[Document]:
+def with_fates(documents: Sequence[Document], issue_of: IssueOf, state_of: StateOf) -> list[Document]:
     """The same documents, with each action's status, evidence and repeats."""
     retros = [document for document in documents if document.kind == "retro"]
     if not any(retro.actions for retro in retros):
         return list(documents)
     order = Order(retros)
-    fates = _Fates(Promises(retros, order))
-    for stage in _stages(retros, order, fates.promises.all):
-        fates.add(stage)
-    actions = fates.actions(
-        TrackingIssues({document.path: document for document in documents}, order, issue_of, state_of)
-    )
-    return [_with_actions(document, actions) for document in documents]
-
-
-def unsettled(documents: Iterable[Document]) -> list[tuple[Document, Action]]:
-    """The actions that are neither done nor dropped, oldest first. One that was promised again stands once, last."""
-    retros = [document for document in documents if document.kind == "retro"]
-    order = Order(retros)
-    again = {place for retro in retros for action in retro.actions for place in action.repeats}
-    found = [
-        (retro, action)
+    fates = _Fates(Matcher(retros, order))
+    stages = [
+        (order.of(retro, index), retro, answers[index], changes[index])
         for retro in retros
-        for action in retro.actions
-        if action.status not in SETTLED and Place(retro.path, action.line) not in again
+        for answers, changes in [(by_stage(retro.answers), by_stage(retro.changes))]
+        for index in {*answers, *changes, *by_stage(retro.actions)}
     ]
-    return sorted(found, key=lambda pair: (order.of(pair[0], pair[1].stage), pair[1].line))
-
-
-@dataclass(frozen=True)
-class _StageEntries:
-    """The answers, actions and changes of one stage of a retro."""
-
-    retro: Document
-    position: Position
-    answers: Sequence[Answer]
-    promises: Sequence[Promise]
-    changes: Sequence[Change]
-
-
-def _stages(retros: Sequence[Document], order: Order, promises: Sequence[Promise]) -> list[_StageEntries]:
-    made = defaultdict(list)
-    for promise in promises:
-        made[promise.document.path, promise.action.stage].append(promise)
-    stages = []
-    for retro in retros:
-        answers, changes = by_stage(retro.answers), by_stage(retro.changes)
-        for index in {*answers, *changes, *by_stage(retro.actions)}:
-            position = order.of(retro, index)
-            stages.append(_StageEntries(retro, position, answers[index], made[retro.path, index], changes[index]))
-    return sorted(stages, key=lambda stage: stage.position)
+    for stage in sorted(stages, key=lambda stage: stage[0]):
+        fates.add_stage(*stage)
+    issues = TrackingIssues({document.path: document for document in documents}, order, issue_of, state_of)
+    linked = dict(fates.actions(issues))
+    return [
+        replace(one, actions=tuple(linked.get(id(action), action) for action in one.actions)) if one.actions else one
+        for one in documents
+    ]
 
 
 @dataclass
 class _History:
-    """All that is known of one promise."""
+    """All that is known of one action."""
 
     reports: list[StatusReport] = field(default_factory=list)
-    earlier: list[Promise] = field(default_factory=list)
     numbers: list[str] = field(default_factory=list)  # of the issues that track it
+    earlier: tuple[Place, ...] = ()
+    again: Promised | None = None  # the next time that it was promised
 
     @property
     def latest(self) -> StatusReport | None:
-        return max(self.reports, key=lambda report: (report.position, RANKS.index(report.basis)), default=None)
+        """Of reports made at one time, "open" says least; of the others, the last to be added wins."""
+        return max(reversed(self.reports), key=lambda one: (one.position, one.status != "open"), default=None)
 
     @property
-    def is_settled(self) -> bool:
-        return bool(self.latest and self.latest.status in SETTLED)
+    def status(self) -> Fate | None:
+        return self.latest.status if self.latest else None
 
 
 class _Fates:
     """Collects the reports on each action from the stages of retros, which must be added oldest first."""
 
-    def __init__(self, promises: Promises) -> None:
-        self.promises = promises
-        self._changes = ChangeMatcher(promises)
-        self._histories: defaultdict[Promise, _History] = defaultdict(_History)
+    def __init__(self, matcher: Matcher) -> None:
+        self._matcher = matcher
+        self._histories = {promised: _History(_own_report(promised)) for promised in matcher.all}
+        self._in_file: defaultdict[str, list[Promised]] = defaultdict(list)
+        self._at: defaultdict[Position, list[Promised]] = defaultdict(list)
+        for promised in matcher.all:
+            self._in_file[promised.document.path].append(promised)
+            self._at[promised.position].append(promised)
+            if promised.action.issues:
+                self._histories[promised].numbers += tracking_numbers(promised.action.text)
         self._last: dict[str, Position] = {}  # by folder: the latest stage that promised something
 
-    def add(self, stage: _StageEntries) -> None:
-        folder = folder_of(stage.retro.path)
-        last = self._last.get(folder)
-        answered = list(evidence.answered(self.promises, stage.answers, stage.retro, last, self._is_settled))
-        for answer, promise in answered:
+    def add_stage(self, at: Position, retro: Document, answers: Sequence[Answer], changes: Sequence[Change]) -> None:
+        reviewed = {}
+        for answer, quoted in self._answered(answers, retro):
+            promised = self._as_last_made(quoted)
+            reviewed[promised] = answer
             if answer.status:
-                place = Place(stage.retro.path, answer.line)
-                self._histories[promise].reports.append(StatusReport(answer.status, "review", stage.position, place))
-        unfinished = evidence.left_unfinished(self.promises, answered)
-        for promise in stage.promises:
-            self._add_promise(promise, evidence.renewed(self.promises, promise, unfinished))
-            self._last[folder] = stage.position
-        self.promises.remember(stage.promises)
-        for change in stage.changes:
+                # A linked retro of the same day may sort after the one that answers it.
+                place, when = Place(retro.path, answer.line), max(at, promised.position)
+                self._histories[promised].reports.append(StatusReport(answer.status, "review", when, place))
+        for promised in self._at[at]:
+            self._link_to_earlier(promised, reviewed)
+            self._last[folder_of(retro.path)] = at
+        self._matcher.remember(self._at[at])
+        for change in changes:
             if change.made:
-                self._add_change(change, stage)
+                self._add_change(change, retro, at)
+        for answer, promised in self._answered(retro.tracked if self._at[at] else (), retro):
+            if answer.status and answer.place:
+                when = LATER_THAN_ALL if answer.status in SETTLED else replace(promised.position, dated=False)
+                self._histories[promised].reports.append(StatusReport(answer.status, "tracker", when, answer.place))
 
-    def actions(self, issues: TrackingIssues) -> dict[tuple[str, str], Action]:
-        """Every action with its fate, by its file and its anchor."""
-        for promise in self.promises.all:
-            history = self._histories[promise]
-            if report := issues.report(promise, history.numbers):
+    def actions(self, issues: TrackingIssues) -> Iterator[tuple[int, Action]]:
+        """Each action's `id()`, and it with its fate. What became of a repeat became of the earlier ones too."""
+        for promised, history in reversed(self._histories.items()):
+            if report := issues.report(promised, history.numbers):
                 history.reports.append(report)
-        latest = {promise: self._histories[promise].latest for promise in self.promises.all}
-        for promise in self.promises.all:
-            self._pass_back(promise, latest[promise])
-        return {_key(promise.document, promise.action): self._action(promise) for promise in self.promises.all}
+            later = self._histories[history.again].latest if history.again else None
+            if later and later.status != "open":
+                history.reports.append(replace(later, basis="review") if later.basis == "own" else later)
+            action = replace(promised.action, repeats=history.earlier)
+            if report := history.latest:
+                action = replace(action, status=report.status, basis=report.basis, evidence=report.place)
+                action = replace(action, as_of=report.day, settled_by=report.issue)
+            yield id(promised.action), action
 
-    def _is_settled(self, promise: Promise) -> bool:
-        return self._histories[promise].is_settled
+    def _as_last_made(self, promised: Promised) -> Promised:
+        while again := self._histories[promised].again:
+            promised = again
+        return promised
 
-    def _add_promise(self, promise: Promise, renewed: list[Promise]) -> None:
-        action, history = promise.action, self._histories[promise]
-        if action.status:
-            history.reports.append(
-                StatusReport(action.status, "own", promise.position, action.evidence or promise.place)
-            )
-        if action.issues:
-            history.numbers += tracking_numbers(action.text)
-        same = evidence.repeated(self.promises, promise, self._is_settled) + renewed
-        earlier = {*same, *(first for other in same[-1:] for first in self._histories[other].earlier)}
-        history.earlier = sorted(earlier, key=lambda other: (other.position, other.index))[-MOST_REPEATS:]
+    def _is_settled(self, promised: Promised) -> bool:
+        return self._histories[self._as_last_made(promised)].status in SETTLED
 
-    def _add_change(self, change: Change, stage: _StageEntries) -> None:
-        for promise in self._changes.about(change, stage.retro, lambda promise: not self._is_settled(promise)):
-            history = self._histories[promise]
-            if not evidence.only_files_it(change):
-                place = Place(stage.retro.path, change.line)
-                history.reports = [report for report in history.reports if not _is_overtaken(report, promise, place)]
-                history.reports.append(StatusReport("done", "change", stage.position, place))
-            elif promise.document is stage.retro:
-                history.numbers += tracking_numbers(change.text)
+    def _answered(self, answers: Sequence[Answer], retro: Document) -> Iterator[tuple[Answer, Promised]]:
+        """Each answer with the action that it quotes best. Equals pair off in their order."""
+        pairs = [(fit, answer, promised) for answer in answers for fit, promised in self._quoted(answer, retro) if fit]
+        taken: set[int] = set()
+        for _, answer, promised in sorted(pairs, key=lambda pair: (pair[0], pair[2].position), reverse=True):
+            if taken.isdisjoint(both := {id(answer), id(self._as_last_made(promised))}):
+                taken |= both
+                yield answer, promised
 
-    def _pass_back(self, promise: Promise, report: StatusReport | None) -> None:
-        """What became of a promise also became of the earlier ones that it repeats, unless they were settled."""
-        if report is None or report.status == "open":
-            return
-        for earlier in self._histories[promise].earlier:
-            history = self._histories[earlier]
-            if not history.is_settled:
-                history.reports.append(replace(report, basis="review") if report.basis == "own" else report)
+    def _quoted(self, answer: Answer, retro: Document) -> Iterator[tuple[float, Promised]]:
+        """The actions that an answer may mean: those of the file that it links to, or else any earlier one."""
+        folder, linked = folder_of(retro.path), self._in_file.get(answer.about or "")
+        for promised in linked or self._matcher.like(answer.text):
+            is_expected = bool(linked) or promised.position == self._last.get(folder)
+            is_waiting = not self._is_settled(promised)
+            if (is_expected or is_waiting) and (fit := self._matcher.quotes(answer, promised, is_expected=is_expected)):
+                is_near = folder_of(promised.document.path) == folder
+                yield fit + (is_near + is_waiting) / 10, promised
 
-    def _action(self, promise: Promise) -> Action:
-        history = self._histories[promise]
-        action = replace(promise.action, repeats=tuple(earlier.place for earlier in history.earlier))
-        if report := history.latest:
-            action = replace(action, status=report.status, basis=report.basis, evidence=report.place)
-            return replace(action, as_of=report.day, settled_by=report.issue)
-        return action
+    def _link_to_earlier(self, promised: Promised, reviewed: Mapping[Promised, Answer]) -> None:
+        """What was done and is asked for once more is a new promise. What was just dropped is only listed again."""
+        best, found = 0.0, None
+        for earlier in self._matcher.like(promised.action.text):
+            last = self._as_last_made(earlier)
+            status, was_reviewed = self._histories[last].status, last in reviewed
+            is_over = status == "done" or (status == "dropped" and not was_reviewed)
+            is_same_team = folder_of(earlier.document.path) == folder_of(promised.document.path)
+            if is_same_team and not is_over and _is_a_later_retro(promised, last):
+                fit = self._matcher.repeats(promised, earlier)
+                if was_reviewed and not fit:  # what this retro has just answered for may be taken up in other words
+                    fit = self._matcher.quotes(reviewed[last], promised, is_expected=True) / 10
+                if fit and fit >= best:
+                    best, found = fit, last
+        if found:
+            before, history = self._histories[found], self._histories[promised]
+            before.again, history.earlier = promised, (*before.earlier, found.place)[-MOST_REPEATS:]
+            history.reports += [report for report in before.reports if report.status == "dropped"][-1:]
+
+    def _add_change(self, change: Change, retro: Document, at: Position) -> None:
+        only_files_it = change.text.lower().startswith(tuple(tables()["bookkeeping"]["opens"]))
+        for promised in self._matcher.like(change.text):
+            history, is_own = self._histories[promised], promised.document is retro
+            if self._is_settled(promised) or not self._matcher.carries_out(change, promised, is_own=is_own):
+                continue
+            if only_files_it:
+                history.numbers += tracking_numbers(change.text) if is_own else ()
+            elif not is_own or promised.action.line < change.line:  # what is listed below the changes is what is left
+                report = StatusReport("done", "change", at, Place(retro.path, change.line))
+                self._histories[self._as_last_made(promised)].reports.append(report)
 
 
-def _is_overtaken(report: StatusReport, promise: Promise, change: Place) -> bool:
-    """True of the heading "Not done here", when a change further down in the same retro does it after all."""
-    is_heading = report.basis == "own" and report.place != promise.place
-    return is_heading and report.place.path == change.path and promise.place.line < change.line
+def _own_report(promised: Promised) -> list[StatusReport]:
+    action = promised.action
+    when = LATER_THAN_ALL if action.done else promised.position
+    return [StatusReport(action.status, "own", when, action.evidence or promised.place)] if action.status else []
 
 
-def _key(document: Document, action: Action) -> tuple[str, str]:
-    return document.path, f"{action.line} {action.anchor}"
-
-
-def _with_actions(document: Document, actions: dict[tuple[str, str], Action]) -> Document:
-    if not document.actions:
-        return document
-    return replace(document, actions=tuple(actions.get(_key(document, each), each) for each in document.actions))
+def _is_a_later_retro(promised: Promised, earlier: Promised) -> bool:
+    """Two accounts of one day, or two stages of one issue, are one occasion."""
+    is_another = promised.document is not earlier.document or promised.document.serial
+    return is_another and promised.position.is_after(earlier.position)

@@ -1,5 +1,6 @@
-"""Actions as promises that can be found again by their wording."""
+"""Finding an action again by its words: in a review, in a change, or promised once more. In doubt, it is not found."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,47 +8,63 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import TypeVar
 
-from mkdocs_retros.link.order import Order, Position, folder_of
+from mkdocs_retros.link.order import Order, Position
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Entry, Place
+from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Place
 from mkdocs_retros.text.index import Index
-from mkdocs_retros.text.terms import language_of, terms
+from mkdocs_retros.text.mentions import PATH
+from mkdocs_retros.text.sentences import first_sentence
+from mkdocs_retros.text.terms import language_of, stem, terms, words
+from mkdocs_retros.text.vocabulary import normal, opens, tables
 
 E = TypeVar("E", bound=Entry)
 
-LONGEST_HEAD, LONGEST_TEXT = 240, 600
-# A search looks at the latest promises with each of its rarest terms, so its cost does not grow with the corpus.
+LONGEST_NAME, LONGEST_TEXT = 240, 600
+# A search looks at the latest actions with each of its rarest terms, so its cost does not grow with the corpus.
 MOST_TERMS_SOUGHT, MOST_FOR_A_TERM = 8, 12
+FEWEST_WORDS_IN_A_NAME, MOST_WORDS_SWAPPED = 3, 2
+# How much of a quotation, or of what a change does, must stand in an action: where it is expected, and anywhere.
+WHERE_EXPECTED, ANYWHERE = 0.5, 0.75
+SAME_NAME = 0.6  # how alike two names must be, even when one holds the other
 # where the name of an action ends and its explanation begins: "Pin Flux: it broke twice"
-EXPLANATION = re.compile(r"[:;] | [—–→-] |(?<=\w{3})\. |。")
+EXPLANATION = re.compile(r"[:;] | [—–→·-] |(?<=\w{3})\. |。")
 # a remark, which is no part of the name: "(carried forward)"
 REMARK = re.compile(r"\s\([^()]{0,200}\)")
-# the "12" of "Epic 12" and the "3.2" of "Story 3.2"; not that of "S3" or "2nd"
-NUMBER = re.compile(r"(?<![\w.])\d{1,9}(?:\.\d{1,4})?(?!\w)")
-FEWEST_WORDS_IN_A_HEAD = 3
+# the "12" of "Epic 12", "3.2", "25-4" or "db2"
+NUMBER = re.compile(r"\b[a-z]{0,9}\d{1,9}(?:[.-]\d{1,9}){0,3}")
 
 
 @dataclass(frozen=True)
 class Wording:
-    """The terms of a text, and its numbers, by which "the notes of sprint 4" are not "the notes of sprint 5"."""
+    """What a text is about, without the words that any action may have."""
 
-    terms: frozenset[str]
+    words: tuple[str, ...]  # stems, in order
+    terms: frozenset[str]  # with the parts of identifiers
     numbers: frozenset[str]
+    is_negative: bool
 
-    def contradicts(self, other: "Wording") -> bool:
-        """Whether both have numbers, and share none."""
-        return bool(self.numbers and other.numbers) and self.numbers.isdisjoint(other.numbers)
+    def differs_from(self, other: "Wording") -> bool:
+        """Whether it has another object: "epic 5" for "epic 4", or "the search alerts" for "the payments alerts"."""
+        return bool(self.numbers - other.numbers and other.numbers - self.numbers) or self.swaps_a_word_of(other)
+
+    def swaps_a_word_of(self, other: "Wording") -> bool:
+        """Whether the two are the same but for one place, where each has a word or two of its own."""
+        one, two = self.words, other.words
+        while one and two and one[0] == two[0]:
+            one, two = one[1:], two[1:]
+        while one and two and one[-1] == two[-1]:
+            one, two = one[:-1], two[:-1]
+        return bool(one and two) and max(len(one), len(two)) <= MOST_WORDS_SWAPPED and set(one).isdisjoint(two)
 
 
 @dataclass(frozen=True, eq=False)
-class Promise:
+class Promised:
     """An action, where and when it was written."""
 
     document: Document
     action: Action
     position: Position
-    index: int  # among the actions of its stage
-    head: Wording  # what it is called
+    name: Wording
     whole: Wording
 
     @cached_property
@@ -55,63 +72,123 @@ class Promise:
         """Its file and line."""
         return Place(self.document.path, self.action.line)
 
-    @cached_property
-    def folder(self) -> str:
-        """What it shares with the other retros of its team."""
-        return folder_of(self.document.path)
 
-
-class Promises:
-    """Every action of some retros, oldest first. Only those that `remember` was given can be found."""
+class Matcher:
+    """Compares texts with the actions of some retros. `like` finds only those that `remember` was given."""
 
     def __init__(self, retros: Sequence[Document], order: Order) -> None:
         self._language = language_of(action.text for retro in retros for action in retro.actions)
-        every = (promise for retro in retros for promise in self._of(retro, order))
-        self.all = sorted(every, key=lambda promise: (promise.position, promise.index))
-        self._index = Index(promise.whole.terms for promise in self.all)
-        self._weight = lru_cache(maxsize=4096)(self._index.weight)
-        # Promises are found by their places in `all`, which sort far faster than positions do.
-        self._places = {promise: place for place, promise in enumerate(self.all)}
+        self._usual = {stem(word, self._language) for word in tables()["promise"]["usual"]}
+        self._wording = lru_cache(maxsize=4096)(self._read)
+        every = (
+            Promised(retro, one, order.of(retro, one.stage), self.name(_from_title(one)), self._wording(one.text))
+            for retro in retros
+            for one in retro.actions
+        )
+        self.all = sorted(every, key=lambda promised: promised.position)
+        self._weight = lru_cache(maxsize=4096)(Index(promised.whole.terms for promised in self.all).weight)
+        # Actions are found by their places in `all`, which sort far faster than positions do.
+        self._places = {promised: place for place, promised in enumerate(self.all)}
         self._by_term: defaultdict[str, list[int]] = defaultdict(list)
 
-    def wording(self, text: str) -> Wording:
-        """A text made ready to compare with the promises."""
-        text = text[:LONGEST_TEXT]
-        return Wording(frozenset(terms(text, self._language)), frozenset(NUMBER.findall(text)))
+    def name(self, text: str) -> Wording:
+        """A text up to the first break that has a few telling words before it, which "Still deferred:" has not."""
+        text = REMARK.sub("", text[:LONGEST_TEXT])[:LONGEST_NAME]
+        names = (self._wording(text[: found.start()]) for found in EXPLANATION.finditer(text))
+        return next((name for name in names if len(name.words) >= FEWEST_WORDS_IN_A_NAME), None) or self._wording(text)
 
-    def remember(self, promises: Iterable[Promise]) -> None:
+    def remember(self, actions: Iterable[Promised]) -> None:
         """Let these be found from now on."""
-        for promise in promises:
-            for term in promise.whole.terms:
-                self._by_term[term].append(self._places[promise])
+        for promised in actions:
+            for term in promised.whole.terms:
+                self._by_term[term].append(self._places[promised])
 
-    def like(self, wording: Wording) -> list[Promise]:
-        """The remembered promises that share a telling term with a text, oldest first."""
-        known = sorted((len(self._by_term[term]), term) for term in wording.terms if term in self._by_term)
+    def like(self, text: str) -> list[Promised]:
+        """The remembered actions that share a telling term with a text, oldest first."""
+        known = sorted((len(self._by_term[term]), term) for term in self._wording(text).terms if term in self._by_term)
         found = {place for _, term in known[:MOST_TERMS_SOUGHT] for place in self._by_term[term][-MOST_FOR_A_TERM:]}
         return [self.all[place] for place in sorted(found)]
 
-    def share(self, part: Wording, of: Wording) -> float:
+    def quotes(self, answer: Answer, promised: Promised, *, is_expected: bool) -> float:
+        """How well an answer quotes an action; 0 if it does not. Where that `is_expected`, it may be brief."""
+        is_same_owner = _may_be_one_owner(answer.owner, promised.action.owner)
+        if normal(answer.text) == normal(promised.action.title):
+            return 3 + is_same_owner  # even of another owner, to whom it may have been handed
+        quotation, name = self.name(answer.text), promised.name
+        if quotation.differs_from(name) or quotation.is_negative != name.is_negative or not is_same_owner:
+            return 0
+        text = promised.whole if is_expected else name
+        shared = len(quotation.terms & text.terms)
+        # A quotation may run on into a remark.
+        share = 1 if name.terms <= quotation.terms else self._share(quotation, text)
+        if is_expected:
+            fits = shared >= 2 and share >= WHERE_EXPECTED
+        else:
+            fits = shared >= FEWEST_WORDS_IN_A_NAME and share >= ANYWHERE and name.numbers <= quotation.numbers
+        return share + self._likeness(quotation, name) + is_expected / 4 if fits else 0
+
+    def repeats(self, later: Promised, earlier: Promised) -> float:
+        """How surely an action is an earlier one again; 0 if it is not. One name must hold all of the other."""
+        one, two = later.name, earlier.name
+        if len(set(one.words) & set(two.words)) < 2 or one.is_negative != two.is_negative:
+            return 0
+        if one.differs_from(two) or not _may_be_one_owner(later.action.owner, earlier.action.owner):
+            return 0
+        if later.whole.swaps_a_word_of(earlier.whole):
+            return 0  # "Run the load tests (Android)" and "… (iOS)"
+        likeness = self._likeness(one, two)
+        is_telling = one.terms == two.terms or min(len(one.words), len(two.words)) >= FEWEST_WORDS_IN_A_NAME
+        is_held = one.terms <= two.terms or two.terms <= one.terms
+        return likeness if is_telling and is_held and likeness >= SAME_NAME else 0
+
+    def carries_out(self, change: Change, promised: Promised, *, is_own: bool) -> bool:
+        """Whether a change, of the action's own retro or a later one, does it. Files are compared apart from words."""
+        sentence = REMARK.sub("", first_sentence((promised.action.title or promised.action.text)[:LONGEST_TEXT]))
+        text = change.text[:LONGEST_TEXT] if is_own else first_sentence(change.text[:LONGEST_NAME])
+        # In its own retro, a change may answer for a file that it only names: "This mends the link in AGENTS.md".
+        changed = _file_names([*change.targets, *PATH.findall(text if is_own and change.targets else "")])
+        files = _file_names(PATH.findall(sentence))
+        asked, done = self._wording(PATH.sub(" ", sentence)), self._wording(PATH.sub(" ", text))
+        if (files and changed and files.isdisjoint(changed)) or asked.differs_from(done):
+            return False
+        shared, share = len(set(asked.words) & set(done.words)), self._share(asked, done)
+        if not is_own:
+            return shared >= FEWEST_WORDS_IN_A_NAME and share >= ANYWHERE
+        share = max(share, self._share(self.name(PATH.sub(" ", sentence)), done))
+        if files & changed:
+            share = max(share, self._share(done, promised.whole))
+        return shared >= 2 and share >= WHERE_EXPECTED
+
+    def _read(self, text: str) -> Wording:
+        text = text[:LONGEST_TEXT]
+        return Wording(
+            words=tuple(word.stem for word in words(text, self._language) if word.stem not in self._usual),
+            terms=frozenset(terms(text, self._language)) - self._usual,
+            numbers=frozenset(NUMBER.findall(text.lower())),
+            is_negative=opens(text[:LONGEST_NAME], "promise", "negative"),
+        )
+
+    def _share(self, part: Wording, of: Wording) -> float:
         """How much of `part` stands in the other text, from 0 to 1. Rare terms count for more."""
         return self._weight(part.terms & of.terms) / (self._weight(part.terms) or 1)
 
-    def likeness(self, one: Wording, other: Wording) -> float:
-        """How much two texts have in common, from 0 to 1."""
+    def _likeness(self, one: Wording, other: Wording) -> float:
         return 2 * self._weight(one.terms & other.terms) / (self._weight(one.terms) + self._weight(other.terms) or 1)
 
-    def _of(self, retro: Document, order: Order) -> Iterable[Promise]:
-        for stage, actions in by_stage(retro.actions).items():
-            position = order.of(retro, stage)
-            for index, action in enumerate(actions):
-                head = self.wording(head_of(action.title or action.text))
-                yield Promise(retro, action, position, index, head, self.wording(action.text))
+
+def _from_title(action: Action) -> str:
+    """Its title, and then its details, to which the name runs on if the title says too little."""
+    return f"{action.title} · {action.text.partition(action.title)[2]}" if action.title else action.text
 
 
-def head_of(text: str, fewest_words: int = FEWEST_WORDS_IN_A_HEAD) -> str:
-    """The name of an action: its text up to the first break that has a few words before it."""
-    text = REMARK.sub("", text[:LONGEST_TEXT])[:LONGEST_HEAD]
-    ends = (found.start() for found in EXPLANATION.finditer(text))
-    return next((text[:end] for end in ends if len(text[:end].split()) >= fewest_words), text)
+def _may_be_one_owner(one: str | None, other: str | None) -> bool:
+    """True of "Bob (QA)" and "Bob and Mei", and when either is not stated."""
+    names = [set(normal(REMARK.sub("", owner)).split()) for owner in (one, other) if owner]
+    return len(names) < 2 or not names[0].isdisjoint(names[1])
+
+
+def _file_names(paths: Iterable[str]) -> set[str]:
+    return {posixpath.basename(path) for path in paths}
 
 
 def by_stage(entries: Iterable[E]) -> dict[int, list[E]]:

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mkdocs_retros.link.actions.evidence import StatusReport
-from mkdocs_retros.link.actions.promises import Promise
+from mkdocs_retros.link.actions.promises import Promised
 from mkdocs_retros.link.issues.grouping import retros_of
 from mkdocs_retros.link.order import Order, Position
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Fate, Place
+from mkdocs_retros.model.entries import Basis, Fate, Place
 from mkdocs_retros.model.issue import Issue, TrackedIssue
 from mkdocs_retros.text.mentions import Mention, mentions
 from mkdocs_retros.text.sentences import first_sentence
@@ -17,6 +16,22 @@ from mkdocs_retros.text.vocabulary import has, tables
 IssueOf = Callable[[Document, str], Issue | None]
 StateOf = Callable[[Document, str], TrackedIssue | None]
 TRACKER_FATES: dict[str, Fate] = {"closed": "done", "not-planned": "dropped", "open": "open"}
+
+
+@dataclass(frozen=True)
+class StatusReport:
+    """The status that one retro, change or issue gives an action, and when."""
+
+    status: Fate
+    basis: Basis
+    position: Position
+    place: Place
+    issue: str | None = None
+
+    @property
+    def day(self) -> str | None:
+        """None where it is not known."""
+        return self.position.day if self.position.dated else None
 
 
 def tracking_numbers(text: str) -> list[str]:
@@ -33,7 +48,9 @@ def _tracks(text: str, mention: Mention, opening_length: int) -> bool:
     if _ends_with(before, "mentions"):
         return False
     is_last = not text[mention.end :].strip(")]. ")
-    is_set_apart = not before or before.endswith(("(", "[", "— ", "→ ", "- ", ": "))
+    # In "Lint again: #617 flagged it", the issue is the subject of a sentence.
+    is_closed_off = not text[mention.end :].lstrip()[:1].isalpha()
+    is_set_apart = not before or (is_closed_off and before.endswith(("(", "[", "— ", "→ ", "- ", ": ")))
     return is_last or (is_set_apart and mention.start < opening_length)
 
 
@@ -51,7 +68,7 @@ class TrackingIssues:
     issue_of: IssueOf
     state_of: StateOf
 
-    def report(self, promise: Promise, numbers: Sequence[str]) -> StatusReport | None:
+    def report(self, promise: Promised, numbers: Sequence[str]) -> StatusReport | None:
         """What an action's issues say together. One that was finished before the action is only its background."""
         reports = (self._of_one(promise, number) for number in numbers if number not in promise.document.issues)
         known = [report for report in reports if report]
@@ -65,7 +82,7 @@ class TrackingIssues:
             return max((report for report in known if report.status == "done"), key=lambda report: report.position)
         return replace(latest, status="partly" if "done" in fates else "open")
 
-    def _of_one(self, promise: Promise, number: str) -> StatusReport | None:
+    def _of_one(self, promise: Promised, number: str) -> StatusReport | None:
         if tracked := self.state_of(promise.document, number):
             return _by_tracker(promise, tracked)
         issue = self.issue_of(promise.document, number)
@@ -80,14 +97,14 @@ class TrackingIssues:
         return StatusReport("done", "issue", max(position, promise.position), place, number)
 
 
-def _by_tracker(promise: Promise, tracked: TrackedIssue) -> StatusReport | None:
+def _by_tracker(promise: Promised, tracked: TrackedIssue) -> StatusReport | None:
     """That an issue is open was already so when the promise was made, so any other report overrules it."""
-    position = promise.position
+    position = replace(promise.position, dated=False)
     if tracked.state != "open":
         closed = tracked.closed_at or "9999"
         if promise.position.dated and closed[:10] < position.day:
             return None
-        position = max(Position(closed[:10], closed), position)
+        position = max(Position(closed[:10], closed, dated=bool(tracked.closed_at)), promise.position)
     return StatusReport(TRACKER_FATES[tracked.state], "tracker", position, tracked.place, tracked.number)
 
 

@@ -1,29 +1,25 @@
 """One page to bring to the next retro. Every list is cut short, so that it prints on a sheet or two."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.agenda import Agenda, Raised
-from mkdocs_retros.insight.follow_through import Standings
-from mkdocs_retros.insight.ledger import Record, Review
+from mkdocs_retros.insight.follow_through import STANDINGS, ActionRecord, Promise, Standings
+from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.wording import count, day, shorten
 from mkdocs_retros.link.issues.grouping import subject
-from mkdocs_retros.model.body import Heading
-from mkdocs_retros.model.entries import Action
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.links import plain_text
 from mkdocs_retros.render.output import Page
+from mkdocs_retros.render.views.actions import headline
 from mkdocs_retros.render.views.common import Badge, Link, headings_over
 from mkdocs_retros.render.views.promises import PromiseView, promise_view, standings_phrase
 
 KEY = "next-retro/"
 MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 18, 8, 12
 MOST_TWICE, MOST_RAISED, MOST_STOPPED = 5, 5, 4
-FEWEST_WORDS = 2
 TO_ANSWER = Badge("open", "To answer")
 RETROS_DRAWN = 10
-LONGEST_ACTION, LONGEST_QUOTE, LONGEST_NAME = 140, 130, 70
-LONGEST_TOPIC = 100
+LONGEST_QUOTE, LONGEST_NAME, LONGEST_TOPIC = 130, 70, 100
 
 
 @dataclass(frozen=True)
@@ -78,24 +74,30 @@ def pages(site: Site) -> Iterator[Page]:
     """The page, unless it would be empty."""
     if has_next_retro(site):
         view = _view(site, site.derived(Agenda))
-        yield site.page(KEY, "The next retro", "next-retro.html", view, nav="Next retro", toc=[*_toc(view)])
+        toc = headings_over(
+            ("rt-promised", "What we promised", view.promised or view.earlier),
+            ("rt-twice", "Promised more than once", view.twice),
+            ("rt-raised", "What we keep raising", view.raised),
+            ("rt-stopped", "What has stopped", view.stopped),
+        )
+        yield site.page(KEY, "The next retro", "next-retro.html", view, nav="Next retro", toc=list(toc))
 
 
 def _view(site: Site, agenda: Agenda) -> NextRetroView:
     last = agenda.last_promises[:MOST_LAST]
     earlier = agenda.earlier_promises[: max(MOST_PROMISES - len(last), FEWEST_EARLIER)]
-    earlier.sort(key=agenda.rank)
+    earlier.sort(key=lambda promise: STANDINGS.index(promise.standing))
     return NextRetroView(
         last=_retro(site, agenda.retros[-1]),
         last_date=agenda.retros[-1].date,
         retros=len(agenda.retros),
         drawn=min(len(agenda.retros), RETROS_DRAWN),
-        record=_record(site, agenda),
-        promised_in=_retro(site, last[0].review) if last else None,
-        promised=tuple(_line(site, record, ()) for record in last),
-        earlier=tuple(_line(site, record, [record]) for record in earlier),
+        record=_record(agenda),
+        promised_in=_retro(site, last[0].last.review) if last else None,
+        promised=tuple(_line(site, promise) for promise in last),
+        earlier=tuple(_line(site, promise) for promise in earlier),
         more_promises=len(agenda.last_promises) + len(agenda.earlier_promises) - len(last) - len(earlier),
-        twice=tuple(_line(site, chain[-1], chain) for chain in agenda.twice[:MOST_TWICE]),
+        twice=tuple(_line(site, promise) for promise in agenda.twice[:MOST_TWICE]),
         more_twice=len(agenda.twice[MOST_TWICE:]),
         raised=tuple(_topic(site, agenda, raised) for raised in agenda.still_raised[:MOST_RAISED]),
         more_raised=len(agenda.still_raised[MOST_RAISED:]),
@@ -109,39 +111,27 @@ def _retro(site: Site, review: Review) -> Link:
     return Link(shorten(name, LONGEST_NAME), site.links.review(review))
 
 
-def _record(site: Site, agenda: Agenda) -> str:
-    standings, before = site.derived(Standings), set(agenda.retros[:-1])
-    found = [standings.of(one.document, one.entry) for one in site.ledger.actions if one.review in before]
-    if all(standing == "unknown" for standing in found):
+def _record(agenda: Agenda) -> str:
+    before = agenda.promises.where(lambda action: action.review is not agenda.retros[-1])
+    if not any(promise.is_followed_up for promise in before.promises):
         return ""
-    return f"Of {count(len(found), 'action')} from the retros before it: {standings_phrase(found)}."
+    fates = standings_phrase(before.counts.elements())
+    return f"Of {count(len(before.promises), 'action')} last promised in the retros before it: {fates}."
 
 
-def _line(site: Site, record: Record[Action], made: Sequence[Record[Action]]) -> PromiseLine:
-    action, text = record.entry, _headline(record.entry)
-    promise = promise_view(site, site.derived(Standings).today(record.document, action))
-    if action.status is None and record.review is site.derived(Agenda).retros[-1]:
-        promise = replace(promise, badge=TO_ANSWER)
-    ends = [made[0], made[-1]] if len(made) > 1 else made
-    return PromiseLine(
-        promise=replace(promise, owner=action.owner if action.owner and action.owner not in text else None),
-        text=text,
-        times=len(made),
-        made=tuple(_when(site, one) for one in ends),
-    )
+def _line(site: Site, promise: Promise) -> PromiseLine:
+    action, text = promise.last, headline(promise.last.entry)
+    view = promise_view(site, site.derived(Standings).today(action.document, action.entry))
+    if promise.standing == "unknown" and action.review is site.derived(Agenda).retros[-1]:
+        view = replace(view, badge=TO_ANSWER)
+    owner = action.entry.owner
+    view = replace(view, owner=owner if owner and owner not in text else None)
+    return PromiseLine(view, text, promise.times, (_when(site, promise.made[0]), _when(site, action)))
 
 
-def _when(site: Site, record: Record[Action]) -> Link:
-    name = _retro(site, record.review).text
-    return Link(day(record.date) if record.date else name, site.links.entry(record), name)
-
-
-def _headline(action: Action) -> str:
-    """An action without its details: its opening words in bold, or else its first paragraph."""
-    opening = action.html.partition("</p>")[0]
-    bold = opening.partition("</strong>")[0] if opening.startswith("<p><strong>") else ""
-    texts = (plain_text(html, "").rstrip(":") for html in (bold, opening))
-    return shorten(next((text for text in texts if len(text.split()) >= FEWEST_WORDS), action.text), LONGEST_ACTION)
+def _when(site: Site, action: ActionRecord) -> Link:
+    name = _retro(site, action.review).text
+    return Link(day(action.date) if action.date else name, site.links.entry(action), name)
 
 
 def _topic(site: Site, agenda: Agenda, raised: Raised) -> RaisedTheme:
@@ -157,13 +147,4 @@ def _topic(site: Site, agenda: Agenda, raised: Raised) -> RaisedTheme:
         standing=standing,
         marks=tuple(place in raised.places for place in range(max(total - RETROS_DRAWN, 0), total)),
         quote=quote if says_more and quiet < len(agenda.lately) else None,
-    )
-
-
-def _toc(view: NextRetroView) -> Iterator[Heading]:
-    return headings_over(
-        ("rt-promised", "What we promised", view.promised or view.earlier),
-        ("rt-twice", "Promised more than once", view.twice),
-        ("rt-raised", "What we keep raising", view.raised),
-        ("rt-stopped", "What has stopped", view.stopped),
     )

@@ -84,7 +84,7 @@ def action_view(site: Site, action: ActionRecord) -> ActionView:
     return ActionView(
         badge=BADGES[promise.standing],
         as_of=promise.as_of,
-        headline=Link(_headline(entry), site.links.entry(action)),
+        headline=Link(headline(entry), site.links.entry(action)),
         html=site.prose(entry.html, action.document),
         owner=entry.owner,
         due=entry.due,
@@ -95,7 +95,7 @@ def action_view(site: Site, action: ActionRecord) -> ActionView:
     )
 
 
-def _headline(action: Action) -> str:
+def headline(action: Action) -> str:
     """An action without its details: its opening words in bold, or else its first paragraph."""
     opening = action.html.partition("</p>")[0]
     bold = opening.partition("</strong>")[0] if opening.startswith("<p><strong>") else ""
@@ -147,6 +147,8 @@ def _entries_by_place(analysis: Analysis) -> dict[Place, Entry]:
 
 def _in_the_tracker(site: Site, action: ActionRecord) -> Evidence:
     number = action.entry.settled_by
+    if number is None:
+        return Evidence("As the sprint’s status file states", None)
     target = site.linked.targets[action.document.path].get(f"issue:{number}")
     issue = site.linked.issues.get(number or "")
     href = site.links.target(target) if target else None

@@ -21,7 +21,7 @@ class PromiseView:
     html: Markup
     owner: str | None
     href: str
-    evidence: Link | None  # another document that says what became of it, or promises it again
+    evidence: Link | None  # when and where that was stated
 
 
 def promise_view(site: Site, promise: JudgedAction) -> PromiseView:
@@ -48,10 +48,9 @@ def standings_phrase(standings: Iterable[Standing]) -> str:
 
 def _evidence(site: Site, promise: JudgedAction) -> Link | None:
     place = promise.evidence
-    other = site.linked.documents.get(place.path) if place else None
-    if not (place and other) or other is promise.document:
+    retro = site.linked.documents.get(place.path) if place else None
+    if not (place and retro and promise.as_of):
         return None
-    anchor = next((entry.anchor for entry in (*other.answers, *other.actions) if entry.line == place.line), "")
+    anchor = next((entry.anchor for entry in (*retro.answers, *retro.actions) if entry.line == place.line), "")
     word = "on" if promise.standing == "promised-again" else "as of"
-    text = f"{word} {day(other.date)}" if other.date else "in a later retro"
-    return Link(text, site.links.document(other, anchor), other.title)
+    return Link(f"{word} {day(promise.as_of)}", site.links.document(retro, anchor), retro.title)

@@ -27,6 +27,10 @@ def action(text, heading="Actions", above=""):
         ("A rule on retries was proposed but declined.", None, "dropped"),
         ("Added a check to the pipeline.", None, "done"),
         ("Created a ticket to add a check.", None, None),
+        ("The role of the exporter has been documented", None, "done"),
+        ("We have enabled the alert.", None, "done"),
+        ("We have added a backlog task for it", None, None),
+        ("Check that the role has been documented", None, None),
         ("Improved alerts", None, None),
         ("Get it done", None, None),
         ("Never: deploy on Fridays", None, None),
@@ -77,6 +81,15 @@ def test_an_actions_own_mark_overrules_its_heading_and_each_is_its_own_evidence(
 )
 def test_a_due_day_needs_its_word_and_a_sure_date(text, due):
     assert action(text).due == due
+
+
+def test_that_no_action_is_needed_is_no_action():
+    listed = "- No follow-up tasks: it is merged.\n- No rule change is needed\n- No changes on Fridays\n"
+    assert [each.text for each in document(f"# R\n## Actions\n{listed}").actions] == ["No changes on Fridays"]
+
+
+def test_an_action_that_opens_with_its_owner_is_named_by_its_longest_part():
+    assert action("Owner: Mei | Type: process | Action: Pin the image in CI").title == "Pin the image in CI"
 
 
 def test_a_row_keeps_its_cells_apart_and_is_named_by_its_action():

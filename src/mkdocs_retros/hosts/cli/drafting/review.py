@@ -9,19 +9,19 @@ from datetime import datetime
 from urllib.parse import quote
 
 from mkdocs_retros.hosts.cli.drafting import naming
-from mkdocs_retros.hosts.cli.drafting.naming import DIGITS, KIND_WORD, is_incident, retros_of, usual_series
-from mkdocs_retros.hosts.cli.drafting.template import Part, cell, markdown_table, role_of, team_template
-from mkdocs_retros.link.actions.fates import unsettled
+from mkdocs_retros.hosts.cli.drafting.naming import DIGITS, is_incident, is_kind_word, retros_of, usual_series
+from mkdocs_retros.hosts.cli.drafting.template import Part, cell, markdown_table, team_template
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.follow_through import ActionRecord, Promise, follow_through
+from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action
+from mkdocs_retros.parse.markdown.entries import ROW_NUMBER
 from mkdocs_retros.settings import SettingsError, slug
 from mkdocs_retros.text.dates import find_moment
-from mkdocs_retros.text.headings import Vocabulary, vocabulary
 
 MOST_ACTIONS, MOST_OF_INCIDENTS = 40, 15
-REVIEW_HEADING = "Review of earlier actions"
+REVIEW_HEADING = "## Review of earlier actions"
 FACTS = "- **Severity:**\n- **Started:**{day}\n- **Detected:**\n- **Resolved:**"
 REVIEW_HINT = "<!-- Under Status, write done, partly, not done or dropped. An empty cell says nothing. -->"
 # the "Retrospective: " of "Retrospective: Epic 9", the "Post-mortem — " of "Post-mortem — Disk full"
@@ -44,11 +44,12 @@ def draft_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: b
     """The next retro, or postmortem, of the series that the team keeps."""
     retros = retros_of(linked, incidents=incident)
     series = usual_series(retros if incident else _not_of_issues(retros))
-    _refuse_repeat(series, title, now)
+    for document in series:
+        if document.date == f"{now:%Y-%m-%d}" and document.title in (title, _title([document], title)):
+            raise SettingsError(f"{document.path} was started today with this title already")
     path = _free_path(linked, _path(series, retros, title, now, incident=incident), title)
     waiting = _waiting(linked, series, incident=incident)
-    words = vocabulary(linked.settings.headings)
-    template = team_template(series or usual_series(retros), linked, words, incident=incident)
+    template = team_template(series or usual_series(retros), linked, incident=incident)
     listed = _most_pressing(waiting, series)
     # The stated date keeps one in the title from dating the retro, and the kind has it read while it is empty.
     matter = f"---\nkind: {'postmortem' if incident else 'retro'}\ndate: {now:%Y-%m-%d}\n---"
@@ -56,7 +57,7 @@ def draft_review(linked: LinkedCorpus, title: str, now: datetime, *, incident: b
     if incident:
         # An incident is dated by its start, and for want of one, by its title.
         blocks.append(FACTS.format(day=f" {now:%Y-%m-%d}" if find_moment(title) else ""))
-    blocks += _sections(template, _table(listed, path), words, review_last=incident)
+    blocks += _sections(template, _table(listed, path), review_last=incident)
     return Draft(path, "\n\n".join(blocks) + "\n", len(listed), len(waiting) - len(listed))
 
 
@@ -77,12 +78,6 @@ def _is_of_issue(retro: Document) -> bool:
     return bool(retro.issue and (retro.issue in numbers or retro.issue.lower() in retro.path.lower()))
 
 
-def _refuse_repeat(series: Sequence[Document], title: str, now: datetime) -> None:
-    for document in series:
-        if document.date == f"{now:%Y-%m-%d}" and document.title in (title, _title([document], title)):
-            raise SettingsError(f"{document.path} was started today with this title already")
-
-
 def _path(series: Sequence[Document], retros: Sequence[Document], title: str, now: datetime, *, incident: bool) -> str:
     if series and (path := naming.next_path(series, title, now)):
         return path
@@ -91,7 +86,7 @@ def _path(series: Sequence[Document], retros: Sequence[Document], title: str, no
     if usual := series or usual_series(retros):
         folder = naming.shared_folder(usual, now)
     words = [f"{now:%Y-%m-%d}", slug(naming.name_words(title))]
-    if not any(map(KIND_WORD.fullmatch, slug(f"{folder} {title}", 400).split("-"))):
+    if not any(map(is_kind_word, slug(f"{folder} {title}", 400).split("-"))):
         words.append(kind)
     return posixpath.join(folder, "-".join(filter(None, words)) + ".md")
 
@@ -107,60 +102,53 @@ def _free_path(linked: LinkedCorpus, path: str, title: str) -> str:
 
 def _title(series: Sequence[Document], title: str) -> str:
     lead = TITLE_LEAD.match(series[-1].title) if series else None
-    if not lead or any(map(KIND_WORD.fullmatch, slug(title).split("-"))):
+    if not lead or any(map(is_kind_word, slug(title).split("-"))):
         return title
-    return lead[0] + title if all(map(KIND_WORD.fullmatch, slug(lead["words"]).split("-"))) else title
+    return lead[0] + title if all(map(is_kind_word, slug(lead["words"]).split("-"))) else title
 
 
-def _waiting(linked: LinkedCorpus, series: Sequence[Document], *, incident: bool) -> list[tuple[Document, Action]]:
-    """Unsettled actions, oldest first. A sprint answers for incidents too, which stand above its own."""
-    own = {document.path for document in series}
-    actions = [
-        (document, action)
-        for document, action in unsettled(linked.corpus.documents)
-        if is_incident(document) or (not incident and (document.path in own or not own))
+def _waiting(linked: LinkedCorpus, series: Sequence[Document], *, incident: bool) -> list[Promise]:
+    """The promises that are neither done nor dropped, oldest first. A sprint answers for incidents too."""
+    own, analysis = {document.path for document in series}, Analysis(linked)
+    every = follow_through(analysis)
+    return [
+        promise
+        for action in analysis.ledger.actions
+        if (promise := every.of(action.entry)).last is action and promise.standing not in SETTLED
+        if is_incident(action.document) or (not incident and (action.document.path in own or not own))
     ]
-    return sorted(actions, key=lambda pair: pair[0].path in own)
 
 
-def _most_pressing(
-    waiting: Sequence[tuple[Document, Action]], series: Sequence[Document]
-) -> list[tuple[Document, Action]]:
+def _most_pressing(waiting: Sequence[Promise], series: Sequence[Document]) -> list[ActionRecord]:
     """As many as a meeting can answer. Actions with no status must not bury one that is known to be undone."""
     last = series[-1] if series else None
-
-    def urgency(at: int) -> tuple[bool, bool, int]:
-        document, action = waiting[at]
-        return document is last, bool(action.status or action.repeats), at
-
-    ranked = sorted(range(len(waiting)), key=urgency, reverse=True)
-    surplus = set([at for at in ranked if is_incident(waiting[at][0])][MOST_OF_INCIDENTS:])
-    chosen = [at for at in ranked if at not in surplus][:MOST_ACTIONS]
-    return [waiting[at] for at in sorted(chosen)]
+    ranked = sorted(waiting[::-1], key=lambda one: (one.last.document is not last, one.standing == "unknown"))
+    surplus = set([promise for promise in ranked if is_incident(promise.last.document)][MOST_OF_INCIDENTS:])
+    chosen = set([promise for promise in ranked if promise not in surplus][:MOST_ACTIONS])
+    return [promise.last for promise in waiting if promise in chosen]
 
 
-def _sections(template: list[Part], earlier: str, words: Vocabulary, *, review_last: bool) -> list[str]:
+def _sections(template: list[Part], earlier: str, *, review_last: bool) -> list[str]:
     """The template's blocks, with the table of earlier actions under the team's own heading for them, or ours."""
     parts = list(template)
-    own = next((at for at, part in enumerate(parts) if role_of(part.heading, words) == "review"), None)
+    own = next((at for at, part in enumerate(parts) if part.is_review), None)
     if own is not None:
         parts[own] = Part(parts[own].heading, earlier)
     elif earlier:
         # A table with no heading must not fall under ours.
-        is_last = review_last or parts[0].heading is None
-        parts.insert(len(parts) if is_last else 0, Part(Heading(2, REVIEW_HEADING, ""), earlier))
-    blocks = []
-    for part in parts:
-        blocks += [f"{'#' * part.heading.level} {part.heading.text}" if part.heading else "", part.table]
-    return list(filter(None, blocks))
+        parts.insert(len(parts) if review_last or not parts[0].heading else 0, Part(REVIEW_HEADING, earlier))
+    return [block for part in parts for block in (part.heading, part.table) if block]
 
 
-def _table(actions: Sequence[tuple[Document, Action]], path: str) -> str:
-    if not actions:
-        return ""
-    rows = [["Action", "From", "Status", "Notes"]]
-    for document, action in actions:
-        link = quote(posixpath.relpath(document.path, posixpath.dirname(path) or "."))
-        name = document.date or posixpath.splitext(posixpath.basename(document.path))[0]
-        rows.append([cell(action.title), f"[{cell(name)}]({link})", "", ""])
-    return f"{REVIEW_HINT}\n\n{markdown_table(rows)}"
+def _table(actions: Sequence[ActionRecord], path: str) -> str:
+    """An answer finds its action again by the row's link, its words and its owner."""
+    rows = [["Action", "From", "Owner", "Status", "Notes"]]
+    for action in actions:
+        link = quote(posixpath.relpath(action.document.path, posixpath.dirname(path) or "."))
+        name = action.date or posixpath.splitext(posixpath.basename(action.document.path))[0]
+        title = action.entry.title
+        title = f"“{title}”" if ROW_NUMBER.fullmatch(title) else title  # or "#12" would only number its row
+        rows.append([cell(title), f"[{cell(name)}]({link})", cell(action.entry.owner or ""), "", ""])
+    if not any(action.entry.owner for action in actions):
+        rows = [[*row[:2], *row[3:]] for row in rows]
+    return f"{REVIEW_HINT}\n\n{markdown_table(rows)}" if actions else ""

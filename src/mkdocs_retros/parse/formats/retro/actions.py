@@ -1,10 +1,12 @@
 """Actions: their owner, when they are due, what became of them, and a later retro's review of them."""
 
+import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise
+from urllib.parse import unquote
 
 from mkdocs_retros.model.entries import Fate
 from mkdocs_retros.parse.formats.retro.blanks import is_blank, is_placeholder
@@ -35,9 +37,44 @@ HANDLE = re.compile(r"(?<![\w`.])@[A-Za-z][\w-]{0,38}(?![\w/-])")
 _NAME = r"[A-ZÀ-Þ][a-zà-ÿ]{1,20}(?: [A-ZÀ-Þ][a-zà-ÿ]{0,20})?"
 # "Matt: figure out …", "[Dana] Write …", "Dana will write …", "… the runbook (Dana)", "… the runbook — Dana"
 NAMED = re.compile(rf"^\[?({_NAME})(?:[\]:] | (?:to|will) )|(?:\(| [—–-] )({_NAME})\)?\.?$")
+# "No follow-up tasks;", "No AGENTS.md change is needed", "Nothing to promote"
+NO_ACTION = re.compile(
+    rf"(?i)nothing to \w|no (?:\S+ ){{0,3}}(?:{any_of('no_action', 'work')})"
+    rf"(?:$|[.,;:]| [(—–-]| (?:{any_of('no_action', 'after')})\b)"
+)
+# the "documented" of "The role has been documented" or "We have documented it"
+FINISHED = re.compile(r"(?:^we have| (?:has|have) (?:now |already )?been) (?P<verb>\w+)")
 MOST_BREAKS, MOST_WORDS_IN_A_STATUS = 12, 4
 # what may stand between an action and its answer: "Add a lint rule: landed", "… → Done", "… (done)"
 BREAK = re.compile(r"[:：]\s|[：（]|\s(?:[—–→-]|->|=>)\s|\s[(\[]|[.?]\s|\n\n|\s(?=[✅❌⏳✔✓])")
+
+
+def says_no_action(text: str) -> bool:
+    """True of "No follow-up tasks: it is merged", and not of "No changes on Fridays"."""
+    return bool(NO_ACTION.match(flat(text[:LONGEST_READ])))
+
+
+def title(text: str) -> str:
+    """An action's first run of text. Of "Owner: Mei | Type: process | Action: …", the longest part."""
+    field = leading_field(text)
+    if not (field and means(field.name, "owner") and " | " in text):
+        return flat(text)
+    longest = max(text.split(" | "), key=len)
+    return flat(part.value if (part := leading_field(longest)) else longest)
+
+
+def linked_file(row: Entry, path: str) -> str | None:
+    """The file that a cell of a row links to, as "From" does in the table of `retros new`."""
+    leads = (cell.spans[0].block.lead for cell in row.cells)
+    links = (token for lead in leads if lead for token in lead.children or () if token.type == "link_open")
+    target = next((unquote(str(link.attrs["href"]).partition("#")[0]) for link in links), None)
+    return posixpath.normpath(posixpath.join(posixpath.dirname(path), target)) if target else None
+
+
+def stated_owner(entry: Entry) -> str | None:
+    """By an "Owner" field or column."""
+    named = next(iter(values(entry, "owner")), "")
+    return flat(named) if normal(named) and not means(named, "no_owner") else None
 
 
 def values(entry: Entry, table: str) -> list[str]:
@@ -94,14 +131,21 @@ def told_status(entry: Entry) -> Fate | None:
     """The status by the action's sentences: "Added a check.", "… This was declined.", "… Fixed in PR 12."."""
     text = flat(entry.prose[:LONGEST_READ])
     verb, article, thing, *_ = [*normal(text).split(), "", "", ""]
-    if verb.endswith("ed") and means(verb, "changes", "verbs") and article in ("a", "an", "the"):
+    if _is_past(verb) and article in ("a", "an", "the"):
         return None if means(thing, "changes", "tickets") else "done"
+    finished = FINISHED.search(normal(CLAUSE_END.split(text)[0]))
+    if finished and _is_past(finished["verb"]) and not has(finished.string, "finished", "unless"):
+        return "done"
     for sentence in sentences(text)[1:]:
         word, following, *_ = [*normal(sentence).split(), "", ""]
         if opening_status(word) == "done" and (not following.isalpha() or means(following, "told", "where")):
             return "done"
     told: tuple[Fate, ...] = ("done", "dropped", "open")
     return next((status for status in told if has(text, "told", status)), None)
+
+
+def _is_past(verb: str) -> bool:
+    return means(verb, "finished") or (verb.endswith("ed") and means(verb, "changes", "verbs"))
 
 
 def heading_status(title: str) -> Fate | None:
@@ -128,8 +172,8 @@ class Owners:
 
     def of(self, entry: Entry) -> str | None:
         """By an "Owner" field or column, a handle, or a name at either end of the action's line."""
-        for named in values(entry, "owner"):
-            return flat(named) if normal(named) and not means(named, "no_owner") else None
+        if values(entry, "owner"):
+            return stated_owner(entry)
         if handle := HANDLE.search(" ".join(token.content for token in entry.tokens if token.type == "text")):
             return handle[0]
         names = (first or last for first, last in NAMED.findall(flat(entry.title[:LONGEST_READ])))
@@ -180,11 +224,17 @@ def reviewed_entry(entry: Entry, usual: Fate | None = None) -> Reviewed:
     text = entry.text[:LONGEST_READ]
     for found in islice(BREAK.finditer(text), MOST_BREAKS):
         rest = text[found.end() :]
-        if status := status_of(rest):
+        if status := status_of(rest) or (_work_done(rest) if "→" in found[0] else None):
             remark = flat(rest).rstrip(")]") if found[0][-1] in "([" else flat(rest)
             return Reviewed(entry, flat(text[: found.start()]), remark, _fate(status))
     own = "done" if entry.checked else _leading_status(text)
     return Reviewed(entry, flat(entry.title or text), "", _fate(own) if own else _in_hindsight(usual))
+
+
+def _work_done(text: str) -> Status | None:
+    """Of "→ Story 12 added it to the template", and not of "→ added to the backlog"."""
+    is_done = any(map(_is_past, normal(text).split()[:MOST_WORDS_IN_A_STATUS]))
+    return "done" if is_done and not has(text, "finished", "unless") else None
 
 
 def _answered_heading(section: Section) -> Reviewed | None:

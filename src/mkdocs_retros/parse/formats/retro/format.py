@@ -1,6 +1,7 @@
 """A retro: sections of wins, friction, changes and actions, in one stage or several."""
 
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 from mkdocs_retros.collect.paths import FILE_NAMES, TEXT_ENDINGS, Paths, name_words
@@ -10,6 +11,7 @@ from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition, Test
 from mkdocs_retros.parse.formats.postmortem.causes import causes_of
 from mkdocs_retros.parse.formats.postmortem.words import is_named
+from mkdocs_retros.parse.formats.retro import sprint_status
 from mkdocs_retros.parse.formats.retro.reader import Findings, findings, read_retro, retro_sections, with_findings
 from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.reading import Reading
@@ -21,7 +23,12 @@ OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
 RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
 HEADING_SETS = [names.split() for names in tables()["retro_heading"]["sets"]]
 SET_HINTS = [tuple((name,) for name in names) for names in HEADING_SETS]
-PATHS = Paths(TEXT_ENDINGS, hints=((OWN_HEADINGS,), (RETRO_HEADINGS,), *SET_HINTS))
+PATHS = Paths(
+    TEXT_ENDINGS,
+    pattern=sprint_status.EPIC_RETRO,
+    beside=(sprint_status.NAME,),
+    hints=((OWN_HEADINGS,), (RETRO_HEADINGS,), *SET_HINTS),
+)
 WORD_OR_NUMBER = re.compile(r"\d+|[^\W\d]+")
 # Fewer sections are a retro with a little around it. More are a design document with a retro's words at its end.
 MOST_SECTIONS = 12
@@ -160,7 +167,7 @@ def read(reading: Reading, document: Document) -> Document:
         found = read_retro(reading, causes)
     if not found.recognised:
         _report_nothing_recognised(reading, found)
-    return with_findings(reading, document, found)
+    return with_findings(reading, replace(document, tracked=tuple(sprint_status.tracked(reading))), found)
 
 
 def _root_causes(reading: Reading) -> list[Entry]:

@@ -153,6 +153,7 @@ class _RetroReader:
         entry = reviewed.entry
         shared = self._shared(entry, "answer", self._found.answers, 0)
         shared["text"] = reviewed.quotation
+        shared |= {"owner": actions.stated_owner(entry), "about": actions.linked_file(entry, self._reading.source.path)}
         self._found.answers.append(Answer(**shared, status=reviewed.status, remark=reviewed.remark))
         self._counts[entry.section] += 1
         if reviewed.is_unreadable:
@@ -165,7 +166,8 @@ class _RetroReader:
             return
         self._answered.add(self._stage_at(entry.line))
         lead = self._labels.lead(entry, unknown=False)
-        if says_nothing(entry.text[lead.end if lead else listed.skip :]):
+        text = entry.text[lead.end if lead else listed.skip :]
+        if says_nothing(text) or (role == "action" and actions.says_no_action(text)):
             return
         self._counts[entry.section] += 1
         if role == "friction" or (role in ("win", "action") and lead and lead.sure):
@@ -205,7 +207,7 @@ class _RetroReader:
             shared["html"] = entry.without(cell).html(self._outline.prose)  # every list shows the owner beside it
         return Action(
             **shared,
-            title=flat((entry.title or entry.prose)[listed.skip or past(NUMBER_OR_VOTES, entry.title) :]),
+            title=actions.title((entry.title or entry.prose)[listed.skip or past(NUMBER_OR_VOTES, entry.title) :]),
             owner=owner,
             due=actions.due(entry),
             issues=issue_numbers(entry.text),

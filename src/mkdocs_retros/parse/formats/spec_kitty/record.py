@@ -49,10 +49,15 @@ def translate(source: Source, text: str, words: Vocabulary, report: Report) -> T
     record = _record(text, last_line)
     folder = posixpath.basename(posixpath.dirname(source.path))
     if RECORDS_FOLDER.search(posixpath.dirname(source.path)):
-        folder = _text(record, "mission_slug") or folder
-    lines = [(1, f"# Retro: {literal(_text(record, 'friendly_name') or folder)}"), (1, "")]
-    lines += [(1, f"- **{title}:** {literal(value)}") for key, title in FACTS.items() if (value := _text(record, key))]
-    evidence = {_text(entry, "id"): _text(entry, "path") for entry in map(_fields, _list(record, "evidence_refs"))}
+        folder = yaml_text(record, "mission_slug") or folder
+    lines = [(1, f"# Retro: {literal(yaml_text(record, 'friendly_name') or folder)}"), (1, "")]
+    lines += [
+        (1, f"- **{title}:** {literal(value)}") for key, title in FACTS.items() if (value := yaml_text(record, key))
+    ]
+    evidence = {
+        yaml_text(entry, "id"): yaml_text(entry, "path")
+        for entry in map(yaml_fields, yaml_list(record, "evidence_refs"))
+    }
     for key in SECTIONS:
         if key in record:
             lines += _section(key, record[key], evidence)
@@ -70,15 +75,15 @@ def _record(text: str, last_line: int) -> Fields:
         raise Refused("bad-yaml", f"is not valid YAML: {cause}", min(line, last_line)) from None
     if not isinstance(root, yaml.MappingNode):
         raise Refused("bad-yaml", "should be a mapping with the keys helped, not_helpful, gaps and proposals")
-    record = _fields(root)
-    return _fields(record.get("mission")) | record
+    record = yaml_fields(root)
+    return yaml_fields(record.get("mission")) | record
 
 
 def _matter(record: Fields) -> FrontMatter:
-    values = {key: texts(_text(record, key)) for key in ("status", "mission_slug")}
-    matter = FrontMatter(values, draft=marks_in(f"draft: {_text(record, 'draft')}").private)
-    if key := next((key for key in TIMES if _text(record, key)), None):
-        matter.values["date"], matter.lines["date"] = texts(_text(record, key)), _line(record[key])
+    values = {key: texts(yaml_text(record, key)) for key in ("status", "mission_slug")}
+    matter = FrontMatter(values, draft=marks_in(f"draft: {yaml_text(record, 'draft')}").private)
+    if key := next((key for key in TIMES if yaml_text(record, key)), None):
+        matter.values["date"], matter.lines["date"] = texts(yaml_text(record, key)), _line(record[key])
     return matter
 
 
@@ -95,53 +100,56 @@ def _section(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[Nu
 
 
 def _bullet(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[str]:
-    entry = _fields(node)
+    entry = yaml_fields(node)
     if key == "proposals":
         yield from _proposal(node)
     elif key in FRICTION:
         yield f"- {_label(entry)}{_summary(node)}"
     else:
         yield f"- {_summary(node)}"
-    refs = (evidence.get(ref.value) for ref in _list(entry, "evidence_refs") if isinstance(ref, yaml.ScalarNode))
+    refs = (evidence.get(ref.value) for ref in yaml_list(entry, "evidence_refs") if isinstance(ref, yaml.ScalarNode))
     if paths := [posixpath.basename(path).replace("`", "") for path in dict.fromkeys(refs) if path]:
         yield f"  Evidence: {', '.join(f'`{path}`' for path in paths)}."
-    if target := _text(_fields(entry.get("target")), "urn").replace("`", ""):
+    if target := yaml_text(yaml_fields(entry.get("target")), "urn").replace("`", ""):
         yield f"  Target: `{target}`."
 
 
 def _proposal(node: yaml.Node) -> Iterator[str]:
-    entry = _fields(node)
-    status = normal(_text(entry, "status") or _text(_fields(entry.get("state")), "status"))
+    entry = yaml_fields(node)
+    status = normal(yaml_text(entry, "status") or yaml_text(yaml_fields(entry.get("state")), "status"))
     yield f"- {MARKS.get(status, '')}{_summary(node)}"
     if status in DROPPED:
         yield f"  Status: {status}."
 
 
 def _label(entry: Fields) -> str:
-    stated = _text(entry, "category") or _text(_fields(entry.get("target")), "kind")
+    stated = yaml_text(entry, "category") or yaml_text(yaml_fields(entry.get("target")), "kind")
     category = "-".join(CATEGORY_WORD.findall(stated.lower()))[:60]
     return f"`{category}` — " if category else ""
 
 
 def _summary(node: yaml.Node) -> str:
-    entry = _fields(node)
-    parts = list(dict.fromkeys(literal(text) for name in PROSE_KEYS if (text := _text(entry, name))))
+    entry = yaml_fields(node)
+    parts = list(dict.fromkeys(literal(text) for name in PROSE_KEYS if (text := yaml_text(entry, name))))
     if not parts:
-        return literal(_text({"": node}, "") or _text(entry, "kind") or _text(entry, "id") or "No summary.")
+        return literal(yaml_text({"": node}, "") or yaml_text(entry, "kind") or yaml_text(entry, "id") or "No summary.")
     return joined(parts)
 
 
-def _fields(node: yaml.Node | None) -> Fields:
+def yaml_fields(node: yaml.Node | None) -> Fields:
+    """The values of a mapping by their keys. Anything else has none."""
     pairs = node.value if isinstance(node, yaml.MappingNode) else ()
     return {key.value: value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
 
 
-def _list(fields: Fields, key: str) -> list[yaml.Node]:
+def yaml_list(fields: Fields, key: str) -> list[yaml.Node]:
+    """The items of a value, if it is a list."""
     node = fields.get(key)
     return list(node.value) if isinstance(node, yaml.SequenceNode) else []
 
 
-def _text(fields: Fields, key: str) -> str:
+def yaml_text(fields: Fields, key: str) -> str:
+    """A value, if it is plain text."""
     node = fields.get(key)
     return "".join(texts(node.value, MOST_BYTES)) if isinstance(node, yaml.ScalarNode) else ""
 
