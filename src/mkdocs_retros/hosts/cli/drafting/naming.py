@@ -127,9 +127,9 @@ def next_path(series: Sequence[Document], title: str, now: datetime, number: str
     head, own, tail = _fixed_parts(names[model], names[-MOST_COMPARED:])
     fixed, title = [*head, *tail], name_words(title)
     if (at := next((at for at, piece in enumerate(fixed) if piece.kind == "number"), None)) is not None:
-        named, label = NUMBERED_TITLE.fullmatch(title), fixed[at - 1].text.lower() if at else "%"
-        if not number and named and (named["word"].lower().startswith(label) or is_kind_word(label)):
-            number, title = named["number"], named["rest"]
+        named, label = NUMBERED_TITLE.fullmatch(title), fixed[at - 1]
+        if named and not number and at and (word := _label(label, named["word"])):
+            fixed[at - 1], number, title = _Piece(label.gap, word), named["number"], named["rest"]
         number = number or _next_number(series, names, _lead(names[model]), now)
         fixed[at] = _Piece(fixed[at].gap, number.zfill(len(fixed[at].text) if fixed[at].text[0] == "0" else 1))
     pieces = [*fixed[: len(head)], *_titled(title, own, fixed), *fixed[len(head) :]]
@@ -196,6 +196,14 @@ def _fixed_parts(name: list[_Piece], others: list[list[_Piece]]) -> tuple[list[_
     while kinds[end : end + 1] == ["number"]:
         end += 1  # the "4" of "…-phase-4" belongs to the words
     return name[:start], name[start:end], name[end:]
+
+
+def _label(last: _Piece, word: str) -> str | None:
+    """What is to stand before a title's own number, as "sprint" does. None if the names count something else."""
+    if word.lower().startswith(last.text.lower()) or is_kind_word(last.text):
+        return last.text
+    is_a_unit = last.kind == "word" and len(last.text) > len("ADR")
+    return (word.capitalize() if last.text.istitle() else word.lower()) if is_a_unit else None
 
 
 def _next_number(series: Sequence[Document], names: list[list[_Piece]], lead: list[str], now: datetime) -> str:

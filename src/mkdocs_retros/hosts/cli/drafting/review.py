@@ -122,7 +122,7 @@ def _waiting(linked: LinkedCorpus, series: Sequence[Document], *, incident: bool
 def _most_pressing(waiting: Sequence[Promise], series: Sequence[Document]) -> list[ActionRecord]:
     """As many as a meeting can answer. Actions with no status must not bury one that is known to be undone."""
     last = series[-1] if series else None
-    ranked = sorted(waiting[::-1], key=lambda one: (one.last.document is not last, one.standing == "unknown"))
+    ranked = sorted(waiting, key=lambda one: (one.last.document is last, one.standing != "unknown"))[::-1]
     surplus = set([promise for promise in ranked if is_incident(promise.last.document)][MOST_OF_INCIDENTS:])
     chosen = set([promise for promise in ranked if promise not in surplus][:MOST_ACTIONS])
     return [promise.last for promise in waiting if promise in chosen]
