@@ -3,7 +3,7 @@
 import statistics
 import textwrap
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -15,7 +15,7 @@ WIDTH, HEIGHT = 156, 66
 LANE, GAP_ACROSS, GAP_DOWN, MARGIN = 2, 12, 30, 4
 CHARACTERS_IN_A_LINE = 23
 MOST_STEPS, SWEEPS = 80, 6
-MOST_ACROSS = 4
+LEAST_ACROSS = 3  # of the steps with no arrows
 ARROWHEAD = 7
 
 # A step's id, or for an arrow that passes a layer: its two ends and that layer.
@@ -76,29 +76,14 @@ def layout(progress: Progress) -> Graph | None:
     for id, x, y in _in_a_grid(loose, width):
         centre[id], top[id] = x, loose_at + y
 
-    nodes, edges = _nodes(progress, centre, top), _edges(progress, routes, centre, top)
-    width = max(width, *(node.x + WIDTH + MARGIN for node in nodes))
-    return Graph(round(width), max(top.values()) + HEIGHT + MARGIN, nodes, edges, loose_at if loose else None)
-
-
-def _nodes(progress: Progress, centre: Mapping[Slot, float], top: Mapping[Slot, float]) -> list[Node]:
-    return [
-        Node(step, round(centre[id] - WIDTH / 2), top[id], _lines(step.title), id in progress.longest_chain)
-        for id, step in progress.steps.items()
-    ]
-
-
-def _edges(
-    progress: Progress,
-    routes: Mapping[tuple[str, str], list[Slot]],
-    centre: Mapping[Slot, float],
-    top: Mapping[Slot, float],
-) -> list[Edge]:
-    chain = set(pairwise(progress.longest_chain))
-    return [
-        Edge(_path(route, centre, top), a not in progress.steps[b].depends_on, (a, b) in chain)
+    chain = progress.longest_chain
+    nodes = [Node(s, round(centre[id] - WIDTH / 2), top[id], _lines(s.title), id in chain) for id, s in steps.items()]
+    edges = [
+        Edge(_path(route, centre, top), a not in steps[b].depends_on, (a, b) in pairwise(chain))
         for (a, b), route in routes.items()
     ]
+    width = max(width, *(node.x + WIDTH + MARGIN for node in nodes))
+    return Graph(round(width), max(top.values()) + HEIGHT + MARGIN, nodes, edges, loose_at if loose else None)
 
 
 def _route(source: str, target: str, depth: Mapping[str, int]) -> list[Slot]:
@@ -108,7 +93,7 @@ def _route(source: str, target: str, depth: Mapping[str, int]) -> list[Slot]:
 
 def _in_a_grid(ids: list[str], width: float) -> Iterator[tuple[str, float, int]]:
     """The middle and the top of each step that has no arrows."""
-    across = max(int((width + GAP_ACROSS) // (WIDTH + GAP_ACROSS)), min(MOST_ACROSS - 1, len(ids)), 1)
+    across = max(int((width + GAP_ACROSS) // (WIDTH + GAP_ACROSS)), min(LEAST_ACROSS, len(ids)), 1)
     for number, id in enumerate(ids):
         row, column = divmod(number, across)
         yield id, MARGIN + WIDTH / 2 + column * (WIDTH + GAP_ACROSS), row * (HEIGHT + GAP_ACROSS)
@@ -138,18 +123,7 @@ def _depths(needs: Mapping[str, Sequence[str]], arrows: list[tuple[str, str]]) -
         below = [depth[target] for source, target in arrows if source == id]
         if len(below) >= len(needs[id]) and below:
             depth[id] = min(below) - 1
-    _thin_out(depth, [id for id in depth if not needs[id]])
     return depth
-
-
-def _thin_out(depth: dict[str, int], first_steps: list[str]) -> None:
-    """A crowded layer would make the whole graph small, so steps that wait for nothing rise out of it."""
-    crowd = Counter(depth.values())
-    for id in first_steps:
-        room = [layer for layer in range(depth[id]) if crowd[layer] < MOST_ACROSS]
-        if room and crowd[depth[id]] > MOST_ACROSS:
-            crowd.update({depth[id]: -1, room[-1]: 1})
-            depth[id] = room[-1]
 
 
 def _layers(ids: list[str], depth: Mapping[str, int], routes: Iterable[list[Slot]]) -> list[list[Slot]]:

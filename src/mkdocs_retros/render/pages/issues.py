@@ -1,6 +1,6 @@
 """Each issue's timeline, the list of issues, and a page to choose between issues that share a number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,7 +9,7 @@ from markupsafe import Markup
 from mkdocs_retros.insight.lookup.related import Related
 from mkdocs_retros.insight.story import story_of
 from mkdocs_retros.insight.wording import full_name, number
-from mkdocs_retros.link.corpus import natural
+from mkdocs_retros.link.corpus import issue_keys, natural
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
@@ -40,7 +40,6 @@ MOST_MENTIONS = 60
 SHARED_WEIGHT = 0.5
 PURPOSE_FIELDS = ("outcome", "goal", "purpose")
 
-Neighbours = tuple[tuple[Link, Badge], ...]
 CHOICES = (
     *(("hurt", "With friction"), ("reviewed", "With a retro"), ("unreviewed", "No retro yet")),
     *(("planned", "Only on a roadmap"), ("open", "Open"), ("closed", "Closed"), ("not-planned", "Not planned")),
@@ -56,7 +55,7 @@ class Origin:
     step: Link
     badge: Badge
     fields: tuple[tuple[str, Markup], ...]
-    related: tuple[tuple[str, Neighbours], ...]
+    related: Mapping[str, Sequence[tuple[Link, Badge]]]
 
 
 @dataclass(frozen=True)
@@ -146,21 +145,14 @@ def _origin(site: Site, roadmap: Document, step: Step) -> Origin:
         step=Link(step.title, site.links.document(roadmap, step.anchor)),
         badge=step_badge(step),
         fields=tuple((field.name, site.prose(field.html, roadmap)) for field in fields),
-        related=tuple((name, _neighbours(site, roadmap, steps)) for name, steps in related.items() if steps),
+        related={name: [_neighbour(site, roadmap, each) for each in steps] for name, steps in related.items() if steps},
     )
 
 
-def _neighbours(site: Site, roadmap: Document, steps: Sequence[Step]) -> Neighbours:
-    return tuple(
-        (Link(f"{step.name}: {step.title}", _step_href(site, roadmap, step)), step_badge(step)) for step in steps
-    )
-
-
-def _step_href(site: Site, roadmap: Document, step: Step) -> str:
-    for _, target in site.linked.step_targets[roadmap.path, step.id]:
-        if target and target.kind == "issue":
-            return site.links.issue(site.linked.issues[target.value])
-    return site.links.document(roadmap, step.anchor)
+def _neighbour(site: Site, roadmap: Document, step: Step) -> tuple[Link, Badge]:
+    keys = issue_keys(site.linked.step_targets[roadmap.path, step.id])
+    href = site.links.issue(site.linked.issues[keys[0]]) if keys else site.links.document(roadmap, step.anchor)
+    return Link(f"{step.name}: {step.title}", href), step_badge(step)
 
 
 @dataclass(frozen=True)

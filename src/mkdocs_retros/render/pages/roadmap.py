@@ -9,18 +9,16 @@ from markupsafe import Markup
 from mkdocs_retros.insight.lookup.related import Related
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.wording import cited, count, shorten
+from mkdocs_retros.link.corpus import issue_keys
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.graph import Graph, Node, layout
+from mkdocs_retros.render.graph import Graph, layout
 from mkdocs_retros.render.views.common import Badge, Link, Tally, document_link, tally_of
 from mkdocs_retros.render.views.friction import FrictionView, friction_views
 from mkdocs_retros.render.views.progress import ProgressBar, progress_bar, status_badge, step_badge
 
-MARKS = {"done": "✓", "in-progress": "◐", "open": "○", "blocked": "⊘", "deferred": "‖", "dropped": "✕", "unknown": "?"}
-SMALLEST_SCALE = 0.78  # below this its words cannot be read, so it scrolls
-ROOM_FOR_AN_ISSUE = 8  # the longest name that leaves it
 SOURCES = {
     "mark": "as marked",
     "update": "by an update",
@@ -29,58 +27,6 @@ SOURCES = {
     "tracker": "by the tracker",
 }
 MOST_STANDING, LONGEST_TITLE = 6, 80
-
-
-@dataclass(frozen=True)
-class NodeView:
-    """A step's box."""
-
-    node: Node
-    badge: Badge
-    mark: str
-    issue: str
-    title: str
-    hurt: int  # friction items in the retros of its issues
-
-
-@dataclass(frozen=True)
-class GraphView:
-    """The boxes and arrows, and which parts of the legend they need."""
-
-    frame: Graph
-    least_width: int
-    nodes: tuple[NodeView, ...]
-    legend: tuple[tuple[str, Badge], ...]
-    has_chain: bool
-    has_soft: bool
-    has_friction: bool
-
-
-def graph_view(progress: Progress, hurt: Mapping[str, int]) -> GraphView | None:
-    """None when there is nothing to draw. `hurt` counts the friction of each step, by its id."""
-    frame = layout(progress)
-    if frame is None:
-        return None
-    nodes = tuple(_node(node, hurt[node.step.id]) for node in frame.nodes)
-    badges = {node.badge.kind: node.badge for node in nodes}
-    return GraphView(
-        frame=frame,
-        least_width=round(frame.width * SMALLEST_SCALE),
-        nodes=nodes,
-        legend=tuple((mark, badges[kind]) for kind, mark in MARKS.items() if kind in badges),
-        has_chain=any(edge.on_chain for edge in frame.edges),
-        has_soft=any(edge.soft for edge in frame.edges),
-        has_friction=any(node.hurt for node in nodes),
-    )
-
-
-def _node(node: Node, hurt: int) -> NodeView:
-    step, badge = node.step, step_badge(node.step)
-    title = f"{step.name}: {step.title}. {badge.text}"
-    if hurt:
-        title += f", {count(hurt, 'friction item')}"
-    issue = cited(step.issues[0]) if step.issues and len(step.name) <= ROOM_FOR_AN_ISSUE else ""
-    return NodeView(node, badge, MARKS[badge.kind], issue, title, hurt)
 
 
 @dataclass(frozen=True)
@@ -119,7 +65,7 @@ class RoadmapView:
     uncounted: tuple[Link, ...]
     headings: tuple[Heading, ...]  # of the text, for the contents
     retros: tuple[Link, ...]
-    graph: GraphView | None
+    graph: Graph | None
     rows: Mapping[str, StepRow]  # by a step's id
     groups: tuple[tuple[str, tuple[StepRow, ...]], ...]
     has_work: bool
@@ -158,7 +104,7 @@ def roadmap_view(site: Site, document: Document) -> RoadmapView:
         uncounted=tuple(Link(each.text or document.title, f"#{each.anchor}") for each in document.uncounted),
         headings=_own_headings(document),
         retros=tuple(document_link(site, retro) for retro in _retros_about(site, document)),
-        graph=graph_view(progress, {id: row.tally.count for id, row in rows.items()}),
+        graph=layout(progress),
         rows=rows,
         groups=groups,
         has_work=any(row.documents for row in rows.values()),
@@ -169,9 +115,8 @@ def roadmap_view(site: Site, document: Document) -> RoadmapView:
 
 def written_for(site: Site, roadmap: Document, step: Step) -> list[Document]:
     """The documents of a step's issues."""
-    targets = site.linked.step_targets[roadmap.path, step.id]
-    issues = [site.linked.issues[target.value] for _, target in targets if target and target.kind == "issue"]
-    paths = dict.fromkeys(path for issue in issues for path in issue.documents)
+    keys = issue_keys(site.linked.step_targets[roadmap.path, step.id])
+    paths = dict.fromkeys(path for key in keys for path in site.linked.issues[key].documents)
     return [site.linked.documents[path] for path in paths if path != roadmap.path]
 
 
