@@ -80,6 +80,14 @@ def test_a_document_has_an_edit_link(site):
     assert "https://github.com/acme/shop/edit/main/packages/api/docs/retro/0012-retry.md" in site.article(RETRO).urls
 
 
+def test_sites_of_one_name_have_feeds_of_their_own_and_a_move_shows_no_retro_as_new(repo):
+    repo.write({"retro/0012-a.md": retro()})
+    sites = (repo.configure(site_url=f"https://{name}.example.com/").build(name) for name in "ab")
+    one, other = (ElementTree.parse(site.files["retros/feed.xml"]) for site in sites)
+    assert one.findtext("{*}id") != other.findtext("{*}id")
+    assert one.findtext("{*}entry/{*}id") == other.findtext("{*}entry/{*}id") is not None
+
+
 def test_the_feed_is_atom_with_whole_urls_of_real_pages(site):
     atom = "{http://www.w3.org/2005/Atom}"
     feed = ElementTree.parse(site.files["retros/feed.xml"]).getroot()

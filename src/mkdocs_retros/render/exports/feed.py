@@ -19,7 +19,7 @@ def feed(site: Site) -> str:
     entries = [_entry(site, review) for review in reversed(site.ledger.all_reviews[-MOST_ENTRIES:]) if review.date]
     values = {
         "title": " · ".join(dict.fromkeys(filter(None, (host.site_name, site.linked.settings.title)))),
-        "id": _id(site, ""),
+        "id": _feed_id(site),
         "updated": max((entry["updated"] for entry in entries), default="1970-01-01T00:00:00Z"),
         "entries": entries,
     }
@@ -28,6 +28,14 @@ def feed(site: Site) -> str:
     if host.site_url:
         return xml.replace(ROOT, quote(host.site_url.rstrip("/"), URL_MARKS).replace("&", "&amp;") + "/")
     return xml.replace(ROOT, "../" * (site.links.addresses.prefix.count("/") + 1))
+
+
+def _feed_id(site: Site) -> str:
+    """Many sites are called "Docs", so it comes from the site's address, or failing that from its repository's."""
+    host = site.linked.settings.host
+    if not (home := host.site_url or host.repo_url):
+        return _id(site, "")
+    return uuid.uuid5(uuid.NAMESPACE_URL, f"{home.rstrip('/')}/{site.links.addresses.prefix}").urn
 
 
 def _id(site: Site, name: str) -> str:
