@@ -1,3 +1,5 @@
+import tracemalloc
+
 import pytest
 from parse.reading import codes, document
 from support import retro
@@ -18,13 +20,28 @@ def test_a_flood_of_brackets_stays_as_typed_and_the_link_after_it_works():
     assert f'{"[" * 100} <code>[[[[[[[[a</code> <a data-ref="link:c.md">b</a>' in html
 
 
-@pytest.mark.parametrize(
-    "text",
-    [("|a" * 100 + "\n" + "|-" * 100 + "\n" + "a\n" * 100 + "\n") * 40, f"[a]: /{'a' * 200_000}\n\n" + "[a] " * 2000],
-    ids=["empty cells", "one long link"],
-)
-def test_a_page_is_not_hundreds_of_times_the_size_of_its_file(text):
+def test_a_page_is_not_hundreds_of_times_the_size_of_its_file():
+    text = f"[a]: /{'a' * 200_000}\n\n" + "[a] " * 2000
     assert len(document(f"# R\n\n{text}").body.html) < 60 * len(text)
+
+
+def table(columns, row, rows):
+    return "|a" * columns + "\n" + "|-" * columns + "\n" + f"{row}\n" * rows + "\n"
+
+
+def test_a_file_with_too_many_cells_is_refused_before_they_are_read():
+    tracemalloc.start()
+    found = codes(retro(more=table(40, "|a" * 40, 3000)))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert found == [("too-large", 22)]
+    assert peak < 20 * 2**20
+
+
+def test_the_cells_of_all_tables_count_and_so_do_those_that_fill_up_a_row(monkeypatch):
+    monkeypatch.setattr("mkdocs_retros.parse.markdown.patches.MOST_CELLS", 200)
+    assert codes(retro(more=table(10, "a", 9) * 2 + f"```\n{'|' * 300}\n```\n")) == []
+    assert codes(retro(more=table(10, "a", 9) * 3)) == [("too-large", 46)]
 
 
 def test_a_range_mentions_all_between_unless_it_is_absurd():

@@ -6,8 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from markdown_it.token import Token
 
-from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.model.body import Body, Heading, Paragraph, Reference
+from mkdocs_retros.model.body import Body, Heading, Paragraph
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.markers import slot
 from mkdocs_retros.parse.markdown.anchors import Anchors, mkdocs_anchor
@@ -15,47 +14,12 @@ from mkdocs_retros.parse.markdown.annotations import Annotations, Chips
 from mkdocs_retros.parse.markdown.blocks import Block, Section
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.parse.markdown.prose import between, block_html, inline_html
-from mkdocs_retros.parse.markdown.tokens import BREAKS
-from mkdocs_retros.text.mentions import HASH, WIDEST_RANGE, Mention
+from mkdocs_retros.text.mentions import HASH
 from mkdocs_retros.text.strings import flat
 
 LONGEST_OPENING = 700
 # the label of "[#337]: https://…"
 ISSUE_LABEL = re.compile(r"#(\d{1,9})", re.ASCII)
-
-
-def find_references(tokens: Sequence[Token], report: Report, *, translated: bool) -> tuple[Reference, ...]:
-    """Each with the first line that has it. In a `translated` text, a line break is not one of the source."""
-    found: dict[str, Reference] = {}
-    for token in tokens:
-        line = token.meta.get("line", 1)
-        for child in token.children or ():
-            if child.type in BREAKS and not translated:
-                line += 1
-            if not child.meta:
-                continue
-            for reference in _made_by(child, line, report):
-                found.setdefault(reference.key, reference)
-    return tuple(found.values())
-
-
-def _made_by(child: Token, line: int, report: Report) -> Iterator[Reference]:
-    for mention in child.meta.get("mentions", ()):
-        yield from _passed_over(mention, line, report)
-        if child.type == "text" and "in_link" not in child.meta:
-            yield Reference(mention.kind, mention.id, line)
-    if "reference" in child.meta:
-        kind, target = child.meta["reference"]
-        yield Reference(kind, target, line)
-
-
-def _passed_over(mention: Mention, line: int, report: Report) -> list[Reference]:
-    """The issues between the ends of "#3–#5"."""
-    if len(mention.between) <= WIDEST_RANGE:
-        return [Reference("issue", str(number), line) for number in mention.between]
-    cause = f"the range ending at #{mention.id} covers more than {WIDEST_RANGE} issues, so only its ends are linked"
-    report.add(line, "wide-range", cause)
-    return []
 
 
 def read_paragraphs(outline: Outline) -> tuple[Paragraph, ...]:
@@ -95,31 +59,22 @@ def page_html(
     anchors_of = defaultdict(list)
     for token, anchor in anchors:
         anchors_of[id(token)].append(anchor)
-    drawn = [_dressed(token, tag_of.get(id(token)), anchors_of.get(id(token))) for token in tokens]
-    out = []
+    drawn, out = list(tokens), []
     for index, token in enumerate(tokens):
+        names = anchors_of.get(id(token), [])
+        own = names[:1] if token.nesting > 0 and not token.hidden else []
+        if own or id(token) in tag_of:
+            attrs = {**token.attrs, "id": own[0]} if own else token.attrs
+            drawn[index] = token.copy(tag=tag_of.get(id(token), token.tag), attrs=attrs)
         if id(token) in chips_of:
             out.append(_with_chips(token.children or [], chips_of[id(token)]))
         elif token.type == "inline":
             out.append(inline_html(token.children or [], with_anchors=True))
         else:
             out.append(block_html(drawn, index, with_anchors=True))
-        # A tag has one id, so any further anchor is an empty span inside it.
-        further = anchors_of.get(id(token), [])[int(_takes_an_id(token)) :]
-        out += [f'<span id="{anchor}"></span>' for anchor in further]
+        if names:  # a tag has one id, so any further anchor is an empty span inside it
+            out += [f'<span id="{anchor}"></span>' for anchor in names[len(own) :]]
     return "".join(out)
-
-
-def _takes_an_id(token: Token) -> bool:
-    return token.nesting > 0 and not token.hidden
-
-
-def _dressed(token: Token, tag: str | None, anchors: list[str] | None) -> Token:
-    if tag:
-        token = token.copy(tag=tag)
-    if anchors and _takes_an_id(token):
-        token = token.copy(attrs={**token.attrs, "id": anchors[0]})
-    return token
 
 
 def _with_chips(children: list[Token], chips: Chips) -> str:
@@ -161,8 +116,8 @@ def read_body(
         html=outline.prose.safe(page_html(_without_title(tokens, title), tags, anchors, chips)),
         title_anchor=title.anchor if title else names.claim("title"),
         headings=tuple(Heading(level, section.title, section.anchor) for section, level in levels.items()),
-        anchors=frozenset(names.taken | _footnote_anchors(tokens)),
-        references=find_references(tokens, outline.report, translated=outline.translated),
+        anchors=frozenset(names.taken | outline.footnotes),
+        references=outline.references,
         issue_urls=(*_defined_issues(outline), *issue_urls),
         sections=_search_sections(outline, title, top_level),
         paragraphs=paragraphs,
@@ -181,10 +136,6 @@ def _without_title(tokens: list[Token], title: Section | None) -> list[Token]:
     if title and title.heading:
         return tokens[: title.heading.start] + tokens[title.heading.end :]
     return tokens
-
-
-def _footnote_anchors(tokens: list[Token]) -> set[str]:
-    return {f"fn{token.meta['id'] + 1}" for token in tokens if token.type == "footnote_open"}
 
 
 def _other_anchors(outline: Outline, title: Section | None, names: Anchors) -> Iterator[tuple[Token, str]]:

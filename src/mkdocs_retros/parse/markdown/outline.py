@@ -13,7 +13,7 @@ from mkdocs_retros.parse.markdown.boxes import STYLE_OF
 from mkdocs_retros.parse.markdown.obsidian import without_comments
 from mkdocs_retros.parse.markdown.parser import heading_line, parser
 from mkdocs_retros.parse.markdown.prose import Prose
-from mkdocs_retros.parse.markdown.tokens import settle
+from mkdocs_retros.parse.markdown.tokens import Settled
 from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
 from mkdocs_retros.text.strings import flat
 
@@ -27,15 +27,16 @@ class Outline:
     def __init__(self, text: str, lines: list[int] | None, words: Vocabulary, report: Report) -> None:
         self.words, self.report = words, report
         text = without_comments(text, report)
-        self.env: dict[str, Any] = {"vocabulary": words}
+        self.env: dict[str, Any] = {"vocabulary": words, "is_document": True}
         self.translated = lines is not None
         self.source = _by_source_line(text.split("\n"), lines)
         tokens = parser().parse(text, self.env)
         self._check_closed(tokens)
         if lines:
             _map_to_source(tokens, lines)
-        settled = settle(tokens)
-        self.prose, self._names = Prose(settled), Anchors(settled.anchors)
+        settled = Settled(tokens, report, translated=self.translated)
+        self.prose, self._names = Prose(settled), Anchors(settled.sorter.anchors)
+        self.references, self.footnotes = tuple(settled.references.values()), settled.footnotes
         self.blocks = _blocks(tokens)
         self.root = Section("", 0, 1, None)
         self.sections = [self.root]

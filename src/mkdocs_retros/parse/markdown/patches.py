@@ -11,8 +11,11 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock, paragraph, table
 from markdown_it.rules_core import StateCore
 
+from mkdocs_retros.diagnostics import Refused
+
 DEEPEST = 40
-TOKENS_PER_CELL, SPARE_TOKENS = 3, 10_000
+# A cell takes 3 KB while it is read. The most in 17,000 files of real repositories was under 19,000, and generated.
+MOST_CELLS = 100_000
 MOST_OPEN_BRACKETS = 6
 # either end of "[text]"
 BRACKET = re.compile(r"[\[\]]")
@@ -38,8 +41,21 @@ def _too_deep(state: StateBlock, start: int, end: int, silent: bool) -> bool:
 
 
 def _table_within_bounds(state: StateBlock, start: int, end: int, silent: bool) -> bool:
-    """Short rows are filled up with empty cells. Saves 5.3 of 5.7 s on 24 KB of wide tables with empty rows."""
-    return len(state.tokens) < TOKENS_PER_CELL * len(state.src) + SPARE_TOKENS and table(state, start, end, silent)
+    """Counts a file's cells, with those that fill up short rows. A document with too many is refused unread."""
+    if not (is_table := table(state, start, end, True)) or silent:
+        return is_table
+    last = start + 2
+    while last < end and "|" in state.src[state.bMarks[last] : state.eMarks[last]]:
+        last += 1
+    columns = state.src[state.bMarks[start + 1] : state.eMarks[start + 1]].strip("| \t").count("|") + 1
+    before = state.env.get("cells", 0)
+    if before + columns * (last - start - 1) <= MOST_CELLS and table(state, start, end, False):
+        state.env["cells"] = before + columns * (max(last, state.line) - start - 1)
+        return True
+    if state.env.get("is_document"):
+        raise Refused("too-large", f"its tables have more than {MOST_CELLS:,} cells; split the file", start + 1)
+    state.line = last
+    return True
 
 
 def _hide_bracket_floods(state: StateCore) -> None:

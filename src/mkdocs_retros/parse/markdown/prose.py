@@ -91,7 +91,7 @@ class Prose:
 
     def __init__(self, settled: Settled) -> None:
         self.tokens = settled.tokens
-        self._has_raw_html = settled.has_raw_html
+        self._has_raw_html = settled.sorter.has_tags
 
     def html(self, start: int, end: int) -> str:
         """The tokens from `start` up to `end`."""

@@ -10,12 +10,15 @@ It leaves in `meta` what readers and the renderer look up:
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import Any
 
 from markdown_it.token import Token
 
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.model.body import Reference
 from mkdocs_retros.parse.markdown.raw_html import Sorter, file_named, safe_image_url, safe_url
-from mkdocs_retros.text.mentions import Mention, mentions
+from mkdocs_retros.text.mentions import WIDEST_RANGE, Mention, mentions
 
 # ":white_check_mark:", ":+1:"; not the ":30:" of "10:30:45" or the ":x:" of "std::x::y"
 CODE = re.compile(r"(?<![A-Za-z0-9:/])(?::[a-z0-9_+-]{1,40}:)++(?![A-Za-z0-9:])")
@@ -38,15 +41,6 @@ def _emoji(codes: re.Match[str]) -> str:
     return emoji.emojize(codes[0], language="alias")
 
 
-@dataclass(frozen=True)
-class Settled:
-    """A document's tokens, with the anchors that its author's own HTML defines."""
-
-    tokens: list[Token]
-    anchors: frozenset[str]
-    has_raw_html: bool
-
-
 def shown(child: Token) -> str:
     """What one inline token adds to the plain text."""
     if child.type in VISIBLE:
@@ -59,33 +53,35 @@ def text_of(children: Sequence[Token]) -> str:
     return "".join(map(shown, children))
 
 
-def settle(tokens: list[Token]) -> Settled:
-    """Finish the tokens that the parser has just made."""
-    settler = _Settler()
-    line = 1
-    for token in tokens:
-        if token.map:
-            line = token.map[0] + 1
-        if token.type == "inline":
-            token.children = list(settler.inline(token.children or []))
-            typed = text_of(token.children)
-            text = _with_emoji(token.children) if ":" in typed else typed
-            token.meta.update(line=line, text=text.replace("\xa0", " "), typed=typed)
-            _note_references(token.children, text)
-        elif token.type == "html_block":
-            token.children = list(settler.sorter.tokens(token.content))
-            token.meta.update(line=line, text=text_of(token.children))
-        elif style := token.attrs.pop("style", None):
-            token.attrs["align"] = str(style).removeprefix("text-align:")
-    return Settled(tokens, frozenset(settler.sorter.anchors), settler.sorter.has_tags)
+class Settled:
+    """The tokens that the parser has just made, finished in one walk, with what that walk found."""
 
+    def __init__(self, tokens: list[Token], report: Report, *, translated: bool) -> None:
+        self.tokens, self.sorter = tokens, Sorter()
+        self.references: dict[str, Reference] = {}  # each with the first line that has it
+        self.footnotes: set[str] = set()  # their anchors
+        self._report, self._link_characters = report, 0
+        self._lines_in_break = 0 if translated else 1  # a translation's line break is not one of the source
+        line = 1
+        for token in tokens:
+            if token.map:
+                line = token.map[0] + 1
+            if token.type == "inline":
+                token.children = list(self._inline(token.children or []))
+                typed = text_of(token.children)
+                text = _with_emoji(token.children) if ":" in typed else typed
+                token.meta.update(line=line, text=text.replace("\xa0", " "), typed=typed)
+                self._note_references(token.children, text, line)
+            elif token.type == "html_block":
+                token.children = list(self.sorter.tokens(token.content))
+                token.meta.update(line=line, text=text_of(token.children))
+                self._note_references(token.children, "", line)
+            elif token.type == "footnote_open":
+                self.footnotes.add(f"fn{token.meta['id'] + 1}")
+            elif style := token.attrs.pop("style", None):
+                token.attrs["align"] = str(style).removeprefix("text-align:")
 
-class _Settler:
-    def __init__(self) -> None:
-        self.sorter = Sorter()
-        self._link_characters = 0
-
-    def inline(self, children: list[Token]) -> Iterator[Token]:
+    def _inline(self, children: list[Token]) -> Iterator[Token]:
         """Raw HTML sorted into text and safe tags, and false e-mail links undone."""
         false_link = False
         for child in children:
@@ -110,28 +106,45 @@ class _Settler:
             elif token.content:
                 yield token
 
+    def _note_references(self, children: list[Token], text: str, line: int) -> None:
+        waiting = list(mentions(text))[::-1]
+        position, in_link = 0, False
+        for child in children:
+            if child.type in BREAKS:
+                line += self._lines_in_break
+            if child.type == "link_close" or child.tag == "a":
+                in_link = child.type == "link_open" or "reference" in child.meta
+            elif in_link:
+                child.meta["in_link"] = True
+            if waiting:
+                start, position = position, position + len(shown(child))
+                for mention in _take_mentions(waiting, child, start, position):
+                    self._note_mention(mention, child, line)
+            if child.type != "text" and (reference := child.meta.get("reference") or _reference(child)):
+                child.meta["reference"] = reference
+                self._add(reference[0], reference[1], line)
+
+    def _note_mention(self, mention: Mention, child: Token, line: int) -> None:
+        child.meta.setdefault("mentions", []).append(mention)
+        if len(mention.between) > WIDEST_RANGE:
+            cause = f"the range ending at #{mention.id} covers more than {WIDEST_RANGE} issues"
+            self._report.add(line, "wide-range", f"{cause}, so only its ends are linked")
+        else:
+            for number in mention.between:  # as between the ends of "#3–#5"
+                self._add("issue", str(number), line)
+        if child.type == "text" and "in_link" not in child.meta:
+            self._add(mention.kind, mention.id, line)
+
+    def _add(self, kind: Any, target: str, line: int) -> None:
+        reference = Reference(kind, target, line)
+        self.references.setdefault(reference.key, reference)
+
 
 def _with_emoji(children: list[Token]) -> str:
     for child in children:
         if child.type == "text":
             child.content = with_emoji(child.content)
     return text_of(children)
-
-
-def _note_references(children: list[Token], text: str) -> None:
-    waiting = list(mentions(text))[::-1]
-    position, in_link = 0, False
-    for child in children:
-        end = position + len(shown(child))
-        if waiting and (here := _take_mentions(waiting, child, position, end)):
-            child.meta["mentions"] = here
-        position = end
-        if child.type == "link_close" or child.tag == "a":
-            in_link = child.type == "link_open" or "reference" in child.meta
-        elif in_link:
-            child.meta["in_link"] = True
-        if child.type != "text" and "reference" not in child.meta and (reference := _reference(child)):
-            child.meta["reference"] = reference
 
 
 def _take_mentions(waiting: list[Mention], child: Token, start: int, end: int) -> list[Mention]:
