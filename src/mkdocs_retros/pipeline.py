@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
+from typing import Any, cast
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
@@ -53,7 +54,9 @@ class Reader:
             tree.visibility.has_read(source.path, source.data, cache)
         unmarked = [source for source in found.sources if not tree.withholds(source.path)]
         rules = ReadingOptions(settings.labels, settings.headings, settings.redact)
-        results = self._parsed(unmarked, rules, cache)
+        results = self._parsed(
+            unmarked, rules, cache, lambda: _read_ahead(settings, tree, unmarked, wait_for_git(), git_cache)
+        )
         verdicts = dict(_verdicts(tree, found, results))
         tree = tree.with_verdicts(verdicts)
         shown = [source for source in unmarked if source.path in tree.files or verdicts[source.path] == REFUSED]
@@ -104,7 +107,9 @@ class Reader:
             results |= self._parsed([s for s in sources if s.path in paths], replace(rules, series=series), cache)
         return list(results.values())
 
-    def _parsed(self, sources: list[Source], rules: ReadingOptions, cache: Cache) -> dict[str, Parsed]:
+    def _parsed(
+        self, sources: list[Source], rules: ReadingOptions, cache: Cache, meanwhile: Callable[[], None] = lambda: None
+    ) -> dict[str, Parsed]:
         settings_key = fingerprint(repr(rules))
         keys = {
             source.path: fingerprint(settings_key, source.data, repr(replace(source, data=b""))) for source in sources
@@ -112,7 +117,7 @@ class Reader:
         missing = [source for source in sources if cache.get(keys[source.path]) is None]
         done = itertools.count(1)
         for path, parsed in parse_all(
-            missing, rules, lambda: self._progress("Reading", next(done), len(missing))
+            missing, rules, lambda: self._progress("Reading", next(done), len(missing)), meanwhile
         ).items():
             cache.put_pickled(keys[path], parsed)
         return {path: cache.get(key) for path, key in keys.items()}
@@ -139,6 +144,16 @@ def _verdicts(tree: Tree, found: Found, results: Mapping[str, Parsed]) -> Iterat
             and not declares_its_kind(visibility.head_of(path))
         ):
             yield path, UNTRACKED
+
+
+def _read_ahead(settings: Settings, tree: Tree, sources: list[Source], from_git: FromGit, cache: Cache) -> None:
+    """While workers parse, fill the cache with the old versions that linking will ask for. The results are dropped."""
+    (checkout, history), paths = from_git, dict.fromkeys(source.path for source in sources)
+    commits_of_drafts(tree, history, paths, cache)
+    _changelogs(tree, settings, cache, repository(settings, checkout))
+    if tree.visibility.shows("rules"):
+        instructions = InstructionReader(settings, tree, history, cache, _prose_lines)
+        instructions.read(instructions.paths(paths), lambda commit: cast(Any, commit))
 
 
 def _prose_lines(text: str) -> list[ProseLine]:

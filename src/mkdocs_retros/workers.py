@@ -104,8 +104,10 @@ def should_fork(*, is_much_work: bool) -> bool:
     return _process_count(MOST_WORKERS if is_much_work else 1) > 1 and _can_fork()
 
 
-def parse_all(sources: Sequence[Source], options: ReadingOptions, advance: Callable[[], None]) -> dict[str, bytes]:
-    """Each source's pickled `Parsed`, by its path. `advance` is called once for each."""
+def parse_all(
+    sources: Sequence[Source], options: ReadingOptions, advance: Callable[[], None], meanwhile: Callable[[], None]
+) -> dict[str, bytes]:
+    """Each source's pickled `Parsed`, by its path. `advance` is called for each, and `meanwhile` if workers do it."""
     results: dict[str, bytes] = {}
 
     def keep(parsed: Iterable[tuple[str, bytes]]) -> None:
@@ -120,9 +122,12 @@ def parse_all(sources: Sequence[Source], options: ReadingOptions, advance: Calla
         with ThreadPoolExecutor(count) as threads, contextlib.ExitStack() as running:
             workers = [running.enter_context(Worker(task)) for task in tasks]
             try:
-                list(threads.map(lambda worker: keep(worker.received()), workers))
+                receiving = threads.map(lambda worker: keep(worker.received()), workers)
             except RuntimeError as error:  # no threads to be had
                 _log_failure(error)
+            else:
+                meanwhile()
+                list(receiving)
     keep(_parse(source, options) for source in sources if source.path not in results)
     return results
 

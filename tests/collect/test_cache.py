@@ -4,7 +4,7 @@ import shutil
 import pytest
 from support import retro
 
-from mkdocs_retros.collect.cache import MOST_BYTES, Cache, Memo
+from mkdocs_retros.collect.cache import MOST_BYTES, Cache
 from mkdocs_retros.collect.project import project_settings
 
 
@@ -67,17 +67,6 @@ def test_a_cache_that_others_can_write_is_neither_read_nor_written(repo, folder,
     assert Cache(settings, "test").get("first") is None
     assert repo.load().documents
     assert (folder / "cache.sqlite").read_bytes() == before
-
-
-def test_a_memo_keeps_what_the_last_build_made_of_the_same_inputs():
-    memo = Memo()
-    memo.keep("used", 1, "a"), memo.keep("unused", 1, "b")
-    memo.begin()
-    assert (memo.recall("used", 2), memo.recall("used", 1)) == (None, "a")
-    memo.begin()
-    assert (memo.recall("used", 1), memo.recall("unused", 1)) == ("a", None)
-    memo.begin("other templates")
-    assert memo.recall("used", 1) is None
 
 
 def test_changed_settings_are_not_answered_from_the_cache(repo, folder):

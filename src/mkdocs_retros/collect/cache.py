@@ -1,4 +1,4 @@
-"""Results that are kept: in memory from one rebuild to the next (`Memo`), and on disk between runs (`Cache`).
+"""Results that are kept: in memory from one rebuild to the next, and on disk between runs.
 
 The disk's store is one SQLite file in the user's cache folder. Whatever goes wrong with it, the only cost is time: a
 store that is damaged, stale, busy or out of reach counts as empty.
@@ -15,7 +15,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 import platformdirs
 
@@ -36,59 +36,34 @@ SETUP = """
 """
 
 
-class Memo(Generic[T]):
-    """What this build and the last one made, by key, each with what it was made from."""
-
-    def __init__(self) -> None:
-        self._shared: object = None
-        self._last: dict[str, tuple[object, T]] = {}
-        self._current: dict[str, tuple[object, T]] = {}
-
-    def begin(self, shared: object = None) -> None:
-        """Start a build, and forget what the last did not use. If what all values depend on has changed, forget all."""
-        self._last = self._current if shared == self._shared else {}
-        self._shared, self._current = shared, {}
-
-    def recall(self, key: str, inputs: object = None) -> T | None:
-        """What was made of the same inputs."""
-        known = self._current.get(key) or self._last.get(key)
-        return self.keep(key, inputs, known[1]) if known and known[0] == inputs else None
-
-    def keep(self, key: str, inputs: object, made: T) -> T:
-        """Remember `made` for this build and the next."""
-        self._current[key] = (inputs, made)
-        return made
-
-
 class Cache:
     """The stored values of one root and purpose, by key. A command loads only the purposes that it uses."""
 
     def __init__(self, settings: Settings, purpose: str, *, for_any_root: bool = False) -> None:
         self._scope = fingerprint(purpose, "" if for_any_root else os.fspath(settings.root))[:24]
         self._is_stored = settings.cache
-        self._memo: Memo[Any] = Memo()
+        self._values: dict[str, Any] = {}
         self._used: set[str] = set()
         self._new: dict[str, bytes] = {}
 
     def get(self, key: str) -> Any:
         """The value under `key`, or None."""
         self._used.add(key)
-        value = self._memo.recall(key)
-        if value is None and (data := self._stored.pop(key, None)):
-            value = self._memo.keep(key, None, pickle.loads(data))
-        return value
+        if key not in self._values and (data := self._stored.pop(key, None)):
+            self._values[key] = pickle.loads(data)
+        return self._values.get(key)
 
     def put(self, key: str, value: object) -> None:
         """Keep `value`, as it is now."""
         self._used.add(key)
-        self._memo.keep(key, None, value)
+        self._values[key] = value
         if self._is_stored:
             self._new[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
     def put_pickled(self, key: str, data: bytes) -> None:
         """Keep a value that comes pickled, as from a worker."""
         self._used.add(key)
-        self._memo.keep(key, None, pickle.loads(data))
+        self._values[key] = pickle.loads(data)
         if self._is_stored:
             self._new[key] = data
 
@@ -109,7 +84,7 @@ class Cache:
                 store.executemany("DELETE FROM entries WHERE scope = ? AND key = ?", unused)
                 rows = ((self._scope, key, _code_version(), zlib.crc32(data), data) for key, data in self._new.items())
                 store.executemany("REPLACE INTO entries VALUES (?, ?, ?, ?, ?)", rows)
-        self._memo.begin()
+        self._values = {key: value for key, value in self._values.items() if key in self._used}
         self._used, self._new = set(), {}
 
     @cached_property
