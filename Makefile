@@ -19,6 +19,7 @@ site: $(VENV)/.base
 
 # A file's tests share its builds, so they stay on one worker. In their own order, the slow browser tests come first.
 test: $(VENV)/.dev
+	$(BIN)/python -m compileall -q src
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.dev $(BIOME)

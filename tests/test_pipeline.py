@@ -23,7 +23,7 @@ def test_cold_warm_serial_parallel_and_simultaneous_builds_give_the_same_bytes(r
         assert site.contents() == serial
 
 
-def test_an_edit_and_a_deletion_reach_every_page_that_depends_on_them(repo):
+def test_an_edit_and_a_deletion_reach_every_page_that_depends_on_them(repo, monkeypatch):
     before = shop(repo).configure().build("before")
     repo.write({"docs/retro/0014-labels.md": retro(14, "Labels", friction=["`rabbit-hole` — a walrus."])})
     (repo.root / ".agents/retros/0015-tax.md").unlink()
@@ -32,7 +32,8 @@ def test_an_edit_and_a_deletion_reach_every_page_that_depends_on_them(repo):
     assert "Linked from" in before.article(backlinked).text
     assert "Linked from" not in warm.article(backlinked).text
     assert "a walrus" in warm.article("retros/friction/rabbit-hole/").text
-    assert warm.contents() == repo.build("cold", env=environment(repo, "empty", "1", "1")).contents()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(repo.root.parent / "empty"))
+    assert warm.contents() == repo.build("cold").contents()
 
 
 @pytest.mark.parametrize("script", [None, "exit 1", "echo cannot start"])

@@ -44,17 +44,21 @@ def test_a_worker_that_cannot_start_is_logged_and_its_files_are_still_read(repo,
 
 
 @only_linux
-@pytest.mark.parametrize(("hook", "forks"), [("", True), (DIE, True), (THREAD, False)])
-def test_the_site_is_the_same_when_a_fork_works_dies_or_would_be_unsafe(repo, hook, forks):
-    shop(repo).configure(hooks=["hook.py"]).write({"hook.py": NOTE_FORKS + hook})
-    alone = repo.build("alone", env={"RETROS_WORKERS": "1"}).contents()
-    assert not (repo.root / "forked").exists()
-    assert repo.build("together", env={"RETROS_WORKERS": "2"}).contents() == alone
-    assert (repo.root / "forked").exists() == forks
+def test_the_site_is_the_same_when_a_fork_works_dies_or_would_be_unsafe(repo, monkeypatch):
+    shop(repo).configure(hooks=["hook.py"]).write({"hook.py": NOTE_FORKS})
+    monkeypatch.setenv("RETROS_WORKERS", "1")
+    alone, forked = repo.build("alone").contents(), repo.root / "forked"
+    assert not forked.exists()
+    monkeypatch.setenv("RETROS_WORKERS", "2")
+    for hook, forks in (("", True), (DIE, True), (THREAD, False)):
+        assert repo.write({"hook.py": NOTE_FORKS + hook}).build("together").contents() == alone
+        assert forked.exists() == forks
+        forked.unlink(missing_ok=True)
 
 
-def test_a_fault_in_a_template_that_a_fork_draws_is_reported_with_its_line(repo):
+def test_a_fault_in_a_template_that_a_fork_draws_is_reported_with_its_line(repo, monkeypatch):
+    monkeypatch.setenv("RETROS_WORKERS", "2")
     shop(repo).configure(theme={"name": "material", "custom_dir": "overrides"})
     repo.write({"overrides/retros/issue.html": "<h1>{{ title }}</h1>\n{{ title | no_such_filter }}\n"})
-    said = repo.run("mkdocs", "build", status=1, env={"RETROS_WORKERS": "2"}).stderr
+    said = repo.run("mkdocs", "build", status=1).stderr
     assert "issue.html:2" in said

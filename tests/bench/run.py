@@ -22,14 +22,15 @@ import corpora
 BIN = Path(sys.executable).parent
 THEME = "site_name: Benchmark\ntheme: {name: material, font: false, features: [navigation.prune]}\n"
 BASELINE = THEME + "markdown_extensions: [tables, pymdownx.superfences, pymdownx.highlight, pymdownx.tasklist, toc]\n"
-OURS = THEME + "docs_dir: bench-pages\nplugins: [search, retros]\n"
+OURS = THEME + "docs_dir: bench-pages\nplugins: [search, {retros: {git: true, rules: true}}]\n"
 PLAIN, COLD, TENFOLD = "plain Material", "cold build", "ten times the corpus, cold"
+SAVE, EDIT = "save to page, under serve", "build after one edit"
 # As a share of plain Material's time; for ten times the corpus, as a multiple of our own cold build.
 TARGETS = {
-    COLD: 0.5,
-    "build after one edit": 0.2,
+    SAVE: 0.08,
+    COLD: 0.46,
+    EDIT: 0.15,
     "build after one commit": 0.2,
-    "serve, save to page": 0.08,
     "retros check": 0.05,
     "retros digest": 0.05,
     "retros digest --about": 0.05,
@@ -37,6 +38,8 @@ TARGETS = {
 }
 MOST_MEGABYTES = {COLD: 500, TENFOLD: 1000}
 PATIENCE_SECONDS = 300
+# Between two saves, as between a person's: the browser has fetched the search index, and the server is idle.
+PAUSE_SECONDS = 2
 GIT = ["git", "-c", "gc.auto=0", "-c", "user.name=Bench", "-c", "user.email=bench@example.com"]
 
 
@@ -86,29 +89,31 @@ def edit(file):
     return mark
 
 
-def served(folder, file, page, rounds):
+def served(folder, program, file, page, rounds):
     """Seconds from saving a file until its new page is served, for each round."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         address = f"127.0.0.1:{probe.getsockname()[1]}"
 
-    def wait_for(text):
+    def wait_for(text, page=page):
         deadline = time.monotonic() + PATIENCE_SECONDS
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline and server.poll() is None:
             try:
-                with urllib.request.urlopen(f"http://{address}/{page}") as response:
+                with urllib.request.urlopen(f"http://{address}/{page}", timeout=PATIENCE_SECONDS) as response:
                     if text.encode() in response.read():
                         return
             except OSError:
                 pass
             time.sleep(0.03)
-        sys.exit("mkdocs serve never served the page")
+        sys.exit(f"{program} serve never served {page}")
 
-    server = subprocess.Popen([BIN / "mkdocs", "serve", "-q", "-a", address], cwd=folder, stderr=subprocess.DEVNULL)
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    server = subprocess.Popen([BIN / program, "serve", "-a", address], cwd=folder, **quiet)
     try:
         wait_for("</html>")
         for _ in range(rounds):
-            time.sleep(1.3)
+            wait_for("{", "search.json" if program == "zensical" else "search/search_index.json")
+            time.sleep(PAUSE_SECONDS)
             start = time.perf_counter()
             wait_for(edit(file))
             yield time.perf_counter() - start, None
@@ -129,9 +134,7 @@ def first_retro(site):
 
 
 def warm_cases(ours, retro):
-    """Each case that follows a cold build, with its time."""
-    edit(ours / retro["path"])
-    yield "build after one edit", timed(ours, "mkdocs", "build")
+    """Each case that follows the build after an edit, with its time."""
     git(ours, "add", retro["path"])
     git(ours, "commit", "--no-verify", "--no-gpg-sign", "-m", f"docs: add to {retro['title']}")
     yield "build after one commit", timed(ours, "mkdocs", "build")
@@ -141,44 +144,63 @@ def warm_cases(ours, retro):
     yield "retros digest --about", timed(ours, "retros", "digest", "--about", retro["title"])
 
 
+def as_page(path):
+    """Where a document lies in the plain site."""
+    return Path("docs", path.lstrip(".")).with_suffix(".md")
+
+
 def measure(scratch, files, options):
     cache = scratch / "cache"
     os.environ.update(XDG_CACHE_HOME=str(cache), NO_MKDOCS_2_WARNING="1")
-    pages = [(f"docs/{Path(path.lstrip('.')).with_suffix('.md')}", text) for path, text in files]
+    pages = [(as_page(path), text) for path, text in files]
     plain = write(scratch / "plain", [*pages, ("mkdocs.yml", BASELINE)])
     has_history = options.folder and (options.folder / ".git").exists()
     ours = project(scratch / "ours", files, options.folder if has_history else None)
-    results, weights = defaultdict(list), {}
+    results, zensical, weights = defaultdict(list), defaultdict(list), {}
     for _ in range(options.rounds):
         results[PLAIN].append(timed(plain, "mkdocs", "build"))
         weights[PLAIN] = weight(plain / "site")
-        if not options.no_zensical:
-            results["Zensical"].append(timed(plain, "zensical", "build", "--clean"))
         shutil.rmtree(cache, ignore_errors=True)
         results[COLD].append(timed(ours, "mkdocs", "build"))
         weights[COLD] = weight(ours / "site")
         retro = first_retro(ours / "site")
-        for case, result in warm_cases(ours, retro):
+        page = as_page(retro["path"])
+        edit(ours / retro["path"])
+        results[EDIT].append(timed(ours, "mkdocs", "build"))
+        for case, result in () if options.quick else warm_cases(ours, retro):
             results[case].append(result)
-    results["serve, save to page"] = list(served(ours, ours / retro["path"], retro["url"], options.rounds + 2))
-    if not options.no_tenfold:
+        if not options.no_zensical:
+            zensical[COLD].append(timed(plain, "zensical", "build", "--clean"))
+            edit(plain / page)
+            zensical[EDIT].append(timed(plain, "zensical", "build"))
+    saves = options.rounds + 2
+    results[SAVE] = list(served(ours, "mkdocs", ours / retro["path"], retro["url"], saves))
+    if not options.no_zensical:
+        url = f"{page.relative_to('docs').with_suffix('').as_posix()}/"
+        zensical[SAVE] = list(served(plain, "zensical", plain / page, url, saves))
+    if not (options.no_tenfold or options.quick):
         large = project(scratch / "large", list(corpora.tenfold(files)))
         results[TENFOLD].append(timed(large, "mkdocs", "build"))
         weights[TENFOLD] = weight(large / "site")
-    return results, weights
+    return results, zensical, weights
 
 
-def report(results, weights, sources):
+def medians(results):
+    return {case: statistics.median(time for time, _ in runs) for case, runs in results.items()}
+
+
+def report(results, zensical, weights, sources):
     """Print the tables, and say whether every target holds."""
-    seconds = {case: statistics.median(time for time, _ in runs) for case, runs in results.items()}
-    held = True
-    print("\n| Case | Seconds | Ratio | Target | Peak MB |\n| --- | --- | --- | --- | --- |")
-    for case, runs in results.items():
+    seconds, held = medians(results), True
+    peer = {case: f"{time / seconds[PLAIN]:.3f}" for case, time in medians(zensical).items()}
+    print("\n| Case | Seconds | Ratio | Zensical | Target | Peak MB |\n| --- | --- | --- | --- | --- | --- |")
+    for case in filter(results.get, (PLAIN, *TARGETS)):
+        runs = results[case]
         ratio, peak = seconds[case] / seconds[COLD if case == TENFOLD else PLAIN], max(size or 0 for _, size in runs)
         holds = ratio <= TARGETS.get(case, ratio) and peak <= MOST_MEGABYTES.get(case, peak)
         held &= holds
         target = f"{TARGETS.get(case, '')}{'' if holds else ' MISSED'}"
-        print(f"| {case} | {seconds[case]:.2f} | {ratio:.3f} | {target} | {round(peak) or ''} |")
+        print(f"| {case} | {seconds[case]:.2f} | {ratio:.3f} | {peer.get(case, '')} | {target} | {round(peak) or ''} |")
     print("\n| Case | Site / sources | Search index / sources | Largest page, KB |\n| --- | --- | --- | --- |")
     for case, (site, index, page) in weights.items():
         size = sources * (10 if case == TENFOLD else 1)
@@ -189,10 +211,12 @@ def report(results, weights, sources):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="a folder of retros; by default one is generated")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--quick", action="store_true", help="one round of the save, the cold build and the edit")
+    parser.add_argument("--rounds", type=int, help="3 by default")
     parser.add_argument("--no-tenfold", action="store_true", help="skip the build of ten times the corpus")
     parser.add_argument("--no-zensical", action="store_true", help="skip Zensical, which has no target")
     options = parser.parse_args()
+    options.rounds = options.rounds or (1 if options.quick else 3)
     # An installed package has its bytecode, as the peers do.
     compileall.compile_dir(Path(importlib.util.find_spec("mkdocs_retros").origin).parent, quiet=1)
     if options.folder:
@@ -205,8 +229,8 @@ def main():
     sources = sum(len(text.encode()) for _, text in files)
     print(f"{sources / 1e6:.1f} MB; {os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
     with tempfile.TemporaryDirectory() as scratch:
-        results, weights = measure(Path(scratch), files, options)
-    sys.exit(not report(results, weights, sources))
+        measured = measure(Path(scratch), files, options)
+    sys.exit(not report(*measured, sources))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,13 @@ def on_config(config):
 def on_post_build(config):
     Path(config.site_dir).with_name("footers").write_text(str(Copyright.drawn))
 """
+UNPATCH = """
+from mkdocs_retros.hosts.mkdocs import plugin
+
+for name in ("prepare_theme", "share_frames", "share_sidebar"):
+    assert callable(getattr(plugin, name))
+    setattr(plugin, name, lambda *_: None)
+"""
 # Counts what Material's own sidebar draws. The event turns the sharing of whole frames off, which would hide this.
 COUNT_SIDEBARS = """
 from pathlib import Path
@@ -84,7 +91,7 @@ def test_a_server_without_the_private_names_is_asked_through_a_watched_folder():
 
 
 @pytest.mark.parametrize("directory_urls", [True, False])
-def test_a_shared_frame_gives_the_bytes_of_one_drawn_for_each_page(repo, directory_urls):
+def test_shared_frames_and_all_other_patches_give_the_bytes_of_an_unpatched_build(repo, directory_urls):
     repo.write({f"notes/retro/000{n}-a.md": retro(n, f"A <b> & {n}", friction=["It was slow."]) for n in (1, 2, 3)})
     features = ["content.action.edit", "content.action.view", "navigation.path", "navigation.footer", "navigation.tabs"]
     repo.write({"overrides/unused.html": "", "count.py": COUNT_FOOTERS}).configure(
@@ -95,8 +102,7 @@ def test_a_shared_frame_gives_the_bytes_of_one_drawn_for_each_page(repo, directo
         repo_url="https://github.com/example/shop",
     )
     shared, frames = repo.build("shared").contents(), int((repo.root.parent / "footers").read_text())
-    # An override turns sharing off, and this one changes nothing.
-    repo.write({"overrides/main.html": '{% extends "base.html" %}'})
+    repo.write({"count.py": COUNT_FOOTERS + UNPATCH})
     assert repo.build("drawn").contents() == shared
     assert frames < int((repo.root.parent / "footers").read_text())
 
