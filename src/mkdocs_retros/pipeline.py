@@ -153,7 +153,8 @@ def _read_ahead(settings: Settings, tree: Tree, sources: list[Source], from_git:
     _changelogs(tree, settings, cache, repository(settings, checkout))
     if tree.visibility.shows("rules"):
         instructions = InstructionReader(settings, tree, history, cache, _prose_lines)
-        instructions.read(instructions.paths(paths), lambda commit: cast(Any, commit))
+        likely_documents = {source.path for source in sources if source.clues.folder}
+        instructions.read(instructions.paths(likely_documents), lambda commit: cast(Any, commit))
 
 
 def _prose_lines(text: str) -> list[ProseLine]:

@@ -1,7 +1,7 @@
 """Material's frame around a page is drawn once for all our pages of one folder, and each page is set into it.
 
 Like those of `patches`, this leaves the bytes as they were, and steps aside wherever the frame could differ from page
-to page. Saves 2.4 s of 10.8 s when a monorepo's documents are built after an edit (22%).
+to page. Saves 0.82 s of 6.5 s in a warm build of a monorepo (13%).
 """
 
 import copy

@@ -1,6 +1,6 @@
 """Where we reach into MkDocs or Material, with `frames`. A site has the same bytes with and without the patches.
 
-Each patch says what it saves: the median CPU time of a warm `mkdocs build`, whole process, with it and without. A
+Each patch says what it saves: the CPU time of a warm `mkdocs build`, whole process, with it and without. A
 patch that saves under 5% is not kept. Where what it relies on is gone, the host does its usual work.
 """
 
@@ -43,12 +43,12 @@ def prepare_theme(config: MkDocsConfig, settings: Settings) -> None:
 
 
 def _keep_compiled(env: jinja2.Environment, compiled: CompiledTemplates) -> None:
-    """MkDocs compiles the theme on every build. Saves 0.24 s of 1.13 s on 37 documents (21%)."""
+    """MkDocs compiles the theme on every build. Saves 0.34 s of 1.35 s on a small site (25%)."""
     env.bytecode_cache, env.optimized = compiled, False  # the optimiser takes longer than it saves
 
 
 def _skip_icons(env: jinja2.Environment) -> None:
-    """MkDocs lists and filters Material's thousands of icons, and copies none. Saves 0.16 s of 1.05 s there (15%)."""
+    """MkDocs lists and filters Material's thousands of icons, and copies none. Saves 0.16 s of 1.17 s there (14%)."""
     if isinstance(loader := env.loader, jinja2.FileSystemLoader):
         vars(loader)["list_templates"] = lambda: sorted({name for top in loader.searchpath for name in _files(top)})
 
@@ -73,7 +73,7 @@ def in_or_above(nav: Navigation) -> set[str]:
 def share_sidebar(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation) -> None:
     """Material's sidebar is the same for all our pages of one folder that are not in it, so it is drawn once for them.
 
-    Saves 0.70 s of 4.26 s on a monorepo's documents (16%).
+    Where frames cannot be shared, as with any `main.html`, it saves 0.97 s of 7.5 s on a monorepo (13%).
     """
     loader = env.loader
     if loader is None or integrates_toc(config) or not _has_materials_sidebar(env, loader, config):
