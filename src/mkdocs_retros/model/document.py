@@ -79,6 +79,7 @@ class Document:
     roadmap_title: str | None = None  # when the roadmap is one section of a larger document
     uncounted: tuple[Heading, ...] = ()  # a roadmap's sections that may list work, and gave no steps
     phase: str | None = None
+    outdated: str | None = None  # the word with which its front matter says so, such as "stale"
     serial: bool = False  # each stage is a retro of its own, as in a file of milestone retros
     mission: Mission | None = None
     incident: Incident | None = None

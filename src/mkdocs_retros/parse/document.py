@@ -26,6 +26,7 @@ from mkdocs_retros.parse.result import Parsed, ReadingOptions
 from mkdocs_retros.parse.series import series_clues
 from mkdocs_retros.text.fences import marking_code
 from mkdocs_retros.text.headings import vocabulary
+from mkdocs_retros.text.vocabulary import means, normal
 
 # "```markdown" on the first line
 MARKDOWN_FENCE = re.compile(r"(`{3,5})(?:markdown|md)(?=\n)")
@@ -141,8 +142,15 @@ def _identified(reading: Reading, format: Format, kind: Kind) -> Document:
         issue_title=matter.get("issue_title"),
         date=reading.date.day if reading.date else None,
         date_source="stated" if reading.date else None,
+        outdated=_outdated(matter),
         phase=identity.phase_of(phase and f"phase {phase}", reading.title, posixpath.basename(source.path)),
     )
+
+
+def _outdated(matter: front_matter.FrontMatter) -> str | None:
+    if means(status := matter.get("status") or "", "outdated"):
+        return normal(status)
+    return "superseded" if matter.get("superseded_by") not in (None, "", "null", "~") else None
 
 
 @dataclass(frozen=True)

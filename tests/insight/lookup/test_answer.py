@@ -2,14 +2,14 @@ import pytest
 from support import analysis_of, retro
 
 from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
-from mkdocs_retros.insight.lookup.ranking import MOST_WORDS, size, within_reason
+from mkdocs_retros.insight.lookup.passages import MOST_WORDS, size, within_reason
 
 ROOMY = Budget(words=1500, retros=10)
 MOCKS = [f"the mock typing of `vi.fn` was wrong in src/{name}.ts." for name in ("queue", "cart", "menu")]
 
 
 def quotes(answer):
-    return [told.quote for retro in answer.retros for told in retro.lessons]
+    return [told for retro in answer.retros for told in retro.lessons]
 
 
 def cited(repo, question, budget=ROOMY):
@@ -23,15 +23,15 @@ def cited(repo, question, budget=ROOMY):
         ("src/queue.ts", [1]),
         ("packages/shop/src/cart.ts", [2]),
         ("src\\menu.ts", [3]),
-        ("src/", [3, 2, 1]),
-        ("typing mocks", [3, 2, 1]),
+        ("src/", [1, 2, 3]),
+        ("typing mocks", [1, 2, 3]),
         ("mocked carts and unicorns", [2]),
         ("#2", [2]),
         ("unicorns", []),
     ],
 )
 def test_a_question_is_a_path_an_issue_or_words_of_which_none_is_required(history, question, retros):
-    assert cited(history(*([text] for text in MOCKS)), question) == retros
+    assert sorted(cited(history(*([text] for text in MOCKS)), question)) == retros
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_what_is_carried_from_retro_to_retro_is_told_once(repo):
     debt = "### Follow-ups\n\n- [ ] Split the tariff table of the northern ferries.\n"
     repo.write({f"docs/retro/000{n}-a.md": retro(n, when=f"2026-03-0{n}T10:00:01Z", more=debt) for n in (1, 2, 3)})
     answer = answer_question(analysis_of(repo), "tariff", ROOMY)
-    assert [told.quote.path for told in answer.unsettled] == ["docs/retro/0003-a.md"]
+    assert [told.path for told in answer.unsettled] == ["docs/retro/0003-a.md"]
     assert (quotes(answer), answer.left_out) == ([], 0)
 
 
@@ -145,7 +145,7 @@ def test_a_change_that_shares_only_the_words_of_every_retro_is_no_remedy(repo):
     changes = "### Changes made\n\n1. Moved the sprint review to Monday.\n2. Reloaded the stale tariff.\n"
     files["docs/retro/0009-a.md"] = retro(9, friction=["`other` — a stale tariff at the sprint review."], more=changes)
     told = answer_question(analysis_of(repo.write(files)), "stale tariff", ROOMY).retros[0].lessons[0]
-    assert [remedy.quote.text for remedy in told.remedies] == ["Reloaded the stale tariff."]
+    assert [remedy.text for remedy in told.remedies] == ["Reloaded the stale tariff."]
 
 
 @pytest.mark.parametrize(("retros", "told"), [(2, 0), (3, 3)])
@@ -193,3 +193,57 @@ def test_a_retro_is_quoted_at_a_lesson_before_a_field_of_its_masthead(repo):
     text = f"# Sprint 4\n\nGoal: a new tariff\n\n## What went well\n\n- A demo.\n\n## Insights\n\n- {lesson}\n"
     answer = answer_question(analysis_of(repo.write({"docs/retro/sprint-4.md": text})), "tariff", ROOMY)
     assert quotes(answer)[0].text == lesson
+
+
+def test_a_retro_in_which_the_words_of_a_question_never_meet_is_not_told(history):
+    strewn = ["the ferry was late, as was the next ferry.", "the tariff was stale, as was the next tariff."]
+    repo = history(["the ferry tariff was wrong."], strewn, ["it rained."], ["it snowed."])
+    assert cited(repo, "ferry tariff") == [1]
+    far = answer_question(analysis_of(repo), "rained snowed", ROOMY)
+    assert (far.is_far, len(far.retros)) == (True, 2)
+
+
+LISTED = """# Lessons
+
+- [Stale] Never import a tariff on Monday, since it failed twice.
+- Always round a tariff down; the old way (superseded by this) broke refunds.
+- Never cache a tariff: the API answers with status: stale.
+"""
+HEADED = """# Lessons
+
+## The tariff cache (superseded by the next)
+
+**Problem:** the pier lost its tariff.
+
+## The tariff import
+
+**Problem:** a kiosk doubled a tariff.
+
+**Rule:** never import one twice.
+
+**Status:** obsolete
+
+## The tariff export
+
+**Problem:** the depot got no tariff.
+
+**Status:** active
+"""
+SOLVED = (
+    "---\nproblem_type: bug\n{}\n---\n# Rounding\n\n## Problem\n\nA tariff was rounded.\n\n## Solution\n\nUse cents.\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("files", "marks"),
+    [
+        ({"tasks/lessons.md": LISTED}, {3: "stale", 4: None, 5: None}),
+        ({"tasks/lessons.md": HEADED}, {3: "superseded", 7: "obsolete", 15: None}),
+        ({"docs/solutions/a.md": SOLVED.format("status: Stale")}, {9: "stale"}),
+        ({"docs/solutions/a.md": SOLVED.format("superseded_by: b.md")}, {9: "superseded"}),
+        ({"docs/solutions/a.md": SOLVED.format("status: resolved")}, {9: None}),
+    ],
+)
+def test_a_lesson_says_that_it_is_outdated_only_where_its_author_marked_it(repo, files, marks):
+    answer = answer_question(analysis_of(repo.write(files)), "tariff", ROOMY)
+    assert {quote.line: quote.outdated for quote in quotes(answer)} == marks

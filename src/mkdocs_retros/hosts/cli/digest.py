@@ -17,8 +17,6 @@ from mkdocs_retros.insight.trends import latest_period, period_between
 from mkdocs_retros.render.exports.digest import DEFAULT_LIMIT, digest_as_data, digest_as_markdown
 from mkdocs_retros.render.exports.lessons import answer_as_data, answer_as_markdown
 
-DEFAULT_WORDS, DEFAULT_RETROS = 1500, 10
-
 
 @click.command()
 @sources
@@ -40,7 +38,7 @@ DEFAULT_WORDS, DEFAULT_RETROS = 1500, 10
 @click.option(
     "--words",
     type=click.IntRange(min=1),
-    default=DEFAULT_WORDS,
+    default=Budget.words,
     show_default=True,
     help="About how long an answer to --about or --diff may be.",
 )
@@ -62,7 +60,7 @@ def digest(
         raise WrongUse("give --about or --diff, not both")
     linked = read(root, include=include, exclude=exclude)
     analysis = Analysis(linked)
-    budget = Budget(words, limit or DEFAULT_RETROS, since.date().isoformat() if since else None)
+    budget = Budget(words, limit or Budget.retros, since.date().isoformat() if since else None)
     if ref:
         put(_on_diff(analysis, ref, budget, form))
     elif about and about.strip():

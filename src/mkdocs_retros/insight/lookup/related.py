@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord
-from mkdocs_retros.insight.lookup.ranking import COST_WORTH
+from mkdocs_retros.insight.lookup.passages import COST_WORTH
 from mkdocs_retros.insight.lookup.subjects import COMMON_NAMES
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue

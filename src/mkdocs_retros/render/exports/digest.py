@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from mkdocs_retros.insight.briefing import Briefing, Finding
-from mkdocs_retros.insight.lookup.ranking import within_reason
+from mkdocs_retros.insight.lookup.passages import within_reason
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.render.exports.text import QUOTATION_NOTICE, citation, plain, quotation
 

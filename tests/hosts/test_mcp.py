@@ -1,0 +1,72 @@
+import asyncio
+import os
+import sys
+from pathlib import Path
+
+from history_support import commit
+from mcp import Client, StdioServerParameters
+from support import retro
+
+RULE = "- Never let the tariff table be rounded.\n"
+CHANGE = "### Changes made\n\n1. `AGENTS.md` — never let the tariff table be rounded.\n"
+ROUNDED = "`other` — the tariff table in `src/tariff.ts` was rounded. Impact: a broken release was published to npm."
+TOKEN = "ghp_" + "aB3x" * 9
+
+
+def talk(repo, conversation):
+    """Run `conversation` with a way to call the tools of a real server, through the SDK's client."""
+    program = str(Path(sys.executable).with_name("retros"))
+    server = StdioServerParameters(command=program, args=["mcp"], cwd=repo.root, env=dict(os.environ))
+
+    async def run():
+        async with Client(server) as client:
+
+            async def call(tool, *, fails=False, **arguments):
+                result = await client.call_tool(tool, arguments)
+                assert result.is_error is fails, result.content
+                return result.content[0].text
+
+            await conversation(call)
+
+    asyncio.run(run())
+
+
+def test_one_server_answers_for_the_files_as_they_are_at_each_question(repo):
+    commit(repo, "01", "Start", {"AGENTS.md": "- Use paths from the root.\n", "src/tariff.ts": "1\n"})
+    story = retro(1, friction=[ROUNDED], more=CHANGE)
+    commit(
+        repo, "03T16:41", "Retro", {"docs/retro/0001-a.md": story, "AGENTS.md": f"- Use paths from the root.\n{RULE}"}
+    )
+
+    async def conversation(call):
+        assert "still in force), `AGENTS.md:2`" in await call("lessons", about="src/tariff.ts")
+        assert "Nothing was found" in await call("lessons_for_diff")
+        repo.write({"src/tariff.ts": "2\n"})
+        assert "was rounded" in await call("lessons_for_diff")
+
+        commit(repo, "04", "Drop the rule", {"AGENTS.md": "- Use paths from the root.\n"})
+        assert "since removed" in await call("lessons", about="tariff table")
+
+        late = retro(2, friction=[f"`other` — the ferry was late, said {TOKEN}."])
+        repo.write({"pier/docs/retro/0002-a.md": late})
+        answer = await call("lessons", about="ferry")
+        assert ("the ferry was late" in answer, TOKEN in answer) == (True, False)
+        repo.write({"pier/docs/retro/0002-a.md": late.replace("---\n", "---\nstatus: stale\n", 1)})
+        assert "MARKED STALE" in await call("lessons", about="ferry")
+        repo.write({"pier/docs/retro/0002-a.md": late.replace("---\n", "---\ndraft: true\n", 1)})
+        assert "Nothing was found" in await call("lessons", about="ferry")
+
+        assert "is no commit or branch" in await call("lessons_for_diff", since="--output=x", fails=True)
+        assert "must not be empty" in await call("lessons", about=" ", fails=True)
+        repo.configure({"git": "perhaps"})
+        assert "git" in await call("lessons", about="tariff", fails=True)
+        repo.configure()
+        assert "was rounded" in await call("lessons", about="tariff")
+
+    talk(repo, conversation)
+
+
+def test_without_the_sdk_it_says_what_to_install(repo):
+    repo.write({"absent/mcp.py": "raise ImportError\n"})
+    done = repo.retros("mcp", status=2, env={"PYTHONPATH": str(repo.root / "absent")})
+    assert "install mkdocs-retros[mcp]" in done.stderr
