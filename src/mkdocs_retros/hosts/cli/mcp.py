@@ -1,6 +1,7 @@
 """`retros mcp`: the lessons and the review as tools for a coding agent, over standard input and output."""
 
 import contextlib
+import gc
 import os
 import threading
 from collections.abc import Callable, Iterator
@@ -48,6 +49,7 @@ class WarmCorpus:
         with self._lock:
             if self._analysis is None or self._look() != self._state:
                 self._analysis = None  # if reading fails, nothing old is served
+                gc.collect()  # the old analysis is in cycles, and `few_collections` puts off looking for them
                 self._settings, self._folders = self._configure(), {}
                 self._state = self._look()
                 with common.few_collections():

@@ -1,12 +1,12 @@
 """What a question is about: some words, an issue, a file or folder, or a diff. Each scores retros and passages."""
 
 import math
-import posixpath
 import re
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import PurePosixPath
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.lookup.passages import RetroIndex
@@ -121,28 +121,27 @@ class PathName:
         self._is_package = parts[-1] == self._package and parts.count(parts[-1]) == 1
         self.is_telling = not parts[-1].startswith(COMMON_NAMES)
         paths = dict.fromkeys(each.lower() for each in (self.path, *_other_paths(self.path, analysis)))
-        self.stems = [stem_of(each) for each in paths]  # any mention has one, so most texts need no search
-        self._ways = "|".join(way for each in paths for way in _ways(each))
+        # Any mention has one of these, so most texts need no search.
+        self.keys = [stem_of(each) if COMPOUND.fullmatch(stem_of(each)) else PurePosixPath(each).name for each in paths]
+        ways = "|".join(way for each in paths for way in _ways(each))
+        self._pattern = rf"(?<![\w.-])(?:{ways})"  # compiled only once a text has a key
 
     def times_in(self, text: str, home: Document | None) -> int:
         """How often a text in lower case names it. In another package, a bare "src/app.ts" is that package's own."""
+        lines = [line for key in self.keys if key in text for line in text.split("\n") if key in line]
         is_elsewhere = self._package and home and home.package and home.package.lower() != self._package
-        if is_elsewhere and not self._is_package and f"{self._package}/" not in text:
+        if not lines or (is_elsewhere and not self._is_package and f"{self._package}/" not in text):
             return 0
-        lines = (line for line in text.split("\n") if self._has_stem(line)) if self._has_stem(text) else ()
-        return sum(len(re.findall(rf"(?<![\w.-])(?:{self._ways})", line)) for line in lines)
+        return len(re.findall(self._pattern, "\n".join(dict.fromkeys(lines))))
 
     def is_package_of(self, document: Document) -> bool:
         """Whether the path is the whole package that a document is in."""
         return self._is_package and (document.package or "").lower() == self._package
 
-    def _has_stem(self, text: str) -> bool:
-        return any(map(text.__contains__, self.stems))
-
 
 def stem_of(path: str) -> str:
     """The "queue" of "src/queue.test.ts"."""
-    return posixpath.basename(path.rstrip("/")).lstrip(".").partition(".")[0]
+    return PurePosixPath(path).name.lstrip(".").partition(".")[0]
 
 
 def _other_paths(path: str, analysis: Analysis) -> Iterator[str]:
@@ -178,7 +177,7 @@ class PathSubject(Subject):
 
     def __init__(self, name: PathName, analysis: Analysis) -> None:
         index, work = analysis.derived(RetroIndex), analysis.linked.work
-        self._name, self.keys, self.scores = name, name.stems, {}
+        self._name, self.keys, self.scores = name, name.keys, {}
         self._words = WordsSubject(stem_of(name.path), index) if name.is_telling else None
         touched = {}  # by issue: more for more commits on the file, and less for more files beside it
         for key, commits in work.issues_touching(name.path).items():
@@ -215,7 +214,7 @@ class DiffSubject(Subject):
                 self._names.append(name)
                 files.update(naming)
         self.scores = {retro: math.sqrt(count) for retro, count in files.items()}
-        self.keys = [stem for name in self._names for stem in name.stems]
+        self.keys = [key for name in self._names for key in name.keys]
 
     def fit(self, text: str, home: Document | None = None) -> float:
         return float(bool(self.files_in(text, home)))
@@ -223,4 +222,4 @@ class DiffSubject(Subject):
     def files_in(self, text: str, home: Document | None) -> list[str]:
         """The changed files that a text names."""
         lowered = text.lower()
-        return [name.path for name in self._names if name.times_in(lowered, home)]
+        return [name.path for name in self._names if name.times_in(lowered, home)] if self.may_be_in(text) else []
