@@ -15,7 +15,7 @@ from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
 from mkdocs_retros.insight.trends import latest_period, period_between
 from mkdocs_retros.render.exports.digest import DEFAULT_LIMIT, digest_as_data, digest_as_markdown
-from mkdocs_retros.render.exports.lessons import answer_as_data, answer_as_markdown
+from mkdocs_retros.render.exports.lessons import DIFF_TITLE, answer_as_data, answer_as_markdown
 
 
 @click.command()
@@ -62,11 +62,16 @@ def digest(
     analysis = Analysis(linked)
     budget = Budget(words, limit or Budget.retros, since.date().isoformat() if since else None)
     if ref:
-        put(_on_diff(analysis, ref, budget, form))
+        answer, title = answer_diff(analysis, changed_files(linked.settings.root, ref), budget), DIFF_TITLE
     elif about and about.strip():
-        put(_on_question(analysis, about, budget, form))
+        answer, title = answer_question(analysis, about, budget), f"Lessons about {about}"
     else:
         put(_review(analysis, budget.since, limit or DEFAULT_LIMIT, form))
+        return
+    if form == "json":
+        put(_as_json(answer_as_data(answer)))
+    elif not (ref and answer.is_empty):
+        put(answer_as_markdown(answer, title))
 
 
 def _review(analysis: Analysis, since: str | None, limit: int, form: str) -> str:
@@ -78,22 +83,6 @@ def _review(analysis: Analysis, since: str | None, limit: int, form: str) -> str
     if form == "json":
         return _as_json(digest_as_data(review, limit))
     return digest_as_markdown(review, limit)
-
-
-def _on_question(analysis: Analysis, question: str, budget: Budget, form: str) -> str:
-    answer = answer_question(analysis, question, budget)
-    if form == "json":
-        return _as_json(answer_as_data(answer))
-    return answer_as_markdown(answer, f"Lessons about {question}")
-
-
-def _on_diff(analysis: Analysis, ref: str, budget: Budget, form: str) -> str:
-    answer = answer_diff(analysis, changed_files(analysis.linked.settings.root, ref), budget)
-    if form == "json":
-        return _as_json(answer_as_data(answer))
-    if answer.is_empty:
-        return ""
-    return answer_as_markdown(answer, "Lessons on the changed files")
 
 
 def _as_json(data: dict[str, Any]) -> str:

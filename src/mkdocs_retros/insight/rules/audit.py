@@ -159,13 +159,10 @@ class Audit:
 
 
 def _retros_by_commit(analysis: Analysis) -> dict[str, Document]:
-    """The commits that belong to just one retro, through their issue. One from before its work only refers to it."""
+    """The commits whose subject names the issue of just one retro. One that only fell among its work proves nothing."""
     retros = defaultdict(list)
     for retro in analysis.ledger.retros:
-        issues = analysis.linked.issues_of.get(retro.path, ())
-        papers = (paper for issue in issues for paper in analysis.documents_of(issue) if paper.kind != "roadmap")
-        began = min((added.at for paper in papers if (added := analysis.linked.work.clock.added(paper))), default="")
-        commits = (commit for issue in issues for commit in issue.commits)
-        for sha in {commit.sha for commit in commits if commit.at >= began or named_issues(commit.subject)}:
+        commits = (commit for issue in analysis.linked.issues_of.get(retro.path, ()) for commit in issue.commits)
+        for sha in {commit.sha for commit in commits if set(retro.issues) & set(named_issues(commit.subject))}:
             retros[sha].append(retro)
     return {sha: some[0] for sha, some in retros.items() if len(some) == 1}

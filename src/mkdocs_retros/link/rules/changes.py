@@ -3,11 +3,8 @@
 import posixpath
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from enum import IntEnum
-from typing import NamedTuple
 
 from mkdocs_retros.collect.git.log import LoggedCommit
 from mkdocs_retros.link.issues.grouping import package_folder
@@ -19,8 +16,8 @@ from mkdocs_retros.model.entries import Change, Place
 
 # "9cea769", as in "(commit 9cea769)"
 CITED_HASH = re.compile(r"\b[0-9a-f]{7,40}\b")
-# How far from the commit of its stage a change may be: in the retro's own commits, in its issue's, or in any.
-WITH_RETRO, WITH_ISSUE, ALONE = timedelta(days=14), timedelta(days=2), timedelta(minutes=30)
+# How far from the commit of its stage a change may be: in the retro's own commits, or in its issue's.
+WITH_RETRO, WITH_ISSUE = timedelta(days=14), timedelta(days=2)
 # A commit that edits a retro later made the change that has this many of its subject's words, and this share of them.
 FEWEST_TOLD, TOLD_SHARE = 3, 0.4
 # "fork" and "framing" in "docs: drop fork framing"; not the "docs" of its prefix
@@ -28,35 +25,8 @@ TELLING_WORD = re.compile(r"\w{4,}\b(?![:(])")
 
 # By the place of a change: for today's path of each file that it names, the hash of the commit, or None.
 ChangedFiles = Mapping[Place, Mapping[str, str | None]]
-
-
-@dataclass(frozen=True)
-class _Occasion:
-    """When a change was written down. Commits are known by their places in the log."""
-
-    cited: tuple[str, ...]
-    of_retro: frozenset[int]
-    of_issue: frozenset[int]
-    written: LoggedCommit | None  # the commit that added its stage
-
-
-class _Evidence(IntEnum):
-    """What ties a commit to a change, the strongest first."""
-
-    CITED = 0
-    WITH_RETRO = 1
-    WITH_ISSUE = 2
-    ONLY_TIME = 3
-
-
-class _Suspect(NamedTuple):
-    """A commit that may have made a change in a file. The likeliest sorts first."""
-
-    evidence: _Evidence
-    distance: timedelta
-    nearness: int  # of the file's path to the name that the change gives
-    commit: int
-    path: str
+# By a commit's place in the log: how weak the evidence for it is, and its distance in time. The least is the best.
+Ranks = dict[int, tuple[int, timedelta]]
 
 
 class ChangeFinder:
@@ -79,9 +49,9 @@ class ChangeFinder:
         for change in document.changes:
             written = stages[change.stage] if change.stage < len(stages) else None
             cited = CITED_HASH.findall(change.text) or appended.get(change.line, [])
-            occasion = _Occasion(tuple(cited), of_retro, of_issue, written)
+            likely = self._likely(tuple(cited), written, of_retro, of_issue)
             targets = map(self._files.tree.behind_link, change.targets if change.made else ())
-            named = (self._target(document, target, occasion) for target in targets)
+            named = (self._target(document, target, likely) for target in targets)
             found[Place(document.path, change.line)] = dict(filter(None, named))
         return found
 
@@ -96,71 +66,48 @@ class ChangeFinder:
             told = _telling_words(commit.subject)
             shared, change = max(((len(told & _telling_words(c.text)), c) for c in changes), key=lambda pair: pair[0])
             written = stages[change.stage] if change.stage < len(stages) else None
-            if shared >= max(FEWEST_TOLD, TOLD_SHARE * len(told)) and written and _is_soon_after(commit, written):
+            is_soon_after = written and timedelta() < _time_between(written, commit) <= WITH_RETRO
+            if is_soon_after and shared >= max(FEWEST_TOLD, TOLD_SHARE * len(told)):
                 found[change.line].append(commit.sha)
         return found
 
-    def _target(self, document: Document, target: str, occasion: _Occasion) -> tuple[str, str | None] | None:
+    def _likely(
+        self, cited: tuple[str, ...], written: LoggedCommit | None, of_retro: frozenset[int], of_issue: frozenset[int]
+    ) -> Ranks:
+        """First a commit that the change cites, then the retro's own, then its issue's; of those, the nearest."""
+        ranks = {}
+        for place in (of_retro | of_issue) - self._sweeps:
+            if written and abs(after := _time_between(written, self._log.commits[place])) <= WITH_RETRO:
+                if place in of_retro and after >= timedelta():
+                    ranks[place] = (1, after)
+                elif abs(after) <= WITH_ISSUE:
+                    ranks[place] = (2, abs(after))
+        commits = enumerate(self._log.commits if cited else ())
+        return ranks | {place: (0, timedelta()) for place, commit in commits if commit.sha.startswith(cited)}
+
+    def _target(self, document: Document, target: str, likely: Ranks) -> tuple[str, str | None] | None:
         """Where a name fits several files, a commit decides; without one, only a whole path does."""
         bases = ("", package_folder(document.path), posixpath.dirname(document.path))
         exact = [posixpath.normpath(posixpath.join(base, target.lstrip("/"))) for base in bases]
-        places = self._files.named(exact[-1] if target.startswith("../") else target)
-        best = _surest(sorted(self._suspects(places, exact, occasion)))
-        if best and not self._files.visibility.withholds_name(best.path):
-            commit = self._log.commits[best.commit]
-            return best.path, None if self._files.visibility.withholds_commit(commit) else commit.sha
-        for path in exact:
-            if self._files.is_present(path):
-                return path, None
-        return None
-
-    def _suspects(self, places: Sequence[int], exact: Sequence[str], occasion: _Occasion) -> Iterator[_Suspect]:
-        files = [self._log.files[place] for place in places]
-        # Most changes are committed with their retro, which spares a look at every other commit of a busy file.
-        together = [file for file in files if not occasion.of_retro.isdisjoint(file.commits)]
-        for file in together or files:
-            names = (file.path, *file.former_paths)
-            nearness = next((n for n, path in enumerate(exact) if path in names), len(exact))
-            for commit in self._candidates(file.commits, occasion):
-                if rank := self._rank(commit, occasion):
-                    yield _Suspect(*rank, nearness, commit, file.path)
-
-    def _candidates(self, commits: Sequence[int], occasion: _Occasion) -> Iterable[int]:
-        together = occasion.of_retro.intersection(commits)
-        if together and not occasion.cited:
-            return together | occasion.of_issue.intersection(commits)
-        return commits
-
-    def _rank(self, place: int, occasion: _Occasion) -> tuple[_Evidence, timedelta] | None:
-        """The strength of the evidence, and then the distance in time; the least is the best."""
-        commit, written = self._log.commits[place], occasion.written
-        if commit.sha.startswith(occasion.cited):
-            return _Evidence.CITED, timedelta()
-        if written is None or place in self._sweeps:
-            return None
-        distance = abs(datetime.fromisoformat(commit.at) - datetime.fromisoformat(written.at))
-        if place in occasion.of_retro and commit.at >= written.at:
-            evidence, reach = _Evidence.WITH_RETRO, WITH_RETRO
-        elif place in occasion.of_issue or place in occasion.of_retro:
-            evidence, reach = _Evidence.WITH_ISSUE, WITH_ISSUE
-        else:
-            evidence, reach = _Evidence.ONLY_TIME, ALONE
-        return (evidence, distance) if distance <= reach else None
+        candidates = []
+        for place in self._files.named(exact[-1] if target.startswith("../") else target):
+            file = self._log.files[place]
+            nearness = next((n for n, path in enumerate(exact) if path in (file.path, *file.former_paths)), len(exact))
+            candidates += [(likely[commit], nearness, commit, file.path) for commit in likely.keys() & file.commits]
+        if candidates:
+            *_, place, path = min(candidates)
+            commit, visibility = self._log.commits[place], self._files.visibility
+            if not visibility.withholds_name(path):
+                return path, None if visibility.withholds_commit(commit) else commit.sha
+        return next(((path, None) for path in exact if self._files.is_present(path)), None)
 
 
 def _telling_words(text: str) -> set[str]:
     return set(TELLING_WORD.findall(text.lower()))
 
 
-def _is_soon_after(commit: LoggedCommit, written: LoggedCommit) -> bool:
-    return timedelta() < datetime.fromisoformat(commit.at) - datetime.fromisoformat(written.at) <= WITH_RETRO
-
-
-def _surest(ranked: Sequence[_Suspect]) -> _Suspect | None:
-    """Nearness in time alone is evidence only when no other commit is near."""
-    if not ranked or (ranked[0].evidence is _Evidence.ONLY_TIME and len(ranked) > 1):
-        return None
-    return ranked[0]
+def _time_between(first: LoggedCommit, second: LoggedCommit) -> timedelta:
+    return datetime.fromisoformat(second.at) - datetime.fromisoformat(first.at)
 
 
 def with_commits(document: Document, changed: ChangedFiles) -> Document:

@@ -7,6 +7,7 @@ from mkdocs_retros.insight.lookup.answer import LookupResult, Quote
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.render.exports.text import QUOTATION_NOTICE, pick, plain, quotation
 
+DIFF_TITLE = "Lessons on the changed files"
 LEADS = {"friction": "What went wrong", "change": "Changed", "action": "Promised", "note": "Noted"}
 REMEDY_LEADS = {"rule": "The rule that came of it", "change": "Changed for it"}
 COSTS = {"minor": "minor", "rework": "cost rework", "shipped": "reached a release or users"}

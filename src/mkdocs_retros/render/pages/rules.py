@@ -105,6 +105,7 @@ class FileView:
     words: int
     growth: Growth | None
     url: str | None
+    sections: tuple[tuple[Heading, tuple[RuleView, ...]], ...] = ()  # on its own page
 
 
 @dataclass(frozen=True)
@@ -132,13 +133,6 @@ class NoRulesView:
     has_instructions: bool
     changes: int
     changed: Sequence[Row]
-
-
-@dataclass(frozen=True)
-class Sections:
-    """What gives `rule-file.html` its rules, under the file's own headings."""
-
-    sections: tuple[tuple[Heading, tuple[RuleView, ...]], ...]
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -211,7 +205,7 @@ class _RulePages:
             by_section[("At the top", *one.rule.headings)[-1]].append(self._rule(one))
         sections = {Heading(2, n.replace("`", ""), f"from-{s[0].anchor}"): tuple(s) for n, s in by_section.items()}
         search = Searchable(file.path, "The rules of this file, and what came of each")
-        views = (file, Sections(tuple(sections.items())), self._note)
+        views = (replace(file, sections=tuple(sections.items())), self._note)
         return self._site.page(file.key, file.path, "rule-file.html", *views, search=search, toc=list(sections))
 
     def _breaches(self, chosen: str) -> tuple[RuleList, list[RuleView]]:
