@@ -58,6 +58,7 @@ nav:
       - What it concludes:
           - pages.md
           - themes.md
+          - review.md
           - actions.md
           - rules.md
           - history.md

@@ -31,6 +31,8 @@ CODES: dict[str, Severity] = {
     "merge-conflict": "warning",
     "bad-issue-state": "warning",
     "bad-themes": "warning",
+    "bad-decisions": "warning",
+    "stale-decision": "warning",
     "unknown-item": "warning",
     "duplicate-item": "warning",
     "contradictory-times": "note",

@@ -18,11 +18,13 @@ from mkdocs_retros.collect.privacy.history import HistoryVisibility, commits_of_
 from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.privacy.visibility import DELETED, REFUSED, UNTRACKED, Verdict, withheld
 from mkdocs_retros.collect.tree import Tree, scan
-from mkdocs_retros.collect.user_files import read_saved_issues, read_themes_file
+from mkdocs_retros.collect.user_files import read_readers_file, read_saved_issues
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
+from mkdocs_retros.link.curation import read_decisions
 from mkdocs_retros.link.repository import Repository, repository
 from mkdocs_retros.link.series import copies, to_read_again
+from mkdocs_retros.model.curation import THEMES_FILE
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
@@ -49,7 +51,9 @@ class Reader:
         wait_for_git = _start(partial(_from_git, settings, git_cache))
         tree = scan(settings)
         formats = format_paths(cache)
-        found = discover(tree, settings, formats, cache)
+        decisions = read_decisions(tree, settings)
+        settings = replace(settings, headings=(*decisions.roles, *settings.headings))
+        found = discover(tree, settings, formats, cache, decisions.kinds)
         for source in found.sources:
             tree.visibility.has_read(source.path, source.data, cache)
         unmarked = [source for source in found.sources if not tree.withholds(source.path)]
@@ -81,7 +85,9 @@ class Reader:
             instructions=instructions,
             instruction_paths=instructions.paths({document.path for document in documents}),
             saved_issues=saved_issues,
-            themes_file=read_themes_file(tree, settings),
+            themes_file=read_readers_file(THEMES_FILE, tree, settings),
+            decisions=decisions,
+            doubtful=[parsed.doubt for parsed in visible if parsed.doubt],
             repository=repository(settings, checkout, with_remote=tree.visibility.shows("commits")),
             read_image=partial(read_image, tree),
             cache=git_cache,

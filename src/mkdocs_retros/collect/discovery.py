@@ -4,7 +4,7 @@ import hashlib
 import os
 import posixpath
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.collect.cache import Cache
@@ -71,9 +71,18 @@ def candidates(tree: Tree, settings: Settings, formats: Sequence[Paths]) -> dict
     return found
 
 
-def discover(tree: Tree, settings: Settings, formats: Sequence[Paths], cache: Cache | None = None) -> Found:
-    """Open each file that may be a document, once, however many links lead to it."""
+def discover(
+    tree: Tree,
+    settings: Settings,
+    formats: Sequence[Paths],
+    cache: Cache | None = None,
+    decided: Mapping[str, str] | None = None,
+) -> Found:
+    """Open each file that may be a document, once, however many links lead to it. `decided` has a reader's kinds."""
     readable = candidates(tree, settings, formats)
+    readable |= {
+        path: replace(readable[path], decided=kind) for path, kind in (decided or {}).items() if path in readable
+    }
     named = {path for path, clues in readable.items() if clues.sure or any(paths.matches(path) for paths in formats)}
     found, seen = Found([], [], list(_unreadable_documents(tree.files - readable.keys(), settings)), named), set()
     hints = [hint for paths in formats for hint in paths.hints]

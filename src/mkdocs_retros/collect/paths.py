@@ -70,11 +70,12 @@ class Clues:
     folder: Kind | None = None
     name: Kind | None = None
     included: bool = False
+    decided: str | None = None  # the kind that a reader gave it, or "none"
 
     @property
     def sure(self) -> bool:
         """Whether to complain if the file cannot be read."""
-        return bool(self.folder or self.name or self.included)
+        return bool(self.folder or self.name or self.included or self.decided)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The data that a user keeps for us beside the documents: the tracker's saved issues, and a reader's decisions."""
 
+import hashlib
 import json
 import os
 import re
@@ -31,7 +32,7 @@ NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 REQUEST_KEYS = ("pull_request", "headRefName", "source_branch")
 OPEN_STATES = ("open", "opened", "reopened")
 NOT_DONE_REASONS = ("not_planned", "duplicate")
-MISSPELT = ("retro-themes.yaml", "retros-themes.yml", "retro_themes.yml")
+HEAD_BYTES, OPENING_LINES = 2048, 4
 
 
 @dataclass(frozen=True)
@@ -172,27 +173,34 @@ def _time(written: object) -> str | None:
 
 
 @dataclass(frozen=True)
-class ThemesFile:
-    """Its text without secrets, which is empty when there is no file or it cannot be read."""
+class ReadersFile:
+    """The text of a reader's file without secrets, which is empty when there is no file or it cannot be read."""
 
     text: str = ""
     diagnostics: tuple[Diagnostic, ...] = ()
 
 
-def read_themes_file(tree: Tree, settings: Settings) -> ThemesFile:
-    """Read the file at the root, and say so if one is there that is not used."""
-    report, text = Report(THEMES_FILE), ""
-    if not os.path.lexists(tree.root / THEMES_FILE):
-        return ThemesFile(diagnostics=tuple(_misspelt(name) for name in MISSPELT if name in tree.files))
-    if tree.withholds(THEMES_FILE):
-        report.add(1, "not-collected", "is excluded or ignored, so its themes are not used")
-        return ThemesFile(diagnostics=tuple(report.found))
+def read_readers_file(name: str, tree: Tree, settings: Settings) -> ReadersFile:
+    """Read the themes or the decisions at the root, and say so if a file is there that is not used."""
+    report, text, code = Report(name), "", "bad-themes" if name == THEMES_FILE else "bad-decisions"
+    if not os.path.lexists(tree.root / name):
+        slips = (name.replace(*slip) for slip in ((".yml", ".yaml"), ("retro-", "retros-"), ("-", "_")))
+        found = (diagnose(slip, 1, code, f"is not read; name it {name}") for slip in slips if slip in tree.files)
+        return ReadersFile(diagnostics=tuple(found))
+    if tree.withholds(name):
+        report.add(1, "not-collected", "is excluded or ignored, so nothing in it is used")
+        return ReadersFile(diagnostics=tuple(report.found))
     try:
-        text = mask(decode(tree.read(THEMES_FILE), report), settings.redact, report)
+        text = mask(decode(tree.read(name), report), settings.redact, report)
     except Refused as refusal:
-        report.add(refusal.line, "bad-themes", str(refusal))
-    return ThemesFile(text, tuple(report.found))
+        report.add(refusal.line, code, str(refusal))
+    return ReadersFile(text, tuple(report.found))
 
 
-def _misspelt(name: str) -> Diagnostic:
-    return Refused("bad-themes", f"is not read; name it {THEMES_FILE}").at(name)
+def opening_of_file(tree: Tree, path: str) -> str:
+    """A hash of a file's first lines, which a rename and edits further down leave alone."""
+    try:
+        lines = tree.read(path, HEAD_BYTES, head=True).splitlines()
+    except Refused:
+        return ""
+    return hashlib.sha256(b"".join([line.strip() for line in lines if line.strip()][:OPENING_LINES])).hexdigest()[:8]

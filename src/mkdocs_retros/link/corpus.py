@@ -11,11 +11,11 @@ from mkdocs_retros.collect.instructions import InstructionReader, Instructions
 from mkdocs_retros.collect.privacy.history import HistoryVisibility
 from mkdocs_retros.collect.privacy.visibility import Visibility
 from mkdocs_retros.collect.tree import Tree
-from mkdocs_retros.collect.user_files import SavedIssues, ThemesFile
+from mkdocs_retros.collect.user_files import ReadersFile, SavedIssues
 from mkdocs_retros.link import roadmaps
 from mkdocs_retros.link.actions.fates import with_fates
-from mkdocs_retros.link.curation import link_curation
-from mkdocs_retros.link.friction_ids import with_friction_ids
+from mkdocs_retros.link.curation import link_curation, link_decisions, with_decided_fates, without_false_actions
+from mkdocs_retros.link.entry_ids import with_ids
 from mkdocs_retros.link.issues.grouping import join
 from mkdocs_retros.link.issues.states import IssueStates, is_planned, planned_issues, with_states
 from mkdocs_retros.link.issues.times import Clock, is_answered_by_git, squash_notes, with_times
@@ -25,7 +25,7 @@ from mkdocs_retros.link.references import Resolver, Target
 from mkdocs_retros.link.repository import Files, Repository
 from mkdocs_retros.link.rules.changes import with_commits
 from mkdocs_retros.link.rules.rulebook import find_rules, with_standing, without_removed_text
-from mkdocs_retros.model.curation import Curation
+from mkdocs_retros.model.curation import Curation, Decisions, DoubtfulFile
 from mkdocs_retros.model.document import Corpus, Diagnostic, Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
@@ -122,7 +122,9 @@ class Inputs:
     changelogs: Mapping[str, Changelog]  # by path
     instructions: InstructionReader
     instruction_paths: Sequence[str]
-    themes_file: ThemesFile
+    themes_file: ReadersFile
+    decisions: Decisions
+    doubtful: Sequence[DoubtfulFile]
     saved_issues: SavedIssues
     repository: Repository | None
     read_image: Callable[[str], bytes]
@@ -152,6 +154,8 @@ class LinkedCorpus:
     rulebook: Rulebook
     has_instructions: bool  # whether or not they may be shown
     curation: Curation
+    decisions: Decisions
+    doubtful: Sequence[DoubtfulFile]
     images: Mapping[str, bytes]
     absent_images: frozenset[str]  # shown by a document, and not there yet
     withheld: frozenset[str]  # the files that were opened, and then held back for a mark or refused
@@ -181,7 +185,9 @@ def natural(text: str) -> list[str | int]:
 def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> LinkedCorpus:
     """Join documents to their history, their issues and each other."""
     clock = Clock(parsed, inputs.file_histories, inputs.history.log)
-    documents = _by_path(with_friction_ids(with_times(parsed, clock)))
+    documents = _by_path(with_ids(with_times(parsed, clock)))
+    decisions = link_decisions(inputs.decisions, documents.values(), inputs.tree)
+    documents = _by_path(without_false_actions(documents.values(), decisions))
     trackers = Trackers(settings, inputs.repository, parsed)
     joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
     resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
@@ -199,6 +205,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
     step_targets = step_targets_of(documents, resolver)
     documents = _with_step_statuses(documents, step_targets, states)
     documents = _by_path(with_fates(list(documents.values()), states.issue, states.of))
+    documents = _by_path(with_decided_fates(documents.values(), decisions))
     curation = link_curation(inputs.themes_file, documents.values())
 
     diagnostics = {
@@ -206,6 +213,7 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         *joined.diagnostics,
         *resolver.diagnostics,
         *curation.diagnostics,
+        *decisions.diagnostics,
         *instructions.diagnostics,
         *_cycles(documents),
         *_history_notes(documents, inputs, instructions, clock),
@@ -230,6 +238,8 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         rulebook=rulebook,
         has_instructions=bool(inputs.instruction_paths),
         curation=curation,
+        decisions=decisions,
+        doubtful=inputs.doubtful,
         images=resolver.images,
         absent_images=frozenset(resolver.absent_images),
         withheld=inputs.withheld,

@@ -7,8 +7,8 @@ Side = Literal["agent", "user", "team"]
 Catcher = Literal["user", "reviewer", "tool", "self"]
 Cost = Literal["minor", "rework", "shipped"]
 Fate = Literal["done", "partly", "not-done", "dropped", "open"]
-# the file itself, a later retro's review, a change that carries it out, its issue's final retro, or the tracker
-Basis = Literal["own", "review", "change", "issue", "tracker"]
+# the file itself, a later retro's review, a change that does it, its issue's final retro, the tracker, or a reader
+Basis = Literal["own", "review", "change", "issue", "tracker", "reader"]
 
 
 @dataclass(frozen=True, order=True)
@@ -73,6 +73,8 @@ class Action(Entry):
     as_of: str | None = None  # the day on which that was stated
     settled_by: str | None = None  # the number of the issue, when that is the basis
     repeats: tuple[Place, ...] = ()  # where it was promised before
+    id: str = ""  # as a friction item's
+    commit: str | None = None  # that a reader named
 
 
 @dataclass(frozen=True, kw_only=True)

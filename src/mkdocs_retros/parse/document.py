@@ -12,6 +12,7 @@ from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
+from mkdocs_retros.model.curation import DECISIONS_FILE, DoubtfulFile
 from mkdocs_retros.model.document import Diagnostic, Document, Kind
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.format import Format, Recognition
@@ -26,6 +27,7 @@ from mkdocs_retros.parse.result import Parsed, ReadingOptions
 from mkdocs_retros.parse.series import series_clues
 from mkdocs_retros.text.fences import marking_code
 from mkdocs_retros.text.headings import vocabulary
+from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import means, normal
 
 # "```markdown" on the first line
@@ -70,6 +72,8 @@ def start_reading(source: Source, rules: ReadingOptions) -> Reading:
 
 def classify(reading: Reading) -> tuple[Format | None, Recognition]:
     """The first format that has a view of the file, and that view."""
+    if reading.source.clues.decided == "none":
+        return None, Recognition(None, f"{DECISIONS_FILE} says so")
     if (stated := reading.matter.get("kind")) and not reading.declared:
         return None, Recognition(None, f"its front matter says kind: {quoted(stated.lower())}")
     if not reading.vouched_for and (foreign := kinds.not_the_teams(reading)):
@@ -87,13 +91,24 @@ def parsed(reading: Reading) -> Parsed:
     if not (format and verdict.kind):
         is_template = verdict == kinds.TEMPLATE and reading.suggested == "retro"
         clues = series_clues(reading, is_template=True) if is_template else None
-        return Parsed(diagnostics=_notes_on_leaving_out(reading, verdict), clues=clues)
+        return Parsed(diagnostics=_notes_on_leaving_out(reading, verdict), clues=clues, doubt=_doubt(reading, verdict))
     document = format.read(reading, _identified(reading, format, verdict.kind))
     _, urls = reading.stated_issues
     body = read_body(reading.outline, reading.heading, urls, *reading.annotations, quotable=document.kind == "retro")
     document = replace(document, body=body)
     clues = series_clues(reading, is_template=False) if document.kind == "retro" else None
-    return Parsed(with_costs(document), tuple(dict.fromkeys(reading.report.found)), clues=clues)
+    return Parsed(
+        with_costs(document), tuple(dict.fromkeys(reading.report.found)), clues=clues, doubt=_doubt(reading, verdict)
+    )
+
+
+def _doubt(reading: Reading, verdict: Recognition) -> DoubtfulFile | None:
+    """What a reader needs to decide a file that the rules may have got wrong."""
+    if reading.vouched_for or reading.source.clues.decided or not kinds.is_in_doubt(reading, verdict):
+        return None
+    headings = [section.title for section in reading.outline.sections[1:9] if section is not reading.heading]
+    outline = f"{reading.title} [{' | '.join(headings)[:200]}] {flat(kinds.running_text(reading))[:200]}"
+    return DoubtfulFile(reading.source.path, verdict.kind or "none", verdict.reason, outline)
 
 
 def _unfenced(text: str) -> str:
@@ -117,7 +132,7 @@ def _report_conflicts(text: str, report: Report) -> None:
 def _notes_on_leaving_out(reading: Reading, verdict: Recognition) -> tuple[Diagnostic, ...]:
     # Prompts and READMEs are everywhere. Only where someone would look for the file's page is it worth a note.
     clues = reading.source.clues
-    if not (clues.folder or clues.included or verdict.doubtful) or verdict == kinds.FOLDER_PAGE:
+    if not (clues.folder or clues.included or verdict.doubtful) or verdict == kinds.FOLDER_PAGE or clues.decided:
         return ()
     kind = verdict.nearest or clues.folder or "retro"
     cause = f"left out: {verdict.reason}; `kind: {kind}` in front matter overrules this"

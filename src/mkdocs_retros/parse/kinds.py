@@ -35,6 +35,18 @@ CHAT = Recognition(None, "it is the log of a chat")
 ONLY_NAMED = Recognition(None, "only its name suggests it")
 
 
+def is_in_doubt(reading: Reading, verdict: Recognition) -> bool:
+    """Whether a file's path and its headings disagree on its being a retro, or its format says that it may be wrong."""
+    clues = reading.source.clues
+    if verdict.kind == "retro" and not clues.folder:
+        has_only_headings = not (clues.name or is_dated(reading)) and any(
+            s.role == "win" for s in reading.outline.sections
+        )
+        return has_only_headings or any(found.code == "nothing-recognised" for found in reading.report.found)
+    is_near = reading.suggested == "retro" and (verdict == ONLY_NAMED or (verdict == GUIDE and bool(clues.folder)))
+    return verdict.doubtful or is_near
+
+
 def is_vouched_for(reading: Reading) -> bool:
     """Whether the user has said that the file is a document, by `kind` or by `include`."""
     return reading.vouched_for

@@ -74,8 +74,8 @@ class Reading:
 
     @property
     def declared(self) -> Kind | None:
-        """The kind that the front matter states."""
-        return DECLARED.get((self.matter.get("kind") or "").lower())
+        """The kind that a reader decided, or that the front matter states."""
+        return DECLARED.get((self.source.clues.decided or self.matter.get("kind") or "").lower())
 
     @property
     def vouched_for(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.collect.paths import Paths
+from mkdocs_retros.model.curation import DoubtfulFile
 from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.settings import DEFAULT_LABELS, Label, Redaction
 
@@ -45,6 +46,7 @@ class Parsed:
     diagnostics: tuple[Diagnostic, ...] = ()
     withheld: bool = False  # a refused file, which must not be published as an ordinary page either
     clues: SeriesClues | None = None  # of a retro, or of a template for one
+    doubt: DoubtfulFile | None = None
 
 
 def format_paths(cache: Cache | None = None) -> tuple[Paths, ...]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review
-from mkdocs_retros.insight.themes.fixes import Fix
+from mkdocs_retros.insight.themes.fixes import Fix, day_made
 from mkdocs_retros.insight.wording import MONTHS, day, shorten
 from mkdocs_retros.model.entries import Entry
 
@@ -79,7 +79,7 @@ def time_axis(
 
     ticks = [(place(when), name) for when, name in _ticks(first, last)]
     occurrences = marks((item, item.date) for item in items)
-    return Axis(ticks, occurrences, marks((change, made.date) for change, made in changes.items()))
+    return Axis(ticks, occurrences, marks((fix, day_made(fix, made)) for fix, made in changes.items()))
 
 
 def _ticks(first: date, last: date) -> Iterator[tuple[date, str]]:

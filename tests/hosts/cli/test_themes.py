@@ -22,9 +22,9 @@ def themes(shop, *args, status=0):
     return done.output
 
 
-def test_the_task_names_the_file_the_checks_and_the_items_and_writes_nothing(shop):
+def test_the_task_has_the_items_and_the_way_to_answer_and_writes_nothing(shop):
     task = shop.retros("themes").stdout
-    assert all(words in task for words in ("`retro-themes.yml`", "`retros check`", f"`{ID}`", "(3 of 3)"))
+    assert all(words in task for words in ("`retros review --apply FILE`", "> the lockfile drifted", "(3 of 3)"))
     assert not (shop.root / "retro-themes.yml").exists()
 
 

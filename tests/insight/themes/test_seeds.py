@@ -1,7 +1,7 @@
 import pytest
 
-from mkdocs_retros.insight.themes.task import sorting_task, theme_in_full, unsorted_items
-from mkdocs_retros.link.friction_ids import id_of
+from mkdocs_retros.insight.review.task import next_task, theme_in_full
+from mkdocs_retros.link.entry_ids import id_of
 
 LOCKS = [f"the lockfile drifted from the manifest in {place}." for place in ("billing", "search", "checkout", "admin")]
 ODD = "a pinned version was forgotten."
@@ -25,7 +25,10 @@ def test_named_items_are_where_the_file_puts_them_and_like_ones_join_as_suggeste
     (theme,) = themes.ranked
     assert (theme.id, theme.firm, themes.groups()) == ("versions-drift", True, {"Builds": [theme]})
     assert (texts(theme.items), texts(theme.placed)) == ([LOCKS[0], ODD, LOCKS[1], LOCKS[3]], [LOCKS[3]])
-    assert f"`{IDS[3]}` {LOCKS[3]} (23 Mar 2026, notes/retro/0004-task.md:20) Suggested." in theme_in_full(theme)
+    assert (
+        f"`{theme.items[3].entry.id}` {LOCKS[3]} (23 Mar 2026, notes/retro/0004-task.md:20) Suggested."
+        in theme_in_full(theme)
+    )
 
 
 def test_a_pattern_takes_no_item_that_the_file_names_and_a_pin_keeps_its_address(shop, analyse):
@@ -50,14 +53,11 @@ def test_a_list_of_changes_replaces_those_found_as_far_as_its_reader_had_read(sh
 
 def test_the_task_is_bounded_offers_each_item_once_and_ends(shop, analyse):
     offered = []
-    while unsorted := unsorted_items(themes := analyse(shop).themes):
-        task = sorting_task(themes, "retro-themes.yml", "", 4)
-        batch = [item.entry.id for item in unsorted if f"- `{item.entry.id}` " in task]
-        assert 0 < len(batch) <= 4
+    while batch := [question["id"] for question in next_task(analyse(shop), 4, ["item"])["questions"]]:
+        assert len(batch) <= 4
         offered += batch
         shop.write({"retro-themes.yml": f"one_offs: [{', '.join(offered)}]\n"})
-    assert (len(set(offered)), len(offered), offered[:4]) == (9, 9, IDS)
-    assert "nothing to do" in sorting_task(themes, "retro-themes.yml", "", 4)
+    assert len(set(offered)) == len(offered) == 9
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from mkdocs_retros.insight.review.task import theme_in_full
 from mkdocs_retros.insight.themes.fixes import is_fix
-from mkdocs_retros.insight.themes.task import theme_in_full
 from mkdocs_retros.insight.themes.theme import sequel_sentence, verdict_sentence
 from mkdocs_retros.model.entries import Change
 

@@ -9,7 +9,7 @@ import click
 from mkdocs_retros.settings import SettingsError
 
 # Each is the name of a module here, and of the command in it.
-COMMANDS = ("build", "check", "digest", "export", "init", "mcp", "new", "serve", "themes")
+COMMANDS = ("build", "check", "digest", "export", "init", "mcp", "new", "review", "serve", "themes")
 
 
 class Commands(click.Group):

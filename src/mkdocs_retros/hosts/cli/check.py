@@ -57,7 +57,9 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
         yield f"{path} is not collected, because {reason}."
         return
     files = {path, *(other for paths in format_paths() for other in paths.neighbours(path))}
-    found = discover(replace(tree, files=(tree.files | {path}) & files), settings, format_paths())
+    found = discover(
+        replace(tree, files=(tree.files | {path}) & files), settings, format_paths(), decided=linked.decisions.kinds
+    )
     source = next((source for source in found.sources if source.path == path), None)
     if source is None and path not in linked.withheld:
         yield f"{path} is not collected, because neither its path nor its headings are those of a document."

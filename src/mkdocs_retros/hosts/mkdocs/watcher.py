@@ -20,7 +20,7 @@ from mkdocs_retros.collect.instructions import chooser
 from mkdocs_retros.collect.project import config_file
 from mkdocs_retros.collect.tree import Tree, scan
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.model.curation import THEMES_FILE
+from mkdocs_retros.model.curation import DECISIONS_FILE, THEMES_FILE
 from mkdocs_retros.parse.changelog import is_changelog
 from mkdocs_retros.parse.result import format_paths
 from mkdocs_retros.settings import Settings
@@ -132,6 +132,7 @@ class Watcher:
         is_instruction_file = chooser(settings)
         by_name = (path for path in tree.files if is_instruction_file(path) or is_changelog(path))
         paths: list[str | Path] = [*self._sources.of(tree, settings), *by_name, *self._also_read, THEMES_FILE]
+        paths.append(DECISIONS_FILE)
         paths += filter(None, [settings.issue_state, host.folder and config_file(host.folder)])
         paths += files_under(filter(None, [host.custom_dir]))
         return self._not_watched(settings.root, paths)

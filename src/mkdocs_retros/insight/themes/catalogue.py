@@ -14,15 +14,17 @@ from mkdocs_retros.insight.themes.fixes import (
     declined_fixes,
     possible_fixes,
     proposals_in,
+    reported_fix,
     without_declined,
     wordings_of,
 )
 from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of, opening_of
 from mkdocs_retros.insight.themes.occasions import Occasions
 from mkdocs_retros.insight.themes.sorting import Group, Seed, Sorting, Texts, sort_texts
-from mkdocs_retros.insight.themes.theme import Origin, RecentWeight, Theme
+from mkdocs_retros.insight.themes.theme import Origin, RecentWeight, Theme, trend_of
 from mkdocs_retros.insight.themes.titles import capitalised, first_block
-from mkdocs_retros.link.friction_ids import id_of
+from mkdocs_retros.insight.trends import latest_period
+from mkdocs_retros.link.entry_ids import id_of
 from mkdocs_retros.model.curation import CuratedTheme, Curation, ListedId
 from mkdocs_retros.settings import PinnedTheme, slug
 from mkdocs_retros.text.terms import language_of
@@ -107,6 +109,8 @@ class Themes:
         self._fixes = [fix for fix, _ in self._wordings]
         self._occasions = Occasions(ledger)
         self._reviews, self._calendar = ledger.reviews, verdicts.Calendar(ledger.reviews)
+        self._period = latest_period(ledger)
+        self._retros_before = sum(bool(one.date and one.date < self._period.start) for one in ledger.reviews)
         self._calendars: dict[str, verdicts.Calendar] = {}
         self._seeds = Seeds(curation, pins, self._items, self._made)
         self._curated = {theme.id for theme in curation.themes}
@@ -211,6 +215,8 @@ class Themes:
             origin=origin,
             firm=group.firm,
             group=seed.group,
+            declined=seed.declined,
+            trend=trend_of(sightings, self._period, self._retros_before) if group.firm else None,
             pattern=seed.match or "",
             sentence=group.headline.sentence if group.headline else "",
             typical=self._items[group.headline.item] if group.headline else None,
@@ -231,8 +237,11 @@ class Themes:
             first_seen = self._items[group.core[0]].review
             early = {fix for fix in fixes if first_seen.is_after(self._made[fix])}
             fixes -= early - self._seeds.named_changes(seed)
-        in_order = sorted(fixes, key=lambda fix: (self._made[fix].order, fix.review.order, fix.entry.line))
-        return {fix: self._made[fix] for fix in in_order}
+        made = {fix: self._made[fix] for fix in fixes}
+        if seed.fixed and self._reviews:
+            reported = reported_fix(seed.fixed, seed.commit, self._reviews)
+            made[reported] = reported.review
+        return dict(sorted(made.items(), key=lambda pair: (pair[1].order, pair[0].review.order, pair[0].entry.line)))
 
 
 def _only_what_is_proven(theme: Theme) -> Theme:
@@ -241,7 +250,7 @@ def _only_what_is_proven(theme: Theme) -> Theme:
         theme = replace(theme, verdict=None)
     if not theme.piece or (theme.verdict and theme.verdict.kind == "recurring"):
         return theme
-    return replace(theme, firm=False, verdict=None)
+    return replace(theme, firm=False, verdict=None, trend=None)
 
 
 def _with_unique_ids(themes: Iterable[Theme]) -> Iterator[Theme]:

@@ -34,6 +34,27 @@ class DeclinedFix(Change):
     """A dropped action, or a sentence among the changes or actions that turns a proposal down."""
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReportedFix(Change):
+    """A fix that no retro records, and that a reader dated."""
+
+    day: str
+
+
+def reported_fix(day: str, commit: str | None, reviews: Sequence[Review]) -> Fix:
+    """It stands at the last retro of its day, or else at the next, which may still tell of what it fixed."""
+    dated = [review for review in reviews if review.date] or reviews
+    by_then = min((review.date for review in dated if review.date and review.date >= day), default=None)
+    review = next((review for review in reversed(dated) if review.date == by_then), dated[-1])
+    text = f"Commit {commit[:7]}, which a reader named as the fix." if commit else "A fix that a reader dated."
+    return Record(ReportedFix(line=1, text=text, html=f"<p>{text}</p>", commit=commit, day=day), review)
+
+
+def day_made(fix: Fix, review: Review) -> str | None:
+    """The day of a fix, given the retro by which it had been made."""
+    return fix.entry.day if isinstance(fix.entry, ReportedFix) else review.date
+
+
 def changed_files(change: Change) -> list[str]:
     """Its targets, apart from retros and plans: writing the retro is not a change of the rules."""
     return [path for path in change.targets if not _is_retro_or_plan(path)]

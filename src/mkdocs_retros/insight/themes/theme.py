@@ -6,13 +6,17 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, retros_with
-from mkdocs_retros.insight.themes.fixes import Fix
+from mkdocs_retros.insight.themes.fixes import Fix, day_made
 from mkdocs_retros.insight.themes.verdicts import Rate, Sequel, Verdict, VerdictKind, doubts, unsure_changes
+from mkdocs_retros.insight.trends import Period
 from mkdocs_retros.insight.wording import count, day
 from mkdocs_retros.model.entries import Cost
 from mkdocs_retros.parse.formats.retro.friction import gravity
 
 Origin = Literal["curated", "pinned", "suggested"]
+Trend = Literal["new", "rising"]
+# A theme is rising when the period has it in so many retros, at so many times its earlier rate.
+FEWEST_RISING, RISE = 3, 2
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -37,6 +41,7 @@ class Theme:
     rivals: Mapping[Fix, Review] = field(default_factory=dict)  # of a suggestion: other changes that may be for it
     declined_fixes: list[Fix]  # fixes that were proposed for it and not made, oldest first
     declined: str = ""  # why the team has decided not to fix it; empty if it has not
+    trend: Trend | None = None  # of a firm theme, in the latest period
     sequels: Mapping[Fix, Sequel]
     verdict: Verdict | None  # None unless it is firm, and the retros can tell
 
@@ -69,6 +74,17 @@ class Theme:
     def occasions(self) -> int:
         """On how many occasions it is known to have happened."""
         return retros_with(self.sightings)
+
+
+def trend_of(sightings: Sequence[FrictionRecord], period: Period, retros_before: int) -> Trend | None:
+    """Whether a problem first recurred in a period, or grew in it. With no past, everything would be new."""
+    now = retros_with(item for item in sightings if period.holds(item.date))
+    earlier = retros_with(sightings) - now
+    if retros_before < FEWEST_RISING or now < 2:
+        return None
+    if not earlier:
+        return "new"
+    return "rising" if now >= FEWEST_RISING and now * retros_before >= RISE * earlier * len(period.reviews) else None
 
 
 # Highest first. An item whose cost is not stated is seldom grave, or its author would have said so.
@@ -140,8 +156,8 @@ def verdict_evidence(theme: Theme) -> str:
         seen = f"Seen on {count(theme.occasions, 'occasion')}, with no fix found in the retros{until}."
         return " ".join([seen, *_remarks(theme, verdict)])
     change = "the change" if len(theme.fixes) == 1 else f"the latest of {len(theme.fixes)} changes"
-    if verdict.made.date:
-        change += f" ({day(verdict.made.date)})"
+    if made_on := day_made(verdict.change, verdict.made):
+        change += f" ({day(made_on)})"
     return " ".join([_rates(verdict, change), *_remarks(theme, verdict)])
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from mkdocs_retros.insight.incidents.archive import Archive
 from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
 from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.insight.themes.fixes import ReportedFix
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Incident
@@ -27,7 +28,8 @@ def exported_theme(site: Site, theme: Theme) -> dict[str, Any]:
         "verdict": theme.verdict.kind if theme.verdict else None,
         "items": places(theme.items),
         "suggested_items": places(item for item in theme.items if item in theme.placed),
-        "changes": places(theme.fixes),
+        "changes": places(fix for fix in theme.fixes if not isinstance(fix.entry, ReportedFix)),
+        "declined": theme.declined or None,
     }
 
 
@@ -87,7 +89,7 @@ def _document(site: Site, document: Document) -> dict[str, Any]:
 
 
 def _action(action: Action) -> dict[str, Any]:
-    return pick(action, "line text anchor stage done owner issues status") | {
+    return pick(action, "line text anchor stage done owner issues status id") | {
         "evidence": action.evidence and asdict(action.evidence),
         "repeats": [asdict(place) for place in action.repeats],
     }

@@ -8,7 +8,7 @@ from markupsafe import Markup, escape
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.themes.catalogue import Theme
-from mkdocs_retros.insight.themes.fixes import DeclinedFix, FinishedAction, Fix
+from mkdocs_retros.insight.themes.fixes import DeclinedFix, FinishedAction, Fix, ReportedFix
 from mkdocs_retros.insight.themes.theme import cost_counts, cost_phrase, sequel_sentence, verdict_evidence
 from mkdocs_retros.insight.themes.verdicts import Verdict
 from mkdocs_retros.model.entries import Entry
@@ -17,7 +17,7 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.palette import UNLABELLED
 from mkdocs_retros.render.time_axis import Axis, time_axis
-from mkdocs_retros.render.views.common import Badge, Chip, Citation, chip, source
+from mkdocs_retros.render.views.common import Badge, Chip, Citation, Link, chip, source
 from mkdocs_retros.render.views.friction import FrictionView, friction_view
 from mkdocs_retros.render.views.themes import verdict_badge
 
@@ -59,6 +59,7 @@ class ThemeView:
     typical: str | None
     badge: Badge
     evidence: str
+    declined: str
     rates: tuple[RateBar, ...]
     axis: Axis | None
     has_changes: bool
@@ -72,9 +73,11 @@ class FixView:
     """A change, and what followed it."""
 
     badge: Badge
-    source: Citation
+    source: Citation | None
     html: Markup
     sequel: str
+    day: str | None = None  # of a fix that no retro records
+    commit: Link | None = None
 
 
 @dataclass(frozen=True)
@@ -127,6 +130,7 @@ def _view(site: Site, theme: Theme) -> ThemeView:
         typical=site.links.entry(theme.typical) if theme.typical else None,
         badge=verdict_badge(theme),
         evidence=verdict_evidence(theme),
+        declined=theme.declined,
         rates=_rates(theme.verdict),
         axis=axis_of(site, theme),
         has_changes=bool(theme.made),
@@ -184,6 +188,12 @@ def _remark(
 def _fix_view(site: Site, theme: Theme, fix: Fix) -> FixView:
     if isinstance(fix.entry, DeclinedFix):
         return FixView(Badge("dropped", "Fix declined"), source(site, fix), escape(fix.entry.text), "")
+    if isinstance(fix.entry, ReportedFix):
+        url = fix.entry.commit and site.linked.commit_url(fix.entry.commit)
+        commit = Link("See the commit", url) if url else None
+        return FixView(
+            Badge("change", "Fix"), None, Markup(fix.entry.html), sequel_sentence(theme, fix), fix.entry.day, commit
+        )
     badge = Badge("change", "Action done" if isinstance(fix.entry, FinishedAction) else "Change")
     return FixView(badge, source(site, fix), site.prose(fix.entry.html, fix.document), sequel_sentence(theme, fix))
 

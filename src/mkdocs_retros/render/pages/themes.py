@@ -1,4 +1,4 @@
-"""The list of themes, by cost, by count and by verdict; and after it the page of each."""
+"""The list of themes, by cost, count, verdict and trend; and after it the page of each."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.theme import VERDICTS, cost_counts, cost_phrase, verdict_evidence
 from mkdocs_retros.insight.themes.verdicts import VerdictKind
+from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.pages.theme import adds_to_name, axis_of, theme_pages
@@ -15,6 +16,7 @@ from mkdocs_retros.render.views.themes import theme_link, verdict_badge
 
 THEMES_PER_PAGE = 50
 BY_COST, BY_COUNT = "themes/", "themes/by/count"
+CHOSEN_BY = {"curated": "sorted by a reader", "pinned": "pinned"}
 
 
 @dataclass(frozen=True)
@@ -23,10 +25,11 @@ class Row:
 
     link: Link
     firm: bool
-    tags: tuple[str, ...]  # its group, and who chose it
+    tags: tuple[str, ...]  # its group, who chose it, and whether it is new or rising
     detail: str  # a suggestion's keywords, or the typical sentence of a theme that a person named
     badge: Badge
     evidence: str
+    declined: str
     count: int
     retros: int
     latest: str | None
@@ -47,6 +50,7 @@ class ThemesView:
     orders: tuple[Tab, ...]
     verdicts: tuple[Tab, ...]
     has_axes: bool
+    since: str = ""  # the start of the period in which the listed themes are new or rising
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -56,14 +60,15 @@ def pages(site: Site) -> Iterator[Page]:
     orders = {BY_COST: ("By recent cost", ranked)}
     if len(ranked) > 1:
         orders[BY_COUNT] = ("By count", sorted(ranked, key=lambda theme: (not theme.firm, -len(theme.items))))
-    by_verdict = _by_verdict(site)
+    filtered = _filtered(site)
     whole = _whole_view(site, has_axes=any(row.axis for row in rows.values()))
-    for key, (_, themes) in (orders | by_verdict).items():
+    for key, (_, themes) in (orders | filtered).items():
         view = replace(
             whole,
             order="how many items they hold" if key == BY_COUNT else "what they cost lately",
             orders=tuple(_tab(site, key, other, name, None) for other, (name, _) in orders.items()),
-            verdicts=tuple(_tab(site, key, other, name, len(some)) for other, (name, some) in by_verdict.items()),
+            since=latest_period(site.ledger).start if key.startswith("themes/trend/") else "",
+            verdicts=tuple(_tab(site, key, other, name, len(some)) for other, (name, some) in filtered.items()),
         )
         nav = "Themes" if ranked and key == BY_COST else None
         shown = _with_headings([rows[theme] for theme in themes])
@@ -72,13 +77,17 @@ def pages(site: Site) -> Iterator[Page]:
         yield from theme_pages(site, theme)
 
 
-def _by_verdict(site: Site) -> dict[str, tuple[str, list[Theme]]]:
-    """The name and the themes of each verdict's list, by its address."""
-    lists = {}
-    for kind, name in (*VERDICTS.items(), (None, "Cannot tell")):
-        if themes := [theme for theme in site.themes.firm if theme.items and _kind(theme) == kind]:
-            lists[f"themes/verdict/{kind or 'unknown'}"] = (name, themes)
-    return lists
+def _filtered(site: Site) -> dict[str, tuple[str, list[Theme]]]:
+    """The name and the themes of each shorter list that has any, by its address."""
+    firm = [theme for theme in site.themes.firm if theme.items]
+    lists = {
+        f"themes/verdict/{kind or 'unknown'}": (name, [theme for theme in firm if _kind(theme) == kind])
+        for kind, name in (*VERDICTS.items(), (None, "Cannot tell"))
+    }
+    for trend in ("rising", "new"):
+        lists[f"themes/trend/{trend}"] = (trend.capitalize(), [theme for theme in firm if theme.trend == trend])
+    lists["themes/by/declined"] = ("Declined", [theme for theme in firm if theme.declined])
+    return {key: (name, themes) for key, (name, themes) in lists.items() if themes}
 
 
 def _kind(theme: Theme) -> VerdictKind | None:
@@ -114,14 +123,14 @@ def _detail(theme: Theme) -> str:
 
 
 def _row(site: Site, theme: Theme) -> Row:
-    chosen_by = theme.origin if theme.pinned else None
     return Row(
         link=theme_link(site, theme),
         firm=theme.firm,
-        tags=tuple(filter(None, (theme.group, chosen_by))),
+        tags=tuple(filter(None, (theme.group, CHOSEN_BY.get(theme.origin), theme.trend))),
         detail=_detail(theme),
         badge=verdict_badge(theme),
         evidence=verdict_evidence(theme),
+        declined=theme.declined,
         count=len(theme.items),
         retros=theme.retros,
         latest=theme.items[-1].date if theme.items else None,

@@ -122,6 +122,10 @@ def _evidence(site: Site, promise: Promise) -> Evidence | None:
         return None  # the places where it was promised are all that there is
     if entry.basis == "own":
         return Evidence("As its retro states", site.links.entry(action))
+    if entry.basis == "reader" and entry.commit:
+        return Evidence(f"A reader’s decision, with commit {entry.commit[:7]}", site.linked.commit_url(entry.commit))
+    if entry.basis == "reader":
+        return Evidence("A reader’s decision", None)
     if entry.basis == "tracker":
         return _in_the_tracker(site, action)
     retro = site.linked.documents.get(entry.evidence.path) if entry.evidence else None

@@ -1,7 +1,7 @@
 import pytest
 from support import analysis_of, retro
 
-from mkdocs_retros.link.friction_ids import id_of
+from mkdocs_retros.link.entry_ids import id_of
 
 
 def ids(repo):
@@ -20,6 +20,21 @@ def test_ids_are_unique_and_survive_a_rename_a_reflow_and_later_items_with_the_s
     after = ids(repo)
     assert after["2"][1:] == before
     assert len({*after["1"], *after["2"]}) == 5
+
+
+def test_a_decision_stays_with_its_item_when_others_with_the_same_words_come_and_go(repo):
+    def placed():
+        themes = analysis_of(repo).themes.ranked
+        return {t.name: [item.document.issue for item in t.sightings] for t in themes if t.pinned}
+
+    repo.write({f"retro/000{n}-a.md": retro(n, f"Work {n}", f"2026-03-0{n}T10:00:01Z") for n in (2, 3, 4)})
+    listed = "".join(f"- {{name: T{n}, items: {ids(repo)[n]}}}\n" for n in "23")
+    repo.write({"retro-themes.yml": f"themes:\n{listed}", "retro/0001-a.md": retro(1, "One", "2026-03-01T10:00:01Z")})
+    assert placed() == {"T2": ["2"], "T3": ["3"]}
+    (repo.root / "retro/0002-a.md").unlink()
+    for title, day in (("Retitled", 3), ("Work 3", 9)):
+        repo.write({"retro/0003-a.md": retro(3, title, f"2026-03-0{day}T10:00:01Z")})
+        assert placed() == {"T2": [], "T3": ["3"]}
 
 
 @pytest.mark.parametrize(
