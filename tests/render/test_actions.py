@@ -3,6 +3,10 @@ import re
 import pytest
 from support import Repo
 
+from mkdocs_retros.hosts.cli.shared import read
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.follow_through import follow_through
+
 FIRST = """# Sprint 1 (2020-01-09)
 
 ## Action items
@@ -40,6 +44,15 @@ def test_a_promise_made_twice_counts_once_and_a_few_give_no_share(site):
     text = site.article("retros/actions/").text
     assert in_order(text, "stated for 3 of 5 actions", "2 done", "1 promised again", "2 not stated")
     assert "followed through" not in text
+
+
+@pytest.mark.parametrize(("ticked", "unticked", "has_share"), [(9, 0, False), (10, 10, True), (10, 11, False)])
+def test_a_share_needs_ten_that_were_followed_up_and_most_of_all(repo, ticked, unticked, has_share):
+    boxes = "".join(
+        f"- [{'x' if number < ticked else ' '}] Replace disk {number}\n" for number in range(ticked + unticked)
+    )
+    analysis = Analysis(read(repo.write({"retros/sprint-1.md": f"# Sprint 1\n\n## Actions\n\n{boxes}"}).root))
+    assert follow_through(analysis).share == (50 if has_share else None)
 
 
 def test_what_is_overdue_or_promised_twice_comes_before_the_list(site):

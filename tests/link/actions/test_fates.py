@@ -76,6 +76,7 @@ def test_a_promise_made_again_names_each_time_and_shares_its_fate(repo):
         ("Out of scope, tracked elsewhere: the fare table", "Out of scope, tracked elsewhere: dark mode", "retros"),
         ("Write an incident report", "Write an incident report", "retros"),
         (f"[x] {NOTES}", NOTES, "retros"),
+        ("Pair on the payment code", "Continue to pair on the payment code", "retros"),
     ],
 )
 def test_another_object_owner_or_team_makes_another_promise(repo, first, second, folder):
@@ -149,6 +150,17 @@ def test_a_box_that_was_ticked_after_a_review_wins_and_has_no_date(repo):
 def test_what_a_retro_retires_and_lists_once_more_stays_dropped(repo):
     repo.write(sprint(1, NOTES) | sprint(2, f"{NOTES} → backlog", review=[(NOTES, "Retired")]))
     assert statuses(repo, "-1.md") == statuses(repo, "-2.md") == ["dropped"]
+
+
+def test_what_a_retro_drops_and_then_asks_for_is_a_new_promise(repo):
+    repo.write(sprint(1, NOTES) | sprint(2, NOTES, review=[(NOTES, "Not needed")]))
+    assert statuses(repo, "-1.md") + statuses(repo, "-2.md") == ["dropped", None]
+
+
+def test_what_a_review_finds_undone_may_be_taken_up_in_other_words(repo):
+    again = "Draft the release notes early, with the testers"
+    repo.write(sprint(1, NOTES) | sprint(2, again, review=[(NOTES, "no")]) | sprint(3, review=[(again, "done")]))
+    assert statuses(repo, "-1.md") == ["done"]
 
 
 def test_an_issue_that_is_the_subject_of_a_sentence_tracks_nothing(repo):

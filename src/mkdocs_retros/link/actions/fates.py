@@ -9,7 +9,7 @@ from mkdocs_retros.link.actions.tracking_issues import IssueOf, StateOf, StatusR
 from mkdocs_retros.link.order import Order, Position, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Place
-from mkdocs_retros.text.vocabulary import tables
+from mkdocs_retros.text.vocabulary import has, tables
 
 SETTLED: tuple[Fate, ...] = ("done", "dropped")
 MOST_REPEATS = 50
@@ -137,19 +137,23 @@ class _Fates:
                 yield fit + (is_near + is_waiting) / 10, promised
 
     def _link_to_earlier(self, promised: Promised, reviewed: Mapping[Promised, Answer]) -> None:
-        """What was done and is asked for once more is a new promise. What was just dropped is only listed again."""
-        best, found = 0.0, None
+        """What was settled and is asked for once more is a new promise, unless it is only listed as handed off."""
+        best, found, title = 0.0, None, promised.action.title
         for earlier in self._matcher.like(promised.action.text):
             last = self._as_last_made(earlier)
-            status, was_reviewed = self._histories[last].status, last in reviewed
-            is_over = status == "done" or (status == "dropped" and not was_reviewed)
+            answer = reviewed.get(last)
             is_same_team = folder_of(earlier.document.path) == folder_of(promised.document.path)
-            if is_same_team and not is_over and _is_a_later_retro(promised, last):
-                fit = self._matcher.repeats(promised, earlier)
-                if was_reviewed and not fit:  # what this retro has just answered for may be taken up in other words
-                    fit = self._matcher.quotes(reviewed[last], promised, is_expected=True) / 10
-                if fit and fit >= best:
-                    best, found = fit, last
+            if not (is_same_team and _is_a_later_retro(promised, last)):
+                continue
+            if answer and answer.status in ("not-done", "partly"):
+                fit = self._matcher.repeats(promised, earlier) or self._matcher.takes_up(promised, answer)
+            elif answer and answer.status == "dropped" and has(title, "promise", "handed_off"):
+                fit = self._matcher.takes_up(promised, answer)
+            else:
+                is_waiting = not self._is_settled(last) and not has(title, "promise", "habit")
+                fit = self._matcher.repeats(promised, earlier) if is_waiting else 0
+            if fit and fit >= best:
+                best, found = fit, last
         if found:
             before, history = self._histories[found], self._histories[promised]
             before.again, history.earlier = promised, (*before.earlier, found.place)[-MOST_REPEATS:]

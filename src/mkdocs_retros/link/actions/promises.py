@@ -141,6 +141,11 @@ class Matcher:
         is_held = one.terms <= two.terms or two.terms <= one.terms
         return likeness if is_telling and is_held and likeness >= SAME_NAME else 0
 
+    def takes_up(self, promised: Promised, answer: Answer) -> float:
+        """The same, more loosely and so always less surely, for an action that its retro has just answered for."""
+        has_its_numbers = self.name(answer.text).numbers <= promised.name.numbers
+        return self.quotes(answer, promised, is_expected=True) / 10 if has_its_numbers else 0
+
     def carries_out(self, change: Change, promised: Promised, *, is_own: bool) -> bool:
         """Whether a change, of the action's own retro or a later one, does it. Files are compared apart from words."""
         sentence = REMARK.sub("", first_sentence((promised.action.title or promised.action.text)[:LONGEST_TEXT]))

@@ -22,7 +22,7 @@ from mkdocs_retros.render.views.common import Badge, Link
 from mkdocs_retros.text.strings import has_digit
 
 LONGEST_NAME, LONGEST_QUOTATION = 36, 140
-MOST_OTHER_TIMES, FEWEST_WORDS_IN_A_HEADLINE = 5, 3
+MOST_OTHER_TIMES = 5
 # what parts a retro's name from its subtitle: the " — " of "Epic 4 — Billing"
 SUBTITLE = re.compile(r" [—–-] |: ")
 # The standings that are drawn as some other kind of badge.
@@ -96,12 +96,10 @@ def action_view(site: Site, action: ActionRecord) -> ActionView:
 
 
 def headline(action: Action) -> str:
-    """An action without its details: its opening words in bold, or else its first paragraph."""
-    opening = action.html.partition("</p>")[0]
-    bold = opening.partition("</strong>")[0] if opening.startswith("<p><strong>") else ""
-    texts = (plain_text(html, "").rstrip(":") for html in (bold, opening))
-    headline = next((text for text in texts if len(text.split()) >= FEWEST_WORDS_IN_A_HEADLINE), action.text)
-    return shorten(headline, LONGEST_QUOTATION)
+    """An action without its details: its opening words in bold, or else its title."""
+    bold = action.html.partition("</strong>")[0] if action.html.startswith("<p><strong>") else ""
+    texts = (text.rstrip(":") for text in (plain_text(bold, ""), action.title))
+    return shorten(next((text for text in texts if " " in text), action.text), LONGEST_QUOTATION)
 
 
 def _promised_in(site: Site, action: ActionRecord) -> Link:
