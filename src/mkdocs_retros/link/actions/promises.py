@@ -117,8 +117,7 @@ class Matcher:
         quotation, name = self.name(answer.text), promised.name
         if quotation.differs_from(name) or quotation.is_negative != name.is_negative or not is_same_owner:
             return 0
-        text = promised.whole if is_expected else name
-        shared = len(quotation.terms & text.terms)
+        shared, text = len(quotation.terms & name.terms), promised.whole if is_expected else name
         # A quotation may run on into a remark.
         share = 1 if name.terms <= quotation.terms else self._share(quotation, text)
         if is_expected:
