@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any, cast
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
@@ -160,7 +159,7 @@ def _read_ahead(settings: Settings, tree: Tree, sources: list[Source], from_git:
     if tree.visibility.shows("rules"):
         instructions = InstructionReader(settings, tree, history, cache, _prose_lines)
         likely_documents = {source.path for source in sources if source.clues.folder}
-        instructions.read(instructions.paths(likely_documents), lambda commit: cast(Any, commit))
+        instructions.read_ahead(instructions.paths(likely_documents))
 
 
 def _prose_lines(text: str) -> list[ProseLine]:

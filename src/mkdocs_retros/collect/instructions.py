@@ -68,9 +68,7 @@ class InstructionReader:
         diagnostics: list[Diagnostic] = []
         present = {path: file for path in paths if (file := self._present(path, diagnostics))}
         logged = self._logged(present) if present else {}
-        comparison = Comparison(f"edits {self.settings.redact!r}", self._version, self._changes)
-        found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
-        changes, commits = dict(zip(logged, found, strict=True)), self.history.log.commits
+        changes, commits = self._compared(logged), self.history.log.commits
         files = {
             path: replace(
                 present.get(path) or InstructionFile(path=path, lines=(), words=0),
@@ -80,6 +78,16 @@ class InstructionReader:
             for path in sorted({*present, *logged})
         }
         return Instructions(files, [path for path in present if changes.get(path, ()) is None], diagnostics)
+
+    def read_ahead(self, paths: Sequence[str]) -> None:
+        """Put in the cache what `read` will need of these files."""
+        if present := [path for path in paths if self._present(path, [])]:
+            self._compared(self._logged(present))
+
+    def _compared(self, logged: dict[str, LoggedFile]) -> dict[str, list[tuple[int, Changes]] | None]:
+        comparison = Comparison(f"edits {self.settings.redact!r}", self._version, self._changes)
+        found = differences(self.tree.root, list(logged.values()), comparison, self.cache)
+        return dict(zip(logged, found, strict=True))
 
     def _logged(self, present: Collection[str]) -> dict[str, LoggedFile]:
         """What git knows of these files, and of the chosen ones that are gone."""

@@ -15,6 +15,7 @@ from support import BIN, PNG, Built, retro, shop
 
 PATIENCE = 60
 RELOADER = re.compile(r"<script>\nvar livereload.*?livereload\((\d+), \d+\);\n</script>", re.DOTALL)
+LOOK_OFTEN = "from mkdocs_retros.hosts.mkdocs import watcher\nwatcher.SECONDS_BETWEEN_SCANS = 0.1\n"
 LIST_DRAWN = """
 def on_post_page(html, page, **_):
     with open("../drawn", "a") as drawn:
@@ -63,8 +64,10 @@ def serving(repo, *command):
 def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo):
     repo.write({"api/retro/0012-a.md": retro(more="![Trace](trace.png)\n")})
     theme = {"name": "material", "font": False, "custom_dir": "own"}
-    repo.write({"own/end.html": "First ending"})
-    repo.configure(site_url="https://example.com/shop/", repo_url="https://github.com/acme/shop", theme=theme)
+    repo.write({"own/end.html": "First ending", "hook.py": LOOK_OFTEN})
+    repo.configure(
+        hooks=["hook.py"], site_url="https://example.com/shop/", repo_url="https://github.com/acme/shop", theme=theme
+    )
     repo.commit("2026-03-04T00:00:01Z")
     with serving(repo, "mkdocs", "serve") as sees:
         sees("/shop/retros/issues/12/", "the cache was cold")
@@ -103,7 +106,7 @@ def test_mkdocs_serve_follows_the_sources_and_nothing_else(repo):
 
         builds = (repo.root / "log.txt").read_text().count("Building documentation...")
         repo.write({"api/unrelated.py": ""}).git("add", "-A")
-        time.sleep(2.2)  # long enough for the watcher to look at everything twice
+        time.sleep(1)  # long enough for the watcher to look at everything twice
         assert (repo.root / "log.txt").read_text().count("Building documentation...") == builds
 
 

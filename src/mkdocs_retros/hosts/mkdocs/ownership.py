@@ -14,6 +14,7 @@ from mkdocs_retros.collect.discovery import Clues, clues_of
 from mkdocs_retros.collect.tree import text_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.settings import Settings
+from mkdocs_retros.text.fences import without_code
 
 # By the extension or plugin that gives each a meaning. GitHub's own syntax is not here, since we render that too.
 IN_PROSE = {
@@ -55,10 +56,6 @@ ANYWHERE = {
 ALSO_DRAWN = {"admonition", "pymdownx.details", "pymdownx.tabbed"}
 # What "extra" and "pymdownx.extra" switch on.
 IN_EXTRA = ("abbr", "attr_list", "def_list", "md_in_html")
-# "```python", "  ~~~"
-FENCE = re.compile(r"[ \t>]*+(`{3,}+|~{3,}+)")
-# "`a == b`"
-CODE_SPAN = re.compile(r"`[^`\n]*+`")
 # Front matter that MkDocs or Material would obey, and our page would not.
 SITE_KEYS = {"template", "hide", "search", "icon", "comments", "social", "render_macros"}
 HOME_PAGES = ("index.md", "README.md")
@@ -67,8 +64,7 @@ HOME_PAGES = ("index.md", "README.md")
 def syntax_used(text: str, enabled: Collection[str]) -> set[str]:
     """Those of a site's extensions and plugins whose syntax is in `text`."""
     names = set(_with_parts(enabled))
-    prose = "\n".join(_prose(text))
-    tables = ((IN_PROSE, prose), (ANYWHERE, text))
+    tables = ((IN_PROSE, without_code(text)), (ANYWHERE, text))
     return {name for table, part in tables for name in names & table.keys() if re.search(table[name], part, re.M)}
 
 
@@ -80,19 +76,6 @@ def _with_parts(enabled: Collection[str]) -> Iterator[str]:
             yield "pymdownx.blocks"
         if name.rpartition(".")[2] == "extra":
             yield from IN_EXTRA
-
-
-def _prose(text: str) -> Iterator[str]:
-    """The lines that are not code, without their code spans."""
-    opened = ""
-    for line in text.splitlines():
-        fence = FENCE.match(line)
-        if not opened and fence:
-            opened = fence[1]
-        elif not opened:
-            yield CODE_SPAN.sub("code", line)
-        elif fence and fence[1].startswith(opened):
-            opened = ""
 
 
 class Owner(Enum):

@@ -43,13 +43,14 @@ class Preview:
 
     def __init__(self) -> None:
         self.is_on_demand = False
+        self._app: Any = None  # MkDocs's own handler, once there is a server
         self._is_possible = False
         self._outline: list[Page | Asset] = []
         self._outlined: object = None  # what the outline was made from
         self._made: dict[str, Page | Asset] = {}
         self._build: Build | None = None
         self._built = threading.Event()
-        # Plugins and conclusions are not made for threads. No step holds this long, so that a page need not wait.
+        # Plugins and conclusions are not made for threads. Long work takes this step by step, so a page need not wait.
         self._lock = threading.Lock()
 
     def stand_before(self, server: Any, rebuild: Callable[[], None]) -> None:
@@ -69,9 +70,8 @@ class Preview:
         """What MkDocs is given."""
         addresses, documents = site.links.addresses, site.linked.documents
         titles = {path: (one.title, one.roadmap_title) for path, one in documents.items()}
-        headings = [
-            documents[p].body.headings for p, k in site.links.document_keys.items() if k in addresses.site_pages
-        ]
+        kept = (path for path, key in site.links.document_keys.items() if key in addresses.site_pages)
+        headings = [documents[path].body.headings for path in kept]  # the site's pages get our anchors in the build
         basis = (replace(site.linked.settings, host=Host()), addresses, titles, headings)
         if not self.is_on_demand or basis != self._outlined:
             self._made = {_name(one): one for one in render(site)}
@@ -89,8 +89,8 @@ class Preview:
         timer.start()
 
     def failed(self) -> None:
-        """A whole build has failed too, so drawing on demand was not the cause."""
-        self._is_possible = hasattr(self, "_app")
+        """A build has failed. If it was a whole one, drawing on demand was not at fault, and is tried again."""
+        self._is_possible = self._app is not None
 
     def _answer(self, environ: dict[str, Any], start_response: Callable[..., Any]) -> Iterable[bytes]:
         path = environ["PATH_INFO"].encode("latin-1").decode("utf-8", "ignore")
@@ -138,9 +138,8 @@ class Preview:
 
     def _writing(self, build: "Build", wanted: str) -> Iterator[None]:
         ours = build.merger.ours
-        if wanted == SEARCH_INDEX or (
-            wanted.startswith(f"{build.site.links.addresses.prefix}/") and wanted not in ours
-        ):
+        may_be_new = wanted not in ours and wanted.startswith(f"{build.site.links.addresses.prefix}/")
+        if may_be_new or wanted == SEARCH_INDEX:
             yield from build.listing
         if wanted == SEARCH_INDEX:
             yield from build.indexing
