@@ -75,7 +75,7 @@ class Redaction:
 DEFAULT_LABELS = (
     Label("missing-context", "Did not look at what already existed.", "#0072b2"),
     Label("premature-convergence", "Took the first idea without weighing others.", "#e69f00"),
-    Label("wrong-abstraction", "Worked at the wrong level.", "#009e73"),
+    Label("wrong-abstraction", "Worked at the wrong level.", "#8c613c"),
     Label("scope-drift", "Did more than was asked, or something else.", "#cc79a7"),
     Label("rabbit-hole", "Chased symptoms instead of the cause.", "#56b4e9"),
     Label("instruction-violation", "Broke a stated rule.", "#d55e00"),

@@ -29,6 +29,8 @@ FOUND_BY_QUERY = {
     "package=web": 2,
     "cost=rework": 1,
     "cost=shipped": 0,
+    "cost=shipped&cost=rework&sort=cost": 1,
+    "arose_in=-": 4,
     "cost=-&side=counted": 2,
     "group=Looks": 1,
     "group=-&side=counted": 2,
@@ -127,10 +129,16 @@ def test_the_count_names_the_retros_that_the_dashboard_divides_by(visit, small):
     expect(count).to_have_text("4 of 4 items, in 2 of the 3 retros. Other pages do not count the 1 on the user side.")
 
 
-def test_a_cost_is_marked_as_inferred(visit, small):
+def test_several_costs_can_be_chosen_and_the_costliest_put_first(visit, small):
     page = visit(f"{small[0]}retros/explore/")
-    page.get_by_label("Cost (inferred)").select_option("rework")
-    expect(page.locator(".rt-entry .rt-cost")).to_have_text("rework inferred")
+    page.get_by_label("Rework").check()
+    expect(page.locator(".rt-entry")).to_have_count(1)
+    page.get_by_role("checkbox", name="Not stated").check()
+    expect(page.locator(".rt-entry").first).to_contain_text("banner")
+    page.get_by_label("Order").select_option("cost")
+    expect(page.locator(".rt-entry").first).to_contain_text("an hour of rework")
+    expect(page).to_have_url(re.compile("cost=rework&cost=-&sort=cost$"))
+    assert page.locator(".rt-explorer").inner_text().count("are inferred") == 1
 
 
 def test_the_keyboard_alone_filters_and_counts_follow(visit, small):

@@ -45,10 +45,9 @@ def wait_for_text(firefox, selector, start):
 
 def test_a_chart_mark_leads_to_its_items_then_to_the_retro_and_on_to_the_issue(firefox, instant):
     firefox.get(f"{instant}retros/friction/")
-    assert find(firefox, ".rt-plot > svg").size["height"] == 230
-    mark = find(firefox, ".rt-plot a")
-    count = re.search(r": (\d+) in", mark.get_property("textContent"))[1]
-    mark.find_element("css selector", "rect").click()
+    mark = find(firefox, ".rt-column a")
+    count = mark.get_attribute("title").split()[0]
+    mark.click()
 
     wait_for_text(firefox, ".rt-count", f"{count} of ")
     firefox.execute_script(NOTE_ERRORS)  # from here on, navigation is instant

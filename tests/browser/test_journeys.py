@@ -50,9 +50,9 @@ def search(page, words):
 @pytest.mark.parametrize("site", ["plain", "instant"])
 def test_a_chart_mark_leads_to_its_items_then_to_the_retro_and_on_to_the_issue(request, visit, site):
     page = visit(request.getfixturevalue(site) + "retros/friction/")
-    mark = page.locator(".rt-plot a", has=page.locator("title", has_text="missing-context")).first
-    count = int(re.search(r": (\d+) in", mark.locator("title").text_content())[1])
-    mark.locator("rect").click()
+    mark = page.locator(".rt-column a").first
+    count = int(mark.get_attribute("title").split()[0])
+    mark.press("Enter")
 
     expect(page.locator(".rt-count")).to_contain_text(re.compile(rf"^{count} of \d+ items"))
     expect(page.locator(".rt-entry")).to_have_count(count)

@@ -21,10 +21,10 @@ EXPECTED = {
 }
 ALL_RULES = {"resultTypes": ["violations"]}
 COLOUR_RULES = ALL_RULES | {"runOnly": ["color-contrast", "link-in-text-block"]}
-# Tab stops that a sighted reader cannot see, and the marks of a chart, which would be dozens.
+# Tab stops that a sighted reader cannot see.
 BAD_TAB_STOPS = """() => [...document.querySelectorAll("article :is(a, button, input, select, summary, [tabindex])")]
   .filter((stop) => stop.tabIndex >= 0 && stop.checkVisibility({visibilityProperty: true}))
-  .filter((stop) => stop.closest("svg, .rt-for-readers") || !stop.getBoundingClientRect().width)
+  .filter((stop) => stop.closest(".rt-for-readers") || !stop.getBoundingClientRect().width)
   .map((stop) => stop.outerHTML.slice(0, 200))"""
 
 

@@ -25,18 +25,30 @@ def told(analysis, period):
     }
 
 
-def test_the_review_has_what_cost_most_what_recurs_what_is_new_and_what_holds_in_that_order(analysis):
+def test_the_review_has_what_cost_most_what_recurs_and_what_holds(analysis):
     review = told(analysis, latest_period(analysis.ledger))
-    assert list(review) == ["cost", "recurring", "rising", "holding"]
     assert review["cost"] == [("shipped", SHIPPED)]
     assert set(review["recurring"]) == {("recurring", "Stale docs"), ("no-change", "Flaky checkout")}
     assert review["rising"] == [("new", "Slow tides")]
     assert review["holding"] == [("holding", "Lost locks")]
 
 
+def test_costly_and_recurring_comes_before_frequent_and_trivial_and_what_is_declined_not_at_all(history):
+    trivial, costly = f"{CHECKOUT} Impact: one retry, no rework.", " Impact: an hour of rework."
+    repo = history(*[[trivial, TIDE + costly]] * 5, *[[trivial, DOCS + costly]] * 2)
+    themes = "".join(f"  - {{name: {name}, match: {match}}}\n" for name, match in PINS.items())
+    repo.write({"retro-themes.yml": "version: 1\nthemes:\n" + themes.replace("tide}", "tide, declined: Too rare}")})
+    analysis = analysis_of(repo)
+    first, second = briefing(analysis, latest_period(analysis.ledger)).priorities
+    assert (first.text, second.text) == ("Stale docs", "Flaky checkout")
+    assert first.evidence == "Raised in 2 of the 7 retros, last on 13 Apr 2026; it cost rework or worse in 2."
+    assert "no fix found in the retros" in first.response
+
+
 def test_an_old_month_does_not_tell_the_future(analysis):
     march = told(analysis, month_period(analysis.ledger, "2026-03"))
-    assert march["recurring"] == [("no-change", "Flaky checkout")]
+    assert ("no-change", "Flaky checkout") in march["recurring"]
+    assert "Slow tides" not in str(march)
     assert "rising" not in march
 
 

@@ -16,35 +16,17 @@ def test_the_rate_leaves_out_the_user_side_and_retros_still_in_planning(repo):
         "notes/retro/0009-c.md": PLANNING_ONLY,
     })  # fmt: skip
     page = repo.configure().build().article("retros/friction/")
-    assert "3 friction items from 2 retros: 1.5 per retro." in page.text
-    assert re.findall(r"<td>(.*?)</td>", page.html)[:6] == [
-        *("1", "3.0", "scope-drift 1, other 2, no label 1"),
-        *("1", "0.0", "0"),
-    ]
+    assert "3 friction items from 2 retros: 1.50 per retro." in page.text
 
 
-def test_the_headline_compares_with_the_period_before(history):
-    text = history(*[[]] * 4, *[["a.", "b."]] * 5).build().article("retros/friction/").text
-    assert "The 30 days to 27 Apr 2026" in text
-    assert "Friction per retro 3.0 15 items in 5 retros 1.0 in the 30 days before" in text
-
-
-def test_with_too_few_retros_nothing_is_compared(history):
-    text = history([], []).build().article("retros/friction/").text
-    assert "So far" in text
-    assert "days before" not in text
-
-
-def test_a_growing_other_is_reported_with_its_themes_as_candidates(history):
-    late = [[f"the sandbox proxy refused the {thing} upload."] for thing in ("logo", "chart", "map", "video")]
-    text = history(*[[]] * 8, *late).build().article("retros/friction/").text
-    assert "grew from 0% (0 of 5 labelled items" in text
-    assert "to 50% (3 of 6 labelled items" in text
-    assert "The sandbox proxy refused" in text.partition("Candidates for a new label")[2]
-
-
-def test_a_steady_other_is_not(history):
-    assert "taxonomy" not in history(*[["misc."]] * 8).build().article("retros/friction/").text
+def test_every_part_of_the_dashboard_is_of_one_period_beside_the_one_before(history):
+    site = history(*[["early."]] * 4, *[[]] * 4, *[["a.", "b."]] * 5).build()
+    text = site.article("retros/friction/").text
+    assert "15 friction items from 5 retros in the 30 days to 25 May 2026: 3.00 per retro, against 1.00 before" in text
+    labels = re.sub(r"<[^>]*>|\s+", " ", site.article("retros/friction/").html).split()
+    assert "other 10 2.00 0.00 missing-context 5 1.00 1.00 The 30 days to 25 May 2026, against" in " ".join(labels)
+    assert "10 of the 15 labelled items are “other”" in text
+    assert "27 friction items from 13 retros:" in site.article("retros/friction/period/all/").text
 
 
 def test_each_milestone_of_one_file_is_a_retro_of_its_own(repo):
@@ -55,8 +37,7 @@ def test_each_milestone_of_one_file_is_a_retro_of_its_own(repo):
         .configure()
         .build()
     )
-    assert "2 friction items from 2 retros: 1.0 per retro." in site.article("retros/friction/").text
-    assert "Wins against friction" in site.article("retros/friction/").text
+    assert "2 friction items from 2 retros: 1.00 per retro." in site.article("retros/friction/").text
 
 
 def test_a_retro_that_was_only_just_started_is_no_denominator_and_finishes_no_step(repo):

@@ -32,6 +32,12 @@ def test_an_action_of_which_nothing_is_said_does_not_pass_for_undone(site):
     assert "1 h 35 min 2 not stated" in table
 
 
+def test_a_quarter_has_its_own_figures_beside_those_of_the_quarter_before(site):
+    assert "retros/incidents/2020-q2/index.html" in site.links_from("retros/incidents/")
+    text = site.article("retros/incidents/2020-q2/").text
+    assert "Incidents 1 The quarter before: 2. Median time to recover 1 h 35 min 1 of 1 gives one." in text
+
+
 def test_follow_through_says_what_it_could_not_draw(site):
     assert "Not drawn: 1 action with no date." in site.article("retros/incidents/").text
 
@@ -46,7 +52,7 @@ def test_a_filter_offers_only_what_it_would_find(site):
         return re.findall(r'<option value="([\w-]+)"', site.article(f"retros/{key}/").html)
 
     assert choices("files") == ["retro", "postmortem", "reviewed", "undated", "unlinked", "inexact"]
-    assert choices("actions") == ["done", "unknown", "undone"]
+    assert choices("actions") == ["unknown", "done", "undone"]
 
 
 def test_a_thin_timeline_is_one_list_with_its_months_folded(site):

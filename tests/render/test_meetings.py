@@ -46,7 +46,7 @@ def test_no_link_is_dead(site):
 
 
 def test_a_promise_that_was_not_kept_before_a_repeat_leads(site):
-    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "Median")
+    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "By quarter")
     assert "Limit how much write-ahead log" in lead
     assert "3 months later" in lead
     assert "suggested by shared words" in lead
@@ -54,7 +54,7 @@ def test_a_promise_that_was_not_kept_before_a_repeat_leads(site):
 
 
 def test_an_action_done_only_after_the_repeat_was_not_done_in_time(site):
-    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "Median")
+    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "By quarter")
     assert "Alert when the database disk is 80% full" in lead
 
 
@@ -63,7 +63,7 @@ def test_recovery_has_a_median_and_its_denominator(site):
 
 
 def test_an_incident_is_counted_in_the_quarter_in_which_it_began(site):
-    assert "<title>2025 Q4: 1 SEV-3</title>" in site.article("retros/incidents/").html
+    assert 'title="1 incident: SEV-3, Q4 2025"' in site.article("retros/incidents/").html
 
 
 def test_only_incidents_that_read_alike_are_repeats(site):
@@ -128,6 +128,6 @@ def test_an_action_that_its_own_postmortem_ticks_is_not_called_undone_for_a_like
     assert ticked != earlier.read_text("utf-8")
     earlier.write_text(ticked, "utf-8")
     page = repo.configure().build().article("retros/incidents/").text
-    lead = between(page, "Not done, and it happened again", "Median")
+    lead = between(page, "Not done, and it happened again", "By quarter")
     assert "Limit how much write-ahead log" in lead
     assert alert not in lead

@@ -16,16 +16,24 @@ def postmortem(number):
     )
 
 
-@pytest.mark.parametrize(
-    ("write", "title", "nav"),
-    [(retro, "Retros", "Overview"), (sprint, "The next retro", "Next retro"), (postmortem, "Incidents", "Incidents")],
-)
-def test_a_site_opens_on_the_page_that_fits_its_team(repo, write, title, nav):
+@pytest.mark.parametrize("write", [retro, sprint, postmortem])
+def test_every_site_opens_on_the_answer_and_only_a_team_that_meets_is_offered_the_next_retro(repo, write):
     site = repo.write({f"notes/retros/{'abc'[n - 1]}.md": write(n) for n in (1, 2, 3)}).configure().build()
-    assert site.article("retros/").text.startswith(title)
-    assert site.article("retros/overview/").text.startswith("Retros 3 retros")
-    assert nav in site.page("retros/health/").text
+    assert site.article("retros/").text == site.article("retros/overview/").text
+    assert "Are we getting better?" in site.article("retros/").text
+    assert "Not everything was read" not in site.article("retros/").text
+    assert ("Next retro" in site.page("retros/health/").text) == (write is sprint)
     assert site.dead_links() == []
-    if write is postmortem:
-        assert "Wins" not in site.article("retros/friction/").text
-        assert "Caught by" not in site.article("retros/friction/").text
+    assert "Caught by" not in site.article("retros/friction/").text
+
+
+def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo):
+    repo.write({f"retros/sprint-{n}.md": sprint(n).replace("What went wrong", "Zonks") for n in (1, 2, 3)})
+    site = repo.configure().build()
+    above = site.article("retros/").text.partition("Are we getting better?")[0]
+    assert "In 3 of the 3 retros in retros/, a list under “Zonks” is not counted." in above
+    assert "retros/health/index.html" in site.links_from("retros/")
+    assert all(cure in site.article("retros/health/").text for cure in ("retros review", "headings option"))
+    assert "Nothing recurs yet" not in site.article("retros/themes/").text
+    cured = repo.configure({"headings": {"friction": ["Zonks"]}}).build()
+    assert "Not everything was read" not in cured.article("retros/").text

@@ -29,11 +29,10 @@ def test_the_demo_has_no_dead_link_and_no_anchor_twice(demo):
             assert len(ids) == len(set(ids)), name
 
 
-def test_the_demo_shows_each_verdict(demo):
-    text = demo.article("retros/").text
-    assert in_order(text, "What cost most", "What keeps recurring", "Which fixes are holding", "OpenAPI client")
-    assert "Despite a change" in text
-    assert "No fix found" in text
+def test_the_demo_answers_first_and_then_says_what_to_do(demo):
+    assert in_order(
+        demo.article("retros/").text, "Are we getting better?", "What to do first", "So far:", "What cost most"
+    )
 
 
 def test_a_roadmap_says_what_is_ready_and_what_is_blocked(demo):

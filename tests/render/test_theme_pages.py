@@ -96,10 +96,11 @@ def test_the_offered_pattern_finds_the_themes_items(site, themes):
     assert [text for text in (HEREDOC, *LOCKS, *LOOSE) if re.search(pin["match"], text)] == [HEREDOC]
 
 
-def test_the_csv_ends_with_the_cost_the_id_and_the_whole_url(shop):
+def test_the_csv_ends_with_the_cost_the_id_the_whole_url_and_the_stage(shop):
     row = next(csv.DictReader(io.StringIO(shop.retros("export", "--format", "csv").stdout)))
-    assert list(row.items())[-3:] == [
+    assert list(row.items())[-4:] == [
         ("cost", "rework"),
         ("id", id_of(HEREDOC) + row["id"][-7:]),
         ("full_url", f"https://example.com/shop/{row['url']}"),
+        ("arose_in", ""),
     ]

@@ -1,52 +1,51 @@
 """The review of a period, which the overview, each month's page and the digest all give."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.follow_through import STANDING_NAMES, UNDONE, Standings
-from mkdocs_retros.insight.ledger import FrictionRecord, Record, newest_first, retros_with
-from mkdocs_retros.insight.themes.theme import (
-    VERDICTS,
-    Theme,
-    cost_counts,
-    cost_phrase,
-    costliest,
-    verdict_evidence,
-    weight,
-)
-from mkdocs_retros.insight.trends import Period
-from mkdocs_retros.insight.wording import count, day, duration
+from mkdocs_retros.insight.comparison import Trend, trend
+from mkdocs_retros.insight.follow_through import STANDING_NAMES, Promise, follow_through
+from mkdocs_retros.insight.incidents.archive import Archive
+from mkdocs_retros.insight.ledger import FrictionRecord, Record, is_costly, newest_first, retros_with
+from mkdocs_retros.insight.stages import Stages
+from mkdocs_retros.insight.themes.theme import VERDICTS, Theme, costliest, sequel_sentence, verdict_evidence, weight
+from mkdocs_retros.insight.trends import Period, days_before
+from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.entries import Action, Entry
 
-# A theme is rising when the period has it in this many retros, at this many times its earlier rate.
-FEWEST_RISING, RISE = 3, 2
-NO_CAUSE = "This is what followed a change, not what it caused."
-NO_COST = "None of these says that it cost rework or worse."
-COSTS = {"shipped": "Reached a release or users", "rework": "Cost rework"}
-# What was dropped was not done either, but nobody waits for it.
-OWED = tuple(standing for standing in UNDONE if standing != "dropped")
+MOST_PRIORITIES, LONGEST_QUOTE = 3, 120
+COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
+# Urgency is on the scale of a theme's weight, where rework in one retro is 6. However often something trivial is
+# raised or promised, it stays under that.
+TRIVIAL, REPEATED_INCIDENT = 6, 15
+# A stage holds many problems, so it comes after any one of them that has this share of its cost.
+SHARE_OF_A_STAGE = 1 / 6
+# A stage is named when it has this many of the period's costly items, and this share of them.
+FEWEST_IN_A_STAGE, STAGE_SHARE = 5, 1 / 3
 
 
 @dataclass(frozen=True)
 class Finding:
-    """One line of the review: an entry or a theme, and our sentence on it."""
+    """One line of the review: an entry, a theme or a stage, and our sentences on it."""
 
-    kind: str  # a cost, a verdict, a standing, "new" or "rising"
+    kind: str  # a cost, a verdict, a standing, "new", "rising", "incident" or "stage"
     tag: str
     evidence: str
-    record: Record[Entry]  # for a theme, its latest item
+    record: Record[Entry]  # for a theme, its latest item or change
     theme: Theme | None = None
-    title: str | None = None  # of an incident, which then stands for its entry
+    title: str | None = None  # where it is about more than its entry
+    response: str = ""  # what has been done about it
+    urgency: float = 0
+    is_suggested: bool = False  # only likeness of words holds it together
+    filters: Mapping[str, str] = field(default_factory=dict)  # the explorer's, where it is about many costly items
 
     @property
     def text(self) -> str:
-        """The author's words, or the theme's name."""
-        if self.theme:
-            return self.theme.name
-        return self.title or self.record.entry.text
+        """The author's words, or the name of what it is about."""
+        return self.theme.name if self.theme else self.title or self.record.entry.text
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,6 @@ class Topic:
 
     id: str
     heading: str
-    note: str
     findings: Sequence[Finding]
 
 
@@ -64,31 +62,46 @@ class Briefing:
     """What there is to say of a period. A topic with nothing to say is left out."""
 
     period: Period
+    trend: Trend
+    priorities: Sequence[Finding]
     leading_label: tuple[str, int] | None  # with its number of items; never `other`, which names nothing
     topics: tuple[Topic, ...]
 
 
 def briefing(analysis: Analysis, period: Period) -> Briefing:
     """Themes are judged as they stood at the period's end, so that an old month does not tell the future."""
-    firm = analysis.themes.firm
-    themes = [analysis.themes.as_of(theme, period.end) for theme in firm] if period.end else firm
-    inside = set(period.items)
-    seen = {theme: [item for item in theme.sightings if item in inside] for theme in themes}
-    costly = sorted((theme for theme in themes if seen[theme]), key=lambda theme: -weight(seen[theme]))
-    rising = list(_rising(analysis, period, {theme: seen[theme] for theme in costly}))
-    told = {finding.theme for finding in rising}
-    recurring = [_recurring(theme, seen[theme]) for theme in costly if theme not in told and _is_unfixed(theme)]
-    worst = _costliest(period)
+    is_past = _is_past(analysis, period)
+    themes = [theme for theme in analysis.themes.firm if not theme.declined]
+    if is_past:
+        themes = [analysis.themes.as_of(theme, period.end) for theme in themes]
+    recurring = _most_urgent([finding for theme in themes for finding in _recurring(analysis, period, theme)])
+    holding = [theme for theme in themes if theme.verdict and theme.verdict.kind == "holding"]
+    unsettled = analysis.derived(follow_through).unsettled
+    promised = _most_urgent([_promised(period, one) for one in unsettled if not is_past or period.holds(one.last.date)])
+    worst = _costliest(analysis, period)
     topics = (
-        worst,
-        Topic("recurring", "What keeps recurring", "The costliest first.", recurring),
-        Topic("rising", "What is new or rising", "", rising),
-        Topic("holding", "Which fixes are holding", NO_CAUSE, _holding(themes)),
-        _promised(analysis, period),
+        Topic("cost", "What cost most", worst),
+        Topic("recurring", "What keeps recurring", [one for one in recurring if one.kind not in ("new", "rising")]),
+        Topic("rising", "What is new or rising", [one for one in recurring if one.kind in ("new", "rising")]),
+        Topic("holding", "Not seen since a change", [*map(_holding, holding)]),
+        Topic("promised", "Promised, and not known to be done", promised),
         # Without costs there is no ranking, so the latest items come last and only for want of one.
-        Topic("latest", "What hurt lately", NO_COST, () if worst.findings else _latest(period)),
+        Topic("latest", "What hurt lately", [] if worst else [Finding("note", "", "", one) for one in _latest(period)]),
     )
-    return Briefing(period, _leading_label(period.items), tuple(topic for topic in topics if topic.findings))
+    answer = trend(analysis, period)
+    urgent = [*recurring, *promised, *_repeats(analysis, period), *_unanswered(analysis)]
+    if answer.overall and answer.overall.measure == "cost":
+        urgent += _costliest_stage(analysis, period)
+    priorities = [finding for finding in _most_urgent(urgent) if finding.urgency][:MOST_PRIORITIES]
+    return Briefing(period, answer, priorities, _leading_label(period.items), tuple(t for t in topics if t.findings))
+
+
+def _most_urgent(findings: Sequence[Finding]) -> list[Finding]:
+    """Of two findings on one entry, the more urgent."""
+    first: dict[object, Finding] = {}
+    for finding in sorted(findings, key=lambda finding: -finding.urgency):
+        first.setdefault(finding.theme or finding.record, finding)
+    return list(first.values())
 
 
 def _leading_label(items: Sequence[FrictionRecord]) -> tuple[str, int] | None:
@@ -96,109 +109,139 @@ def _leading_label(items: Sequence[FrictionRecord]) -> tuple[str, int] | None:
     return next(iter(counts.most_common(1)), None)
 
 
-def _costliest(period: Period) -> Topic:
-    worst_of_retro: dict[object, FrictionRecord] = {}
-    for item in costliest(period.items):
-        worst_of_retro.setdefault(item.review, item)
-    findings = [_worst(item) for item in worst_of_retro.values()]
-    if findings and all(finding.kind == "incident" for finding in findings):
-        findings.sort(key=lambda finding: -_minutes(finding.record))
-        order = "The longest outage first." if _minutes(findings[0].record) else "None states how long it lasted."
-        return Topic("cost", "What cost most", order, findings)
-    note = f"The worst item of each retro. Cost is inferred from the author’s words: {cost_phrase(period.items)}."
-    return Topic("cost", "What cost most", note, findings)
+def _latest(period: Period) -> list[FrictionRecord]:
+    return [item for item in newest_first(period.items) if item.entry.text.strip() and not item.document.incident]
 
 
-def _worst(item: FrictionRecord) -> Finding:
-    """Of a postmortem, what cost is the incident, more than any one of its causes."""
-    document, entry = item.document, item.entry
-    if document.incident and not document.incident.parts:
-        lasted = f"It took {duration(minutes)} to recover." if (minutes := _minutes(item)) else ""
-        return Finding("incident", "Incident", lasted, item, title=subject(document.title))
-    impact = f"Impact: {entry.impact}" if entry.impact else ""
-    return Finding(entry.cost or "", COSTS[entry.cost or ""], impact, item)
+def _costliest(analysis: Analysis, period: Period) -> list[Finding]:
+    """The worst item of each retro. Of a postmortem, what cost is the incident, more than any one of its causes."""
+    worst: dict[object, Finding] = {}
+    for item in costliest([item for item in period.items if not item.document.incident]):
+        cost, impact = item.entry.cost or "", item.entry.impact
+        worst.setdefault(item.review, Finding(cost, COSTS[cost], f"Impact: {impact}" if impact else "", item))
+    timed = [one for one in analysis.derived(Archive).within(period) if one.incident.minutes]
+    incidents, reviews = [], {review.document.path: review for review in analysis.ledger.all_reviews}
+    for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)):
+        start = Record(Entry(line=one.line, text=one.title, anchor=one.anchor), reviews[one.document.path])
+        lasted = f"It took {duration(one.incident.minutes or 0)} to recover."
+        incidents.append(Finding("incident", "Incident", lasted, start, title=one.subject or one.title))
+    return [*incidents, *worst.values()]
 
 
-def _minutes(record: Record[Entry]) -> int:
-    incident = record.document.incident
-    return (incident and incident.minutes) or 0
+def _recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Finding]:
+    lately = [item for item in theme.sightings if period.holds(item.date)]
+    kind = theme.verdict.kind if theme.verdict else None
+    if not lately or theme.occasions < 2 or kind == "holding":
+        return
+    costly = list(filter(is_costly, lately))
+    earlier = [item for item in theme.sightings if is_costly(item) and not period.holds(item.date)]
+    trivial = weight(item for item in lately if not is_costly(item))
+    urgency = weight(costly) + weight(earlier) / 3 + TRIVIAL * trivial / (trivial + 4)
+    # A problem that was not seen since its fix can wait. A reader's broad theme is always just after some fix.
+    if theme.fixes and kind != "recurring" and not (theme.pinned and theme.fixes[1:]):
+        urgency = min(urgency, 2) if kind else urgency / 2
+    evidence = f"Raised in {retros_with(lately):,} of the {count(len(period.reviews), 'retro')}"
+    evidence += f" since {day(period.start)}" if period.start else ""
+    evidence += f", last on {day(lately[-1].date)}" if lately[-1].date else ""
+    evidence += f"; it cost rework or worse in {retros_with(costly):,}." if costly else "."
+    finding = Finding(kind or "undated", VERDICTS[kind] if kind else "Recurs", evidence, lately[-1], theme)
+    if theme.trend and not _is_past(analysis, period):
+        finding = replace(finding, kind=theme.trend, tag=theme.trend.capitalize())
+    yield replace(finding, response=_tried(theme), urgency=urgency, is_suggested=not theme.pinned)
 
 
-def _latest(period: Period) -> list[Finding]:
-    return [Finding("note", "", "", item) for item in newest_first(period.items)]
+def _tried(theme: Theme) -> str:
+    """What has been done about a theme."""
+    if not theme.fixes:
+        return verdict_evidence(theme) if theme.verdict else "A change may be for it, which a reader should check."
+    fix = theme.fixes[-1]
+    made = "A change" if len(theme.fixes) == 1 else f"{len(theme.fixes)} changes, the latest"
+    made += f" by {day(theme.made[fix].date)}" if theme.made[fix].date else ""
+    return f"{made}: {_quoted(_title(fix.entry))} {sequel_sentence(theme, fix) if theme.verdict else ''}".strip()
 
 
-def _is_unfixed(theme: Theme) -> bool:
-    return theme.occasions > 1 and theme.verdict is not None and theme.verdict.kind in ("recurring", "no-change")
-
-
-def _recurring(theme: Theme, items: Sequence[FrictionRecord]) -> Finding:
-    kind = theme.verdict.kind if theme.verdict else "no-change"
-    tag = "Despite a change" if kind == "recurring" else VERDICTS[kind]
+def _holding(theme: Theme) -> Finding:
     evidence = verdict_evidence(theme)
-    if len(items) < len(theme.sightings):
-        evidence = f"{_lately(items)}. {evidence}"
-    return Finding(kind, tag, evidence, items[-1], theme)
+    return Finding("holding", VERDICTS["holding"], evidence, theme.fixes[-1], theme, is_suggested=not theme.pinned)
 
 
-def _lately(items: Sequence[FrictionRecord]) -> str:
-    told = f"In {count(retros_with(items), 'retro')} of this period"
-    if cost_counts(items).keys() == {None}:
-        return told
-    return f"{told} ({cost_phrase(items)})"
+def _promised(period: Period, promise: Promise) -> Finding:
+    """One that was only open in its own retro asks for nothing yet, and an old one may since have been kept."""
+    last, name = promise.last, STANDING_NAMES[promise.standing]
+    evidence = f"Promised in {promise.times} retros, last" if promise.times > 1 else "Promised"
+    evidence += f" on {day(last.date)}." if last.date else " in a retro with no date."
+    response = "No retro was found to say that it is done."
+    if promise.standing != "promised-again" and promise.as_of:
+        evidence += f" {name} as of {day(promise.as_of)}."
+        response = "No later word of it was found in the retros."
+    firmness = promise.times + 2 * (promise.standing == "not-done")
+    is_pressing = promise.is_followed_up and _is_recent(period, promise.as_of)
+    urgency = is_pressing * TRIVIAL * firmness / (firmness + 2) / (1 if period.holds(promise.as_of) else 2)
+    finding = Finding(promise.standing, name, evidence, last, response=response, urgency=urgency)
+    return replace(finding, is_suggested=promise.times > 1)
 
 
-def _rising(analysis: Analysis, period: Period, seen: dict[Theme, list[FrictionRecord]]) -> Iterator[Finding]:
-    before = sum(bool(review.date and review.date < period.start) for review in analysis.ledger.reviews)
-    if before < FEWEST_RISING:
-        return  # with no past, everything would be new
-    for theme, items in seen.items():
-        if theme.verdict and theme.verdict.kind == "holding":
-            continue
-        now, then = retros_with(items), theme.occasions - retros_with(items)
-        rates = (
-            f"In {now} of this period’s {count(len(period.reviews), 'retro')}, against {then} of the {before:,} before."
+def _repeats(analysis: Analysis, period: Period) -> Iterator[Finding]:
+    """Incidents that came again while a promise stood unkept."""
+    promises = analysis.derived(follow_through)
+    for repeat in analysis.derived(Archive).repeats:
+        for step in repeat.recurrences:
+            owed = (promises.of(one.action) for one in step.undone)
+            if promise := next((one for one in owed if one in promises.unsettled), None):
+                finding = _promised(period, promise)
+                again = f"{_quoted(step.later.subject or step.later.title)} of {day(step.later.date)}"
+                evidence = f"Promised after the incident of {day(step.earlier.date)}. {again} reads like it."
+                urgency = REPEATED_INCIDENT if _is_recent(period, step.later.date) else 1
+                yield replace(finding, evidence=evidence, urgency=urgency, is_suggested=True)
+
+
+def _unanswered(analysis: Analysis) -> Iterator[Finding]:
+    """With nothing more pressing, the next step is to ask after the last retro's promises."""
+    promises, reviews = analysis.derived(follow_through).promises, analysis.ledger.all_reviews
+    last = [one for one in promises if one.last.review is reviews[-1] and one.last.date and not one.is_followed_up]
+    if last:
+        first = last[0].last
+        name = first.review.sitting.name if first.review.sitting else subject(first.document.title)
+        evidence = (
+            f"Promised on {day(first.date)}{', among others' if last[1:] else ''}: {_quoted(_title(first.entry))}"
         )
-        if theme.verdict and theme.fixes:
-            rates += f" {VERDICTS[theme.verdict.kind]}: {count(len(theme.fixes), 'change')} made."
-        elif theme.verdict:
-            rates += " No fix found in the retros."
-        if not then and now > 1:
-            yield Finding("new", "New", rates, items[-1], theme)
-        elif now >= FEWEST_RISING and now / len(period.reviews) >= RISE * then / before:
-            yield Finding("rising", "Rising", rates, items[-1], theme)
+        response = "It is the latest retro, so no later one has asked."
+        title = f"Follow up what was promised in {_quoted(name)}"
+        yield Finding("open", "To follow up", evidence, first, title=title, response=response, urgency=1.2)
 
 
-def _holding(themes: Sequence[Theme]) -> list[Finding]:
-    expected = {theme: theme.verdict.expected for theme in themes if theme.verdict and theme.verdict.kind == "holding"}
-    return [
-        Finding("holding", "Holding", verdict_evidence(theme), theme.fixes[-1], theme)
-        for theme in sorted(expected, key=lambda theme: -expected[theme])
-    ]
+def _costliest_stage(analysis: Analysis, period: Period) -> Iterator[Finding]:
+    costly, arose_in = list(filter(is_costly, period.items)), analysis.derived(Stages).arose_in
+    counts = Counter(arose_in[item] for item in costly if item in arose_in)
+    for stage, number in counts.most_common(1):
+        if number < max(FEWEST_IN_A_STAGE, STAGE_SHARE * len(costly)):
+            return
+        items = [item for item in costly if arose_in.get(item) == stage]
+        evidence = f"{number:,} of the {len(costly):,} costly items say that they arose there"
+        label = _leading_label(items)
+        evidence += f", and {label[1]:,} of those are labelled {label[0]}." if label else "."
+        retros = {item.review for item in items}
+        changes = [one for one in analysis.ledger.changes if one.review in retros and one.entry.made]
+        response = f"{retros_with(changes):,} of their {count(len(retros), 'retro')} list a change"
+        targets = Counter(target for one in changes for target in one.entry.targets).most_common(1)
+        response += f", most often to {targets[0][0]}." if targets else "."
+        urgency = weight(items) * SHARE_OF_A_STAGE
+        title, filters = f"More rework starts in {stage} than in any other stage", {"arose_in": stage}
+        yield Finding("stage", "Costliest stage", evidence, items[-1], None, title, response, urgency, filters=filters)
 
 
-def _promised(analysis: Analysis, period: Period) -> Topic:
-    """Of a period that is over, its own promises. Of the latest, also the earlier ones that still stand."""
-    standings, span = analysis.derived(Standings), analysis.ledger.span
-    is_latest = not (span and period.end) or period.end >= span[1]
-    made = [one for one in newest_first(analysis.ledger.actions) if is_latest or period.holds(one.date)]
-    standing = {one: standings.of(one.document, one.entry) for one in made}
-    undone = sorted((one for one in made if standing[one] in OWED), key=lambda one: OWED.index(standing[one]))
-    findings = [Finding(standing[one], STANDING_NAMES[standing[one]], _promise(one), one) for one in undone]
-    unknown = sum(state == "unknown" for state in standing.values())
-    note = f"{len(undone):,} of {count(len(made), 'action')}, as things stand today."
-    if unknown:
-        note += f" Nothing says what became of {unknown:,} more."
-    return Topic("promised", "What was promised and not done", note, findings)
+def _is_past(analysis: Analysis, period: Period) -> bool:
+    return bool(analysis.ledger.span and period.end and period.end < analysis.ledger.span[1])
 
 
-def _promise(action: Record[Action]) -> str:
-    entry = action.entry
-    facts = []
-    if entry.repeats:
-        facts.append(f"Promised in {len(entry.repeats) + 1} retros.")
-    if entry.due:
-        facts.append(f"Due on {day(entry.due)}.")
-    if entry.owner:
-        facts.append(f"Owner: {entry.owner}.")
-    return " ".join(facts)
+def _is_recent(period: Period, when: str | None) -> bool:
+    """In the period, or in the one before it."""
+    return not period.start or (when or "") >= days_before(period.start, period.days)
+
+
+def _title(entry: Entry) -> str:
+    return (isinstance(entry, Action) and entry.title) or entry.text.partition(" · ")[0]
+
+
+def _quoted(text: str) -> str:
+    return f"“{shorten(' '.join(text.split()), LONGEST_QUOTE)}”"

@@ -71,6 +71,11 @@ def is_counted(item: Friction) -> bool:
     return item.side != "user"
 
 
+def is_costly(item: FrictionRecord) -> bool:
+    """Whether it cost rework, or reached a release or users."""
+    return item.entry.cost in ("shipped", "rework")
+
+
 def is_written_up(document: Document) -> bool:
     """Whether it has wins or friction written up, and so counts in a rate."""
     return bool(document.frictions) or any(stage.reviewed for stage in document.stages)
@@ -109,6 +114,7 @@ class Ledger:
             self.items_in[item.review].append(item)
         dates = [review.date for review in every if review.date]
         self.span = (min(dates), max(dates)) if dates else None
+        self.is_of_incidents = 2 * sum(bool(review.document.incident) for review in every) > len(every)
 
 
 def _reviews(retro: Document, order: Order) -> Iterator[Review]:

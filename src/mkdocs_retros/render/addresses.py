@@ -5,7 +5,7 @@ import posixpath
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from urllib.parse import quote, urlencode
@@ -129,7 +129,7 @@ class Routes:
         """A file that is not a page."""
         return ROOT + quote(self.addresses.asset(name))
 
-    def explore(self, **filters: str | None) -> str:
+    def explore(self, **filters: Sequence[str] | None) -> str:
         """The explorer on the items behind a figure. Like every figure, it leaves out the user side unless told."""
         return self.filtered("explore/", {"side": "counted"} | filters)
 
@@ -141,7 +141,7 @@ class Routes:
         """The retros behind a denominator."""
         return self.filtered("reviewed/", filters)
 
-    def filtered(self, key: str, filters: Mapping[str, str | None]) -> str:
+    def filtered(self, key: str, filters: Mapping[str, Sequence[str] | None]) -> str:
         """A list with its filters set. `from` is a keyword, so callers write `from_`."""
-        query = urlencode({name.rstrip("_"): value for name, value in filters.items() if value})
+        query = urlencode({name.rstrip("_"): value for name, value in filters.items() if value}, doseq=True)
         return self.page(key) + (query and f"?{query}")

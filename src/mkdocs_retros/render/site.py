@@ -8,7 +8,6 @@ from importlib.resources import files
 from itertools import chain
 from types import ModuleType
 
-from mkdocs_retros.insight.agenda import Agenda, is_a_meeting
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
@@ -71,13 +70,13 @@ def render(site: Site) -> Iterator[Page | Asset]:
     """Every page and file, with those of the navigation in their order."""
     forks = should_fork(is_much_work=len(site.linked.documents) in FORKED_DOCUMENTS)
     with explaining_faults():
-        yield from _pages(site, _side_by_side(site) if forks else _in_turn(site))
+        yield from _pages(_side_by_side(site) if forks else _in_turn(site))
     yield from _files(site)
 
 
 def find(site: Site, key: str) -> Page | Asset | None:
     """The page with this key or the file with this name, with as little work for the others as can be."""
-    key = key or _opening_key(site)
+    key = key or overview.KEY
 
     def is_elsewhere(family: ModuleType) -> bool:
         return not key.startswith(getattr(family, "KEY", family.__name__.rpartition(".")[2]))
@@ -104,21 +103,13 @@ def _made(one: Page | Asset | Later) -> Page | Asset:
     return one.make() if isinstance(one, Later) else one
 
 
-def _pages(site: Site, made: Iterator[Grouped]) -> Iterator[Page | Asset]:
-    opening, early = _opening_key(site), []
+def _pages(made: Iterator[Grouped]) -> Iterator[Page | Asset]:
+    """The site opens on the overview, which keeps its own address too."""
     for one, group in made:
-        early.append((one, group))
-        if isinstance(one, Page) and one.key == opening:
-            yield replace(one, key="")
-            break
-    for one, group in chain(early, made):
-        if isinstance(one, Asset) or not one.nav:
-            yield one
-        elif one.key == opening:
-            # It keeps its own address too, so that a link to it lasts when the site comes to open on another page.
-            yield replace(one, nav=None, search=None)
+        if isinstance(one, Page) and one.key == overview.KEY:
+            yield from (replace(one, key=""), replace(one, nav=None, search=None))
         else:
-            yield replace(one, group=group)
+            yield replace(one, group=group) if isinstance(one, Page) and one.nav else one
 
 
 def _in_turn(site: Site) -> Iterator[Grouped]:
@@ -147,14 +138,3 @@ def _joined(ending: str) -> bytes:
     """Styles and scripts are kept in parts, one for each job, and served as one file each."""
     parts = sorted(files(__package__).joinpath("assets").iterdir(), key=lambda part: part.name)
     return b"\n".join(part.read_bytes() for part in parts if part.name.endswith(ending))
-
-
-def _opening_key(site: Site) -> str:
-    """The incidents for a repository of postmortems, the next retro for one of sprints, and otherwise the overview."""
-    reviews = site.ledger.all_reviews
-    if 2 * sum(bool(review.document.incident) for review in reviews) > len(reviews):
-        return incidents.KEY
-    meetings = sum(map(is_a_meeting, site.derived(Agenda).retros))
-    if meetings > 1 and 2 * meetings > len(site.ledger.reviews) and next_retro.has_next_retro(site):
-        return next_retro.KEY
-    return overview.KEY

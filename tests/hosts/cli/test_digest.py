@@ -26,13 +26,14 @@ def shop(tmp_path_factory):
 def test_with_no_subject_it_prints_the_review_that_the_site_serves(shop, repo):
     digest = shop.retros("digest").stdout
     assert [line for line in digest.splitlines() if line.startswith("##")] == [
+        "## What to do first",
         "## What cost most",
-        "## What was promised and not done",
+        "## Promised, and not known to be done",
     ]
     assert "`docs/retro/0001-a.md:20`:\n> the tariff table" in digest
     assert "> Split src/tariff.ts." in digest
     assert "milk" not in digest
-    assert "Promise" not in digest  # nothing says that it is open
+    assert "void" not in digest  # nothing says that it is open
     shop.retros("build", "-d", repo.root / "site")
     assert (repo.root / "site/retros/digest.md").read_text("utf-8") == digest
 

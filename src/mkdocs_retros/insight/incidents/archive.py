@@ -9,6 +9,7 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import Standings
 from mkdocs_retros.insight.incidents.occurrences import Occurrence, occurrences
 from mkdocs_retros.insight.incidents.repeats import Repeat, repeat_incidents
+from mkdocs_retros.insight.trends import Period
 from mkdocs_retros.model.incident import Cause
 from mkdocs_retros.text.clusters import cluster
 from mkdocs_retros.text.index import Index, typical_first
@@ -52,6 +53,10 @@ class Archive:
         self.in_file: dict[str, list[Occurrence]] = {}
         for one in self.incidents:
             self.in_file.setdefault(one.document.path, []).append(one)
+
+    def within(self, period: Period) -> list[Occurrence]:
+        """The incidents that began in a period."""
+        return [one for one in self.incidents if period.holds(one.date)]
 
     @cached_property
     def recoveries(self) -> list[int]:

@@ -36,11 +36,6 @@ class Occurrence:
         return TITLE_PREFIX.sub("", self.title, count=1)
 
     @property
-    def quarter(self) -> str | None:
-        """As in "2026 Q1"."""
-        return f"{self.date[:4]} Q{(int(self.date[5:7]) + 2) // 3}" if self.date else None
-
-    @property
     def order(self) -> tuple[str, str, str, int]:
         """Sorts the oldest first."""
         return self.date or "", self.incident.started_at or "", self.document.path, self.line

@@ -12,9 +12,9 @@ retros.follow = (() => {
     return [...new FormData(form)].filter(([, value]) => value);
   }
 
-  // Hidden fields are no filter. They hold the order and the length of the list.
+  // The order and the length of the list are no filter.
   function filterOf(form) {
-    return new URLSearchParams(filledIn(form).filter(([name]) => form.elements[name].type !== "hidden"));
+    return new URLSearchParams(filledIn(form).filter(([name]) => name !== "sort" && name !== "rows"));
   }
 
   function writeUrl(form, path) {
@@ -35,8 +35,10 @@ retros.follow = (() => {
 
   function fill(field, wanted) {
     const value = wanted.get(field.name) ?? "";
-    if (field.type === "checkbox") field.checked = wanted.getAll(field.name).includes(field.value);
-    else if (field.type === "date") retros.dates.fill(field, value);
+    if (field.type === "checkbox") {
+      field.checked = wanted.getAll(field.name).includes(field.value);
+      if (field.checked) field.closest("fieldset").hidden = false;
+    } else if (field.type === "date") retros.dates.fill(field, value);
     else if (field.options) choose(field, value);
     else field.value = value;
   }

@@ -20,14 +20,7 @@ retros.drawEntry = (() => {
   }
 
   function chip(label, isInferred) {
-    if (!isInferred) return coloured(make("span", "rt-chip", label.name), label);
-    return coloured(make("span", "rt-chip rt-inferred", label.name, make("i", "", " inferred")), label);
-  }
-
-  function cost(name) {
-    const element = make("span", `rt-cost rt-is-${name}`, name, make("i", "", " inferred"));
-    element.title = "Inferred from the author’s words";
-    return element;
+    return coloured(make("span", isInferred ? "rt-chip rt-inferred" : "rt-chip", label.name), label);
   }
 
   function facts(item, data, root) {
@@ -37,7 +30,8 @@ retros.drawEntry = (() => {
       ...item.labels.map((id) => chip(data.labels[id], item.inferred)),
       item.side === "user" && make("span", "rt-kind", "user side"),
       item.caught_by && make("span", "", data.catchers[item.caught_by]),
-      item.cost && cost(item.cost),
+      item.cost && make("span", `rt-cost rt-is-${item.cost}`, item.cost),
+      item.arose_in && make("span", "", `arose in ${item.arose_in}`),
       link(root + item.url, item.retro.name),
       make("span", "", day(item.retro.date)),
     );

@@ -4,7 +4,8 @@
   const { make, number, plural } = retros;
   const STEP = 50;
   const NONE = "-";
-  const FACETS = ["label", "cost", "caught", "side", "package", "group", "theme"];
+  const FACETS = ["label", "cost", "arose_in", "caught", "side", "package", "group", "theme"];
+  const COSTS = ["shipped", "rework", "minor", NONE];
 
   function orNone(values) {
     const known = [...new Set(values)].filter(Boolean);
@@ -15,6 +16,7 @@
     return {
       label: orNone(item.labels),
       cost: orNone([item.cost]),
+      arose_in: orNone([item.arose_in]),
       caught: orNone([item.caught_by]),
       side: item.side === "user" ? ["user"] : [item.side, "counted"],
       package: orNone([item.retro.package]),
@@ -58,10 +60,10 @@
   }
 
   function showCounts(form, counts) {
-    for (const input of form.querySelectorAll("[name=label]")) {
-      input.parentNode.querySelector("b").textContent = number(counts.label.get(input.value) ?? 0);
+    for (const input of form.querySelectorAll("[type=checkbox]")) {
+      input.parentNode.querySelector("b").textContent = number(counts[input.name].get(input.value) ?? 0);
     }
-    for (const option of form.querySelectorAll("option:not([value=''])")) {
+    for (const option of form.querySelectorAll("select:not([name=sort]) option:not([value=''])")) {
       option.dataset.name ??= option.text;
       option.text = `${option.dataset.name} (${number(counts[option.parentNode.name].get(option.value) ?? 0)})`;
     }
@@ -125,7 +127,8 @@
 
     filter(query) {
       const { found, counts } = search(this.items, query);
-      this.found = found;
+      const rank = (item) => COSTS.indexOf(item.facets.cost[0]);
+      this.found = this.form.elements.sort.value === "cost" ? found.sort((a, b) => rank(a) - rank(b)) : found;
       showCounts(this.form, counts);
       this.count.textContent = summary(found, this.data, query);
       this.clear.hidden = query.toString() === "";

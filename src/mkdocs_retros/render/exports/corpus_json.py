@@ -6,16 +6,20 @@ from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any
 
+from mkdocs_retros.insight.comparison import trend
 from mkdocs_retros.insight.incidents.archive import Archive
 from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
+from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.fixes import ReportedFix
+from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action
 from mkdocs_retros.model.incident import Incident
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.exports.digest import trend_as_data
 from mkdocs_retros.render.exports.text import address, pick, places
 
 SCHEMA_VERSION = 1
@@ -35,20 +39,24 @@ def exported_theme(site: Site, theme: Theme) -> dict[str, Any]:
 
 def as_json(site: Site, *, indent: int) -> str:
     """Everything that was read and concluded."""
-    data = {"schema_version": SCHEMA_VERSION} | {name: list(values) for name, values in _lists(site).items()}
+    data = _head(site) | {name: list(values) for name, values in _lists(site).items()}
     return json.dumps(data, ensure_ascii=False, indent=indent) + "\n"
 
 
 def as_compact_json(site: Site) -> bytes:
     """The same without spaces. It is encoded in pieces, since one string would take many times the memory."""
     encode, out = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode, io.BytesIO()
-    out.write(b'{"schema_version":%d' % SCHEMA_VERSION)
+    out.write(encode(_head(site)).removesuffix("}").encode())
     for name, values in _lists(site).items():
         out.write(b',"%s":[' % name.encode())
         out.write(b",".join(encode(value).encode() for value in values))
         out.write(b"]")
     out.write(b"}\n")
     return out.getvalue()
+
+
+def _head(site: Site) -> dict[str, object]:
+    return {"schema_version": SCHEMA_VERSION, "trend": trend_as_data(trend(site, latest_period(site.ledger)))}
 
 
 def _lists(site: Site) -> dict[str, Iterable[object]]:
@@ -77,7 +85,11 @@ def _document(site: Site, document: Document) -> dict[str, Any]:
         "url": address(site.links.document(document)),
         "stages": stages,
         "wins": entries("wins", "stage"),
-        "frictions": entries("frictions", "stage labels inferred side caught_by impact id cost"),
+        "frictions": [
+            pick(item, "line text anchor stage labels inferred side caught_by impact id cost")
+            | {"arose_in": site.derived(Stages).arose_in.get(site.record(item))}
+            for item in document.frictions
+        ],
         "changes": [change | hidden for change in entries("changes", "stage targets made commit in_force")],
         "actions": [_action(action) for action in document.actions],
         "lenses": entries("lenses", "stage names notable"),

@@ -4,13 +4,14 @@ import csv
 import io
 
 from mkdocs_retros.insight.ledger import FrictionRecord
+from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.text import address
 
 # New columns go at the end, since scripts count on the order.
 CSV_COLUMNS = (
     *("path", "line", "url", "issue", "package", "date", "stage", "labels", "inferred"),
-    *("side", "caught_by", "impact", "themes", "text", "cost", "id", "full_url"),
+    *("side", "caught_by", "impact", "themes", "text", "cost", "id", "full_url", "arose_in"),
 )
 # A spreadsheet runs a cell that begins with one of these.
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -48,6 +49,7 @@ def _row(site: Site, item: FrictionRecord) -> dict[str, object]:
         "cost": friction.cost,
         "id": friction.id,
         "full_url": f"{site_url.rstrip('/')}/{url}" if site_url else None,
+        "arose_in": site.derived(Stages).arose_in.get(item),
     }
 
 

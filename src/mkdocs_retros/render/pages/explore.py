@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, newest_first
+from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.themes.theme import Theme
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
@@ -11,14 +12,13 @@ from mkdocs_retros.render.exports.text import address
 from mkdocs_retros.render.links import plain_text
 from mkdocs_retros.render.listing import script
 from mkdocs_retros.render.output import Asset, Page, Searchable
-from mkdocs_retros.render.pages.friction import COSTS
 from mkdocs_retros.render.palette import Swatch
-from mkdocs_retros.render.views.figures import tells_catchers
-from mkdocs_retros.render.views.friction import CATCHERS, NONE, WHO_CAUGHT, FrictionView, friction_views
+from mkdocs_retros.render.views.friction import CATCHERS, NONE, WHO_CAUGHT, FrictionView, friction_views, tells_catchers
 
 WITHOUT_SCRIPT = 30
 # Stands around a code span, so that the script never has to trust HTML.
 CODE_MARK = "\x02"
+COSTS = (("shipped", "Reached a release"), ("rework", "Rework"), ("minor", "Minor"), (NONE, "Not stated"))
 SIDES = ("agent", "team", "user")
 
 
@@ -39,6 +39,8 @@ class Explorer:
     total: int
     newest: tuple[FrictionView, ...]
     swatches: tuple[Swatch, ...]
+    costs: tuple[tuple[str, str], ...]  # a value and its name
+    has_costs: bool
     facets: tuple[Facet, ...]
 
 
@@ -47,7 +49,8 @@ def pages(site: Site) -> Iterator[Page | Asset]:
     items = newest_first(site.ledger.all_items)
     yield script("explore/items.js", _data(site, items))
     newest = friction_views(site, items[:WITHOUT_SCRIPT])
-    view = Explorer(len(items), newest, tuple(site.swatches.values()), _facets(site, items))
+    has_costs = any(item.entry.cost for item in items)
+    view = Explorer(len(items), newest, tuple(site.swatches.values()), COSTS, has_costs, _facets(site, items))
     search = Searchable("Explore", "Filter every friction item")
     yield site.page("explore/", "Explore", "explore.html", view, nav="Explore" if items else None, search=search)
 
@@ -56,11 +59,11 @@ def _facets(site: Site, items: Sequence[FrictionRecord]) -> tuple[Facet, ...]:
     used_sides = {item.entry.side for item in items}
     sides = [(side, side.capitalize()) for side in SIDES if side in used_sides]
     packages = sorted({(item.document.package or NONE, item.document.package or "No package") for item in items})
-    costs = [(cost or NONE, name) for cost, name, _ in COSTS]
+    stages = [(name, name) for name in sorted(set(site.derived(Stages).arose_in.values()))]
     groups = [(name, name) for name in site.themes.groups()]
     themes = [(theme.id, theme.keywords) for theme in site.themes.ranked]
     return (
-        Facet("cost", "Cost (inferred)", tuple(costs), any(item.entry.cost for item in items)),
+        Facet("arose_in", "Arose in", (*stages, (NONE, "Not stated")), bool(stages)),
         Facet("caught", "Caught by", tuple(WHO_CAUGHT.items()), tells_catchers(site)),
         Facet("side", "Side", (("counted", "All but the user"), *sides), len(sides) > 1),
         Facet("package", "Package", tuple(packages), len(packages) > 1),
@@ -110,6 +113,7 @@ def _item(site: Site, item: FrictionRecord) -> dict[str, object]:
         "line": friction.line,
         "url": address(site.links.entry(item)),
         "stage": item.document.stages[friction.stage].name,
+        "arose_in": site.derived(Stages).arose_in.get(item),
         "labels": friction.labels,
         "inferred": friction.inferred,
         "side": friction.side,

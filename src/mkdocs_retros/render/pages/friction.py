@@ -1,75 +1,72 @@
-"""The friction dashboard, and the same for each package."""
+"""The friction dashboard: one period, for everything or for a package, with the period before beside it."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted, newest_first
-from mkdocs_retros.insight.themes.theme import cost_counts
-from mkdocs_retros.model.entries import Cost
-from mkdocs_retros.render import charts
-from mkdocs_retros.render.charts import Bar, Bars
+from mkdocs_retros.insight.comparison import Trend, compare_costs, tells_costs
+from mkdocs_retros.insight.incidents.archive import middle
+from mkdocs_retros.insight.ledger import FrictionRecord, is_costly, newest_first
+from mkdocs_retros.insight.stages import Stages
+from mkdocs_retros.insight.trends import FEWEST_TO_COMPARE, Period, all_time, latest_period, previous_period
+from mkdocs_retros.insight.wording import count, rough_duration
+from mkdocs_retros.render.charts import Columns
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.links import NO_PACKAGE
 from mkdocs_retros.render.output import Page, Searchable
-from mkdocs_retros.render.palette import Swatch
-from mkdocs_retros.render.views.common import Link, chip
-from mkdocs_retros.render.views.figures import Figures, figures, tells_catchers, wins_against_friction
+from mkdocs_retros.render.palette import labels_of
+from mkdocs_retros.render.views.common import Chip, Link, Tab, chip
 from mkdocs_retros.render.views.friction import (
     NONE,
     WHO_CAUGHT,
     FrictionView,
-    OtherGrowth,
+    friction_chart,
     friction_views,
-    label_trend,
-    other_growth,
+    tells_catchers,
 )
 from mkdocs_retros.render.views.themes import ThemeShare, themes_among
+from mkdocs_retros.render.views.trend import TrendView, costly_href, trend_view
 
-LATEST, LATEST_OF_USER = 10, 3
-UNSTATED = "var(--rt-unstated)"
-COSTS: tuple[tuple[Cost | None, str, str], ...] = (
-    ("shipped", "Reached a release or users", "var(--rt-bad)"),
-    ("rework", "Rework", "var(--rt-warn)"),
-    ("minor", "Minor", "var(--rt-bar)"),
-    (None, "Not stated", UNSTATED),
-)
-# A cell's shade, in per cent, when it holds all of its package's items. A package with fewer than ten stays paler.
-DARKEST, FEWEST_FOR_FULL_SHADE = 60, 10
+KEY, ALL_TIME = "friction/", "friction/period/all"
+LATEST = 5
+# With this share of at least so many labelled items, `other` is hiding a label.
+OTHER_SHARE, FEWEST_LABELLED = 0.25, 12
+
+Items = Sequence[FrictionRecord]
 
 
 @dataclass(frozen=True)
-class Scope:
-    """The retros of a package, or of all, and their entries of friction on every side."""
+class Amount:
+    """Some of a period's items."""
 
-    package: str | None
-    reviews: Sequence[Review]
-    entries: Sequence[FrictionRecord]
+    items: int
+    costly: int
+    retros: int
+    href: str
+    costly_href: str
 
     @property
-    def items(self) -> list[FrictionRecord]:
-        """Those that are counted."""
-        return [item for item in self.entries if is_counted(item.entry)]
+    def rate(self) -> float:
+        """Items per retro."""
+        return self.items / self.retros
 
 
 @dataclass(frozen=True)
-class Cell:
-    """How many of a package's items have a label."""
+class Row:
+    """One label, stage, package, group or catcher."""
 
-    label: str
-    count: int
-    heat: int
+    name: Link  # with no `href` unless it has a page
+    chip: Chip | None
+    now: Amount
+    before: Amount | None
 
 
 @dataclass(frozen=True)
-class PackageRow:
-    """A package in the table of labels."""
+class Crossing:
+    """Labels down and stages across. Each cell is a count and the link to its items."""
 
-    link: Link
-    filter: str
-    retros: int
-    count: int
-    cells: tuple[Cell, ...]
+    stages: tuple[str, ...]
+    rows: tuple[tuple[Chip, tuple[tuple[int, str], ...]], ...]
+    most: int
 
 
 @dataclass(frozen=True)
@@ -77,162 +74,168 @@ class Dashboard:
     """The view of `friction.html`."""
 
     package: str | None
-    total: int
-    retros: int
-    chart: charts.Columns | None
-    groups: Bars | None
-    costs: Bars | None
-    labels: Bars | None
-    several_labels: bool  # on some item
-    inferred: int
-    catchers: Bars | None
-    sides: Bars | None
-    other: OtherGrowth | None
-    candidates: tuple[ThemeShare, ...]
-    columns: tuple[Swatch, ...]
+    tabs: tuple[Tab, ...]
+    period: str
+    days: int | None  # of the period before
+    whole: Row | None
+    retros_href: str
+    trend: TrendView | None
+    chart: Columns | None  # of all friction, for want of costs
+    breakdowns: Mapping[str, tuple[Row, ...]]  # by their anchors
+    crossing: Crossing | None
+    durations: tuple[tuple[str, str, str], ...]  # two stages, and the time between them now and before
+    other: Link | None
+    themes: tuple[ThemeShare, ...]
     latest: tuple[FrictionView, ...]
-    user_side: tuple[FrictionView, ...]
-    user_total: int
-    # only on a package's page
-    themes: tuple[ThemeShare, ...] = ()
-    # only on the page of everything
-    figures: Figures | None = None
-    against_wins: bool = False  # the chart has wins beside friction, for want of labels
-    packages: tuple[PackageRow, ...] = ()
-    lenses: int = 0  # entries that found something
+    has_lenses: bool
 
 
 def pages(site: Site) -> Iterator[Page]:
-    """The dashboard of everything, and of each package."""
-    ledger, packages = site.ledger, _by_package(site)
-    view = _of_everything(site, packages.values())
-    search = Searchable("Friction", "Friction dashboard", boost=100)
-    nav = "Friction" if ledger.all_items else None
-    yield site.page("friction/", "Friction", "friction.html", view, nav=nav, search=search)
+    """The dashboard of everything, the same for all time, and that of each package."""
+    ledger, tabs = site.ledger, {}
+    period, whole = latest_period(ledger), all_time(ledger)
+    if not period.items:
+        period = whole
+    if period.start:
+        tabs = {KEY: f"The latest {period.days} days", ALL_TIME: "All time"}
+    for key, shown in zip(tabs or [KEY], (period, whole), strict=False):
+        choices = tuple(Tab(name, None, None if one == key else site.links.page(one)) for one, name in tabs.items())
+        view = replace(_Scope(site, shown, None).dashboard(), tabs=choices)
+        search = Searchable("Friction", "Friction dashboard", boost=100) if key == KEY else None
+        nav = "Friction" if search and ledger.all_items else None
+        yield site.page(key, "Friction", "friction.html", view, nav=nav, search=search)
     for name, key in site.links.package_keys.items():
-        view = _of_package(site, packages.get(name, Scope(name, (), ())))
-        yield site.page(
-            key, name, "friction.html", view, search=Searchable(name, "Friction in this package", boost=100)
+        is_active = len(period.of_package(name).reviews) >= FEWEST_TO_COMPARE
+        view = _Scope(site, period if is_active else whole, name).dashboard()
+        search = Searchable(name, "Friction in this package", boost=100)
+        yield site.page(key, name, "friction.html", view, search=search)
+
+
+class _Scope:
+    """A period and the one before, of a package or of everything."""
+
+    def __init__(self, site: Site, period: Period, package: str | None) -> None:
+        self.site, self.package, self.stages = site, package, site.derived(Stages)
+        self.now, self.before = period, previous_period(site.ledger, period)
+        if package:
+            self.now, self.before = period.of_package(package), self.before and self.before.of_package(package)
+        if self.before and len(self.before.reviews) < FEWEST_TO_COMPARE:
+            self.before = None
+
+    def dashboard(self) -> Dashboard:
+        site, now, costs = self.site, self.now, compare_costs(self.now, self.before)
+        breakdowns = dict(self._breakdowns())
+        return Dashboard(
+            package=self.package,
+            tabs=(),
+            period=now.name,
+            days=self.before.days if self.before else None,
+            whole=self._row("", now.items, self.before.items if self.before else (), {}) if now.items else None,
+            retros_href=site.links.reviewed(package=self.package, **now.dates),
+            trend=trend_view(site, Trend(costs), self.package) if costs else None,
+            chart=None if costs else friction_chart(site, now, package=self.package),
+            breakdowns=breakdowns,
+            crossing=self._crossing(breakdowns["labels"]) if {"labels", "stages"} <= breakdowns.keys() else None,
+            durations=tuple(self._durations()),
+            other=self._other(),
+            themes=themes_among(site, now.items) if self.package else (),
+            latest=() if "labels" in breakdowns else friction_views(site, newest_first(now.items)[:LATEST]),
+            has_lenses=bool(site.ledger.lenses) and not self.package,
         )
 
+    def _breakdowns(self) -> Iterator[tuple[str, tuple[Row, ...]]]:
+        site, arose_in = self.site, self.stages.arose_in
 
-def _by_package(site: Site) -> dict[str | None, Scope]:
-    reviews, entries = defaultdict(list), defaultdict(list)
-    for review in site.ledger.reviews:
-        reviews[review.document.package].append(review)
-    for item in site.ledger.all_items:
-        entries[item.document.package].append(item)
-    largest_first = sorted(reviews, key=lambda name: (-len(reviews[name]), name or ""))
-    return {name: Scope(name, reviews[name], entries[name]) for name in largest_first}
+        def groups_of(item: FrictionRecord) -> set[str]:
+            return {theme.group for theme in site.themes.of_item.get(item, ()) if theme.group}
 
+        found = {
+            "labels": self._rows("label", lambda item: item.entry.labels, {}),
+            "groups": self._rows("group", groups_of, {NONE: "In no group"}),
+            "stages": self._rows("arose_in", lambda item: [arose_in.get(item, NONE)], {NONE: "Not stated"}),
+            "packages": self._packages(),
+        }
+        if tells_catchers(site):
+            found["caught"] = self._rows("caught", lambda item: [item.entry.caught_by or NONE], WHO_CAUGHT)
+        return ((anchor, rows) for anchor, rows in found.items() if rows)
 
-def _dashboard(site: Site, scope: Scope) -> Dashboard:
-    """What is shown of every scope."""
-    items, package = scope.items, scope.package
-    labels = []
-    if any(item.entry.labels for item in items):
-        labels = charts.label_counts(items).most_common()
-    chart = label_trend(site, scope.reviews, items, package)
-    user_side = [item for item in newest_first(scope.entries) if not is_counted(item.entry)]
-    return Dashboard(
-        package=package,
-        total=len(items),
-        retros=len(scope.reviews),
-        chart=chart,
-        groups=_group_bars(site, scope),
-        costs=_cost_bars(site, scope),
-        labels=_label_bars(site, scope, labels),
-        several_labels=any(len(item.entry.labels) > 1 for item in items),
-        inferred=sum(item.entry.inferred for item in items),
-        catchers=_catcher_bars(site, scope),
-        sides=_side_bars(site, scope),
-        other=other_growth(site, items, package),
-        candidates=themes_among(site, [item for item in items if "other" in item.entry.labels]),
-        columns=tuple(site.swatches[label] for label, _ in labels),
-        latest=() if labels and chart else friction_views(site, newest_first(items)[:LATEST]),
-        user_side=friction_views(site, user_side[:LATEST_OF_USER]),
-        user_total=len(user_side),
-    )
+    def _rows(
+        self, facet: str, values_of: Callable[[FrictionRecord], Iterable[str]], names: Mapping[str, str]
+    ) -> tuple[Row, ...]:
+        """The costliest first, and "not stated" last. None at all when no item states any."""
+        now: defaultdict[str, list[FrictionRecord]] = defaultdict(list)
+        before: defaultdict[str, list[FrictionRecord]] = defaultdict(list)
+        for by_value, items in ((now, self.now.items), (before, self.before.items if self.before else ())):
+            for item in items:
+                for value in values_of(item) or [NONE]:
+                    by_value[value].append(item)
+        if now.keys() <= {NONE}:
+            return ()
+        rows = []
+        for value in sorted({*now, *before}, key=lambda value: (value == NONE, *_rank(now[value]), value)):
+            row = self._row(names.get(value, value), now[value], before[value], {facet: value})
+            rows.append(replace(row, chip=chip(self.site, value)) if facet == "label" else row)
+        return tuple(rows)
 
+    def _packages(self) -> tuple[Row, ...]:
+        """Each rate is of the package's own retros."""
+        names = Counter(review.document.package for review in self.now.reviews)
+        rows = []
+        for name, retros in names.most_common() if len(names) > 1 else ():
+            now, before = self.now.of_package(name), self.before and self.before.of_package(name)
+            filters = {"package": name or NONE}
+            href = self.site.links.package(name) if name else ""
+            earlier = self._amount(before, before.items, filters) if before and before.reviews else None
+            link = Link(name or "No package", href, count(retros, "retro"))
+            rows.append(Row(link, None, self._amount(now, now.items, filters), earlier))
+        return tuple(rows)
 
-def _of_everything(site: Site, packages: Collection[Scope]) -> Dashboard:
-    ledger = site.ledger
-    view = _dashboard(site, Scope(None, ledger.reviews, ledger.all_items))
-    if not view.columns and (against_wins := wins_against_friction(site)):
-        view = replace(view, chart=against_wins, against_wins=True)
-    if len(packages) > 1 and view.total:
-        view = replace(view, packages=tuple(_package_row(site, one, view.columns) for one in packages))
-    return replace(view, figures=figures(site), lenses=sum(lens.entry.notable for lens in ledger.lenses))
+    def _row(self, name: str, now: Items, before: Items, filters: dict[str, str]) -> Row:
+        earlier = self._amount(self.before, before, filters) if self.before else None
+        return Row(Link(name, ""), None, self._amount(self.now, now, filters), earlier)
 
+    def _amount(self, period: Period, items: Items, filters: dict[str, str]) -> Amount:
+        filters = {"package": self.package or ""} | filters
+        href, costly = self.site.links.explore(**filters | period.dates), costly_href(self.site, period, **filters)
+        number = sum(map(is_costly, items)) if tells_costs(period.items) else 0
+        return Amount(len(items), number, len(period.reviews), href, costly)
 
-def _of_package(site: Site, scope: Scope) -> Dashboard:
-    return replace(_dashboard(site, scope), themes=themes_among(site, scope.items))
+    def _crossing(self, labels: Sequence[Row]) -> Crossing:
+        staged = [(item, self.stages.arose_in.get(item, NONE)) for item in self.now.items]
+        counts = Counter((label, stage) for item, stage in staged for label in labels_of(item))
+        stages = [*(name for name, _ in Counter(stage for _, stage in staged).most_common() if name != NONE), NONE]
 
+        def cell(label: str, stage: str) -> tuple[int, str]:
+            href = self.site.links.explore(label=label, arose_in=stage, package=self.package, **self.now.dates)
+            return counts[label, stage], href
 
-def _label_bars(site: Site, scope: Scope, labels: Sequence[tuple[str, int]]) -> Bars | None:
-    rows = []
-    for label, count in labels:
-        href = site.links.explore(label=label, package=scope.package)
-        rows.append(Bar(label, count, href, site.swatches[label].colour, chip(site, label)))
-    return Bars(tuple(rows), len(scope.items)) if rows else None
+        rows = tuple(
+            (row.chip, tuple(cell(row.name.text, stage) for stage in stages))
+            for row in labels
+            if row.chip and row.now.items
+        )
+        most = max(number for (_, stage), number in counts.items() if stage != NONE)
+        return Crossing((*stages[:-1], "Not stated"), rows, most)
 
+    def _durations(self) -> Iterator[tuple[str, str, str]]:
+        def told(minutes: list[int]) -> str:
+            median = rough_duration(middle(minutes) or 0)
+            return f"{median} ({count(len(minutes), 'time')})" if len(minutes) >= FEWEST_TO_COMPARE else ""
 
-def _group_bars(site: Site, scope: Scope) -> Bars | None:
-    """The families of `retro-themes.yml`, which are the taxonomy of a team that writes no labels."""
-    items = set(scope.items)
-    held = {
-        name: items.intersection(item for theme in themes for item in theme.items)
-        for name, themes in site.themes.groups().items()
-    }
-    if not any(held.values()):
-        return None
-    rows = [
-        Bar(name, len(some), site.links.explore(group=name, package=scope.package))
-        for name, some in sorted(held.items(), key=lambda pair: -len(pair[1]))
-        if some
-    ]
-    rest = items.difference(*held.values())
-    rows.append(Bar("In no group", len(rest), site.links.explore(group=NONE, package=scope.package), UNSTATED))
-    return Bars(tuple(rows), len(items))
+        before = self.stages.minutes_between(self.before.reviews if self.before else ())
+        now = self.stages.minutes_between(self.now.reviews)
+        for names, minutes in sorted(now.items(), key=lambda one: -len(one[1])):
+            if told(minutes):
+                yield " → ".join(names), told(minutes), told(before.get(names, []))
 
-
-def _cost_bars(site: Site, scope: Scope) -> Bars | None:
-    """None for postmortems alone: each of their causes reached users, so the bars would tell nothing apart."""
-    counts = cost_counts(scope.items)
-    if counts.keys() <= {None} or all(item.document.incident for item in scope.items):
-        return None
-    rows = (
-        Bar(name, counts.get(cost, 0), site.links.explore(cost=cost or NONE, package=scope.package), colour)
-        for cost, name, colour in COSTS
-    )
-    return Bars(tuple(rows), len(scope.items))
-
-
-def _catcher_bars(site: Site, scope: Scope) -> Bars | None:
-    counts = Counter[str](item.entry.caught_by or NONE for item in scope.items)
-    if counts.keys() <= {NONE} or not tells_catchers(site):
-        return None
-    rows = []
-    for who, name in WHO_CAUGHT.items():
-        colour = UNSTATED if who == NONE else "var(--rt-bar)"
-        rows.append(Bar(name, counts[who], site.links.explore(caught=who, package=scope.package), colour))
-    return Bars(tuple(rows), counts.total())
+    def _other(self) -> Link | None:
+        labelled = [item.entry.labels for item in self.now.items if item.entry.labels]
+        other = sum("other" in labels for labels in labelled)
+        if len(labelled) < FEWEST_LABELLED or other < OTHER_SHARE * len(labelled):
+            return None
+        href = self.site.links.explore(label="other", package=self.package, **self.now.dates)
+        return Link(f"{other:,} of the {count(len(labelled), 'labelled item')}", href)
 
 
-def _side_bars(site: Site, scope: Scope) -> Bars | None:
-    counts = Counter(item.entry.side for item in scope.entries)
-    if len(counts) < 2:
-        return None
-    rows = (
-        Bar(side.capitalize(), count, site.links.explore(side=side, package=scope.package))
-        for side, count in counts.most_common()
-    )
-    return Bars(tuple(rows), counts.total())
-
-
-def _package_row(site: Site, scope: Scope, columns: Sequence[Swatch]) -> PackageRow:
-    items = scope.items
-    counts, whole = charts.label_counts(items), max(len(items), FEWEST_FOR_FULL_SHADE)
-    cells = tuple(Cell(column.id, counts[column.id], round(DARKEST * counts[column.id] / whole)) for column in columns)
-    link = Link(scope.package or "No package", site.links.package(scope.package))
-    return PackageRow(link, scope.package or NO_PACKAGE, len(scope.reviews), len(items), cells)
+def _rank(items: Items) -> tuple[int, int]:
+    return -sum(map(is_costly, items)), -len(items)

@@ -10,8 +10,8 @@ from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
 from mkdocs_retros.render.palette import UNLABELLED
 from mkdocs_retros.render.views.common import Badge, Link
-from mkdocs_retros.render.views.figures import tells_catchers
-from mkdocs_retros.render.views.friction import NONE
+from mkdocs_retros.render.views.friction import NONE, tells_catchers
+from mkdocs_retros.render.views.trend import reading_gaps
 from mkdocs_retros.render.views.visibility import parts_note
 
 PER_PAGE, MOST_PLACES = 200, 200
@@ -48,6 +48,7 @@ class HealthView:
     """The view of `health.html`."""
 
     files: int
+    gaps: tuple[str, ...]
     coverage: tuple[Coverage, ...]
     history: tuple[str, ...]  # what git gave, or why it gave less
     codes: tuple[tuple[Badge, int], ...]
@@ -61,7 +62,7 @@ def pages(site: Site) -> Iterator[Page]:
     rows = [_row(site, fault) for fault in found]
     codes = Counter(Badge(one.severity, one.code) for fault in found for one in fault.diagnostics)
     coverage = tuple(row for row in _coverage(site) if row.total)
-    view = HealthView(len(linked.documents), coverage, _history(site), tuple(codes.items()))
+    view = HealthView(len(linked.documents), reading_gaps(site), coverage, _history(site), tuple(codes.items()))
     note = parts_note(linked, commits=linked.has_history, rules=linked.has_instructions)
     nav = "Health" if linked.documents or rows else None
     yield from site.list_pages("health/", "Health", "health.html", rows, PER_PAGE, view, note, nav=nav)

@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.ledger import FrictionRecord, newest_first, retros_with
-from mkdocs_retros.render import charts
+from mkdocs_retros.insight.trends import all_time
+from mkdocs_retros.render.charts import Columns
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.palette import UNLABELLED, Swatch, labels_of
-from mkdocs_retros.render.views.friction import OtherGrowth, friction_views, label_trend, other_growth
+from mkdocs_retros.render.views.friction import friction_chart, friction_views
 from mkdocs_retros.render.views.themes import ThemeShare, themes_among
 
 ITEMS_PER_PAGE = 60
@@ -26,8 +27,7 @@ class LabelView:
     retros: int
     all_retros: int
     inferred: int
-    chart: charts.Columns | None
-    other: OtherGrowth | None
+    chart: Columns | None
     themes: tuple[ThemeShare, ...]
 
 
@@ -60,7 +60,6 @@ def _view(site: Site, swatch: Swatch, items: Sequence[FrictionRecord]) -> LabelV
         retros=retros_with(items),
         all_retros=len(ledger.reviews),
         inferred=sum(item.entry.inferred for item in items),
-        chart=label_trend(site, ledger.reviews, items, only=swatch.id),
-        other=other_growth(site, ledger.items) if swatch.id == "other" else None,
+        chart=friction_chart(site, all_time(ledger), label=swatch.id),
         themes=themes_among(site, items),
     )

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from mkdocs_retros.insight.agenda import Agenda, Raised
+from mkdocs_retros.insight.agenda import Agenda, Raised, is_a_meeting
 from mkdocs_retros.insight.follow_through import STANDINGS, ActionRecord, Promise, Standings
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.wording import count, day, shorten
@@ -71,7 +71,7 @@ def has_next_retro(site: Site) -> bool:
 
 
 def pages(site: Site) -> Iterator[Page]:
-    """The page, unless it would be empty."""
+    """The page, unless it would be empty. Only a team that meets has it in the navigation."""
     if has_next_retro(site):
         view = _view(site, site.derived(Agenda))
         toc = headings_over(
@@ -80,7 +80,9 @@ def pages(site: Site) -> Iterator[Page]:
             ("rt-raised", "What we keep raising", view.raised),
             ("rt-stopped", "What has stopped", view.stopped),
         )
-        yield site.page(KEY, "The next retro", "next-retro.html", view, nav="Next retro", toc=list(toc))
+        meetings = sum(map(is_a_meeting, site.derived(Agenda).retros))
+        nav = "Next retro" if meetings > 1 or 2 * meetings > len(site.ledger.reviews) else None
+        yield site.page(KEY, "The next retro", "next-retro.html", view, nav=nav, toc=list(toc))
 
 
 def _view(site: Site, agenda: Agenda) -> NextRetroView:

@@ -1,20 +1,24 @@
-"""The overview: the review of the latest period, and then what is under way."""
+"""The overview: whether things are improving, what to do first, and then the rest in short."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mkdocs_retros.insight.briefing import Finding, briefing
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.pages import roadmaps
-from mkdocs_retros.render.views.briefing import BriefingView, briefing_view
+from mkdocs_retros.render.views.briefing import FindingView, TopicView, finding_view, topic_views
 from mkdocs_retros.render.views.common import Link, document_link
 from mkdocs_retros.render.views.progress import ProgressBar, progress_bar
+from mkdocs_retros.render.views.trend import TrendView, reading_gaps, trend_view
 from mkdocs_retros.render.views.work import WorkItem, work_items
 
 KEY = "overview/"
-LATEST, MOST_ROADMAPS = 5, 5
+LATEST, MOST_ROADMAPS, MOST_GAPS = 3, 3, 2
+# The digest has every topic. Two screens hold these, and two of them where there is an answer to draw.
+TOPICS = ("cost", "rising", "promised", "recurring", "holding", "latest")
 
 
 @dataclass(frozen=True)
@@ -31,10 +35,10 @@ class Overview:
     kinds: tuple[tuple[str, int], ...]
     span: tuple[str, str] | None
     errors: int
-    review: BriefingView | None
-    uncurated: tuple[int, int] | None  # the items in firm themes, and all items, until a reader has sorted them
-    has_friction: bool
-    actions: int
+    gaps: tuple[str, ...]
+    trend: TrendView | None
+    priorities: tuple[FindingView, ...]
+    topics: tuple[TopicView, ...]
     latest: tuple[WorkItem, ...]
     open_roadmaps: tuple[tuple[Link, ProgressBar], ...]
 
@@ -50,24 +54,24 @@ def pages(site: Site) -> Iterator[Page]:
 
 
 def _view(site: Site) -> Overview:
-    corpus, ledger = site.linked.corpus, site.ledger
+    corpus, review = site.linked.corpus, briefing(site, latest_period(site.ledger))
     kinds = Counter(document.kind for document in corpus.documents)
     under_way = [progress for progress in roadmaps.in_order(site) if progress.is_open][:MOST_ROADMAPS]
+    told = {finding.theme or finding.record for finding in review.priorities}
+
+    def is_news(finding: Finding) -> bool:
+        """Not told above, and no promise that is old or was only ever open in its own retro."""
+        return (finding.theme or finding.record) not in told and bool(finding.urgency or not finding.response)
+
+    topics = sorted(topic_views(site, review, is_news), key=lambda topic: TOPICS.index(topic.id))
     return Overview(
         kinds=tuple((kind, kinds[kind]) for kind in ("retro", "plan", "roadmap") if kinds[kind]),
-        span=ledger.span,
+        span=site.ledger.span,
         errors=len({diagnostic.path for diagnostic in corpus.diagnostics if diagnostic.severity == "error"}),
-        review=briefing_view(site, latest_period(ledger)),
-        uncurated=_uncurated(site),
-        has_friction=bool(ledger.items),
-        actions=len(ledger.actions),
+        gaps=reading_gaps(site)[:MOST_GAPS],
+        trend=trend_view(site, review.trend) if kinds["retro"] else None,
+        priorities=tuple(finding_view(site, review.period, finding) for finding in review.priorities),
+        topics=tuple(topics[: 2 if review.trend.overall else 4]),
         latest=tuple(work_items(site)[:LATEST]),
         open_roadmaps=tuple((document_link(site, one.document), progress_bar(one)) for one in under_way),
     )
-
-
-def _uncurated(site: Site) -> tuple[int, int] | None:
-    themes = site.themes
-    if not themes.ranked or any(theme.origin == "curated" for theme in themes.ranked):
-        return None
-    return len({item for theme in themes.firm for item in theme.items}), len(site.ledger.items)

@@ -8,7 +8,7 @@ from mkdocs_retros.insight.trends import month_period
 from mkdocs_retros.insight.wording import month
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.views.briefing import BriefingView, briefing_view
+from mkdocs_retros.render.views.briefing import TopicView, briefing_view
 from mkdocs_retros.render.views.common import Link, Tab
 from mkdocs_retros.render.views.work import WorkItem, work_items
 
@@ -34,7 +34,7 @@ class TimelineView:
     tabs: tuple[Tab, ...]
     total: int  # of this month, or of all
     weeks: Mapping[str, Week]  # by their Mondays; none for a list that is too thin to go by week
-    review: BriefingView | None = None  # of a month
+    review: tuple[TopicView, ...] | None = None  # of a month
 
 
 def pages(site: Site) -> Iterator[Page]:

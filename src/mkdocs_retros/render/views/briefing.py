@@ -1,30 +1,33 @@
 """A period's review, on the overview and on a month's page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from mkdocs_retros.insight.briefing import Finding, Topic, briefing
-from mkdocs_retros.insight.ledger import Record
+from mkdocs_retros.insight.briefing import Briefing, Finding, Topic, briefing
+from mkdocs_retros.insight.ledger import Record, is_costly
 from mkdocs_retros.insight.trends import Period
-from mkdocs_retros.insight.wording import day, shorten
-from mkdocs_retros.model.body import Heading
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.insight.wording import count, day, number, shorten
+from mkdocs_retros.model.entries import Action, Entry
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Badge, Chip, Citation, Link, chip, source
+from mkdocs_retros.render.views.actions import actions_href
+from mkdocs_retros.render.views.common import Badge, Link, source
+from mkdocs_retros.render.views.incidents import table_href
+from mkdocs_retros.render.views.trend import costly_href
 from mkdocs_retros.text.sentences import sentences
 
-SHOWN = 4
-SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 60, 220, 260
+SHOWN, SHORTEST_TITLE = 3, 15
+SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE, LONGEST_SOURCE = 40, 120, 100, 44
 
 
 @dataclass(frozen=True)
 class FindingView:
-    """A sentence with its evidence."""
+    """A line with its evidence."""
 
     badge: Badge | None
     lead: Link
     evidence: str
-    source: Citation | None  # of an entry; a theme has many
+    response: str
+    is_suggested: bool  # only likeness of words holds it together
 
 
 @dataclass(frozen=True)
@@ -33,83 +36,62 @@ class TopicView:
 
     id: str
     heading: str
-    note: str
     lines: tuple[FindingView, ...]
-    more: Link | None
+    more: Link
 
 
-@dataclass(frozen=True)
-class BriefingView:
-    """What `parts/briefing.html` draws."""
-
-    start: str
-    end: str
-    retros: int
-    items: int
-    leading_label: Chip | None
-    topics: tuple[TopicView, ...]
-
-    @property
-    def toc(self) -> Iterator[Heading]:
-        """The headings that the template writes."""
-        return (Heading(2, topic.heading, topic.id) for topic in self.topics)
+def briefing_view(site: Site, period: Period) -> tuple[TopicView, ...]:
+    """The review of a month."""
+    return topic_views(site, briefing(site, period))
 
 
-def briefing_view(site: Site, period: Period) -> BriefingView | None:
-    """None when there is nothing to say of the period."""
-    review = briefing(site, period)
-    if not review.topics:
-        return None
-    leading = None
-    if review.leading_label:
-        label, items = review.leading_label
-        leading = chip(site, label, items, href=site.links.explore(label=label, from_=period.start, to=period.end))
-    topics = tuple(_topic(site, period, topic) for topic in review.topics)
-    return BriefingView(period.start, period.end, len(period.reviews), len(period.items), leading, topics)
+def topic_views(site: Site, review: Briefing, is_shown: Callable[[Finding], bool] = bool) -> tuple[TopicView, ...]:
+    """The first lines of each topic."""
+    views = []
+    for topic in review.topics:
+        if rest := list(filter(is_shown, topic.findings))[:SHOWN]:
+            lines = tuple(finding_view(site, review.period, one) for one in rest)
+            views.append(TopicView(topic.id, topic.heading, lines, _more(site, review.period, topic)))
+    return tuple(views)
 
 
-def _topic(site: Site, period: Period, topic: Topic) -> TopicView:
-    lines = tuple(_line(site, finding) for finding in topic.findings[:SHOWN])
-    more = None
-    if len(topic.findings) > SHOWN:
-        rest = _rest(site, period, topic)
-        more = Link(f"The first {SHOWN} of {len(topic.findings):,}. {rest.text}", rest.href)
-    return TopicView(topic.id, topic.heading, topic.note, lines, more)
-
-
-def _rest(site: Site, period: Period, topic: Topic) -> Link:
-    if topic.id in ("cost", "latest"):
-        return Link("Explore the items", site.links.explore(from_=period.start, to=period.end))
-    if topic.id == "promised":
-        return Link("See all actions", site.links.page("actions/"))
-    return Link("See all themes", site.links.page("themes/"))
-
-
-def _line(site: Site, finding: Finding) -> FindingView:
+def finding_view(site: Site, period: Period, finding: Finding) -> FindingView:
+    """An entry's evidence ends with where it was written, unless that is its evidence."""
+    where, theme, evidence = source(site, finding.record), finding.theme, finding.evidence
+    if theme:
+        lead = Link(theme.name, site.links.theme(theme))
+    elif finding.filters:
+        lead = Link(finding.text, costly_href(site, period, **finding.filters))
+    else:
+        lead = Link(finding.title or _opening(finding.record), where.href)
+    if not (theme or finding.response):
+        issue = site.issue_of(finding.record.document)
+        name = (issue and number(issue)) or shorten(where.name, LONGEST_SOURCE)
+        named = day(where.date) if finding.title else f"{name}, {day(where.date)}"
+        evidence = " · ".join(filter(None, (shorten(evidence, LONGEST_EVIDENCE).rstrip("."), named)))
     badge = Badge(finding.kind, finding.tag) if finding.tag else None
-    if finding.theme:
-        return FindingView(badge, Link(finding.text, site.links.theme(finding.theme)), finding.evidence, None)
-    where = source(site, finding.record)
-    if finding.title:
-        lead = Link(finding.title, site.links.document(finding.record.document))
-        return FindingView(badge, lead, f"{day(where.date)}. {finding.evidence}", None)
-    return FindingView(
-        badge,
-        Link(_opening(_heading(finding.record) or finding.text), where.href),
-        shorten(finding.evidence, LONGEST_EVIDENCE),
-        where,
-    )
+    return FindingView(badge, lead, evidence, finding.response, finding.is_suggested)
 
 
-def _heading(record: Record[Entry]) -> str | None:
-    """That of an entry which is a sub-section, and whose text runs on from it."""
-    paragraphs = record.document.paragraphs
-    return next((one.text for one in paragraphs if one.line == record.entry.line and one.role == "heading"), None)
+def _more(site: Site, period: Period, topic: Topic) -> Link:
+    """A number is that of the rows that the link opens."""
+    if topic.id == "cost" and topic.findings[0].kind == "incident":
+        return Link("The incidents", table_href(site, **period.dates))
+    if topic.id == "cost":
+        return Link(f"All {count(sum(map(is_costly, period.items)), 'costly item')}", costly_href(site, period))
+    if topic.id == "latest":
+        return Link(f"All {count(len(period.items), 'friction item')}", site.links.explore(**period.dates))
+    if topic.id == "promised":
+        return Link("All that are unfinished", actions_href(site, "unsettled"))
+    return Link("All themes", site.links.page("themes/"))
 
 
-def _opening(text: str) -> str:
-    """The first sentence, with the next when it is too short to stand alone."""
-    opening = ""
+def _opening(record: Record[Entry]) -> str:
+    """An entry's title or heading; or else its first sentence, with the next when it is too short to stand alone."""
+    entry, opening = record.entry, ""
+    titles = [one.text for one in record.document.paragraphs if one.line == entry.line and one.role == "heading"]
+    titles += [entry.title] if isinstance(entry, Action) else []
+    text = next((title for title in titles if len(title) >= SHORTEST_TITLE), entry.text)
     for sentence in sentences(text):
         if len(opening) >= SHORTEST_LEAD or sentence.startswith("Impact:"):
             break

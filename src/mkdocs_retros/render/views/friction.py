@@ -1,13 +1,14 @@
-"""A friction item in a list, and the friction's labels over time."""
+"""A friction item in a list, and friction over time."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.ledger import FrictionRecord, Review, is_counted
-from mkdocs_retros.insight.trends import growth_of_other, trend
-from mkdocs_retros.render import charts
+from mkdocs_retros.insight.comparison import TELLING_SHARE
+from mkdocs_retros.insight.ledger import FrictionRecord, is_counted
+from mkdocs_retros.insight.trends import Period, all_time, history
+from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Chip, Citation, chip, colour_of, source
 from mkdocs_retros.render.views.themes import RecurringTheme, recurrences
@@ -39,25 +40,6 @@ class FrictionView:
     recurrences: tuple[RecurringTheme, ...]
 
 
-@dataclass(frozen=True)
-class OtherShare:
-    """How many of a period's labelled items are `other`."""
-
-    count: int
-    total: int
-    start: str
-    end: str
-    href: str
-
-
-@dataclass(frozen=True)
-class OtherGrowth:
-    """The label `other`, earlier and lately."""
-
-    label: Chip
-    shares: tuple[OtherShare, ...]
-
-
 def friction_view(
     site: Site, item: FrictionRecord, *, themes: bool = True, remark: Badge | None = None
 ) -> FrictionView:
@@ -81,29 +63,19 @@ def friction_views(site: Site, items: Sequence[FrictionRecord]) -> tuple[Frictio
     return tuple(friction_view(site, item) for item in items)
 
 
-def other_growth(site: Site, items: Sequence[FrictionRecord], package: str | None = None) -> OtherGrowth | None:
-    """None unless the share of `other` has grown."""
-    shares = []
-    for share in growth_of_other(items) or ():
-        start, end = share.period.start, share.period.end
-        href = site.links.explore(label="other", package=package, from_=start, to=end)
-        shares.append(OtherShare(share.count, share.total, start, end, href))
-    return OtherGrowth(chip(site, "other"), tuple(shares)) if shares else None
+def tells_catchers(site: Site) -> bool:
+    """Whether the team says who caught its friction. In a postmortem, "the user" is a customer."""
+    told = sum(bool(item.entry.caught_by) and not item.document.incident for item in site.ledger.items)
+    return told > 0 and told >= TELLING_SHARE * len(site.ledger.items)
 
 
-def label_trend(
-    site: Site,
-    reviews: Sequence[Review],
-    items: Sequence[FrictionRecord],
-    package: str | None = None,
-    only: str | None = None,
-) -> charts.Columns | None:
-    """Friction per retro, stacked by label, or for `only` one label."""
-    if not items:
-        return None
-    measure = charts.by_label(
-        lambda period, swatch: site.links.explore(label=swatch.id, package=package, from_=period.start, to=period.end),
-        shared=only is None,
-    )
-    series = [swatch for swatch in site.swatches.values() if only in (None, swatch.id)]
-    return charts.columns(trend(reviews, items), series, measure, href=lambda swatch: site.links.label(swatch.id))
+def friction_chart(site: Site, latest: Period, package: str | None = None, label: str | None = None) -> Columns | None:
+    """Items per retro up to the latest period: all, or those of a package or a label."""
+    whole = all_time(site.ledger).of_package(package) if package else all_time(site.ledger)
+    series = Series(label, "plain", site.swatches[label].colour) if label else Series("friction", "plain")
+
+    def measure(period: Period, _: Series) -> tuple[int, str]:
+        href = site.links.explore(label=label, package=package, **period.dates)
+        return sum(not label or label in item.entry.labels for item in period.items), href
+
+    return columns(history(whole, [one.date for one in whole.reviews], latest), [series], measure, per_retro=True)

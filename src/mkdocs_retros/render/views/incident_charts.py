@@ -1,64 +1,16 @@
 """The geometry of the incidents' charts, in percent of the width. `parts/incident-charts.html` draws them."""
 
 import math
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
 from mkdocs_retros.insight.wording import duration
 from mkdocs_retros.model.incident import Event
 
-PLOT_HEIGHT = 130
-MOST_QUARTERS, MOST_NAMED_QUARTERS, MOST_YEARS_NAMED = 48, 12, 7
-WIDEST_COLUMN = 9
 TICKS = (1, 10, 60, 360, 1440, 10080, 43200, 525600)
 # Dots nearer than this, in percent, would touch on a phone.
 DOT_ROOM, DOT_STEP, TALLEST_PILE = 3.4, 12, 160
-QUARTER_ENDS = ("03-31", "06-30", "09-30", "12-31")
-
-
-@dataclass(frozen=True)
-class Series:
-    """One colour of a stacked chart."""
-
-    name: str
-    shade: str  # the class `rt-shade-<shade>`
-    count: int
-    href: str = ""
-
-
-@dataclass(frozen=True)
-class Slice:
-    """A series' part of a column, in pixels from the top."""
-
-    shade: str
-    y: float
-    height: float
-
-
-@dataclass(frozen=True)
-class Column:
-    """A quarter."""
-
-    x: float
-    total: int
-    slices: tuple[Slice, ...]
-    top: float
-    quarter: str  # "Q1", or empty where there is no room
-    year: str  # under the first column of a year
-    title: str
-    href: str
-
-
-@dataclass(frozen=True)
-class Quarters:
-    """Stacked columns, one for each quarter."""
-
-    columns: tuple[Column, ...]
-    width: float  # of a column
-    height: int
-    legend: tuple[Series, ...]
 
 
 @dataclass(frozen=True)
@@ -91,46 +43,6 @@ class Strip:
     length: str
     first: str
     last: str
-
-
-def quarters(
-    counts: Mapping[str, Counter[str]], legend: Sequence[Series], href: Callable[[str, str], str]
-) -> Quarters | None:
-    """`counts` has each series by name under keys such as "2026 Q1". `href` is given a quarter's first and last day."""
-    if not counts:
-        return None
-    first, last = (int(key[:4]) * 4 + int(key[-1]) - 1 for key in (min(counts), max(counts)))
-    numbers = range(max(first, last - MOST_QUARTERS + 1), last + 1)
-    scale = PLOT_HEIGHT / max(count.total() for count in counts.values())
-    every_year = math.ceil(len(numbers) / 4 / MOST_YEARS_NAMED)
-    columns = []
-    for index, number in enumerate(numbers):
-        year, nth = divmod(number, 4)
-        count = counts.get(f"{year} Q{nth + 1}", Counter())
-        said = ", ".join(f"{count[series.name]} {series.name}" for series in legend if count[series.name])
-        opens = not index and (nth < 2 or len(numbers) <= MOST_NAMED_QUARTERS)
-        columns.append(
-            Column(
-                x=round(100 * (index + 0.5) / len(numbers), 2),
-                total=count.total(),
-                slices=_slices(count, legend, scale),
-                top=round(PLOT_HEIGHT - count.total() * scale, 1),
-                quarter=f"Q{nth + 1}" if len(numbers) <= MOST_NAMED_QUARTERS else "",
-                year=str(year) if (opens or not nth) and not year % every_year else "",
-                title=f"{year} Q{nth + 1}: {said}",
-                href=href(f"{year}-{3 * nth + 1:02}-01", f"{year}-{QUARTER_ENDS[nth]}"),
-            )
-        )
-    return Quarters(tuple(columns), round(min(72 / len(numbers), WIDEST_COLUMN), 2), PLOT_HEIGHT, tuple(legend))
-
-
-def _slices(count: Counter[str], legend: Sequence[Series], scale: float) -> tuple[Slice, ...]:
-    present = [series for series in legend if count[series.name]]
-    tops = accumulate(count[series.name] for series in present)
-    return tuple(
-        Slice(series.shade, round(PLOT_HEIGHT - top * scale, 1), round(count[series.name] * scale, 1))
-        for series, top in zip(present, tops, strict=True)
-    )
 
 
 def spread(points: Sequence[tuple[int, Dot]], median: int) -> Spread:

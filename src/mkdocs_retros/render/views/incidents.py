@@ -1,21 +1,23 @@
 """Incidents as the page of one and the page of all both show them. `parts/incidents.html` draws them."""
 
-from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from mkdocs_retros.insight.follow_through import Standing
+from mkdocs_retros.insight.comparison import Comparison
+from mkdocs_retros.insight.follow_through import STANDING_NAMES, Standing, follow_through
 from mkdocs_retros.insight.incidents.archive import Archive, middle
 from mkdocs_retros.insight.incidents.occurrences import Occurrence, ranked, severity_key
+from mkdocs_retros.insight.trends import History, Period
 from mkdocs_retros.insight.wording import day, duration, shorten
+from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.actions import actions_href
 from mkdocs_retros.render.views.common import Link
-from mkdocs_retros.render.views.incident_charts import Dot, Quarters, Series, Spread, quarters, spread
-from mkdocs_retros.render.views.promises import BADGES
+from mkdocs_retros.render.views.incident_charts import Dot, Spread, spread
 
 LONGEST_TITLE = 110
 KEY = "incidents/"
 MOST_SEVERITIES = 5
-NOT_STATED = Series("Not stated", "none", 0)
 FOLLOW_THROUGH: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again", "open", "dropped", "unknown")
 
 
@@ -46,60 +48,71 @@ def incident_line(site: Site, one: Occurrence) -> IncidentLine:
     return IncidentLine(link, one.date, one.incident.severity, "" if minutes is None else duration(minutes))
 
 
-def table_href(site: Site, **filters: str) -> str:
-    """The table, with these filters set."""
-    return site.links.filtered(KEY, filters) + "#rt-all"
+def table_href(site: Site, key: str = KEY, **filters: str) -> str:
+    """The table of all incidents, or that of a quarter's page, with these filters set."""
+    return site.links.filtered(key, filters) + "#rt-all"
 
 
-def severity_series(site: Site) -> dict[str | None, Series]:
-    """The series of each severity by its key, gravest first. None is the key of those that state none."""
-    written = [one.incident.severity for one in site.derived(Archive).incidents]
-    counts = Counter(severity and severity_key(severity) for severity in written)
-    series: dict[str | None, Series] = {}
-    for rank, (key, name) in enumerate(ranked(filter(None, written)).items(), 1):
-        series[key] = Series(name, str(min(rank, MOST_SEVERITIES)), counts[key], table_href(site, show=f"level-{rank}"))
-    if counts[None] and series:
-        series[None] = replace(NOT_STATED, count=counts[None], href=table_href(site, show=f"level-{len(series) + 1}"))
-    return series or {None: Series("incidents", "plain", counts[None])}
+def quarter_key(day: str) -> str:
+    """The key of the page for a day's quarter."""
+    return f"{KEY}{day[:4]}-q{(int(day[5:7]) + 2) // 3}"
 
 
-def series_of(one: Occurrence, severities: dict[str | None, Series]) -> Series:
-    """The series that an incident is drawn in."""
-    return severities[one.incident.severity and severity_key(one.incident.severity)]
+class Severities:
+    """A series for each severity, the gravest first and "not stated" last."""
+
+    def __init__(self, incidents: Sequence[Occurrence]) -> None:
+        written = [one.incident.severity for one in incidents]
+        self._by_key = {
+            key: Series(name, str(min(rank, MOST_SEVERITIES)))
+            for rank, (key, name) in enumerate(ranked(filter(None, written)).items(), 1)
+        }
+        self.are_stated = bool(self._by_key)
+        self._unstated = Series("Not stated", "none") if self.are_stated else Series("severity not stated", "plain")
+        self.series = [*self._by_key.values(), *([] if all(written) else [self._unstated])]
+
+    def of(self, one: Occurrence) -> Series:
+        """The series that an incident is drawn in."""
+        return self._by_key[severity_key(one.incident.severity)] if one.incident.severity else self._unstated
+
+    def mark(self, series: Series) -> str:
+        """What a table's filter knows a severity by."""
+        return f"level-{self.series.index(series) + 1}"
 
 
-def by_quarter(site: Site, severities: dict[str | None, Series]) -> Quarters | None:
-    """How many incidents each quarter had, by severity."""
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for one in site.derived(Archive).incidents:
-        if one.quarter:
-            counts[one.quarter][series_of(one, severities).name] += 1
-    return quarters(counts, list(severities.values()), lambda first, last: table_href(site, from_=first, to=last))
+def incidents_chart(site: Site, drawn: History, compared: Comparison | None = None) -> Columns | None:
+    """Incidents by severity. A quarter leads to its own page."""
+    archive = site.derived(Archive)
+    severities = Severities(archive.incidents)
+
+    def measure(period: Period, series: Series) -> tuple[int, str]:
+        show = {"show": severities.mark(series) if severities.are_stated else ""}
+        href = table_href(site, **show | period.dates)
+        if drawn.unit == "quarter":
+            href = site.links.filtered(quarter_key(period.start), show)
+        return sum(severities.of(one) == series for one in archive.within(period)), href
+
+    return columns(drawn, severities.series, measure, noun="incident", compared=compared)
 
 
-def recoveries(site: Site, severities: dict[str | None, Series]) -> Spread | None:
+def promises_chart(site: Site, drawn: History, compared: Comparison | None = None) -> Columns | None:
+    """Promises by when they were last made. None when a chart of "not stated" would say no more than a sentence."""
+    every = site.derived(follow_through)
+
+    def measure(period: Period, series: Series) -> tuple[int, str]:
+        number = sum(one.standing == series.shade and period.holds(one.last.date) for one in every.promises)
+        return number, actions_href(site, series.shade, **period.dates)
+
+    series = [Series(STANDING_NAMES[standing].lower(), standing) for standing in FOLLOW_THROUGH]
+    return columns(drawn, series, measure, noun="promise", compared=compared) if every.known else None
+
+
+def recoveries(site: Site, incidents: Sequence[Occurrence], severities: Severities) -> Spread | None:
     """Each time to recover as a dot. None when no incident gives one."""
-    archive, points = site.derived(Archive), []
-    for one in archive.incidents:
+    points = []
+    for one in incidents:
         if (minutes := one.incident.minutes) is not None:
             link = incident_line(site, one).link
             title = f"{duration(minutes)}: {link.text}, {day(one.date)}"
-            points.append((minutes, Dot(0, 0, series_of(one, severities).shade, title, link.href)))
-    return spread(points, middle(archive.recoveries) or 0) if points else None
-
-
-def actions_by_quarter(site: Site) -> Quarters | None:
-    """None when nothing is known of any action, since a chart of "not stated" says no more than a sentence."""
-    archive = site.derived(Archive)
-    counts: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for one in archive.incidents:
-        if not one.quarter:
-            continue
-        for action in one.actions:
-            counts[one.quarter][BADGES[archive.standings.of(one.document, action)].text] += 1
-    totals = sum(counts.values(), Counter[str]())
-    legend = [Series(BADGES[key].text, key, totals[BADGES[key].text]) for key in FOLLOW_THROUGH]
-    legend = [series for series in legend if series.count]
-    if all(series.shade == "unknown" for series in legend):
-        return None
-    return quarters(counts, legend, lambda first, last: site.links.filtered("actions/", {"from": first, "to": last}))
+            points.append((minutes, Dot(0, 0, severities.of(one).shade, title, link.href)))
+    return spread(points, middle([minutes for minutes, _ in points]) or 0) if points else None

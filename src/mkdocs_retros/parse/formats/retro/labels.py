@@ -49,6 +49,8 @@ REASSURES = re.compile(
     r"|\bwell[- ]matched"
     r"|\bas (?:designed|intended)|\b(?:right|good|correct) (?:tools?|fit|match)|\bafter (?:each|every)\b"
 )
+# a verdict in a sentence of its own: "… tool uses. No mismatch. …"
+CLEARS = re.compile(r"(?:^|\. )No (?:mismatch|gap)\.")
 # "but … would have caught it", "the one gap", "a mild mismatch"
 WORRIES = re.compile(
     r"(?i)\b(?:would|could|should|might) (?:likely )?have (?:been )?(?:caught|surfaced|saved|avoided"
@@ -175,6 +177,8 @@ def read_lens(text: str) -> tuple[tuple[str, ...], int, bool]:
     names = tuple(key for key, pattern in LENSES.items() if name and pattern.search(name[0]))
     start = name.end() if name and names else 0
     finding = flat(text[start:3000])
+    if CLEARS.search(finding):
+        return names, start, False
     worried = any(not DENIAL.search(finding[: found.start()][-120:]) for found in WORRIES.finditer(finding))
     turned = any(HARM.search(turn[1]) and not EXCUSE.search(turn[1]) for turn in TURN.finditer(finding))
     return names, start, worried or turned or not (OPENS_CLEAR.match(finding) or REASSURES.search(finding))
