@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import sys
 from pathlib import Path
@@ -62,6 +63,25 @@ def test_one_server_answers_for_the_files_as_they_are_at_each_question(repo):
         assert "git" in await call("lessons", about="tariff", fails=True)
         repo.configure()
         assert "was rounded" in await call("lessons", about="tariff")
+
+    talk(repo, conversation)
+
+
+def test_an_answer_is_kept_only_when_it_is_valid_and_is_not_asked_for_again(repo):
+    text = "# Retro {0}\nDate: 2026-03-0{0}\n\n## What went well\n- Demo {0}.\n\n## Barnacles\n- Ferry {0} was late.\n"
+    repo.write({f"docs/retro/sprint-{number}.md": text.format(number) for number in (1, 2, 3)})
+
+    async def conversation(call):
+        async def headings():
+            questions = json.loads(await call("review_questions"))["questions"]
+            return {one["subject"]: one["id"] for one in questions if one["kind"] == "heading"}
+
+        id = (await headings())["Barnacles"]
+        assert "nothing was saved" in await call("review_answers", answers={id: "shellfish"}, fails=True)
+        assert not (repo.root / "retro-decisions.yml").exists()
+        assert await call("review_answers", answers={id: "friction"}) == "Wrote retro-decisions.yml."
+        assert await headings() == {}
+        assert "What went wrong" in await call("lessons", about="ferry")
 
     talk(repo, conversation)
 
