@@ -46,7 +46,7 @@ def test_no_link_is_dead(site):
 
 
 def test_a_promise_that_was_not_kept_before_a_repeat_leads(site):
-    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "By quarter")
+    lead = between(site.article("retros/incidents/").text, "Not done by the next incident", "By quarter")
     assert "Limit how much write-ahead log" in lead
     assert "3 months later" in lead
     assert "suggested by shared words" in lead
@@ -54,7 +54,7 @@ def test_a_promise_that_was_not_kept_before_a_repeat_leads(site):
 
 
 def test_an_action_done_only_after_the_repeat_was_not_done_in_time(site):
-    lead = between(site.article("retros/incidents/").text, "Not done, and it happened again", "By quarter")
+    lead = between(site.article("retros/incidents/").text, "Not done by the next incident", "By quarter")
     assert "Alert when the database disk is 80% full" in lead
 
 
@@ -120,6 +120,19 @@ def test_earlier_promises_that_were_not_kept_stand_above_those_that_were(repo):
     assert re.findall("Rotate|Label|Pin|Order", earlier) == ["Rotate", "Pin", "Order"]
 
 
+def test_only_a_promise_made_again_shows_that_it_was_undone_also_between_unlike_incidents(repo):
+    alarm = "Add an alarm for logs that are not shipped"
+    for day, cause, actions in (
+        ("2026-02-14", "The node image lost its runtime.", f"- {alarm}\n- [ ] Pin the node image\n"),
+        ("2026-04-11", "A certificate expired.", f"- {alarm} (per node)\n"),
+    ):
+        text = f"# Outage\n\nDate: {day}\n\n## Timeline\n\n- 10:00 Alert\n\n## Root cause\n\n{cause}\n\n"
+        repo.write({f"postmortems/{day}.md": f"{text}## Action items\n\n{actions}"})
+    page = repo.configure().build().article("retros/incidents/").text
+    lead = between(page, "Not done by the next incident", "56 days later")
+    assert (alarm in lead, "Pin the node image" in lead) == (True, False)
+
+
 def test_an_action_that_its_own_postmortem_ticks_is_not_called_undone_for_a_like_promise(repo):
     shutil.copytree(PROJECT / "docs/example/incidents", repo.root / "incidents")
     earlier = next((repo.root / "incidents").glob("2026-03-14*"))
@@ -128,6 +141,6 @@ def test_an_action_that_its_own_postmortem_ticks_is_not_called_undone_for_a_like
     assert ticked != earlier.read_text("utf-8")
     earlier.write_text(ticked, "utf-8")
     page = repo.configure().build().article("retros/incidents/").text
-    lead = between(page, "Not done, and it happened again", "By quarter")
+    lead = between(page, "Not done by the next incident", "By quarter")
     assert "Limit how much write-ahead log" in lead
     assert alert not in lead

@@ -186,7 +186,7 @@ def _repeats(analysis: Analysis, period: Period) -> Iterator[Finding]:
     promises = analysis.derived(follow_through)
     for repeat in analysis.derived(Archive).repeats:
         for step in repeat.recurrences:
-            owed = (promises.of(one.action) for one in step.undone)
+            owed = (promises.of(action) for action in step.undone)
             if promise := next((one for one in owed if one in promises.unsettled), None):
                 finding = _promised(period, promise)
                 again = f"{_quoted(step.later.subject or step.later.title)} of {day(step.later.date)}"

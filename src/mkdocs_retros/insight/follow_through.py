@@ -1,7 +1,7 @@
 """Promises by fate. Every count of promises on any page comes from `follow_through`."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -10,8 +10,7 @@ from typing import Literal, get_args
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import Record, newest_first
 from mkdocs_retros.link.actions.fates import SETTLED
-from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Fate, Place
+from mkdocs_retros.model.entries import Action, Place
 
 ActionRecord = Record[Action]
 
@@ -27,8 +26,6 @@ STANDING_NAMES: dict[Standing, str] = {
     "unknown": "Not stated",
     "done": "Done",
 }
-UNDONE = STANDINGS[: STANDINGS.index("unknown")]  # something says so; silence says nothing
-UNSETTLED: tuple[Fate, ...] = ("not-done", "partly", "open")
 # With fewer, one promise moves the share by more than ten points.
 FEWEST_FOR_A_SHARE = 10
 
@@ -65,13 +62,19 @@ class Promise:
         """Whether more is known than that it was open on the day that it was promised."""
         return self.standing != "unknown" and (self.standing, self.last.entry.basis) != ("open", "own")
 
+    def was_undone_on(self, day: str) -> bool:
+        """Whether it was dropped, is open in the tracker, or was made again or found unfinished on or after a day."""
+        if self.standing == "dropped" or (self.standing == "open" and self.last.entry.settled_by):
+            return True
+        days = [record.date for record in self.made[1:]] + ([] if self.standing == "done" else [self.as_of])
+        return any(stated and stated >= day for stated in days)
+
 
 @dataclass(frozen=True)
 class FollowThrough:
     """Some promises, the latest first, and their counts. The actions page has one row for each."""
 
     promises: Sequence[Promise]
-    again: Mapping[Place, Sequence[ActionRecord]]  # the later actions that repeat each
 
     @cached_property
     def counts(self) -> Counter[Standing]:
@@ -104,7 +107,7 @@ class FollowThrough:
 
     def where(self, was_made_in: Callable[[ActionRecord], object]) -> "FollowThrough":
         """The same for a part, such as a period, by where each promise was last made."""
-        return FollowThrough([promise for promise in self.promises if was_made_in(promise.last)], self.again)
+        return FollowThrough([promise for promise in self.promises if was_made_in(promise.last)])
 
     def of(self, action: Action) -> Promise:
         """The promise of which an action is one wording."""
@@ -118,65 +121,12 @@ class FollowThrough:
 def follow_through(analysis: Analysis) -> FollowThrough:
     """Ask for it as `analysis.derived(follow_through)`."""
     actions = analysis.ledger.actions
-    again = defaultdict(list)
+    promises: dict[ActionRecord, list[ActionRecord]] = {}  # by the last time that each was made
+    at: dict[Place, ActionRecord] = {}
     for action in actions:
-        for place in action.entry.repeats:
-            again[place].append(action)
-    by_last = {promise.last: promise for promise in _promises(actions, again)}
-    return FollowThrough([by_last[action] for action in newest_first(actions) if action in by_last], dict(again))
-
-
-def _promises(actions: Sequence[ActionRecord], again: Mapping[Place, Sequence[ActionRecord]]) -> Iterator[Promise]:
-    last_of: dict[ActionRecord, ActionRecord] = {}
-    for action in reversed(actions):
-        later = [other for other in again.get(action.place, ()) if other in last_of and _goes_on(action, other)]
-        last_of[action] = last_of[later[-1]] if later else action
-    made = defaultdict(list)
-    for action in actions:
-        made[last_of[action]].append(action)
-    return (Promise(tuple(records)) for records in made.values())
-
-
-def _goes_on(earlier: ActionRecord, later: ActionRecord) -> bool:
-    """What turns out to have been done before it was asked for once more was another promise."""
-    return earlier.entry.status not in SETTLED or earlier.entry.status == later.entry.status
-
-
-@dataclass(frozen=True)
-class JudgedAction:
-    """An action, its standing, and where and when that was stated."""
-
-    document: Document
-    action: Action
-    standing: Standing
-    evidence: Place | None
-    as_of: str | None
-
-    def was_undone_on(self, day: str) -> bool:
-        """Whether it was dropped, is open in the tracker, or was said on or after that day to be unfinished."""
-        is_lasting = self.standing == "dropped" or self.action.settled_by is not None
-        return self.standing in UNDONE and (is_lasting or (self.as_of or "") >= day)
-
-
-class Standings:
-    """The standing of single actions. Ask for it as `analysis.derived(Standings)`."""
-
-    def __init__(self, analysis: Analysis) -> None:
-        self._follow_through = analysis.derived(follow_through)
-
-    def of(self, document: Document, action: Action) -> Standing:
-        """That of its promise."""
-        return self._follow_through.of(action).standing
-
-    def today(self, document: Document, action: Action) -> JudgedAction:
-        """By the latest that is known of its promise."""
-        promise = self._follow_through.of(action)
-        evidence = promise.last.place if promise.standing == "promised-again" else promise.last.entry.evidence
-        return JudgedAction(document, action, promise.standing, evidence, promise.as_of)
-
-    def on(self, day: str | None, document: Document, action: Action) -> JudgedAction:
-        """Whatever became of it in the end, it was not done by a day on or after which it was promised again."""
-        for record in self._follow_through.of(action).made:
-            if day and record.date and record.date >= day and record.entry is not action:
-                return JudgedAction(document, action, "promised-again", record.place, record.date)
-        return self.today(document, action)
+        earlier = at.get(action.entry.repeats[-1]) if action.entry.repeats else None
+        # A reader may find that it was done before it was asked for once more. Then that was another promise.
+        goes_on = earlier and (earlier.entry.status not in SETTLED or earlier.entry.status == action.entry.status)
+        promises[action] = [*(promises.pop(earlier, ()) if earlier and goes_on else ()), action]
+        at[action.place] = action
+    return FollowThrough([Promise(tuple(promises[last])) for last in newest_first(actions) if last in promises])

@@ -6,7 +6,7 @@ from functools import cached_property
 from statistics import median
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.follow_through import Standings
+from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.incidents.occurrences import Occurrence, occurrences
 from mkdocs_retros.insight.incidents.repeats import Repeat, repeat_incidents
 from mkdocs_retros.insight.trends import Period
@@ -49,7 +49,7 @@ class Archive:
 
     def __init__(self, analysis: Analysis) -> None:
         self.incidents = occurrences(analysis.ledger.retros)
-        self.standings = analysis.derived(Standings)
+        self.promises = analysis.derived(follow_through)
         self.in_file: dict[str, list[Occurrence]] = {}
         for one in self.incidents:
             self.in_file.setdefault(one.document.path, []).append(one)
@@ -71,7 +71,7 @@ class Archive:
     @cached_property
     def repeats(self) -> list[Repeat]:
         """The groups of incidents that read like one outage."""
-        return repeat_incidents(self.incidents, self.standings)
+        return repeat_incidents(self.incidents, self.promises)
 
     @cached_property
     def repeat_of(self) -> dict[Occurrence, Repeat]:

@@ -8,9 +8,9 @@ from datetime import date
 from functools import cached_property
 from itertools import pairwise
 
-from mkdocs_retros.insight.follow_through import STANDINGS, JudgedAction, Standings
+from mkdocs_retros.insight.follow_through import FollowThrough
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.model.entries import Place
+from mkdocs_retros.model.entries import Action, Place
 from mkdocs_retros.text.clusters import cluster
 from mkdocs_retros.text.dates import MONTH_NUMBERS
 from mkdocs_retros.text.index import Index, Vector, blend, total, typical_first
@@ -29,11 +29,11 @@ URL = re.compile(r"https?://\S+")
 
 @dataclass(frozen=True)
 class Recurrence:
-    """An incident beside the last one like it."""
+    """An incident beside an earlier one."""
 
     earlier: Occurrence
     later: Occurrence
-    promises: tuple[JudgedAction, ...]  # those of the earlier one, the undone first
+    promises: FollowThrough
 
     @property
     def days(self) -> int | None:
@@ -50,13 +50,11 @@ class Recurrence:
         return self.days == 0 or is_running
 
     @property
-    def undone(self) -> tuple[JudgedAction, ...]:
-        """The promises that are known not to have been kept by then. A box that nobody ticked does not show that."""
-        if self.days is None:
-            return ()  # with no dates, neither incident is known to be the earlier
-        if self._overlap:
-            return ()  # nothing had been promised yet
-        return tuple(promise for promise in self.promises if promise.was_undone_on(self.later.date or ""))
+    def undone(self) -> tuple[Action, ...]:
+        """The earlier one's actions that are known not to have been done by then. An unticked box does not show it."""
+        if self.days is None or not self.later.date or self._overlap:
+            return ()  # neither is known to be the earlier, or nothing had been promised yet
+        return tuple(one for one in self.earlier.actions if self.promises.of(one).was_undone_on(self.later.date))
 
 
 @dataclass(frozen=True)
@@ -107,7 +105,7 @@ class IncidentWords:
         return tuple(spelling[term] for term in ranked[:most])
 
 
-def repeat_incidents(incidents: Sequence[Occurrence], standings: Standings) -> list[Repeat]:
+def repeat_incidents(incidents: Sequence[Occurrence], promises: FollowThrough) -> list[Repeat]:
     """The groups among these incidents, which come oldest first. The largest and then the latest group leads."""
     if len(incidents) < 2:
         return []
@@ -117,24 +115,18 @@ def repeat_incidents(incidents: Sequence[Occurrence], standings: Standings) -> l
     for members in sorted(groups, key=lambda members: (-len(members), -members[-1])):
         group = tuple(incidents[index] for index in members)
         words = likeness.shared_words(members, SHARED_WORDS)
-        steps = tuple(recurrence(earlier, later, standings) for earlier, later in pairwise(group))
+        steps = tuple(Recurrence(earlier, later, promises) for earlier, later in pairwise(group))
         repeats.append(Repeat(_name(likeness, members), group, words, steps))
     return repeats
 
 
-def unkept(incidents: Sequence[Occurrence], repeats: Sequence[Repeat], standings: Standings) -> list[Recurrence]:
+def unkept(incidents: Sequence[Occurrence], repeats: Sequence[Repeat], promises: FollowThrough) -> list[Recurrence]:
     """Each incident with a promise that was undone at a later one, which is like it or made that promise again."""
     at = {Place(one.document.path, action.line): one for one in incidents for action in one.actions}
     pairs = [(step.earlier, step.later) for repeat in repeats for step in repeat.recurrences]
     pairs += [(at[a.repeats[-1]], one) for one in incidents for a in one.actions if a.repeats and a.repeats[-1] in at]
-    steps = (recurrence(earlier, later, standings) for earlier, later in dict.fromkeys(pairs))
+    steps = (Recurrence(earlier, later, promises) for earlier, later in dict.fromkeys(pairs))
     return sorted((step for step in steps if step.undone), key=lambda step: step.later.order, reverse=True)
-
-
-def recurrence(earlier: Occurrence, later: Occurrence, standings: Standings) -> Recurrence:
-    """How the promises of one incident stood when the other came."""
-    promises = [standings.on(later.date, earlier.document, action) for action in earlier.actions]
-    return Recurrence(earlier, later, tuple(sorted(promises, key=lambda one: STANDINGS.index(one.standing))))
 
 
 def _name(likeness: IncidentWords, members: list[int]) -> str:

@@ -31,7 +31,6 @@ class Row:
     """A promise in the list, as it was last made."""
 
     action: ActionView
-    date: str | None
     age: int | None  # in days since it was first made, unless it is settled
     issue: Link | None
     retro: Link
@@ -93,7 +92,6 @@ def _row(site: Site, promise: Promise, marked: dict[str, set[Promise]]) -> Row:
     marks = [promise.standing, *(mark for mark, promises in marked.items() if promise in promises)]
     return Row(
         action=action_view(site, action),
-        date=action.date,
         age=max((site.today - date.fromisoformat(since)).days, 0) if since and not is_settled else None,
         issue=Link(f"Issue {number(issue)}", site.links.issue(issue)) if issue and issue.number else None,
         retro=Link(shorten(subject(action.document.title), LONGEST_TITLE), site.links.entry(action)),

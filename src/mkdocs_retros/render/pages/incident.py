@@ -5,16 +5,16 @@ from dataclasses import dataclass
 
 from mkdocs_retros.insight.incidents.archive import Archive, middle
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.incidents.repeats import recurrence
+from mkdocs_retros.insight.incidents.repeats import Recurrence
 from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.incident import Event, MinutesSource
 from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.views.actions import ActionView, action_views
 from mkdocs_retros.render.views.common import Link, headings_over
 from mkdocs_retros.render.views.incident_charts import Strip, strip
 from mkdocs_retros.render.views.incidents import KEY, FactCard, IncidentLine, incident_line
-from mkdocs_retros.render.views.promises import PromiseView, promise_view
 
 LONGEST_EVENT, LONGEST_CAUSE = 240, 400
 MOST_EVENTS, MOST_ALIKE = 200, 5
@@ -55,7 +55,7 @@ class Earlier:
     """An earlier incident like this one, and what was promised after it."""
 
     incident: IncidentLine
-    promises: tuple[PromiseView, ...]
+    promises: tuple[ActionView, ...]
     undone: int
 
 
@@ -72,7 +72,7 @@ class AccountView:
     events: tuple[EventView, ...]
     more_events: int
     causes: tuple[CauseView, ...]
-    actions: tuple[PromiseView, ...]
+    actions: tuple[ActionView, ...]
     earlier: tuple[Earlier, ...]
     later: tuple[IncidentLine, ...]
     shared_words: tuple[str, ...]
@@ -115,7 +115,7 @@ def _account(site: Site, one: Occurrence, id: str) -> AccountView:
         events=tuple(_events(events[:MOST_EVENTS], with_zones=len(zones) > 1)),
         more_events=max(len(events) - MOST_EVENTS, 0),
         causes=tuple(_causes(site, one)),
-        actions=tuple(promise_view(site, archive.standings.today(one.document, action)) for action in one.actions),
+        actions=action_views(site, one.actions),
         earlier=tuple(_earlier(site, one, earlier) for earlier in before),
         later=tuple(incident_line(site, other) for other in after),
         shared_words=repeat.shared_words if repeat else (),
@@ -123,9 +123,8 @@ def _account(site: Site, one: Occurrence, id: str) -> AccountView:
 
 
 def _earlier(site: Site, one: Occurrence, earlier: Occurrence) -> Earlier:
-    step = recurrence(earlier, one, site.derived(Archive).standings)
-    promises = tuple(promise_view(site, promise) for promise in step.promises)
-    return Earlier(incident_line(site, earlier), promises, len(step.undone))
+    undone = Recurrence(earlier, one, site.derived(Archive).promises).undone
+    return Earlier(incident_line(site, earlier), action_views(site, earlier.actions), len(undone))
 
 
 def _figures(site: Site, one: Occurrence) -> Iterator[FactCard]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from mkdocs_retros.insight.follow_through import STANDINGS, follow_through
+from mkdocs_retros.insight.follow_through import FollowThrough, follow_through
 from mkdocs_retros.insight.incidents.archive import Archive, RecurringCause, middle
 from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.incidents.repeats import Recurrence, Repeat
+from mkdocs_retros.insight.incidents.repeats import Recurrence, Repeat, unkept
 from mkdocs_retros.insight.trends import History, all_time, history
 from mkdocs_retros.insight.wording import count, duration, shorten
 from mkdocs_retros.model.body import Heading
@@ -14,7 +14,8 @@ from mkdocs_retros.render.charts import Columns, period_names
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
-from mkdocs_retros.render.views.common import Link, Tab, headings_over, offered
+from mkdocs_retros.render.views.actions import ActionView, action_views, fates_phrase
+from mkdocs_retros.render.views.common import Badge, Link, Tab, headings_over, offered
 from mkdocs_retros.render.views.incident_charts import Spread
 from mkdocs_retros.render.views.incidents import (
     KEY,
@@ -28,7 +29,6 @@ from mkdocs_retros.render.views.incidents import (
     recoveries,
     table_href,
 )
-from mkdocs_retros.render.views.promises import PromiseView, promise_view, standings_phrase
 
 __all__ = ["KEY", "pages"]
 
@@ -44,7 +44,7 @@ class RecurrenceView:
     """An incident, what was promised after it, and how long it was until the next one like it."""
 
     incident: IncidentLine
-    promises: tuple[PromiseView, ...]
+    promises: tuple[ActionView, ...]
     tally: str
     interval: str
     again: IncidentLine
@@ -173,17 +173,15 @@ def _view(
 def _patterns(site: Site, quarters: History) -> Patterns:
     archive, every = site.derived(Archive), site.derived(follow_through)
     promises = every.where(lambda action: action.document.incident).promises
-    unkept = [step for repeat in archive.repeats for step in repeat.recurrences if step.undone]
-    unkept.sort(key=lambda step: step.later.order, reverse=True)
-    unkept.sort(key=lambda step: STANDINGS.index(step.undone[0].standing))
+    steps = unkept(archive.incidents, archive.repeats, every)
     return Patterns(
         by_quarter=incidents_chart(site, quarters),
         undated=sum(not one.date for one in archive.incidents),
-        unkept=tuple(_step(site, replace(step, promises=step.undone)) for step in unkept[:MOST_UNKEPT]),
-        more_unkept=len(unkept[MOST_UNKEPT:]),
+        unkept=tuple(_unkept(site, step) for step in steps[:MOST_UNKEPT]),
+        more_unkept=len(steps[MOST_UNKEPT:]),
         repeats=tuple(_repeat(site, repeat, n) for n, repeat in enumerate(archive.repeats[:MOST_REPEATS], 1)),
         more_repeats=len(archive.repeats[MOST_REPEATS:]),
-        unfolded=sum(len(step.promises) for one in archive.repeats for step in one.recurrences) <= MOST_UNFOLDED,
+        unfolded=sum(len(step.earlier.actions) for one in archive.repeats for step in one.recurrences) <= MOST_UNFOLDED,
         causes=tuple(_cause(site, cause) for cause in archive.causes[:MOST_CAUSES]),
         more_causes=len(archive.causes[MOST_CAUSES:]),
         follow_through=promises_chart(site, quarters) if site.ledger.is_of_incidents else None,
@@ -215,14 +213,20 @@ def _is_a_repeat(site: Site, one: Occurrence) -> bool:
 
 
 def _step(site: Site, step: Recurrence) -> RecurrenceView:
-    standings = [promise.standing for promise in step.promises]
     return RecurrenceView(
         incident=incident_line(site, step.earlier),
-        promises=tuple(promise_view(site, promise) for promise in step.promises),
-        tally="outcome not stated" if set(standings) == {"unknown"} else standings_phrase(standings),
+        promises=action_views(site, step.earlier.actions),
+        tally=fates_phrase(FollowThrough([step.promises.of(action) for action in step.earlier.actions])),
         interval=_interval(step.days),
         again=incident_line(site, step.later),
     )
+
+
+def _unkept(site: Site, step: Recurrence) -> RecurrenceView:
+    """As they stood at the later incident, whatever became of them since."""
+    then = Badge("not-done", "Not done then")
+    undone = (replace(view, badge=then, as_of=None, is_decided=False) for view in action_views(site, step.undone))
+    return replace(_step(site, step), promises=tuple(undone))
 
 
 def _interval(days: int | None) -> str:
@@ -278,7 +282,7 @@ def _row(site: Site, one: Occurrence, severities: Severities, repeat: str) -> Ro
 
 def _toc(view: Patterns) -> Iterator[Heading]:
     return headings_over(
-        ("rt-unkept", "Not done, and it happened again", view.unkept),
+        ("rt-unkept", "Not done by the next incident", view.unkept),
         ("rt-quarters", "By quarter", view.by_quarter),
         ("rt-recovery", "Time to recover", True),
         ("rt-repeats", "Repeat incidents", view.repeats),

@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight.agenda import Agenda, Raised, is_a_meeting
-from mkdocs_retros.insight.follow_through import STANDINGS, ActionRecord, Promise, Standings
+from mkdocs_retros.insight.follow_through import STANDINGS, Promise
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.wording import count, day, shorten
 from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.views.actions import headline
+from mkdocs_retros.render.views.actions import ActionView, action_view, fates_phrase
 from mkdocs_retros.render.views.common import Badge, Link, headings_over
-from mkdocs_retros.render.views.promises import PromiseView, promise_view, standings_phrase
 
 KEY = "next-retro/"
 MOST_PROMISES, FEWEST_EARLIER, MOST_LAST = 18, 8, 12
@@ -20,16 +19,6 @@ MOST_TWICE, MOST_RAISED, MOST_STOPPED = 5, 5, 4
 TO_ANSWER = Badge("open", "To answer")
 RETROS_DRAWN = 10
 LONGEST_QUOTE, LONGEST_NAME, LONGEST_TOPIC = 130, 70, 100
-
-
-@dataclass(frozen=True)
-class PromiseLine:
-    """A promise in one or two lines, with the retros that made it."""
-
-    promise: PromiseView
-    text: str
-    times: int
-    made: tuple[Link, ...]  # the first and the last
 
 
 @dataclass(frozen=True)
@@ -53,10 +42,10 @@ class NextRetroView:
     drawn: int
     record: str  # what became of the promises that have had a retro to be answered in
     promised_in: Link | None
-    promised: tuple[PromiseLine, ...]
-    earlier: tuple[PromiseLine, ...]
+    promised: tuple[ActionView, ...]
+    earlier: tuple[ActionView, ...]
     more_promises: int
-    twice: tuple[PromiseLine, ...]
+    twice: tuple[ActionView, ...]
     more_twice: int
     raised: tuple[RaisedTheme, ...]
     more_raised: int
@@ -117,23 +106,13 @@ def _record(agenda: Agenda) -> str:
     before = agenda.promises.where(lambda action: action.review is not agenda.retros[-1])
     if not any(promise.is_followed_up for promise in before.promises):
         return ""
-    fates = standings_phrase(before.counts.elements())
-    return f"Of {count(len(before.promises), 'action')} last promised in the retros before it: {fates}."
+    return f"Of {count(len(before.promises), 'action')} last promised in the retros before it: {fates_phrase(before)}."
 
 
-def _line(site: Site, promise: Promise) -> PromiseLine:
-    action, text = promise.last, headline(promise.last.entry)
-    view = promise_view(site, site.derived(Standings).today(action.document, action.entry))
-    if promise.standing == "unknown" and action.review is site.derived(Agenda).retros[-1]:
-        view = replace(view, badge=TO_ANSWER)
-    owner = action.entry.owner
-    view = replace(view, owner=owner if owner and owner not in text else None)
-    return PromiseLine(view, text, promise.times, (_when(site, promise.made[0]), _when(site, action)))
-
-
-def _when(site: Site, action: ActionRecord) -> Link:
-    name = _retro(site, action.review).text
-    return Link(day(action.date) if action.date else name, site.links.entry(action), name)
+def _line(site: Site, promise: Promise) -> ActionView:
+    view = action_view(site, promise.last)
+    is_due = promise.standing == "unknown" and promise.last.review is site.derived(Agenda).retros[-1]
+    return replace(view, badge=TO_ANSWER) if is_due else view
 
 
 def _topic(site: Site, agenda: Agenda, raised: Raised) -> RaisedTheme:

@@ -1,6 +1,7 @@
 """Promises and actions, with their fate, its date and the way to its evidence. `parts/actions.html` draws them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from markupsafe import Markup
@@ -48,11 +49,13 @@ class ActionView:
     badge: Badge
     as_of: str | None
     headline: Link
+    date: str | None  # of its retro
     html: Markup
     owner: str | None
     due: str | None
     evidence: Evidence | None
     times: int
+    is_decided: bool  # by a reader
     before: tuple[Link, ...]  # the latest places where it was promised before
     again: Link | None  # where it was promised last
 
@@ -84,18 +87,30 @@ def action_view(site: Site, action: ActionRecord) -> ActionView:
     return ActionView(
         badge=BADGES[promise.standing],
         as_of=promise.as_of,
-        headline=Link(headline(entry), site.links.entry(action)),
+        headline=Link(_headline(entry), site.links.entry(action)),
+        date=action.date,
         html=site.prose(entry.html, action.document),
         owner=entry.owner,
         due=entry.due,
         evidence=_evidence(site, promise),
         times=promise.times,
+        is_decided=promise.last.entry.basis == "reader",
         before=tuple(_promised_in(site, record) for record in earlier[-MOST_OTHER_TIMES:]),
         again=None if action is promise.last else _promised_in(site, promise.last),
     )
 
 
-def headline(action: Action) -> str:
+def action_views(site: Site, actions: Iterable[Action]) -> tuple[ActionView, ...]:
+    """For the macro `promises`."""
+    return tuple(action_view(site, site.record(action)) for action in actions)
+
+
+def fates_phrase(promises: FollowThrough) -> str:
+    """As in "2 done, 1 dropped, 3 not stated"."""
+    return ", ".join(f"{n:,} {STANDING_NAMES[one].lower()}" for one in BAR_ORDER if (n := promises.counts[one]))
+
+
+def _headline(action: Action) -> str:
     """An action without its details: its opening words in bold, or else its title."""
     bold = action.html.partition("</strong>")[0] if action.html.startswith("<p><strong>") else ""
     texts = (text.rstrip(":") for text in (plain_text(bold, ""), action.title))
