@@ -31,7 +31,7 @@ LISTS = {
         "That may be because the rule works, so read it before you delete it.",
     ),
     "broken": (
-        "Broken since it was written",
+        "Broken again since it was written",
         "Writing it down did not stop it, so consider a lint rule, a hook or a test. "
         "The latest breach comes first. Each is suggested by wording: the item quotes the rule, or admits to it.",
     ),
@@ -117,7 +117,6 @@ class RulesView:
     growth: Growth | None
     unlogged: int  # files that `growth` leaves out, since git has no version of them
     from_retros: int
-    has_history: bool
     cuts: tuple[RuleList, ...]
     saves: int
     broken: RuleList | None
@@ -182,7 +181,6 @@ class _RulePages:
             growth=self._growth(self._words),
             unlogged=sum(not file.edits for file in present),
             from_retros=sum(file.from_retros for file in self.files),
-            has_history=any(one.rule.added for one in self._audit.rules),
             cuts=tuple(_rule_list(id, rules) for id, rules in self._cuts.items()),
             saves=self._saves,
             broken=self._breaches("")[0] if self._broken else None,
