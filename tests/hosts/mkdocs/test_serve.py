@@ -6,6 +6,7 @@ import signal
 import socket
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from urllib.parse import quote
@@ -172,3 +173,19 @@ def test_a_plugin_that_cannot_take_a_page_after_the_build_gets_whole_builds(repo
         sees("/retros/issues/12/", "Pooled")
         repo.write({"retro/0012-a.md": retro(friction=["`other` — a walrus."])})
         assert "Pooled" in sees("/retros/issues/12/", "a walrus")
+
+
+def test_a_fault_in_a_template_is_reported_with_its_line_and_the_page_comes_once_it_is_mended(repo):
+    repo.write({"retro/0012-a.md": retro(), "own/retros/issue.html": "<h1>First</h1>"})
+    repo.configure(theme={"name": "material", "font": False, "custom_dir": "own"})
+    log = repo.root / "log.txt"
+    with serving(repo, "mkdocs", "serve") as sees, ThreadPoolExecutor(1) as tab:
+        epoch = RELOADER.search(sees("/retros/issues/12/", "First"))[1]
+        repo.write({"own/retros/issue.html": "<h1>\n{{ title | no_such_filter }}</h1>"})
+        sees(f"/livereload/{epoch}/1")
+        waiting = tab.submit(sees, "/retros/issues/12/", "Mended")
+        while "An error happened" not in log.read_text() and not waiting.done():
+            time.sleep(0.05)
+        repo.write({"own/retros/issue.html": "<h1>Mended</h1>"})
+        waiting.result()
+    assert "issue.html:2" in log.read_text()
