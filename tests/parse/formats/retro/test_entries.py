@@ -96,3 +96,14 @@ def test_a_label_may_open_a_paragraph_or_be_a_bullet_or_a_cell(body):
 def test_an_action_may_be_tagged_under_what_gave_rise_to_it():
     read = document("# Retro\n## Went wrong\n- Late\n  - Why?\n    - **[Action Item]** Leave earlier\n")
     assert [action.text for action in read.actions] == ["Leave earlier"]
+
+
+@pytest.mark.parametrize(
+    ("body", "count"),
+    [
+        ("- Deferred to May:\n  - Move the ferry tables to the new host\n  - Sell season tickets on the web too", 2),
+        ("- Update the docs:\n  - The README\n  - The API", 1),
+    ],
+)
+def test_a_bullet_that_leads_into_whole_actions_is_their_group(body, count):
+    assert len(document(f"# Retro\n## Action items\n{body}\n").actions) == count

@@ -175,7 +175,9 @@ def _ungrouped(entry: Entry) -> list[Entry]:
     if not entry.children or entry.checked is not None or any(_is_detail(child.text) for child in entry.children):
         return [entry]
     name = REMARK.split(entry.title)[0].strip(" :：")
-    if only(name, "group_names") or (_word_count(name) == 1 and name.isascii()):
+    # "Deferred to May:" leads into whole actions, and "Update the docs:" into the few words of each part.
+    leads_in = entry.title.endswith(":") and all(len(c.text.split()) > MOST_WORDS_IN_A_LABEL for c in entry.children)
+    if leads_in or only(name, "group_names") or (_word_count(name) == 1 and name.isascii()):
         return [action for child in entry.children for action in _ungrouped(child)]
     return [entry]
 
