@@ -12,10 +12,12 @@ LINK = re.compile(r"<a\s([^>]*)>(.*?)</a>", re.DOTALL)
 ATTRIBUTE, TAG = re.compile(r'([\w:]+)="([^"]*)"'), re.compile(r"<[^>]*>")
 # the "1,200" of "All 1,200 items", and no part of "0.49", "85%", "#12", "Q2 2026" or "3 Mar"
 COUNT = re.compile(
-    r"(?<![\w.#’])(?<!Q\d )\d[\d,]*(?![\w.%]|\s(?:min|h|d|days|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b)"
+    r"(?<![\w.#’])(?!20\d\d\b)\d[\d,]*(?![\w.%]|\s(?:min|h|d|days|Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b)"
 )
 # a median, whose other numbers are no counts either
 LENGTH_OF_TIME = re.compile(r"\d+ (?:min|h|d)\b")
+# What marks a row, on the kinds of list that have no filter.
+PLAIN_ROWS = {"lenses": '<li class="rt-entry"', "timeline": 'class="rt-when"', "themes": 'class="rt-theme-name"'}
 ROWS_OF_EACH = """async (queries) => {
   const found = [];
   for (const query of queries) {
@@ -40,25 +42,26 @@ def counted_links(url, folder):
             listed, text = target._replace(query="", fragment="").geturl(), unescape(TAG.sub(" ", inner))
             found = COUNT.search(text) or COUNT.search(values.get("title", ""))
             is_to_the_list = target.fragment in ("", "all", "rt-all")
-            if (
-                found
-                and is_to_the_list
-                and 'class="rt-count' in pages.get(listed, "")
-                and not LENGTH_OF_TIME.search(text)
-            ):
+            if found and is_to_the_list and listed in pages and not LENGTH_OF_TIME.search(text):
                 lists[listed][target.query].add((int(found[0].replace(",", "")), address))
-    return lists
+    return pages, lists
 
 
 def test_every_counted_link_on_every_page_opens_that_many_rows(visit, example):
-    lists, wrong = counted_links(*example), []
-    page = visit(example[0])
+    (pages, lists), page, wrong, followed = counted_links(*example), visit(example[0]), [], set()
     for listed, queries in lists.items():
-        page.goto(listed)
-        expect(page.locator(".rt-filters")).to_be_visible()
-        for (query, links), rows in zip(queries.items(), page.evaluate(ROWS_OF_EACH, list(queries)), strict=True):
-            wrong += [(where, number, listed, query, rows) for number, where in links if int(rows.split()[0]) != number]
+        kind, html = listed.split("/retros/")[1].partition("/")[0], pages[listed]
+        if 'class="rt-count' in html:
+            page.goto(listed)
+            expect(page.locator(".rt-filters")).to_be_visible()
+            found = [int(text.split()[0]) for text in page.evaluate(ROWS_OF_EACH, list(queries))]
+        elif kind in PLAIN_ROWS and PLAIN_ROWS[kind] in html:
+            found = [html.count(PLAIN_ROWS[kind])]
+        else:
+            continue  # one document, issue or rule, whose name may hold a number
+        followed.add(kind)
+        for (query, links), rows in zip(queries.items(), found, strict=True):
+            wrong += [(where, number, listed, query, rows) for number, where in links if rows != number]
     assert not wrong, "\n".join(map(str, wrong))
-    followed = {listed.split("/retros/")[1] for listed in lists}
-    assert followed >= {"explore/", "reviewed/", "files/", "actions/", "incidents/", "incidents/2026-q2/"}
+    assert followed >= {"explore", "reviewed", "files", "actions", "incidents", *PLAIN_ROWS}
     assert sum(map(len, lists.values())) > 100

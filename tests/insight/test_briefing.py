@@ -45,6 +45,15 @@ def test_costly_and_recurring_comes_before_frequent_and_trivial_and_what_is_decl
     assert "no fix found in the retros" in first.response
 
 
+@pytest.mark.parametrize(("silent", "first"), [(4, ["Oil the winch."]), (5, [])])
+def test_a_promise_that_many_later_retros_no_longer_carry_is_not_the_first_thing_to_do(repo, silent, first):
+    for n in range(1, 3 + silent):
+        text = f"# Sprint {n} retro\n\nDate: 2026-03-0{n}\n\n## What went well\n\n- We paired.\n\n"
+        repo.write({f"retros/sprint-{n}.md": text + "## Action items\n\n- Oil the winch.\n" * (n < 3)})
+    analysis = analysis_of(repo)
+    assert [one.text for one in briefing(analysis, latest_period(analysis.ledger)).priorities] == first
+
+
 def test_an_old_month_does_not_tell_the_future(analysis):
     march = told(analysis, month_period(analysis.ledger, "2026-03"))
     assert ("no-change", "Flaky checkout") in march["recurring"]

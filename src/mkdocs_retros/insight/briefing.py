@@ -23,6 +23,8 @@ COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
 TRIVIAL, REPEATED_INCIDENT = 6, 15
 # A stage holds many problems, so it comes after any one of them that has this share of its cost.
 SHARE_OF_A_STAGE = 1 / 6
+# A promise that so many later retros no longer carry was more likely kept in silence than left undone.
+SILENT_RETROS = 5
 # A stage is named when it has this many of the period's costly items, and this share of them.
 FEWEST_IN_A_STAGE, STAGE_SHARE = 5, 1 / 3
 
@@ -76,8 +78,8 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
         themes = [analysis.themes.as_of(theme, period.end) for theme in themes]
     recurring = _most_urgent([finding for theme in themes for finding in _recurring(analysis, period, theme)])
     holding = [theme for theme in themes if theme.verdict and theme.verdict.kind == "holding"]
-    unsettled = analysis.derived(follow_through).unsettled
-    promised = _most_urgent([_promised(period, one) for one in unsettled if not is_past or period.holds(one.last.date)])
+    owed = [one for one in analysis.derived(follow_through).unsettled if not is_past or period.holds(one.last.date)]
+    promised = _most_urgent([_promised(analysis, period, one) for one in owed])
     worst = _costliest(analysis, period)
     topics = (
         Topic("cost", "What cost most", worst),
@@ -165,7 +167,7 @@ def _holding(theme: Theme) -> Finding:
     return Finding("holding", VERDICTS["holding"], evidence, theme.fixes[-1], theme, is_suggested=not theme.pinned)
 
 
-def _promised(period: Period, promise: Promise) -> Finding:
+def _promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     """One that was only open in its own retro asks for nothing yet, and an old one may since have been kept."""
     last, name = promise.last, STANDING_NAMES[promise.standing]
     evidence = f"Promised in {promise.times} retros, last" if promise.times > 1 else "Promised"
@@ -175,7 +177,9 @@ def _promised(period: Period, promise: Promise) -> Finding:
         evidence += f" {name} as of {day(promise.as_of)}."
         response = "No later word of it was found in the retros."
     firmness = promise.times + 2 * (promise.standing == "not-done")
-    is_pressing = promise.is_followed_up and _is_recent(period, promise.as_of)
+    latest = [one for one in analysis.ledger.all_reviews[-SILENT_RETROS:] if not one.document.incident]
+    silent = sum((one.date or "") > (promise.as_of or "") for one in latest)
+    is_pressing = promise.is_followed_up and _is_recent(period, promise.as_of) and silent < SILENT_RETROS
     urgency = is_pressing * TRIVIAL * firmness / (firmness + 2) / (1 if period.holds(promise.as_of) else 2)
     finding = Finding(promise.standing, name, evidence, last, response=response, urgency=urgency)
     return replace(finding, is_suggested=promise.times > 1)
@@ -188,7 +192,7 @@ def _repeats(analysis: Analysis, period: Period) -> Iterator[Finding]:
         for step in repeat.recurrences:
             owed = (promises.of(action) for action in step.undone)
             if promise := next((one for one in owed if one in promises.unsettled), None):
-                finding = _promised(period, promise)
+                finding = _promised(analysis, period, promise)
                 again = f"{_quoted(step.later.subject or step.later.title)} of {day(step.later.date)}"
                 evidence = f"Promised after the incident of {day(step.earlier.date)}. {again} reads like it."
                 urgency = REPEATED_INCIDENT if _is_recent(period, step.later.date) else 1

@@ -74,7 +74,8 @@ class Comparison:
         stated += f", against {self.previous.text} in {length} before."
         if self.latest.text == self.previous.text:
             return stated
-        return f"{stated} {'That gap could be' if self.direction == 'unclear' else 'That gap is too wide for'} chance."
+        chance = "Chance cannot be ruled out." if self.direction == "unclear" else "Chance seldom makes such a gap."
+        return f"{stated} {chance}"
 
 
 @dataclass(frozen=True)

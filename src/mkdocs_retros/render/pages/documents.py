@@ -107,7 +107,10 @@ def _view(site: Site, document: Document, diagnostics: Sequence[Diagnostic]) -> 
         subjects=tuple(document_link(site, linked.documents[path]) for path in subjects),
         package=Link(document.package, site.links.package(document.package)) if document.package else None,
         edit_url=linked.repository.edit_url(document.path) if linked.repository else None,
-        labels=tuple(chip(site, label, count) for label, count in charts.label_counts(labelled).most_common()),
+        labels=tuple(
+            chip(site, label, count, href=site.links.explore(label=label, text=f'"{document.path}"'))
+            for label, count in charts.label_counts(labelled).most_common()
+        ),
         doubts=tuple(diagnostic for diagnostic in diagnostics if diagnostic.code in SHOWN_CODES)[:MOST_DOUBTS],
         roadmap=roadmap_view(site, document) if document.steps else None,
         incident=incident_view(site, document) if document.incident else None,

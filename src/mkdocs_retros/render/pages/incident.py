@@ -13,8 +13,7 @@ from mkdocs_retros.model.incident import Event, MinutesSource
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.actions import ActionView, action_views
 from mkdocs_retros.render.views.common import Link, headings_over
-from mkdocs_retros.render.views.incident_charts import Strip, strip
-from mkdocs_retros.render.views.incidents import KEY, FactCard, IncidentLine, incident_line
+from mkdocs_retros.render.views.incidents import KEY, FactCard, IncidentLine, Strip, incident_line, strip
 
 LONGEST_EVENT, LONGEST_CAUSE = 240, 400
 MOST_EVENTS, MOST_ALIKE = 200, 5

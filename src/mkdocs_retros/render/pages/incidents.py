@@ -16,12 +16,12 @@ from mkdocs_retros.render.listing import Table, listing
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.views.actions import ActionView, action_views, fates_phrase
 from mkdocs_retros.render.views.common import Badge, Link, Tab, headings_over, offered
-from mkdocs_retros.render.views.incident_charts import Spread
 from mkdocs_retros.render.views.incidents import (
     KEY,
     FactCard,
     IncidentLine,
     Severities,
+    Spread,
     incident_line,
     incidents_chart,
     promises_chart,

@@ -34,6 +34,7 @@ class Overview:
 
     kinds: tuple[tuple[str, int], ...]
     span: tuple[str, str] | None
+    has_undated: bool
     errors: int
     gaps: tuple[str, ...]
     trend: TrendView | None
@@ -67,6 +68,7 @@ def _view(site: Site) -> Overview:
     return Overview(
         kinds=tuple((kind, kinds[kind]) for kind in ("retro", "plan", "roadmap") if kinds[kind]),
         span=site.ledger.span,
+        has_undated=not all(review.date for review in site.ledger.all_reviews),
         errors=len({diagnostic.path for diagnostic in corpus.diagnostics if diagnostic.severity == "error"}),
         gaps=reading_gaps(site)[:MOST_GAPS],
         trend=trend_view(site, review.trend) if kinds["retro"] else None,
