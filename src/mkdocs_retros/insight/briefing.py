@@ -143,7 +143,8 @@ def _recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Fin
     if theme.fixes and kind != "recurring" and not (theme.pinned and theme.fixes[1:]):
         urgency = min(urgency, 2) if kind else urgency / 2
     evidence = f"Raised in {retros_with(lately):,} of the {count(len(period.reviews), 'retro')}"
-    evidence += f" since {day(period.start)}" if period.start else ""
+    if period.start:
+        evidence += " of that period" if _is_past(analysis, period) else f" since {day(period.start)}"
     evidence += f", last on {day(lately[-1].date)}" if lately[-1].date else ""
     evidence += f"; it cost rework or worse in {retros_with(costly):,}." if costly else "."
     finding = Finding(kind or "undated", VERDICTS[kind] if kind else "Recurs", evidence, lately[-1], theme)

@@ -75,7 +75,7 @@ def finding_view(site: Site, period: Period, finding: Finding) -> FindingView:
 
 def _more(site: Site, period: Period, topic: Topic) -> Link:
     """A number is that of the rows that the link opens."""
-    if topic.id == "cost" and topic.findings[0].kind == "incident":
+    if topic.id == "cost" and topic.findings[-1].kind == "incident":
         return Link("The incidents", table_href(site, **period.dates))
     if topic.id == "cost":
         return Link(f"All {count(sum(map(is_costly, period.items)), 'costly item')}", costly_href(site, period))
