@@ -38,3 +38,26 @@ def test_a_roll_up_after_the_change_is_no_return(repo, analyse):
     files = [("retros/a.md", 2), ("retros/b.md", 9), ("retros/c.md", 16, "Retro", FIX), ("retros/summary.md", 23)]
     (theme,) = analyse(write(repo, *files)).themes.ranked
     assert (len(theme.items), theme.occasions, theme.verdict.kind) == (4, 3, "too-early")
+
+
+@pytest.mark.parametrize(("day", "is_theme"), [(10, False), (16, True)])
+def test_a_second_postmortem_on_the_next_day_tells_of_the_same_outage(repo, analyse, day, is_theme):
+    for number, held in enumerate((2, 9, day)):
+        report = f"# Postmortem: ramp\n\nDate: 2026-03-{held:02}\n\n## Impact\n\nNo ferry.\n\n## Root cause\n\n{JAM}\n"
+        repo.write({f"postmortems/pm-{number}.md": report})
+    assert bool(analyse(repo).themes.ranked) == is_theme
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "| Problem | Error type | Found during | Responsible group |\n|-|-|-|-|\n| {} | N/A | manual smoke run | core crew |",
+        "### {}\n\n**Observed symptom:** none.\n\n**Underlying mechanism found:** none.\n\n**Next step:** no.",
+        "- Tag: lost context. {}.",
+    ],
+)
+def test_the_names_of_columns_and_fields_make_no_theme(repo, analyse, entry):
+    for number, problem in enumerate(("Tabs leaked", "Gulls nested", "Fonts vanished", "Keys expired"), 1):
+        repo.write({f"retros/sprint-{number}.md": f"# Retro\n\n## What went wrong\n\n{entry.format(problem)}\n"})
+    analysis = analyse(repo)
+    assert (len(analysis.ledger.items), analysis.themes.ranked) == (4, [])

@@ -17,6 +17,11 @@ PRICES = "the cache served old prices"
         (f"{PRICES} to the whole shop; " + "and so on " * 20, f"{PRICES} to the whole shop"),
         ("The price fix went by mistake into the docs: commit.", "The price fix went by mistake into the docs: commit"),
         ("The call to wrap(... rest) lost an argument. Then more.", "The call to wrap(... rest) lost an argument"),
+        (f"W3-F3 — {PRICES}.", PRICES),
+        (
+            "The price list was updated on time, but the cache kept the old one.",
+            "The price list was updated on time, but the cache kept the old one",
+        ),
         ("word " * 60, ""),
     ],
 )

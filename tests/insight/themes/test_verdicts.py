@@ -30,7 +30,8 @@ def judged(history, analyse):
         ("x.x.x",
          "No fix found. Seen on 3 occasions, with no fix found in the retros up to 30 Mar 2026."),
         ("x.x..*..x.",
-         "Still recurring. Seen in 1 of the 4 retros since the change (6 Apr 2026), against 3 of 6 before."),
+         "Came back. Seen in 1 of 4 retros since the change (6 Apr 2026), against 3 of 6 before. "
+            "It was last seen on 27 Apr 2026."),
         ("x.x..*.....",
          "Too early. Not seen in the 5 retros since the change (6 Apr 2026), against 3 of 6 before."),
         ("x.*..*......",
@@ -51,7 +52,7 @@ def test_the_verdict_is_from_the_latest_change(judged, signs, sentence):
 def test_each_change_shows_what_followed_it_and_whether_it_was_removed(judged):
     _, theme = judged("*.x.*...")
     first, latest = theme.fixes
-    assert sequel_sentence(theme, first) == "Seen again in 2 of the 4 retros up to the next change."
+    assert sequel_sentence(theme, first) == "Seen again in 2 of 4 retros up to the next change."
     assert sequel_sentence(theme, latest) == "Not seen in the 3 retros since."
     removed = replace(latest, entry=replace(latest.entry, in_force=False))
     theme = replace(theme, verdict=replace(theme.verdict, change=removed))

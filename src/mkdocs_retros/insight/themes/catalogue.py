@@ -18,7 +18,7 @@ from mkdocs_retros.insight.themes.fixes import (
     without_declined,
     wordings_of,
 )
-from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of, opening_of
+from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, Counts, counts_of, opening_of, without_field_names
 from mkdocs_retros.insight.themes.occasions import Occasions
 from mkdocs_retros.insight.themes.sorting import Group, Seed, Sorting, Texts, sort_texts
 from mkdocs_retros.insight.themes.theme import Origin, RecentWeight, Theme, trend_of
@@ -168,14 +168,20 @@ class Themes:
 
     def _texts(self, ledger: Ledger) -> Texts:
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
-        items = tuple(item.entry.text[:LONGEST_TEXT] for item in self._items)
+        blocks = [first_block(item.entry) for item in self._items]
+        # A line break after a heading lets a field that follows it be seen as one.
+        texts = [
+            item.entry.text[:LONGEST_TEXT].replace(f"{block} ", f"{block}\n", 1)
+            for item, block in zip(self._items, blocks, strict=True)
+        ]
+        items = tuple(text.replace("\n", " ") for text in without_field_names(texts))
         return Texts(
             language=language_of(items),
             items=items,
             item_retros=tuple(numbers[item.review] for item in self._items),
-            first_blocks=tuple(first_block(item.entry) for item in self._items),
+            first_blocks=tuple(blocks),
             item_occasions=tuple(self._occasions.of_item[item] for item in self._items),
-            changes=tuple(text[:LONGEST_TEXT] for _, text in self._wordings),
+            changes=tuple(without_field_names([text[:LONGEST_TEXT] for _, text in self._wordings])),
             change_retros=tuple(numbers[fix.review] for fix in self._fixes),
             proposals=tuple(text[:LONGEST_TEXT] for _, text in self._proposals),
             proposal_retros=tuple(numbers[fix.review] for fix, _ in self._proposals),

@@ -154,8 +154,10 @@ def declined_fixes(ledger: Ledger) -> list[Fix]:
 
 
 def proposals_in(declined: Change) -> list[str]:
-    """The words of each proposal that a declined fix lists."""
-    return LIST_BREAK.split(DECLINES.sub(" ", declined.text))
+    """The words of each proposal that a declined fix lists. "Rejected" would be like any theme of rejected things."""
+    verbs = {word for phrase in tables()["declining"]["has"] for word in phrase.split()}
+    parts = LIST_BREAK.split(DECLINES.sub(" ", declined.text))
+    return [" ".join("/" if word.lower() in verbs else word for word in part.split()) for part in parts]
 
 
 def without_declined(text: str) -> str:

@@ -6,10 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, lru_cache
 
+from mkdocs_retros.text.fields import named_values
 from mkdocs_retros.text.index import UNSEEN_TEXTS, Index, Vector, dot, total
 from mkdocs_retros.text.sentences import SENTENCE_BREAK, first_sentence
 from mkdocs_retros.text.terms import Word, listed, stem, words
-from mkdocs_retros.text.vocabulary import tables
+from mkdocs_retros.text.vocabulary import any_of, tables
 
 Counts = dict[str, float]
 
@@ -19,11 +20,15 @@ OPENING, PAIR, PART, GENERIC_WORD = 1.5, 0.3, 0.25, 0.5
 # A word in two items is no surer a sign than one in ten, so rarity stops growing below a share of the items.
 RAREST_SHARE, RAREST_COUNT = 1 / 45, 12
 SYNONYM_MARK = "~"
+# A name that so many entries have is a field's. A cell this short is an owner or a grade, and no account of a problem.
+FEWEST_WITH_A_FIELD, LONGEST_CELL = 3, 20
 
 # "Impact: …" to the end of its sentence, "(user-caught)", a URL, a commit, and the evidence that a generator lists
 NOT_THE_SUBJECT = re.compile(
     r"\b(?:Impact|Evidence):.*?(?:\.(?= )|$)|(?i:\b\w+-(?:caught|identified))|https?://\S+|\b(?=\w*\d)[0-9a-f]{7,40}\b"
 )
+# "Tag: lost context", "Error type: N/A": a class of problems, and no one of them
+CATEGORY = re.compile(rf"(?i)(?<!\w)(?:{any_of('theme', 'categories')}): [^.·(—\n]{{0,40}}(?=[.·(—\n]|$)")
 # the folders of "packages/shop/src/queue.ts", which are the same in every path of a package
 FOLDERS = re.compile(r"(?<![\w.@/…-])[\w.@…-]{0,60}+/(?:[\w.@…-]{1,60}+/)+")
 
@@ -32,6 +37,23 @@ def subject_of(text: str) -> str:
     """An entry without its impact, its catcher and its folders, which are alike in unlike entries."""
     subject = NOT_THE_SUBJECT.sub(" ; ", text[:LONGEST_TEXT])
     return FOLDERS.sub(" ; ", subject) if subject.count("/") > 1 else subject
+
+
+def without_field_names(texts: Sequence[str]) -> list[str]:
+    """Entries without what their table or template gives them all: "Root cause:", " · Severity: High".
+
+    A label that only ever opens an entry, as in "Flaky tests: again", is the author's own.
+    """
+    uses: Counter[str] = Counter()
+    for text in texts:
+        fields = named_values(
+            text, lambda name: not (name.islower() or NOT_THE_SUBJECT.match(f"{name}:")), others=False
+        )
+        uses.update({field.name for field in fields} if fields and fields[-1].start else ())
+    names = "|".join(re.escape(name) for name, entries in uses.most_common() if entries >= FEWEST_WITH_A_FIELD)
+    field = re.compile(rf" · (?:{names}): [^·]{{0,{LONGEST_CELL}}}(?= · |$)|(?<!\w)(?:{names}): ")
+    texts = [CATEGORY.sub(" ", text) for text in texts]
+    return [(field.sub(" ", text) if names else text).strip() for text in texts]
 
 
 def counts_of(text: str, language: str) -> Counts:

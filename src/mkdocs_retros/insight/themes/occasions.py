@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from datetime import date, timedelta
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
 from mkdocs_retros.link.order import NUMBER, folder_of
@@ -23,13 +24,19 @@ class Occasions:
     def __init__(self, ledger: Ledger) -> None:
         roll_ups, import_day = _roll_ups(ledger), _import_day(ledger)
         numbers: dict[Hashable, int] = {}
+        outages: dict[date, date] = {}
         originals: dict[str, FrictionRecord] = {}
         self.of_item: dict[FrictionRecord, int | None] = {}
         for review, items in ledger.items_in.items():
             if review.document.path in roll_ups:
                 self.of_item |= dict.fromkeys(items)
                 continue
-            number = numbers.setdefault(_occasion(review, import_day), len(numbers))
+            key = _occasion(review, import_day)
+            if review.date and review.date != import_day and _is_of_one_fault(review.document):
+                # An outage is often written up again the next day, in a second postmortem or as its solution.
+                day = date.fromisoformat(review.date)
+                key = outages.setdefault(day, outages.get(day - timedelta(1), day))
+            number = numbers.setdefault(key, len(numbers))
             for item in items:
                 original = originals.setdefault(item.entry.text, item)
                 self.of_item[item] = self.of_item[original] if _is_copy(item, original) else number
@@ -52,6 +59,10 @@ def _occasion(review: Review, import_day: str | None) -> Hashable:
     numbers = NUMBER.findall(DAY.sub("", folder if is_checkpoint else f"{folder}/{name}"))
     work = document.issues or (document.mission and document.mission.folder)
     return review.date, work or tuple(numbers)
+
+
+def _is_of_one_fault(document: Document) -> bool:
+    return bool(document.incident) or document.format == "solution"
 
 
 def _import_day(ledger: Ledger) -> str | None:

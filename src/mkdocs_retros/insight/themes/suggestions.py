@@ -9,6 +9,7 @@ from mkdocs_retros.insight.themes.likeness import is_plain_term, likeness_beyond
 from mkdocs_retros.text.clusters import cluster
 from mkdocs_retros.text.index import Neighbours, Vector, centre, dot, total
 from mkdocs_retros.text.terms import FILE_ENDING
+from mkdocs_retros.text.vocabulary import UNSPACED
 
 FEWEST_OCCASIONS = 3
 # The mean likeness at which two groups become one, and the likeness at which a lone item joins a loose group.
@@ -186,6 +187,9 @@ class Suggester:
     def _shares_more_than_names(self, members: Sequence[int]) -> bool:
         """Whether the items are still alike without the names that they share. A tool or a file is no problem."""
         shares = self._ranked_shares(members)
+        middle = total(self.vectors[index] for index in members)
+        if UNSPACED.search(max(middle, key=middle.__getitem__)):
+            return sum(shares) >= SAME_WORDS  # read in pairs of characters, one long word passes for many
         beyond = sum(shares[NAME_TERMS:])
         by_chance = 0 if self._shared_subjects(members) > 1 else BY_CHANCE / len(members)
         return sum(shares) >= SAME_WORDS or beyond >= BEYOND_THE_NAME + by_chance

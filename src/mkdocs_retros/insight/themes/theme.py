@@ -57,7 +57,7 @@ class Theme:
 
     @property
     def unsure_changes(self) -> list[Fix]:
-        """The changes that may be for it, and so stand in the way of "no fix found" and "still recurring"."""
+        """The changes that may be for it, and so stand in the way of "no fix found" and "came back"."""
         return unsure_changes(self.sightings, self.made, self.rivals) if self.firm else []
 
     @property
@@ -130,7 +130,7 @@ def _worst_by_retro(items: Iterable[FrictionRecord]) -> dict[Review, int]:
 
 
 VERDICTS: dict[VerdictKind, str] = {
-    "recurring": "Still recurring",
+    "recurring": "Came back",
     "no-change": "No fix found",
     "too-early": "Too early",
     "holding": "Holding",
@@ -203,8 +203,9 @@ def _rates(verdict: Verdict, change: str) -> str:
         return f"No retro has been written since {change}; it was seen in {earlier}."
     if not after.seen:
         return f"Not seen in the {count(after.retros, 'retro')} since {change}, against {earlier}."
-    since = f"Seen in {after.seen:,} of the {count(after.retros, 'retro')} since {change}"
-    return f"{since}, against {earlier}." if before.seen else f"{since}."
+    since = f"Seen in {after.seen:,} of {count(after.retros, 'retro')} since {change}"
+    last = f" It was last seen on {day(verdict.returns[-1].date)}." if verdict.returns[-1].date else ""
+    return f"{since}, against {earlier}.{last}" if before.seen else f"{since}.{last}"
 
 
 def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
@@ -222,4 +223,4 @@ def _followed(rate: Rate, stretch: str) -> str:
         return f"No retro was written {stretch}."
     if not rate.seen:
         return f"Not seen in the {count(rate.retros, 'retro')} {stretch}."
-    return f"Seen again in {rate.seen:,} of the {count(rate.retros, 'retro')} {stretch}."
+    return f"Seen again in {rate.seen:,} of {count(rate.retros, 'retro')} {stretch}."

@@ -13,7 +13,7 @@ from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.text.terms import FILE_ENDING, Word
 from mkdocs_retros.text.vocabulary import any_of, tables
 
-SHORTEST, FULL_LENGTH, LONGEST = 25, 60, 130
+SHORTEST, FULL_LENGTH, LONG, LONGEST = 25, 60, 130, 220
 # What a title keeps of its merit: for each word of code, for each that tells of one occasion, and for quoting someone.
 CODE_WORD, OCCASION_WORD, QUOTING = 0.9, 0.75, 0.7
 # What it gains when a change was made for its item, since the verdict is about that.
@@ -23,10 +23,10 @@ BRACKETS = ("()", "{}", "[]", "“”")
 BLOCK_END = re.compile(r"</p>|<(?:br|ul|ol|pre)\b")
 # "(see turn 12)", and not the brackets of "run()"
 ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
-# what stands before the problem: "❌ ", "[tooling] ", "During step 3, ", "Cycle 1: " and "2026-03-02 — "
+# what stands before the problem: "❌ ", "[tooling] ", "During step 3, ", "Cycle 1: ", "W3-F3 — " and "2026-03-02 — "
 PREFACE = re.compile(
     r"(?i)^(?:[^\w\s]{1,3} |\[[^\]]{1,40}\] "
-    rf"|(?:{any_of('title', 'when')}) [^,]{{1,60}}, |(?:\w+ )?\d[\d-]{{0,9}}(?::| [—–-]) )+"
+    rf"|(?:{any_of('title', 'when')}) [^,]{{1,60}}, |(?:(?:\w+ )?\d[\d-]{{0,9}}|(?:[a-z]\d{{1,2}}-?){{1,2}})(?::| [—–-]) )+"
 )
 # how many there were that time: the "Three " of "Three builds failed", and the end of "It failed three times"
 TALLY = re.compile(
@@ -83,6 +83,7 @@ def headline(texts: Mapping[int, str], likeness: Callable[[str], float], answere
 
     openings = {index: opening_of(text) for index, text in texts.items()}
     candidates = [Headline(index, opening, short) for index, opening in openings.items() for short in _phrases(opening)]
+    candidates = [one for one in candidates if len(one.short) <= LONG] or candidates
     return max(candidates, key=merit, default=Headline(*next(iter(openings.items())), ""))
 
 
