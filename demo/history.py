@@ -41,6 +41,8 @@ def build_repository(example: Path, target: Path) -> None:
     _git(target, "remote", "add", "origin", script["remote"])
     _git(target, "fast-import", "--quiet", stream=b"".join(_stream(commits)))
     _git(target, "checkout", "--quiet", "--force", "main")
+    for decisions in example.glob("retro-*.yml"):
+        shutil.copy(decisions, target)
     (target / "issues.json").write_text(json.dumps([*_tracker(corpus, script["tracker"])]), "utf-8")
 
 

@@ -28,7 +28,9 @@ NOT_THE_SUBJECT = re.compile(
     r"\b(?:Impact|Evidence):.*?(?:\.(?= )|$)|(?i:\b\w+-(?:caught|identified))|https?://\S+|\b(?=\w*\d)[0-9a-f]{7,40}\b"
 )
 # "Tag: lost context", "Error type: N/A": a class of problems, and no one of them
-CATEGORY = re.compile(rf"(?i)(?<!\w)(?:{any_of('theme', 'categories')}): [^.·(—\n]{{0,40}}(?=[.·(—\n]|$)")
+CATEGORY = re.compile(
+    rf"(?i)(?<!\w)(?:{any_of('theme', 'categories')}): [^.·(—\n]{{0,40}}(?:\([^()]*\)|(?=[.·(—\n]|$))"
+)
 # the folders of "packages/shop/src/queue.ts", which are the same in every path of a package
 FOLDERS = re.compile(r"(?<![\w.@/…-])[\w.@…-]{0,60}+/(?:[\w.@…-]{1,60}+/)+")
 
