@@ -16,6 +16,7 @@ from mkdocs_retros.insight.review import task
 from mkdocs_retros.insight.review.questions import DECLINED, ONE_OFF, Question, one_line, open_questions
 from mkdocs_retros.insight.themes.theme import Theme
 from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.entry_ids import id_of
 from mkdocs_retros.model.curation import DECISIONS_FILE, THEMES_FILE, UNKNOWN
 from mkdocs_retros.settings import SettingsError, slug
 
@@ -96,7 +97,7 @@ class ReadersFiles:
         )
         actions = _entries(self._data[DECISIONS_FILE], "actions")
         self._actions = {decision.subject: actions[decision.place] for decision in self._linked.decisions.actions}
-        self._ids = {theme.name.casefold(): theme.id for theme in analysis.themes.ranked if theme.pinned}
+        self._ids = {id_of(theme.name): theme.id for theme in analysis.themes.ranked if theme.pinned}
 
     def record(self, question: Question, answer: str, reason: str) -> None:
         """Take one valid answer."""
@@ -118,7 +119,9 @@ class ReadersFiles:
             _add(self._data[THEMES_FILE], "one_offs" if answer == ONE_OFF else "unsure", subject)
         else:
             name = mask(answer, self._linked.settings.redact)
-            _add(self._theme(name, self._ids.get(name.casefold(), slug(name))), "items", subject)
+            # An address is cut short, so two long names may start with the same one.
+            free = f"{slug(name, 50)}-{id_of(name)}" if slug(name) in self._ids.values() else slug(name)
+            _add(self._theme(name, self._ids.setdefault(id_of(name), free)), "items", subject)
 
     def accept(self, theme: Theme) -> None:
         """Write a suggestion down, with the id that keeps its page's address."""

@@ -125,6 +125,12 @@ def test_a_themes_name_is_one_short_line_of_words(shop, name):
     assert not list(shop.root.glob("*.yml"))
 
 
+def test_long_names_that_begin_alike_are_two_themes_and_a_respelt_name_is_one(shop):
+    names = [f"{'The lockfile drifts ' * 4}{end}" for end in ("at night", "by day", "By day.")]
+    apply(shop, {question["id"]: name for question, name in zip(asked(shop), names, strict=True)})
+    assert sorted(len(theme["items"]) for theme in shop.export()["themes"]) == [1, 2]
+
+
 def agent(repo, body):
     script = repo.root.parent / "agent.py"
     script.write_text(

@@ -61,3 +61,13 @@ def test_the_names_of_columns_and_fields_make_no_theme(repo, analyse, entry):
         repo.write({f"retros/sprint-{number}.md": f"# Retro\n\n## What went wrong\n\n{entry.format(problem)}\n"})
     analysis = analyse(repo)
     assert (len(analysis.ledger.items), analysis.themes.ranked) == (4, [])
+
+
+@pytest.mark.parametrize(("first", "trend"), [(None, "new"), (1, "rising")])
+def test_a_theme_is_new_or_rising_by_the_latest_period(repo, analyse, first, trend):
+    for month, day in zip([2] * 4 + [3] * 4, (1, 4, 8, 12, 2, 9, 16, 23), strict=True):
+        item = JAM if month == 3 or day == first else f"Gull{day}."
+        repo.write(
+            {f"retros/{month}-{day}.md": f"# Retro\n\nDate: 2026-0{month}-{day:02}\n\n## What went wrong\n\n- {item}\n"}
+        )
+    assert [theme.trend for theme in analyse(repo).themes.firm] == [trend]

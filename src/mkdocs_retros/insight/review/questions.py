@@ -250,7 +250,8 @@ def _themes(analysis: Analysis, commits: _Commits) -> Iterator[Question]:
     for theme in themes:
         words, first = _words_of(theme, index, commits.language), theme.sightings[0]
         later = {place for place, fix in enumerate(fixes) if not first.review.is_after(fix.review)}
-        changes = {id_of(fixes[place].entry.text): fixes[place] for place in _best(index, words, later.__contains__)}
+        worded = [fixes[place] for place in _best(index, words, later.__contains__)]
+        changes = {id_of(fix.entry.text): fix for fix in (*theme.unsure_changes[-MOST_QUOTED:], *worded)}
         likely = commits.like(words, first.date)
         offered = dict.fromkeys(changes, "") | {commit.sha[:7]: commit.day for commit in likely}
         if (earlier := seen.get(theme.id)) is not None and offered.keys() <= set(earlier):

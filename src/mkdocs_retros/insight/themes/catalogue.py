@@ -196,12 +196,16 @@ class Themes:
     def _themes(self, sorting: Sorting) -> Iterator[Theme]:
         chosen = self._seeds.themes
         for seed, group in zip(chosen, sorting.groups, strict=False):
-            yield self._theme(seed, group, "curated" if seed.id in self._curated else "pinned")
+            theme = self._theme(seed, group, "curated" if seed.id in self._curated else "pinned")
+            is_settled = theme.made or seed.declined or seed.changes is not None or seed.seen is not None
+            yield theme if is_settled else self._with_rivals(theme, group)
         for group in sorting.groups[len(chosen) :]:
             theme = self._theme(self._as_if_chosen(group), group, "suggested")
-            others = (self._fixes[index] for index in group.rivals)
-            rivals = {fix: self._made[fix] for fix in others if fix not in theme.made}
-            yield _only_what_is_proven(replace(theme, pattern=group.pattern, piece=group.piece, rivals=rivals))
+            yield self._with_rivals(replace(theme, pattern=group.pattern, piece=group.piece), group)
+
+    def _with_rivals(self, theme: Theme, group: Group) -> Theme:
+        others = (self._fixes[index] for index in group.rivals)
+        return _only_what_is_proven(replace(theme, rivals={f: self._made[f] for f in others if f not in theme.made}))
 
     def _as_if_chosen(self, group: Group) -> CuratedTheme:
         name = group.keywords

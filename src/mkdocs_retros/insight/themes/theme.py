@@ -38,7 +38,7 @@ class Theme:
     sightings: list[FrictionRecord]  # those that the verdict rests on: not `placed`, and no retelling of another
     lookalikes: list[FrictionRecord]  # items that are only much like it, `placed` or outside it
     made: Mapping[Fix, Review]  # its changes, oldest first, each with the retro by which it had been made
-    rivals: Mapping[Fix, Review] = field(default_factory=dict)  # of a suggestion: other changes that may be for it
+    rivals: Mapping[Fix, Review] = field(default_factory=dict)  # other changes that may be for it
     declined_fixes: list[Fix]  # fixes that were proposed for it and not made, oldest first
     declined: str = ""  # why the team has decided not to fix it; empty if it has not
     trend: Trend | None = None  # of a firm theme, in the latest period
