@@ -51,7 +51,7 @@ def test_a_second_postmortem_on_the_next_day_tells_of_the_same_outage(repo, anal
 @pytest.mark.parametrize(
     "entry",
     [
-        "| Problem | Error type | Found during | Responsible group |\n|-|-|-|-|\n| {} | N/A | manual smoke run | core crew |",
+        "| Problem | Error type | Found during | Owning group |\n|-|-|-|-|\n| {} | N/A | smoke run | core crew |",
         "### {}\n\n**Observed symptom:** none.\n\n**Underlying mechanism found:** none.\n\n**Next step:** no.",
         "- Tag: lost context. {}.",
     ],

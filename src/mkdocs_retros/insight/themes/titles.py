@@ -26,7 +26,8 @@ ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
 # what stands before the problem: "❌ ", "[tooling] ", "During step 3, ", "Cycle 1: ", "W3-F3 — " and "2026-03-02 — "
 PREFACE = re.compile(
     r"(?i)^(?:[^\w\s]{1,3} |\[[^\]]{1,40}\] "
-    rf"|(?:{any_of('title', 'when')}) [^,]{{1,60}}, |(?:(?:\w+ )?\d[\d-]{{0,9}}|(?:[a-z]\d{{1,2}}-?){{1,2}})(?::| [—–-]) )+"
+    rf"|(?:{any_of('title', 'when')}) [^,]{{1,60}}, "
+    rf"|(?:(?:\w+ )?\d[\d-]{{0,9}}|(?:[a-z]\d{{1,2}}-?){{1,2}})(?::| [—–-]) )+"
 )
 # how many there were that time: the "Three " of "Three builds failed", and the end of "It failed three times"
 TALLY = re.compile(

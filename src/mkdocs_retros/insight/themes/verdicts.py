@@ -38,18 +38,12 @@ class Verdict:
     returns: Sequence[FrictionRecord] = ()
     last_day: str | None = None  # of the retros in which no fix was found
 
-    @property
-    def expected(self) -> int:
-        """In how many retros since the change it was to be expected at its earlier rate, rounded down."""
-        return self.after.retros * self.before.seen // self.before.retros
-
 
 @dataclass(frozen=True)
 class Sequel:
     """What followed one change, up to the theme's next change or to today."""
 
     rate: Rate
-    items: Sequence[FrictionRecord]
     is_latest: bool
 
 
@@ -141,7 +135,7 @@ def sequels(items: Sequence[FrictionRecord], made: Mapping[Fix, Review], calenda
     for number, review in enumerate(reviews):
         seen = retros_with(following[review])
         rate = Rate(seen, max(later[number] - later[number + 1], seen))
-        of_review[review] = Sequel(rate, following[review], is_latest=review is reviews[-1])
+        of_review[review] = Sequel(rate, is_latest=review is reviews[-1])
     return {fix: of_review[review] for fix, review in made.items() if review in of_review}
 
 
