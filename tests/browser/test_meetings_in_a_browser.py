@@ -32,8 +32,9 @@ def test_the_next_retro_prints_on_two_sheets_however_much_there_is(url, visit):
 
 def test_a_quarters_column_opens_its_incidents(url, visit):
     page = visit(url + "incidents/")
-    page.locator("#rt-quarters + figure svg a rect").last.click()
-    page.get_by_text("4 of 6 incidents").wait_for()
+    page.locator("#rt-quarters + figure .rt-column a").last.click()
+    page.get_by_role("heading", name="Incidents of Q2 2026").wait_for()
+    page.get_by_text("of 4 incidents").wait_for()
 
 
 def test_the_table_sorts_by_minutes_and_not_by_their_spelling(url, visit):

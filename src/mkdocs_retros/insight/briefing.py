@@ -148,7 +148,7 @@ def _recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Fin
     evidence += f", last on {day(lately[-1].date)}" if lately[-1].date else ""
     evidence += f"; it cost rework or worse in {retros_with(costly):,}." if costly else "."
     finding = Finding(kind or "undated", VERDICTS[kind] if kind else "Recurs", evidence, lately[-1], theme)
-    if theme.trend and not _is_past(analysis, period):
+    if theme.trend and kind != "too-early" and not _is_past(analysis, period):
         finding = replace(finding, kind=theme.trend, tag=theme.trend.capitalize())
     yield replace(finding, response=_tried(theme), urgency=urgency, is_suggested=not theme.pinned)
 
