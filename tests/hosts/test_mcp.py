@@ -2,6 +2,7 @@ import asyncio
 import json
 import os
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from history_support import commit
@@ -29,7 +30,9 @@ def talk(repo, conversation):
 
             await conversation(call)
 
-    asyncio.run(run())
+    # Playwright may have left a loop running in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(asyncio.run, run()).result()
 
 
 def test_one_server_answers_for_the_files_as_they_are_at_each_question(repo):

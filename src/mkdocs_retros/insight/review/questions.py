@@ -1,4 +1,4 @@
-"""The questions that are open: about files, headings, actions, friction items and themes, in that order."""
+"""The questions that are open: about files, headings, actions, friction items and themes."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -26,6 +26,8 @@ from mkdocs_retros.text.vocabulary import normal
 
 ONE_OFF, DECLINED, NO_FIX = "one-off", "declined", "none"
 LONGEST_SUBJECT, LONGEST_QUOTATION = 400, 160
+# A shorter item may need its retro's title to be understood.
+LONGEST_FRAGMENT = 80
 # How many samples or candidates a question quotes, and how many files of a commit it names.
 MOST_QUOTED = 3
 # A heading that is used less often, and in a smaller share of its series, would hardly move a figure.
@@ -56,11 +58,13 @@ class Question:
 def open_questions(analysis: Analysis) -> list[Question]:
     """Files and headings come first, since their answers add actions and items."""
     commits = _Commits(analysis)
+    actions = list(_actions(analysis, commits))
     return [
         *_files(analysis),
         *_headings(analysis),
-        *_actions(analysis, commits),
+        *(action for action in actions if action.offered),
         *_items(analysis),
+        *(action for action in actions if not action.offered),  # only someone who was there can tell
         *_themes(analysis, commits),
     ]
 
@@ -228,6 +232,7 @@ def _items(analysis: Analysis) -> Iterator[Question]:
                 subject=one_line(item.entry.text, LONGEST_SUBJECT),
                 choices=(ONE_OFF, UNKNOWN),
                 places=(item.place,),
+                context=f"In “{one_line(item.document.title, 80)}”." if len(item.entry.text) < LONGEST_FRAGMENT else "",
                 default=theme.name if theme and theme.firm else UNKNOWN,
                 about=(item.entry.id,),
             )
