@@ -52,7 +52,7 @@ def test_each_package_has_its_own_answer(repo):
 
 
 @pytest.mark.parametrize(
-    ("latest", "headline"), [([COSTLY], "Too early to tell"), (["`other` — it broke."], "The retros cannot tell")]
+    ("latest", "headline"), [([COSTLY], "Too early to tell"), (["`other` — it broke."], "No measure was found")]
 )
 def test_beginning_to_state_costs_is_not_getting_worse(repo, latest, headline):
     found = trend_of(twelve_retros(repo, ["`other` — it broke."], latest))

@@ -37,3 +37,17 @@ def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo
     assert "Nothing recurs yet" not in site.article("retros/themes/").text
     cured = repo.configure({"headings": {"friction": ["Zonks"]}}).build()
     assert "Not everything was read" not in cured.article("retros/").text
+
+
+def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
+    prose = "## Zonks\n\nIt was slow.\n"
+    files = {f"retros/sprint-{n}.md": f"# Sprint {n}\n\nDate: 2026-03-01\n\n## Keep\n\n- A\n\n{prose}" for n in (1, 2)}
+    files["roadmaps/kept.md"] = "# Kept up\n\n- [x] Seats\n- [ ] Pay\n"
+    files["roadmaps/untouched.md"] = "# Untouched\n\n- [ ] Seats\n- [ ] Pay\n"
+    page = repo.write(files).configure().build().article("retros/")
+    assert "No friction was read in 2 of the 2 retros" in page.text
+    assert page.text.index("Sprint 2") < page.text.index("Sprint 1")
+    assert ("Kept up" in page.text, "Untouched" in page.text) == (True, False)
+    assert {attrs["title"] for tag, attrs in page.tags if tag == "span" and "title" in attrs} == {
+        "No friction was read"
+    }

@@ -172,7 +172,7 @@ def _promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     """One that was only open in its own retro asks for nothing yet, and an old one may since have been kept."""
     last, name = promise.last, STANDING_NAMES[promise.standing]
     evidence = f"Promised in {promise.times} retros, last" if promise.times > 1 else "Promised"
-    evidence += f" on {day(last.date)}." if last.date else " in a retro with no date."
+    evidence += f" {_when(last)}." if last.date else " in a retro with no date."
     response = "No retro was found to say that it is done."
     if promise.standing != "promised-again" and promise.as_of:
         evidence += f" {name} as of {day(promise.as_of)}."
@@ -196,7 +196,7 @@ def _repeats(analysis: Analysis, period: Period) -> Iterator[Finding]:
                 finding = _promised(analysis, period, promise)
                 again = f"{_quoted(step.later.subject or step.later.title)} of {day(step.later.date)}"
                 evidence = f"Promised after the incident of {day(step.earlier.date)}. {again} reads like it."
-                urgency = REPEATED_INCIDENT if _is_recent(period, step.later.date) else 1
+                urgency = REPEATED_INCIDENT if _is_recent(period, step.later.date) else 0
                 yield replace(finding, evidence=evidence, urgency=urgency, is_suggested=True)
 
 
@@ -207,9 +207,7 @@ def _unanswered(analysis: Analysis) -> Iterator[Finding]:
     if last:
         first = last[0].last
         name = first.review.sitting.name if first.review.sitting else subject(first.document.title)
-        evidence = (
-            f"Promised on {day(first.date)}{', among others' if last[1:] else ''}: {_quoted(_title(first.entry))}"
-        )
+        evidence = f"Promised {_when(first)}{', among others' if last[1:] else ''}: {_quoted(_title(first.entry))}"
         response = "It is the latest retro, so no later one has asked."
         title = f"Follow up what was promised in {_quoted(name)}"
         yield Finding("open", "To follow up", evidence, first, title=title, response=response, urgency=1.2)
@@ -242,6 +240,11 @@ def _is_past(analysis: Analysis, period: Period) -> bool:
 def _is_recent(period: Period, when: str | None) -> bool:
     """In the period, or in the one before it."""
     return not period.start or (when or "") >= days_before(period.start, period.days)
+
+
+def _when(promise: Record[Action]) -> str:
+    """A postmortem is dated by its incident, and may have been written later."""
+    return f"{'after the incident of' if promise.document.incident else 'on'} {day(promise.date)}"
 
 
 def _title(entry: Entry) -> str:

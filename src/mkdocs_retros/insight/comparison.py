@@ -96,7 +96,7 @@ class Trend:
     def headline(self) -> str:
         """The answer in a few words."""
         if not self.overall:
-            return "The retros cannot tell"
+            return "No measure was found"
         if self.direction != "unclear" and self.overall.direction == "unclear":
             return "Quicker to recover" if self.direction == "better" else "Slower to recover"
         return HEADLINES[self.direction] if self.overall.previous else "Too early to tell"
@@ -105,7 +105,7 @@ class Trend:
     def sentences(self) -> tuple[str, ...]:
         """The figures behind the answer, or what would give some."""
         if not self.overall:
-            return ("Too few friction items say what they cost, and too few promises what became of them.",)
+            return ("Too few costs of friction, and too few fates of promises, could be read.",)
         return tuple(one.sentence for one in (self.overall, self.recovery) if one)
 
 

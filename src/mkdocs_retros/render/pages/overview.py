@@ -57,7 +57,9 @@ def pages(site: Site) -> Iterator[Page]:
 def _view(site: Site) -> Overview:
     corpus, review = site.linked.corpus, briefing(site, latest_period(site.ledger))
     kinds = Counter(document.kind for document in corpus.documents)
-    under_way = [progress for progress in roadmaps.in_order(site) if progress.is_open][:MOST_ROADMAPS]
+    # One with nothing ticked is seldom kept up, and one that was read in part has no sure figure.
+    kept_up = (one for one in roadmaps.in_order(site) if one.counts["done"] and not one.document.uncounted)
+    under_way = [progress for progress in kept_up if progress.is_open][:MOST_ROADMAPS]
     told = {finding.theme or finding.record for finding in review.priorities}
 
     def is_news(finding: Finding) -> bool:

@@ -99,13 +99,14 @@ def source(site: Site, record: Record[Entry]) -> Citation:
 
 
 def tally(site: Site, items: Sequence[FrictionRecord], href: str, *, reviewed: bool = True) -> Tally:
-    """No items are a 0 where a retro was written up, and a dash where none was."""
+    """No items are a 0 where a retro was written up and all of it was read, and otherwise a dash."""
     return Tally(len(items), tuple(colour_of(site, item) for item in items[:MOST_SQUARES]), href, reviewed)
 
 
 def tally_of(site: Site, documents: Sequence[Document], href: str) -> Tally:
     """The friction in some documents."""
-    return tally(site, site.friction_in(*documents), href, reviewed=site.is_reviewed(*documents))
+    is_whole = site.is_reviewed(*documents) and not any(document.unread for document in documents)
+    return tally(site, site.friction_in(*documents), href, reviewed=is_whole)
 
 
 def offered(choices: Iterable[tuple[str, str]], marks: Iterable[str]) -> tuple[tuple[str, str], ...]:

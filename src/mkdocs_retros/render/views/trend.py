@@ -110,7 +110,7 @@ def reading_gaps(site: Site) -> tuple[str, ...]:
         by_series[series_of(retro.path)].append(retro)
     fewest = SHARE_OF_ALL * len(site.ledger.retros)
     gaps = [gap for name, retros in by_series.items() for gap in _gaps(name, retros) if gap[0] >= fewest]
-    return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: -gap[0]))
+    return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: (-gap[0], gap[1])))
 
 
 def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
@@ -118,10 +118,13 @@ def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
     if (empty := sum(map(_gave_nothing, retros))) >= fewest:
         yield empty, f"{empty:,} {among} gave no entries."
     # What a postmortem states, it lists under any heading, and that is read.
-    unread = [(one.title, retro.path) for retro in retros if not retro.incident for one in retro.unread if one.likely]
-    for title, uses in Counter(title for title, _ in unread).most_common(1):
-        files = len({path for other, path in unread if other == title})
-        if uses > 1 and files >= fewest:
+    plain = [retro for retro in retros if not retro.incident]
+    lacking = [retro for retro in plain if retro.unread and not retro.frictions and not _gave_nothing(retro)]
+    if len(lacking) * 2 > len(retros):
+        yield len(lacking), f"No friction was read in {len(lacking):,} {among}, which have headings that are not known."
+    uses = Counter(title for retro in plain for title in {one.title for one in retro.unread if one.likely})
+    for title, files in uses.items():
+        if files > 1 and files >= fewest:
             yield files, f"In {files:,} {among}, a list under “{title}” is not counted."
 
 

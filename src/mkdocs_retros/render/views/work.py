@@ -67,7 +67,8 @@ def other_names(issue: Issue, documents: Sequence[Document]) -> tuple[str, ...]:
 def work_items(site: Site) -> list[WorkItem]:
     """All work, newest first."""
     found = [_of_issue(site, issue) for issue in site.linked.corpus.issues]
-    found += [_of_retro(site, review) for review in site.ledger.all_reviews if not site.issue_of(review.document)]
+    reviews = reversed(site.ledger.all_reviews)  # which settles the order within a day
+    found += [_of_retro(site, review) for review in reviews if not site.issue_of(review.document)]
     return sorted(found, key=lambda work: (work.date or "", natural(work.number)), reverse=True)
 
 
@@ -82,5 +83,6 @@ def _of_retro(site: Site, review: Review) -> WorkItem:
     title = subject(review.document.title)
     if review.sitting:
         title += f": {review.sitting.name}"
-    hurt = tally(site, site.ledger.items_in[review], site.links.review(review), reviewed=review.counted)
+    is_whole = review.counted and not review.document.unread
+    hurt = tally(site, site.ledger.items_in[review], site.links.review(review), reviewed=is_whole)
     return WorkItem(review.date, "", title, review.document.package, site.ledger.wins_in[review], hurt)

@@ -87,3 +87,9 @@ PROSE = "The pier took twice as long as we guessed, since nobody had poured conc
 )
 def test_a_files_own_headings_admit_it(path, text, is_taken):
     assert bool(parsed(text, path).document) is is_taken
+
+
+def test_a_board_under_a_retros_heading_admits_the_notes_that_it_is_in():
+    board = "| Went well | Went wrong |\n|-|-|\n| The demo | The build |\n"
+    found = document(f"# Closing\n## Summary\nWe sailed.\n## 2. Retrospective of the sprint\n{board}", "docs/15/out.md")
+    assert (len(found.wins), len(found.frictions)) == (1, 1)

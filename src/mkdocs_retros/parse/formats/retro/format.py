@@ -47,6 +47,8 @@ def _has_a_retros_sections(reading: Reading) -> bool:
     sections = reading.outline.sections
     if any(part.role in ("win", "friction") for section in retro_sections(reading) for part in section.walk()):
         is_laid_out = True
+    elif any(block.kind == "table" for section in retro_sections(reading) for block in section.blocks):
+        is_laid_out = bool(findings(reading).wins)  # a board, with a column for each kind
     elif any(map({normal(section.title) for section in sections}.issuperset, HEADING_SETS)):
         is_laid_out = _is_of_one_period(reading)
     else:
