@@ -108,7 +108,8 @@ def reading_gaps(site: Site) -> tuple[str, ...]:
     by_series = defaultdict(list)
     for retro in site.ledger.retros:
         by_series[series_of(retro.path)].append(retro)
-    fewest = SHARE_OF_ALL * len(site.ledger.retros)
+    total = len(site.ledger.retros)
+    fewest = max(SHARE_OF_ALL * total, min(2, total))
     gaps = [gap for name, retros in by_series.items() for gap in _gaps(name, retros) if gap[0] >= fewest]
     return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: (-gap[0], gap[1])))
 

@@ -93,3 +93,9 @@ def test_a_board_under_a_retros_heading_admits_the_notes_that_it_is_in():
     board = "| Went well | Went wrong |\n|-|-|\n| The demo | The build |\n"
     found = document(f"# Closing\n## Summary\nWe sailed.\n## 2. Retrospective of the sprint\n{board}", "docs/15/out.md")
     assert (len(found.wins), len(found.frictions)) == (1, 1)
+
+
+@pytest.mark.parametrize(("path", "found"), [("docs/sprint_7.md", 1), ("docs/sprints/07/out.md", 1), ("docs/db.md", 0)])
+def test_the_notes_of_a_sprint_are_a_retro_if_they_have_both_sides(repo, path, found):
+    repo.write({path: "## Resultados\n\n**Pontos Negativos**\n\n- Provas\n\n**Pontos Positivos**\n\n- Pares\n"})
+    assert len(repo.load().documents) == found

@@ -23,9 +23,11 @@ OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
 RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
 HEADING_SETS = [names.split() for names in tables()["retro_heading"]["sets"]]
 SET_HINTS = [tuple((name,) for name in names) for names in HEADING_SETS]
+# "docs/sprint_7.md", "sprints/07/results.md"
+SPRINT_NOTES = re.compile(r"(?:sprint|iteration)s?[-_ /]?\d{1,3}(?:/[^/]+|[^/]*)$")
 PATHS = Paths(
     TEXT_ENDINGS,
-    pattern=sprint_status.EPIC_RETRO,
+    pattern=re.compile(f"{sprint_status.EPIC_RETRO.pattern}|{SPRINT_NOTES.pattern}"),
     beside=(sprint_status.NAME,),
     hints=((OWN_HEADINGS,), (RETRO_HEADINGS,), *SET_HINTS),
 )
@@ -55,7 +57,8 @@ def _has_a_retros_sections(reading: Reading) -> bool:
         own = next((s for s in sections if s.role and any(hint in s.title.lower() for hint in OWN_HEADINGS)), None)
         is_main_part = own and (own.parent in (reading.heading, reading.outline.root) or len(sections) <= MOST_SECTIONS)
         has_both_sides = {"win", "friction"} <= {section.role for section in sections}
-        is_laid_out = bool(own and has_both_sides and (is_main_part or _is_of_one_period(reading)))
+        is_of_a_sprint = SPRINT_NOTES.search(reading.source.path.lower())
+        is_laid_out = has_both_sides and bool(is_of_a_sprint or (own and (is_main_part or _is_of_one_period(reading))))
     return is_laid_out and _kinds_of_entry(findings(reading)) > 1
 
 
