@@ -1,22 +1,21 @@
 """From settings to a linked corpus: collect, parse what is not cached, link."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+import pickle
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import decode
 from mkdocs_retros.collect.discovery import Found, Source, declares_its_kind, discover
 from mkdocs_retros.collect.git import commands as git
 from mkdocs_retros.collect.git.history import History, file_histories, read_history
-from mkdocs_retros.collect.images import read_image
 from mkdocs_retros.collect.instructions import InstructionReader
 from mkdocs_retros.collect.privacy.history import HistoryVisibility, commits_of_drafts, deleted_private_files
 from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.privacy.visibility import DELETED, REFUSED, UNTRACKED, Verdict, withheld
-from mkdocs_retros.collect.tree import Tree, scan
+from mkdocs_retros.collect.tree import Tree, read_image, scan
 from mkdocs_retros.collect.user_files import read_readers_file, read_saved_issues
 from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
@@ -24,7 +23,6 @@ from mkdocs_retros.link.curation import read_decisions
 from mkdocs_retros.link.repository import Repository, repository
 from mkdocs_retros.link.series import copies, to_read_again
 from mkdocs_retros.model.curation import THEMES_FILE
-from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
 from mkdocs_retros.parse.result import Parsed, ReadingOptions, format_paths
@@ -47,7 +45,7 @@ class Reader:
     def read(self, settings: Settings) -> LinkedCorpus:
         """The corpus under `settings.root`, as it is now."""
         cache, git_cache = self._caches_for(settings)
-        wait_for_git = _start(partial(_from_git, settings, git_cache))
+        from_git = lru_cache(partial(_from_git, settings, git_cache))  # first asked for while the workers parse
         tree = scan(settings)
         formats = format_paths(cache)
         decisions = read_decisions(tree, settings)
@@ -58,7 +56,7 @@ class Reader:
         unmarked = [source for source in found.sources if not tree.withholds(source.path)]
         rules = ReadingOptions(settings.labels, settings.headings, settings.redact)
         results = self._parsed(
-            unmarked, rules, cache, lambda: _read_ahead(settings, tree, unmarked, wait_for_git(), git_cache)
+            unmarked, rules, cache, lambda: _read_ahead(settings, tree, unmarked, from_git(), git_cache)
         )
         verdicts = dict(_verdicts(tree, found, results))
         tree = tree.with_verdicts(verdicts)
@@ -68,18 +66,19 @@ class Reader:
         reported = [diagnostic for parsed in visible for diagnostic in parsed.diagnostics]
         saved_issues = read_saved_issues(settings, cache)
         cache.save()
-        checkout, history = wait_for_git()
+        checkout, history = from_git()
         hints = [hint for paths in formats for hint in paths.hints]
         tree = tree.with_verdicts(dict.fromkeys(deleted_private_files(tree, history, hints, git_cache), DELETED))
         drafts = commits_of_drafts(tree, history, {document.path: document.kind for document in documents}, git_cache)
         instructions = InstructionReader(settings, tree, history, git_cache, _prose_lines)
+        has_headings = {document.path: any(stage.heading for stage in document.stages) for document in documents}
         inputs = Inputs(
             diagnostics=[*found.refused, *found.skipped, *reported, *saved_issues.diagnostics],
             tree=tree,
             withheld=frozenset(verdicts.keys() - tree.files),
             history=history,
             history_visibility=HistoryVisibility(tree, history, drafts, settings.redact),
-            file_histories=file_histories(settings.root, history, _has_headings(documents), git_cache),
+            file_histories=file_histories(settings.root, history, has_headings, git_cache),
             changelogs=_changelogs(tree, settings, git_cache, repository(settings, checkout)),
             instructions=instructions,
             instruction_paths=instructions.paths({document.path for document in documents}),
@@ -96,7 +95,7 @@ class Reader:
         return linked
 
     def _caches_for(self, settings: Settings) -> tuple[Cache, Cache]:
-        """Two, so that neither an edit nor a commit writes both again, and each has one thread at a time."""
+        """Two, so that neither an edit nor a commit writes both again."""
         if self._caches is None or self._cached_for != settings.root or not settings.cache:
             self._caches = Cache(settings, "documents"), Cache(settings, "history")
             self._cached_for = settings.cache and settings.root
@@ -124,7 +123,7 @@ class Reader:
         for path, parsed in parse_all(
             missing, rules, lambda: self._progress("Reading", next(done), len(missing)), meanwhile
         ).items():
-            cache.put_pickled(keys[path], parsed)
+            cache.put(keys[path], pickle.loads(parsed), parsed)
         return {path: cache.get(key) for path, key in keys.items()}
 
 
@@ -168,24 +167,9 @@ def _prose_lines(text: str) -> list[ProseLine]:
     return prose_lines(text)
 
 
-def _start(task: Callable[[], FromGit]) -> Callable[[], FromGit]:
-    """Run a task beside the caller, and return what waits for its result."""
-    threads = ThreadPoolExecutor(1)
-    try:
-        return threads.submit(task).result
-    except RuntimeError:  # no threads to be had
-        return task
-    finally:
-        threads.shutdown(wait=False)
-
-
 def _from_git(settings: Settings, cache: Cache) -> FromGit:
     checkout = git.checkout(settings.root)
     return checkout, read_history(settings, checkout, cache)
-
-
-def _has_headings(documents: Sequence[Document]) -> dict[str, bool]:
-    return {document.path: any(stage.heading for stage in document.stages) for document in documents}
 
 
 def _changelogs(tree: Tree, settings: Settings, cache: Cache, web: Repository | None) -> dict[str, Changelog]:

@@ -1,4 +1,4 @@
-from mkdocs_retros.text.fences import marking_code
+from mkdocs_retros.text.markdown import marking_code
 
 
 def test_a_block_is_closed_only_by_its_own_kind_of_fence():

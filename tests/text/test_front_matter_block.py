@@ -1,6 +1,6 @@
 import pytest
 
-from mkdocs_retros.text.front_matter import split_front_matter
+from mkdocs_retros.text.markdown import split_front_matter
 
 
 @pytest.mark.parametrize(

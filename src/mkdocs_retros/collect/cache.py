@@ -26,7 +26,7 @@ T = TypeVar("T")
 MOST_BYTES = 512 * 1024 * 1024
 LIBRARIES = (
     *("beautifulsoup4", "docutils", "emoji", "jinja2", "markdown-it-py", "mdit-py-plugins", "nh3", "pygments"),
-    *("pyyaml", "pystemmer", "python-dateutil", "python-frontmatter", "snowballstemmer"),
+    *("pyyaml", "pystemmer", "python-frontmatter", "snowballstemmer"),
 )
 # Nothing waits for the disk, so each value has a checksum. What is deleted is wiped, since it may be an author's text.
 SETUP = """
@@ -53,19 +53,12 @@ class Cache:
             self._values[key] = pickle.loads(data)
         return self._values.get(key)
 
-    def put(self, key: str, value: object) -> None:
-        """Keep `value`, as it is now."""
+    def put(self, key: str, value: object, pickled: bytes | None = None) -> None:
+        """Keep `value`, as it is now. One that comes from a worker is `pickled` already."""
         self._used.add(key)
         self._values[key] = value
         if self._is_stored:
-            self._new[key] = pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-
-    def put_pickled(self, key: str, data: bytes) -> None:
-        """Keep a value that comes pickled, as from a worker."""
-        self._used.add(key)
-        self._values[key] = pickle.loads(data)
-        if self._is_stored:
-            self._new[key] = data
+            self._new[key] = pickled or pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
     def get_or_make(self, key: str, make: Callable[[], T]) -> T:
         """The value under `key`, which is made and stored if there is none."""

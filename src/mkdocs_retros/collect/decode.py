@@ -2,6 +2,7 @@
 
 import logging
 import re
+from contextlib import suppress
 
 from mkdocs_retros.diagnostics import Refused, Report
 
@@ -21,9 +22,9 @@ NOT_ASCII = bytes(range(0x80, 0x100))
 
 def text_and_encoding(data: bytes) -> tuple[str, str]:
     """The characters of `data`, without a byte order mark, and the name of the encoding that they were in."""
-    if data.isascii():
-        return data.decode(), "utf-8"  # importing the library would be a tenth of a warm `retros check`
-    from bs4 import UnicodeDammit
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig"), "utf-8"
+    from bs4 import UnicodeDammit  # late, since importing it would be a tenth of a warm `retros check`
 
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
     return decoded.unicode_markup or "", decoded.original_encoding or "utf-8"

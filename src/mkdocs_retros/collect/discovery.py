@@ -9,17 +9,13 @@ from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.collect.decode import head_as_text
-from mkdocs_retros.collect.paths import FILE_NAMES as FILE_NAMES
-from mkdocs_retros.collect.paths import OTHER_DOCUMENTS, Hint, Paths, lacks_its_ending
-from mkdocs_retros.collect.paths import Clues as Clues
-from mkdocs_retros.collect.paths import clues_of as clues_of
-from mkdocs_retros.collect.paths import name_words as name_words
+from mkdocs_retros.collect.paths import OTHER_DOCUMENTS, Clues, Hint, Paths, clues_of, lacks_its_ending
 from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose
 from mkdocs_retros.model.document import Diagnostic
 from mkdocs_retros.settings import Settings, matcher
-from mkdocs_retros.text.front_matter import split_front_matter
+from mkdocs_retros.text.markdown import split_front_matter
 
 # "## Timeline", "**Timeline**", "<h2>Timeline", after a line end
 HEADING = re.compile(r"\n(?:#|\*\*|<h[1-4])[^\n]{1,140}")

@@ -23,15 +23,7 @@ INSTRUCTION_NAMES = {
 }
 # Straight inside an agent's dot-folder, as in ".claude/rules/", ".github/prompts/" or ".junie/guidelines.md".
 AGENT_FOLDERS = {
-    "rules",
-    "instructions",
-    "steering",
-    "guidelines",
-    "prompts",
-    "commands",
-    "skills",
-    "agents",
-    "chatmodes",
+    *("rules", "instructions", "steering", "guidelines", "prompts", "commands", "skills", "agents", "chatmodes"),
 }
 # the ".html.md" that is left of "outage.html.md.erb"
 INNER_ENDINGS = re.compile(r"(?i)(?:\.html)?(?:\.md)?$")

@@ -1,15 +1,18 @@
-"""The files under the root that may be published or linked to."""
+"""The files under the root that may be published or linked to, and the images that are copied into the site."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from xml.etree import ElementTree
 
 from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.paths import folder_kind
+from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.collect.privacy.visibility import LINK_TO_WITHHELD, PUBLIC, Verdict, Visibility
 from mkdocs_retros.diagnostics import Refused
-from mkdocs_retros.settings import Settings
+from mkdocs_retros.settings import Redaction, Settings
 
 MOST_BYTES = 5 * 1024 * 1024
 EXPORT_MANIFEST = ".retros-export.json"
@@ -27,6 +30,10 @@ VENDORED = {"vendor", "third_party", "venv"}
 PACKAGE_HOMES = {"packages", "apps", "libs", "services", "crates", "modules"}
 # Windows's tag for a junction, which is a link that passes for a folder.
 JUNCTION = 0xA0000003
+MOST_IMAGE_BYTES = 25 * 1024 * 1024
+ACTIVE_ELEMENTS = {"script", "iframe", "frame", "embed", "object", "handler", "meta", "form"}
+# "java\nscript:alert(1)", "data:text/html,…", once white space is out
+ACTIVE_VALUE = re.compile(r"(?i)(?:java|vb)script:|data:(?!image/(?:png|jpe?g|gif|webp))(?:text|application/x|image)")
 
 
 @dataclass(frozen=True)
@@ -164,3 +171,37 @@ def _is_not_ours(name: str, parent: str) -> bool:
     if name in BUILD_OUTPUT:
         return not (above and (above[-1] in PACKAGE_HOMES or "docs" in above))
     return name in DEPENDENCIES or name in VENDORED or (name == "worktrees" and parent.startswith("."))
+
+
+def read_image(tree: Tree, path: str) -> bytes:
+    """An image's bytes, unless it could act on its own or give a secret away."""
+    data = tree.read(path, MOST_IMAGE_BYTES)
+    if not path.lower().endswith(".svg"):
+        return data
+    if not _is_inert(data):
+        raise Refused("unsafe-image", "holds a script or is not well-formed SVG")
+    text = as_text(data)
+    if mask(text, Redaction()) != text:  # as a recording of a terminal may
+        raise Refused("unsafe-image", "holds a secret")
+    return data
+
+
+def _is_inert(svg: bytes) -> bool:
+    """An SVG opened on its own runs its scripts with the site's rights."""
+    if any(mark in svg.replace(b"\0", b"") for mark in (b"<!ENTITY", b"<?xml-stylesheet")):
+        return False
+    try:
+        root = ElementTree.fromstring(svg)
+    except (ElementTree.ParseError, ValueError, LookupError):
+        return False
+    for element in root.iter():
+        if _local(element.tag) in ACTIVE_ELEMENTS:
+            return False
+        for name, value in element.attrib.items():
+            if _local(name).startswith("on") or ACTIVE_VALUE.search("".join(value.split())):
+                return False
+    return True
+
+
+def _local(name: str) -> str:
+    return name.rpartition("}")[2].lower()

@@ -24,8 +24,6 @@ from mkdocs_retros.settings import Redaction, Settings
 BAD = "bad-issue-state"
 MOST_BYTES = 256 * 1024 * 1024  # the REST API's list has the body of every issue
 HOW_TO_SAVE = "`gh issue list --state all --limit 100000 --json number,title,state,stateReason,createdAt,closedAt`"
-# the line break between two pages of `gh api --paginate`
-BLANK = re.compile(r"\s*")
 # "337"
 NUMBER = re.compile(r"[1-9][0-9]{0,17}")
 # Keys that only a pull request or a merge request has.
@@ -94,21 +92,18 @@ def _saved_issues(data: bytes, path: str, redaction: Redaction) -> SavedIssues:
 def _json_values(data: bytes) -> Iterator[object]:
     """Paginated output is several arrays in a row, and `--jq '.[]'` prints an object on each line."""
     text = text_and_encoding(data)[0]
-    decoder, position = json.JSONDecoder(strict=False), _after_blanks(text, 0)
+    decoder, position = json.JSONDecoder(strict=False), 0
     while position < len(text):
+        if text[position].isspace():
+            position += 1
+            continue
         try:
-            value, end = decoder.raw_decode(text, position)
+            value, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
             raise Refused(BAD, f"is not JSON ({error.msg.lower()}, column {error.colno})", error.lineno) from None
         except (RecursionError, ValueError):
             raise Refused(BAD, "is JSON that is nested too deeply or has too long a number") from None
         yield value
-        position = _after_blanks(text, end)
-
-
-def _after_blanks(text: str, position: int) -> int:
-    blank = BLANK.match(text, position)
-    return blank.end() if blank else position
 
 
 def _records(value: object) -> list[object]:
@@ -130,11 +125,12 @@ def _issue(record: object, place: Place, redaction: Redaction) -> TrackedIssue |
     if not isinstance(record, dict):
         return None
     number, state = str(record.get("iid", record.get("number"))), _state(record)
-    if not NUMBER.fullmatch(number) or state is None:
+    if not (NUMBER.fullmatch(number) and state):
         return None
+    title = record.get("title")
     return TrackedIssue(
         number=number,
-        title=_title(record, redaction),
+        title=one_line(title, redaction) if isinstance(title, str) and not record.get("confidential") else "",
         state=state,
         opened_at=_time(record.get("createdAt") or record.get("created_at")),
         closed_at=None if state == "open" else _time(record.get("closedAt") or record.get("closed_at")),
@@ -153,13 +149,6 @@ def _state(record: dict[str, Any]) -> State | None:
     links = record.get("_links")
     is_elsewhere = record.get("moved_to_id") or (isinstance(links, dict) and links.get("closed_as_duplicate_of"))
     return "not-planned" if reason in NOT_DONE_REASONS or is_elsewhere else "closed"
-
-
-def _title(record: dict[str, Any], redaction: Redaction) -> str:
-    title = record.get("title")
-    if not isinstance(title, str) or record.get("confidential"):
-        return ""
-    return one_line(title, redaction)
 
 
 def _time(written: object) -> str | None:

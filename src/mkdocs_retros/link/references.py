@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal
 from urllib.parse import quote, unquote
 
-from mkdocs_retros.collect.images import IMAGE_ENDINGS
+from mkdocs_retros.collect.paths import IMAGE_ENDINGS
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.link.issues.grouping import Joined

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mkdocs_retros.text.dates import find_moment
-from mkdocs_retros.text.fences import marking_code
+from mkdocs_retros.text.markdown import marking_code
 from mkdocs_retros.text.mentions import HASH, named_issues
 
 LONGEST_LINE = 2000

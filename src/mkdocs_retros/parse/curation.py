@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-import yaml
 from yaml import MappingNode, Node, ScalarNode, SequenceNode
 
 from mkdocs_retros.diagnostics import Refused, Report, quoted
@@ -18,12 +17,11 @@ from mkdocs_retros.model.curation import (
     Decisions,
     ListedId,
 )
-from mkdocs_retros.parse.metadata.front_matter import TextLoader, check_bounds, explain
+from mkdocs_retros.parse.front_matter import yaml_line, yaml_root
 from mkdocs_retros.settings import slug
 
 THEME_KEYS = ("name", "id", "group", "match", "items", "changes", "fixed", "commit", "declined", "seen")
 OPTIONAL_KEYS = {"files": ("opening",), "headings": (), "actions": ("text", "commit", "date", "seen")}
-MOST_CHARACTERS = 5_000_000
 NULLS = ("", "~", "null")
 # "3f9a1c2"
 COMMIT = re.compile(r"[0-9a-f]{7,64}")
@@ -51,37 +49,23 @@ def _is_null(node: Node | None) -> bool:
     return node is None or (isinstance(node, ScalarNode) and not node.style and node.value in NULLS)
 
 
-def _line(node: Node) -> int:
-    return int(node.start_mark.line) + 1
-
-
 class _Reader:
     def __init__(self, path: str, code: str) -> None:
         self.report, self._code = Report(path), code
 
     def complain(self, node: Node, message: str) -> None:
-        self.report.add(_line(node), self._code, message)
+        self.report.add(yaml_line(node), self._code, message)
 
     def file(self, text: str, keys: tuple[str, ...]) -> dict[str, Node]:
-        fields = self.mapping(self._root(text), "the file", ("version", *keys))
+        try:
+            fields = self.mapping(yaml_root(text), "the file", ("version", *keys))
+        except Refused as refusal:
+            self.report.add(refusal.line, self._code, f"{refusal}, so nothing in it is used")
+            return {}
         if self.text(fields.get("version"), "`version`") in (None, "1"):
             return fields
         self.complain(fields["version"], "only `version: 1` can be read, so nothing in this file is used")
         return {}
-
-    def _root(self, text: str) -> Node | None:
-        try:
-            check_bounds(text, 1, MOST_CHARACTERS)
-            node: Node | None = yaml.compose(text, TextLoader)
-        except Refused as refusal:
-            self.report.add(refusal.line, self._code, f"{refusal}, so nothing in it is used")
-            return None
-        except yaml.YAMLError as error:
-            line, cause = explain(error, 1)
-            line = min(line, text.rstrip("\n").count("\n") + 1)
-            self.report.add(line, self._code, f"is not valid YAML, so nothing in it is used: {cause}")
-            return None
-        return node
 
     def mapping(self, node: Node | None, what: str, keys: tuple[str, ...]) -> dict[str, Node]:
         if node is None or _is_null(node):
@@ -120,7 +104,7 @@ class _Reader:
         """A list of ids. One id may stand alone."""
         nodes = [node] if isinstance(node, ScalarNode) else self.sequence(node, what)
         written = ((self.text(one, f"each id of {what}"), one) for one in nodes)
-        return tuple(ListedId(id.lower(), _line(one)) for id, one in written if id)
+        return tuple(ListedId(id.lower(), yaml_line(one)) for id, one in written if id)
 
     def decisions(self, node: Node | None, name: str) -> Iterator[Decision]:
         key, choices = LISTS[name]
@@ -133,11 +117,11 @@ class _Reader:
             elif subject in first_lines:
                 self.complain(entry, f"has the same `{key}` as line {first_lines[subject]}, which is the one used")
             else:
-                first_lines[subject] = _line(entry)
+                first_lines[subject] = yaml_line(entry)
                 yield Decision(
                     subject=fields[key].value if name == "files" else subject,  # a path may have two spaces in a row
                     answer=answer,
-                    line=_line(entry),
+                    line=yaml_line(entry),
                     place=place,
                     opening=self.text(fields.get("opening"), "`opening`"),
                     commit=self._commit(fields.get("commit")),
@@ -185,7 +169,7 @@ class _Reader:
         return CuratedTheme(
             id=slug(self.text(fields.get("id"), "`id`") or name) or "theme",
             name=name,
-            line=_line(node),
+            line=yaml_line(node),
             group=self.text(fields.get("group"), "`group`"),
             match=self._pattern(fields.get("match")),
             items=self.mentions(fields.get("items"), "`items`"),

@@ -14,25 +14,52 @@ from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.diagnostics import Refused, Report, diagnose, quoted
 from mkdocs_retros.model.curation import DECISIONS_FILE, DoubtfulFile
 from mkdocs_retros.model.document import Diagnostic, Document, Kind
-from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Recognition
+from mkdocs_retros.parse import front_matter, kinds, metadata
 from mkdocs_retros.parse.formats.retro.friction import with_costs
-from mkdocs_retros.parse.formats.retro.stages import is_staged
+from mkdocs_retros.parse.formats.retro.sections import is_staged
 from mkdocs_retros.parse.formats.table import FORMATS
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.body import read_body
-from mkdocs_retros.parse.metadata import front_matter, identity
-from mkdocs_retros.parse.reading import Reading, Translation
-from mkdocs_retros.parse.result import Parsed, ReadingOptions
-from mkdocs_retros.parse.series import series_clues
-from mkdocs_retros.text.fences import marking_code
-from mkdocs_retros.text.headings import vocabulary
+from mkdocs_retros.parse.reading import Format, Reading, Recognition, Translation
+from mkdocs_retros.parse.result import Parsed, ReadingOptions, SeriesClues
+from mkdocs_retros.text.headings import ENTRY_ROLES, vocabulary
+from mkdocs_retros.text.markdown import marking_code
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import means, normal
 
+LONGEST_PROMPT = 400
 # "```markdown" on the first line
 MARKDOWN_FENCE = re.compile(r"(`{3,5})(?:markdown|md)(?=\n)")
 DATA_FILES = {name for format in FORMATS for name in format.paths.data_files}
+
+
+def series_clues(reading: Reading, *, is_template: bool) -> SeriesClues:
+    """In a template every line is a prompt. In a retro, only one that could not be a complaint."""
+    sections = [section for section in reading.outline.sections if section is not reading.heading]
+    points = {section: _points(section) for section in sections}
+    if is_template:
+        return SeriesClues(tuple(text for texts in points.values() for text in texts), is_template=True)
+    listing = [section for section in sections if section.role in ENTRY_ROLES]
+    roles = Counter(text for text, _ in {(text, section.role) for section in listing for text in points[section]})
+    prompts = [text for texts in points.values() for text in texts if roles[text] > 1 or _asks_for_text(text)]
+    prompts += [points[section][0] for section in listing if _has_a_lead_in(section) and points[section]]
+    return SeriesClues(tuple(dict.fromkeys(prompts)), day_first=reading.dating.shows_day_first)
+
+
+def _points(section: Section) -> list[str]:
+    parts = (part for block in section.blocks for part in block.points if part.kind in ("paragraph", "list_item"))
+    return [flat(part.text) for part in parts if 0 < len(part.text) <= LONGEST_PROMPT]
+
+
+def _asks_for_text(text: str) -> bool:
+    """True of "What slowed you down?", "List up to three." and "Owner: [name]"."""
+    first, second, *_ = [*text.split(maxsplit=2), "", ""]
+    is_an_order = means(first, "prompts", "opens") or means(f"{first} {second}", "prompts", "opens")
+    return is_an_order or text.endswith(("?", "？", "]", ">", "…", "..."))
+
+
+def _has_a_lead_in(section: Section) -> bool:
+    return len(section.blocks) > 1 and section.blocks[0].kind == "paragraph"
 
 
 def parse(source: Source, rules: ReadingOptions) -> Parsed:
@@ -144,7 +171,7 @@ def _identified(reading: Reading, format: Format, kind: Kind) -> Document:
     issues, _ = reading.stated_issues
     if not issues:
         staged = kind == "retro" and is_staged(reading.outline)
-        issues = identity.implied_issues(
+        issues = metadata.implied_issues(
             reading.title, source.path, has_front_matter=bool(matter.values), staged=staged
         )
     return Document(
@@ -158,7 +185,7 @@ def _identified(reading: Reading, format: Format, kind: Kind) -> Document:
         date=reading.date.day if reading.date else None,
         date_source="stated" if reading.date else None,
         outdated=_outdated(matter),
-        phase=identity.phase_of(phase and f"phase {phase}", reading.title, posixpath.basename(source.path)),
+        phase=metadata.phase_of(phase and f"phase {phase}", reading.title, posixpath.basename(source.path)),
     )
 
 

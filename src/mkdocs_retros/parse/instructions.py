@@ -9,10 +9,9 @@ from markdown_it.token import Token
 
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.rule import ProseLine
-from mkdocs_retros.parse.markdown.parser import parser
-from mkdocs_retros.text.fences import fence_after, remove_from_prose
-from mkdocs_retros.text.front_matter import split_front_matter
+from mkdocs_retros.parse.markdown.parser import inline_tokens, parser_for
 from mkdocs_retros.text.headings import vocabulary
+from mkdocs_retros.text.markdown import fence_after, remove_from_prose, split_front_matter
 from mkdocs_retros.text.strings import flat
 
 # "<!-- a -->", "<pre>a</pre>", "{/* a */}", "%% a %%", "[//]: # (a)". Markdown ends some of these at a blank line and
@@ -64,7 +63,8 @@ def _ends_in_code(text: str) -> bool:
 @lru_cache(maxsize=MOST_REMEMBERED)
 def _section_lines(source: str) -> tuple[ProseLine | Heading, ...]:
     tokens: list[Token] = []
-    parser().block.parse(remove_from_prose(LEADING_TAGS, source), parser(), {"vocabulary": vocabulary()}, tokens)
+    md = parser_for(source := remove_from_prose(LEADING_TAGS, source))
+    md.block.parse(source, md, {"vocabulary": vocabulary()}, tokens)
     lines: list[ProseLine | Heading] = []
     lists, in_head = 0, False
     for before, token in pairwise(tokens):
@@ -84,7 +84,7 @@ def _section_lines(source: str) -> tuple[ProseLine | Heading, ...]:
 
 @lru_cache(maxsize=MOST_REMEMBERED)
 def _plain_lines(source: str) -> tuple[str, ...]:
-    text = "".join(_pieces(parser().inline.parse(source, parser(), {"vocabulary": vocabulary()}, [])))
+    text = "".join(_pieces(inline_tokens(source, {})))
     return tuple(filter(None, map(flat, text.split("\n"))))
 
 

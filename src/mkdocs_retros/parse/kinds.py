@@ -7,8 +7,7 @@ from collections.abc import Callable
 
 from mkdocs_retros.collect.paths import FILE_NAMES, name_words
 from mkdocs_retros.model.document import Kind
-from mkdocs_retros.parse.format import Recognition, Test
-from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.reading import Reading, Recognition, Test
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.strings import has_digit
 from mkdocs_retros.text.vocabulary import means, normal, tables

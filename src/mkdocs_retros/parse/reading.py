@@ -1,20 +1,20 @@
-"""A file as every format sees it. Each part is worked out once, when it is first asked for."""
+"""A file as every format sees it, and what a format is. The formats and their table are in `formats/`."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.collect.paths import FILE_NAMES, stem_of
+from mkdocs_retros.collect.paths import FILE_NAMES, Paths, stem_of
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.model.document import Kind
-from mkdocs_retros.parse.markdown.annotations import Annotations
+from mkdocs_retros.model.document import Document, Kind
+from mkdocs_retros.parse import metadata
+from mkdocs_retros.parse.front_matter import FrontMatter
 from mkdocs_retros.parse.markdown.blocks import Section
-from mkdocs_retros.parse.markdown.outline import Outline
-from mkdocs_retros.parse.metadata import identity
-from mkdocs_retros.parse.metadata.dating import Dating
-from mkdocs_retros.parse.metadata.front_matter import FrontMatter
+from mkdocs_retros.parse.markdown.outline import Annotations, Outline
+from mkdocs_retros.parse.metadata import Dating
 from mkdocs_retros.parse.result import ReadingOptions
 from mkdocs_retros.text.dates import Moment
 from mkdocs_retros.text.headings import Vocabulary, vocabulary
@@ -22,6 +22,8 @@ from mkdocs_retros.text.headings import Vocabulary, vocabulary
 T = TypeVar("T")
 DECLARED: dict[str, Kind] = {"retro": "retro", "plan": "plan", "roadmap": "roadmap"}
 DECLARED |= dict.fromkeys(("retrospective", "postmortem", "post-mortem", "incident"), "retro")
+# the "*" of "a * b" and the "<" of "Promise<void>", which Markdown would take for its own
+SPECIAL = re.compile(r"[\\`*<&~\[\]]|(?<![^\W_])_|_(?![^\W_])")
 
 
 @dataclass(frozen=True)
@@ -102,12 +104,12 @@ class Reading:
     @cached_property
     def heading(self) -> Section | None:
         """The section whose heading is the title."""
-        return identity.title_section(self.outline)
+        return metadata.title_section(self.outline)
 
     @cached_property
     def title(self) -> str:
         """The stated title, or one made from the file's name."""
-        return identity.title_of(self.outline, self.heading, self.matter, self.source.path)
+        return metadata.title_of(self.outline, self.heading, self.matter, self.source.path)
 
     @cached_property
     def dating(self) -> Dating:
@@ -124,7 +126,7 @@ class Reading:
     @cached_property
     def stated_issues(self) -> tuple[tuple[str, ...], tuple[tuple[str, str], ...]]:
         """The issues in the front matter, and the URL of each that was given as one."""
-        return identity.stated_issues(self.matter, self.report)
+        return metadata.stated_issues(self.matter, self.report)
 
 
 def once(function: Callable[[Reading], T]) -> Callable[[Reading], T]:
@@ -138,3 +140,45 @@ def once(function: Callable[[Reading], T]) -> Callable[[Reading], T]:
         return result
 
     return remembering
+
+
+@dataclass(frozen=True)
+class Recognition:
+    """What a file is, or with no kind that it is left out. The reason follows "because": "it is a template"."""
+
+    kind: Kind | None
+    reason: str
+    doubtful: bool = False  # that it is left out is worth a note, wherever it lies
+    nearest: Kind | None = None  # what it would be read as, if its author said so
+
+
+# A question about a file, and the verdict if it holds. None leaves the file to the next format.
+Test = tuple[Callable[[Reading], object], Recognition | None]
+
+
+@dataclass(frozen=True)
+class Format:
+    """A way of writing (`translate`), a shape of document (`tests` and `read`), or both.
+
+    `translate` gives None for a file that is not the format's own. Of the `tests`, the first that holds decides.
+    `read` is given a document that has its kind, title, issues and date, and adds what the file says.
+    """
+
+    name: str
+    paths: Paths = field(default_factory=Paths)
+    translate: Callable[[Source, str, Vocabulary, Report], Translation | None] = lambda *_: None
+    read: Callable[[Reading, Document], Document] = lambda _, document: document
+    tests: Sequence[Test] = ()
+
+    def verdict(self, reading: Reading) -> Recognition | None:
+        """That of the first test that holds. No test refuses a file that the user has said is a document."""
+        for holds, verdict in self.tests:
+            is_overruled = verdict and not verdict.kind and reading.vouched_for
+            if not is_overruled and holds(reading):
+                return verdict
+        return None
+
+
+def literal(text: str) -> str:
+    """Text that Markdown will show as it is."""
+    return SPECIAL.sub(r"\\\g<0>", text)

@@ -10,10 +10,10 @@ from mkdocs_retros.insight.ledger import Record, Review
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.link.references import Target
+from mkdocs_retros.model.body import Address, fill_links, fill_slots
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.model.issue import Issue
-from mkdocs_retros.model.markers import Address, fill_links, fill_slots
 from mkdocs_retros.render.addresses import ROOT, Addresses, Routes, document_keys, image_slug, segment, unique
 from mkdocs_retros.render.palette import UNLABELLED
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 
 from mkdocs_retros.diagnostics import Report, quoted
-from mkdocs_retros.text.strings import flat, past
+from mkdocs_retros.text.strings import DIGITS, flat, past
 from mkdocs_retros.text.vocabulary import any_of, normal, tables
 
 OFFSETS = {name: offset for offset, names in tables()["zones"].items() for name in names} | {"Z": "+00:00"}
@@ -166,6 +166,8 @@ class Stamp:
 
 def find_moment(text: str) -> Moment | None:
     """The first date in `text` that has a year, with the time that follows it."""
+    if not DIGITS.search(text, 0, LONGEST_TEXT):
+        return None
     text = YEAR_LAST.sub(r"\1 \3 \2", flat(text[:LONGEST_TEXT]))
     return next((_moment(found, year) for found in _dates_in(text) if (year := _year(found))), None)
 

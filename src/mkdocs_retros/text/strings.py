@@ -2,6 +2,9 @@
 
 import re
 
+# each number of "2.10a"
+DIGITS = re.compile(r"\d{1,18}")
+
 
 def flat(text: str) -> str:
     """The text on one line, with single spaces."""
@@ -17,3 +20,8 @@ def past(pattern: re.Pattern[str], text: str, position: int = 0) -> int:
     """Where the text goes on after what matches at `position`, if anything does."""
     found = pattern.match(text, position)
     return found.end() if found else position
+
+
+def numbers_in(text: str) -> tuple[int, ...]:
+    """The 2 and 10 of "2.10a"."""
+    return tuple(map(int, DIGITS.findall(text)))

@@ -55,7 +55,7 @@ def found(repo):
 
 
 def test_a_draft_is_known_in_any_front_matter_and_nothing_else_is_taken_for_one(repo):
-    assert [head for head in PRIVATE + PUBLIC if marks_of(head + TEXT).private] == PRIVATE
+    assert [head for head in PRIVATE + PUBLIC if (marks := marks_of(head + TEXT)).draft or marks.password] == PRIVATE
     repo.write({f"retro/private-{n}.md": head + TEXT for n, head in enumerate(PRIVATE)})
     repo.write({f"retro/public-{n}.md": head + TEXT for n, head in enumerate(PUBLIC)})
     corpus = repo.write({"retro/private-wide.md": (PRIVATE[0] + TEXT).encode("utf-16")}).load()

@@ -3,7 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from parse.reading import codes
 
-from mkdocs_retros.parse.formats.markup.format import to_markdown
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.parse.formats.markup import translate
+from mkdocs_retros.parse.reading import Translation
+from mkdocs_retros.text.headings import vocabulary
 
 RST = """\
 =========
@@ -38,6 +42,10 @@ Resize  ops
 
    df -h
 """
+
+
+def to_markdown(path, text):
+    return translate(Source(path, b""), text, vocabulary(), Report(path)) or Translation(text)
 
 
 def numbered(path, text):

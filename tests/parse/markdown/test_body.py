@@ -7,9 +7,8 @@ from parse.reading import RETRO, ROADMAP, assert_sound, document
 from support import Html
 
 from mkdocs_retros.diagnostics import Report
-from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.body import read_body
-from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.outline import Annotations, Outline
 from mkdocs_retros.text.headings import vocabulary
 
 

@@ -39,7 +39,7 @@ def test_a_file_with_too_many_cells_is_refused_before_they_are_read():
 
 
 def test_the_cells_of_all_tables_count_and_so_do_those_that_fill_up_a_row(monkeypatch):
-    monkeypatch.setattr("mkdocs_retros.parse.markdown.patches.MOST_CELLS", 200)
+    monkeypatch.setattr("mkdocs_retros.parse.markdown.parser.MOST_CELLS", 200)
     assert codes(retro(more=table(10, "a", 9) * 2 + f"```\n{'|' * 300}\n```\n")) == []
     assert codes(retro(more=table(10, "a", 9) * 3)) == [("too-large", 46)]
 

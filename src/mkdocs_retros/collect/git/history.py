@@ -200,14 +200,10 @@ def differences(
         wanted = {_key(version) for some in versions for version in some}
         known = {key: difference for key, difference in (known | found).items() if key in wanted}
         cache.put(comparison.cache_key, known)
-    return [_looked_up(some, known) for some in versions]
-
-
-def _looked_up(versions: Sequence[Version], known: dict[str, Difference]) -> list[tuple[int, Difference]] | None:
-    try:
-        return [(version.commit, known[_key(version)]) for version in versions]
-    except KeyError:
-        return None
+    found_for = (
+        [(version.commit, known[key]) for version in some if (key := _key(version)) in known] for some in versions
+    )
+    return [each if len(each) == len(some) else None for each, some in zip(found_for, versions, strict=True)]
 
 
 def _key(version: Version) -> str:

@@ -15,6 +15,7 @@ from mkdocs_retros.collect.git import commands as git
 from mkdocs_retros.collect.privacy.secrets import mask, one_line
 from mkdocs_retros.settings import Redaction
 from mkdocs_retros.text.mentions import NUMBER_SIGN, named_issues
+from mkdocs_retros.text.strings import numbers_in
 
 MOST_COMMITS = 100_000
 LATEST_SECOND = 253402300799  # the end of the year 9999
@@ -35,10 +36,6 @@ TRAILER = re.compile(
     r"(?im)(?:\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?|implements)|^(?:refs?|references|issue|part of)):? "
     rf"(?:{ISSUE.pattern}(?:, | and | )?){{1,20}}"
 )
-# the "1772445600 -0700" of `--date=raw`, which a damaged commit lacks
-RAW_DATE = re.compile(r"(\d+) ([+-])(\d\d)(\d\d)")
-# the "0012" of "0012-sync.md"
-DIGITS = re.compile(r"\d{1,18}")
 OUTSIDE = "../"  # stands before the path of a file that is not under the root
 MOST_SUBTREES = 200
 Parents = Mapping[str, Sequence[str]]  # of each commit, parents first
@@ -222,10 +219,13 @@ def _append(root: Path, log: Log, records: Sequence[_Record], checkout: git.Chec
 
 
 def _time_and_day(raw: str) -> tuple[str, str]:
-    found = RAW_DATE.fullmatch(raw)
-    seconds, sign, hours, minutes = found.groups() if found else ("0", "+", "0", "0")
-    local = int(seconds) + int(f"{sign}1") * (int(hours) * 60 + int(minutes)) * 60
-    return _written(int(seconds)), _written(local)[:10]
+    """From the "1772445600 -0700" of `--date=raw`, which a damaged commit lacks."""
+    try:
+        seconds, zone = map(int, raw.split())
+    except ValueError:
+        seconds = zone = 0
+    hours = int(zone / 100)
+    return _written(seconds), _written(seconds + hours * 3600 + (zone - hours * 100) * 60)[:10]
 
 
 def _written(seconds: int) -> str:
@@ -269,7 +269,7 @@ def _replaces(touch: _Touch, file: LoggedFile) -> bool:
         return file.deleted and not (file.versions and file.versions[-1].old == touch.new)
     if touch.status != "R" or touch.old == touch.new:
         return False
-    before, after = ([*map(int, DIGITS.findall(os.path.basename(path)))] for path in (touch.before, touch.path))
+    before, after = (numbers_in(os.path.basename(path)) for path in (touch.before, touch.path))
     return len(before) == len(after) and before != after
 
 

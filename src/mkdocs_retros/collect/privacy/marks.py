@@ -12,9 +12,8 @@ from typing import Any
 import yaml
 
 from mkdocs_retros.collect.paths import folder_kind, name_words, stem_of
-from mkdocs_retros.text.fences import marking_code
 from mkdocs_retros.text.fields import named_values, short_value
-from mkdocs_retros.text.front_matter import KEY, split_front_matter, without_preamble
+from mkdocs_retros.text.markdown import KEY, marking_code, split_front_matter, without_preamble
 
 HEAD_BYTES = 64 * 1024
 # A document's own fields stand above its third section. Further down, "Status: draft" is an action's.
@@ -67,25 +66,15 @@ class Marks:
     restricted: str | None = None  # what says that it is private, confidential or the like; empty if that is denied
     draft_status: bool | None = None
 
-    @property
-    def private(self) -> bool:
-        """Whether it is a draft or has a password."""
-        return bool(self.draft or self.password)
-
     def reason(self, *, is_retro: bool) -> str | None:
         """Why the file is not to be published. A plan's status "Draft" only means that it is not yet approved."""
-        if self.private:
+        if self.draft or self.password:
             return "it is a draft" if self.draft else "it has a password"
         return self.restricted or ("its status is draft" if is_retro and self.draft_status else None)
 
     def over(self, defaults: "Marks") -> "Marks":
         """These marks, with `defaults` for what they do not state."""
         return Marks(**(vars(defaults) | {name: value for name, value in vars(self).items() if value is not None}))
-
-
-def preamble_end(text: str) -> int:
-    """Where the comments and blank lines that may stand above front matter end."""
-    return len(text) - len(without_preamble(text))
 
 
 def marks_of(text: str) -> Marks:
@@ -130,10 +119,6 @@ def _is_marked_folder(name: str) -> bool:
     return all(word.isdecimal() or folder_kind(word) for word in words - PATH_WORDS - FOLDER_FILLER_WORDS)
 
 
-def _is_telling(text: str) -> bool:
-    return any(map(text.lower().__contains__, TELLING_WORDS))
-
-
 def _pairs(block: str) -> Pairs:
     """The top-level keys, each with its value, or once with each of a list of values."""
     loaded = _mapping(block)
@@ -148,7 +133,7 @@ def _pairs(block: str) -> Pairs:
 
 def _mapping(block: str) -> Mapping[str, Any]:
     """Empty unless the block is sound YAML that states all its keys in place."""
-    if not _is_telling(block):
+    if not any(map(block.lower().__contains__, TELLING_WORDS)):
         return {}  # it has no mark, and YAML is slow
     try:
         # This loader builds only text, shares what an alias names, and fails cleanly on deep nesting.
@@ -162,13 +147,16 @@ def _opening_fields(opening: str) -> Iterator[tuple[str, str]]:
     """The title, the fields below it, and each heading with the line under it, as in "### Status" and "Draft"."""
     prose = (line for line, is_code in marking_code(opening.split("\n")) if not is_code and not line.startswith("    "))
     lines = [line.strip() for line in prose if line.strip(" |:-=")]
-    sections = 0
+    sections, telling = 0, list(filter(opening.lower().__contains__, TELLING_WORDS))
     for number, (line, below) in enumerate(zip(lines, [*lines[1:], ""], strict=False)):
         is_title = line.startswith("# ") and not sections
         if is_title or (number == 0 and len(line) <= LONGEST_LINE):
             yield "title", _plain(line)
         sections += line.startswith("#") and not is_title
-        if not ("status" in line[:LONGEST_LINE].lower() or _is_telling(line[:LONGEST_LINE] + below[:LONGEST_LINE])):
+        if sections > OPENING_SECTIONS and not line.startswith("#"):
+            continue
+        start = line[:LONGEST_LINE].lower()
+        if not ("status" in start or any(map((start + below[:LONGEST_LINE].lower()).__contains__, telling))):
             continue  # nearly every line: this runs on each version of each document
         plain = _plain(line)
         if line.startswith("#"):

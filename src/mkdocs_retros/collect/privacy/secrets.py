@@ -5,7 +5,6 @@ Only shapes that say what they are count as secrets: a hash or an id that is mer
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cache
 
 from mkdocs_retros.collect.decode import COLOUR
@@ -133,31 +132,20 @@ LONGEST_LINE = 300
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 
 
-@dataclass(frozen=True)
-class _Secret:
-    """One secret in a text: what to call it, and the start and end of each of its parts."""
-
-    name: str
-    parts: tuple[tuple[int, int], ...]
-
-
-@dataclass(frozen=True, order=True)
-class _Span:
-    start: int
-    end: int
+Span = tuple[int, int]
+Secret = tuple[str, tuple[Span, ...]]  # what to call it, and each of its parts
 
 
 def mask(text: str, redaction: Redaction, report: Report | None = None) -> str:
     """`text` without its secrets, and with as many lines. `report` is told the line of each."""
-    spans: list[_Span] = []
+    spans: list[Span] = []
     line, counted = 1, 0
-    for secret in sorted(_secrets(text), key=lambda secret: secret.parts[0]):
-        start = secret.parts[0][0]
-        is_new = not spans or start >= spans[-1].end
+    for name, parts in sorted(_secrets(text), key=lambda secret: secret[1][0]):
+        start = parts[0][0]
         line, counted = line + text.count("\n", counted, start), start
-        if report and is_new:
-            report.add(line, "secret", f"{secret.name} was masked; it is still in the file, so revoke it")
-        spans += [_Span(*part) for part in secret.parts]
+        if report and (not spans or start >= spans[-1][1]):
+            report.add(line, "secret", f"{name} was masked; it is still in the file, so revoke it")
+        spans += parts
     return _covered(text, sorted([*spans, *_redacted(text, redaction)]))
 
 
@@ -167,31 +155,31 @@ def one_line(text: str, redaction: Redaction) -> str:
     return line if len(line) <= LONGEST_LINE else line[: LONGEST_LINE - 1] + "…"
 
 
-def _secrets(text: str) -> Iterator[_Secret]:
+def _secrets(text: str) -> Iterator[Secret]:
     """Every secret in a text. Two may overlap, and then the one with the more telling name comes first."""
     if WORTH_A_LOOK.search(text):
         yield from _shaped(text)
     yield from _assigned(text)
 
 
-def _shaped(text: str) -> Iterator[_Secret]:
+def _shaped(text: str) -> Iterator[Secret]:
     tokens = [(name, _token(start, rest)) for name, start, rest in TOKENS if start in text]
     for name, pattern in (*tokens, *NAMED):
         for found in pattern.finditer(text):
             part = found.lastgroup or 0
             if not SAMPLE_TOKEN.search(found[part]):
-                yield _Secret(name, (found.span(part),))
+                yield name, (found.span(part),)
     for pattern in PASSWORDS:
         for found in pattern.finditer(text):
             # "postgres:postgres" is an image's default, and no secret.
             if found["secret"] != found["user"] and not SAMPLE_PASSWORD.fullmatch(found["secret"]):
-                yield _Secret("a password in a URL", (found.span("secret"),))
+                yield "a password in a URL", (found.span("secret"),)
     for header in KEY_HEADER.finditer(text):
         if parts := _key_lines(text, header.end()):
-            yield _Secret("a private key", parts)
+            yield "a private key", parts
 
 
-def _assigned(text: str) -> Iterator[_Secret]:
+def _assigned(text: str) -> Iterator[Secret]:
     """Values given to a name such as "password". Plans are full of code, so a doubtful value needs a digit."""
     # "İ" is the one letter that grows in lower case, which would shift every place after it.
     for found in ASSIGNMENT.finditer(text.replace("İ", "i").lower()):
@@ -203,7 +191,7 @@ def _assigned(text: str) -> Iterator[_Secret]:
             continue
         name = PLAIN_ASSIGNMENT.match(text, found.start(), end)
         if (name and name.end() == start) or _looks_random(value):
-            yield _Secret("an assigned password or key", ((start, start + len(value)),))
+            yield "an assigned password or key", ((start, start + len(value)),)
 
 
 def _looks_random(value: str) -> bool:
@@ -211,7 +199,7 @@ def _looks_random(value: str) -> bool:
     return is_one_word and any(map(str.isdigit, value)) and sum(map(str.isalpha, value)) > 1
 
 
-def _key_lines(text: str, start: int) -> tuple[tuple[int, int], ...]:
+def _key_lines(text: str, start: int) -> tuple[Span, ...]:
     """The body of a key, even one that is cut short or quoted. A header that is only mentioned has none."""
     end = text.find("-----", start)
     end = len(text) if end < 0 else end
@@ -241,24 +229,24 @@ def _token(literal: str, rest: str) -> re.Pattern[str]:
     return re.compile(start + begins_word + rest.replace("_", r"\\?_").replace("URLSAFE", r"(?:[\w-]|\\_)"), re.ASCII)
 
 
-def _redacted(text: str, redaction: Redaction) -> Iterator[_Span]:
+def _redacted(text: str, redaction: Redaction) -> Iterator[Span]:
     chosen = []
     if redaction.home:
         chosen += [HOME, FLATTENED_HOME]
     if redaction.email and "@" in text:
         chosen.append(EMAIL)
     for pattern in chosen:
-        yield from (_Span(*found.span("name")) for found in pattern.finditer(text))
+        yield from (found.span("name") for found in pattern.finditer(text))
     for own in redaction.patterns:
-        yield from (_Span(*found.span()) for found in re.finditer(own, text, re.MULTILINE) if found[0].strip())
+        yield from (found.span() for found in re.finditer(own, text, re.MULTILINE) if found[0].strip())
 
 
-def _covered(text: str, spans: list[_Span]) -> str:
+def _covered(text: str, spans: list[Span]) -> str:
     """Spans that overlap share one mask, and the line ends inside them stay."""
     pieces, done = [], 0
-    for span in spans:
-        if span.start >= done:
-            pieces += [text[done : span.start], MASK]
-        pieces.append("\n" * text.count("\n", max(span.start, done), span.end))
-        done = max(done, span.end)
+    for start, end in spans:
+        if start >= done:
+            pieces += [text[done:start], MASK]
+        pieces.append("\n" * text.count("\n", max(start, done), end))
+        done = max(done, end)
     return "".join(pieces) + text[done:]

@@ -10,7 +10,7 @@ from typing import Literal
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.collect.decode import head_as_text
-from mkdocs_retros.collect.git.ignore import GitFiles, IgnoreFiles, folders_above, git_files
+from mkdocs_retros.collect.git.commands import GitFiles, IgnoreFiles, folders_above, git_files
 from mkdocs_retros.collect.paths import ATTACHMENT_ENDINGS, ENDING, OTHER_DOCUMENTS, PAGE_ENDINGS, name_words
 from mkdocs_retros.collect.privacy.marks import HEAD_BYTES, Marks, marked_segment, marks_in, marks_of
 from mkdocs_retros.settings import Settings, composed, matcher

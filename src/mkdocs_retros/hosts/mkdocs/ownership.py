@@ -10,11 +10,11 @@ from typing import Any
 
 from mkdocs.utils.meta import get_data
 
-from mkdocs_retros.collect.discovery import Clues, clues_of
+from mkdocs_retros.collect.paths import Clues, clues_of
 from mkdocs_retros.collect.tree import text_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.settings import Settings
-from mkdocs_retros.text.fences import without_code
+from mkdocs_retros.text.markdown import without_code
 
 # By the extension or plugin that gives each a meaning. GitHub's own syntax is not here, since we render that too.
 IN_PROSE = {

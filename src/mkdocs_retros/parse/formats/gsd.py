@@ -11,13 +11,11 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, stem_of
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats.roadmap.format import whole_file
-from mkdocs_retros.parse.formats.roadmap.reader import with_steps
-from mkdocs_retros.parse.metadata.front_matter import FrontMatter
-from mkdocs_retros.parse.reading import Reading, Translation
-from mkdocs_retros.text.fences import fence_after
+from mkdocs_retros.parse.formats.roadmap.format import whole_file, with_steps
+from mkdocs_retros.parse.front_matter import FrontMatter
+from mkdocs_retros.parse.reading import Format, Reading, Recognition, Translation
 from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.markdown import fence_after
 
 NAME = "gsd-plan"
 # "01-02", "04b-01", or the "260327-k2f" of a quick task

@@ -6,12 +6,10 @@ from dataclasses import replace
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Recognition
-from mkdocs_retros.parse.formats.roadmap.format import whole_file
-from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
+from mkdocs_retros.parse.formats.roadmap.format import whole_file, with_steps
 from mkdocs_retros.parse.formats.roadmap.names import FORMAL_CODE
-from mkdocs_retros.parse.formats.roadmap.reader import with_steps
-from mkdocs_retros.parse.reading import Reading, once
+from mkdocs_retros.parse.formats.roadmap.shapes import StepEntry
+from mkdocs_retros.parse.reading import Format, Reading, Recognition, once
 from mkdocs_retros.text.vocabulary import has
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name

@@ -6,8 +6,6 @@ from collections.abc import Iterable
 
 # the "?" of "Why?"
 NOT_IN_ASCII_ANCHOR = re.compile(r"[^\w -]")
-# the run of hyphens that GitHub keeps in "a--b", and Python-Markdown does not
-HYPHENS = re.compile(r"-{2,}")
 
 
 class Anchors:
@@ -43,7 +41,7 @@ def github_anchor(heading: str) -> str:
 
 def mkdocs_anchor(anchor: str) -> str:
     """What MkDocs would have made of the same heading, and so what a site's other pages may link to."""
-    return HYPHENS.sub("-", anchor).strip("-")
+    return "-".join(filter(None, anchor.split("-")))
 
 
 def _is_in_anchor(character: str) -> bool:

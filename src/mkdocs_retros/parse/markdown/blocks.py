@@ -32,7 +32,7 @@ class Block:
         """Lines are parted by one line end, and blocks by two."""
         if "text" in self.token.meta:
             return str(self.token.meta["text"])
-        return self.token.content + "\n\n".join(filter(None, (child.text for child in self.children)))
+        return self.token.content + "\n\n".join([child.text for child in self.children if child.text])
 
     @property
     def typed(self) -> str:
@@ -69,7 +69,7 @@ class Block:
     @property
     def lead(self) -> Token | None:
         """The first run of inline text."""
-        return next((block.token for block in self.walk() if block.kind == "inline"), None)
+        return self.token if self.kind == "inline" else next(filter(None, (part.lead for part in self.children)), None)
 
 
 @dataclass(eq=False)

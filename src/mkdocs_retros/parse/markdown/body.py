@@ -2,17 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from markdown_it.token import Token
 
-from mkdocs_retros.model.body import Body, Heading, Paragraph
+from mkdocs_retros.model.body import Body, Heading, Paragraph, slot
 from mkdocs_retros.model.entries import Passage
-from mkdocs_retros.model.markers import slot
 from mkdocs_retros.parse.markdown.anchors import Anchors, mkdocs_anchor
-from mkdocs_retros.parse.markdown.annotations import Annotations, Chips
 from mkdocs_retros.parse.markdown.blocks import Block, Section
-from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.outline import Annotations, Chips, Outline
 from mkdocs_retros.parse.markdown.prose import between, block_html, inline_html
 from mkdocs_retros.text.mentions import HASH
 from mkdocs_retros.text.strings import flat
@@ -22,58 +20,41 @@ LONGEST_OPENING = 700
 ISSUE_LABEL = re.compile(r"#(\d{1,9})", re.ASCII)
 
 
-def read_paragraphs(outline: Outline) -> tuple[Paragraph, ...]:
-    """Each heading, paragraph, bullet, row and code block, with its line."""
-    return tuple(paragraph for section in outline.sections for paragraph in _of_section(section) if paragraph.text)
-
-
-def _of_section(section: Section) -> Iterator[Paragraph]:
+def _paragraphs(section: Section) -> Iterator[Paragraph]:
+    """The heading, and each paragraph, bullet, row and code block."""
     upwards = section.upwards()
     role = next((each.role for each in upwards if each.role), "other")
     anchor = next((each.anchor for each in upwards if each.anchor), "")
     yield Paragraph(section.line, section.title, "heading", anchor)
     for block in section.blocks:
-        for piece in _pieces(block):
-            yield Paragraph(piece.line, _text(piece), role, anchor)
+        if block.kind == "table":
+            yield from (Paragraph(row.line, " · ".join(filter(None, row.cells)), role, anchor) for row in block.rows)
+        else:
+            yield from (Paragraph(point.line, flat(point.text), role, anchor) for point in block.points)
 
 
-def _pieces(block: Block) -> list[Block]:
-    return block.rows if block.kind == "table" else block.points
-
-
-def _text(piece: Block) -> str:
-    if piece.kind == "tr":
-        return " · ".join(filter(None, piece.cells))
-    return flat(piece.text)
-
-
-def page_html(
-    tokens: Sequence[Token],
-    tags: Iterable[tuple[Token, str]],
-    anchors: Iterable[tuple[Token, str]],
-    chips: Iterable[tuple[Token, Chips]],
+def _page_html(
+    tokens: list[Token], tags: dict[int, str], anchors: Iterable[tuple[Token, str]], chips: dict[int, Chips]
 ) -> str:
-    """The tokens, some of them with another tag, with anchors or with chips."""
-    tag_of = {id(token): tag for token, tag in tags}
-    chips_of = {id(token): each for token, each in chips}
+    """The tokens, some of them with anchors. `tags` and `chips` go by a token's `id`."""
     anchors_of = defaultdict(list)
     for token, anchor in anchors:
         anchors_of[id(token)].append(anchor)
     drawn, out = list(tokens), []
     for index, token in enumerate(tokens):
         names = anchors_of.get(id(token), [])
-        own = names[:1] if token.nesting > 0 and not token.hidden else []
-        if own or id(token) in tag_of:
-            attrs = {**token.attrs, "id": own[0]} if own else token.attrs
-            drawn[index] = token.copy(tag=tag_of.get(id(token), token.tag), attrs=attrs)
-        if id(token) in chips_of:
-            out.append(_with_chips(token.children or [], chips_of[id(token)]))
-        elif token.type == "inline":
-            out.append(inline_html(token.children or [], with_anchors=True))
-        else:
+        if names and token.nesting > 0 and not token.hidden:
+            drawn[index] = token.copy(tag=tags.get(id(token), token.tag), attrs={**token.attrs, "id": names.pop(0)})
+        elif id(token) in tags:
+            drawn[index] = token.copy(tag=tags[id(token)])
+        if token.type != "inline":
             out.append(block_html(drawn, index, with_anchors=True))
-        if names:  # a tag has one id, so any further anchor is an empty span inside it
-            out += [f'<span id="{anchor}"></span>' for anchor in names[len(own) :]]
+        elif id(token) in chips:
+            out.append(_with_chips(token.children or [], chips[id(token)]))
+        else:
+            out.append(inline_html(token.children or [], with_anchors=True))
+        for anchor in names:  # a tag has one id, so any further anchor is an empty span inside it
+            out.append(f'<span id="{anchor}"></span>')
     return "".join(out)
 
 
@@ -97,59 +78,34 @@ def read_body(
 ) -> Body:
     """The document's page, without its `title`, and with what the readers annotated. Look-ups cite a `quotable` one."""
     tokens = outline.prose.tokens
-    headings = {section: block for section, block in _real_headings(outline) if section is not title}
+    headings = {s: s.heading for s in outline.sections if s.heading and not s.is_stand_in and s is not title}
     top_level = min((section.level for section in headings), default=2)
     # The page has its own <h1>, so the document's other headings start at <h2>, whatever their level was.
     levels = {section: min(section.level - top_level + 2, 6) for section in headings}
-    tags, anchors, chips = [], [], []
-    for section, block in headings.items():
-        tag = f"h{levels[section]}"
-        tags += [(tokens[block.start], tag), (tokens[block.end - 1], tag)]
-        anchors.append((block.token, section.anchor))
-    for each in annotations:
-        anchors += each.anchors
-        chips += each.chips
+    tags = {id(tokens[end]): f"h{levels[s]}" for s, block in headings.items() for end in (block.start, block.end - 1)}
+    anchors = [(block.token, section.anchor) for section, block in headings.items()]
+    anchors += [pair for each in annotations for pair in each.anchors]
     names = Anchors([*outline.anchors, *(anchor for _, anchor in anchors)])
-    anchors += _other_anchors(outline, title, names)
-    paragraphs = read_paragraphs(outline) if quotable else ()
+    for section, block in headings.items():  # links may have been made to the anchor that MkDocs gives a heading
+        if (other := mkdocs_anchor(section.anchor)) and other not in names.taken:
+            anchors.append((block.token, names.claim(other)))
+    chips = {id(token): marked for each in annotations for token, marked in each.chips}
+    if title and title.heading:
+        tokens = tokens[: title.heading.start] + tokens[title.heading.end :]
+    paragraphs = tuple(each for s in outline.sections if quotable for each in _paragraphs(s) if each.text)
+    links = ((ISSUE_LABEL.fullmatch(label), link) for label, link in outline.env.get("references", {}).items())
     return Body(
-        html=outline.prose.safe(page_html(_without_title(tokens, title), tags, anchors, chips)),
+        html=outline.prose.safe(_page_html(tokens, tags, anchors, chips)),
         title_anchor=title.anchor if title else names.claim("title"),
         headings=tuple(Heading(level, section.title, section.anchor) for section, level in levels.items()),
         anchors=frozenset(names.taken | outline.footnotes),
         references=outline.references,
-        issue_urls=(*_defined_issues(outline), *issue_urls),
+        issue_urls=(*((str(int(issue[1])), link["href"]) for issue, link in links if issue), *issue_urls),
         sections=_search_sections(outline, title, top_level),
         paragraphs=paragraphs,
         opening=_opening(outline),
         hashes=tuple(sha for paragraph in paragraphs for sha in HASH.findall(paragraph.text)),
     )
-
-
-def _real_headings(outline: Outline) -> Iterator[tuple[Section, Block]]:
-    for section in outline.sections:
-        if section.heading and not section.is_stand_in:
-            yield section, section.heading
-
-
-def _without_title(tokens: list[Token], title: Section | None) -> list[Token]:
-    if title and title.heading:
-        return tokens[: title.heading.start] + tokens[title.heading.end :]
-    return tokens
-
-
-def _other_anchors(outline: Outline, title: Section | None, names: Anchors) -> Iterator[tuple[Token, str]]:
-    """Links may have been made to the anchor that MkDocs gives a heading."""
-    for section, heading in _real_headings(outline):
-        other = mkdocs_anchor(section.anchor)
-        if section is not title and other and other not in names.taken:
-            yield heading.token, names.claim(other)
-
-
-def _defined_issues(outline: Outline) -> Iterator[tuple[str, str]]:
-    for label, link in outline.env.get("references", {}).items():
-        if found := ISSUE_LABEL.fullmatch(label):
-            yield str(int(found[1])), link["href"]
 
 
 def _opening(outline: Outline) -> Passage | None:

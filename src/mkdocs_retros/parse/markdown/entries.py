@@ -11,7 +11,8 @@ from markdown_it.token import Token
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section, list_items
 from mkdocs_retros.parse.markdown.fields import Field, IsKnown, Span, fields, row_fields
-from mkdocs_retros.parse.markdown.prose import Prose, between, text_of
+from mkdocs_retros.parse.markdown.prose import Prose, between
+from mkdocs_retros.parse.markdown.tokens import text_of
 from mkdocs_retros.text.strings import flat, past
 
 Form = Literal["bullet", "row", "heading", "bold", "paragraph"]

@@ -1,6 +1,7 @@
-"""A Markdown text, parsed and sorted into its sections."""
+"""A Markdown text, parsed and sorted into its sections, and what readers want drawn on its page."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
 
@@ -9,9 +10,8 @@ from markdown_it.token import Token
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.parse.markdown.anchors import Anchors, github_anchor
 from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, LISTS, LONGEST_TITLE, UNKNOWN_LINE, Block, Section
-from mkdocs_retros.parse.markdown.boxes import STYLE_OF
-from mkdocs_retros.parse.markdown.obsidian import without_comments
-from mkdocs_retros.parse.markdown.parser import heading_line, parser
+from mkdocs_retros.parse.markdown.extensions import STYLE_OF, without_comments
+from mkdocs_retros.parse.markdown.parser import heading_line, parser_for
 from mkdocs_retros.parse.markdown.prose import Prose
 from mkdocs_retros.parse.markdown.tokens import Settled
 from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
@@ -30,7 +30,7 @@ class Outline:
         self.env: dict[str, Any] = {"vocabulary": words, "is_document": True}
         self.translated = lines is not None
         self.source = _by_source_line(text.split("\n"), lines)
-        tokens = parser().parse(text, self.env)
+        tokens = parser_for(text).parse(text, self.env)
         self._check_closed(tokens)
         if lines:
             _map_to_source(tokens, lines)
@@ -187,3 +187,38 @@ def _by_source_line(written: list[str], lines: list[int] | None) -> list[str]:
         return written
     made = {line: text for line, text in reversed(list(zip(lines, written, strict=False))) if text}
     return [made.get(line, "") for line in range(1, max(lines) + 1)]
+
+
+@dataclass(frozen=True)
+class Chips:
+    """The labels in a friction item's first run of text, and the number of the item."""
+
+    labels: tuple[tuple[str, int, int], ...]  # each with where it starts and ends in the text
+    inferred: tuple[str, ...]
+    item: int | None
+
+
+class Annotations:
+    """Anchors and chips, each beside the token that it belongs to."""
+
+    def __init__(self, outline: Outline) -> None:
+        self._names = Anchors(outline.anchors)
+        self.anchors: list[tuple[Token, str]] = []
+        self.chips: list[tuple[Token, Chips]] = []
+
+    def anchor(self, holder: Token, wanted: str) -> str:
+        """Give a tag an anchor that no heading has, as close to `wanted` as can be."""
+        anchor = self._names.claim(wanted)
+        self.anchors.append((holder, anchor))
+        return anchor
+
+    def mark(
+        self,
+        lead: Token | None,
+        labels: Iterable[tuple[str, int, int]] = (),
+        inferred: Iterable[str] = (),
+        item: int | None = None,
+    ) -> None:
+        """Draw the labels in a run of text as chips, and end it with the theme of the friction item numbered `item`."""
+        if lead is not None:
+            self.chips.append((lead, Chips(tuple(labels), tuple(inferred), item)))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
 from html import escape
+from typing import cast
 
 from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
@@ -18,17 +19,17 @@ from pygments.lexer import Lexer
 from pygments.lexers import get_all_lexers, get_lexer_by_name
 from pygments.token import Text
 
-from mkdocs_retros.model.markers import pointer
+from mkdocs_retros.model.body import pointer
 from mkdocs_retros.parse.markdown import raw_html
 from mkdocs_retros.parse.markdown.parser import parser
-from mkdocs_retros.parse.markdown.tokens import Settled, shown, text_of
+from mkdocs_retros.parse.markdown.tokens import Settled, shown
 
 # Some lexers slow down badly on long input, and colour is not worth a stalled build.
 LONGEST_BLOCK = 12_000
 LONGEST_LINE = 400
 PLAIN = {"text", "txt", "plain", "plaintext"}
 FORMATTER = HtmlFormatter(nowrap=True)
-__all__ = ["Prose", "between", "text_of"]
+RENDERER, OPTIONS = cast(RendererHTML, parser().renderer), parser().options
 
 # the "Impact:" that begins a sentence of an item, as in "It failed. Impact: none."
 IMPACT = re.compile(r"(?<=[.)!?])\s+Impact:")
@@ -126,18 +127,18 @@ def _impact(children: Sequence[Token]) -> re.Match[str] | None:
     """The first "Impact:" that is plain text, and follows a sentence in plain text."""
     if not any("Impact:" in child.content for child in children):
         return None
-    plain = (shown(child) if _is_plain(child) else "x" * len(shown(child)) for child in children)
-    return IMPACT.search("".join(plain))
-
-
-def _is_plain(child: Token) -> bool:
-    return child.type in ("text", "softbreak") and child.level == 0 and "in_link" not in child.meta
+    texts = []
+    for child in children:
+        is_plain = child.type in ("text", "softbreak") and child.level == 0 and "in_link" not in child.meta
+        texts.append(shown(child) if is_plain else "x" * len(shown(child)))
+    return IMPACT.search("".join(texts))
 
 
 def block_html(tokens: Sequence[Token], index: int, *, with_anchors: bool) -> str:
     """One token that is not inline text. Its neighbours decide where lines break."""
-    token, options = tokens[index], parser().options
-    renderer: RendererHTML = parser().renderer  # type: ignore[assignment]
+    token = tokens[index]
+    if token.hidden:
+        return ""
     if token.type == "html_block":
         return _raw_block(token.children or [], with_anchors)
     if token.type in ("fence", "code_block"):
@@ -145,8 +146,8 @@ def block_html(tokens: Sequence[Token], index: int, *, with_anchors: bool) -> st
     if token.type == "footnote_open" and not with_anchors:
         return '<li class="footnote-item">'
     if token.type == "list_item_open":
-        return renderer.renderToken(tokens, index, options, {}) + _checkbox(token)
-    return str(renderer.rules.get(token.type, renderer.renderToken)(tokens, index, options, {}))
+        return RENDERER.renderToken(tokens, index, OPTIONS, {}) + _checkbox(token)
+    return str(RENDERER.rules.get(token.type, RENDERER.renderToken)(tokens, index, OPTIONS, {}))
 
 
 def _checkbox(item: Token) -> str:
@@ -166,13 +167,13 @@ def _raw_block(pieces: list[Token], with_anchors: bool) -> str:
 
 def inline_html(children: Sequence[Token], *, with_anchors: bool) -> str:
     """Inline tokens, with a marker for each reference."""
-    return "".join(_inline_token(child, with_anchors) for child in children)
+    return "".join([_inline_token(child, with_anchors) for child in children])
 
 
 def _inline_token(child: Token, with_anchors: bool) -> str:
     match child.type:
         case "text":
-            return _text(child)
+            return _with_mentions(child) if "mentions" in child.meta else escape(child.content)
         case "code_inline":
             html = f"<code>{escape(child.content)}</code>"
             return f"<a {_pointer(child)}>{html}</a>" if "reference" in child.meta else html
@@ -192,11 +193,11 @@ def _inline_token(child: Token, with_anchors: bool) -> str:
     return f"<{child.tag}>" if child.nesting > 0 else f"</{child.tag}>"
 
 
-def _text(child: Token) -> str:
+def _with_mentions(child: Token) -> str:
     if "in_link" in child.meta:
         return escape(child.content)
     text, out, position = child.content, [], 0
-    for mention in child.meta.get("mentions", ()):
+    for mention in child.meta["mentions"]:
         words = text[mention.start : mention.end].strip("[]")
         out += [escape(text[position : mention.start]), f"<a {pointer(mention.kind, mention.id)}>{words}</a>"]
         position = mention.end

@@ -8,7 +8,7 @@ from html import escape, unescape
 import nh3
 from markdown_it.token import Token
 
-from mkdocs_retros.model.markers import pointer
+from mkdocs_retros.model.body import pointer
 
 SCHEMES = {"http", "https", "mailto", "tel"}
 EMBEDDED = tuple(f"data:image/{kind};base64," for kind in ("png", "jpeg", "gif", "webp"))

@@ -30,11 +30,6 @@ VISIBLE = {"text", "code_inline", "image"}
 BREAKS = {"softbreak", "hardbreak"}
 
 
-def with_emoji(text: str) -> str:
-    """The text with each known code as its emoji."""
-    return CODE.sub(_emoji, text) if ":" in text else text
-
-
 def _emoji(codes: re.Match[str]) -> str:
     import emoji  # slow to import, and few files need it
 
@@ -58,7 +53,7 @@ class Settled:
 
     def __init__(self, tokens: list[Token], report: Report, *, translated: bool) -> None:
         self.tokens, self.sorter = tokens, Sorter()
-        self.references: dict[str, Reference] = {}  # each with the first line that has it
+        self.references: dict[tuple[str, str], Reference] = {}  # each with the first line that has it
         self.footnotes: set[str] = set()  # their anchors
         self._report, self._link_characters = report, 0
         self._lines_in_break = 0 if translated else 1  # a translation's line break is not one of the source
@@ -69,7 +64,7 @@ class Settled:
             if token.type == "inline":
                 token.children = list(self._inline(token.children or []))
                 typed = text_of(token.children)
-                text = _with_emoji(token.children) if ":" in typed else typed
+                text = _with_emoji(token.children) if typed.count(":") > 1 else typed
                 token.meta.update(line=line, text=text.replace("\xa0", " "), typed=typed)
                 self._note_references(token.children, text, line)
             elif token.type == "html_block":
@@ -85,6 +80,10 @@ class Settled:
         """Raw HTML sorted into text and safe tags, and false e-mail links undone."""
         false_link = False
         for child in children:
+            if child.type in ("text", "code_inline"):  # nearly all
+                if child.content:
+                    yield child
+                continue
             if child.attrs:
                 self._link_characters += sum(len(str(value)) for value in child.attrs.values())
             too_many = self._link_characters > MOST_LINK_CHARACTERS
@@ -96,7 +95,7 @@ class Settled:
                 false_link = True
             elif child.type == "link_close" and false_link:
                 false_link = False
-            elif child.type != "text" or child.content:
+            else:
                 yield child
 
     def _raw(self, html: str) -> Iterator[Token]:
@@ -136,14 +135,14 @@ class Settled:
             self._add(mention.kind, mention.id, line)
 
     def _add(self, kind: Any, target: str, line: int) -> None:
-        reference = Reference(kind, target, line)
-        self.references.setdefault(reference.key, reference)
+        if (kind, target) not in self.references:
+            self.references[kind, target] = Reference(kind, target, line)
 
 
 def _with_emoji(children: list[Token]) -> str:
     for child in children:
         if child.type == "text":
-            child.content = with_emoji(child.content)
+            child.content = CODE.sub(_emoji, child.content)
     return text_of(children)
 
 

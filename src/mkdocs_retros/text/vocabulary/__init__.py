@@ -26,8 +26,8 @@ ACCENT = re.compile(r"[\u0300-\u036f\ufe0f\u20e3]")
 @lru_cache(maxsize=8192)
 def normal(text: str) -> str:
     """The words of a text, without case, accents, punctuation or leading numbers."""
-    bare = unicodedata.normalize("NFC", ACCENT.sub("", unicodedata.normalize("NFKD", text))).casefold()
-    words = NOT_WORD.sub(" ", CONTRACTED_NOT.sub(r"\1 not", SHORTCODE.sub(" ", bare))).strip()
+    bare = text if text.isascii() else unicodedata.normalize("NFC", ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    words = NOT_WORD.sub(" ", CONTRACTED_NOT.sub(r"\1 not", SHORTCODE.sub(" ", bare.casefold()))).strip()
     return NUMBERING.sub("", words)
 
 

@@ -8,13 +8,13 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from mkdocs_retros.collect.decode import as_text, text_and_encoding
-from mkdocs_retros.collect.discovery import clues_of
+from mkdocs_retros.collect.paths import clues_of
 from mkdocs_retros.hosts.cli.drafting import naming
 from mkdocs_retros.hosts.cli.drafting.naming import DIGITS, retros_of, usual_series
 from mkdocs_retros.insight.wording import cited
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.metadata.identity import ISSUE_VALUE
+from mkdocs_retros.parse.metadata import ISSUE_VALUE
 from mkdocs_retros.settings import SettingsError, slug
 from mkdocs_retros.text.dates import find_moment
 

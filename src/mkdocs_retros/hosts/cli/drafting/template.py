@@ -10,13 +10,13 @@ from mkdocs_retros.collect.privacy.secrets import mask
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.format import literal
-from mkdocs_retros.parse.formats.postmortem.words import named
+from mkdocs_retros.parse.formats.postmortem.facts import named
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.reading import literal
 from mkdocs_retros.text.dates import find_moment
-from mkdocs_retros.text.front_matter import split_front_matter
 from mkdocs_retros.text.headings import ENTRY_ROLES, vocabulary
+from mkdocs_retros.text.markdown import split_front_matter
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import means, normal
 

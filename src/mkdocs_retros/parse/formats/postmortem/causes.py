@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from mkdocs_retros.parse.formats.postmortem.words import (
+from mkdocs_retros.parse.formats.postmortem.facts import (
     LONGEST_TEXT,
     is_named,
     lists_entries,
@@ -13,7 +13,7 @@ from mkdocs_retros.parse.formats.postmortem.words import (
     mentions,
     section_kind,
 )
-from mkdocs_retros.parse.formats.retro.blanks import is_placeholder, says_nothing
+from mkdocs_retros.parse.formats.retro.bounds import is_placeholder, says_nothing
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
 from mkdocs_retros.parse.markdown.entries import Entry, block_entries, entries
 from mkdocs_retros.parse.markdown.fields import Span

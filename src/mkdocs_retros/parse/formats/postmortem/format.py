@@ -1,6 +1,8 @@
 """A postmortem: a retro of an incident, with its timeline, its causes and how long it lasted."""
 
+import posixpath
 import re
+import string
 from bisect import bisect_right
 from dataclasses import replace
 from typing import TypeVar
@@ -9,14 +11,22 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry, Stage
 from mkdocs_retros.model.incident import Part
-from mkdocs_retros.parse.format import Format
+from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.formats.postmortem.causes import causes_of
+from mkdocs_retros.parse.formats.postmortem.facts import ends_with, is_named, mentions, named, phrases
 from mkdocs_retros.parse.formats.postmortem.reader import account_of
-from mkdocs_retros.parse.formats.postmortem.recogniser import TESTS
 from mkdocs_retros.parse.formats.retro.reader import read_retro, with_findings
-from mkdocs_retros.parse.reading import Reading
-from mkdocs_retros.text.vocabulary import tables
+from mkdocs_retros.parse.formats.retro.sections import is_staged
+from mkdocs_retros.parse.reading import Format, Reading, Recognition, Test, once
+from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.strings import has_digit
+from mkdocs_retros.text.vocabulary import normal, tables
 
+FEWEST_WORDS, LONGEST_READ = 40, 8000
+DECLARED = ("postmortem", "post-mortem", "incident")
+# the breaks in "RCA: Full disk", "Full disk — Root cause analysis" and "Backup audit (March)"
+TITLE_BREAK = re.compile(r"[:—–(]| --? ")
+GUIDE = Recognition(None, "it is a guide, a runbook or an example, and tells of no incident")
 AnEntry = TypeVar("AnEntry", bound=Entry)
 
 _DOWN = "|".join(word.replace(" ", "[-_ ]") for word in tables()["incident_words"]["down"])
@@ -25,6 +35,179 @@ PATH = re.compile(rf"(?<![a-z])(?:outages?|rcas?|after[-_ ]action|is[-_ ]down)(?
 _HINTS = {name: tuple(words) for name, words in tables()["incident_hints"].items()}
 _STEPS = tuple(map(tuple, tables()["incident_steps"].values()))
 HINTS = ((_HINTS["timeline"], _HINTS["facts"]), (_HINTS["name"],), _STEPS)
+
+
+def _is_declared(reading: Reading) -> bool:
+    return (reading.matter.get("kind") or "").lower() in DECLARED
+
+
+def _is_something_else(reading: Reading) -> bool:
+    """An agent's retro of a piece of work, the log of a day or a routine check may all tell of an outage."""
+    if reading.suggested in ("plan", "roadmap") and not _is_called_so(reading):
+        return True
+    if is_staged(reading.outline) and (reading.matter.get("issue") or not _is_called_so(reading)):
+        return True
+    if mentions(f"{reading.title} {reading.source.path}", "postmortem"):
+        return False
+    parts = (normal(part).rstrip(string.digits + " ") for part in TITLE_BREAK.split(reading.title))
+    is_a_check = any(ends_with(part, "check") for part in parts) and not mentions(reading.title, "trouble")
+    return is_a_check or mentions(reading.title, "work_log")
+
+
+@once
+def _is_called_so(reading: Reading) -> bool:
+    """By its title, its path or a heading such as "Incident summary", or as in "2026-03-02 Search down"."""
+    if any(named(section.title, "incident_sections") == "incident" for section in reading.outline.sections):
+        return True
+    names = (reading.title, reading.stem)
+    stated = [reading.matter.get(key) or "" for key in ("type", "category", "layout")]
+    if any(mentions(text, "postmortem") for text in (*names, *reading.source.path.split("/")[-4:-1], *stated)):
+        return True
+    is_down = any(ends_with(name, "down") and not mentions(name, "not_down") for name in names)
+    return is_down and _is_dated_by_name(reading) and reading.suggested not in ("plan", "roadmap")
+
+
+def _has_the_shape(reading: Reading) -> bool:
+    if not (_is_called_so(reading) or _has_a_timeline_heading(reading)):
+        return False
+    account = account_of(reading)
+    has_facts = account.lists_causes or account.incident.minutes_source == "stated" or account.incident.severity
+    has_measures = len(account.incident.events) > 1 and account.fact_keys & {"to_recover", "to_detect"}
+    return bool((_gaps(reading) and has_facts) or has_measures)
+
+
+def _is_called_so_and_has_facts(reading: Reading) -> bool:
+    if not _is_called_so(reading):
+        return False
+    incident = account_of(reading).incident
+    has_facts = (incident.minutes_source or incident.severity) and _is_particular(reading)
+    return bool(_gaps(reading) or incident.parts or has_facts)
+
+
+def _is_called_so_and_has_causes(reading: Reading) -> bool:
+    """The postmortem of a project or a game has wins and no trouble, and is a plain retro."""
+    if not (_is_called_so(reading) and account_of(reading).incident.causes):
+        return False
+    is_filed = account_of(reading).lists_causes and mentions(_folder(reading), "postmortem")
+    if is_filed and _is_particular(reading) and not _has_a_section(reading, "win"):
+        return True
+    is_followed_up = _has_a_section(reading, "action") and mentions(reading.title, "postmortem")
+    is_a_report = _is_particular(reading) or is_followed_up or reading.source.clues.folder == "retro"
+    return is_a_report and bool(_troubles(reading))
+
+
+def _is_called_so_and_tells_of_trouble(reading: Reading) -> bool:
+    if not (_is_called_so(reading) and _is_dated_by_name(reading) and _troubles(reading)):
+        return False
+    is_told = len(kinds.running_text(reading).split()) >= FEWEST_WORDS
+    return is_told and not (_has_a_section(reading, "win") or ends_with(reading.title, "guide"))
+
+
+def _has_the_timeline_of_trouble(reading: Reading) -> bool:
+    """A meeting's agenda has a timeline and actions too, and may well speak of one failure."""
+    is_answered = _has_a_section(reading, "action") or "resolution" in _steps(reading)
+    is_filed = reading.source.clues.folder == "retro" or (is_answered and _is_dated_by_name(reading))
+    if not (is_filed and _has_a_timeline_heading(reading) and _gaps(reading) > 1):
+        return False
+    return len(_troubles(reading)) > 1 or mentions(reading.title, "trouble")
+
+
+def _is_titled_as_a_report(reading: Reading) -> bool:
+    """True of "RCA: The disk filled" and "The disk filled — RCA", above two steps of a response."""
+    first, *rest = TITLE_BREAK.split(reading.title)
+    is_titled = rest and any(phrases("report").fullmatch(normal(part)) for part in (first, rest[-1]))
+    return bool(is_titled) and not set("[<{") & set(reading.title) and len(_steps(reading)) > 1
+
+
+def _is_a_dated_report(reading: Reading) -> bool:
+    """A design has a proposal, a page of troubleshooting has many symptoms, and a solved problem is a lesson."""
+    steps = _steps(reading)
+    if set(steps) != {"symptom", "investigation", "resolution"} or steps.count("symptom") > 2 or not reading.date:
+        return False
+    is_a_lesson = "problem_type" in reading.matter.values or mentions(posixpath.dirname(reading.source.path), "lessons")
+    is_a_design = any(is_named(section.title, "design") for section in reading.outline.sections)
+    return not (is_a_lesson or is_a_design or reading.suggested or kinds.in_a_manual(reading))
+
+
+def _is_a_guide(reading: Reading) -> bool:
+    """True of "Runbook: a full disk" and "Postmortem process", not of "Process restarts took the API down"."""
+    incident, guide = account_of(reading).incident, phrases("guide")
+    if _is_dated_by_name(reading) or incident.parts:
+        return False
+    if kinds.in_a_manual(reading) and not (incident.started_at or _has_the_shape(reading)):
+        return True
+    for name in map(normal, (reading.title.partition(":")[0], reading.title, reading.stem)):
+        rest = phrases("postmortem").sub("", guide.sub("", name)).split()
+        if guide.search(name) and (len(rest) <= 1 or name.startswith("how to") or not incident.started_at):
+            return True
+    return bool(guide.fullmatch(normal(_folder(reading))))
+
+
+def _is_filled_in(reading: Reading) -> bool:
+    incident = account_of(reading).incident
+    if kinds.has_blank_title(reading) and not incident.started_at:
+        return False
+    return bool(_is_dated_by_name(reading) or incident.parts or _has_the_shape(reading))
+
+
+@once
+def _steps(reading: Reading) -> list[str]:
+    """For each heading that names a step in the response to a fault, which step."""
+    titles = (section.title for section in reading.outline.sections if section is not reading.heading)
+    return [
+        step
+        for title in map(normal, titles)
+        for step in tables()["incident_steps"]
+        if phrases(step, "incident_steps").match(title)
+    ]
+
+
+def _troubles(reading: Reading) -> set[str]:
+    return set(phrases("trouble").findall(normal(f"{reading.title} {kinds.running_text(reading)[:LONGEST_READ]}")))
+
+
+def _gaps(reading: Reading) -> int:
+    return sum(event.gap is not None for event in account_of(reading).incident.events)
+
+
+def _has_a_timeline_heading(reading: Reading) -> bool:
+    return any(is_named(section.title, "timeline", "key_events") for section in reading.outline.sections)
+
+
+def _has_a_section(reading: Reading, role: str) -> bool:
+    return any(section.role == role for section in reading.outline.sections)
+
+
+def _is_particular(reading: Reading) -> bool:
+    return bool(account_of(reading).incident.started_at) or has_digit(reading.stem)
+
+
+def _is_dated_by_name(reading: Reading) -> bool:
+    return bool(find_moment(reading.source.path[-200:]) or find_moment(reading.title))
+
+
+def _folder(reading: Reading) -> str:
+    return posixpath.basename(posixpath.dirname(reading.source.path))
+
+
+REASONS: tuple[Test, ...] = (
+    (_has_the_shape, Recognition("retro", "it has an incident's timeline, with its causes or facts")),
+    (_is_called_so_and_has_facts, Recognition("retro", "it is called a postmortem, and has a timeline or facts")),
+    (_is_called_so_and_has_causes, Recognition("retro", "it is called a postmortem, and has causes")),
+    (_is_called_so_and_tells_of_trouble, Recognition("retro", "it is called a postmortem, and tells of trouble")),
+    (_has_the_timeline_of_trouble, Recognition("retro", "it has the timeline of one day's trouble")),
+    (_is_titled_as_a_report, Recognition("retro", "it is called a postmortem, and tells of the response to a fault")),
+    (_is_a_dated_report, Recognition("retro", "it is a dated report of a symptom, its investigation and its fix")),
+)
+TESTS: tuple[Test, ...] = (
+    (_is_declared, Recognition("retro", "its front matter says so")),
+    (lambda reading: not any(holds(reading) for holds, _ in REASONS), None),
+    (_is_something_else, None),
+    *kinds.objections(_is_filled_in),
+    (kinds.is_prompt, kinds.PROMPT),
+    (_is_a_guide, GUIDE),
+    *REASONS,
+)
 
 
 def read(reading: Reading, document: Document) -> Document:

@@ -8,19 +8,35 @@ from itertools import pairwise
 
 from mkdocs_retros.model.incident import Cause, Event, Incident, Part
 from mkdocs_retros.parse.formats.postmortem.causes import cause_in_a_sentence, cause_text, listed_causes
-from mkdocs_retros.parse.formats.postmortem.facts import Fact, facts_in_matter, facts_in_text, severity
-from mkdocs_retros.parse.formats.postmortem.measures import RECOVERY_KEYS, SLACK_MINUTES, Measurer, Sentence
-from mkdocs_retros.parse.formats.postmortem.milestones import (
+from mkdocs_retros.parse.formats.postmortem.facts import (
+    Fact,
+    facts_in_matter,
+    facts_in_text,
+    is_named,
+    is_opening,
+    severity,
+)
+from mkdocs_retros.parse.formats.postmortem.measures import (
+    RECOVERY_KEYS,
+    SLACK_MINUTES,
     Mark,
+    Measurer,
+    Sentence,
     events_of,
     facts_in_sentences,
     marks_in_facts,
     marks_in_timeline,
     unsettled,
 )
-from mkdocs_retros.parse.formats.postmortem.moments import DAY, HALF_DAY, MOST_MINUTES_OUT_OF_ORDER, Time, resolve
-from mkdocs_retros.parse.formats.postmortem.timeline import read_timeline, stated_zone
-from mkdocs_retros.parse.formats.postmortem.words import is_named, is_opening
+from mkdocs_retros.parse.formats.postmortem.timeline import (
+    DAY,
+    HALF_DAY,
+    MOST_MINUTES_OUT_OF_ORDER,
+    Time,
+    read_timeline,
+    resolve,
+    stated_zone,
+)
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.entries import Entry, entries
 from mkdocs_retros.parse.markdown.fields import facts as named_fields

@@ -9,8 +9,7 @@ from itertools import islice, pairwise
 from urllib.parse import unquote
 
 from mkdocs_retros.model.entries import Fate
-from mkdocs_retros.parse.formats.retro.blanks import is_blank, is_placeholder
-from mkdocs_retros.parse.formats.retro.bounds import rows
+from mkdocs_retros.parse.formats.retro.bounds import is_blank, is_placeholder, rows
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.entries import Entry, entries
 from mkdocs_retros.text import statuses

@@ -1,24 +1,38 @@
 """A retro: sections of wins, friction, changes and actions, in one stage or several."""
 
+import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from mkdocs_retros.collect.decode import as_text
 from mkdocs_retros.collect.paths import FILE_NAMES, TEXT_ENDINGS, Paths, name_words
-from mkdocs_retros.diagnostics import quoted
+from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Answer, Place
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Recognition, Test
 from mkdocs_retros.parse.formats.postmortem.causes import causes_of
-from mkdocs_retros.parse.formats.postmortem.words import is_named
-from mkdocs_retros.parse.formats.retro import sprint_status
+from mkdocs_retros.parse.formats.postmortem.facts import is_named
+from mkdocs_retros.parse.formats.retro.actions import OWN_FATES
 from mkdocs_retros.parse.formats.retro.reader import Findings, findings, read_retro, retro_sections, with_findings
+from mkdocs_retros.parse.front_matter import (
+    yaml_fields,
+    yaml_line,
+    yaml_list,
+    yaml_root,
+    yaml_text,
+)
 from mkdocs_retros.parse.markdown.entries import Entry
-from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.reading import Format, Reading, Recognition, Test
 from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.statuses import step_status
 from mkdocs_retros.text.strings import has_digit
 from mkdocs_retros.text.vocabulary import has, means, normal, tables
 
+SPRINT_STATUS, KEY = "sprint-status.yaml", "action_items"
+# "epic-4-retro-2026-03-06.md"
+EPIC_RETRO = re.compile(r"(?:^|/)epic-(?P<epic>[\w.-]{1,20}?)-retro[^/]*\.md$")
 OWN_HEADINGS = tuple(tables()["retro_heading"]["hints"])
 RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
 HEADING_SETS = [names.split() for names in tables()["retro_heading"]["sets"]]
@@ -27,8 +41,8 @@ SET_HINTS = [tuple((name,) for name in names) for names in HEADING_SETS]
 SPRINT_NOTES = re.compile(r"(?:sprint|iteration)s?[-_ /]?\d{1,3}(?:/[^/]+|[^/]*)$")
 PATHS = Paths(
     TEXT_ENDINGS,
-    pattern=re.compile(f"{sprint_status.EPIC_RETRO.pattern}|{SPRINT_NOTES.pattern}"),
-    beside=(sprint_status.NAME,),
+    pattern=re.compile(f"{EPIC_RETRO.pattern}|{SPRINT_NOTES.pattern}"),
+    beside=(SPRINT_STATUS,),
     hints=((OWN_HEADINGS,), (RETRO_HEADINGS,), *SET_HINTS),
 )
 WORD_OR_NUMBER = re.compile(r"\d+|[^\W\d]+")
@@ -36,6 +50,30 @@ WORD_OR_NUMBER = re.compile(r"\d+|[^\W\d]+")
 MOST_SECTIONS = 12
 FEWEST_WORDS, MOST_WORDS_IN_A_NAME = 15, 2
 MOST_HEADINGS_LISTED = 12
+
+
+def tracked(reading: Reading) -> Iterator[Answer]:
+    """The status of each action that the file lists for this retro's epic."""
+    source, text = reading.source, as_text(dict(reading.source.beside).get(SPRINT_STATUS, b""))
+    path, named = posixpath.join(posixpath.dirname(source.path), SPRINT_STATUS), EPIC_RETRO.search(source.path.lower())
+    if not named or f"{KEY}:" not in text:
+        return
+    try:
+        items = yaml_list(yaml_fields(yaml_root(text)), KEY)
+    except Refused as refusal:
+        cause = f"{refusal}, so no action has its status from it"
+        reading.report.found.append(diagnose(path, refusal.line, "bad-meta", cause))
+        return
+    for node in items:
+        line, item = yaml_line(node), {key: yaml_text(yaml_fields(node), key) for key in yaml_fields(node)}
+        if item.get("epic", "").lower() != named["epic"]:
+            continue
+        status = OWN_FATES.get(step_status(written := item.get("status", "")))
+        if written and not status:
+            cause = "this action's status is not a known one; write open, in-progress, done or dropped"
+            reading.report.found.append(diagnose(path, line, "unknown-status", cause))
+        action, owner, place = item.get("action", ""), item.get("owner"), Place(path, line)
+        yield Answer(line=line, text=action, status=status, owner=owner, about=source.path, place=place)
 
 
 def _is_no_candidate(reading: Reading) -> bool:
@@ -172,7 +210,7 @@ def read(reading: Reading, document: Document) -> Document:
         found = read_retro(reading, causes)
     if not found.recognised:
         _report_nothing_recognised(reading, found)
-    return with_findings(reading, replace(document, tracked=tuple(sprint_status.tracked(reading))), found)
+    return with_findings(reading, replace(document, tracked=tuple(tracked(reading))), found)
 
 
 def _root_causes(reading: Reading) -> list[Entry]:

@@ -13,16 +13,14 @@ from mkdocs_retros.model.entries import Action, Answer, Change, Fate, Friction, 
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.formats.retro import actions, friction
 from mkdocs_retros.parse.formats.retro.actions import Reviewed
-from mkdocs_retros.parse.formats.retro.blanks import is_blank, is_empty, says_nothing
-from mkdocs_retros.parse.formats.retro.bounds import has_own_meaning
+from mkdocs_retros.parse.formats.retro.bounds import has_own_meaning, is_blank, is_empty, says_nothing
 from mkdocs_retros.parse.formats.retro.changes import read_change
 from mkdocs_retros.parse.formats.retro.labels import Lead, read_lens, taxonomy
 from mkdocs_retros.parse.formats.retro.listing import Listed, Lister
-from mkdocs_retros.parse.formats.retro.sections import Roles
-from mkdocs_retros.parse.formats.retro.stages import REVIEW_ROLES, is_staged, stages_of
-from mkdocs_retros.parse.markdown.annotations import Annotations
+from mkdocs_retros.parse.formats.retro.sections import REVIEW_ROLES, Roles, is_staged, stages_of
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.entries import Entry
+from mkdocs_retros.parse.markdown.outline import Annotations
 from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.mentions import issue_numbers
 from mkdocs_retros.text.strings import flat, past

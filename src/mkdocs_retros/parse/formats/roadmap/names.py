@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from mkdocs_retros.text.strings import DIGITS, numbers_in
 from mkdocs_retros.text.vocabulary import any_of, means, tables
 
 WIDEST_RANGE = 100
@@ -41,8 +42,6 @@ STEP_COLUMN = re.compile(rf"(?i){STEP_WORDS}")
 ROW_NUMBER = re.compile(rf"({NUMBER}|(?:{LETTER})(?=[.:)]|$))(?:$|[.:) ][ —–-]{{0,3}})")
 # what follows the "P0" of a priority, which is no phase: "— Critical", "(high priority)"
 PRIORITY = re.compile(r"(?i)\W*(?:critical|urgent|high|medium|low|must|should|nice|important)\b")
-# each number of "2.10a"
-DIGITS = re.compile(r"\d+")
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Name:
     @property
     def numbers(self) -> tuple[tuple[int, ...], str]:
         """Its place among others."""
-        return tuple(map(int, DIGITS.findall(self.id))), self.id
+        return numbers_in(self.id), self.id
 
     @property
     def is_phase(self) -> bool:

@@ -7,10 +7,16 @@ from typing import Literal
 
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step, Task
-from mkdocs_retros.parse.formats.roadmap.lists import StepEntry
-from mkdocs_retros.parse.formats.roadmap.marks import LONGEST_READ, Marks, field_role, first_line, is_backlog, remarks
-from mkdocs_retros.parse.formats.roadmap.sections import heads_steps
-from mkdocs_retros.parse.formats.roadmap.shapes import Finder
+from mkdocs_retros.parse.formats.roadmap.marks import (
+    LONGEST_READ,
+    Marks,
+    field_role,
+    first_line,
+    heads_steps,
+    is_backlog,
+    remarks,
+)
+from mkdocs_retros.parse.formats.roadmap.shapes import Finder, StepEntry
 from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
 from mkdocs_retros.parse.markdown.entries import Entry, bold_opening
 from mkdocs_retros.parse.markdown.prose import Prose

@@ -5,14 +5,12 @@ from collections.abc import Iterator
 
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step, Update
-from mkdocs_retros.parse.formats.roadmap.marks import Marks, field_role
+from mkdocs_retros.parse.formats.roadmap.marks import Marks, field_role, is_discussion, term_name
 from mkdocs_retros.parse.formats.roadmap.names import STEP_WORDS, StepNames
-from mkdocs_retros.parse.formats.roadmap.sections import is_discussion, term_name
-from mkdocs_retros.parse.markdown.annotations import Annotations
 from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, Block, Section
 from mkdocs_retros.parse.markdown.entries import Entry, entries
 from mkdocs_retros.parse.markdown.fields import fields
-from mkdocs_retros.parse.markdown.outline import Outline
+from mkdocs_retros.parse.markdown.outline import Annotations, Outline
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.mentions import issue_numbers
 from mkdocs_retros.text.statuses import Status, step_phrases

@@ -1,4 +1,4 @@
-"""YAML or TOML front matter, read line by line when it is broken."""
+"""Front matter in YAML or TOML, read line by line when it is broken, and whole files of YAML."""
 
 import re
 import tomllib
@@ -8,9 +8,10 @@ from typing import Any
 import yaml
 from frontmatter.default_handlers import YAMLHandler
 
+from mkdocs_retros.collect.privacy.secrets import UNPRINTABLE
 from mkdocs_retros.collect.tree import MOST_BYTES
 from mkdocs_retros.diagnostics import Refused, Report
-from mkdocs_retros.text.front_matter import split_front_matter
+from mkdocs_retros.text.markdown import split_front_matter
 
 MOST_NODES = 200_000
 MOST_DEPTH = 50
@@ -22,56 +23,48 @@ PAIR = re.compile(r"([A-Za-z_][\w -]{0,40}?)[ \t]{0,9}[:=](.*)")
 LIST_ITEM = re.compile(r"[ \t]{0,9}- (.*)")
 # the "#12" of "issue: #12", which YAML takes for a comment
 HASH_NUMBER = re.compile(r"#\d")
-# what an escape such as "\ud800" or "\0" gives, which cannot be written to a page
-UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 # The cost of a dotted TOML key grows with the square of its parts.
 MOST_DOTS = 100
 
 
-def check_bounds(text: str, first_line: int, most_characters: int) -> None:
-    """Raise `Refused` when `text` expands too far, and `yaml.YAMLError` when it is not YAML."""
-    size = _Size()
+def _check_bounds(text: str, first_line: int) -> None:
+    """Raise `Refused` when `text`, with its aliases expanded, is too large, and `yaml.YAMLError` if it is not YAML."""
+    nodes = characters = 0
+    opened: list[tuple[str | None, int, int]] = []  # each collection's anchor, and the size before it
+    sizes: dict[str | None, tuple[int, int]] = {}  # by anchor
     for event in yaml.parse(text, TextLoader):
-        size.add(event)
+        more = (0, 0)
+        if isinstance(event, yaml.AliasEvent):
+            more = sizes.get(event.anchor, (1, 0))
+        elif isinstance(event, yaml.ScalarEvent):
+            more = sizes[event.anchor] = (1, len(event.value))
+        elif isinstance(event, yaml.CollectionStartEvent):
+            opened.append((event.anchor, nodes, characters))
+            more, sizes[event.anchor] = (1, 0), (MOST_NODES, 0)  # inside its own anchor, an alias has no end
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, nodes_before, characters_before = opened.pop()
+            sizes[anchor] = (nodes - nodes_before, characters - characters_before)
+        nodes, characters = nodes + more[0], characters + more[1]
         line = first_line + (event.start_mark.line if event.start_mark else 0)
-        if len(size.opened) > MOST_DEPTH:
+        if len(opened) > MOST_DEPTH:
             raise Refused("runaway-yaml", f"its YAML nests deeper than {MOST_DEPTH} levels", line)
-        if size.nodes > MOST_NODES or size.characters > most_characters:
+        if nodes > MOST_NODES or characters > MOST_BYTES:
             raise Refused("runaway-yaml", "its YAML expands beyond the limit", line)
 
 
-class _Size:
-    """Of what has been read so far, with every alias expanded."""
-
-    def __init__(self) -> None:
-        self.nodes = self.characters = 0
-        self.opened: list[tuple[str | None, int, int]] = []  # each collection's anchor, and the size before it
-        self._of_anchor: dict[str | None, tuple[int, int]] = {}
-
-    def add(self, event: yaml.Event) -> None:
-        if isinstance(event, yaml.AliasEvent):
-            self._grow(*self._of_alias(event.anchor))
-        elif isinstance(event, yaml.ScalarEvent):
-            self._of_anchor[event.anchor] = (1, len(event.value))
-            self._grow(1, len(event.value))
-        elif isinstance(event, yaml.CollectionStartEvent):
-            self.opened.append((event.anchor, self.nodes, self.characters))
-            self._grow(1, 0)
-        elif isinstance(event, yaml.CollectionEndEvent):
-            anchor, nodes, characters = self.opened.pop()
-            self._of_anchor[anchor] = (self.nodes - nodes, self.characters - characters)
-
-    def _grow(self, nodes: int, characters: int) -> None:
-        self.nodes += nodes
-        self.characters += characters
-
-    def _of_alias(self, anchor: str | None) -> tuple[int, int]:
-        if any(anchor == opened for opened, _, _ in self.opened):
-            return MOST_NODES + 1, 0  # inside its own anchor, it has no end
-        return self._of_anchor.get(anchor, (1, 0))
+def yaml_root(text: str) -> yaml.Node | None:
+    """A whole file of YAML, with the line of each value. Raises `Refused` if it is not valid, or is too large."""
+    try:
+        _check_bounds(text, 1)
+        root: yaml.Node | None = yaml.compose(text, TextLoader)
+    except (yaml.YAMLError, ValueError) as error:
+        line, cause = _explain(error, 1)
+        last_line = text.rstrip("\n").count("\n") + 1  # YAML puts what is missing at the end on a line after it
+        raise Refused("bad-yaml", f"is not valid YAML ({cause})", min(line, last_line)) from None
+    return root
 
 
-def explain(error: Exception, first_line: int) -> tuple[int, str]:
+def _explain(error: Exception, first_line: int) -> tuple[int, str]:
     """The line and cause of a YAML error."""
     if isinstance(error, yaml.MarkedYAMLError) and error.problem_mark:
         return first_line + error.problem_mark.line, str(error.problem)
@@ -84,7 +77,6 @@ class FrontMatter:
 
     values: dict[str, list[str]] = field(default_factory=dict)
     lines: dict[str, int] = field(default_factory=dict)
-    draft: bool = False  # or behind a password: nothing of the file is to be read
 
     def get(self, key: str) -> str | None:
         """A key's first value."""
@@ -131,10 +123,10 @@ def _overlay(matter: FrontMatter, block: str, fence: str, first_line: int, repor
                 raise ValueError("a key has too many parts")
             loaded: Any = tomllib.loads(block)
         else:
-            check_bounds(block, first_line, MOST_BYTES)
+            _check_bounds(block, first_line)
             loaded = YAMLHandler().load(block, Loader=TextLoader)
     except (yaml.YAMLError, ValueError, RecursionError) as error:
-        line, cause = explain(error, first_line)
+        line, cause = _explain(error, first_line)
         language = "TOML" if fence == "+++" else "YAML"
         last_line = first_line + block.count("\n")
         report.add(
@@ -152,5 +144,28 @@ def _overlay(matter: FrontMatter, block: str, fence: str, first_line: int, repor
 def texts(value: object, most: int = 2000) -> list[str]:
     """A value, or each of a list of values, as one line of text."""
     scalars = (item for item in (value if isinstance(value, list) else [value]) if not isinstance(item, dict | list))
-    lines = (" ".join(UNWRITABLE.sub(" ", str(item)[:most]).split()) for item in scalars)
+    lines = (" ".join(UNPRINTABLE.sub(" ", str(item)[:most]).split()) for item in scalars)
     return [text for text in lines if text not in ("", "null", "~")]
+
+
+def yaml_fields(node: yaml.Node | None) -> dict[str, yaml.Node]:
+    """The values of a mapping by their keys. Anything else has none."""
+    pairs = node.value if isinstance(node, yaml.MappingNode) else ()
+    return {key.value: value for key, value in pairs if isinstance(key, yaml.ScalarNode)}
+
+
+def yaml_list(fields: dict[str, yaml.Node], key: str) -> list[yaml.Node]:
+    """The items of a value, if it is a list."""
+    node = fields.get(key)
+    return list(node.value) if isinstance(node, yaml.SequenceNode) else []
+
+
+def yaml_text(fields: dict[str, yaml.Node], key: str) -> str:
+    """A value, if it is plain text."""
+    node = fields.get(key)
+    return "".join(texts(node.value, MOST_BYTES)) if isinstance(node, yaml.ScalarNode) else ""
+
+
+def yaml_line(node: yaml.Node) -> int:
+    """The line on which a value begins."""
+    return int(node.start_mark.line) + 1

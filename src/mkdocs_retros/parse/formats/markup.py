@@ -1,9 +1,14 @@
-"""Dialects of Markdown: MDX, Quarto and ERB. What their components wrap is kept, and their code is never run."""
+"""MDX, Quarto, ERB and reStructuredText, turned into Markdown by the file's ending. Their code is never run."""
 
 import re
 from dataclasses import dataclass
 
-from mkdocs_retros.text.fences import remove_from_prose, replace_in_prose, without_code
+from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import Paths
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.parse.reading import Format, Translation
+from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.markdown import remove_from_prose, replace_in_prose, without_code
 
 # "# <%= current_page.data.title %>", which repeats the title of the front matter
 COMPUTED_HEADING = re.compile(r"^#{1,6} +<%=[^%\n]{0,200}%>[ \t]*$", re.MULTILINE)
@@ -35,6 +40,10 @@ KINDS |= {name: name for name in ("note", "tip", "info", "warning", "danger", "c
 KINDS |= dict.fromkeys(("admonition", "alert", "aside", "callout", "card"), "note")
 # Stand for a component's tags between the two passes. Decoding removes them from every file.
 OPENS, CLOSES = "\x02", "\x03"
+GAVE_UP = (
+    "is too long or too intricate to read as reStructuredText, so it is read as Markdown and entries may be missed;"
+    " split the file or its longest paragraph"
+)
 
 
 def from_erb(text: str) -> str:
@@ -102,3 +111,24 @@ def _line(line: str, opened: list[_Open]) -> str:
     if opened[-1].indent is None:
         opened[-1].indent = indent
     return line[min(indent, opened[-1].indent) :]
+
+
+# These leave every line where it was.
+LINE_FOR_LINE = {".mdx": from_mdx, ".qmd": from_quarto, ".md.erb": from_erb}
+
+
+def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
+    """The file as Markdown, with the lines that its parts came from."""
+    path = source.path.lower()
+    if path.endswith(".rst"):
+        from mkdocs_retros.parse.formats import rst  # docutils is slow to import
+
+        if written := rst.markdown_lines(text):
+            return Translation("\n".join(line.text for line in written), lines=[line.source for line in written])
+        if written is None:
+            report.add(1, "read-as-markdown", GAVE_UP)
+    markdown = next((convert(text) for ending, convert in LINE_FOR_LINE.items() if path.endswith(ending)), text)
+    return None if markdown == text else Translation(markdown)
+
+
+FORMAT = Format("markup", Paths((*LINE_FOR_LINE, ".rst")), translate=translate)

@@ -3,31 +3,150 @@
 import json
 import posixpath
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
+import yaml
+
+from mkdocs_retros.collect.discovery import Source
 from mkdocs_retros.collect.paths import Paths
 from mkdocs_retros.collect.privacy.secrets import mask
-from mkdocs_retros.diagnostics import Report, diagnose
+from mkdocs_retros.diagnostics import Refused, Report, diagnose
 from mkdocs_retros.model.document import Document, Kind, Mission
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.format import Format, Recognition, Test
 from mkdocs_retros.parse.formats import plan
 from mkdocs_retros.parse.formats.retro import format as retro
 from mkdocs_retros.parse.formats.retro.reader import findings
 from mkdocs_retros.parse.formats.roadmap.steps import with_status
-from mkdocs_retros.parse.formats.spec_kitty.record import RECORDS, RECORDS_FOLDER, translate
-from mkdocs_retros.parse.metadata.front_matter import texts
-from mkdocs_retros.parse.reading import Reading
+from mkdocs_retros.parse.front_matter import (
+    FrontMatter,
+    texts,
+    yaml_fields,
+    yaml_line,
+    yaml_list,
+    yaml_root,
+    yaml_text,
+)
+from mkdocs_retros.parse.reading import Format, Reading, Recognition, Test, Translation, literal
 from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.headings import Vocabulary
+from mkdocs_retros.text.sentences import joined
 from mkdocs_retros.text.statuses import Status, step_status
+from mkdocs_retros.text.vocabulary import normal
 
+RECORDS = ("retrospective.yaml", "retrospective.yml")
+SECTIONS = {
+    "helped": "What helped",
+    "not_helpful": "What did not help",
+    "hindered": "What held us back",
+    "gaps": "Gaps",
+    "proposals": "Proposals",
+}
+FRICTION = ("not_helpful", "hindered", "gaps")
+FACTS = {"mission_slug": "Mission", "mission_type": "Type", "target_branch": "Branch", "findings_status": "Findings"}
+# The first schema has `summary` and `details`, and the second `note` and `rationale`.
+PROSE_KEYS = ("summary", "note", "suggested_action", "details", "rationale")
+TIMES = ("created_at", "completed_at", "started_at")
+MARKS = {"applied": "[x] ", "done": "[x] ", "pending": "[ ] ", "open": "[ ] ", "accepted": "[ ] "}
+DROPPED = ("rejected", "superseded")
+# the "review_loop" of a category
+CATEGORY_WORD = re.compile(r"[^\W_]\w*")
+# ".kittify/missions/01KQ…", where the second schema keeps a record apart from its mission's folder
+RECORDS_FOLDER = re.compile(r"(?:^|(?<=/))\.kittify/missions/[^/]+$")
+
+NumberedLine = tuple[int, str]
+Fields = dict[str, yaml.Node]
 NAME = "spec-kitty"
 META, BOARD, EVENTS = "meta.json", "status.json", "status.events.jsonl"
 # "kitty-specs/003-guard/tasks.md"
 MISSION_FILE = re.compile(r"/(?:plan\.md|tasks\.md|retrospective\.(?:md|ya?ml))$")
 PATHS = Paths(data_files=RECORDS, pattern=MISSION_FILE, beside=(META, BOARD, EVENTS, *RECORDS))
 NOT_HELD = ("skipped", "failed")
+
+
+def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
+    """A record in either schema, written out as a retro that a person can read."""
+    if posixpath.basename(source.path) not in RECORDS:
+        return None
+    if not isinstance(root := yaml_root(text), yaml.MappingNode):
+        raise Refused("bad-yaml", "should be a mapping with the keys helped, not_helpful, gaps and proposals")
+    record = yaml_fields(root)
+    record = yaml_fields(record.get("mission")) | record  # where the second schema has some of them
+    last_line = text.count("\n") + 1  # YAML puts what is missing at the end on a line after it
+    folder = posixpath.basename(posixpath.dirname(source.path))
+    if RECORDS_FOLDER.search(posixpath.dirname(source.path)):
+        folder = yaml_text(record, "mission_slug") or folder
+    lines = [(1, f"# Retro: {literal(yaml_text(record, 'friendly_name') or folder)}"), (1, "")]
+    lines += [
+        (1, f"- **{title}:** {literal(value)}") for key, title in FACTS.items() if (value := yaml_text(record, key))
+    ]
+    evidence = {
+        yaml_text(entry, "id"): yaml_text(entry, "path")
+        for entry in map(yaml_fields, yaml_list(record, "evidence_refs"))
+    }
+    for key in SECTIONS:
+        if key in record:
+            lines += _section(key, record[key], evidence)
+    numbers = [min(line, last_line) for line, _ in lines]
+    return Translation("\n".join(text for _, text in lines), _matter(record), numbers, own_labels=True)
+
+
+def _matter(record: Fields) -> FrontMatter:
+    values = {key: texts(yaml_text(record, key)) for key in ("status", "mission_slug")}
+    matter = FrontMatter(values)
+    if key := next((key for key in TIMES if yaml_text(record, key)), None):
+        matter.values["date"], matter.lines["date"] = texts(yaml_text(record, key)), yaml_line(record[key])
+    return matter
+
+
+def _section(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[NumberedLine]:
+    line = yaml_line(node)
+    yield from ((line, text) for text in ("", f"## {SECTIONS[key]}", ""))
+    if not isinstance(node, yaml.SequenceNode) and node.value not in ("", "null", "~"):
+        raise Refused("bad-yaml", f"'{key}' should be a list", line)
+    if not isinstance(node, yaml.SequenceNode) or not node.value:
+        yield line, "None."
+        return
+    for child in node.value:
+        yield from ((yaml_line(child), text) for text in _bullet(key, child, evidence))
+
+
+def _bullet(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[str]:
+    entry = yaml_fields(node)
+    if key == "proposals":
+        yield from _proposal(node)
+    elif key in FRICTION:
+        yield f"- {_label(entry)}{_summary(node)}"
+    else:
+        yield f"- {_summary(node)}"
+    refs = (evidence.get(ref.value) for ref in yaml_list(entry, "evidence_refs") if isinstance(ref, yaml.ScalarNode))
+    if paths := [posixpath.basename(path).replace("`", "") for path in dict.fromkeys(refs) if path]:
+        yield f"  Evidence: {', '.join(f'`{path}`' for path in paths)}."
+    if target := yaml_text(yaml_fields(entry.get("target")), "urn").replace("`", ""):
+        yield f"  Target: `{target}`."
+
+
+def _proposal(node: yaml.Node) -> Iterator[str]:
+    entry = yaml_fields(node)
+    status = normal(yaml_text(entry, "status") or yaml_text(yaml_fields(entry.get("state")), "status"))
+    yield f"- {MARKS.get(status, '')}{_summary(node)}"
+    if status in DROPPED:
+        yield f"  Status: {status}."
+
+
+def _label(entry: Fields) -> str:
+    stated = yaml_text(entry, "category") or yaml_text(yaml_fields(entry.get("target")), "kind")
+    category = "-".join(CATEGORY_WORD.findall(stated.lower()))[:60]
+    return f"`{category}` — " if category else ""
+
+
+def _summary(node: yaml.Node) -> str:
+    entry = yaml_fields(node)
+    parts = list(dict.fromkeys(literal(text) for name in PROSE_KEYS if (text := yaml_text(entry, name))))
+    if not parts:
+        return literal(yaml_text({"": node}, "") or yaml_text(entry, "kind") or yaml_text(entry, "id") or "No summary.")
+    return joined(parts)
 
 
 def _is_a_missions_file(reading: Reading) -> bool:

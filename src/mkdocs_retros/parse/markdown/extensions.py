@@ -1,7 +1,7 @@
-"""Admonitions, folded blocks, tabs and callouts. However they are typed, each becomes a `box` with a `box_title`.
+"""What other tools add to Markdown: boxes, and Obsidian's hidden comments, wiki links and marks for tasks.
 
-A box is drawn in the markup of Material's admonitions. Its `meta` has its `kind`, and its title's says whether the
-author `named` it.
+Admonitions, folded blocks, tabs and callouts each become a `box` with a `box_title`, in the markup of Material's
+admonitions. A box's `meta` has its `kind`, and its title's says whether the author `named` it.
 """
 
 import re
@@ -9,9 +9,12 @@ from dataclasses import dataclass
 
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
-from mkdocs_retros.text.fences import without_code
+from mkdocs_retros.collect.paths import IMAGE_ENDINGS
+from mkdocs_retros.diagnostics import Report
+from mkdocs_retros.text.markdown import remove_from_prose, without_code
 
 INDENT = 4
 # '!!! note', '???+ failure "Details"', '=== "Web"', each above indented lines
@@ -44,6 +47,18 @@ STYLES = {
     "quote": ("cite",),
 }
 STYLE_OF = {name: style for style, others in STYLES.items() for name in (style, *others)}
+_UNMARKED = r"[^%\n]++|%(?!%)"
+# "%%not for the site%%". One that begins a line may go on for paragraphs; "50%%" and Mermaid's "%%{init" begin none.
+COMMENT = re.compile(
+    rf"^[ \t>]{{0,20}}+%%(?!\{{)(?:{_UNMARKED}|\n)*+%%|(?<![\d%\\])%%(?!\{{)(?:{_UNMARKED}|\n(?![ \t]*\n))*+%%",
+    re.MULTILINE,
+)
+# "%%" alone on its line, which hides all that follows when no other does
+OPEN_COMMENT = re.compile(r"^%%[ \t]*$", re.MULTILINE)
+# "[[Sprint 4]]", "[[Sprint 4#Actions|last time]]", "![[chart.png]]"; not "[[ -f a ]]" or "[[1]](url)"
+WIKI_LINK = re.compile(r"(!?)\[\[(?![\s\"']|#\d)([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\](?!\()")
+# what each further mark of a task says: "- [/] Half done"
+TASK_MARKS = {"/": "in-progress", "~": "in-progress", "-": "dropped", ">": "deferred"}
 
 
 @dataclass(frozen=True)
@@ -197,3 +212,53 @@ def _rest_of(paragraph: list[Token], start: int) -> list[Token]:
         return []
     lines = opening.map and [opening.map[0] + 1, opening.map[1]]
     return [opening.copy(map=lines), words.copy(map=lines, content=rest), closing]
+
+
+def without_comments(text: str, report: Report) -> str:
+    """The text without its `%%comments%%`, and with every other line where it was."""
+    if "%%" not in text:
+        return text
+    text = remove_from_prose(COMMENT, text)
+    if found := OPEN_COMMENT.search(without_code(text)):
+        line = text.count("\n", 0, found.start()) + 1
+        report.add(line, "unclosed-block", "this %% comment is never closed, so nothing below it is shown or counted")
+        return text[: found.start()] + "\n" * text.count("\n", found.start())
+    return text
+
+
+def wiki_link(state: StateInline, silent: bool) -> bool:
+    """The inline rule for `[[name]]`. Its `meta` has the reference, which `link/wiki.py` resolves."""
+    found = WIKI_LINK.match(state.src, state.pos, state.posMax)
+    # A silent call looks for the end of an ordinary link's words, in which brackets are only brackets.
+    if silent or not found or state.linkLevel or not any(map(str.isalpha, found[2])):
+        return False
+    name = found[2].strip()
+    if found[1] and name.lower().endswith(IMAGE_ENDINGS):
+        image = state.push("image", "img", 0)
+        image.content, image.meta["reference"] = name, ("embed", name)
+    else:
+        state.push("link_open", "a", 1).meta["reference"] = ("wiki", name)
+        state.push("text", "", 0).content = (found[3] or name.removeprefix("#").replace("#", " > ")).strip()
+        state.push("link_close", "a", -1)
+    state.pos = found.end()
+    return True
+
+
+def task_marks(state: StateCore) -> None:
+    """The core rule that makes an unticked task of `- [/] …`, with what it says as the `mark` of its `meta`."""
+    marks = {mark: said for mark, said in TASK_MARKS.items() if f"[{mark}] " in state.src}
+    if "[+] " in state.src:
+        marks.pop("-", None)  # a list of pluses and minuses
+    if not marks:
+        return
+    for index, item in enumerate(state.tokens):
+        if item.type == "list_item_open" and state.tokens[index + 1].type == "paragraph_open":
+            _mark(item, state.tokens[index + 2], marks)
+
+
+def _mark(item: Token, words: Token, marks: dict[str, str]) -> None:
+    text = words.content
+    if "checked" not in item.meta and text[:1] == "[" and text[2:4] == "] " and text[1] in marks:
+        item.meta.update(checked=False, mark=marks[text[1]])
+        item.attrs["class"] = f"task-list-item rt-task rt-task-{marks[text[1]]}"
+        words.content = text[4:].lstrip()

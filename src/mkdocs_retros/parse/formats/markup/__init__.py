@@ -1,1 +1,0 @@
-"""Other markup languages, each turned into Markdown so that there is still one parser."""

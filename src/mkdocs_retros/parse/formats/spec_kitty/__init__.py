@@ -1,1 +1,0 @@
-"""The missions of Spec Kitty and Spec Kit."""
