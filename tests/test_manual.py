@@ -14,7 +14,7 @@ import mkdocs_retros
 from mkdocs_retros.diagnostics import CODES
 from mkdocs_retros.hosts.cli import COMMANDS, main
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig
-from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
+from mkdocs_retros.render.exports.corpus import CSV_COLUMNS
 from mkdocs_retros.render.templating import TEMPLATES
 from mkdocs_retros.settings import DEFAULT_LABELS, READERS, Host, validate
 

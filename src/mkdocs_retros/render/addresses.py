@@ -1,4 +1,4 @@
-"""Where each page lives. A page's key is its place under the prefix: "", "issues/" or "issues/337"."""
+"""Where each page lives, and the links to it. A page's key is its place under the prefix: "issues/" or "issues/337"."""
 
 import hashlib
 import posixpath
@@ -10,6 +10,15 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from urllib.parse import quote, urlencode
 
+from mkdocs_retros.insight.ledger import Record, Review
+from mkdocs_retros.insight.themes.catalogue import Theme
+from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.references import Target
+from mkdocs_retros.model.document import Document
+from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.render.charts import UNLABELLED
+
 # Stands for the way up to the site's root, until a piece of HTML is placed on a page.
 ROOT = "\x01"
 # the " (" of "notes (old)"
@@ -19,6 +28,7 @@ LONGEST_SEGMENT = 120
 RESERVED = {"index", "readme", "page"}
 # the "COM1" of "COM1.png": Windows creates no such file, whatever its ending
 DEVICE = re.compile(r"(?i)(?:con|prn|aux|nul|(?:com|lpt)[0-9¹²³])(?=\.|$)")
+NO_PACKAGE = "-"
 
 
 @dataclass(frozen=True)
@@ -60,6 +70,11 @@ class Addresses:
 def placed(html: str, url: str) -> str:
     """HTML with its links made relative to the page at `url`."""
     return html.replace(ROOT, "../" * url.count("/"))
+
+
+def address(link: str) -> str:
+    """A page's address, from the root of the site."""
+    return link.removeprefix(ROOT)
 
 
 def segment(name: str) -> str:
@@ -105,14 +120,20 @@ def unique(names: Iterable[str], slug: Callable[[str], str]) -> dict[str, str]:
     return slugs
 
 
-class Routes:
-    """Links to pages by their key, and to lists with filters."""
+class Links:
+    """Links to pages by their key, to what was read, and to lists with filters."""
 
     root = ROOT
 
-    def __init__(self, addresses: Addresses) -> None:
+    def __init__(self, linked: LinkedCorpus, addresses: Addresses) -> None:
         self.addresses = addresses
-        self._url = cache(addresses.url)
+        self._url, self._quoted = cache(addresses.url), cache(quote)
+        self._linked = linked
+        documents = linked.documents.values()
+        self.document_keys = document_keys(linked.documents)
+        self.image_names = {path: f"files/{slug}" for path, slug in unique(linked.images, image_slug).items()}
+        packages = sorted({document.package for document in documents if document.package})
+        self.package_keys = {name: f"packages/{slug}" for name, slug in unique(packages, segment).items()}
 
     @staticmethod
     @lru_cache(maxsize=50_000)
@@ -123,7 +144,7 @@ class Routes:
     def page(self, key: str, anchor: str = "") -> str:
         """The page with this key."""
         url = ROOT + self._url(key)
-        return f"{url}#{quote(anchor)}" if anchor else url
+        return f"{url}#{self._quoted(anchor)}" if anchor else url
 
     def asset(self, name: str) -> str:
         """A file that is not a page."""
@@ -145,3 +166,55 @@ class Routes:
         """A list with its filters set. `from` is a keyword, so callers write `from_`."""
         query = urlencode({name.rstrip("_"): value for name, value in filters.items() if value}, doseq=True)
         return self.page(key) + (query and f"?{query}")
+
+    def document(self, document: Document, anchor: str = "") -> str:
+        """A document's page."""
+        return self.page(self.document_keys[document.path], anchor)
+
+    def entry(self, record: Record[Entry]) -> str:
+        """An entry, on its document's page."""
+        return self.document(record.document, record.entry.anchor)
+
+    def review(self, review: Review) -> str:
+        """A retro, which may be one sitting of a file."""
+        return self.document(review.document, review.sitting.anchor if review.sitting else "")
+
+    def issue(self, issue: Issue) -> str:
+        """An issue's timeline."""
+        return self.page(self.key("issues", issue.key))
+
+    def label(self, label: str) -> str:
+        """A label's page, or the items with no label."""
+        if label == UNLABELLED:
+            return self.explore(label=label)
+        return self.page(self.key("friction", label))
+
+    def package(self, name: str | None) -> str:
+        """A package's dashboard, or the items in no package."""
+        if not name:
+            return self.explore(package=NO_PACKAGE)
+        return self.page(self.package_keys[name])
+
+    def theme(self, theme: Theme) -> str:
+        """A theme's page."""
+        return self.page(self.key("themes", theme.id))
+
+    def target(self, target: Target) -> str | None:
+        """Where a reference leads, if anywhere."""
+        if target.kind == "url":
+            return target.value
+        if target.kind in ("issue", "choice"):
+            return self.page(self.key("issues", target.value))
+        if target.kind == "document":
+            return self.page(self.document_keys[target.value], target.anchor)
+        if target.kind == "image":
+            return self.asset(self.image_names[target.value])
+        return self._file(target)
+
+    def _file(self, target: Target) -> str | None:
+        anchor = f"#{quote(target.anchor)}" if target.anchor else ""
+        if target.value in self.addresses.own_files:
+            return ROOT + self.addresses.own_files[target.value] + anchor
+        if self._linked.repository:
+            return self._linked.repository.file_url(target.value) + anchor
+        return None

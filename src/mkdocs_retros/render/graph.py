@@ -5,8 +5,8 @@ import textwrap
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from mkdocs_retros.insight.progress import Progress, acyclic
 from mkdocs_retros.model.roadmap import Step
@@ -22,8 +22,7 @@ ARROWHEAD = 7
 Slot = str | tuple[str, str, int]
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(NamedTuple):
     """A step's box, by its top left corner."""
 
     step: Step
@@ -33,8 +32,7 @@ class Node:
     on_chain: bool
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(NamedTuple):
     """An arrow, as an SVG path."""
 
     path: str
@@ -42,8 +40,7 @@ class Edge:
     on_chain: bool
 
 
-@dataclass(frozen=True)
-class Graph:
+class Graph(NamedTuple):
     """Where each box and arrow lies."""
 
     width: float

@@ -1,7 +1,9 @@
 """What rendering gives a host."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from mkdocs_retros.model.body import Heading
 
@@ -43,14 +45,6 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Later:
-    """A page that is not worked out while `serve` looks for another."""
-
-    key: str
-    make: Callable[[], Page]
-
-
-@dataclass(frozen=True)
 class Asset:
     """A file that is published as it is."""
 
@@ -61,3 +55,25 @@ class Asset:
     def data(self) -> bytes:
         """Its bytes."""
         return self.content if isinstance(self.content, bytes) else self.content()
+
+
+class Later(NamedTuple):
+    """A page, or the pages of one list, which are not worked out while `serve` looks for another."""
+
+    key: str
+    make: Callable[[], Iterable[Page | Asset]]
+
+    def makes(self, key: str) -> bool:
+        """Whether a key may be that of one of its pages."""
+        return key == self.key or key.startswith(f"{self.key.rstrip('/')}/page/")
+
+
+def name_of(one: Page | Asset) -> str:
+    """A page's key, or a file's name."""
+    return one.name if isinstance(one, Asset) else one.key
+
+
+def script(name: str, value: object) -> Asset:
+    """Data for `retros.js`. It is a script because a page opened from disk may load one, and may not fetch JSON."""
+    text = json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return Asset(name, f"retrosData(document.currentScript,{text});\n".encode())

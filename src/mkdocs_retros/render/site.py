@@ -1,20 +1,19 @@
 """The whole site: every family of pages, and the files that go with them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from importlib.resources import files
 from itertools import chain
-from types import ModuleType
 
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.exports.corpus_json import as_compact_json
+from mkdocs_retros.render.exports.corpus import as_compact_json
 from mkdocs_retros.render.exports.digest import digest_as_markdown
 from mkdocs_retros.render.exports.feed import feed
-from mkdocs_retros.render.output import Asset, Later, Page
+from mkdocs_retros.render.output import Asset, Later, Page, name_of
 from mkdocs_retros.render.pages import (
     actions,
     changes,
@@ -24,11 +23,7 @@ from mkdocs_retros.render.pages import (
     health,
     incidents,
     issues,
-    labels,
-    lenses,
-    next_retro,
     overview,
-    reviewed,
     roadmaps,
     rules,
     themes,
@@ -37,56 +32,55 @@ from mkdocs_retros.render.pages import (
 from mkdocs_retros.render.templating import explaining_faults
 from mkdocs_retros.workers import Worker, should_fork
 
+Family = Callable[[Site], Iterable[Page | Asset | Later]]
+Grouped = tuple[Page | Asset, str | None]
+
 HAPPENED, HURTS, PROMISED = "What happened", "What hurts", "What we promised"
-# In the order of the navigation, each with its group there.
-FAMILIES: tuple[tuple[ModuleType, str | None], ...] = (
-    (overview, None),
-    (incidents, HAPPENED),
-    (timeline, HAPPENED),
-    (issues, HAPPENED),
-    (roadmaps, HAPPENED),
-    (documents, HAPPENED),
-    (reviewed, HAPPENED),
-    (themes, HURTS),
-    (friction, HURTS),
-    (labels, HURTS),
-    (lenses, HURTS),
-    (explore, HURTS),
-    (next_retro, PROMISED),
-    (actions, PROMISED),
-    (rules, PROMISED),
-    (changes, PROMISED),
-    (health, None),
+# In the order of the navigation, each with how its keys begin, and its group there.
+FAMILIES: tuple[tuple[Family, str | tuple[str, ...], str | None], ...] = (
+    (overview.pages, overview.KEY, None),
+    (incidents.pages, "incidents/", HAPPENED),
+    (timeline.pages, "timeline/", HAPPENED),
+    (issues.pages, "issues/", HAPPENED),
+    (roadmaps.pages, "roadmaps/", HAPPENED),
+    (documents.pages, "files/", HAPPENED),
+    (documents.reviewed, "reviewed/", HAPPENED),
+    (themes.pages, "themes/", HURTS),
+    (friction.pages, ("friction/", "packages/"), HURTS),
+    (friction.labels, "friction/", HURTS),
+    (friction.lenses, "lenses/", HURTS),
+    (explore.pages, "explore/", HURTS),
+    (actions.next_retro, "next-retro/", PROMISED),
+    (actions.pages, "actions/", PROMISED),
+    (rules.pages, "rules/", PROMISED),
+    (changes.pages, "changes/", PROMISED),
+    (health.pages, "health/", None),
 )
-LARGEST = (issues, documents)
+LARGEST = (issues.pages, documents.pages)
 # With fewer documents a fork does not pay. With more, its copy of the corpus takes too much memory.
 FORKED_DOCUMENTS = range(100, 2000)
 STYLESHEET, SCRIPT = "assets/retros.css", "assets/retros.js"
-
-Grouped = tuple[Page | Asset, str | None]
 
 
 def render(site: Site) -> Iterator[Page | Asset]:
     """Every page and file, with those of the navigation in their order."""
     forks = should_fork(is_much_work=len(site.linked.documents) in FORKED_DOCUMENTS)
     with explaining_faults():
-        yield from _pages(_side_by_side(site) if forks else _in_turn(site))
-    yield from _files(site)
+        for one, group in _side_by_side(site) if forks else _in_turn(site):
+            if isinstance(one, Page) and one.key == overview.KEY:  # the site opens on it, and it keeps its own address
+                yield from (replace(one, key=""), replace(one, nav=None, search=None))
+            else:
+                yield replace(one, group=group) if isinstance(one, Page) and one.nav else one
 
 
 def find(site: Site, key: str) -> Page | Asset | None:
     """The page with this key or the file with this name, with as little work for the others as can be."""
     key = key or overview.KEY
-
-    def is_elsewhere(family: ModuleType) -> bool:
-        return not key.startswith(getattr(family, "KEY", family.__name__.rpartition(".")[2]))
-
-    families = sorted((family for family, _ in FAMILIES), key=is_elsewhere)
+    families = (family(site) for family, start, _ in FAMILIES if key.startswith(start))
+    every = chain(_files(site), chain.from_iterable(families))
+    near = (one for one in every if not isinstance(one, Later) or one.makes(key))
     with explaining_faults():
-        for one in chain(_files(site), chain.from_iterable(family.pages(site) for family in families)):
-            if key == (one.name if isinstance(one, Asset) else one.key):
-                return _made(one)
-    return None
+        return next((one for one in _made(near) if name_of(one) == key), None)
 
 
 def _files(site: Site) -> Iterator[Asset]:
@@ -99,39 +93,34 @@ def _files(site: Site) -> Iterator[Asset]:
     yield Asset(SCRIPT, partial(_joined, ".js"))
 
 
-def _made(one: Page | Asset | Later) -> Page | Asset:
-    return one.make() if isinstance(one, Later) else one
-
-
-def _pages(made: Iterator[Grouped]) -> Iterator[Page | Asset]:
-    """The site opens on the overview, which keeps its own address too."""
-    for one, group in made:
-        if isinstance(one, Page) and one.key == overview.KEY:
-            yield from (replace(one, key=""), replace(one, nav=None, search=None))
-        else:
-            yield replace(one, group=group) if isinstance(one, Page) and one.nav else one
+def _made(things: Iterable[Page | Asset | Later]) -> Iterator[Page | Asset]:
+    for one in things:
+        yield from one.make() if isinstance(one, Later) else [one]
 
 
 def _in_turn(site: Site) -> Iterator[Grouped]:
     """Pages are handed on as they are made, since together they would be most of a build's memory."""
-    return ((_made(one), group) for family, group in FAMILIES for one in family.pages(site))
+    yield from ((one, group) for family, _, group in FAMILIES for one in _made(family(site)))
+    yield from ((file, None) for file in _files(site))
 
 
 def _side_by_side(site: Site) -> Iterator[Grouped]:
     """The same, with the largest families made on other cores."""
     _ = site.themes  # every process needs them, so they are found before there are several
     with ExitStack() as forks:
-        made: dict[ModuleType, Iterable[Page | Asset]] = {
-            family: forks.enter_context(Worker(partial(_all_pages, family, site))) for family in LARGEST
+        made: dict[Family, Iterable[Page | Asset]] = {
+            family: forks.enter_context(Worker(partial(_drawn, family, site))) for family in LARGEST
         }
-        made |= {family: _all_pages(family, site) for family, _ in FAMILIES if family not in LARGEST}
-        yield from ((one, group) for family, group in FAMILIES for one in made[family])
+        made |= {family: _drawn(family, site) for family, _, _ in FAMILIES if family not in LARGEST}
+        files = _drawn(_files, site)
+        yield from ((one, group) for family, _, group in FAMILIES for one in made[family])
+        yield from ((file, None) for file in files)
 
 
-def _all_pages(family: ModuleType, site: Site) -> list[Page | Asset]:
-    """All are made before any is sent, since the pipe is not read until the other families are done."""
-    made = map(_made, family.pages(site))
-    return [replace(one, content=one.html) if isinstance(one, Page) else one for one in made]
+def _drawn(family: Family, site: Site) -> list[Page | Asset]:
+    """All are drawn before any is sent, since the pipe is not read until the other families are done."""
+    made = _made(family(site))
+    return [replace(one, content=one.html) if isinstance(one, Page) else Asset(one.name, one.data) for one in made]
 
 
 def _joined(ending: str) -> bytes:

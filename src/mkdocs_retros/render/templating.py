@@ -13,16 +13,16 @@ from markupsafe import Markup
 
 from mkdocs_retros.collect.cache import Cache, fingerprint
 from mkdocs_retros.insight import wording
-from mkdocs_retros.render.addresses import Routes
+from mkdocs_retros.render.addresses import Links
 from mkdocs_retros.settings import Settings, SettingsError
 
 TEMPLATES = Path(__file__).parent / "templates"
 
 
 class Templates:
-    """Turns values into HTML. Beside its values, a template sees only `link`, the site's fixed addresses."""
+    """Turns values into HTML. Beside its values, a template sees only `link`, the site's addresses."""
 
-    def __init__(self, overrides: Sequence[Path], compiled: jinja2.BytecodeCache, routes: Routes) -> None:
+    def __init__(self, overrides: Sequence[Path], compiled: jinja2.BytecodeCache, links: Links) -> None:
         self._environment = jinja2.Environment(
             autoescape=True,
             trim_blocks=True,
@@ -40,7 +40,7 @@ class Templates:
             percent=wording.percent,
             coded=coded,
         )
-        self._environment.globals["link"] = routes
+        self._environment.globals["link"] = links
         self._environment.loader = _Loader(overrides, self._environment)
 
     def render(self, template: str, values: Mapping[str, object]) -> str:

@@ -14,8 +14,14 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
 from mkdocs_retros.insight.trends import latest_period, period_between
-from mkdocs_retros.render.exports.digest import DEFAULT_LIMIT, digest_as_data, digest_as_markdown
-from mkdocs_retros.render.exports.lessons import DIFF_TITLE, answer_as_data, answer_as_markdown
+from mkdocs_retros.render.exports.digest import (
+    DEFAULT_LIMIT,
+    DIFF_TITLE,
+    answer_as_data,
+    answer_as_markdown,
+    digest_as_data,
+    digest_as_markdown,
+)
 
 
 @click.command()

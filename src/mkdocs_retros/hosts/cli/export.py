@@ -24,8 +24,7 @@ from mkdocs_retros.hosts.terminal import echo
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.render.addresses import ROOT, Addresses, placed
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.exports.corpus_json import as_json
-from mkdocs_retros.render.exports.friction_csv import as_csv
+from mkdocs_retros.render.exports.corpus import as_csv, as_json
 from mkdocs_retros.render.output import Asset, Page
 from mkdocs_retros.render.site import SCRIPT, STYLESHEET, render
 from mkdocs_retros.settings import SettingsError

@@ -24,7 +24,7 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.lookup.answer import Budget, answer_diff, answer_question
 from mkdocs_retros.insight.lookup.passages import RetroIndex
 from mkdocs_retros.pipeline import Reader
-from mkdocs_retros.render.exports.lessons import DIFF_TITLE, answer_as_markdown
+from mkdocs_retros.render.exports.digest import DIFF_TITLE, answer_as_markdown
 from mkdocs_retros.settings import Settings, SettingsError
 
 NO_SDK = "retros mcp needs version 2.4 or later of the `mcp` package; install mkdocs-retros[mcp], which brings it"

@@ -10,8 +10,7 @@ from mkdocs.structure.files import File, Files
 from mkdocs_retros.hosts.common import held_back
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
-from mkdocs_retros.hosts.mkdocs.kept import Kept, mask_copy
-from mkdocs_retros.hosts.mkdocs.ownership import Owner, Ownership
+from mkdocs_retros.hosts.mkdocs.ownership import Kept, Owner, Ownership, mask_copy
 from mkdocs_retros.hosts.mkdocs.pages import PackedPage, RetroPage, destination, forwarding_file, page_file, static_file
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.render import output

@@ -23,10 +23,9 @@ from mkdocs_retros.hosts import common
 from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.docs_dir import DocsDir
 from mkdocs_retros.hosts.mkdocs.files import Merger
-from mkdocs_retros.hosts.mkdocs.kept import mask_meta
-from mkdocs_retros.hosts.mkdocs.navigation import add_section, take_places, while_listed, without
 from mkdocs_retros.hosts.mkdocs.options import RetrosConfig, settings_of
-from mkdocs_retros.hosts.mkdocs.pages import RetroPage
+from mkdocs_retros.hosts.mkdocs.ownership import mask_meta
+from mkdocs_retros.hosts.mkdocs.pages import RetroPage, add_section, take_places, while_listed, without
 from mkdocs_retros.hosts.mkdocs.patches import integrates_toc, prepare_theme, rebuilder, share_frames, share_sidebar
 from mkdocs_retros.hosts.mkdocs.preview import Build, Preview
 from mkdocs_retros.hosts.mkdocs.watcher import Watcher

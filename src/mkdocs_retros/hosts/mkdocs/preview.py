@@ -28,7 +28,7 @@ from mkdocs_retros.hosts.mkdocs import peers
 from mkdocs_retros.hosts.mkdocs.files import Merger
 from mkdocs_retros.hosts.mkdocs.pages import RetroPage
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.output import Asset, Page
+from mkdocs_retros.render.output import Asset, Page, name_of
 from mkdocs_retros.render.site import find, render
 from mkdocs_retros.settings import Host
 
@@ -74,7 +74,7 @@ class Preview:
         headings = [documents[path].body.headings for path in kept]  # the site's pages get our anchors in the build
         basis = (replace(site.linked.settings, host=Host()), addresses, titles, headings)
         if not self.is_on_demand or basis != self._outlined:
-            self._made = {_name(one): one for one in render(site)}
+            self._made = {name_of(one): one for one in render(site)}
             self._outline, self._outlined = list(map(_emptied, self._made.values())), basis
         return self._outline if self.is_on_demand else self._made.values()
 
@@ -152,10 +152,10 @@ class Preview:
             return
         made = {}
         for one in render(build.site):
-            made[_name(one)] = one
+            made[name_of(one)] = one
             yield
         before, self._outline = self._outline, list(map(_emptied, made.values()))
-        build.complete(made, known=set(map(_name, before)))
+        build.complete(made, known=set(map(name_of, before)))
         if _navigation(before) != _navigation(self._outline):
             self._rebuild()
 
@@ -233,10 +233,6 @@ class Build:
                         plugin.on_page_context({}, page=page, config=self._config, nav=self.nav)
                     yield
             plugin.on_post_build(config=self._config)
-
-
-def _name(one: Page | Asset) -> str:
-    return one.name if isinstance(one, Asset) else one.key
 
 
 def _emptied(one: Page | Asset) -> Page | Asset:

@@ -1,1 +1,1 @@
-"""The corpus as JSON and as CSV. Keys may be added to either, and are never renamed or removed."""
+"""What is taken away from the site. Keys may be added to any JSON or CSV, and are never renamed or removed."""

@@ -1,1 +1,1 @@
-"""One module for each family of pages. Each has `pages(site)`, which yields its pages and their assets."""
+"""The families of pages. Each is a function of the `Site` that yields its pages and their assets."""

@@ -1,29 +1,26 @@
 """The explorer's page, and the data that its script filters."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, newest_first
 from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.themes.theme import Theme
+from mkdocs_retros.render.addresses import address
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.exports.friction_csv import CSV_COLUMNS
-from mkdocs_retros.render.exports.text import address
-from mkdocs_retros.render.links import plain_text
-from mkdocs_retros.render.listing import script
-from mkdocs_retros.render.output import Asset, Page, Searchable
-from mkdocs_retros.render.palette import Swatch
-from mkdocs_retros.render.views.friction import CATCHERS, NONE, WHO_CAUGHT, FrictionView, friction_views, tells_catchers
+from mkdocs_retros.render.exports.corpus import CSV_COLUMNS
+from mkdocs_retros.render.output import Later, Page, Searchable, script
+from mkdocs_retros.render.views.common import plain_text
+from mkdocs_retros.render.views.friction import CATCHERS, NONE, WHO_CAUGHT, friction_views, tells_catchers
 
-WITHOUT_SCRIPT = 30
+DATA, WITHOUT_SCRIPT = "explore/items.js", 30
 # Stands around a code span, so that the script never has to trust HTML.
 CODE_MARK = "\x02"
 COSTS = (("shipped", "Reached a release"), ("rework", "Rework"), ("minor", "Minor"), (NONE, "Not stated"))
 SIDES = ("agent", "team", "user")
 
 
-@dataclass(frozen=True)
-class Facet:
+class Facet(NamedTuple):
     """A list to choose from. One that tells nothing here is hidden, unless a link sets it."""
 
     parameter: str
@@ -32,25 +29,18 @@ class Facet:
     shown: bool
 
 
-@dataclass(frozen=True)
-class Explorer:
-    """The view of `explore.html`."""
-
-    total: int
-    newest: tuple[FrictionView, ...]
-    swatches: tuple[Swatch, ...]
-    costs: tuple[tuple[str, str], ...]  # a value and its name
-    has_costs: bool
-    facets: tuple[Facet, ...]
-
-
-def pages(site: Site) -> Iterator[Page | Asset]:
+def pages(site: Site) -> Iterator[Page | Later]:
     """The page, which lists the newest items for a reader without JavaScript, and a script with every item."""
     items = newest_first(site.ledger.all_items)
-    yield script("explore/items.js", _data(site, items))
-    newest = friction_views(site, items[:WITHOUT_SCRIPT])
-    has_costs = any(item.entry.cost for item in items)
-    view = Explorer(len(items), newest, tuple(site.swatches.values()), COSTS, has_costs, _facets(site, items))
+    yield Later(DATA, lambda: [script(DATA, _data(site, items))])
+    view = {
+        "total": len(items),
+        "newest": friction_views(site, items[:WITHOUT_SCRIPT]),
+        "swatches": site.swatches.values(),
+        "costs": COSTS,
+        "has_costs": any(item.entry.cost for item in items),
+        "facets": _facets(site, items),
+    }
     search = Searchable("Explore", "Filter every friction item")
     yield site.page("explore/", "Explore", "explore.html", view, nav="Explore" if items else None, search=search)
 

@@ -2,56 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from mkdocs_retros.diagnostics import Fault, faults
 from mkdocs_retros.model.document import Diagnostic
-from mkdocs_retros.render.context import Site
+from mkdocs_retros.render.charts import UNLABELLED
+from mkdocs_retros.render.context import Site, Values
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.palette import UNLABELLED
-from mkdocs_retros.render.views.common import Badge, Link
+from mkdocs_retros.render.views.briefing import reading_gaps
+from mkdocs_retros.render.views.common import Badge, Link, parts_note
 from mkdocs_retros.render.views.friction import NONE, tells_catchers
-from mkdocs_retros.render.views.trend import reading_gaps
-from mkdocs_retros.render.views.visibility import parts_note
 
 PER_PAGE, MOST_PLACES = 200, 200
 # The path of a diagnostic that is about no one file.
 ROOT = "."
 SEVERITIES = ("error", "warning", "note")
-
-
-@dataclass(frozen=True)
-class Coverage:
-    """How many of some things have what a figure needs."""
-
-    name: str
-    have: int
-    total: int
-    href: str  # of those that lack it
-    shows: str = "the rest"
-
-
-@dataclass(frozen=True)
-class Row:
-    """One thing to fix, and the first of the places where it occurs."""
-
-    badge: Badge
-    code: Badge  # as in `HealthView.codes`
-    message: str
-    files: int
-    places: tuple[Link, ...]  # with no `href` for a file that has no page
-    more: int
-
-
-@dataclass(frozen=True)
-class HealthView:
-    """The view of `health.html`."""
-
-    files: int
-    gaps: tuple[str, ...]
-    coverage: tuple[Coverage, ...]
-    history: tuple[str, ...]  # what git gave, or why it gave less
-    codes: tuple[tuple[Badge, int], ...]
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -61,14 +25,20 @@ def pages(site: Site) -> Iterator[Page]:
     found.sort(key=lambda fault: (SEVERITIES.index(fault.first.severity), -fault.files))
     rows = [_row(site, fault) for fault in found]
     codes = Counter(Badge(one.severity, one.code) for fault in found for one in fault.diagnostics)
-    coverage = tuple(row for row in _coverage(site) if row.total)
-    view = HealthView(len(linked.documents), reading_gaps(site), coverage, _history(site), tuple(codes.items()))
-    note = parts_note(linked, commits=linked.has_history, rules=linked.has_instructions)
+    values = {
+        "files": len(linked.documents),
+        "gaps": reading_gaps(site),
+        "coverage": [row for row in _coverage(site) if row["total"]],
+        "history": _history(site),
+        "codes": codes.items(),
+        **parts_note(linked, commits=linked.has_history, rules=linked.has_instructions),
+    }
     nav = "Health" if linked.documents or rows else None
-    yield from site.list_pages("health/", "Health", "health.html", rows, PER_PAGE, view, note, nav=nav)
+    yield from site.list_pages("health/", "Health", "health.html", rows, PER_PAGE, values, nav=nav)
 
 
 def _history(site: Site) -> tuple[str, ...]:
+    """What git gave, or why it gave less."""
     limits = [one.message for one in site.linked.corpus.diagnostics if one.code == "no-history" and one.path == ROOT]
     if limits:
         return tuple(f"Git: {message}." for message in limits)
@@ -77,18 +47,17 @@ def _history(site: Site) -> tuple[str, ...]:
     return ("No git history was used, so every time is as its author stated it.",)
 
 
-def _row(site: Site, fault: Fault) -> Row:
+def _row(site: Site, fault: Fault) -> Values:
+    """One thing to fix, and the first of the places where it occurs."""
     first = fault.first
-    places = tuple(_place(site, diagnostic) for diagnostic in fault.diagnostics[:MOST_PLACES])
-    badge = Badge(first.severity, f"{first.severity} {first.code}")
-    return Row(
-        badge,
-        Badge(first.severity, first.code),
-        first.message,
-        fault.files,
-        places,
-        len(fault.diagnostics) - len(places),
-    )
+    return {
+        "badge": Badge(first.severity, f"{first.severity} {first.code}"),
+        "code": Badge(first.severity, first.code),
+        "message": first.message,
+        "files": fault.files,
+        "places": [_place(site, diagnostic) for diagnostic in fault.diagnostics[:MOST_PLACES]],
+        "more": len(fault.diagnostics[MOST_PLACES:]),
+    }
 
 
 def _place(site: Site, diagnostic: Diagnostic) -> Link:
@@ -98,7 +67,7 @@ def _place(site: Site, diagnostic: Diagnostic) -> Link:
     return Link(f"{diagnostic.path}:{diagnostic.line}", site.links.document(document) if document else "")
 
 
-def _coverage(site: Site) -> Iterator[Coverage]:
+def _coverage(site: Site) -> Iterator[Values]:
     """A measure that means nothing for this team, such as labels where it writes none, is left out."""
     link, retros = site.links, site.ledger.retros
     items = [item.entry for item in site.ledger.items]
@@ -119,5 +88,6 @@ def _coverage(site: Site) -> Iterator[Coverage]:
         yield _share("Stages with an exact time", exact, link.documents(show="inexact"), "the files with the rest")
 
 
-def _share(name: str, values: Sequence[object], href: str, shows: str = "the rest") -> Coverage:
-    return Coverage(name, sum(map(bool, values)), len(values), href, shows)
+def _share(name: str, values: Sequence[object], href: str, shows: str = "the rest") -> Values:
+    """How many of some things have what a figure needs, and the link to those that lack it."""
+    return {"name": name, "have": sum(map(bool, values)), "total": len(values), "href": href, "shows": shows}

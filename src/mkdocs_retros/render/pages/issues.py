@@ -1,10 +1,10 @@
 """Each issue's timeline, the list of issues, and a page to choose between issues that share a number."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import posixpath
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-
-from markupsafe import Markup
 
 from mkdocs_retros.insight.lookup.related import Related
 from mkdocs_retros.insight.story import story_of
@@ -14,77 +14,78 @@ from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
-from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.listing import Table, listing
+from mkdocs_retros.render.context import Site, Table, Values
 from mkdocs_retros.render.output import Asset, Later, Page, Searchable, weight_of_number
-from mkdocs_retros.render.views.commits import FilesView, files_view
+from mkdocs_retros.render.views.commits import files_view
 from mkdocs_retros.render.views.common import (
     Badge,
-    DocumentList,
     Link,
-    Tally,
     document_link,
     document_list,
     headings_over,
-    offered,
+    parts_note,
+    step_badge,
     tally_of,
 )
-from mkdocs_retros.render.views.events import EndingLine, EventView, ending, event_views
-from mkdocs_retros.render.views.friction import FrictionView, friction_views
-from mkdocs_retros.render.views.progress import step_badge
-from mkdocs_retros.render.views.visibility import parts_note
-from mkdocs_retros.render.views.work import other_names, state_badge
+from mkdocs_retros.render.views.events import STATES, ending, event_views
+from mkdocs_retros.render.views.friction import friction_views
 
 MOST_MENTIONS = 60
 # In search, issues that share a number come after the page that chooses between them.
 SHARED_WEIGHT = 0.5
 PURPOSE_FIELDS = ("outcome", "goal", "purpose")
 
-CHOICES = (
-    *(("hurt", "With friction"), ("reviewed", "With a retro"), ("unreviewed", "No retro yet")),
-    *(("planned", "Only on a roadmap"), ("open", "Open"), ("closed", "Closed"), ("not-planned", "Not planned")),
-)
+CHOICES = {
+    "hurt": "With friction",
+    "reviewed": "With a retro",
+    "unreviewed": "No retro yet",
+    "planned": "Only on a roadmap",
+    **{state: badge.text for state, badge in STATES.items()},
+}
+# the "0337" of "0337-dissolve-the-runtime.md"
+PADDED = re.compile(r"(?<!\d)0\d{1,9}")
+# the "057" of "057-doctrine-stack", and the "01KW2E7A" of "retry-the-sync-01KW2E7A"
+MISSION_MARK = re.compile(r"^\d{1,6}(?=-)|(?<=-)[0-9A-Z]{8,26}$")
 
 
-@dataclass(frozen=True)
-class Origin:
-    """The roadmap step that an issue carries out."""
-
-    name: str
-    roadmap: Link
-    step: Link
-    badge: Badge
-    fields: tuple[tuple[str, Markup], ...]
-    related: Mapping[str, Sequence[tuple[Link, Badge]]]
-
-
-@dataclass(frozen=True)
-class IssueView:
-    """The view of `issue.html`. `issue` and `documents` are there for sites' own templates."""
-
-    issue: Issue
-    documents: list[Document]
-    number: str
-    package: Link | None
-    namesakes: str | None  # the page of the issues with this number
-    purpose: str | None
-    ending: tuple[EndingLine, ...]
-    origins: tuple[Origin, ...]
-    events: tuple[EventView, ...]
-    state: Badge | None
-    files: FilesView | None
-    lessons: tuple[FrictionView, ...]  # from before it, by likeness
-    has_retro: bool
-    mentions: DocumentList | None
+def pages(site: Site) -> Iterator[Page | Asset | Later]:
+    """Each issue, each shared number, and the list."""
+    issues = [*site.linked.corpus.issues, *site.linked.planned.values()]
+    newest = sorted(issues, key=lambda issue: (issue.date or "", natural(issue.key)), reverse=True)
+    yield from (Later(site.links.key("issues", issue.key), partial(_page, site, issue)) for issue in newest)
+    yield from (_choice(site, shared, candidates) for shared, candidates in site.linked.choices.items())
+    noun = "issue" if not newest or any(issue.number for issue in site.linked.corpus.issues or issues) else "mission"
+    has_values = {
+        "Package": bool(site.links.package_keys),
+        "State": any(issue.state for issue in issues),
+        "Release": any(issue.release for issue in issues),
+    }
+    optional = [name for name, wanted in has_values.items() if wanted]
+    title, rows = f"{noun.capitalize()}s", [_row(site, issue, optional) for issue in newest]
+    columns = [("No.", "rt-id"), ("Title", ""), *((name, "rt-wide") for name in (*optional, "Date")), ("Friction", "")]
+    table = Table(noun, ("parts/work.html", "issue_row"), columns, CHOICES, list(site.links.package_keys))
+    yield from site.table_pages("issues/", title, "issues.html", table, rows, {}, nav=title if rows else None)
 
 
-def issue_page(site: Site, issue: Issue) -> Page:
+def _page(site: Site, issue: Issue) -> Iterator[Page]:
     """An issue, from its roadmap step to its last stage."""
     view, name = _view(site, issue), full_name(issue)
-    search = searchable(name, issue.number, SHARED_WEIGHT if view.namesakes else 1)
-    search = replace(search, tags=(*search.tags, *other_names(issue, view.documents)))
-    key, note = site.links.key("issues", issue.key), parts_note(site.linked, commits=bool(issue.commits))
-    return site.page(key, name, "issue.html", view, note, search=search, toc=[*_toc(view)])
+    search = searchable(name, issue.number, SHARED_WEIGHT if view["namesakes"] else 1)
+    search = replace(search, tags=(*search.tags, *other_names(issue, view["documents"])))
+    yield site.page(site.links.key("issues", issue.key), name, "issue.html", view, search=search, toc=_toc(view))
+
+
+def other_names(issue: Issue, documents: Sequence[Document]) -> tuple[str, ...]:
+    """What else a reader may know an issue by: its number as file names pad it, or a mission's number and id."""
+    names: list[str | None] = []
+    for document in documents:
+        if mission := document.mission:
+            folder = posixpath.basename(mission.folder)
+            names += [folder, *MISSION_MARK.findall(folder), mission.number, mission.id]
+        elif issue.number:
+            padded = PADDED.findall(posixpath.basename(document.path))
+            names += [digits for digits in padded if digits.lstrip("0") == issue.number]
+    return tuple(dict.fromkeys(filter(None, names)))
 
 
 def searchable(name: str, id: str | None, share: float = 1) -> Searchable:
@@ -98,55 +99,62 @@ def searchable(name: str, id: str | None, share: float = 1) -> Searchable:
     return Searchable(name.removeprefix("#").replace(" ", ": ", 1), "Issue timeline", boost=boost, tags=(f"#{id}",))
 
 
-def _view(site: Site, issue: Issue) -> IssueView:
+def _view(site: Site, issue: Issue) -> Values:
+    """`issue` and `documents` are there for sites' own templates."""
     links, documents = site.links, site.documents_of(issue)
     story = story_of(site.linked, issue)
     events, is_shared = event_views(site, story), issue.number in site.linked.choices
     steps = site.linked.steps_of.get(issue.key, ())
-    return IssueView(
-        issue=issue,
-        documents=documents,
-        number=number(issue),
-        package=Link(issue.package, links.package(issue.package)) if issue.package else None,
-        namesakes=links.page(links.key("issues", issue.number)) if issue.number and is_shared else None,
-        purpose=next((document.mission.purpose for document in documents if document.mission), None),
-        origins=tuple(_origin(site, roadmap, step) for roadmap, step in steps if roadmap.path not in issue.documents),
-        events=events,
-        ending=tuple(ending(site, issue, story, events)),
-        state=state_badge(issue),
-        files=files_view(site, issue.key),
-        lessons=friction_views(site, site.derived(Related).before(issue)) if documents else (),
-        has_retro=any(document.kind == "retro" for document in documents),
-        mentions=document_list(site, site.linked.mentions.get(issue.key, ()), MOST_MENTIONS),
-    )
+    return {
+        "issue": issue,
+        "documents": documents,
+        "number": number(issue),
+        "package": Link(issue.package, links.package(issue.package)) if issue.package else None,
+        "namesakes": links.page(links.key("issues", issue.number)) if issue.number and is_shared else None,
+        "purpose": next((document.mission.purpose for document in documents if document.mission), None),
+        "origins": tuple(
+            _origin(site, roadmap, step) for roadmap, step in steps if roadmap.path not in issue.documents
+        ),
+        "events": events,
+        "ending": tuple(ending(site, issue, story, events)),
+        "state": STATES.get(issue.state or ""),
+        "files": files_view(site, issue.key),
+        "lessons": friction_views(site, site.derived(Related).before(issue)) if documents else (),
+        "has_retro": any(document.kind == "retro" for document in documents),
+        "mentions": document_list(site, site.linked.mentions.get(issue.key, ()), MOST_MENTIONS),
+        **parts_note(site.linked, commits=bool(issue.commits)),
+    }
 
 
-def _toc(view: IssueView) -> Iterator[Heading]:
-    for place, origin in enumerate(view.origins, 1):
-        yield Heading(2, origin.name, f"step-{place}")
-    yield from (Heading(2, event.heading, event.anchor) for event in view.events if event.anchor)
+def _toc(view: Values) -> Iterator[Heading]:
+    for place, origin in enumerate(view["origins"], 1):
+        yield Heading(2, origin["name"], f"step-{place}")
+    yield from (Heading(2, event.heading, event.anchor) for event in view["events"] if event.anchor)
     yield from headings_over(
-        ("files", "Files touched", view.files),
-        ("lessons", "Earlier lessons", view.lessons),
-        ("mentions", "Mentioned in", view.mentions),
+        ("files", "Files touched", view["files"]),
+        ("lessons", "Earlier lessons", view["lessons"]),
+        ("mentions", "Mentioned in", view["mentions"]),
     )
 
 
-def _origin(site: Site, roadmap: Document, step: Step) -> Origin:
+def _origin(site: Site, roadmap: Document, step: Step) -> Values:
+    """The roadmap step that an issue carries out."""
     progress = site.progress[roadmap.path]
     related = {
         "Waited for": progress.needs(step),
         "Unblocked" if step.status == "done" else "Blocks": progress.unblocks.get(step.id, []),
     }
     fields = [field for field in step.fields if field.name.lower() in PURPOSE_FIELDS]
-    return Origin(
-        name=f"Roadmap, {step.name}",
-        roadmap=document_link(site, roadmap),
-        step=Link(step.title, site.links.document(roadmap, step.anchor)),
-        badge=step_badge(step),
-        fields=tuple((field.name, site.prose(field.html, roadmap)) for field in fields),
-        related={name: [_neighbour(site, roadmap, each) for each in steps] for name, steps in related.items() if steps},
-    )
+    return {
+        "name": f"Roadmap, {step.name}",
+        "roadmap": document_link(site, roadmap),
+        "step": Link(step.title, site.links.document(roadmap, step.anchor)),
+        "badge": step_badge(step),
+        "fields": tuple((field.name, site.prose(field.html, roadmap)) for field in fields),
+        "related": {
+            name: [_neighbour(site, roadmap, each) for each in steps] for name, steps in related.items() if steps
+        },
+    }
 
 
 def _neighbour(site: Site, roadmap: Document, step: Step) -> tuple[Link, Badge]:
@@ -155,75 +163,27 @@ def _neighbour(site: Site, roadmap: Document, step: Step) -> tuple[Link, Badge]:
     return Link(f"{step.name}: {step.title}", href), step_badge(step)
 
 
-@dataclass(frozen=True)
-class Row:
-    """An issue in the list."""
-
-    number: str
-    title: str
-    other_names: str  # for the filter to find
-    date: str | None
-    package: str | None
-    cells: tuple[str, ...]  # of the optional columns
-    tally: Tally
-    marks: str
-    is_planned: bool
-
-
-@dataclass(frozen=True)
-class Choice:
-    """The view of `choice.html`: the issues that share a number."""
-
-    issues: tuple[tuple[Link, Issue], ...]
-
-
-def pages(site: Site) -> Iterator[Page | Asset | Later]:
-    """Each issue, each shared number, and the list."""
-    issues = [*site.linked.corpus.issues, *site.linked.planned.values()]
-    newest = sorted(issues, key=lambda issue: (issue.date or "", natural(issue.key)), reverse=True)
-    yield from (Later(site.links.key("issues", issue.key), partial(issue_page, site, issue)) for issue in newest)
-    yield from (_choice(site, shared, candidates) for shared, candidates in site.linked.choices.items())
-    noun = "issue" if not newest or any(issue.number for issue in site.linked.corpus.issues or issues) else "mission"
-    has_values = {
-        "Package": bool(site.links.package_keys),
-        "State": any(issue.state for issue in issues),
-        "Release": any(issue.release for issue in issues),
-    }
-    optional = [name for name, wanted in has_values.items() if wanted]
-    title, rows = f"{noun.capitalize()}s", [_row(site, issue, optional) for issue in newest]
-    columns = [("No.", "rt-id"), ("Title", ""), *((name, "rt-wide") for name in (*optional, "Date")), ("Friction", "")]
-    choices = offered(CHOICES, (row.marks for row in rows))
-    table = Table(noun, ("parts/work.html", "issue_row"), columns, choices, tuple(site.links.package_keys))
-    yield from listing(site, "issues/", title, "issues.html", table, rows, nav=title if rows else None)
-
-
-def _row(site: Site, issue: Issue, optional: Sequence[str]) -> Row:
-    documents, state = site.documents_of(issue), state_badge(issue)
+def _row(site: Site, issue: Issue, optional: Sequence[str]) -> Values:
+    documents, state = site.documents_of(issue), STATES.get(issue.state or "")
     hurt = tally_of(site, documents, site.links.issue(issue))
     has_retro = any(document.kind == "retro" for document in documents)
     marks = {"reviewed": has_retro, "unreviewed": not has_retro, "hurt": hurt.count, "planned": not documents}
     values = {"Package": issue.package, "State": state.text if state else None, "Release": issue.release}
     names = other_names(issue, documents)
-    return Row(
-        number=number(issue) or next((name for name in names if name.isdecimal()), ""),
-        title=issue.title,
-        other_names=" ".join(names),
-        date=issue.date,
-        package=issue.package,
-        cells=tuple(values[name] or "" for name in optional),
-        tally=hurt,
-        marks=" ".join(filter(None, [*(mark for mark, holds in marks.items() if holds), issue.state])),
-        is_planned=not documents,
-    )
+    return {
+        "number": number(issue) or next((name for name in names if name.isdecimal()), ""),
+        "issue": issue,
+        "other_names": " ".join(names),  # for the filter to find
+        "cells": tuple(values[name] or "" for name in optional),
+        "tally": hurt,
+        "marks": " ".join(filter(None, [*(mark for mark, holds in marks.items() if holds), issue.state])),
+        "is_planned": not documents,
+    }
 
 
 def _choice(site: Site, shared: str, issues: Sequence[Issue]) -> Page:
     cited = number(issues[0])
-    candidates = tuple((Link(issue.title, site.links.issue(issue)), issue) for issue in issues)
-    return site.page(
-        site.links.key("issues", shared),
-        f"{cited} is {len(issues)} different issues",
-        "choice.html",
-        Choice(candidates),
-        search=searchable(f"{cited} a shared number; choose which you mean", shared),
-    )
+    key, title = site.links.key("issues", shared), f"{cited} is {len(issues)} different issues"
+    candidates = [(Link(issue.title, site.links.issue(issue)), issue) for issue in issues]
+    search = searchable(f"{cited} a shared number; choose which you mean", shared)
+    return site.page(key, title, "choice.html", {"issues": candidates}, search=search)

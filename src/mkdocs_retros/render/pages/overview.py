@@ -5,27 +5,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.insight.briefing import Finding, briefing
+from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.pages import roadmaps
-from mkdocs_retros.render.views.briefing import FindingView, TopicView, finding_view, topic_views
+from mkdocs_retros.render.pages.timeline import WorkItem, work_items
+from mkdocs_retros.render.views.briefing import (
+    FindingView,
+    TopicView,
+    TrendView,
+    finding_view,
+    reading_gaps,
+    topic_views,
+    trend_view,
+)
 from mkdocs_retros.render.views.common import Link, document_link
-from mkdocs_retros.render.views.progress import ProgressBar, progress_bar
-from mkdocs_retros.render.views.trend import TrendView, reading_gaps, trend_view
-from mkdocs_retros.render.views.work import WorkItem, work_items
 
 KEY = "overview/"
 LATEST, MOST_ROADMAPS, MOST_GAPS = 3, 3, 2
 # The digest has every topic. Two screens hold these, and two of them where there is an answer to draw.
 TOPICS = ("cost", "rising", "promised", "recurring", "holding", "latest")
-
-
-@dataclass(frozen=True)
-class StartView:
-    """The view of `start.html`."""
-
-    has_diagnostics: bool
 
 
 @dataclass(frozen=True)
@@ -41,17 +41,19 @@ class Overview:
     priorities: tuple[FindingView, ...]
     topics: tuple[TopicView, ...]
     latest: tuple[WorkItem, ...]
-    open_roadmaps: tuple[tuple[Link, ProgressBar], ...]
+    open_roadmaps: tuple[tuple[Link, Progress], ...]
 
 
 def pages(site: Site) -> Iterator[Page]:
     """The overview, or what stands for it when nothing was found."""
     title = site.linked.settings.title
     if not site.linked.documents:
-        yield site.page(KEY, title, "start.html", StartView(bool(site.linked.corpus.diagnostics)), nav="Overview")
+        yield site.page(
+            KEY, title, "start.html", {"has_diagnostics": bool(site.linked.corpus.diagnostics)}, nav="Overview"
+        )
         return
     view, search = _view(site), Searchable(title, "Overview of the retros")
-    yield site.page(KEY, title, "overview.html", view, nav="Overview", search=search)
+    yield site.page(KEY, title, "overview.html", vars(view), nav="Overview", search=search)
 
 
 def _view(site: Site) -> Overview:
@@ -77,5 +79,5 @@ def _view(site: Site) -> Overview:
         priorities=tuple(finding_view(site, review.period, finding) for finding in review.priorities),
         topics=tuple(topics[: 2 if review.trend.overall else 4]),
         latest=tuple(work_items(site)[:LATEST]),
-        open_roadmaps=tuple((document_link(site, one.document), progress_bar(one)) for one in under_way),
+        open_roadmaps=tuple((document_link(site, one.document), one) for one in under_way),
     )

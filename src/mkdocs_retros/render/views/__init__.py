@@ -1,1 +1,1 @@
-"""Frozen values that several pages show. The macros that draw `views/x.py` are in `templates/parts/x.html`."""
+"""What several pages show. `templates/parts/` has the macros that draw it."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from markupsafe import Markup
 
@@ -18,8 +18,7 @@ from mkdocs_retros.insight.follow_through import (
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Place
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.links import plain_text
-from mkdocs_retros.render.views.common import Badge, Link
+from mkdocs_retros.render.views.common import Badge, Link, plain_text
 from mkdocs_retros.text.strings import has_digit
 
 LONGEST_NAME, LONGEST_QUOTATION = 36, 140
@@ -33,17 +32,7 @@ BAR_ORDER: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again
 IN_THE_TRACKER = {"done": "is closed", "dropped": "was closed as not planned", "open": "is open"}
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """Where a fate comes from."""
-
-    text: str
-    href: str | None
-    quotation: str = ""
-
-
-@dataclass(frozen=True)
-class ActionView:
+class ActionView(NamedTuple):
     """One wording of a promise, with the fate of that promise."""
 
     badge: Badge
@@ -53,31 +42,16 @@ class ActionView:
     html: Markup
     owner: str | None
     due: str | None
-    evidence: Evidence | None
+    evidence: Link | None  # where its fate comes from, with a quotation as its title
     times: int
     is_decided: bool  # by a reader
     before: tuple[Link, ...]  # the latest places where it was promised before
     again: Link | None  # where it was promised last
 
 
-@dataclass(frozen=True)
-class FateCount:
-    """The promises of one standing, and the list of exactly those."""
-
-    badge: Badge
-    count: int
-    href: str
-
-
 def actions_href(site: Site, show: str = "", **filters: str) -> str:
     """The list of promises. `show` is a standing or "unsettled"; `from_` and `to` bound the day last promised."""
     return site.links.filtered("actions/", {"show": show, **filters}) + "#all"
-
-
-def fate_counts(site: Site, promises: FollowThrough, **filters: str) -> tuple[FateCount, ...]:
-    """For the macro `fates`. The filters are those that leave just these promises in the list."""
-    counted = (standing for standing in BAR_ORDER if promises.counts[standing])
-    return tuple(FateCount(BADGES[one], promises.counts[one], actions_href(site, one, **filters)) for one in counted)
 
 
 def action_view(site: Site, action: ActionRecord) -> ActionView:
@@ -129,16 +103,16 @@ def _brief(name: str) -> str:
     return shorten(first if has_digit(first) else name, LONGEST_NAME)
 
 
-def _evidence(site: Site, promise: Promise) -> Evidence | None:
+def _evidence(site: Site, promise: Promise) -> Link | None:
     action, entry = promise.last, promise.last.entry
     if promise.standing == "promised-again" and entry.basis in (None, "own"):
         return None  # the places where it was promised are all that there is
     if entry.basis == "own":
-        return Evidence("As its retro states", site.links.entry(action))
+        return Link("As its retro states", site.links.entry(action))
     if entry.basis == "reader" and entry.commit:
-        return Evidence(f"A reader’s decision, with commit {entry.commit[:7]}", site.linked.commit_url(entry.commit))
+        return Link(f"A reader’s decision, with commit {entry.commit[:7]}", site.linked.commit_url(entry.commit) or "")
     if entry.basis == "reader":
-        return Evidence("A reader’s decision", None)
+        return Link("A reader’s decision", "")
     if entry.basis == "tracker":
         return _in_the_tracker(site, action)
     retro = site.linked.documents.get(entry.evidence.path) if entry.evidence else None
@@ -146,15 +120,15 @@ def _evidence(site: Site, promise: Promise) -> Evidence | None:
         return None
     if entry.basis == "issue":
         anchor = next((stage.anchor for stage in retro.stages if stage.line == entry.evidence.line), "")
-        return Evidence(f"Final retro of #{entry.settled_by}", site.links.document(retro, anchor))
+        return Link(f"Final retro of #{entry.settled_by}", site.links.document(retro, anchor))
     name = "its retro" if retro is action.document and not retro.serial else _brief(site.short_name(retro))
     source = site.derived(_entries_by_place).get(entry.evidence)
     href = site.links.document(retro, source.anchor if source else "")
     if isinstance(source, Change):
-        return Evidence(f"Changed in {name}", href, shorten(source.text, LONGEST_QUOTATION))
+        return Link(f"Changed in {name}", href, shorten(source.text, LONGEST_QUOTATION))
     if isinstance(source, Answer):
-        return Evidence(f"Reviewed in {name}", href, shorten(source.remark, LONGEST_QUOTATION))
-    return Evidence(f"Stated in {name}", href)
+        return Link(f"Reviewed in {name}", href, shorten(source.remark, LONGEST_QUOTATION))
+    return Link(f"Stated in {name}", href)
 
 
 def _entries_by_place(analysis: Analysis) -> dict[Place, Entry]:
@@ -162,12 +136,12 @@ def _entries_by_place(analysis: Analysis) -> dict[Place, Entry]:
     return {Place(retro.path, entry.line): entry for retro in retros for entry in (*retro.changes, *retro.answers)}
 
 
-def _in_the_tracker(site: Site, action: ActionRecord) -> Evidence:
+def _in_the_tracker(site: Site, action: ActionRecord) -> Link:
     number = action.entry.settled_by
     if number is None:
-        return Evidence("As the sprint’s status file states", None)
+        return Link("As the sprint’s status file states", "")
     target = site.linked.targets[action.document.path].get(f"issue:{number}")
     issue = site.linked.issues.get(number or "")
     href = site.links.target(target) if target else None
     state = IN_THE_TRACKER.get(action.entry.status or "", "is one of its issues")
-    return Evidence(f"#{number} {state}", href or (site.links.issue(issue) if issue else None))
+    return Link(f"#{number} {state}", href or (site.links.issue(issue) if issue else ""))

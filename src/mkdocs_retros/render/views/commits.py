@@ -1,21 +1,19 @@
 """Changes and commits in a list, and the files that they touched."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.ledger import Record
+from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.themes.theme import sequel_sentence
 from mkdocs_retros.insight.wording import day, shorten
-from mkdocs_retros.link.repository import TouchedFile
 from mkdocs_retros.model.entries import Change
 from mkdocs_retros.model.issue import Commit
 from mkdocs_retros.parse.changelog import SHORT_HASH
-from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.common import Badge, Citation, Link, source
-from mkdocs_retros.render.views.themes import theme_link
-from mkdocs_retros.render.views.visibility import is_preview_only
+from mkdocs_retros.render.context import Site, Values
+from mkdocs_retros.render.views.common import Badge, Citation, Link, is_preview_only, source
+from mkdocs_retros.render.views.friction import theme_link
 
 MOST_COMMITS = 60  # between two stages
 MOST_FILES = 50
@@ -25,26 +23,6 @@ IN_FORCE_BADGES: dict[bool | None, Badge] = {True: Badge("done", "In force"), Fa
 BASES = {"document": "on its plan or retro", "merge": "merged for it", "cited": "cited", "between": "between stages"}
 
 
-@dataclass(frozen=True)
-class CommitsView:
-    """The commits between two points of a timeline."""
-
-    total: int
-    by_time: int  # known only by lying between two stages
-    span: str
-    shown: tuple[tuple[Link, str, str], ...]  # with the subject as its title, how we know, and when; none if private
-    preview_only: bool
-
-
-@dataclass(frozen=True)
-class FilesView:
-    """The most often touched of an issue's files, each with its address."""
-
-    total: int
-    shown: tuple[tuple[TouchedFile, str | None], ...]
-    preview_only: bool
-
-
 def commit_link(site: Site, sha: str, title: str = "") -> Link | None:
     """None where commits are private, and with no `href` when the repository's address is not known."""
     if not site.linked.visibility.shows("commits"):
@@ -52,8 +30,8 @@ def commit_link(site: Site, sha: str, title: str = "") -> Link | None:
     return Link(sha[:SHORT_HASH], site.linked.commit_url(sha) or "", title)
 
 
-def commits_view(site: Site, commits: Sequence[Commit]) -> CommitsView:
-    """A run of commits, oldest first."""
+def commits_view(site: Site, commits: Sequence[Commit]) -> Values:
+    """The commits between two points of a timeline, oldest first. None is shown where they are private."""
     first, last = commits[0].at, commits[-1].at
     if is_one_day := first[:10] == last[:10]:
         span = f"{day(first)}, {' to '.join(dict.fromkeys((first[11:16], last[11:16])))} UTC"
@@ -64,15 +42,21 @@ def commits_view(site: Site, commits: Sequence[Commit]) -> CommitsView:
         if link := commit_link(site, commit.sha, commit.subject):
             when = commit.at[11:16] if is_one_day else f"{day(commit.at, year=False)}, {commit.at[11:16]}"
             shown.append((link, BASES.get(commit.basis or "", ""), when))
-    by_time = sum(commit.basis == "between" for commit in commits)
-    return CommitsView(len(commits), by_time, span, tuple(shown), is_preview_only(site.linked, "commits"))
+    return {
+        "total": len(commits),
+        "by_time": sum(commit.basis == "between" for commit in commits),  # known only by lying between two stages
+        "span": span,
+        "shown": shown,
+        "preview_only": is_preview_only(site.linked, "commits"),
+    }
 
 
-def files_view(site: Site, key: str) -> FilesView | None:
-    """None when the issue has no commits."""
-    files = site.linked.work.files_of(key)
-    shown = tuple((file, None if file.deleted else _address(site, file.path)) for file in files[:MOST_FILES])
-    return FilesView(len(files), shown, is_preview_only(site.linked, "commits")) if files else None
+def files_view(site: Site, key: str) -> Values | None:
+    """The most often touched of an issue's files, each with its address. None when the issue has no commits."""
+    if not (files := site.linked.work.files_of(key)):
+        return None
+    shown = [(file, None if file.deleted else _address(site, file.path)) for file in files[:MOST_FILES]]
+    return {"total": len(files), "shown": shown, "preview_only": is_preview_only(site.linked, "commits")}
 
 
 def _address(site: Site, path: str) -> str | None:
@@ -80,8 +64,7 @@ def _address(site: Site, path: str) -> str | None:
     return site.links.document(document) if document else site.linked.file_url(path)
 
 
-@dataclass(frozen=True)
-class ChangeView:
+class ChangeView(NamedTuple):
     """One entry under "Changes made"."""
 
     made: bool
@@ -96,12 +79,13 @@ class ChangeView:
     likest: Link | None  # the item that it is worded most like, when it is for no theme
 
 
-def change_view(site: Site, change: Record[Change], *, themes: bool = True) -> ChangeView:
-    """A change, with what it was for unless the page is that of its theme."""
+def change_view(site: Site, change: Record[Change]) -> ChangeView:
+    """A change, with what it was for."""
     entry = change.entry
     addition = site.linked.rulebook.additions.get(change.place)
     lines = addition.lines if addition else ()
-    made_for = site.themes.of_fix.get(change, []) if themes else []
+    answered = site.themes.answers.get(change)
+    made_for = site.themes.of_fix.get(change, [])
     return ChangeView(
         made=entry.made,
         source=source(site, change),
@@ -112,12 +96,9 @@ def change_view(site: Site, change: Record[Change], *, themes: bool = True) -> C
         more_added=max(len(lines) - MOST_LINES, 0),
         added_is_preview_only=is_preview_only(site.linked, "rules"),
         themes=tuple((theme_link(site, theme), sequel_sentence(theme, change)) for theme in made_for),
-        likest=_likest(site, change) if themes and not made_for else None,
+        likest=_quoted(site, answered[0]) if answered and not made_for else None,
     )
 
 
-def _likest(site: Site, change: Record[Change]) -> Link | None:
-    answered = site.themes.answers.get(change)
-    if not answered:
-        return None
-    return Link(shorten(answered[0].entry.text, LONGEST_QUOTE), site.links.entry(answered[0]))
+def _quoted(site: Site, item: FrictionRecord) -> Link:
+    return Link(shorten(item.entry.text, LONGEST_QUOTE), site.links.entry(item))

@@ -1,14 +1,14 @@
 """What an issue's page shows: how it ended, and the events of its timeline."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby, pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
 from mkdocs_retros.insight.ledger import in_stage, is_counted
+from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.story import Chapter, Landmark, TimedPart, undoing
 from mkdocs_retros.insight.themes.theme import costliest
 from mkdocs_retros.insight.wording import count, day, rough_duration, shorten
@@ -17,13 +17,11 @@ from mkdocs_retros.link.issues.times import is_before
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage
 from mkdocs_retros.model.issue import Commit, Issue, Release
-from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.actions import ActionView, action_view
-from mkdocs_retros.render.views.commits import ChangeView, CommitsView, change_view, commits_view
+from mkdocs_retros.render.context import Site, Values
+from mkdocs_retros.render.views.actions import action_views
+from mkdocs_retros.render.views.commits import change_view, commits_view
 from mkdocs_retros.render.views.common import Badge, Link
-from mkdocs_retros.render.views.friction import FrictionView, friction_views
-from mkdocs_retros.render.views.progress import ProgressBar, progress_bar
-from mkdocs_retros.render.views.work import state_badge
+from mkdocs_retros.render.views.friction import friction_views
 from mkdocs_retros.text.sentences import first_sentence
 from mkdocs_retros.text.vocabulary import has
 
@@ -34,25 +32,16 @@ RELEASE_BASES = {
     "tag": "from its tag",
     "retro": "as its retro states",
 }
+# What the tracker says, if its list was given.
+STATES = {
+    "open": Badge("open", "Open"),
+    "closed": Badge("done", "Closed"),
+    "not-planned": Badge("dropped", "Not planned"),
+}
 Story = Sequence[Chapter | TimedPart]
 
 
-@dataclass(frozen=True)
-class StageView:
-    """What was written in one stage."""
-
-    reviewed: bool
-    notes: tuple[tuple[str, int | None, Markup], ...]  # folded sections: a name, a count and the text
-    wins: tuple[Markup, ...]
-    friction: tuple[FrictionView, ...]
-    user_side: tuple[FrictionView, ...]
-    lenses: tuple[tuple[str, Markup], ...]
-    changes: tuple[ChangeView, ...]
-    actions: tuple[ActionView, ...]
-
-
-@dataclass(frozen=True, kw_only=True)
-class EventView:
+class EventView(NamedTuple):
     """One point on the timeline."""
 
     kind: Literal["document", "stage", "mark", "release", "commits"]
@@ -67,9 +56,9 @@ class EventView:
     links: tuple[Link, ...] = ()
     shared_by: int = 1  # issues
     text: Markup | None = None
-    progress: ProgressBar | None = None
-    stage: StageView | None = None
-    commits: CommitsView | None = None
+    progress: Progress | None = None
+    stage: Values | None = None  # what was written in it
+    commits: Values | None = None
 
     @property
     def heading(self) -> str:
@@ -77,8 +66,7 @@ class EventView:
         return f"{self.name} — {self.remark}" if self.remark else self.name
 
 
-@dataclass(frozen=True)
-class EndingLine:
+class EndingLine(NamedTuple):
     """One line of how an issue ended."""
 
     name: str
@@ -101,8 +89,8 @@ def ending(site: Site, issue: Issue, story: Story, events: Sequence[EventView]) 
         yield EndingLine("Result", Badge("done", release.name), note=note)
     elif {step.status for _, step in site.linked.steps_of.get(issue.key, ())} == {"dropped"} and not issue.state:
         yield EndingLine("Result", Badge("dropped", "Dropped"), note="on its roadmap")
-    elif state := state_badge(issue):
-        yield EndingLine("Result", state, note="in the tracker")
+    elif issue.state:
+        yield EndingLine("Result", STATES[issue.state], note="in the tracker")
     elif site.linked.work.releases and issue.documents:
         yield EndingLine("Result", text="No release found")
     yield from _time_taken(site, issue, events)
@@ -138,7 +126,7 @@ def event_views(site: Site, story: Story) -> tuple[EventView, ...]:
         else:
             events += (_event(site, part) for part in run if not isinstance(part, Commit))
     for number, index in enumerate((index for index, event in enumerate(events) if not event.commits), 1):
-        events[index] = replace(events[index], anchor=f"event-{number}")
+        events[index] = events[index]._replace(anchor=f"event-{number}")
     timed = [index for index, event in enumerate(events) if event.kind in ("stage", "mark")]
     for earlier, later in pairwise(timed):
         events[later] = _after(events[earlier], events[later])
@@ -173,7 +161,7 @@ def _of_document(site: Site, document: Document) -> EventView:
         basis=basis if document.date else "",
         links=(Link(f"Read the {name}", site.links.document(document)),),
         text=site.prose(opening.html, document) if opening else None,
-        progress=progress_bar(site.progress[document.path]) if document.steps else None,
+        progress=site.progress.get(document.path),
     )
 
 
@@ -210,23 +198,23 @@ def _basis(stage: Stage, chapter: Chapter) -> str:
     return "from its commit" if stage.precision == "exact" else "from a commit that added several stages"
 
 
-def _stage_view(site: Site, retro: Document, index: int) -> StageView:
+def _stage_view(site: Site, retro: Document, index: int) -> Values:
     stage = retro.stages[index]
     items = [site.record(item) for item in in_stage(retro.frictions, index)]
     counts = {"Observations": len(stage.observations)}
-    return StageView(
-        reviewed=stage.reviewed,
-        notes=tuple((note.name, counts.get(note.name), site.prose(note.html, retro)) for note in stage.notes),
-        wins=tuple(site.prose(win.html, retro) for win in in_stage(retro.wins, index)),
-        friction=friction_views(site, [item for item in items if is_counted(item.entry)]),
-        user_side=friction_views(site, [item for item in items if not is_counted(item.entry)]),
-        lenses=tuple(
+    return {
+        "reviewed": stage.reviewed,
+        "notes": [(note.name, counts.get(note.name), site.prose(note.html, retro)) for note in stage.notes],
+        "wins": [site.prose(win.html, retro) for win in in_stage(retro.wins, index)],
+        "friction": friction_views(site, [item for item in items if is_counted(item.entry)]),
+        "user_side": friction_views(site, [item for item in items if not is_counted(item.entry)]),
+        "lenses": [
             (", ".join(lens.names).replace("-", " ").capitalize(), site.prose(lens.html, retro))
             for lens in in_stage(retro.lenses, index)
-        ),
-        changes=tuple(change_view(site, site.record(change)) for change in in_stage(retro.changes, index)),
-        actions=tuple(action_view(site, site.record(action)) for action in in_stage(retro.actions, index)),
-    )
+        ],
+        "changes": [change_view(site, site.record(change)) for change in in_stage(retro.changes, index)],
+        "actions": action_views(site, in_stage(retro.actions, index)),
+    }
 
 
 def _after(before: EventView, event: EventView) -> EventView:
@@ -234,10 +222,10 @@ def _after(before: EventView, event: EventView) -> EventView:
     if not (before.at and event.at):
         return event
     if before.stage and event.stage and is_before(event.at, before.at):
-        return replace(event, basis=f"{event.basis}; out of order with {before.name}")
+        return event._replace(basis=f"{event.basis}; out of order with {before.name}")
     if not (before.exact and event.exact and event.at > before.at):
         return event
-    return replace(event, elapsed=f"{rough_duration(_minutes(before.at, event.at))} elapsed since {before.name}")
+    return event._replace(elapsed=f"{rough_duration(_minutes(before.at, event.at))} elapsed since {before.name}")
 
 
 def _minutes(start: str, end: str) -> int:

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import accumulate
+from typing import NamedTuple
 
 from mkdocs_retros.insight.comparison import Comparison
-from mkdocs_retros.insight.follow_through import STANDING_NAMES, Standing, follow_through
+from mkdocs_retros.insight.follow_through import STANDING_NAMES, follow_through
 from mkdocs_retros.insight.incidents.archive import Archive, middle
 from mkdocs_retros.insight.incidents.occurrences import Occurrence, ranked, severity_key
 from mkdocs_retros.insight.trends import History, Period
@@ -14,7 +14,7 @@ from mkdocs_retros.insight.wording import day, duration, shorten
 from mkdocs_retros.model.incident import Event
 from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.views.actions import actions_href
+from mkdocs_retros.render.views.actions import BAR_ORDER, actions_href
 from mkdocs_retros.render.views.common import Link
 
 TICKS = (1, 10, 60, 360, 1440, 10080, 43200, 525600)
@@ -23,11 +23,9 @@ DOT_ROOM, DOT_STEP, TALLEST_PILE = 3.4, 12, 160
 LONGEST_TITLE = 110
 KEY = "incidents/"
 MOST_SEVERITIES = 5
-FOLLOW_THROUGH: tuple[Standing, ...] = ("done", "partly", "not-done", "promised-again", "open", "dropped", "unknown")
 
 
-@dataclass(frozen=True)
-class Dot:
+class Dot(NamedTuple):
     """A point that leads somewhere."""
 
     x: float
@@ -37,8 +35,7 @@ class Dot:
     href: str = ""
 
 
-@dataclass(frozen=True)
-class Spread:
+class Spread(NamedTuple):
     """Lengths of time as dots on a log scale."""
 
     dots: tuple[Dot, ...]
@@ -47,8 +44,7 @@ class Spread:
     height: int
 
 
-@dataclass(frozen=True)
-class Strip:
+class Strip(NamedTuple):
     """An incident's events to scale."""
 
     dots: tuple[Dot, ...]
@@ -71,7 +67,7 @@ def spread(points: Sequence[tuple[int, Dot]], median: int) -> Spread:
     step = min(DOT_STEP, TALLEST_PILE / (max(rows) + 1))
     height = round(step * max(rows)) + 42
     dots = [
-        Dot(x_of(minutes), round(height - 10 - step * row, 1), dot.shade, dot.title, dot.href)
+        dot._replace(x=x_of(minutes), y=round(height - 10 - step * row, 1))
         for (minutes, dot), row in zip(points, rows, strict=True)
     ]
     ticks = tuple((x_of(tick), duration(tick)) for tick in TICKS if low <= tick <= high)
@@ -122,8 +118,7 @@ def _outage(dots: list[Dot]) -> tuple[float, float] | None:
     return None
 
 
-@dataclass(frozen=True)
-class IncidentLine:
+class IncidentLine(NamedTuple):
     """An incident in a line."""
 
     link: Link
@@ -132,8 +127,7 @@ class IncidentLine:
     recovery: str  # empty when it gives none
 
 
-@dataclass(frozen=True)
-class FactCard:
+class FactCard(NamedTuple):
     """A fact in a card."""
 
     name: str
@@ -204,7 +198,7 @@ def promises_chart(site: Site, drawn: History, compared: Comparison | None = Non
         number = sum(one.standing == series.shade and period.holds(one.last.date) for one in every.promises)
         return number, actions_href(site, series.shade, **period.dates)
 
-    series = [Series(STANDING_NAMES[standing].lower(), standing) for standing in FOLLOW_THROUGH]
+    series = [Series(STANDING_NAMES[standing].lower(), standing) for standing in BAR_ORDER]
     return columns(drawn, series, measure, noun="promise", compared=compared) if every.known else None
 
 

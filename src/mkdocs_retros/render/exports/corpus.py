@@ -1,5 +1,6 @@
-"""The JSON export."""
+"""The corpus as JSON, and each friction item as a row of CSV."""
 
+import csv
 import io
 import json
 from collections.abc import Iterable
@@ -8,31 +9,38 @@ from typing import Any
 
 from mkdocs_retros.insight.comparison import trend
 from mkdocs_retros.insight.incidents.archive import Archive
+from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
 from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.fixes import ReportedFix
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action
+from mkdocs_retros.model.entries import Action, Entry
 from mkdocs_retros.model.incident import Incident
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
+from mkdocs_retros.render.addresses import address
 from mkdocs_retros.render.context import Site
-from mkdocs_retros.render.exports.digest import trend_as_data
-from mkdocs_retros.render.exports.text import address, pick, places
+from mkdocs_retros.render.exports.digest import pick, trend_as_data
 
 SCHEMA_VERSION = 1
+# New columns go at the end, since scripts count on the order.
+CSV_COLUMNS = (
+    *("path", "line", "url", "issue", "package", "date", "stage", "labels", "inferred"),
+    *("side", "caught_by", "impact", "themes", "text", "cost", "id", "full_url", "arose_in"),
+)
+# A spreadsheet runs a cell that begins with one of these.
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 
-def exported_theme(site: Site, theme: Theme) -> dict[str, Any]:
-    """The keys of one theme."""
+def _theme(site: Site, theme: Theme) -> dict[str, Any]:
     return pick(theme, "id name pinned sentence firm group") | {
         "url": address(site.links.theme(theme)),
         "verdict": theme.verdict.kind if theme.verdict else None,
-        "items": places(theme.items),
-        "suggested_items": places(item for item in theme.items if item in theme.placed),
-        "changes": places(fix for fix in theme.fixes if not isinstance(fix.entry, ReportedFix)),
+        "items": _places(theme.items),
+        "suggested_items": _places(item for item in theme.items if item in theme.placed),
+        "changes": _places(fix for fix in theme.fixes if not isinstance(fix.entry, ReportedFix)),
         "declined": theme.declined or None,
     }
 
@@ -64,7 +72,7 @@ def _lists(site: Site) -> dict[str, Iterable[object]]:
     return {
         "documents": (_document(site, document) for document in corpus.documents),
         "issues": (_issue(site, issue) for issue in corpus.issues),
-        "themes": (exported_theme(site, theme) for theme in site.themes.ranked),
+        "themes": (_theme(site, theme) for theme in site.themes.ranked),
         "rules": map(_rule, site.derived(Audit).rules),
         "repeat_incidents": ({"name": one.name, "documents": one.paths} for one in site.derived(Archive).repeats),
         "diagnostics": (pick(diagnostic, "path line severity code message") for diagnostic in corpus.diagnostics),
@@ -111,7 +119,7 @@ def _rule(audited: AuditedRule) -> dict[str, Any]:
     rule = audited.rule
     return pick(rule, "path line text") | {
         "source": rule.source and asdict(rule.source),
-        "breaches": places(audited.breaches),
+        "breaches": _places(audited.breaches),
     }
 
 
@@ -138,3 +146,48 @@ def _step(step: Step) -> dict[str, Any]:
     named = pick(step, "id line title anchor issues depends_on better_after status status_source held backlog")
     named["tasks"] = [pick(task, "line title status") for task in step.tasks]
     return named | {"fields": [pick(field, "name text") for field in step.fields]}
+
+
+def _places(records: Iterable[Record[Entry]]) -> list[dict[str, Any]]:
+    return [{"path": record.document.path, "line": record.entry.line} for record in records]
+
+
+def as_csv(site: Site) -> str:
+    """A heading row, then the items in the order of their files."""
+    out = io.StringIO()
+    writer = csv.DictWriter(out, CSV_COLUMNS)
+    writer.writeheader()
+    for document in site.linked.corpus.documents:
+        for friction in document.frictions:
+            writer.writerow({column: _cell(value) for column, value in _row(site, site.record(friction)).items()})
+    return out.getvalue()
+
+
+def _row(site: Site, item: FrictionRecord) -> dict[str, object]:
+    friction, document = item.entry, item.document
+    url, site_url = address(site.links.entry(item)), site.linked.settings.host.site_url
+    return {
+        "path": document.path,
+        "line": friction.line,
+        "url": url,
+        "issue": document.issue,
+        "package": document.package,
+        "date": item.date,
+        "stage": document.stages[friction.stage].name,
+        "labels": " ".join(friction.labels),
+        "inferred": str(friction.inferred).lower(),
+        "side": friction.side,
+        "caught_by": friction.caught_by,
+        "impact": friction.impact,
+        "themes": " ".join(theme.id for theme in site.themes.of_item.get(item, ())),
+        "text": friction.text,
+        "cost": friction.cost,
+        "id": friction.id,
+        "full_url": f"{site_url.rstrip('/')}/{url}" if site_url else None,
+        "arose_in": site.derived(Stages).arose_in.get(item),
+    }
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else str(value)
+    return f"'{text}" if text.lstrip(" ").startswith(FORMULA_STARTS) else text
