@@ -41,7 +41,7 @@ def test_costly_and_recurring_comes_before_frequent_and_trivial_and_what_is_decl
     analysis = analysis_of(repo)
     first, second = briefing(analysis, latest_period(analysis.ledger)).priorities
     assert (first.text, second.text) == ("Stale docs", "Flaky checkout")
-    assert first.evidence == "Raised in 2 of the 7 retros, last on 13 Apr 2026; it cost rework or worse in 2."
+    assert first.evidence == "Raised in 2 of the 7 retros counted, last on 13 Apr 2026; it cost rework or worse in 2."
     assert "no fix found in the retros" in first.response
 
 
@@ -75,3 +75,12 @@ def test_of_postmortems_the_longest_outage_cost_most(repo):
     assert told(analysis, latest_period(analysis.ledger)) == {
         "cost": [("incident", "The disk filled"), ("incident", "A key expired")]
     }
+
+
+def test_of_a_suggested_theme_only_the_likeness_is_stated_and_not_that_it_has_no_fix(history):
+    others = ("the tide table was wrong", "a gull ate the ticket", "fog hid the pier", "the rope snapped")
+    jams = [[f"the gangway winch jammed on rusty gears at berth {n}.", other] for n, other in enumerate(others)]
+    analysis = analysis_of(history(*jams))
+    (first,) = briefing(analysis, latest_period(analysis.ledger)).priorities
+    assert first.evidence.startswith("Items worded like this are in 4 of the 4 retros")
+    assert (first.tag, first.response.partition(".")[0]) == ("Recurs", "Not known")

@@ -142,12 +142,15 @@ def _recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Fin
     # A problem that was not seen since its fix can wait. A reader's broad theme is always just after some fix.
     if theme.fixes and kind != "recurring" and not (theme.pinned and theme.fixes[1:]):
         urgency = min(urgency, 2) if kind else urgency / 2
-    evidence = f"Raised in {retros_with(lately):,} of the {count(len(period.reviews), 'retro')}"
+    # Of a suggestion, only the likeness of words is a fact.
+    evidence = "Raised in" if theme.pinned else "Items worded like this are in"
+    evidence += f" {retros_with(lately):,} of the {count(len(period.reviews), 'retro')} counted"
     if period.start:
-        evidence += " of that period" if _is_past(analysis, period) else f" since {day(period.start)}"
+        evidence += " in that period" if _is_past(analysis, period) else f" since {day(period.start)}"
     evidence += f", last on {day(lately[-1].date)}" if lately[-1].date else ""
     evidence += f"; it cost rework or worse in {retros_with(costly):,}." if costly else "."
-    finding = Finding(kind or "undated", VERDICTS[kind] if kind else "Recurs", evidence, lately[-1], theme)
+    tag = VERDICTS[kind] if kind and (theme.pinned or theme.fixes) else "Recurs"
+    finding = Finding(kind or "undated", tag, evidence, lately[-1], theme)
     if theme.trend and kind != "too-early" and not _is_past(analysis, period):
         finding = replace(finding, kind=theme.trend, tag=theme.trend.capitalize())
     yield replace(finding, response=_tried(theme), urgency=urgency, is_suggested=not theme.pinned)
@@ -155,6 +158,8 @@ def _recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Fin
 
 def _tried(theme: Theme) -> str:
     """What has been done about a theme."""
+    if not (theme.fixes or theme.pinned or theme.declined_fixes):
+        return "Not known. Only lists of changes and of finished actions were searched, with no fix found."
     if not theme.fixes:
         return verdict_evidence(theme) if theme.verdict else "A change may be for it, which a reader should check."
     fix = theme.fixes[-1]
@@ -171,12 +176,12 @@ def _holding(theme: Theme) -> Finding:
 def _promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     """One that was only open in its own retro asks for nothing yet, and an old one may since have been kept."""
     last, name = promise.last, STANDING_NAMES[promise.standing]
-    evidence = f"Promised in {promise.times} retros, last" if promise.times > 1 else "Promised"
+    evidence = f"Promised in like words in {promise.times} retros, last" if promise.times > 1 else "Promised"
     evidence += f" {_when(last)}." if last.date else " in a retro with no date."
-    response = "No retro was found to say that it is done."
+    response = "Not known. No list of actions marks it as done."
     if promise.standing != "promised-again" and promise.as_of:
         evidence += f" {name} as of {day(promise.as_of)}."
-        response = "No later word of it was found in the retros."
+        response = "No later list of actions gives it a status."
     firmness = promise.times + 2 * (promise.standing == "not-done")
     latest = [one for one in analysis.ledger.all_reviews[-SILENT_RETROS:] if not one.document.incident]
     silent = sum((one.date or "") > (promise.as_of or "") for one in latest)

@@ -33,6 +33,7 @@ class Overview:
     """The view of `overview.html`."""
 
     kinds: tuple[tuple[str, int], ...]
+    has_logs: bool  # files that hold several retros
     span: tuple[str, str] | None
     has_undated: bool
     errors: int
@@ -59,9 +60,7 @@ def pages(site: Site) -> Iterator[Page]:
 def _view(site: Site) -> Overview:
     corpus, review = site.linked.corpus, briefing(site, latest_period(site.ledger))
     kinds = Counter(document.kind for document in corpus.documents)
-    # One with nothing ticked is seldom kept up, and one that was read in part has no sure figure.
-    kept_up = (one for one in roadmaps.in_order(site) if one.counts["done"] and not one.document.uncounted)
-    under_way = [progress for progress in kept_up if progress.is_open][:MOST_ROADMAPS]
+    under_way = [one for one in roadmaps.in_order(site) if one.is_open and _is_tracked(one)][:MOST_ROADMAPS]
     told = {finding.theme or finding.record for finding in review.priorities}
 
     def is_news(finding: Finding) -> bool:
@@ -70,6 +69,7 @@ def _view(site: Site) -> Overview:
 
     topics = sorted(topic_views(site, review, is_news), key=lambda topic: TOPICS.index(topic.id))
     return Overview(
+        has_logs=len(site.ledger.all_reviews) > kinds["retro"],
         kinds=tuple((kind, kinds[kind]) for kind in ("retro", "plan", "roadmap") if kinds[kind]),
         span=site.ledger.span,
         has_undated=not all(review.date for review in site.ledger.all_reviews),
@@ -81,3 +81,9 @@ def _view(site: Site) -> Overview:
         latest=tuple(work_items(site)[:LATEST]),
         open_roadmaps=tuple((document_link(site, one.document), one) for one in under_way),
     )
+
+
+def _is_tracked(progress: Progress) -> bool:
+    """Whether its figure is sure: it was read whole, some step is done, and none is open only by its heading."""
+    is_implied = any(step.status != "done" and step.status_source == "section" for step in progress.document.steps)
+    return bool(progress.counts["done"]) and not (progress.document.uncounted or is_implied)

@@ -116,9 +116,9 @@ def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
         yield empty, f"{empty:,} {among} gave no entries."
     # What a postmortem states, it lists under any heading, and that is read.
     plain = [retro for retro in retros if not retro.incident]
-    lacking = [retro for retro in plain if retro.unread and not retro.frictions and not _gave_nothing(retro)]
-    if len(lacking) * 2 > len(retros):
-        yield len(lacking), f"No friction was read in {len(lacking):,} {among}, which have headings that are not known."
+    lacking = [retro for retro in plain if not retro.frictions]
+    if sum(bool(retro.unread) and not _gave_nothing(retro) for retro in lacking) * 2 > len(retros):
+        yield len(lacking), f"No friction was read in {len(lacking):,} {among}, and some headings are not known."
     uses = Counter(title for retro in plain for title in {one.title for one in retro.unread if one.likely})
     for title, files in uses.items():
         if files > 1 and files >= fewest:
