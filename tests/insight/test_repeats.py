@@ -1,7 +1,7 @@
 import pytest
 from support import analysis_of
 
-from mkdocs_retros.insight.incidents.archive import Archive
+from mkdocs_retros.insight.incidents import Archive
 
 DISK = """# Database disk full
 

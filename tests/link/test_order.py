@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from parse.reading import document
 
-from mkdocs_retros.link.order import Order
+from mkdocs_retros.link.series import Order
 
 
 def retro(path, date=None, source="stated"):

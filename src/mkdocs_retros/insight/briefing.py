@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.comparison import Trend, trend
 from mkdocs_retros.insight.follow_through import STANDING_NAMES, Promise, follow_through
-from mkdocs_retros.insight.incidents.archive import Archive
+from mkdocs_retros.insight.incidents import Archive
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, is_costly, newest_first, retros_with
 from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.themes.theme import VERDICTS, Theme, costliest, sequel_sentence, verdict_evidence, weight

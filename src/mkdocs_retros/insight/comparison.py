@@ -11,7 +11,7 @@ from typing import Literal
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import FEWEST_FOR_A_SHARE, follow_through
-from mkdocs_retros.insight.incidents.archive import Archive, middle
+from mkdocs_retros.insight.incidents import Archive, middle
 from mkdocs_retros.insight.ledger import FrictionRecord, is_costly
 from mkdocs_retros.insight.trends import (
     FEWEST_TO_COMPARE,

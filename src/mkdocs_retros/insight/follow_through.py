@@ -9,7 +9,7 @@ from typing import Literal, get_args
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import Record, newest_first
-from mkdocs_retros.link.actions.fates import SETTLED
+from mkdocs_retros.link.fates import SETTLED
 from mkdocs_retros.model.entries import Action, Place
 
 ActionRecord = Record[Action]

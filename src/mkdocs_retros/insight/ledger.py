@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from mkdocs_retros.link.order import Order, Position
+from mkdocs_retros.link.issues.grouping import grouped
+from mkdocs_retros.link.series import Order, Position
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry, Friction, Place, Stage
 
@@ -101,6 +102,7 @@ class Ledger:
         unordered = (review for retro in self.retros for review in _reviews(retro, order))
         every = sorted(unordered, key=lambda review: review.order)
         self.all_reviews = every
+        self.reviews_in = grouped((review.document.path, review) for review in every)  # by file
         self.reviews = [review for review in every if review.counted]
         self.wins = _records(every, lambda retro: retro.wins)
         self.changes = _records(every, lambda retro: retro.changes)
@@ -118,16 +120,12 @@ class Ledger:
 
 
 def _reviews(retro: Document, order: Order) -> Iterator[Review]:
-    if retro.serial:
-        for index, stage in enumerate(retro.stages):
-            yield _review(retro, index, stage.day, stage.reviewed, order.of(retro, index))
-    else:
-        yield _review(retro, None, retro.date, is_written_up(retro), order.of(retro))
-
-
-def _review(retro: Document, stage: int | None, at: str | None, counted: bool, position: Position) -> Review:
-    time = position.time if position.dated else ""
-    return Review(retro, stage, at[:10] if at else None, time or None, counted, position)
+    parts = [(index, stage.day, stage.reviewed) for index, stage in enumerate(retro.stages) if retro.serial]
+    for index, day, counted in parts if retro.serial else [(None, retro.date, is_written_up(retro))]:
+        position = order.of(retro, index)
+        yield Review(
+            retro, index, day[:10] if day else None, (position.dated and position.time) or None, counted, position
+        )
 
 
 def in_stage(entries: Sequence[E], stage: int) -> Sequence[E]:

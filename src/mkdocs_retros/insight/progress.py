@@ -1,10 +1,11 @@
 """Where a roadmap stands: what is done, what can start, what is blocked, and its longest chain."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
 
+from mkdocs_retros.link.issues.grouping import grouped
 from mkdocs_retros.link.roadmaps import FINISHED
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step
@@ -68,11 +69,7 @@ class Progress:
     @cached_property
     def unblocks(self) -> Mapping[str, list[Step]]:
         """For a step's id, the steps that depend on it."""
-        waiting = defaultdict(list)
-        for step in self.document.steps:
-            for id in step.depends_on:
-                waiting[id].append(step)
-        return waiting
+        return grouped((id, step) for step in self.document.steps for id in step.depends_on)
 
     @cached_property
     def longest_chain(self) -> list[str]:

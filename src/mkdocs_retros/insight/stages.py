@@ -4,13 +4,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Review
+from mkdocs_retros.insight.themes.titles import CODE_MARK
 from mkdocs_retros.model.entries import Stage
-from mkdocs_retros.text.sentences import sentences
+from mkdocs_retros.text.statuses import CLAUSE_END
 from mkdocs_retros.text.terms import stem
 from mkdocs_retros.text.vocabulary import tables
 
@@ -18,10 +19,6 @@ from mkdocs_retros.text.vocabulary import tables
 QUALIFIER = re.compile(r"\s[—–-]\s|\s?\(|:\s")
 # "planning", "plan's"
 WORD = re.compile(r"[^\W\d_]+(?:['’]s)?")
-# what makes "/tdd-plan" or "plan.md" the name of a command or a file
-PATH_MARK = re.compile(r"/|\.\w")
-# the "; " of "planning missed it; caught in review"
-CLAUSE_BREAK = re.compile(r"[,;:()—]")
 # A name that fewer retros use is an aside, such as "User Note".
 LEAST_SHARE = 0.01
 # "retro" may stand for "retrospective", and "plan" not for "platform".
@@ -32,6 +29,12 @@ LONGEST_READ = 1500
 def kind_of(stage: Stage) -> str:
     """A stage's name without what qualifies it."""
     return QUALIFIER.split(stage.name)[0].strip() or stage.name
+
+
+@lru_cache(maxsize=20_000)
+def _words_in(chunk: str) -> list[str]:
+    """None in the name of a command or a file, such as "/tdd-plan" or "plan.md"."""
+    return [] if CODE_MARK.search(chunk) else WORD.findall(chunk.casefold())
 
 
 class Stages:
@@ -80,9 +83,8 @@ class Stages:
     def _mentions(self, item: FrictionRecord) -> Iterator[str]:
         """In its account, since its impact is often felt in a later stage."""
         cues, account = tables()["stage_mentions"], item.entry.text[:LONGEST_READ].partition("Impact:")[0]
-        clauses = (clause for sentence in sentences(account) for clause in CLAUSE_BREAK.split(sentence))
-        for number, clause in enumerate(clauses):
-            words = [w for part in clause.casefold().split() if not PATH_MARK.search(part) for w in WORD.findall(part)]
+        for number, clause in enumerate(CLAUSE_END.split(account.replace(")", ","))):
+            words = [word for part in clause.split() for word in _words_in(part)]
             for at, word in enumerate(words):
                 if word in cues["found"]:
                     break

@@ -1,9 +1,8 @@
 """The corpus with every link between its parts."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from mkdocs_retros.collect.cache import Cache
 from mkdocs_retros.collect.git.history import FileHistory, History, gap_notes
@@ -13,20 +12,21 @@ from mkdocs_retros.collect.privacy.visibility import Visibility
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.collect.user_files import ReadersFile, SavedIssues
 from mkdocs_retros.link import roadmaps
-from mkdocs_retros.link.actions.fates import with_fates
 from mkdocs_retros.link.curation import link_curation, link_decisions, with_decided_fates, without_false_actions
 from mkdocs_retros.link.entry_ids import with_ids
-from mkdocs_retros.link.issues.grouping import join
-from mkdocs_retros.link.issues.states import IssueStates, is_planned, planned_issues, with_states
+from mkdocs_retros.link.fates import with_fates
+from mkdocs_retros.link.issues.grouping import grouped, join
 from mkdocs_retros.link.issues.times import Clock, is_answered_by_git, squash_notes, with_times
 from mkdocs_retros.link.issues.trackers import Trackers
-from mkdocs_retros.link.issues.work import Work, find_work
+from mkdocs_retros.link.issues.work import ChangedFiles, Work, find_work
 from mkdocs_retros.link.references import Resolver, Target
 from mkdocs_retros.link.repository import Files, Repository
-from mkdocs_retros.link.rules.changes import with_commits
-from mkdocs_retros.link.rules.rulebook import find_rules, with_standing, without_removed_text
+from mkdocs_retros.link.rules import find_rules, without_removed_text
+from mkdocs_retros.link.series import natural
 from mkdocs_retros.model.curation import Curation, Decisions, DoubtfulFile
+from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Corpus, Diagnostic, Document
+from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.model.rule import InstructionFile, Rulebook
@@ -35,78 +35,12 @@ from mkdocs_retros.settings import Settings, matcher
 
 Documents = Mapping[str, Document]  # by path
 Issues = Mapping[str, Issue]  # by key
-Targets = Mapping[str, Mapping[str, Target]]  # by document, then by a reference's key
-StepTargets = Mapping[tuple[str, str], Sequence[tuple[str, Target | None]]]  # by document and step: its issues
-# the "10" of "Phase 10"
-DIGITS = re.compile(r"([0-9]{1,18})")
+StepIssues = Sequence[tuple[str, Target | None]]  # each of a step's numbers, and where it leads
 
 
-def targets_of(documents: Documents, resolver: Resolver) -> Targets:
-    """Where each reference leads."""
-    return {
-        path: {ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))}
-        for path, document in documents.items()
-    }
-
-
-def step_targets_of(documents: Documents, resolver: Resolver) -> StepTargets:
-    """Where the issues of each step are."""
-    return {
-        (path, step.id): [(number, resolver.issue(document, number)) for number in step.issues]
-        for path, document in documents.items()
-        for step in document.steps
-    }
-
-
-def issue_keys(named: Sequence[tuple[str, Target | None]]) -> list[str]:
+def issue_keys(named: StepIssues) -> list[str]:
     """The keys of those of a step's issues that have documents."""
     return [target.value for _, target in named if target and target.kind == "issue"]
-
-
-def steps_by_issue(
-    documents: Documents, step_targets: StepTargets, resolver: Resolver
-) -> dict[str, list[tuple[Document, Step]]]:
-    """The steps that name each issue."""
-    steps = defaultdict(list)
-    for path, document in documents.items():
-        for step in document.steps:
-            planned = [number for number in step.issues if is_planned(resolver, document, number)]
-            for key in (*issue_keys(step_targets[path, step.id]), *planned):
-                steps[key].append((document, step))
-    return dict(steps)
-
-
-def issues_by_document(issues: Issues) -> dict[str, list[Issue]]:
-    """The issues that each document is about."""
-    by_document = defaultdict(list)
-    for issue in issues.values():
-        for path in issue.documents:
-            by_document[path].append(issue)
-    return dict(by_document)
-
-
-def _named(targets: Mapping[str, Target], kind: str) -> Iterable[str]:
-    return dict.fromkeys(target.value for target in targets.values() if target.kind == kind)
-
-
-def mentions_by_issue(documents: Documents, targets: Targets, issues: Issues) -> dict[str, list[Document]]:
-    """The documents of other issues that name each."""
-    mentions = defaultdict(list)
-    for path, document in documents.items():
-        for key in _named(targets[path], "issue"):
-            if path not in issues[key].documents:
-                mentions[key].append(document)
-    return dict(mentions)
-
-
-def backlinks_by_document(documents: Documents, targets: Targets) -> dict[str, list[Document]]:
-    """The other documents that link to each."""
-    backlinks = defaultdict(list)
-    for path, document in documents.items():
-        for other in _named(targets[path], "document"):
-            if other != path:
-                backlinks[other].append(document)
-    return dict(backlinks)
 
 
 @dataclass(frozen=True)
@@ -140,15 +74,10 @@ class LinkedCorpus:
     documents: Documents
     issues: Issues
     planned: Issues  # those that are only a roadmap's step so far
-    issues_of: Mapping[str, Sequence[Issue]]  # by document
     choices: Mapping[str, Sequence[Issue]]  # by a number that several issues share
-    targets: Targets
-    mentions: Mapping[str, Sequence[Document]]  # by issue: the documents of other issues that name it
-    backlinks: Mapping[str, Sequence[Document]]  # by document
-    step_targets: StepTargets
+    targets: Mapping[str, Mapping[str, Target]]  # by document, then by a reference's key
+    step_targets: Mapping[tuple[str, str], StepIssues]  # by document and step
     steps_of: Mapping[str, Sequence[tuple[Document, Step]]]  # by issue
-    retros_about: Mapping[str, Sequence[str]]  # by roadmap
-    states: IssueStates
     work: Work
     instructions: Mapping[str, InstructionFile]  # by path
     rulebook: Rulebook
@@ -157,7 +86,6 @@ class LinkedCorpus:
     decisions: Decisions
     doubtful: Sequence[DoubtfulFile]
     images: Mapping[str, bytes]
-    absent_images: frozenset[str]  # shown by a document, and not there yet
     withheld: frozenset[str]  # the files that were opened, and then held back for a mark or refused
     tree: Tree  # the files that may be shown or named
     repository: Repository | None
@@ -176,46 +104,70 @@ class LinkedCorpus:
         """The same for a commit."""
         return self.repository.commit_url(sha) if self.repository else None
 
+    @cached_property
+    def issues_of(self) -> Mapping[str, Sequence[Issue]]:
+        """The issues that each document is about."""
+        return grouped((path, issue) for issue in self.issues.values() for path in issue.documents)
 
-def natural(text: str) -> list[str | int]:
-    """A sort key under which Phase 2 comes before Phase 10."""
-    return [int(part) if index % 2 else part for index, part in enumerate(DIGITS.split(text.lower()))]
+    @cached_property
+    def mentions(self) -> Mapping[str, Sequence[Document]]:
+        """By issue, the documents of other issues that name it."""
+        return grouped((key, one) for key, one in self._naming("issue") if one.path not in self.issues[key].documents)
+
+    @cached_property
+    def backlinks(self) -> Mapping[str, Sequence[Document]]:
+        """By document, the others that link to it."""
+        return grouped((path, one) for path, one in self._naming("document") if path != one.path)
+
+    @cached_property
+    def retros_about(self) -> Mapping[str, Sequence[str]]:
+        """By roadmap, its own retros."""
+        return roadmaps.retros_about(self.corpus.documents)
+
+    def _naming(self, kind: str) -> Iterator[tuple[str, Document]]:
+        for path, targets in self.targets.items():
+            for value in dict.fromkeys(target.value for target in targets.values() if target.kind == kind):
+                yield value, self.documents[path]
 
 
 def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> LinkedCorpus:
     """Join documents to their history, their issues and each other."""
     clock = Clock(parsed, inputs.file_histories, inputs.history.log)
-    documents = _by_path(with_ids(with_times(parsed, clock)))
-    decisions = link_decisions(inputs.decisions, documents.values(), inputs.tree)
-    documents = _by_path(without_false_actions(documents.values(), decisions))
-    trackers = Trackers(settings, inputs.repository, parsed)
-    joined = with_states(join(list(documents.values()), trackers), inputs.saved_issues.by_number, documents)
+    identified = with_ids(with_times(parsed, clock))
+    decisions = link_decisions(inputs.decisions, identified, inputs.tree)
+    documents = _by_path(without_false_actions(identified, decisions))
+    trackers = Trackers(settings, inputs.repository, parsed, inputs.saved_issues.by_number)
+    joined = join(documents, trackers)
     resolver = Resolver(documents, joined, trackers, inputs.tree, inputs.read_image)
-    planned = planned_issues(documents.values(), resolver, inputs.saved_issues.by_number)
+    planned = roadmaps.planned_issues(documents.values(), resolver)
     files = Files(inputs.history, inputs.tree, inputs.history_visibility)
-    work = find_work(documents, [*joined.issues, *planned.values()], files, clock, inputs.changelogs)
+    work = find_work(documents, [*joined.issues, *planned.values()], resolver.reused, files, clock, inputs.changelogs)
     issues = {issue.key: work.fill(issue) for issue in sorted(joined.issues, key=lambda issue: natural(issue.key))}
-    documents = _by_path(with_commits(document, work.changed) for document in documents.values())
     instructions = _read_instructions(inputs, work)
     rulebook = find_rules(instructions.files, documents.values(), work.changed, inputs.cache)
-    documents = _by_path(with_standing(document, rulebook) for document in documents.values())
-    instructions, rulebook = _visible_rules(instructions, rulebook, inputs.tree.visibility)
-    states = IssueStates(inputs.saved_issues.by_number, issues, resolver)
-    targets = targets_of(documents, resolver)
-    step_targets = step_targets_of(documents, resolver)
-    documents = _with_step_statuses(documents, step_targets, states)
-    documents = _by_path(with_fates(list(documents.values()), states.issue, states.of))
-    documents = _by_path(with_decided_fates(documents.values(), decisions))
+    documents = _by_path(_with_evidence(document, work.changed, rulebook) for document in documents.values())
+    if not inputs.tree.visibility.shows("rules"):
+        instructions, rulebook = Instructions({}, [], []), Rulebook()
+    elif not inputs.tree.visibility.shows("removed text"):
+        rulebook = without_removed_text(rulebook, instructions.files.values())
+    documents = _by_path(roadmaps.with_known_statuses(document, documents, resolver) for document in documents.values())
+    documents = _by_path(with_decided_fates(with_fates(documents, resolver), decisions))
     curation = link_curation(inputs.themes_file, documents.values())
-
+    targets = {
+        path: {ref.key: target for ref in document.body.references if (target := resolver.resolve(document, ref))}
+        for path, document in documents.items()
+    }
+    steps = [(document, step) for document in documents.values() for step in document.steps]
+    step_targets = {(d.path, step.id): [(n, resolver.issue(d, n)) for n in step.issues] for d, step in steps}
+    steps_of = grouped(
+        (key, (d, step))
+        for d, step in steps
+        for key in (*issue_keys(step_targets[d.path, step.id]), *(n for n in step.issues if resolver.is_planned(d, n)))
+    )
     diagnostics = {
         *(found for found in inputs.diagnostics if not is_answered_by_git(found, documents)),
-        *joined.diagnostics,
-        *resolver.diagnostics,
-        *curation.diagnostics,
-        *decisions.diagnostics,
-        *instructions.diagnostics,
-        *_cycles(documents),
+        *(found for part in (joined, resolver, curation, decisions, instructions) for found in part.diagnostics),
+        *(cycle for document in documents.values() if document.steps for cycle in roadmaps.cycles(document)),
         *_history_notes(documents, inputs, instructions, clock),
     }
     return LinkedCorpus(
@@ -224,15 +176,10 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         documents=documents,
         issues=issues,
         planned={key: work.fill(issue) for key, issue in planned.items()},
-        issues_of=issues_by_document(issues),
         choices={number: shared for number, shared in resolver.by_number.items() if len(shared) > 1},
         targets=targets,
-        mentions=mentions_by_issue(documents, targets, issues),
-        backlinks=backlinks_by_document(documents, targets),
         step_targets=step_targets,
-        steps_of=steps_by_issue(documents, step_targets, resolver),
-        retros_about=roadmaps.retros_about(list(documents.values()), targets),
-        states=states,
+        steps_of=steps_of,
         work=work,
         instructions=instructions.files,
         rulebook=rulebook,
@@ -241,7 +188,6 @@ def link(settings: Settings, parsed: Sequence[Document], inputs: Inputs) -> Link
         decisions=decisions,
         doubtful=inputs.doubtful,
         images=resolver.images,
-        absent_images=frozenset(resolver.absent_images),
         withheld=inputs.withheld,
         tree=inputs.tree,
         repository=inputs.repository,
@@ -255,33 +201,20 @@ def _by_path(documents: Iterable[Document]) -> dict[str, Document]:
 
 def _read_instructions(inputs: Inputs, work: Work) -> Instructions:
     """Where they are not shown, they are only needed to say whether a change to one of them is still in force."""
-    paths = inputs.instruction_paths
-    is_needed = inputs.tree.visibility.shows("rules") or not work.changed_paths().isdisjoint(paths)
+    paths, changed = inputs.instruction_paths, {path for files in work.changed.values() for path in files}
+    is_needed = inputs.tree.visibility.shows("rules") or not changed.isdisjoint(paths)
     return inputs.instructions.read(paths if is_needed else (), work.files.commit)
 
 
-def _visible_rules(
-    instructions: Instructions, rulebook: Rulebook, visibility: Visibility
-) -> tuple[Instructions, Rulebook]:
-    if not visibility.shows("rules"):
-        return Instructions({}, [], []), Rulebook()
-    if not visibility.shows("removed text"):
-        return instructions, without_removed_text(rulebook, instructions.files.values())
-    return instructions, rulebook
+def _with_evidence(document: Document, changed: ChangedFiles, rulebook: Rulebook) -> Document:
+    """Each change with the commit of the first of its files that has one, and whether its prose is in force."""
 
+    def settled(change: Change) -> Change:
+        place = Place(document.path, change.line)
+        sha, addition = next(filter(None, changed[place].values()), change.commit), rulebook.additions.get(place)
+        return replace(change, commit=sha, in_force=addition.in_force if addition else change.in_force)
 
-def _with_step_statuses(documents: Documents, step_targets: StepTargets, states: IssueStates) -> dict[str, Document]:
-    def settled(document: Document, step: Step) -> Step:
-        ours = [states.issues[key] for key in issue_keys(step_targets[document.path, step.id])]
-        tracked = [states.of(document, number) for number in step.issues]
-        return roadmaps.with_known_status(step, ours, documents, [issue.state if issue else None for issue in tracked])
-
-    with_steps = (document for document in documents.values() if document.steps)
-    return {**documents, **_by_path(replace(d, steps=tuple(settled(d, step) for step in d.steps)) for d in with_steps)}
-
-
-def _cycles(documents: Documents) -> list[Diagnostic]:
-    return [cycle for document in documents.values() if document.steps for cycle in roadmaps.cycles(document)]
+    return replace(document, changes=tuple(map(settled, document.changes))) if document.changes else document
 
 
 def _history_notes(documents: Documents, inputs: Inputs, instructions: Instructions, clock: Clock) -> list[Diagnostic]:

@@ -1,16 +1,16 @@
 """A reader's decisions, held against the retros: each must name something, and no item is in two places."""
 
 import posixpath
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import cast
 
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.collect.user_files import ReadersFile, opening_of_file, read_readers_file
 from mkdocs_retros.diagnostics import Report, diagnose, quoted
-from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.link.entry_ids import id_of, ids_of_cuts, present_ids
+from mkdocs_retros.link.fates import SETTLED
+from mkdocs_retros.link.issues.grouping import grouped
 from mkdocs_retros.model.curation import (
     DECISIONS_FILE,
     THEMES_FILE,
@@ -37,11 +37,11 @@ def read_decisions(tree: Tree, settings: Settings) -> Decisions:
     decisions = parse_decisions(file.text)
     gone = [one for one in decisions.files if one.opening and one.subject not in tree.files | tree.withheld]
     endings = {posixpath.splitext(one.subject)[1] for one in gone}
-    by_opening = defaultdict(list)
-    for path in tree.files - {one.subject for one in decisions.files} if gone else ():
-        if posixpath.splitext(path)[1] in endings:
-            by_opening[opening_of_file(tree, path)].append(path)
-    moved = {one: paths[0] for one in gone if len(paths := by_opening[one.opening or ""]) == 1}
+    undecided = tree.files - {one.subject for one in decisions.files} if gone else ()
+    by_opening = grouped(
+        (opening_of_file(tree, path), path) for path in undecided if posixpath.splitext(path)[1] in endings
+    )
+    moved = {one: paths[0] for one in gone if len(paths := by_opening.get(one.opening or "", [])) == 1}
     files = tuple(replace(one, subject=moved.get(one, one.subject)) for one in decisions.files)
     return replace(decisions, files=files, diagnostics=(*file.diagnostics, *decisions.diagnostics))
 
@@ -79,12 +79,7 @@ def _unused_headings(headings: Iterable[Decision], documents: Collection[Documen
 def without_false_actions(documents: Iterable[Document], decisions: Decisions) -> list[Document]:
     """The documents, less the entries that a reader says are no actions."""
     false = {one.subject for one in decisions.actions if one.answer == "not-an-action"}
-    return [
-        replace(one, actions=tuple(action for action in one.actions if action.id not in false))
-        if any(action.id in false for action in one.actions)
-        else one
-        for one in documents
-    ]
+    return [replace(d, actions=tuple(a for a in d.actions if a.id not in false)) if false else d for d in documents]
 
 
 def with_decided_fates(documents: Collection[Document], decisions: Decisions) -> list[Document]:
@@ -99,23 +94,10 @@ def with_decided_fates(documents: Collection[Document], decisions: Decisions) ->
         # "Not done" on a given day gives way to the news that it was done.
         if decision is None or (is_settled and decision.date and decision.answer not in SETTLED):
             return action
-        status = cast(Fate, decision.answer)
-        return replace(
-            action,
-            status=status,
-            basis="reader",
-            evidence=None,
-            as_of=decision.date,
-            settled_by=None,
-            commit=decision.commit,
-        )
+        by_reader = replace(action, basis="reader", evidence=None, as_of=decision.date, settled_by=None)
+        return replace(by_reader, status=cast(Fate, decision.answer), commit=decision.commit)
 
-    return [
-        replace(one, actions=tuple(with_fate(action, one.path) for action in one.actions))
-        if own and one.actions
-        else one
-        for one in documents
-    ]
+    return [replace(d, actions=tuple(with_fate(a, d.path) for a in d.actions)) if own else d for d in documents]
 
 
 def link_curation(file: ReadersFile, documents: Collection[Document]) -> Curation:
@@ -126,36 +108,25 @@ def link_curation(file: ReadersFile, documents: Collection[Document]) -> Curatio
 
     curation, report = parse_curation(file.text), Report(THEMES_FILE)
     listed = [*(one for theme in curation.themes for one in theme.items), *curation.one_offs, *curation.unsure]
-    items = _Items(present_ids([one.id for one in listed], documents, "frictions"), report)
-    themes = [replace(theme, items=items.resolve(theme.items)) for theme in curation.themes]
-    one_offs, unsure = items.resolve(curation.one_offs), items.resolve(curation.unsure)
-    changes = _change_ids({listed.id for theme in themes for listed in theme.changes or ()}, documents)
+    present = present_ids([one.id for one in listed], documents, "frictions")
+    changes = _change_ids({one.id for theme in curation.themes for one in theme.changes or ()}, documents)
+    first_lines: dict[str, int] = {}
+
+    def items(listed: Iterable[ListedId]) -> Iterator[ListedId]:
+        for one in listed:
+            if one.id not in present:
+                advice = "if the item was reworded, `retros review` asks about it again"
+                report.add(one.line, "unknown-item", f"no friction item has the id {quoted(one.id)}; {advice}")
+            elif (id := present[one.id]) in first_lines:
+                report.add(one.line, "duplicate-item", f"{one.id} is also on line {first_lines[id]}, where it stays")
+            else:
+                first_lines[id] = one.line
+                yield ListedId(id, one.line)
+
+    themes = [replace(theme, items=tuple(items(theme.items))) for theme in curation.themes]
     themes = [_with_changes_resolved(theme, changes, report) for theme in themes]
+    one_offs, unsure = tuple(items(curation.one_offs)), tuple(items(curation.unsure))
     return Curation(tuple(themes), one_offs, unsure, (*file.diagnostics, *curation.diagnostics, *report.found))
-
-
-class _Items:
-    """Gives each listed item its present id, and reports those that are unknown or listed twice."""
-
-    def __init__(self, present: Mapping[str, str], report: Report) -> None:
-        self._present, self._report = present, report
-        self._first_lines: dict[str, int] = {}
-
-    def resolve(self, listed: Iterable[ListedId]) -> tuple[ListedId, ...]:
-        return tuple(replace(one, id=self._present[one.id]) for one in listed if self._is_valid(one))
-
-    def _is_valid(self, listed: ListedId) -> bool:
-        if listed.id not in self._present:
-            advice = "if the item was reworded, `retros review` asks about it again"
-            self._report.add(listed.line, "unknown-item", f"no friction item has the id {quoted(listed.id)}; {advice}")
-            return False
-        id = self._present[listed.id]
-        if id in self._first_lines:
-            where = f"line {self._first_lines[id]}"
-            self._report.add(listed.line, "duplicate-item", f"{listed.id} is also on {where}, where it stays")
-            return False
-        self._first_lines[id] = listed.line
-        return True
 
 
 def _change_ids(listed: set[str], documents: Collection[Document]) -> dict[str, str]:

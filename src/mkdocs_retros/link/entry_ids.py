@@ -8,17 +8,17 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate, chain
 from typing import Any, Literal
 
 from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.settings import NOT_WORD
 
 Part = Literal["frictions", "actions"]
 ID_LENGTH, MARK_LENGTH = 8, 3
-# the spaces and marks of "a  *stale*, lockfile", which a formatter may change
-NOT_LETTERS = re.compile(r"[\W_]+")
 # where an entry's text may be cut: the ") ", "— " and ". " of "other (minor) — It broke. Twice."
 CUT = re.compile(r"[.!?:;)\]·—–-]\s|[。：）]")
 # How many cuts a label may span, and how far an entry may run. More would make a match by chance likelier.
@@ -42,6 +42,7 @@ def with_ids(documents: Sequence[Document]) -> list[Document]:
     return list(identified.values())
 
 
+@lru_cache(maxsize=20_000)
 def id_of(text: str) -> str:
     """A hash of some words, whatever their case, spacing and punctuation."""
     return _hashed(_letters(text))
@@ -61,7 +62,7 @@ def present_ids(listed: Collection[str], documents: Collection[Document], part: 
             break
         by_words, titles = defaultdict(list), _titles(documents)
         seen: Counter[str] = Counter()
-        for document, entry in sorted(entries, key=lambda pair: _age(*pair)):
+        for document, entry in sorted(entries, key=_age):
             for words in hashes_of(entry, document):
                 for key in {words, _numbered(words, seen[words])}:
                     by_words[key].append((document, entry))
@@ -109,7 +110,7 @@ def _is_same_retro(listed: str, document: Document, entry: Entry, titles: Counte
 
 
 def _letters(text: str) -> str:
-    return NOT_LETTERS.sub("", unicodedata.normalize("NFKC", text).casefold())
+    return NOT_WORD.sub("", unicodedata.normalize("NFKC", text).casefold())
 
 
 def _hashed(letters: str) -> str:
@@ -125,5 +126,6 @@ def _time(document: Document, stage: int) -> str:
     return (document.stages[stage].at if stage < len(document.stages) else None) or document.date or "undated"
 
 
-def _age(document: Document, entry: Entry) -> tuple[str, str, str]:
+def _age(pair: tuple[Document, Entry]) -> tuple[str, str, str]:
+    document, entry = pair
     return _time(document, entry.stage), document.title, document.path

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from mkdocs_retros.collect.git.commands import Checkout, web_url
@@ -16,6 +17,7 @@ from mkdocs_retros.collect.git.log import LoggedCommit
 from mkdocs_retros.collect.privacy.history import HistoryVisibility
 from mkdocs_retros.collect.tree import Tree
 from mkdocs_retros.model.issue import Commit, CommitBasis
+from mkdocs_retros.parse.changelog import SHORT_HASH
 from mkdocs_retros.settings import CREDENTIALS, Host, Settings
 
 # "{path}", "{path_noext!q}": what MkDocs fills in
@@ -180,8 +182,7 @@ def _own_edit_links(template: str, docs: str | None) -> list[EditLink]:
     return [EditLink(template, docs)]
 
 
-@dataclass(frozen=True)
-class TouchedFile:
+class TouchedFile(NamedTuple):
     """A file that some commits touched."""
 
     path: str  # today's, or its last
@@ -195,7 +196,7 @@ class Files:
 
     def __init__(self, history: History, tree: Tree, visibility: HistoryVisibility) -> None:
         self.history, self.visibility, self.tree = history, visibility, tree
-        self._files = history.log.files
+        self._files, self._by_hash = history.log.files, {one.sha[:SHORT_HASH]: one for one in history.log.commits}
         self._is_shown = tree.visibility.shows("commits")
 
     def is_shown(self, path: str) -> bool:
@@ -224,6 +225,11 @@ class Files:
                 former = tuple(filter(self.is_shown, file.former_paths))
                 by_path[file.path] = TouchedFile(file.path, earlier + count, deleted, former)
         return sorted(by_path.values(), key=lambda file: (-file.commits, file.path))
+
+    def cited(self, sha: str) -> LoggedCommit | None:
+        """The commit whose hash begins so."""
+        commit = self._by_hash.get(sha[:SHORT_HASH])
+        return commit if commit and commit.sha.startswith(sha) else None
 
     def named(self, name: str) -> list[int]:
         """The files that have or had this path, or one that ends with it."""

@@ -3,20 +3,17 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
-from typing import Literal
 
 from mkdocs_retros.diagnostics import diagnose
-from mkdocs_retros.link.actions.tracking_issues import final_retro
-from mkdocs_retros.link.issues.grouping import is_about_an_issue
-from mkdocs_retros.link.references import Target
+from mkdocs_retros.link.issues.grouping import final_retro, is_about_an_issue, with_state
+from mkdocs_retros.link.references import Resolver
 from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 
-State = Literal["open", "closed", "not-planned"] | None
 # a folder that says what kind of file is in it, and not whose: "docs", "retros", ".planning", "2026"
 GENERIC_FOLDER = re.compile(
     r"(?i).*(?:retro|road-?map|post-?mortem).*|\W?(?:doc\w*|plan\w*|architecture|history|archived?|notes|reviews?"
@@ -27,36 +24,42 @@ FINISHED = ("done", "dropped")
 Clue = tuple[str | None, ...]  # a phase, a folder or a name that a roadmap and its retro may share
 
 
-def with_known_status(
-    step: Step, issues: Sequence[Issue], documents: Mapping[str, Document], states: Sequence[State] = ()
-) -> Step:
-    """The step as the tracker has it, or else as the retros of its issues do.
+def planned_issues(documents: Iterable[Document], resolver: Resolver) -> dict[str, Issue]:
+    """The issues that are only a roadmap's step so far, by their numbers. The first such step gives one its title."""
+    planned: dict[str, Issue] = {}
+    for roadmap, step, number in ((d, s, n) for d in documents for s in d.steps for n in s.issues):
+        if number not in planned and resolver.is_planned(roadmap, number):
+            target, tracked = resolver.issue(roadmap, number), resolver.state(roadmap, number)
+            title, url = step.title.replace("`", ""), target.value if target else None
+            issue = Issue(
+                key=number, number=number, title=title, documents=(), tracker_url=url, package=roadmap.package
+            )
+            planned[number] = with_state(issue, tracked) if tracked else issue
+    return planned
 
-    `issues` are those of its issues that have documents, and `states` has the tracker's word on each of them all.
-    """
-    if step.status in FINISHED:
+
+def with_known_statuses(document: Document, documents: Mapping[str, Document], resolver: Resolver) -> Document:
+    """The document with each step as the tracker has it, or else as the retros of its issues do."""
+
+    def settled(step: Step) -> Step:
+        if step.status in FINISHED or not step.issues:
+            return step
+        states = {tracked.state if (tracked := resolver.state(document, n)) else None for n in step.issues}
+        if states == {"not-planned"}:
+            return replace(step, status="dropped", held=None, status_source="tracker")
+        if "open" in states:
+            return step if step.status else replace(step, status="open", status_source="tracker")
+        if step.abandoned:
+            return step
+        if None not in states:
+            return replace(step, status="done", held=None, status_source="tracker")
+        is_unmarked = step.status is None or (step.status, step.status_source, step.held) == ("open", "section", None)
+        issues = (resolver.own_issue(document, number) for number in step.issues)
+        if is_unmarked and all(issue and final_retro(issue, documents) for issue in issues):
+            return replace(step, status="done", status_source="retro")
         return step
-    if states and all(state == "not-planned" for state in states):
-        return replace(step, status="dropped", held=None, status_source="tracker")
-    if "open" in states:
-        return step if step.status else replace(step, status="open", status_source="tracker")
-    if step.abandoned:
-        return step
-    if states and None not in states:
-        return replace(step, status="done", held=None, status_source="tracker")
-    if _is_unmarked(step) and _has_final_retros(step, issues, documents):
-        return replace(step, status="done", status_source="retro")
-    return step
 
-
-def _is_unmarked(step: Step) -> bool:
-    return step.status is None or (step.status, step.status_source, step.held) == ("open", "section", None)
-
-
-def _has_final_retros(step: Step, issues: Sequence[Issue], documents: Mapping[str, Document]) -> bool:
-    if not issues or len(issues) < len(step.issues):
-        return False
-    return all(final_retro(issue, documents) for issue in issues)
+    return replace(document, steps=tuple(map(settled, document.steps))) if document.steps else document
 
 
 def cycles(document: Document) -> Iterator[Diagnostic]:
@@ -76,29 +79,18 @@ def cycles(document: Document) -> Iterator[Diagnostic]:
         )
 
 
-def retros_about(documents: Sequence[Document], targets: Mapping[str, Mapping[str, Target]]) -> dict[str, list[str]]:
-    """For each roadmap, the retros of no issue that share its phase, its name or its folder, or else link to it."""
-    roadmaps = {document.path: document for document in documents if document.kind == "roadmap"}
+def retros_about(documents: Collection[Document]) -> dict[str, list[str]]:
+    """For each roadmap, the retros of no issue that share its phase, its name or its folder."""
     by_clue: defaultdict[Clue, dict[frozenset[str], list[str]]] = defaultdict(dict)
-    for roadmap in roadmaps.values():
+    for roadmap in (document for document in documents if document.kind == "roadmap"):
         for clue in _clues(roadmap):
             by_clue[clue].setdefault(_project(roadmap), []).append(roadmap.path)
     about = defaultdict(list)
-    for retro in documents:
-        if retro.kind != "retro" or is_about_an_issue(retro):
-            continue
+    for retro in (document for document in documents if document.kind == "retro" and not is_about_an_issue(document)):
         candidates = (_of_project(_project(retro), by_clue[clue]) for clue in _clues(retro) if clue in by_clue)
-        matched = next(filter(None, candidates), [])
-        for path in dict.fromkeys(matched or _linked_roadmaps(retro, targets[retro.path], roadmaps)):
+        for path in next(filter(None, candidates), []):
             about[path].append(retro.path)
     return dict(about)
-
-
-def _linked_roadmaps(retro: Document, targets: Mapping[str, Target], roadmaps: Mapping[str, Document]) -> list[str]:
-    """A living document moves on to the next phase, so a mention of its path proves less than a phase's number."""
-    if retro.phase or "roadmap" not in retro.title.lower():
-        return []
-    return [target.value for target in targets.values() if target.kind == "document" and target.value in roadmaps]
 
 
 def _clues(document: Document) -> Iterator[Clue]:

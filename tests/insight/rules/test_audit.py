@@ -115,13 +115,11 @@ def test_a_commit_that_only_refers_to_work_yet_to_begin_gives_a_rule_no_retro(re
     assert [one.retro and one.retro.path for one in audit.rules] == [None, "docs/retro/0012-a.md"]
 
 
-def test_a_rule_comes_of_a_change_that_names_its_file_in_a_later_step(repo):
-    steps = "### Changes made\n\n1. Sorted the queue:\n   1. `sync.py` — sorts.\n   2. `AGENTS.md` — says so.\n"
-    commit(repo, "01", "Start", {"AGENTS.md": PATHS})
-    files = {"docs/retro/0012-a.md": retro(12, more=steps), "AGENTS.md": PATHS + QUEUE, "sync.py": "1\n"}
-    commit(repo, "03T16:41", "Add the retro", files)
-    audit = Audit(analysis_of(repo.configure()))
-    assert [one.change and one.change.citation for one in audit.rules] == [None, "docs/retro/0012-a.md:24"]
+def test_a_rule_has_the_day_on_which_its_author_added_it(repo):
+    repo.write({"AGENTS.md": REWORDED}).commit("2026-03-01T22:00:00-05:00")
+    repo.write({"docs/retro/0017-a.md": retro(17, when="2026-03-02T15:00:01Z", friction=BREACHES[:1])})
+    (audited,) = Audit(analysis_of(repo.configure())).rules
+    assert (audited.retros_since, len(audited.breaches)) == (1, 1)
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 from history_support import commit
 from support import analysis_of, retro
 
-from mkdocs_retros.insight.rules.budget import find_copies, words_by_day
+from mkdocs_retros.insight.rules.audit import find_copies, words_by_day
 
 RULE = "Run the tariff import before the timetable export, with pnpm rather than npm, on port 8080."
 

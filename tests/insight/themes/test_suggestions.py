@@ -14,9 +14,13 @@ def apart(vectors):
     return [vector | {f"own{number}": rests[number]} for number, vector in enumerate(vectors)]
 
 
+def suggested(vectors, openings=None):
+    suggester = Suggester(vectors, (openings or vectors).__getitem__, range(len(vectors)), frozenset())
+    return suggester.suggest(range(len(vectors)))
+
+
 def firm_groups(vectors, openings=None):
-    suggester = Suggester(vectors, openings or vectors, range(len(vectors)), frozenset())
-    return [found.members for found in suggester.suggest(range(len(vectors))) if found.firm]
+    return [tuple(group.core) for group in suggested(vectors, openings) if group.firm]
 
 
 @pytest.mark.parametrize(("close", "firm"), [(4, [(0, 1, 2, 3)]), (2, [])])
@@ -36,28 +40,14 @@ def test_a_part_that_is_much_alike_is_firm_though_other_items_lie_near_it():
     assert firm_groups([*[tool | sharing("problem", 0.25)] * 3, *[tool] * 5]) == [(0, 1, 2)]
 
 
-def test_an_item_that_is_far_less_like_the_others_than_they_are_like_each_other_leaves():
-    setting = sharing("setting", 0.3)
-    assert firm_groups([*[setting | sharing("problem", 0.3)] * 4, setting]) == [(0, 1, 2, 3)]
-
-
-@pytest.mark.parametrize(
-    ("own", "found"),
-    [
-        (0.12, [((0, 1, 2), True), ((3, 4, 5), True)]),
-        (0.3, [((0, 1, 2), True), ((3, 4, 5), True)]),
-        (0.02, [((0, 1, 2, 3, 4, 5), False)]),
-    ],
-)
-def test_two_halves_that_little_but_a_name_joins_are_two_pieces(own, found):
-    both = sharing("tool", 0.2, terms=3) | sharing("setting", 0.1)
-    vectors = apart([*[both | sharing("one", own)] * 3, *[both | sharing("other", own)] * 3])
-    suggestions = Suggester(vectors, vectors, range(6), frozenset()).suggest(range(6))
-    assert [(one.members, one.piece) for one in suggestions if one.firm] == found
+def test_two_large_parts_that_little_but_a_tool_joins_are_two_pieces():
+    both = sharing("tool", 0.2, terms=3)
+    vectors = apart([*[both | sharing("one", 0.3)] * 3, *[both | sharing("other", 0.3)] * 3])
+    assert [(group.core, group.piece) for group in suggested(vectors)] == [([0, 1, 2], True), ([3, 4, 5], True)]
 
 
 @pytest.mark.parametrize(("likeness", "piece"), [(0.27, True), (0.4, False)])
 def test_a_problem_that_is_told_in_many_ways_is_taken_for_a_piece(likeness, piece):
     vectors = apart([sharing("problem", likeness)] * 3)
-    (found,) = Suggester(vectors, vectors, range(3), frozenset()).suggest(range(3))
+    (found,) = suggested(vectors)
     assert (found.firm, found.piece) == (True, piece)

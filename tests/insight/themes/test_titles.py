@@ -1,6 +1,5 @@
 import pytest
 
-from mkdocs_retros.insight.themes.likeness import common_to
 from mkdocs_retros.insight.themes.titles import headline
 
 PRICES = "the cache served old prices"
@@ -40,10 +39,6 @@ def test_a_title_that_tells_of_a_reaction_or_an_occasion_gives_way_to_one_that_n
 def test_of_two_good_titles_that_of_the_item_with_a_change_leads():
     texts = {0: "The ferry left early.", 1: "The ferry went early."}
     assert [headline(texts, lambda _: 1, {answered}).item for answered in texts] == [0, 1]
-
-
-def test_a_word_that_only_one_entry_has_does_not_count_for_the_title():
-    assert common_to([{"ferry": 0.5, "gull": 0.8}, {"ferry": 0.25}]) == {"ferry": 0.75}
 
 
 def test_an_items_heading_does_not_run_on_into_its_text(repo, analyse):

@@ -55,7 +55,7 @@ def test_each_change_shows_what_followed_it_and_whether_it_was_removed(judged):
     assert sequel_sentence(theme, first) == "Seen again in 2 of 4 retros up to the next change."
     assert sequel_sentence(theme, latest) == "Not seen in the 3 retros since."
     removed = replace(latest, entry=replace(latest.entry, in_force=False))
-    theme = replace(theme, verdict=replace(theme.verdict, change=removed))
+    theme = replace(theme, verdict=theme.verdict._replace(change=removed))
     assert sequel_sentence(theme, removed) == "It was later removed."
     assert verdict_sentence(theme).endswith("That change was later removed.")
 

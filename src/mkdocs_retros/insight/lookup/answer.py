@@ -10,7 +10,7 @@ from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.lookup.passages import Passage, RetroIndex, outdated, size, title_of, within_reason
 from mkdocs_retros.insight.lookup.subjects import DiffSubject, Subject, subject_of
-from mkdocs_retros.link.rules.lineage import words_of
+from mkdocs_retros.link.rules import words_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Change, Friction
 from mkdocs_retros.model.rule import Rule

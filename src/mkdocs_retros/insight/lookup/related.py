@@ -2,8 +2,7 @@
 
 import heapq
 import posixpath
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord
@@ -13,7 +12,7 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.text.index import Index, Neighbours, Vector, blend
-from mkdocs_retros.text.terms import language_of, terms
+from mkdocs_retros.text.terms import FILE_ENDING, language_of, terms
 
 MOST_SHOWN = 3
 LEAST_LIKENESS, FEWEST_SHARED = 0.2, 2
@@ -22,8 +21,6 @@ FILES_WEIGHT, RETRO_TITLE_WEIGHT = 0.6, 0.5
 MOST_FILES = 12
 # How many of the items nearest to a piece of work are looked at, and by how many of its terms an item is found.
 MOST_COMPARED, TERMS_PER_ITEM = 60, 100
-# "config-loader.ts", in a path or alone
-FILE_NAME = re.compile(r"(?<![\w.-])[\w-]{3,60}(?:\.[a-z]{1,5}){1,2}\b")
 
 
 class Related:
@@ -43,24 +40,26 @@ class Related:
     def before(self, issue: Issue) -> list[FrictionRecord]:
         """The items that had been written down before the work on an issue began."""
         documents = self._analysis.documents_of(issue)
-        began = min(_days(issue, documents), default=None)
+        days = [day for one in documents for day in (one.date, *(stage.day for stage in one.stages))]
+        began = min(filter(None, (*days, *(commit.day for commit in issue.commits))), default=None)
         if began is None:
             return []
         touched = self._analysis.linked.work.files_of(issue.key)
         names = [posixpath.basename(file.path).lower() for file in touched if file.path not in issue.documents]
         vector = self._mixed(self._terms(issue.title), [*filter(_is_telling, names)][:MOST_FILES], FILES_WEIGHT)
-        return self._nearest(vector, documents, began)
+        return self._nearest(vector, issue.documents, began)
 
     def bearing_on(self, roadmap: Document, step: Step) -> list[FrictionRecord]:
         """The items that bear on a step which has not begun."""
         fields = self._terms(" ".join(field.text for field in step.fields))
-        return self._nearest(self._mixed(self._terms(step.title), fields, FILES_WEIGHT), [roadmap], None)
+        return self._nearest(self._mixed(self._terms(step.title), fields, FILES_WEIGHT), [roadmap.path], None)
 
-    def _nearest(self, vector: Vector, own: Sequence[Document], before: str | None) -> list[FrictionRecord]:
+    def _nearest(self, vector: Vector, own: Sequence[str], before: str | None) -> list[FrictionRecord]:
         best: dict[str, tuple[float, int]] = {}
         for score, place in self._neighbours.near(vector, LEAST_LIKENESS, MOST_COMPARED):
             item = self._items[place]
-            if len(self._own_terms[place] & vector.keys()) >= FEWEST_SHARED and _is_known(item, own, before):
+            is_known = item.document.path not in own and (before is None or (item.date or before) < before)
+            if is_known and len(self._own_terms[place] & vector.keys()) >= FEWEST_SHARED:
                 ranked = (score * COST_WORTH[item.entry.cost], place)
                 best[item.document.path] = max(ranked, best.get(item.document.path, ranked))
         return [self._items[place] for _, place in heapq.nlargest(MOST_SHOWN, best.values())]
@@ -69,22 +68,10 @@ class Related:
         return blend((self._index.vector(main), 1), (self._index.vector(more), share))
 
     def _terms(self, text: str) -> list[str]:
-        return [*terms(text, self._language, numbers=True), *filter(_is_telling, FILE_NAME.findall(text.lower()))]
+        paths = (word.strip(".,;:()") for word in text.lower().split() if "." in word)
+        names = filter(FILE_ENDING.search, (path.rpartition("/")[2] for path in paths))
+        return [*terms(text, self._language, numbers=True), *filter(_is_telling, names)]
 
 
 def _is_telling(name: str) -> bool:
     return not name.startswith(COMMON_NAMES)
-
-
-def _days(issue: Issue, documents: Sequence[Document]) -> Iterator[str]:
-    yield from (commit.at[:10] for commit in issue.commits)
-    for document in documents:
-        yield from (stage.at[:10] for stage in document.stages if stage.at)
-        if document.date:
-            yield document.date
-
-
-def _is_known(item: FrictionRecord, own: Sequence[Document], before: str | None) -> bool:
-    if any(item.document is document for document in own):
-        return False
-    return before is None or bool(item.date and item.date < before)

@@ -12,8 +12,8 @@ from mkdocs_retros.insight.ledger import FrictionRecord
 from mkdocs_retros.insight.themes.likeness import subject_of
 from mkdocs_retros.insight.themes.theme import Theme
 from mkdocs_retros.insight.wording import count, day, shorten
-from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.link.entry_ids import id_of
+from mkdocs_retros.link.fates import SETTLED
 from mkdocs_retros.link.series import series_of
 from mkdocs_retros.model.curation import LISTS, UNKNOWN, DoubtfulFile
 from mkdocs_retros.model.document import Document, UnreadSection

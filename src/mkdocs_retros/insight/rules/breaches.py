@@ -3,18 +3,23 @@
 import posixpath
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from mkdocs_retros.insight.ledger import FrictionRecord
+from mkdocs_retros.link.issues.grouping import grouped
+from mkdocs_retros.link.issues.times import is_before
 from mkdocs_retros.model.rule import Rule
-from mkdocs_retros.text.index import Index, Neighbours
+from mkdocs_retros.text.index import Index, Neighbours, dot
 from mkdocs_retros.text.sentences import sentences
 from mkdocs_retros.text.terms import language_of, terms
 from mkdocs_retros.text.vocabulary import any_of, normal, tables
 
 VIOLATION_LABEL = "instruction-violation"
-# The least likeness at which a rule is considered for an item, and by how many of its terms a rule is found.
-FAINTEST, TERMS_PER_RULE = 0.14, 60
+# The least likeness at which a rule is considered for an item, and by how many of its terms a text is found.
+FAINTEST, TERMS_EACH = 0.14, 60
+# How like a rule an item must be to count as its cause, and how like that cause another item to be its echo.
+CLEAR_CAUSE, ECHO, MOST_ECHOES = 0.25, 0.18, 30
 # An item that says that it broke a rule must be this like the rule: with the label and the file's name, or else.
 LEAST_NAMED, LEAST_UNNAMED, FEWEST_SHARED = 0.3, 0.4, 5
 # One that says so of a file by name need only be this like the nearest rule there, when that is well ahead of the next.
@@ -35,8 +40,7 @@ RETOLD_SHARE, FEWEST_RETOLD = 2 / 3, 3
 WORD = re.compile(r"[\w-]+")
 
 
-@dataclass(frozen=True)
-class RuleLikeness:
+class RuleLikeness(NamedTuple):
     """How like one item a rule is."""
 
     rule: int  # its place among the rules
@@ -44,33 +48,49 @@ class RuleLikeness:
     shared: int  # terms
 
 
-def similar_rules(items: Sequence[str], rules: Sequence[str]) -> list[list[RuleLikeness]]:
-    """For each item, the few rules that are at all like it, the nearest first."""
-    language = language_of(rules)
-    vectors = Index(terms(text, language, numbers=True) for text in (*rules, *items)).vectors()
-    neighbours = Neighbours(vectors[: len(rules)], terms_each=TERMS_PER_RULE)
-    return [
-        [
-            RuleLikeness(rule, cosine, len(item.keys() & vectors[rule]))
-            for cosine, rule in neighbours.near(item, FAINTEST)
-        ]
-        for item in vectors[len(rules) :]
-    ]
+class Comparisons(NamedTuple):
+    """What the words of rules and items show. Each is known by its place."""
+
+    suspects: dict[int, list[RuleLikeness]]  # for an item that may tell of a breach, the few nearest rules
+    causes: dict[int, int]  # for a rule, the item of its own retro that is worded most like it
+    echoes: dict[int, list[int]]  # for an old rule whose cause is clear, the items that are like either
+
+
+def compare(items: Sequence[tuple[str, str, bool]], rules: Sequence[tuple[str, str, bool]]) -> Comparisons:
+    """Each is a text, its retro's path and a flag: an item has the label, a rule is old enough to be called quiet."""
+    language = language_of(text for text, _, _ in rules)
+    vectors = Index(terms(text, language, numbers=True) for text, _, _ in (*rules, *items)).vectors()
+    of_rules, of_items = vectors[: len(rules)], vectors[len(rules) :]
+    found, nearest = Comparisons({}, {}, {}), Neighbours(of_rules, terms_each=TERMS_EACH)
+    for place, (text, _, has_label) in enumerate(items):
+        if (has_label or _tells_of_a_rule(text)) and not _is_excused(text):
+            near = nearest.near(vector := of_items[place], FAINTEST)
+            found.suspects[place] = [RuleLikeness(rule, c, len(vector.keys() & of_rules[rule])) for c, rule in near]
+    items_in = grouped((path, place) for place, (_, path, _) in enumerate(items))
+    nearest = Neighbours(of_items, terms_each=TERMS_EACH)
+    for rule, (_, source, is_old) in enumerate(rules):
+        own = ((dot(of_rules[rule], of_items[place]), place) for place in items_in.get(source, ()))
+        likeness, cause = max(own, key=lambda pair: pair[0], default=(0.0, 0))
+        if likeness >= FAINTEST:
+            found.causes[rule] = cause
+        if is_old and likeness >= CLEAR_CAUSE:
+            near = [
+                *nearest.near(of_rules[rule], FAINTEST, MOST_ECHOES),
+                *nearest.near(of_items[cause], ECHO, MOST_ECHOES),
+            ]
+            found.echoes[rule] = [place for _, place in near]
+    return found
 
 
 def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Sequence[Rule]) -> Rule | None:
-    """The one rule, older than the item, that the item quotes, or that it admits to breaking and is much like."""
-    if not like:
-        return None
+    """The one rule, older than a suspect item, that the item quotes, or that it admits to breaking and is much like."""
     text = item.entry.text.lower()
-    words = WORD.findall(text)
-    has_label = VIOLATION_LABEL in item.entry.labels
+    words, has_label = WORD.findall(text), VIOLATION_LABEL in item.entry.labels
     admits = has_label or _admits(words)
-    if not (admits or QUOTATION.search(text)) or _is_excused(text):
-        return None
     older = {rules[one.rule]: one for one in like if _could_break(item, rules[one.rule], admits, words)}
-    retellings = RETOLD_RULE.findall(text)
-    candidates = _hinted_first(older, item)
+    if not older:
+        return None
+    retellings, candidates = RETOLD_RULE.findall(text), _hinted_first(older, item)
     # Where an item quotes what a rule says, its other quotations are of something else.
     rule_words = " ".join(retelling for retelling in retellings if retelling[0] in '"“')
     if quoted := _quoted(rule_words or text, candidates, words, admits=admits):
@@ -82,9 +102,7 @@ def broken_rule(item: FrictionRecord, like: Sequence[RuleLikeness], rules: Seque
         if older[rule].cosine >= least and older[rule].shared >= FEWEST_SHARED and _fits(retellings, rule):
             return rule
     nearest = _nearest_in_named_file(item, {rules[one.rule]: one for one in like})
-    if nearest in older and _fits(retellings, nearest):
-        return nearest
-    return _under_quoted_heading(text, candidates)
+    return nearest if nearest in older and _fits(retellings, nearest) else _under_quoted_heading(text, candidates)
 
 
 def _under_quoted_heading(text: str, rules: Iterable[Rule]) -> Rule | None:
@@ -97,7 +115,7 @@ def _nearest_in_named_file(item: FrictionRecord, like: Mapping[Rule, RuleLikenes
     """As in "the testing skill already warns of this". The nearest may be the rule that this very retro added."""
     told = (WORD.findall(sentence.lower()) for sentence in sentences(item.entry.text))
     names = {word for words in told if _admits(words) for word in words}
-    known = [r for r in like if _known_as(r.path) in names and not (r.added and r.added.at[:10] > (item.date or ""))]
+    known = [r for r in like if _known_as(r.path) in names and not (r.added and r.added.day > (item.date or ""))]
     if not known:
         return None
     first = like[known[0]]
@@ -109,11 +127,10 @@ def is_later(item: FrictionRecord, rule: Rule) -> bool:
     """Whether an item is known to be written after a rule, and not in the retro that brought the rule about."""
     if not (rule.added and item.date) or (rule.source and rule.source.path == item.document.path):
         return False
-    if item.review.sitting:
-        return item.date > rule.added.at[:10]
-    # A retro tells of work that began earlier, perhaps before the rule was there.
-    began = min((stage.at[:10] for stage in item.document.stages if stage.at), default=item.date)
-    return began > rule.added.at[:10]
+    # A retro tells of work that began earlier, perhaps before the rule was there. A time in UTC may be a day ahead.
+    stages = [item.review.sitting] if item.review.sitting else item.document.stages
+    times = [(stage.day, stage.at) for stage in stages if stage.day and stage.at] or [(item.date, item.date)]
+    return all(day > rule.added.day and not is_before(at, rule.added.at) for day, at in times)
 
 
 def _could_break(item: FrictionRecord, rule: Rule, admits: bool, words: Sequence[str]) -> bool:
@@ -137,16 +154,19 @@ def _fits(retellings: Sequence[str], rule: Rule) -> bool:
 def _quoted(text: str, rules: Iterable[Rule], words: Sequence[str], *, admits: bool) -> Rule | None:
     """A rule that the item quotes: one whose file it names, or any if it admits to a breach."""
     quotations = {run for quotation in QUOTATION.findall(text) for run in _runs(quotation)}
-    quoted = [rule for rule in rules if not quotations.isdisjoint(_runs(rule.text.lower()))]
-    for rule in quoted:
-        if _known_as(rule.path) in words:
-            return rule
-    return quoted[0] if quoted and admits else None
+    quoted = [rule for rule in rules if quotations and not quotations.isdisjoint(_runs(rule.text.lower()))]
+    return next((rule for rule in quoted if _known_as(rule.path) in words), quoted[0] if quoted and admits else None)
 
 
 def _runs(text: str) -> set[tuple[str, ...]]:
     words = WORD.findall(text)
     return {tuple(words[start : start + QUOTED_WORDS]) for start in range(len(words) - QUOTED_WORDS + 1)}
+
+
+@lru_cache(maxsize=20_000)
+def _tells_of_a_rule(text: str) -> bool:
+    """Under `serve`, nearly every item has been asked about before."""
+    return any(map(_runs, QUOTATION.findall(text))) or _admits(WORD.findall(text.lower()))
 
 
 def _admits(words: Sequence[str]) -> bool:
@@ -158,6 +178,7 @@ def _admits(words: Sequence[str]) -> bool:
     )
 
 
+@lru_cache(maxsize=20_000)
 def _is_excused(text: str) -> bool:
     plain = " ".join(word for word in normal(text).split() if word in ("only", "apply") or not word.endswith("ly"))
     return any(f" {phrase} " in f" {plain} " for phrase in tables()["broken_rule"]["excuses"])

@@ -2,24 +2,20 @@
 
 import posixpath
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import filterfalse
 
 from mkdocs_retros.insight.ledger import Ledger, Record, Review
-from mkdocs_retros.model.entries import Action, Change, Place
+from mkdocs_retros.link.issues.grouping import grouped
+from mkdocs_retros.model.entries import Change, Place
 from mkdocs_retros.text.sentences import sentences
-from mkdocs_retros.text.vocabulary import any_of, tables
+from mkdocs_retros.text.vocabulary import tables
 
 OWN_FOLDERS = ("retro", "retros", "retrospectives", "plans")
 OPENING = 80
-# what parts the clauses of "roadmap.md — marked #87 as done; ticked step 3"
-CLAUSE_BREAK = re.compile(r"[—–:;.] ")
-# what parts the proposals of "Declined: a lint rule (noisy), a hook; a checklist"
-LIST_BREAK = re.compile(r"[:;,] ")
-# "declined", "considered and rejected"
-DECLINES = re.compile(any_of("declining", "has"), re.IGNORECASE)
+# what parts "roadmap.md — marked #87 as done; ticked step 3", and "Declined: a lint rule, a hook"
+CLAUSE_BREAK = re.compile(r"[—–:;.,] ")
 
 Fix = Record[Change]
 
@@ -108,34 +104,23 @@ def possible_fixes(ledger: Ledger) -> dict[Fix, Review]:
 
 def _finished(ledger: Ledger) -> Iterator[tuple[Fix, Review]]:
     """An action that a later retro reports as done counts from that retro, since it may have been done just before."""
-    reviews_in = _reviews_by_path(ledger)
     for record in ledger.actions:
         action = record.entry
         if action.status != "done":
             continue
         made = record.review
-        if action.evidence and action.evidence.path in reviews_in:
-            made = _review_at(reviews_in[action.evidence.path], action.evidence.line)
-        yield Record(_as_change(action), record.review), max(made, record.review, key=lambda review: review.order)
-
-
-def _reviews_by_path(ledger: Ledger) -> dict[str, list[Review]]:
-    found: dict[str, list[Review]] = {}
-    for review in ledger.all_reviews:
-        found.setdefault(review.document.path, []).append(review)
-    return found
+        if action.evidence and action.evidence.path in ledger.reviews_in:
+            made = _review_at(ledger.reviews_in[action.evidence.path], action.evidence.line)
+        change = FinishedAction(
+            line=action.line, text=action.text, html=action.html, anchor=action.anchor, stage=action.stage
+        )
+        yield Record(change, record.review), max(made, record.review, key=lambda review: review.order)
 
 
 def _review_at(reviews: list[Review], line: int) -> Review:
     """Of the retros in one file, the one that holds a line."""
     starts = {review.sitting.line: review for review in reviews if review.sitting and review.sitting.line <= line}
     return starts[max(starts)] if starts else reviews[0]
-
-
-def _as_change(action: Action) -> FinishedAction:
-    return FinishedAction(
-        line=action.line, text=action.text, html=action.html, anchor=action.anchor, stage=action.stage
-    )
 
 
 def declined_fixes(ledger: Ledger) -> list[Fix]:
@@ -145,24 +130,28 @@ def declined_fixes(ledger: Ledger) -> list[Fix]:
         Record(DeclinedFix(line=one.entry.line, text=one.entry.text, anchor=one.entry.anchor), one.review)
         for one in dropped.values()
     ]
-    for path, reviews in _reviews_by_path(ledger).items():
+    for path, reviews in ledger.reviews_in.items():
         for line, paragraph, role, anchor in reviews[0].document.paragraphs:
-            if role in ("change", "action") and DECLINES.search(paragraph) and Place(path, line) not in dropped:
-                text = " ".join(filter(DECLINES.search, sentences(paragraph)))
+            if role in ("change", "action") and _declines(paragraph) and Place(path, line) not in dropped:
+                text = " ".join(filter(_declines, sentences(paragraph)))
                 fixes.append(Record(DeclinedFix(line=line, text=text, anchor=anchor), _review_at(reviews, line)))
     return sorted(fixes, key=lambda fix: fix.review.order)
+
+
+def _declines(text: str) -> bool:
+    return any(map(text.lower().__contains__, tables()["declining"]["has"]))
 
 
 def proposals_in(declined: Change) -> list[str]:
     """The words of each proposal that a declined fix lists. "Rejected" would be like any theme of rejected things."""
     verbs = {word for phrase in tables()["declining"]["has"] for word in phrase.split()}
-    parts = LIST_BREAK.split(DECLINES.sub(" ", declined.text))
-    return [" ".join("/" if word.lower() in verbs else word for word in part.split()) for part in parts]
+    parts = CLAUSE_BREAK.split(declined.text)
+    return [" ".join("/" if word.lower().strip("().") in verbs else word for word in part.split()) for part in parts]
 
 
 def without_declined(text: str) -> str:
     """A change's text, less the sentences on what was not done."""
-    return " ".join(filterfalse(DECLINES.search, sentences(text))) if DECLINES.search(text) else text
+    return " ".join(filterfalse(_declines, sentences(text))) if _declines(text) else text
 
 
 def wordings_of(change: Change) -> list[str]:
@@ -193,8 +182,5 @@ class ChangedFile:
 
 def changed_file_histories(changes: Sequence[Fix]) -> list[ChangedFile]:
     """The most often changed first."""
-    by_path = defaultdict(list)
-    for change in changes:
-        for path in changed_files(change.entry):
-            by_path[path].append(change)
+    by_path = grouped((path, change) for change in changes for path in changed_files(change.entry))
     return sorted((ChangedFile(*pair) for pair in by_path.items()), key=lambda file: (-len(file.changes), file.path))

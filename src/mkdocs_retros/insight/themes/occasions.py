@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable
 from datetime import date, timedelta
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review
-from mkdocs_retros.link.order import NUMBER, folder_of
+from mkdocs_retros.link.series import NUMBER, folder_of
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.text.strings import has_digit
 from mkdocs_retros.text.vocabulary import has, normal, tables

@@ -1,22 +1,47 @@
-"""One recurring problem: its items, what they cost, and the sentences that give its verdict."""
+"""One recurring problem: its items, what they cost, and its verdict, which gives order in time and never cause."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from mkdocs_retros.insight.ledger import FrictionRecord, Review, retros_with
 from mkdocs_retros.insight.themes.fixes import Fix, day_made
-from mkdocs_retros.insight.themes.verdicts import Rate, Sequel, Verdict, VerdictKind, doubts, unsure_changes
 from mkdocs_retros.insight.trends import Period
 from mkdocs_retros.insight.wording import count, day
+from mkdocs_retros.link.issues.grouping import grouped
 from mkdocs_retros.model.entries import Cost
 from mkdocs_retros.parse.formats.retro.friction import gravity
 
 Origin = Literal["curated", "pinned", "suggested"]
 Trend = Literal["new", "rising"]
+VerdictKind = Literal["recurring", "holding", "too-early", "no-change"]
+# Silence counts as "holding" once so many sightings were to be expected.
+EXPECTED = 3
+# Two sightings in a row do not make a rate of 100%: it is taken over at least so many retros, where there are as many.
+SHORTEST_STRETCH = 5
 # A theme is rising when the period has it in so many retros, at so many times its earlier rate.
 FEWEST_RISING, RISE = 3, 2
+
+
+class Rate(NamedTuple):
+    """In how many retros of a stretch a problem was seen."""
+
+    seen: int = 0
+    retros: int = 0
+
+
+class Verdict(NamedTuple):
+    """What followed the latest change, for a firm theme."""
+
+    kind: VerdictKind
+    change: Fix | None = None
+    made: Review | None = None  # the retro by which that change had been made
+    before: Rate = Rate()  # from the first sighting to the change; with no change, to today
+    after: Rate = Rate()
+    returns: Sequence[FrictionRecord] = ()
+    last_day: str | None = None  # of the retros in which no fix was found
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,8 +67,8 @@ class Theme:
     declined_fixes: list[Fix]  # fixes that were proposed for it and not made, oldest first
     declined: str = ""  # why the team has decided not to fix it; empty if it has not
     trend: Trend | None = None  # of a firm theme, in the latest period
-    sequels: Mapping[Fix, Sequel]
-    verdict: Verdict | None  # None unless it is firm, and the retros can tell
+    sequels: Mapping[Review, Rate] = field(default_factory=dict)  # from each retro in `made` to the next, or to today
+    verdict: Verdict | None = None  # None unless it is firm, and the retros can tell
 
     @property
     def fixes(self) -> list[Fix]:
@@ -53,12 +78,19 @@ class Theme:
     @property
     def doubts(self) -> list[FrictionRecord]:
         """The items that may be returns, and so stand in the way of "holding" and "too early"."""
-        return doubts(self.sightings, self.made, self.lookalikes) if self.firm else []
+        latest = list(self.made.values())[-1] if self.made else None
+        if not (self.firm and latest and _has_place(latest)) or _after(self.sightings, latest):
+            return []
+        unordered = [item for item in self.sightings if item.review is not latest and not latest.is_after(item.review)]
+        return [*unordered, *_after(self.lookalikes, latest)]
 
     @property
     def unsure_changes(self) -> list[Fix]:
         """The changes that may be for it, and so stand in the way of "no fix found" and "came back"."""
-        return unsure_changes(self.sightings, self.made, self.rivals) if self.firm else []
+        if not (self.firm and self.sightings) or (self.made and not _after(self.sightings, self.made[self.fixes[-1]])):
+            return []
+        sighting = self.sightings[-1 if self.made else 0]
+        return [fix for fix, review in self.rivals.items() if not sighting.review.is_after(review)]
 
     @property
     def pinned(self) -> bool:
@@ -74,6 +106,85 @@ class Theme:
     def occasions(self) -> int:
         """On how many occasions it is known to have happened."""
         return retros_with(self.sightings)
+
+
+class Calendar:
+    """Counts the retros that came after one, without going through them all."""
+
+    def __init__(self, reviews: Sequence[Review]) -> None:
+        self._all = [review.order for review in reviews if _has_place(review)]
+        self.last_day = max((review.date for review in reviews if review.date), default=None)
+        self._series = grouped((position.series, position) for position in self._all if position.numbered)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def after(self, review: Review) -> int:
+        """How many retros are known to be later. One with no date has a place only in its own series."""
+        position = review.order
+        others = self._all if position.dated else self._series.get(position.series, [])
+        start = bisect_right(others, position)
+        if start < len(others) and not others[start].is_after(position):
+            start = bisect_right(others, position.day, key=lambda other: other.day)
+        return len(others) - start
+
+
+def judged(theme: Theme, calendar: Calendar) -> Theme:
+    """With its verdict. A piece of a problem can show that it came back, but not that it stopped or had no fix."""
+    verdict = _verdict(theme, calendar) if theme.firm and theme.sightings and not theme.unsure_changes else None
+    theme = replace(theme, sequels=_sequels(theme, calendar), verdict=verdict)
+    if theme.piece and not (verdict and verdict.kind == "recurring"):
+        return replace(theme, firm=False, verdict=None, trend=None)
+    return theme
+
+
+def _verdict(theme: Theme, calendar: Calendar) -> Verdict | None:
+    """None when the dates cannot tell, or only a reader can."""
+    items = theme.sightings
+    if not theme.made:
+        return Verdict("no-change", before=_rate_before(items, 0, calendar), last_day=calendar.last_day)
+    change, review = list(theme.made.items())[-1]
+    returns = _after(items, review)
+    earlier = [item for item in items if item.review is review or review.is_after(item.review)]
+    if not _has_place(review) or not (earlier or returns) or theme.doubts:
+        return None  # with doubts it is not early, since no number of further retros would settle it
+    after = Rate(retros_with(returns), calendar.after(review))
+    before = _rate_before(earlier, after.retros, calendar)
+    is_early = after.retros * before.seen < EXPECTED * before.retros
+    return Verdict(
+        "recurring" if returns else "too-early" if is_early else "holding", change, review, before, after, returns
+    )
+
+
+def _sequels(theme: Theme, calendar: Calendar) -> dict[Review, Rate]:
+    reviews = list(filter(_has_place, dict.fromkeys(theme.made.values())))
+    seen: list[set[Review]] = [set() for _ in reviews]
+    passed = 0
+    for item in theme.sightings:
+        while passed < len(reviews) and item.review.is_after(reviews[passed]):
+            passed += 1
+        if passed:
+            seen[passed - 1].add(item.review)
+    later = [*map(calendar.after, reviews), 0]
+    return {one: Rate(len(seen[n]), max(later[n] - later[n + 1], len(seen[n]))) for n, one in enumerate(reviews)}
+
+
+def _rate_before(items: Sequence[FrictionRecord], retros_after: int, calendar: Calendar) -> Rate:
+    """From the first sighting on. One sighting gives no rate of its own, so then all earlier retros count."""
+    seen = retros_with(items)
+    first = next((item.review for item in items if _has_place(item.review)), None)
+    retros = calendar.after(first) + 1 if first and seen > 1 else len(calendar)
+    shortest = min(SHORTEST_STRETCH, len(calendar) - retros_after)
+    return Rate(seen, max(retros - retros_after, shortest, seen))
+
+
+def _after(items: Sequence[FrictionRecord], review: Review) -> list[FrictionRecord]:
+    return [item for item in items if item.review.is_after(review)]
+
+
+def _has_place(review: Review) -> bool:
+    """Whether a date or a number says where it stands."""
+    return review.order.dated or review.order.numbered
 
 
 def trend_of(sightings: Sequence[FrictionRecord], period: Period, retros_before: int) -> Trend | None:
@@ -135,8 +246,6 @@ VERDICTS: dict[VerdictKind, str] = {
     "too-early": "Too early",
     "holding": "Holding",
 }
-COSTS = {"shipped": "shipped", "rework": "rework", "minor": "minor", None: "not stated"}
-REMOVED = "That change was later removed."
 
 
 def verdict_sentence(theme: Theme) -> str:
@@ -164,8 +273,9 @@ def verdict_evidence(theme: Theme) -> str:
 def sequel_sentence(theme: Theme, fix: Fix) -> str:
     """What followed one of a theme's changes. A loose theme has only whether it was removed."""
     sentences = []
-    if theme.firm and (sequel := theme.sequels.get(fix)):
-        sentences.append(_followed(sequel.rate, "since" if sequel.is_latest else "up to the next change"))
+    if theme.firm and (review := theme.made.get(fix)) and review in theme.sequels:
+        stretch = "since" if review is list(theme.sequels)[-1] else "up to the next change"
+        sentences.append(_followed(theme.sequels[review], stretch))
     if fix.entry.in_force is False:
         sentences.append("It was later removed.")
     return " ".join(sentences)
@@ -173,7 +283,7 @@ def sequel_sentence(theme: Theme, fix: Fix) -> str:
 
 def cost_phrase(items: Iterable[FrictionRecord]) -> str:
     """As "1 shipped, 3 rework, 2 not stated"."""
-    return ", ".join(f"{number:,} {COSTS[cost]}" for cost, number in cost_counts(items).items())
+    return ", ".join(f"{number:,} {cost or 'not stated'}" for cost, number in cost_counts(items).items())
 
 
 def _why_no_verdict(theme: Theme) -> str:
@@ -188,12 +298,10 @@ def _why_no_verdict(theme: Theme) -> str:
         return f"{change} may be for it, which a reader should check ({unsure[-1].citation})."
     made = f"{count(len(theme.fixes), 'change')} made"
     if theme.doubts:
-        return f"{made}. {_may_have_come_back(theme)}"
+        return (
+            f"{made}. It may have come back, in {count(len(theme.doubts), 'similar item')} that a reader should check."
+        )
     return f"{made}, but the dates do not show whether it came back."
-
-
-def _may_have_come_back(theme: Theme) -> str:
-    return f"It may have come back, in {count(len(theme.doubts), 'similar item')} that a reader should check."
 
 
 def _rates(verdict: Verdict, change: str) -> str:
@@ -214,7 +322,7 @@ def _remarks(theme: Theme, verdict: Verdict) -> list[str]:
         retros = retros_with(theme.declined_fixes)
         remarks.append(f"A fix was proposed and declined in {count(retros, 'retro')}.")
     if verdict.change and verdict.change.entry.in_force is False:
-        remarks.append(REMOVED)
+        remarks.append("That change was later removed.")
     return remarks
 
 

@@ -2,27 +2,27 @@
 
 import math
 import re
-from collections import Counter, defaultdict
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Container, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from markupsafe import Markup
 
-from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, is_generic_word, opening_of
-from mkdocs_retros.model.entries import Entry
-from mkdocs_retros.text.terms import FILE_ENDING, Word
+from mkdocs_retros.insight.themes.likeness import LONGEST_TEXT, MOST_REMEMBERED, generic_stems, opening_of, subject_of
+from mkdocs_retros.link.promises import REMARK
+from mkdocs_retros.text.strings import has_digit
+from mkdocs_retros.text.terms import FILE_ENDING, words
 from mkdocs_retros.text.vocabulary import any_of, tables
 
 SHORTEST, FULL_LENGTH, LONG, LONGEST = 25, 60, 130, 220
-# What a title keeps of its merit: for each word of code, for each that tells of one occasion, and for quoting someone.
-CODE_WORD, OCCASION_WORD, QUOTING = 0.9, 0.75, 0.7
+# What a title keeps of its merit for each word of code, and for each that tells of one occasion.
+CODE_WORD, OCCASION_WORD = 0.9, 0.75
 # What it gains when a change was made for its item, since the verdict is about that.
 ANSWERED = 1.25
 BRACKETS = ("()", "{}", "[]", "“”")
 # where an entry's first block ends
 BLOCK_END = re.compile(r"</p>|<(?:br|ul|ol|pre)\b")
-# "(see turn 12)", and not the brackets of "run()"
-ASIDE = re.compile(r" \((?:[^()]|\([^()]{0,80}\)){0,200}\)")
 # what stands before the problem: "❌ ", "[tooling] ", "During step 3, ", "Cycle 1: ", "W3-F3 — " and "2026-03-02 — "
 PREFACE = re.compile(
     r"(?i)^(?:[^\w\s]{1,3} |\[[^\]]{1,40}\] "
@@ -40,10 +40,6 @@ CLAUSE_END = re.compile(
 )
 # "src/queue.ts", "{ a }"
 CODE_MARK = re.compile(r"[/{}=<>|]|\w[._(]\w")
-# "#12", "[#12]", "3", "2/4"; not "MD053"
-NUMERAL = re.compile(r"\W*\d")
-# 'She said "use the other one, not this"', which tells of a reaction and not of the problem
-SPEECH = re.compile(r'["“](?:[^"“” ]{1,40} ){4,40}[^"“” ]{1,40}["”]')
 Stems = tuple[str, ...]
 
 LONGEST_PHRASE = 4
@@ -56,12 +52,9 @@ WORTH_ADDING = 0.4
 LEAST_COVERAGE = 0.3
 # what makes "MD053", "oldText" or "vi.fn" a code term
 CODE_LIKE = re.compile(r"[\d_.]|\w[A-Z]")
-# the gap in "link reference" or "link-reference"
-WORD_GAP = re.compile("[ -]")
 
 
-@dataclass(frozen=True)
-class Headline:
+class Headline(NamedTuple):
     """The opening sentence of a theme's most typical item, and the whole phrase of it that names the problem."""
 
     item: int
@@ -69,10 +62,10 @@ class Headline:
     short: str  # empty when no item has such a phrase that is short enough
 
 
-def first_block(entry: Entry) -> str:
+@lru_cache(maxsize=MOST_REMEMBERED)
+def first_block(html: str, text: str) -> str:
     """An entry's heading or first paragraph. In its `text`, a heading runs on into what follows."""
-    html = BLOCK_END.split(entry.html, maxsplit=1)[0]
-    return (Markup(html).striptags() or entry.text)[:LONGEST_TEXT]
+    return (Markup(BLOCK_END.split(html, maxsplit=1)[0]).striptags() or text)[:LONGEST_TEXT]
 
 
 def headline(texts: Mapping[int, str], likeness: Callable[[str], float], answered: Container[int] = ()) -> Headline:
@@ -88,25 +81,26 @@ def headline(texts: Mapping[int, str], likeness: Callable[[str], float], answere
     return max(candidates, key=merit, default=Headline(*next(iter(openings.items())), ""))
 
 
-def _phrases(sentence: str) -> Iterator[str]:
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _phrases(sentence: str) -> list[str]:
     """A sentence without its asides, up to each place where it can end. None is cut within a clause."""
-    bare = PREFACE.sub("", ASIDE.sub("", sentence)).rstrip(".。:; ")
-    for end in (len(bare), *(found.start() for found in CLAUSE_END.finditer(bare, SHORTEST))):
-        if 0 < end <= LONGEST and _is_balanced(bare[:end]):
-            yield TALLY.sub("", bare[:end].rstrip(","))
+    bare = PREFACE.sub("", REMARK.sub("", sentence)).rstrip(".。:; ")
+    ends = (len(bare), *(found.start() for found in CLAUSE_END.finditer(bare, SHORTEST)))
+    return [TALLY.sub("", bare[:end].rstrip(",")) for end in ends if 0 < end <= LONGEST and _is_balanced(bare[:end])]
 
 
 def _is_balanced(text: str) -> bool:
     return text.count('"') % 2 == 0 and all(text.count(pair[0]) == text.count(pair[1]) for pair in BRACKETS)
 
 
+@lru_cache(maxsize=MOST_REMEMBERED)
 def _readability(title: str) -> float:
-    known, words = tables()["title"], title.lower().split()
+    known, parts = tables()["title"], title.lower().split()
     particular = {*known["occasion"], *known["counts"], *known["repeats"]}
-    ease = CODE_WORD ** sum(bool(CODE_MARK.search(word)) for word in words)
-    ease *= OCCASION_WORD ** sum(word.strip(",:") in particular or bool(NUMERAL.match(word)) for word in words)
-    if SPEECH.search(title):
-        ease *= QUOTING
+    ease = CODE_WORD ** sum(bool(CODE_MARK.search(word)) for word in parts)
+    marks = [word.lstrip("#[(~")[:1] for word in parts]  # of a number, or of what someone said
+    ease *= OCCASION_WORD ** sum(word.strip(",:") in particular for word in parts)
+    ease *= OCCASION_WORD ** sum(mark.isdigit() or mark in ('"', "“") for mark in marks)
     return ease * math.sqrt(min(len(title) / FULL_LENGTH, 1))
 
 
@@ -118,64 +112,51 @@ def capitalised(text: str, html: str) -> str:
     return text[0].upper() + text[1:]
 
 
-@dataclass(frozen=True)
-class Phrase:
+class Phrase(NamedTuple):
     """A run of words that several items of a group have."""
 
     stems: Stems
     written: str
     coverage: float  # the share of the group's items that have it
-    precision: float  # the share of all items with its words that are in the group
-    finds: frozenset[int]  # the items that a search for it is likely to find
-
-    @property
-    def score(self) -> float:
-        """How telling it is."""
-        bonus = CODE_BONUS if CODE_LIKE.search(self.written) else 1.0
-        return self.coverage * math.sqrt(self.precision) * LENGTH_BONUS[len(self.stems)] * bonus
+    score: float  # how telling it is
+    finds: set[int]  # the items that a search for it is likely to find
 
 
-def shared_phrases(group: Mapping[int, Sequence[Word]], holders: Mapping[str, set[int]], language: str) -> list[Phrase]:
+def shared_phrases(group: Mapping[int, str], holders: Mapping[str, list[int]], language: str) -> list[Phrase]:
     """The phrases in two or more of a group's items, the most telling first. `holders` has the items of each stem."""
-    spellings: defaultdict[Stems, dict[int, str]] = defaultdict(dict)
-    for index, words in group.items():
-        for run in _runs(words, language):
-            spellings[tuple(word.stem for word in run)].setdefault(index, _written(run))
-    common = [stems for stems in spellings if len(spellings[stems]) > 1]
-    common.sort(key=lambda stems: -len(spellings[stems]) * LENGTH_BONUS[len(stems)])
+    runs = {index: _runs(text, language) for index, text in group.items()}
+    uses = Counter(stems for own in runs.values() for stems in own)
+    common = sorted((stems for stems in uses if uses[stems] > 1), key=lambda s: -uses[s] * LENGTH_BONUS[len(s)])
     phrases = []
     for stems in common[:MOST_CANDIDATES]:
-        ways = Counter(spellings[stems].values())
-        if _is_numbered(ways):
-            continue
-        everywhere = set.intersection(*sorted((holders[stem] for stem in stems), key=len))
-        inside = sum(index in everywhere for index in group)
-        finds = frozenset((everywhere - group.keys()) | spellings[stems].keys())
-        coverage = len(spellings[stems]) / len(group)
-        phrases.append(Phrase(stems, ways.most_common(1)[0][0], coverage, inside / max(len(everywhere), 1), finds))
+        spellings = {index: own[stems] for index, own in runs.items() if stems in own}
+        ways = list(spellings.values())
+        if len(set(ways)) > 2 and all(map(has_digit, ways)):
+            continue  # like "WP01": one of many, and no name for them all
+        everywhere = set(holders[stems[0]]).intersection(*(holders[stem] for stem in stems[1:]))
+        written, coverage = max(ways, key=ways.count), len(ways) / len(group)
+        precision = len(everywhere & group.keys()) / max(len(everywhere), 1)
+        bonus = CODE_BONUS if CODE_LIKE.search(written) else 1.0
+        score = coverage * math.sqrt(precision) * LENGTH_BONUS[len(stems)] * bonus
+        phrases.append(Phrase(stems, written, coverage, score, everywhere.difference(group).union(spellings)))
     return sorted(phrases, key=lambda phrase: (-phrase.score, phrase.stems))
 
 
-def _runs(words: Sequence[Word], language: str) -> Iterator[Sequence[Word]]:
-    """Runs of joined words. A word that says nothing alone may only end a pair: the "calls" of "Edit calls"."""
-    start = 0
-    for end, word in enumerate(words, 1):
-        if word.joint is None:
-            start = end - 1
-        longest = 2 if is_generic_word(word.stem, language) else LONGEST_PHRASE
-        for first in range(max(start, end - longest), end):
-            if not is_generic_word(words[first].stem, language):
-                yield words[first:end]
-
-
-def _written(run: Sequence[Word]) -> str:
-    # Pairs of Japanese or Chinese characters overlap, and have no joint.
-    return run[0].written + "".join(word.joint + word.written if word.joint else word.written[1:] for word in run[1:])
-
-
-def _is_numbered(ways: Mapping[str, int]) -> bool:
-    """Whether it is like "WP01": one of many, and no name for them all."""
-    return len(ways) > 2 and all(any(char.isdigit() for char in way) for way in ways)
+@lru_cache(maxsize=MOST_REMEMBERED)
+def _runs(text: str, language: str) -> dict[Stems, str]:
+    """Runs of joined words, as first written. A generic word may only end a pair: the "calls" of "Edit calls"."""
+    generic, runs = generic_stems(language), dict[Stems, str]()
+    ending: list[tuple[Stems, str]] = []  # the runs that end at the last word
+    for word in words(subject_of(text), language):
+        # Pairs of Japanese or Chinese characters overlap, and have an empty joint.
+        more = word.joint + word.written if word.joint else word.written[1:]
+        joined = ending if word.joint is not None else []
+        ending = [((*stems, word.stem), written + more) for stems, written in joined if len(stems) < LONGEST_PHRASE]
+        ending += [] if word.stem in generic else [((word.stem,), word.written)]
+        for stems, written in ending:
+            if len(stems) <= 2 or word.stem not in generic:
+                runs.setdefault(stems, written)
+    return runs
 
 
 def keywords_from(phrases: Sequence[Phrase]) -> str:
@@ -190,12 +171,12 @@ def keywords_from(phrases: Sequence[Phrase]) -> str:
     return ", ".join(phrase.written for phrase in chosen)
 
 
-def pattern_from(phrases: Sequence[Phrase], members: frozenset[int]) -> str:
+def pattern_from(phrases: Sequence[Phrase], members: set[int]) -> str:
     """A regular expression that finds most of a group's items and few others, for pinning it."""
     chosen: list[Phrase] = []
-    found: frozenset[int] = frozenset()
+    found: set[int] = set()
 
-    def fit(items: frozenset[int]) -> float:
+    def fit(items: set[int]) -> float:
         return len(items & members) / (len(items) + len(members))
 
     while len(chosen) < MOST_PHRASES:
@@ -208,5 +189,5 @@ def pattern_from(phrases: Sequence[Phrase], members: frozenset[int]) -> str:
 
 
 def _as_pattern(written: str) -> str:
-    pattern = "[ -]".join(map(re.escape, WORD_GAP.split(written)))
+    pattern = "[ -]".join(map(re.escape, written.replace("-", " ").split(" ")))
     return rf"\b{pattern}" if written[0].isascii() else pattern

@@ -8,13 +8,12 @@ from itertools import pairwise
 from urllib.parse import urlsplit
 
 from mkdocs_retros.collect.git.log import ISSUE, LoggedCommit
-from mkdocs_retros.link.issues.grouping import package_folder
+from mkdocs_retros.link.issues.grouping import grouped, package_folder
 from mkdocs_retros.link.issues.times import BULK_RETROS, Clock, is_near
 from mkdocs_retros.link.issues.trackers import has_plain_number
 from mkdocs_retros.link.repository import Files
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import CommitBasis, Issue
-from mkdocs_retros.parse.changelog import SHORT_HASH
 
 # "057-retry-the-sync", "retry-the-sync-01KQ6YEG": may be a mission's folder
 SLUG = re.compile(r"\w+(?:-\w+)+")
@@ -32,10 +31,8 @@ class CommitFinder:
     ) -> None:
         self._files, self._log, self._clock = files, files.history.log, clock
         self._documents, self._issues, self._reused = documents, issues, reused
-        self._by_name = defaultdict(list)  # by "12", "PAY-12", "acme/shop#12" or a mission's folder
-        for issue in issues:
-            for name in self._names_of(issue):
-                self._by_name[name].append(issue)
+        # by "12", "PAY-12", "acme/shop#12" or a mission's folder
+        self._by_name = grouped((name, issue) for issue in issues for name in self._names_of(issue))
         self._projects = {issue.number.partition("-")[0] for issue in issues if issue.number}
         self._has_missions = not all(issue.number for issue in issues)
         self._homes = {issue.key: tuple({package_folder(path) for path in issue.documents} - {""}) for issue in issues}
@@ -143,14 +140,12 @@ class CommitFinder:
 
     def _cited(self) -> Iterator[Claim]:
         """A retro also cites causes and precedents, so only its authors' commits of its own time and package count."""
-        by_hash = {commit.sha[:SHORT_HASH]: commit for commit in self._log.commits}
         citing: defaultdict[LoggedCommit, list[Issue]] = defaultdict(list)
         for issue in self._issues:
             hashes = {sha for path in issue.documents for sha in self._documents[path].body.hashes}
             own = self._oldest_first(issue.key) if hashes else []
-            for sha in hashes:
-                commit = by_hash.get(sha[:SHORT_HASH])
-                if not (commit and commit.sha.startswith(sha) and commit.author in {each.author for each in own}):
+            for commit in filter(None, map(self._files.cited, hashes)):
+                if all(commit.author != each.author for each in own):
                     continue
                 # Where the retro's commit is all that there is, the work came before it.
                 has_begun = own[0].at <= commit.at or (len(own) == 1 and is_near(commit.at, own[0].at))

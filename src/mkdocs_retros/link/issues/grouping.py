@@ -2,43 +2,51 @@
 
 import posixpath
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from datetime import date, timedelta
 from functools import partial
 from itertools import chain
+from typing import NamedTuple, TypeVar
 
 from mkdocs_retros.diagnostics import diagnose, quoted
 from mkdocs_retros.link.issues.trackers import Trackers
+from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Diagnostic, Document
-from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.issue import Issue, TrackedIssue
 from mkdocs_retros.settings import slug
+from mkdocs_retros.text.vocabulary import has, tables
+
+K = TypeVar("K")
+V = TypeVar("V")
 
 # the "Retro: #337 — " of "Retro: #337 — Dissolve the runtime", or "Implementation Plan: "
 LEAD_IN = re.compile(
     r"(?i)(?:(?:retro(?:spective)?|(?:implementation )?plan|tasks)(?: ?[:—–] ?| - |(?P<serial> (?=#))))?"
     r"(?:(?:issues? )?(?:(?:#\d+|(?-i:[A-Z]{2,10})-\d+)(?:,? and |, | & |[–/+])?)+(?: ?[:—–] ?| - | ))?"
 )
+# An issue may be filed a little after its work, and clocks differ.
+FILED_LATE = timedelta(days=7)
 STORY_ORDER = {"roadmap": 0, "plan": 1, "retro": 2}
 
 
-def subject(title: str) -> str:
-    """What a document is about. "Retro #6" stays whole, as "#6" alone would pass for an issue."""
+def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
+    """The values of each key, in their order."""
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return dict(groups)
+
+
+def subject(title: str, *, of_an_issue: bool = False) -> str:
+    """What a document is about. "Retro #6" stays whole, as "#6" alone would pass for an issue, unless it is one."""
     found = LEAD_IN.match(title)
-    if found is None or found["serial"] or title.startswith("#", found.end()):
+    if found is None or (found["serial"] and not of_an_issue) or title.startswith("#", found.end()):
         return title
     return title[found.end() :] or title
 
 
-def _issue_subject(title: str) -> str:
-    """The same for a document of an issue, whose number is shown beside it."""
-    found = LEAD_IN.match(title)
-    rest = title[found.end() :] if found else title
-    return title if not rest or rest.startswith("#") else rest
-
-
-@dataclass(frozen=True)
-class Joined:
+class Joined(NamedTuple):
     """The issues, and the tracker that each document's bare numbers belong to."""
 
     issues: list[Issue]
@@ -46,18 +54,22 @@ class Joined:
     diagnostics: list[Diagnostic]
 
 
-def join(documents: Sequence[Document], trackers: Trackers) -> Joined:
+def join(documents: Mapping[str, Document], trackers: Trackers) -> Joined:
     """Documents with one number in one tracker are an issue, as are those in one mission's folder."""
-    tracker_of = _tracker_of_each(documents, trackers)
+    tracker_of = _tracker_of_each(documents.values(), trackers)
     issues: list[Issue] = []
     diagnostics: list[Diagnostic] = []
-    for number, by_tracker in _by_number(documents, trackers, tracker_of).items():
+    for number, by_tracker in _by_number(documents.values(), trackers, tracker_of).items():
         # Only the own tracker may have had a number more than once.
         groups = [(name, group) for name, some in by_tracker.items() for group in ([some] if name else _apart(some))]
         unsettled = [group for name, group in groups if name is None]
-        issues += _numbered(number, groups, len(unsettled), trackers)
+        numbered = list(_numbered(number, groups, len(unsettled), trackers))
+        if tracked := trackers.saved.get(number):
+            rightful = _rightful([issue for issue in numbered if issue.tracker is None], tracked, documents)
+            numbered = [with_state(issue, tracked) if issue is rightful else issue for issue in numbered]
+        issues += numbered
         diagnostics += [_collision(number, group[0], unsettled[0][0]) for group in unsettled[1:]]
-    return Joined(list(_with_unique_keys([*issues, *_missions(documents)])), tracker_of, diagnostics)
+    return Joined(list(_with_unique_keys([*issues, *_missions(documents.values())])), tracker_of, diagnostics)
 
 
 def retros_of(issue: Issue, documents: Mapping[str, Document]) -> list[Document]:
@@ -70,7 +82,7 @@ def is_about_an_issue(document: Document) -> bool:
     return bool(document.issues or document.mission)
 
 
-def _tracker_of_each(documents: Sequence[Document], trackers: Trackers) -> dict[str, str | None]:
+def _tracker_of_each(documents: Collection[Document], trackers: Trackers) -> dict[str, str | None]:
     """A plan seldom has a date, so it borrows that of the retro of the same issue and name."""
     retros = (document for document in documents if document.kind == "retro")
     dates = {(retro.issue, _name(retro)): retro.date for retro in retros if retro.issue and retro.date}
@@ -78,7 +90,7 @@ def _tracker_of_each(documents: Sequence[Document], trackers: Trackers) -> dict[
 
 
 def _by_number(
-    documents: Sequence[Document], trackers: Trackers, tracker_of: Mapping[str, str | None]
+    documents: Collection[Document], trackers: Trackers, tracker_of: Mapping[str, str | None]
 ) -> Mapping[str, Mapping[str | None, list[Document]]]:
     """By number and then by tracker, which a document's own link to the issue overrules."""
     numbered: defaultdict[str, defaultdict[str | None, list[Document]]] = defaultdict(lambda: defaultdict(list))
@@ -102,12 +114,10 @@ def _numbered(
         yield replace(_issue(key, number, group), tracker=name, tracker_url=url)
 
 
-def _missions(documents: Sequence[Document]) -> list[Issue]:
-    by_folder = defaultdict(list)
-    for document in documents:
-        if document.mission:
-            by_folder[document.mission.folder].append(document)
-    return [_issue(_mission_key(folder), None, group) for folder, group in by_folder.items()]
+def _missions(documents: Collection[Document]) -> Iterator[Issue]:
+    for folder, group in grouped((one.mission.folder, one) for one in documents if one.mission).items():
+        key = slug(posixpath.basename(folder), 100)
+        yield _issue(key if any(map(str.isalpha, key)) else f"mission-{key}", None, group)
 
 
 def package_folder(path: str) -> str:
@@ -150,27 +160,18 @@ def _distinction(tracker: str | None, group: list[Document], unsettled: int) -> 
     return slug(_name(group[0]).lstrip("0123456789-")) or slug(group[0].issue_title or "") or "issue"
 
 
-def _mission_key(folder: str) -> str:
-    key = slug(posixpath.basename(folder), 100)
-    return key if any(char.isalpha() for char in key) else f"mission-{key}"
-
-
 def _issue(key: str, number: str | None, group: list[Document]) -> Issue:
-    story = sorted(group, key=_story_order)
+    story = sorted(group, key=lambda d: (STORY_ORDER[d.kind], is_task_list(d), d.date or "", d.path))
     own = sorted(story, key=lambda document: (len(document.issues) > 1, document.kind == "roadmap"))
     named = (d.issue_title or (d.mission and d.mission.name) for d in own if len(d.issues) == len(own[0].issues))
     return Issue(
         key=key,
         number=number,
-        title=(next(filter(None, named), None) or _issue_subject(own[0].title)).replace("`", ""),
+        title=(next(filter(None, named), None) or subject(own[0].title, of_an_issue=True)).replace("`", ""),
         documents=tuple(document.path for document in story),
         package=next((document.package for document in reversed(story) if document.package), None),
         date=_date(story),
     )
-
-
-def _story_order(document: Document) -> tuple[int, bool, str, str]:
-    return STORY_ORDER[document.kind], is_task_list(document), document.date or "", document.path
 
 
 def is_task_list(document: Document) -> bool:
@@ -195,9 +196,47 @@ def _collision(number: str, document: Document, first: Document) -> Diagnostic:
     return diagnose(document.path, 1, "issue-collision", cause)
 
 
-def _with_unique_keys(issues: list[Issue]) -> Iterable[Issue]:
-    seen: defaultdict[str, int] = defaultdict(int)
+def _with_unique_keys(issues: list[Issue]) -> Iterator[Issue]:
+    seen: Counter[str] = Counter()
     for issue in issues:
-        seen[issue.key.lower()] += 1
-        count = seen[issue.key.lower()]
-        yield issue if count == 1 else replace(issue, key=f"{issue.key}_{count}")
+        seen[key := issue.key.lower()] += 1
+        yield issue if seen[key] == 1 else replace(issue, key=f"{issue.key}_{seen[key]}")
+
+
+def _rightful(claimants: Sequence[Issue], tracked: TrackedIssue, documents: Mapping[str, Document]) -> Issue | None:
+    """Where packages once had trackers of their own, a number alone does not say which issue is in the list."""
+    namesakes = [issue for issue in claimants if tracked.title and slug(issue.title, 400) == slug(tracked.title, 400)]
+    possible = namesakes or [issue for issue in claimants if not _ended_before(issue, tracked, documents)]
+    return possible[0] if len(possible) == 1 else None
+
+
+def _ended_before(issue: Issue, tracked: TrackedIssue, documents: Mapping[str, Document]) -> bool:
+    if not (issue.date and tracked.opened_at and retros_of(issue, documents)):
+        return False
+    return issue.date < (date.fromisoformat(tracked.opened_at[:10]) - FILED_LATE).isoformat()
+
+
+def with_state(issue: Issue, tracked: TrackedIssue) -> Issue:
+    """The issue as the tracker has it."""
+    title = tracked.title.replace("`", "") or issue.title
+    return replace(issue, title=title, state=tracked.state, opened_at=tracked.opened_at, closed_at=tracked.closed_at)
+
+
+def final_retro(issue: Issue, documents: Mapping[str, Document]) -> tuple[Document, int] | None:
+    """The retro and the index of the stage that close an issue. None when any of its retros takes the work back."""
+    retros = retros_of(issue, documents)
+    if any(_takes_back(text) for retro in retros for _, _, text in retro.body.sections):
+        return None
+    # A stage that was only just started, with nothing in it yet, closes nothing.
+    finals = [
+        (retro, index)
+        for retro in retros
+        for index, stage in enumerate(retro.stages)
+        if has(stage.name, "closing", "stage") and (stage.reviewed or (stage.heading and stage.summary))
+    ]
+    return finals[-1] if finals else None
+
+
+def _takes_back(text: str) -> bool:
+    lowered = f". {text.lower()}"  # so that ". reverted" finds the first sentence too
+    return any(phrase in lowered for phrase in tables()["closing"]["undone"])

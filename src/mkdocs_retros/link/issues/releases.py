@@ -7,11 +7,11 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from mkdocs_retros.collect.git.history import History
 from mkdocs_retros.collect.git.log import PROSE_ENDINGS, LoggedCommit
 from mkdocs_retros.link.issues.grouping import package_folder, retros_of
 from mkdocs_retros.link.issues.times import Clock, is_near
 from mkdocs_retros.link.issues.trackers import has_plain_number
+from mkdocs_retros.link.repository import Files
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Place
 from mkdocs_retros.model.issue import Issue, Release
@@ -29,28 +29,22 @@ STATED = re.compile(
     rf"(?i)\b(?:{any_of('releasing', 'verbs')}) (?:(?:{any_of('releasing', 'links')}) ){{0,4}}"
     r"(?:[\w@/-]{1,80}?[ @-])?v?(?P<version>\d{1,4}\.\d{1,6}\.\d{1,6}(?:-[a-z]\w*(?:\.\d+)?)?)\b(?! ?(?:→|->))"
 )
-# "docs(retro): notes for #12", where a squashed "Retry the sync (#12)" has both the work and its retro
-ABOUT_RETRO = re.compile(r"(?i)\bretro(?:s|spectives?)?\b")
 # the "docs(retro): " and " (#12)" around what a changelog repeats of a subject
 SUBJECT_FRAME = re.compile(r"^\w{1,20}(?:\([^()]{0,60}\))?!?: | \(#[^()]{0,60}\)$")
 NOT_YET = "~"  # sorts after every time
 
 Commits = Sequence[LoggedCommit]
+Changelogs = Mapping[str, Changelog]  # by path
 
 
 class ReleaseFinder:
     """Looks in the changelog and the tags of an issue's own package, and in those of the whole repository."""
 
     def __init__(
-        self,
-        changelogs: Mapping[str, Changelog],
-        history: History,
-        documents: Mapping[str, Document],
-        clock: Clock,
-        reused: float,
+        self, files: Files, clock: Clock, documents: Mapping[str, Document], reused: float, changelogs: Changelogs
     ) -> None:
-        self._changelogs, self._history, self._documents, self._reused = changelogs, history, documents, reused
-        self._log, self._clock = history.log, clock
+        self._files, self._history, self._log, self._clock = files, files.history, files.history.log, clock
+        self._changelogs, self._documents, self._reused = changelogs, documents, reused
         self._homes = {path: _home_of(path) for path in changelogs}
 
     def release(self, issue: Issue, commits: Commits) -> Release | None:
@@ -62,11 +56,10 @@ class ReleaseFinder:
         return self._in_changelogs(issue, commits, work) or self._in_tags(issue, work) or _stated(retros)
 
     def _before_review(self, retros: Sequence[Document], commits: Commits) -> Commits:
-        """The commits of the work that a retro looks back on, without the retro's own and later afterthoughts."""
+        """The commits of the work that a retro looks back on, without later afterthoughts."""
         stages = (pair for retro in retros for pair in zip(retro.stages, self._clock.stages(retro), strict=True))
         end = max((commit.at if commit else NOT_YET for stage, commit in stages if stage.reviewed), default=NOT_YET)
-        files = {self._history.place_of(retro.path) for retro in retros}
-        return [c for c in commits if c.at <= end and (files.isdisjoint(c.files) or not ABOUT_RETRO.search(c.subject))]
+        return [commit for commit in commits if commit.at <= end]
 
     def _work(self, issue: Issue, commits: Commits) -> Commits:
         """A release that holds only an issue's plan or retro, or its mission's folder, does not have its work yet."""
@@ -124,12 +117,11 @@ class ReleaseFinder:
     @cached_property
     def _entry_of_batch(self) -> dict[tuple[str, int], ChangelogEntry]:
         """By changelog and batch: an entry for one of its commits, if all that are listed are in one version."""
-        places = {commit.sha[:SHORT_HASH]: commit.place for commit in self._log.commits}
         versions: defaultdict[tuple[str, int], dict[int, ChangelogEntry]] = defaultdict(dict)
         for path, changelog in self._changelogs.items():
             edits = self._edits(path)
             for sha, entry in changelog.by_hash.items():
-                if sha in places and 0 < (batch := bisect(edits, places[sha])) < len(edits):
+                if (commit := self._files.cited(sha)) and 0 < (batch := bisect(edits, commit.place)) < len(edits):
                     versions[path, batch][entry.version] = entry
         return {key: min(entries.values()) for key, entries in versions.items() if len(entries) == 1}
 
@@ -160,8 +152,7 @@ class ReleaseFinder:
     @cached_property
     def _first_tags(self) -> dict[str, dict[int, tuple[LoggedCommit, str]]]:
         """By package, where "" is the whole repository: for each commit, the first version tag that has it."""
-        by_sha = {commit.sha: commit for commit in self._log.commits}
-        tags = [(by_sha[sha], name) for name, sha in self._history.tags.items() if sha in by_sha]
+        tags = [(commit, name) for name, sha in self._history.tags.items() if (commit := self._files.cited(sha))]
         families: dict[str, dict[int, tuple[LoggedCommit, str]]] = {}
         # Of two tags on one commit, "v1.4.0" says more than "v1.4" and than "v1.4.0-rc.1".
         for tag in sorted(tags, key=lambda tag: (tag[0].place, sum(map(str.isalpha, tag[1])), -len(tag[1]), tag[1])):

@@ -3,11 +3,11 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 
 from mkdocs_retros.link.repository import Repository
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.model.issue import Issue, TrackedIssue
 from mkdocs_retros.settings import Settings, matcher
 
 # Fewer shared numbers than this share are slips, such as two titles for one issue.
@@ -16,10 +16,8 @@ LEAST_SHARED = 0.05
 CLEAR_RUN = 10
 # "https://github.com/acme/shop/issues/12", "https://acme.atlassian.net/browse/PAY-12"
 ISSUE_URL = re.compile(r"(https?://[^\s{}]+/(?:issues?|browse|work_items)/)(?:\d+|[A-Z][A-Z0-9]+-\d+)/?")
-# a tracker that knows keys and no bare numbers
-KEYS_ONLY = re.compile(r"/browse/|linear\.app|youtrack")
-# "https://gitlab.example.com/…": a tracker that knows bare numbers and no keys
-NUMBERS_ONLY = re.compile(r"github|gitlab")
+# What the address of a tracker has that knows keys and no bare numbers, and of one that knows only numbers.
+KEYS_ONLY, NUMBERS_ONLY = ("/browse/", "linear.app", "youtrack"), ("github", "gitlab")
 
 
 def highest_reused(issues: Iterable[Issue]) -> float:
@@ -53,21 +51,22 @@ def _canonical(url: str) -> str:
 class Trackers:
     """The trackers that the options name, and the own one, whose address may come from the documents' links."""
 
-    def __init__(self, settings: Settings, repository: Repository | None, documents: Sequence[Document]) -> None:
-        self._repository = repository.issue_url if repository else None
+    def __init__(
+        self,
+        settings: Settings,
+        web: Repository | None,
+        documents: Iterable[Document],
+        saved: Mapping[str, TrackedIssue],
+    ) -> None:
+        self.saved = saved  # the own tracker's list of issues, by number
+        self._repository = web.issue_url if web else None
         self._scopes = [(tracker, matcher(tracker.paths)) for tracker in settings.trackers]
-        self._templates: dict[str | None, str | None] = {}
-        self._forms: list[tuple[str | None, re.Pattern[str]]] = []
-        for name, url in {tracker.name: tracker.url for tracker in settings.trackers}.items():
-            self._add(name, url)
-        self._add(None, settings.issue_url or self._repository or self._most_linked(documents))
+        self._templates: dict[str | None, str | None] = {tracker.name: tracker.url for tracker in settings.trackers}
+        self._forms = [(name, _form(url)) for name, url in self._templates.items() if url]
+        self._templates[None] = own = settings.issue_url or self._repository or self._most_linked(documents)
+        self._forms += [(None, _form(own))] if own else []
 
-    def _add(self, name: str | None, template: str | None) -> None:
-        self._templates[name] = template
-        if template is not None:
-            self._forms.append((name, _form(template)))
-
-    def _most_linked(self, documents: Sequence[Document]) -> str | None:
+    def _most_linked(self, documents: Iterable[Document]) -> str | None:
         """The tracker that the documents link to most, of those that the options do not name."""
         urls = (url for document in documents for _, url in document.body.issue_urls)
         defined = Counter(found[1] + "{issue}" for found in map(ISSUE_URL.fullmatch, urls) if found)
@@ -84,20 +83,23 @@ class Trackers:
     def issue_at(self, url: str) -> tuple[str | None, str] | None:
         """The tracker and the issue that a URL names."""
         canonical = _canonical(url)
-        return next(
-            ((name, found[1].upper()) for name, form in self._forms if (found := form.fullmatch(canonical))), None
-        )
+        named = ((name, found[1].upper()) for name, form in self._forms if (found := form.fullmatch(canonical)))
+        return next(named, None)
 
     def url(self, tracker: str | None, issue: str) -> str | None:
         """An issue's page in a tracker, or in another one if that has no issues of this form."""
         template = self._templates[tracker]
-        if issue.isdecimal() and template and KEYS_ONLY.search(template):
+        if issue.isdecimal() and _has_any(template, KEYS_ONLY):
             template = self._repository
-        elif not issue.isdecimal() and template and NUMBERS_ONLY.search(template):
-            template = next((other for other in self._templates.values() if other and KEYS_ONLY.search(other)), None)
+        elif not issue.isdecimal() and _has_any(template, NUMBERS_ONLY):
+            template = next((other for other in self._templates.values() if _has_any(other, KEYS_ONLY)), None)
         return template and template.replace("{issue}", issue)
 
 
 def _form(template: str) -> re.Pattern[str]:
     before, _, after = _canonical(template).partition("{issue}")
     return re.compile(rf"{re.escape(before)}(\d+|[a-z][a-z0-9]+-\d+){re.escape(after)}(?:\?.*)?")
+
+
+def _has_any(url: str | None, signs: Iterable[str]) -> bool:
+    return any(sign in (url or "") for sign in signs)

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from mkdocs_retros.insight.comparison import trend
-from mkdocs_retros.insight.incidents.archive import Archive
+from mkdocs_retros.insight.incidents import Archive
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
 from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
 from mkdocs_retros.insight.stages import Stages

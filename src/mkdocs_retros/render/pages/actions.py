@@ -7,7 +7,7 @@ from mkdocs_retros.insight.agenda import Agenda, Raised, is_a_meeting
 from mkdocs_retros.insight.follow_through import STANDING_NAMES, STANDINGS, Promise, Standing, follow_through
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.wording import count, day, number, shorten
-from mkdocs_retros.link.actions.fates import SETTLED
+from mkdocs_retros.link.fates import SETTLED
 from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.render.context import Site, Table, Values
 from mkdocs_retros.render.output import Asset, Page

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from mkdocs_retros.collect.privacy.visibility import Level
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.wording import number
-from mkdocs_retros.link.corpus import natural
+from mkdocs_retros.link.series import natural
 from mkdocs_retros.model.body import Heading, fill_slots
 from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.render.addresses import ROOT

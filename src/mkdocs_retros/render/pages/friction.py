@@ -8,7 +8,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from mkdocs_retros.insight.comparison import Trend, compare_costs, tells_costs
-from mkdocs_retros.insight.incidents.archive import middle
+from mkdocs_retros.insight.incidents import middle
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, is_costly, newest_first, retros_with
 from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.trends import FEWEST_TO_COMPARE, Period, all_time, latest_period, previous_period

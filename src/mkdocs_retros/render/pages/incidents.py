@@ -3,9 +3,15 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from mkdocs_retros.insight.follow_through import FollowThrough, follow_through
-from mkdocs_retros.insight.incidents.archive import Archive, RecurringCause, middle
-from mkdocs_retros.insight.incidents.occurrences import Occurrence
-from mkdocs_retros.insight.incidents.repeats import Recurrence, Repeat, unkept
+from mkdocs_retros.insight.incidents import (
+    Archive,
+    Occurrence,
+    Recurrence,
+    RecurringCause,
+    Repeat,
+    middle,
+    unkept,
+)
 from mkdocs_retros.insight.trends import History, all_time, history
 from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.model.body import Heading

@@ -9,7 +9,8 @@ from functools import partial
 from mkdocs_retros.insight.lookup.related import Related
 from mkdocs_retros.insight.story import story_of
 from mkdocs_retros.insight.wording import full_name, number
-from mkdocs_retros.link.corpus import issue_keys, natural
+from mkdocs_retros.link.corpus import issue_keys
+from mkdocs_retros.link.series import natural
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.issue import Issue

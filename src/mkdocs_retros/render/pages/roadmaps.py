@@ -7,7 +7,8 @@ from typing import Any
 from mkdocs_retros.insight.lookup.related import Related
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.wording import cited, count, shorten
-from mkdocs_retros.link.corpus import issue_keys, natural
+from mkdocs_retros.link.corpus import issue_keys
+from mkdocs_retros.link.series import natural
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.roadmap import Step

@@ -7,8 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mkdocs_retros.insight.ledger import FrictionRecord
-from mkdocs_retros.insight.rules.audit import Audit, AuditedRule
-from mkdocs_retros.insight.rules.budget import words_by_day
+from mkdocs_retros.insight.rules.audit import Audit, AuditedRule, words_by_day
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.rule import InstructionFile

@@ -10,8 +10,15 @@ from markupsafe import Markup, escape
 from mkdocs_retros.insight.ledger import Record
 from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.fixes import DeclinedFix, FinishedAction, Fix, ReportedFix
-from mkdocs_retros.insight.themes.theme import VERDICTS, cost_counts, cost_phrase, sequel_sentence, verdict_evidence
-from mkdocs_retros.insight.themes.verdicts import Verdict, VerdictKind
+from mkdocs_retros.insight.themes.theme import (
+    VERDICTS,
+    Verdict,
+    VerdictKind,
+    cost_counts,
+    cost_phrase,
+    sequel_sentence,
+    verdict_evidence,
+)
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.model.entries import Entry
 from mkdocs_retros.render.charts import UNLABELLED, Axis, label_counts, time_axis

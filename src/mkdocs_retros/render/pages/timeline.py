@@ -10,8 +10,8 @@ from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.trends import month_period
 from mkdocs_retros.insight.wording import month, number
-from mkdocs_retros.link.corpus import natural
 from mkdocs_retros.link.issues.grouping import subject
+from mkdocs_retros.link.series import natural
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.context import Site, Values
 from mkdocs_retros.render.output import Later, Page

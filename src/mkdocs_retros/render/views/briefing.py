@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_retros.insight.briefing import Briefing, Finding, Topic
 from mkdocs_retros.insight.comparison import HEADLINES, Comparison, Figure, Trend
-from mkdocs_retros.insight.incidents.archive import Archive
+from mkdocs_retros.insight.incidents import Archive
 from mkdocs_retros.insight.ledger import Record, is_costly
 from mkdocs_retros.insight.trends import UNITS, Period, all_time, history
 from mkdocs_retros.insight.wording import count, day, number, shorten

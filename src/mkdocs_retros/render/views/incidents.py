@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from mkdocs_retros.insight.comparison import Comparison
 from mkdocs_retros.insight.follow_through import STANDING_NAMES, follow_through
-from mkdocs_retros.insight.incidents.archive import Archive, middle
-from mkdocs_retros.insight.incidents.occurrences import Occurrence, ranked, severity_key
+from mkdocs_retros.insight.incidents import Archive, Occurrence, middle, ranked, severity_key
 from mkdocs_retros.insight.trends import History, Period
 from mkdocs_retros.insight.wording import day, duration, shorten
 from mkdocs_retros.model.incident import Event

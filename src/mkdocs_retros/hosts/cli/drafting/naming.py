@@ -11,7 +11,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from mkdocs_retros.link.corpus import LinkedCorpus, natural
+from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.series import natural
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.settings import slug
 from mkdocs_retros.text.dates import MONTH_NUMBERS, find_moment

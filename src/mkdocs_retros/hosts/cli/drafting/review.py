@@ -13,8 +13,8 @@ from mkdocs_retros.hosts.cli.drafting.naming import DIGITS, is_incident, is_kind
 from mkdocs_retros.hosts.cli.drafting.template import Part, cell, markdown_table, team_template
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import ActionRecord, Promise, follow_through
-from mkdocs_retros.link.actions.fates import SETTLED
 from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.fates import SETTLED
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.markdown.entries import ROW_NUMBER
 from mkdocs_retros.settings import SettingsError, slug

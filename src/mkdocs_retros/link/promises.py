@@ -3,21 +3,18 @@
 import posixpath
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import TypeVar
+from functools import cached_property, lru_cache, partial
 
-from mkdocs_retros.link.order import Order, Position
+from mkdocs_retros.link.series import Order, Position
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Place
+from mkdocs_retros.model.entries import Action, Answer, Change, Place
 from mkdocs_retros.text.index import Index
 from mkdocs_retros.text.mentions import PATH
 from mkdocs_retros.text.sentences import first_sentence
 from mkdocs_retros.text.terms import language_of, stem, terms, words
 from mkdocs_retros.text.vocabulary import normal, opens, tables
-
-E = TypeVar("E", bound=Entry)
 
 LONGEST_NAME, LONGEST_TEXT = 240, 600
 # A search looks at the latest actions with each of its rarest terms, so its cost does not grow with the corpus.
@@ -28,20 +25,33 @@ WHERE_EXPECTED, ANYWHERE = 0.5, 0.75
 SAME_NAME = 0.6  # how alike two names must be, even when one holds the other
 # where the name of an action ends and its explanation begins: "Pin Flux: it broke twice"
 EXPLANATION = re.compile(r"[:;] | [—–→·-] |(?<=\w{3})\. |。")
-# a remark, which is no part of the name: "(carried forward)"
+# a remark, which is no part of a name: " (carried forward)", and not the brackets of "run()"
 REMARK = re.compile(r"\s\([^()]{0,200}\)")
 # the "12" of "Epic 12", "3.2", "25-4" or "db2"
 NUMBER = re.compile(r"\b[a-z]{0,9}\d{1,9}(?:[.-]\d{1,9}){0,3}")
 
 
-@dataclass(frozen=True)
 class Wording:
-    """What a text is about, without the words that any action may have."""
+    """What a text is about, without the `usual` words that any action may have. Most texts need only their terms."""
 
-    words: tuple[str, ...]  # stems, in order
-    terms: frozenset[str]  # with the parts of identifiers
-    numbers: frozenset[str]
-    is_negative: bool
+    def __init__(self, text: str, language: str, usual: set[str]) -> None:
+        self._text, self._language, self._usual = text[:LONGEST_TEXT], language, usual
+        self.terms = frozenset(terms(self._text, language)) - usual  # with the parts of identifiers
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """Its stems, in order."""
+        return tuple(word.stem for word in words(self._text, self._language) if word.stem not in self._usual)
+
+    @cached_property
+    def numbers(self) -> set[str]:
+        """Those that may tell its object from another."""
+        return set(NUMBER.findall(self._text.lower()))
+
+    @cached_property
+    def is_negative(self) -> bool:
+        """Whether it opens with "Stop" or "Do not"."""
+        return opens(self._text[:LONGEST_NAME], "promise", "negative")
 
     def differs_from(self, other: "Wording") -> bool:
         """Whether it has another object: "epic 5" for "epic 4", or "the search alerts" for "the payments alerts"."""
@@ -77,9 +87,10 @@ class Matcher:
     """Compares texts with the actions of some retros. `like` finds only those that `remember` was given."""
 
     def __init__(self, retros: Sequence[Document], order: Order) -> None:
-        self._language = language_of(action.text for retro in retros for action in retro.actions)
-        self._usual = {stem(word, self._language) for word in tables()["promise"]["usual"]}
-        self._wording = lru_cache(maxsize=4096)(self._read)
+        language = language_of(action.text for retro in retros for action in retro.actions)
+        usual = {stem(word, language) for word in tables()["promise"]["usual"]}
+        self._wording = lru_cache(maxsize=4096)(partial(Wording, language=language, usual=usual))
+        self.name, self._asked = lru_cache(maxsize=4096)(self._name), lru_cache(maxsize=4096)(self._request)
         every = (
             Promised(retro, one, order.of(retro, one.stage), self.name(_from_title(one)), self._wording(one.text))
             for retro in retros
@@ -91,7 +102,7 @@ class Matcher:
         self._places = {promised: place for place, promised in enumerate(self.all)}
         self._by_term: defaultdict[str, list[int]] = defaultdict(list)
 
-    def name(self, text: str) -> Wording:
+    def _name(self, text: str) -> Wording:
         """A text up to the first break that has a few telling words before it, which "Still deferred:" has not."""
         text = REMARK.sub("", text[:LONGEST_TEXT])[:LONGEST_NAME]
         names = (self._wording(text[: found.start()]) for found in EXPLANATION.finditer(text))
@@ -145,32 +156,29 @@ class Matcher:
         has_its_numbers = self.name(answer.text).numbers <= promised.name.numbers
         return self.quotes(answer, promised, is_expected=True) / 10 if has_its_numbers else 0
 
-    def carries_out(self, change: Change, promised: Promised, *, is_own: bool) -> bool:
-        """Whether a change, of the action's own retro or a later one, does it. Files are compared apart from words."""
-        sentence = REMARK.sub("", first_sentence((promised.action.title or promised.action.text)[:LONGEST_TEXT]))
-        text = change.text[:LONGEST_TEXT] if is_own else first_sentence(change.text[:LONGEST_NAME])
-        # In its own retro, a change may answer for a file that it only names: "This mends the link in AGENTS.md".
-        changed = _file_names([*change.targets, *PATH.findall(text if is_own and change.targets else "")])
-        files = _file_names(PATH.findall(sentence))
-        asked, done = self._wording(PATH.sub(" ", sentence)), self._wording(PATH.sub(" ", text))
-        if (files and changed and files.isdisjoint(changed)) or asked.differs_from(done):
-            return False
-        shared, share = len(set(asked.words) & set(done.words)), self._share(asked, done)
-        if not is_own:
-            return shared >= FEWEST_WORDS_IN_A_NAME and share >= ANYWHERE
-        share = max(share, self._share(self.name(PATH.sub(" ", sentence)), done))
-        if files & changed:
-            share = max(share, self._share(done, promised.whole))
-        return shared >= 2 and share >= WHERE_EXPECTED
+    def carried_out_by(self, change: Change, retro: Document) -> Iterator[Promised]:
+        """The actions, of its own retro or an earlier one, that a change does. Files are compared apart from words."""
+        for promised in self.like(change.text):
+            (sentence, files), is_own = self._asked(promised), promised.document is retro
+            asked = self._wording(sentence)
+            if not is_own and self._share(asked, self._wording(change.text)) < ANYWHERE:
+                continue
+            text = change.text[:LONGEST_TEXT] if is_own else first_sentence(change.text[:LONGEST_NAME])
+            # In its own retro, a change may answer for a file that it only names: "This mends the link in AGENTS.md".
+            changed = _file_names([*change.targets, *PATH.findall(text if is_own and change.targets else "")])
+            done = self._wording(PATH.sub(" ", text))
+            shared, share = len(set(asked.words) & set(done.words)), self._share(asked, done)
+            if is_own:
+                fits = shared >= 2 and max(share, self._share(self.name(sentence), done)) >= WHERE_EXPECTED
+            else:
+                fits = shared >= FEWEST_WORDS_IN_A_NAME and share >= ANYWHERE
+            if fits and not (files and changed and files.isdisjoint(changed)) and not asked.differs_from(done):
+                yield promised
 
-    def _read(self, text: str) -> Wording:
-        text = text[:LONGEST_TEXT]
-        return Wording(
-            words=tuple(word.stem for word in words(text, self._language) if word.stem not in self._usual),
-            terms=frozenset(terms(text, self._language)) - self._usual,
-            numbers=frozenset(NUMBER.findall(text.lower())),
-            is_negative=opens(text[:LONGEST_NAME], "promise", "negative"),
-        )
+    def _request(self, promised: Promised) -> tuple[str, set[str]]:
+        """An action's first sentence without its files, and their names."""
+        sentence = REMARK.sub("", first_sentence((promised.action.title or promised.action.text)[:LONGEST_TEXT]))
+        return PATH.sub(" ", sentence), _file_names(PATH.findall(sentence))
 
     def _share(self, part: Wording, of: Wording) -> float:
         """How much of `part` stands in the other text, from 0 to 1. Rare terms count for more."""
@@ -193,11 +201,3 @@ def _may_be_one_owner(one: str | None, other: str | None) -> bool:
 
 def _file_names(paths: Iterable[str]) -> set[str]:
     return {posixpath.basename(path) for path in paths}
-
-
-def by_stage(entries: Iterable[E]) -> dict[int, list[E]]:
-    """Entries by the index of their stage."""
-    grouped = defaultdict(list)
-    for entry in entries:
-        grouped[entry.stage].append(entry)
-    return grouped

@@ -3,7 +3,7 @@ import json
 import pytest
 from support import retro
 
-from mkdocs_retros.link.actions import promises
+from mkdocs_retros.link import promises
 
 SLOT, NOTES = "Book a review slot each morning", "Write the release notes before the demo"
 

@@ -1,1 +1,0 @@
-"""What a set of incidents shows: which repeat, which causes recur, and what became of their actions."""
