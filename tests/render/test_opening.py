@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from support import retro
 
@@ -51,3 +53,9 @@ def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
     assert {attrs["title"] for tag, attrs in page.tags if tag == "span" and "title" in attrs} == {
         "No friction was read"
     }
+
+
+def test_a_postmortem_is_found_by_the_id_in_its_files_name(repo):
+    repo.write({"postmortems/PM2026-005 - Disk.md": postmortem(1)}).configure().build()
+    index = json.loads((repo.root.parent / "site/search/search_index.json").read_text("utf-8"))
+    assert "PM2026-005 Postmortem: outage 1" in [entry["title"] for entry in index["docs"]]

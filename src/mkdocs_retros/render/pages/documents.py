@@ -1,5 +1,6 @@
 """A page for each source file, and the list of them all."""
 
+import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -26,6 +27,8 @@ from mkdocs_retros.render.views.friction import recurrences
 MOST_BACKLINKS, MOST_DOUBTS, MOST_SIBLINGS = 60, 10, 6
 # "Phase 4: …", "Sprint 12 retro"
 NUMBERED_TITLE = re.compile(r"^[^\W\d]{2,20} (\d{1,3})\b")
+# the "PM2021-005" of "PM2021-005 - Disk full.md"
+INCIDENT_ID = re.compile(r"[A-Za-z]{1,10}[-_]?\d+(?:-\d+)*")
 NUMBERED_SHARE = 0.5
 # These change what the page's own figures mean, so the reader is told on the spot.
 SHOWN_CODES = (
@@ -165,6 +168,9 @@ def _searchable(title: str, document: Document, mode: str) -> Searchable:
     # "Phase 4" must outweigh issue 4 on both words, and not on the number alone.
     if not document.issues and (numbered := NUMBERED_TITLE.search(title)):
         boost = NUMBERED_SHARE * weight_of_number(numbered[1])
+    id = INCIDENT_ID.match(posixpath.basename(document.path)) if document.incident else None
+    if id and id[0] not in title:
+        title = f"{id[0]} {title}"
     if mode == "full" or document.kind == "retro":
         sections = body.sections
         return Searchable(title, sections[0][2], sections[1:], boost)
