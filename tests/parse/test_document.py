@@ -52,8 +52,6 @@ TYPED = [
     ("(2026-03-03T16:40:05Z)", "— 2026-03-03T16:40:05Z"),
     ("(2026-03-03T16:40:05Z)", "[Tue, 3 Mar 2026 16:40:05 GMT]"),
     ("T16:40:05Z", " 11:40:05 -0500"),
-    ("2026-03-03T16:40:05Z", "20260303T164005Z"),
-    ("2026-03-03T16:40:05Z", "Tue Mar  3 16:40:05 UTC 2026"),
     (f"\n{FRICTION}\n\n", "What caused friction (agent side):\n"),
     (FRICTION, "**What caused friction** (agent side)"),
     (FRICTION, "<h4>What caused friction (agent side)</h4>"),

@@ -41,7 +41,6 @@ def test_the_content_must_agree_with_the_name(path, text, kind):
         ("docs/week3.md", "# Week 3\n## Keep\n- A\n## Problem\n- B\n## Try\n- C\n", "retro"),
         ("sessions/2026-03-02-retro.md", "# The export\nIt took a day.\n", "retro"),
         ("runbooks/retros/disk.md", f"# Disk\nDate: 2026-03-02\n{SECTIONS}", "retro"),
-        (".jules/bolt.md", "2026-01-05 - Ports\nLearning: A clash.\nAction: Ask for any.\n", "retro"),
         (".claude/agents/memory/lessons.md", "# Lessons\n- Never guess a port.\n", "retro"),
         ("tasks/T01-PLAN.md", "# T01: Draw the map\nWith seats.\n", "plan"),
         ("docs/future.md", f"# Product roadmap\n{STEPS}", "roadmap"),

@@ -36,8 +36,6 @@ def test_a_day_is_read_in_any_plain_spelling(text):
         "2026-03-23 09:15:00 -0500",
         "2026-03-23 14:15-15:00",
         "23 mars 2026 14h15",
-        "20260323T141500Z",
-        "Mon Mar 23 14:15:00 UTC 2026",
     ],
 )
 def test_a_time_is_given_in_utc(text):

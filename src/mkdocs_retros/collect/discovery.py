@@ -129,15 +129,8 @@ def _opened(path: str, shown: str, clues: Clues, tree: Tree, formats: Sequence[P
     if shown != path:
         raise Refused("secret", "its name holds a secret or a redacted word, so it is left out; rename it")
     neighbours = (other for paths in formats for other in paths.neighbours(path) if other in tree.files)
-    beside = tuple((posixpath.basename(other), _bytes_of(other, tree)) for other in neighbours)
+    beside = tuple((posixpath.basename(other), tree.read_or_nothing(other)) for other in neighbours)
     return Source(path, data, clues, package_of(path), beside)
-
-
-def _bytes_of(path: str, tree: Tree) -> bytes:
-    try:
-        return tree.read(path)
-    except Refused:
-        return b""  # the format reports it, as a file that says nothing
 
 
 def _hinted(tree: Tree, paths: Iterable[str], hints: Sequence[Hint], cache: Cache | None) -> set[str]:
@@ -161,11 +154,7 @@ def _stamp(tree: Tree, path: str) -> bytes:
 
 
 def _glance(tree: Tree, path: str, hints: Sequence[Hint]) -> bool:
-    try:
-        data = tree.read(path, GLANCE_BYTES, head=True)
-    except Refused:
-        return False
-    text = head_as_text(data)
+    text = head_as_text(tree.read_or_nothing(path, GLANCE_BYTES, head=True))
     return declares_its_kind(text) or fits_a_hint(text, hints)
 
 

@@ -69,11 +69,12 @@ class InstructionReader:
         present = {path: file for path in paths if (file := self._present(path, diagnostics))}
         logged = self._logged(present) if present else {}
         changes, commits = self._compared(logged), self.history.log.commits
+        whole = {p for p, file in logged.items() if file.added is not None and len(file.versions) <= MOST_VERSIONS}
         files = {
             path: replace(
                 present.get(path) or InstructionFile(path=path, lines=(), words=0),
                 edits=tuple(Edit(commit_of(commits[place]), *change) for place, change in changes.get(path) or ()),
-                complete=bool(changes.get(path)) and _is_complete(logged[path]),
+                complete=path in whole and bool(changes[path]),
             )
             for path in sorted({*present, *logged})
         }
@@ -126,7 +127,3 @@ class InstructionReader:
         (old, _), (new, words) = before, after
         added, removed = (tuple(mask(line, self.settings.redact) for line in some) for some in (new - old, old - new))
         return added, removed, words
-
-
-def _is_complete(file: LoggedFile) -> bool:
-    return file.added is not None and len(file.versions) <= MOST_VERSIONS

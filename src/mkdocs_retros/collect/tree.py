@@ -88,6 +88,13 @@ class Tree:
         except (OSError, RuntimeError) as error:  # a loop of links is a RuntimeError before Python 3.13
             raise Refused("unreadable", f"cannot be opened: {getattr(error, 'strerror', 'a loop of links')}") from None
 
+    def read_or_nothing(self, path: str, most: int = MOST_BYTES, *, head: bool = False) -> bytes:
+        """As `read`, for a file whose faults are not reported here."""
+        try:
+            return self.read(path, most, head=head)
+        except Refused:
+            return b""
+
 
 def text_of(file: Path) -> str:
     """A file's text, or nothing if it cannot be read."""

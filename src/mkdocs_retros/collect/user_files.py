@@ -74,7 +74,8 @@ def _contents(file: Path) -> bytes:
 
 
 def _saved_issues(data: bytes, path: str, redaction: Redaction) -> SavedIssues:
-    records = [record for value in _json_values(data) for record in _records(value) if not _is_request(record)]
+    records = [record for value in _json_values(data) for record in _records(value)]
+    records = [r for r in records if not isinstance(r, dict) or all(r.get(key) is None for key in REQUEST_KEYS)]
     read = [_issue(record, Place(path, 1), redaction) for record in records]
     issues = {issue.number: issue for issue in read if issue}
     unread = read.count(None)
@@ -115,10 +116,6 @@ def _records(value: object) -> list[object]:
     if not isinstance(value, list):
         return [value]
     return [record for page in value for record in (page if isinstance(page, list) else [page])]
-
-
-def _is_request(record: object) -> bool:
-    return isinstance(record, dict) and any(record.get(key) is not None for key in REQUEST_KEYS)
 
 
 def _issue(record: object, place: Place, redaction: Redaction) -> TrackedIssue | None:
@@ -188,8 +185,5 @@ def read_readers_file(name: str, tree: Tree, settings: Settings) -> ReadersFile:
 
 def opening_of_file(tree: Tree, path: str) -> str:
     """A hash of a file's first lines, which a rename and edits further down leave alone."""
-    try:
-        lines = tree.read(path, HEAD_BYTES, head=True).splitlines()
-    except Refused:
-        return ""
-    return hashlib.sha256(b"".join([line.strip() for line in lines if line.strip()][:OPENING_LINES])).hexdigest()[:8]
+    lines = [line.strip() for line in tree.read_or_nothing(path, HEAD_BYTES, head=True).splitlines() if line.strip()]
+    return hashlib.sha256(b"".join(lines[:OPENING_LINES])).hexdigest()[:8] if lines else ""

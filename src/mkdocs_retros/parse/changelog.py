@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mkdocs_retros.text.dates import find_moment
-from mkdocs_retros.text.markdown import marking_code
+from mkdocs_retros.text.markdown import HEADING, marking_code
 from mkdocs_retros.text.mentions import HASH, named_issues
+from mkdocs_retros.text.vocabulary import has
 
 LONGEST_LINE = 2000
 SHORT_HASH = 7
@@ -23,10 +24,6 @@ VERSION = re.compile(
 MOST_WORDS_IN_ANY_NAME = 2
 # So many links to one repository's issues make it the changelog's own, as under the name that it had before.
 FEWEST_OWN_LINKS = 5
-# "Unreleased", "1.5.0 (not yet released)", "Next"
-UNRELEASED = re.compile(r"(?i)\b(?:unreleased|not (?:yet )?released|upcoming|in development|tbd|next)\b")
-# "## 1.4.0"
-HEADING = re.compile(r"(#{1,6}) ")
 # the line under a title in reStructuredText
 UNDERLINE = re.compile(r"([=~^-])\1{2,}\s*")
 # "[#12](https://github.com/acme/shop/issues/12)", or "[#12]" with its address further down
@@ -134,7 +131,7 @@ def _section(title: str, level: int) -> _Section | None:
     found = VERSION.match(title)
     rest = title.replace(found["version"], " ", 1) if found else title  # "2026.3.4" is no date, nor "2.0-next" to come
     moment = find_moment(rest)
-    if UNRELEASED.search(rest) and not moment:
+    if has(rest, "unreleased") and not moment:
         return _Section("", None, level, [])
     if not found:
         return None

@@ -42,7 +42,8 @@ def series_clues(reading: Reading, *, is_template: bool) -> SeriesClues:
     listing = [section for section in sections if section.role in ENTRY_ROLES]
     roles = Counter(text for text, _ in {(text, section.role) for section in listing for text in points[section]})
     prompts = [text for texts in points.values() for text in texts if roles[text] > 1 or _asks_for_text(text)]
-    prompts += [points[section][0] for section in listing if _has_a_lead_in(section) and points[section]]
+    with_lead_in = (section for section in listing if len(section.blocks) > 1 and section.blocks[0].kind == "paragraph")
+    prompts += [text for section in with_lead_in for text in points[section][:1]]
     return SeriesClues(tuple(dict.fromkeys(prompts)), day_first=reading.dating.shows_day_first)
 
 
@@ -56,10 +57,6 @@ def _asks_for_text(text: str) -> bool:
     first, second, *_ = [*text.split(maxsplit=2), "", ""]
     is_an_order = means(first, "prompts", "opens") or means(f"{first} {second}", "prompts", "opens")
     return is_an_order or text.endswith(("?", "？", "]", ">", "…", "..."))
-
-
-def _has_a_lead_in(section: Section) -> bool:
-    return len(section.blocks) > 1 and section.blocks[0].kind == "paragraph"
 
 
 def parse(source: Source, rules: ReadingOptions) -> Parsed:

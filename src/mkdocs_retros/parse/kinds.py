@@ -4,6 +4,7 @@ import itertools
 import posixpath
 import re
 from collections.abc import Callable
+from functools import partial
 
 from mkdocs_retros.collect.paths import FILE_NAMES, name_words
 from mkdocs_retros.model.document import Kind
@@ -87,6 +88,11 @@ def has_blank_title(reading: Reading) -> bool:
 def lies_in_its_folder(reading: Reading, kind: Kind) -> bool:
     """Whether the file is in a folder of documents of this kind."""
     return reading.source.clues.folder == kind and not in_prompt_folder(reading)
+
+
+def by_its_folder(kind: Kind) -> Test:
+    """The test that takes a file for what its folder holds."""
+    return partial(lies_in_its_folder, kind=kind), Recognition(kind, f"it lies in a folder of {kind}s")
 
 
 def is_prompt(reading: Reading) -> bool:

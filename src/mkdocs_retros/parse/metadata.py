@@ -273,8 +273,6 @@ def _in_front_matter(matter: FrontMatter, report: Report) -> Iterator[Found]:
             yield moment, matter.line(key)
         elif has_digit(value):
             report.add(matter.line(key), "bad-date", f"{quoted(value)} is not a date; write it as 2026-03-02")
-    if moment := find_moment(matter.get("path") or ""):
-        yield moment, matter.line("path")
 
 
 def _is_other_day(name: str) -> bool:

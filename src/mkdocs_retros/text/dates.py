@@ -23,8 +23,6 @@ CLOCK_FORMS = (
     re.compile(r"(?P<h>\d\d?)(?:\.(?P<m>\d\d))?(?P<half> ?[AaPp]\.?[Mm]\b\.?)"),
     # "14h30", "9時15分"
     re.compile(r"(?P<h>\d\d?)[h時时시] ?(?P<m>\d\d)[分분]?(?![\dm])"),
-    # the time of "20260302T091520Z"
-    re.compile(r"(?<=\dT)(?P<h>\d\d)(?P<m>\d\d)(?P<s>\d\d)(?!\d)"),
 )
 # "14.43" and "1600", which are times only after a date or before a zone
 LOOSE_CLOCK = re.compile(r"(?P<h>\d\d)\.?(?P<m>\d\d)(?=$|[:,A-Z]| [A-Z–—-])")
@@ -66,8 +64,6 @@ DAY_FORMS = (
     # "20260302"
     re.compile(r"(?<![^\W_])(?P<y>20\d\d)(?P<m>0[1-9]|1[0-2])(?P<d>[0-3]\d)(?![^\W_T])"),
 )
-# "Mar 2 09:15:20 UTC 2026", as `date` prints it
-YEAR_LAST = re.compile(r"([A-Z][a-z]{2} \d\d?) (\d\d:\d\d:\d\d(?: [A-Z]{3,4})?) (\d{4})(?!\d)")
 # the "T" or ", at " that ties a time to its date in running text
 TIME_FOLLOWS = re.compile(r"(?:[Tt]|,? (?:at )?)(?=\d)")
 # what was meant as a time or a zone, and is none that we know: "25:00", " XYZT"
@@ -101,10 +97,8 @@ class Clock:
 
 def clock_at(text: str, position: int, *, after_date: bool = False, loose: bool = False) -> Clock | None:
     """The time of day that stands at `position`, with its zone. `loose` also takes "14.43" and "1600"."""
-    found = next(filter(None, (form.match(text, position) for form in CLOCK_FORMS)), None)
-    if not found and (found := LOOSE_CLOCK.match(text, position)) and not (loose or ZONE.match(text, found.end())):
-        return None
-    if not found:
+    found = next(filter(None, (form.match(text, position) for form in (*CLOCK_FORMS, LOOSE_CLOCK))), None)
+    if not found or (found.re is LOOSE_CLOCK and not (loose or ZONE.match(text, found.end()))):
         return None
     parts = found.groupdict()
     hour, minute, second = int(parts["h"]), int(parts["m"] or 0), int(parts.get("s") or 0)
@@ -168,7 +162,7 @@ def find_moment(text: str) -> Moment | None:
     """The first date in `text` that has a year, with the time that follows it."""
     if not DIGITS.search(text, 0, LONGEST_TEXT):
         return None
-    text = YEAR_LAST.sub(r"\1 \3 \2", flat(text[:LONGEST_TEXT]))
+    text = flat(text[:LONGEST_TEXT])
     return next((_moment(found, year) for found in _dates_in(text) if (year := _year(found))), None)
 
 
@@ -263,27 +257,20 @@ def _moment(found: re.Match[str], year: int) -> Moment:
     if clock and not clock.zone and (named := OTHER_ZONE.match(text, clock.end)):
         clock = replace(clock, zone=named[1], end=named.end())
     written = text[found.start() : clock.end if clock else (other or found).end()]
-    days = [day for order in _orders(found) if (day := day_of(year, *order))]
+    days = [str(real) for order in _orders(found) if (real := day_of(year, *order))]
     if not days:
         return Moment(written, problem=("bad-date", "is not a day in the calendar"))
     if len(days) > 1:
         cause = f"may be {days[0]} or {days[1]}, so it is not used; write it in one of those forms"
-        return Moment(written, problem=("ambiguous-date", cause), possible_days=tuple(map(str, days)))
+        return Moment(written, problem=("ambiguous-date", cause), possible_days=tuple(days))
+    day = days[0]
     if other:
-        return _without_time(written, days[0], "the clock has no such time")
-    return _in_utc(written, days[0], clock)
-
-
-def _in_utc(written: str, day: date, clock: Clock | None) -> Moment:
+        return Moment(written, day, ("bad-date", "has a time that cannot be read (the clock has no such time)"), day)
     # Midnight is how a tool writes a date when it does not know the time.
     if not (clock and (clock.minutes or clock.seconds)):
-        return Moment(written, str(day), day=str(day))
-    offset = offset_of(clock.zone or "Z")
-    if offset is None:
-        return _without_time(written, day, f"the zone {clock.zone} is not known; use an offset such as +01:00")
-    utc = datetime(day.year, day.month, day.day) + timedelta(minutes=clock.minutes - offset, seconds=clock.seconds)
-    return Moment(written, f"{utc.isoformat()}Z", day=str(day))
-
-
-def _without_time(written: str, day: date, cause: str) -> Moment:
-    return Moment(written, str(day), ("bad-date", f"has a time that cannot be read ({cause})"), str(day))
+        return Moment(written, day, day=day)
+    if (offset := offset_of(clock.zone or "Z")) is None:
+        cause = f"has a time that cannot be read (the zone {clock.zone} is not known; use an offset such as +01:00)"
+        return Moment(written, day, ("bad-date", cause), day)
+    utc = datetime.fromisoformat(day) + timedelta(minutes=clock.minutes - offset, seconds=clock.seconds)
+    return Moment(written, f"{utc.isoformat()}Z", day=day)

@@ -1,7 +1,7 @@
 """What a heading says that its section holds. `vocabulary/en.toml` explains the lists that this reads."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -165,7 +165,7 @@ class Vocabulary:
 
     def misspelling(self, heading: str) -> tuple[str, str] | None:
         """The usual heading that this one may be a slip for, and its role."""
-        usual = dict(_usual_headings())
+        usual = _usual_headings()
         typed = normal(heading)
         swapped = [known for known in usual if known[0] == typed[:1] and sorted(known) == sorted(typed)]
         near = swapped or get_close_matches(typed, usual, n=1, cutoff=0.86)
@@ -230,13 +230,11 @@ def _role_of_main_noun(part: str) -> str | None:
     return _role(phrases) if has_noun else None
 
 
-def _usual_headings() -> Iterator[tuple[str, str]]:
-    for role in ENTRY_ROLES:
-        for heading in (*tables()[role].get("is", ()), *tables()[role].get("nouns", ()), *tables()[role]["has"]):
-            if len(plain := normal(heading)) > 2:
-                yield plain, role
-                yield f"what {plain}", role
-                yield f"{plain}s", role
+@cache
+def _usual_headings() -> dict[str, str]:
+    listed = ((role, tables()[role].get(key, ())) for role in ENTRY_ROLES for key in ("is", "nouns", "has"))
+    plain = ((normal(heading), role) for role, headings in listed for heading in headings)
+    return {form: role for name, role in plain if len(name) > 2 for form in (name, f"what {name}", f"{name}s")}
 
 
 @cache

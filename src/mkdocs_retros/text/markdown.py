@@ -7,6 +7,8 @@ from itertools import pairwise, takewhile
 
 from frontmatter.default_handlers import BaseHandler
 
+# "## Steps"
+HEADING = re.compile(r"(#{1,6}) ")
 # Stands for each character of code. Decoding removes it from every file.
 BLANK = "\0"
 # "```python", "  > ~~~", "- ```"

@@ -20,8 +20,8 @@ MENTION = re.compile(
 )
 # the "#3" or "-1" that every mention has, and which is far quicker to look for
 NUMBER_SIGN = re.compile(r"[#-][0-9]")
-# what stands between the members of "#1, #2 and #3"
-AND = re.compile(r",? ?(?:and |or |& )?|/")
+# what stands between the members of "#1, #2 and #3" or "IC-04/05"
+AND = re.compile(r" ?[,/+&]? ?(?:and |or )?")
 # what stands between the ends of "#334–#342"
 THROUGH = re.compile(r" ?(?:–|\.\.\.?|…) ?|-| through ")
 # what stands for the "#" in "GH-12", "issue 12" and reStructuredText's ":issue:`12`"
@@ -60,9 +60,9 @@ def mentions(text: str) -> Iterator[Mention]:
             continue
         number, between = _number(found), range(0)
         # The members of a range or a list are all ours, or none is.
-        if previous and _are_joined(previous, THROUGH, found):
+        if previous and THROUGH.fullmatch(text, previous.end(), found.start()):
             between = range(_number(previous) + 1, number)
-        elif not (previous and _are_joined(previous, AND, found)):
+        elif not (previous and AND.fullmatch(text, previous.end(), found.start())):
             is_ours = _is_ours(text[max(found.start() - 40, 0) : found.start()], number)
         if is_ours:
             yield Mention(found.start(), found.end(), "issue", str(number), between)
@@ -71,10 +71,6 @@ def mentions(text: str) -> Iterator[Mention]:
 
 def _number(mention: re.Match[str]) -> int:
     return int(mention["boxed"] or mention["number"])
-
-
-def _are_joined(first: re.Match[str], joint: re.Pattern[str], second: re.Match[str]) -> bool:
-    return bool(joint.fullmatch(first.string, first.end(), second.start()))
 
 
 @cache

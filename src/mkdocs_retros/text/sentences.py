@@ -7,6 +7,8 @@ SENTENCE_BREAK = re.compile(
     r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\(\.\.\.)(?<!# \d\.)(?<!# \d[a-z]\.)"
     r"\s++(?![a-z]{1,3}\b)|(?<=[。！？])\s*+(?=\S)"
 )
+# where a title's remark begins: the "(" of "Done (2026)", the " — " of "Pending — next priorities", the ":" of "RCA: …"
+REMARK_START = re.compile(r"[(（:：—–]| --? ")
 STOPS = tuple(".!?。！？")
 CLOSERS = ")]\"'”’*`_"
 
@@ -31,3 +33,8 @@ def joined(texts: list[str]) -> str:
     """Texts as one, with a full stop between any two that had no mark to part them."""
     parted = [text if text.endswith((*STOPS, ":", ";", "：")) else f"{text}." for text in texts[:-1]]
     return " ".join([*parted, *texts[-1:]])
+
+
+def without_remark(title: str) -> str:
+    """The "Long-term fixes" of "Long-term fixes (by March)"."""
+    return REMARK_START.split(title, maxsplit=1)[0].strip()

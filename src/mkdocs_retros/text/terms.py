@@ -94,7 +94,7 @@ def stem(word: str, language: str = "en") -> str:
     if not word.isalpha() or len(word) > LONGEST_STEMMED:
         return COUNTER.sub("", word)
     if HANGUL.search(word):
-        return _without_ending(word)
+        return next((word[:cut] for cut in range(2, len(word)) if word[cut:] in listed("endings", "ko")), word)
     if CYRILLIC.search(word):
         return _stemmer("russian")(word)
     return _stemmer(STEMMERS[language])(word)
@@ -114,11 +114,6 @@ def _stemmer(algorithm: str) -> Callable[[str], str]:
 
     stem_word: Callable[[str], str] = snowballstemmer.stemmer(algorithm).stemWord
     return stem_word
-
-
-def _without_ending(word: str) -> str:
-    endings = listed("endings", "ko")
-    return next((word[:cut] for cut in range(2, len(word)) if word[cut:] in endings), word)
 
 
 def _says_something(word: str) -> bool:

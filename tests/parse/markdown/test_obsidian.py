@@ -34,7 +34,7 @@ def test_a_wiki_link_reads_as_its_words():
     assert [found.key for found in read.body.references] == ["wiki:Sprint 4#Actions", "embed:a.png", "link:b"]
 
 
-def test_further_task_marks_are_unticked_tasks():
+def test_further_task_marks_give_an_action_its_status():
     read = document("# R\n## Actions\n- [/] One\n- [-] Two\n- [x] Three\n")
-    assert [(action.text, action.done) for action in read.actions] == [("One", False), ("Two", False), ("Three", True)]
+    assert {each.text: each.status for each in read.actions} == {"One": "partly", "Two": "dropped", "Three": "done"}
     assert 'aria-label="In progress"' in read.body.html

@@ -7,6 +7,7 @@ import subprocess
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -228,9 +229,9 @@ class IgnoreFiles:
 
     def __init__(self, root: Path) -> None:
         self._root = root
-        self._specs: dict[str, pathspec.GitIgnoreSpec] = {}
+        self._spec, self.match = cache(self._read), cache(self._match)
 
-    def match(self, path: str) -> bool:
+    def _match(self, path: str) -> bool:
         """Whether the nearest `.gitignore` with a view of `path` lists it. A folder has a closing slash."""
         for folder in reversed(folders_above(path)):
             spec = self._spec(folder)
@@ -238,23 +239,16 @@ class IgnoreFiles:
                 return verdict
         return False
 
-    def _spec(self, folder: str) -> pathspec.GitIgnoreSpec:
-        if folder not in self._specs:
-            lines = _text(self._root / folder / ".gitignore").splitlines()
-            self._specs[folder] = pathspec.GitIgnoreSpec.from_lines(map(composed, filter(_is_pattern, lines)))
-        return self._specs[folder]
+    def _read(self, folder: str) -> pathspec.GitIgnoreSpec:
+        file, text = self._root / folder / ".gitignore", ""
+        with contextlib.suppress(OSError, ValueError):
+            text = as_text(file.read_bytes()) if file.is_file() and not file.is_symlink() else ""
+        return pathspec.GitIgnoreSpec.from_lines(map(composed, filter(_is_pattern, text.splitlines())))
 
 
 def folders_above(path: str) -> list[str]:
     """For "a/b/c" or "a/b/c/": "", "a/" and "a/b/"."""
     return ["", *(path[: at + 1] for at, char in enumerate(path[:-1]) if char == "/")]
-
-
-def _text(file: Path) -> str:
-    try:
-        return as_text(file.read_bytes()) if file.is_file() and not file.is_symlink() else ""
-    except (OSError, ValueError):
-        return ""
 
 
 def _is_pattern(line: str) -> bool:

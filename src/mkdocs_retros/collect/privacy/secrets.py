@@ -10,6 +10,7 @@ from functools import cache
 from mkdocs_retros.collect.decode import COLOUR
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.settings import Redaction
+from mkdocs_retros.text.mentions import HASH
 
 # Only letters, so that it means nothing to Markdown, YAML or a URL.
 MASK = "REDACTED"
@@ -108,8 +109,6 @@ SAMPLE_PASSWORD = re.compile(
 KEY_HEADER = re.compile(r"-----BEGIN (?:[A-Z0-9]+ ){0,3}PRIVATE KEY(?: BLOCK)?-----")
 # a stretch of base 64, without the "n" of a "\n" before it
 BASE64 = re.compile(r"(?<!\\)[A-Za-z0-9+/=]+")
-# a commit's hash
-HASH = re.compile(r"[0-9a-f]{40}")
 SHORTEST_KEY_LINE = 40
 # Between two lines of a key there may be a log's prefix, or headers such as "Proc-Type:".
 WIDEST_GAP = 160

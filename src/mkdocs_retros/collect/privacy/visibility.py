@@ -104,10 +104,12 @@ class Visibility:
         """`scanned` says that a scan let the file through, so that only its own words are left to ask."""
         if path in self.recorded:
             return self.recorded[path]
-        if not scanned and (verdict := self.of_place(path)) != PUBLIC:
-            return verdict
-        if not scanned and self._is_ignored_anywhere(path):
-            return IGNORED
+        if not scanned:
+            if (verdict := self.of_place(path)) != PUBLIC:
+                return verdict
+            places = [*folders_above(path)[1:], path]
+            if any(self.is_ignored(place, nested=True) for place in places) and not self.is_included(path):
+                return IGNORED
         reason = self.marks(path).reason(is_retro=False)
         return withheld(reason) if reason else PUBLIC
 
@@ -182,10 +184,6 @@ class Visibility:
         last_word = name_words(segment.removesuffix(posixpath.splitext(segment)[1])).rpartition("-")[2]
         naming = [glob for glob in self._settings.include if last_word in glob.lower()]
         return self.is_included(path) and matcher(naming)(path)
-
-    def _is_ignored_anywhere(self, path: str) -> bool:
-        places = [*folders_above(path)[1:], path]
-        return any(self.is_ignored(place, nested=True) for place in places) and not self.is_included(path)
 
     def _other_repository(self, folder: str) -> str | None:
         """The name of the nearest folder, from this one up to below the root, that has a `.git` of its own."""

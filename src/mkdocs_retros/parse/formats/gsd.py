@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths, stem_of
+from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
@@ -15,13 +15,14 @@ from mkdocs_retros.parse.formats.roadmap.format import whole_file, with_steps
 from mkdocs_retros.parse.front_matter import FrontMatter
 from mkdocs_retros.parse.reading import Format, Reading, Recognition, Translation
 from mkdocs_retros.text.headings import Vocabulary
-from mkdocs_retros.text.markdown import fence_after
+from mkdocs_retros.text.markdown import HEADING, fence_after
 
 NAME = "gsd-plan"
 # "01-02", "04b-01", or the "260327-k2f" of a quick task
 NUMBER = r"\d[a-z\d.-]{0,14}"
 # "01-02-PLAN.md", beside which "01-02-SUMMARY.md" is written once its tasks are carried out
-PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(rf"(?:^|/)({NUMBER}-|)plan\.md$"), beside=(r"\1SUMMARY.md",))
+NUMBERED_PLAN = re.compile(rf"(?:^|/)({NUMBER}-|)plan\.md$")
+PATHS = Paths(TEXT_ENDINGS, pattern=NUMBERED_PLAN, beside=(r"\1SUMMARY.md",))
 # "status: partial" in a summary's front matter, or a check of its own that failed
 UNFINISHED = re.compile(rb"(?im)^status: ?\W?(?!complete|done|success|pass|shipped)\w|self-check: failed")
 # "@.planning/STATE.md", a file that the plan draws on
@@ -32,12 +33,8 @@ OBJECTIVE = re.compile(r"^<objective>\s*+(?P<sentence>(?:[^\n.<]|\.(?=\S)|<(?!/)
 OPENING = re.compile(r"[ \t]{0,12}<(?P<tag>[a-z][a-z_-]{1,30})(?: [^<>\n]{0,200})?>")
 # "</action>"
 CLOSING = re.compile(r"</([a-z][a-z_-]{1,30})>")
-# "## Steps" inside a task, which is no section of the plan
-HEADING = re.compile(r"#{1,6} ")
 # "Task 2: "
 TASK_NUMBER = re.compile(r"(?i)task \d")
-# the "01-02" of "01-02-PLAN"
-PLAN_NUMBER = re.compile(rf"{NUMBER}(?=-PLAN)")
 HTML_TAGS = ("details", "summary", "div", "table", "span", "code", "pre", "script", "style", "template", "button")
 DEEPEST = 8
 LONGEST_TITLE = 80
@@ -51,11 +48,11 @@ def translate(source: Source, text: str, words: Vocabulary, report: Report) -> T
     if not objective or "</objective>" not in text:
         return None
     lines = list(_dedented(_Untagger(text).lines()))
-    number = PLAN_NUMBER.match(stem_of(source.path))
+    number = NUMBERED_PLAN.search(source.path.lower())
     sentence = textwrap.shorten(
         objective["sentence"].replace("`", "").replace("**", ""), LONGEST_TITLE, placeholder="…"
     )
-    title = ": ".join(filter(None, (number and f"Plan {number[0]}", sentence)))
+    title = ": ".join(filter(None, (number and number[1] and f"Plan {number[1][:-1]}", sentence)))
     matter = FrontMatter({"title": [title]} if title else {})
     return Translation("\n".join(text for _, text in lines), matter, [line for line, _ in lines])
 

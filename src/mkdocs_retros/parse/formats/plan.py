@@ -10,19 +10,16 @@ from mkdocs_retros.parse.formats.roadmap.format import whole_file, with_steps
 from mkdocs_retros.parse.formats.roadmap.names import FORMAL_CODE
 from mkdocs_retros.parse.formats.roadmap.shapes import StepEntry
 from mkdocs_retros.parse.reading import Format, Reading, Recognition, once
+from mkdocs_retros.text.strings import has_digit
 from mkdocs_retros.text.vocabulary import has
 
 # "Retry the sync: implementation plan", a title that makes a plan of a file with any name
 OWN_TITLE = "implementation plan"
 # "docs/sprint-3-planning.md", "sprints/sprint3/planning.md", "sprint_planning_3.md"
-SPRINT_PLANNING = re.compile(
-    r"(?:sprint|iteration)(?:[-_ ]?\d{1,3}[-_ /](?:sprint[-_ ]?)?planning|[-_ ]?planning[-_ ]\d+)\."
-)
+SPRINT_PLANNING = r"(?:sprint|iteration)(?:[-_ ]?\d{1,3}[-_ /](?:sprint[-_ ]?)?planning|[-_ ]?planning[-_ ]\d+)\."
 # "openspec/changes/add-search/tasks.md", which is named by its folder
 CHANGE_TASKS = re.compile(r"(?:^|/)openspec/changes/(?:archive/)?(?:\d{4}-\d\d-\d\d-)?(?P<name>[^/]+)/tasks\.md$")
-PATHS = Paths(
-    TEXT_ENDINGS, pattern=re.compile(f"{SPRINT_PLANNING.pattern}|{CHANGE_TASKS.pattern}"), hints=(((OWN_TITLE,),),)
-)
+PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(f"{SPRINT_PLANNING}|{CHANGE_TASKS.pattern}"), hints=(((OWN_TITLE,),),))
 # "- [ ] Add the index"
 CHECKBOX = re.compile(r"^ {0,8}[-*+] \[[ xX]\] ", re.MULTILINE)
 # "plan-retry-the-sync", and not "plan-review"
@@ -44,10 +41,6 @@ def _is_called_a_plan(reading: Reading) -> bool:
     return OWN_TITLE in reading.title.lower() and kinds.is_titled(reading, "plan") and _has_a_plans_shape(reading)
 
 
-def _lies_among_plans(reading: Reading) -> bool:
-    return kinds.lies_in_its_folder(reading, "plan")
-
-
 def _is_a_manuals_page(reading: Reading) -> bool:
     return kinds.in_a_manual(reading) and not _tracks_work(reading)
 
@@ -67,7 +60,7 @@ def _has_a_plans_name_and_shape(reading: Reading) -> bool:
 
 def _is_another_plan(reading: Reading) -> bool:
     """A query plan or a price plan, unless it is the plan of some work on those."""
-    if any(char.isdigit() for char in reading.stem) or reading.matter.get("issue"):
+    if has_digit(reading.stem) or reading.matter.get("issue"):
         return False
     names = (*reading.source.path.split("/")[-2:], reading.title)
     return any(map(kinds.names_another_plan, names)) and not _tracks_work(reading)
@@ -111,7 +104,7 @@ TESTS = (
     (kinds.is_vouched_for, Recognition("plan", "its front matter or the `include` option says so")),
     *kinds.objections(),
     (_is_another_plan, Recognition(None, "it is no plan of work")),
-    (_lies_among_plans, Recognition("plan", "it lies in a folder of plans")),
+    kinds.by_its_folder("plan"),
     (kinds.is_prompt, kinds.PROMPT),
     (_is_a_manuals_page, kinds.GUIDE),
     (_has_a_plans_title, Recognition("plan", "its name or its title calls it a plan")),

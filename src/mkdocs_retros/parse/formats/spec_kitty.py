@@ -115,7 +115,10 @@ def _section(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[Nu
 def _bullet(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[str]:
     entry = yaml_fields(node)
     if key == "proposals":
-        yield from _proposal(node)
+        status = normal(yaml_text(entry, "status") or yaml_text(yaml_fields(entry.get("state")), "status"))
+        yield f"- {MARKS.get(status, '')}{_summary(node)}"
+        if status in DROPPED:
+            yield f"  Status: {status}."
     elif key in FRICTION:
         yield f"- {_label(entry)}{_summary(node)}"
     else:
@@ -125,14 +128,6 @@ def _bullet(key: str, node: yaml.Node, evidence: dict[str, str]) -> Iterator[str
         yield f"  Evidence: {', '.join(f'`{path}`' for path in paths)}."
     if target := yaml_text(yaml_fields(entry.get("target")), "urn").replace("`", ""):
         yield f"  Target: `{target}`."
-
-
-def _proposal(node: yaml.Node) -> Iterator[str]:
-    entry = yaml_fields(node)
-    status = normal(yaml_text(entry, "status") or yaml_text(yaml_fields(entry.get("state")), "status"))
-    yield f"- {MARKS.get(status, '')}{_summary(node)}"
-    if status in DROPPED:
-        yield f"  Status: {status}."
 
 
 def _label(entry: Fields) -> str:
@@ -184,10 +179,7 @@ def _a(kind: Kind) -> Test:
 TESTS = (
     (lambda reading: not _is_a_missions_file(reading), None),
     (_was_not_held, Recognition(None, "it was skipped or failed")),
-    (
-        lambda reading: _is_a_record(reading) and _kind(reading) == "retro",
-        Recognition("retro", "it is a mission's record"),
-    ),
+    (lambda each: _is_a_record(each) and _kind(each) == "retro", Recognition("retro", "it is a mission's record")),
     (_is_a_prompt, kinds.PROMPT),
     (_is_a_blank_retro, Recognition(None, "it is blank, as a template is")),
     _a("retro"),
@@ -219,15 +211,12 @@ def _lanes(reading: Reading) -> dict[str, Status | None]:
     packages = board.get("work_packages")
     listed = packages.items() if isinstance(packages, dict) else ()
     lanes = {id: str(package.get("lane")) for id, package in listed if isinstance(package, dict)}
-    for event in sorted(_events(reading), key=lambda event: str(event.get("at"))):
+    lines = enumerate(dict(reading.source.beside).get(EVENTS, b"").splitlines(), 1)
+    events = [_object(reading, EVENTS, data, "no event is read", line) for line, data in lines if data.strip()]
+    for event in sorted(events, key=lambda event: str(event.get("at"))):
         if "to_lane" in event and str(event.get("at")) >= str(board.get("materialized_at") or ""):
             lanes[str(event.get("wp_id"))] = str(event["to_lane"])
     return {id: "done" if lane == "approved" else step_status(lane) for id, lane in lanes.items()}
-
-
-def _events(reading: Reading) -> list[dict[str, object]]:
-    lines = enumerate(dict(reading.source.beside).get(EVENTS, b"").splitlines(), 1)
-    return [_object(reading, EVENTS, data, "no event is read", line) for line, data in lines if data.strip()]
 
 
 def _mission(reading: Reading) -> Mission:

@@ -76,6 +76,11 @@ class Entry:
         checked: bool | None = self.head.token.meta.get("checked")
         return checked
 
+    @property
+    def links_within_page(self) -> bool:
+        """Whether it opens as a line of a table of contents does."""
+        return any(str(token.attrs.get("href", "")).startswith("#") for token in self.tokens[:1])
+
     @cached_property
     def children(self) -> list["Entry"]:
         """The bullets in its body."""
@@ -183,13 +188,8 @@ def cell_entries(cell: Field, section: Section) -> list[Entry]:
     marks = [past(LIST_MARK, text_of(item)) for item in items]
     if not (items and (all(marks) or (block.lead and "<li" in block.lead.content))):
         return [Entry("row", section, block, (block,))]
-    paragraphs = (_paragraph(between(item, mark), block) for item, mark in zip(items, marks, strict=True))
+    paragraphs = (as_paragraph(between(item, mark), block) for item, mark in zip(items, marks, strict=True))
     return [Entry("bullet", section, block, (paragraph,)) for paragraph in paragraphs]
-
-
-def _paragraph(tokens: list[Token], cell: Block) -> Block:
-    inline = Token("inline", "", 0, children=tokens, meta={"text": text_of(tokens).strip()})
-    return replace(cell, kind="paragraph", children=[replace(cell.children[0], token=inline)])
 
 
 def title_cell(cells: Sequence[Field]) -> Field:
@@ -210,14 +210,22 @@ def opens_in_bold(block: Block) -> bool:
 def bold_opening(lead: Token | None) -> str | None:
     """The words in bold with which a run of text begins: "Pin versions." of "✅ **Pin versions.** They drift."."""
     tokens = (lead.children if lead else None) or []
-    if (
-        tokens
-        and tokens[0].type == "text"
-        and len(tokens[0].content) <= 4
-        and not tokens[0].content.strip()[:1].isalnum()
-    ):
+    before = tokens[0].content if tokens and tokens[0].type == "text" else ""
+    if 0 < len(before) <= 4 and not before.strip()[:1].isalnum():
         tokens = tokens[1:]
     if not tokens or tokens[0].type != "strong_open":
         return None
     end = next(n for n, token in enumerate(tokens) if token.type == "strong_close" and token.level == tokens[0].level)
     return text_of(tokens[:end])
+
+
+def in_italics(lead: Token | None) -> bool:
+    """Whether all of a run of text is, as the question that a template leaves above its answer is."""
+    marks = [token.type for token in (lead.children if lead else None) or []]
+    return marks[:1] == ["em_open"] and marks[-1] == "em_close" and marks.count("em_open") == 1
+
+
+def as_paragraph(tokens: list[Token], within: Block) -> Block:
+    """Some of the words of a paragraph or a cell, as a paragraph of their own."""
+    inline = Token("inline", "", 0, children=tokens, meta={"text": text_of(tokens).strip()})
+    return replace(within, kind="paragraph", children=[replace(within.children[0], token=inline)])

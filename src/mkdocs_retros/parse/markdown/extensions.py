@@ -58,7 +58,7 @@ OPEN_COMMENT = re.compile(r"^%%[ \t]*$", re.MULTILINE)
 # "[[Sprint 4]]", "[[Sprint 4#Actions|last time]]", "![[chart.png]]"; not "[[ -f a ]]" or "[[1]](url)"
 WIKI_LINK = re.compile(r"(!?)\[\[(?![\s\"']|#\d)([^\[\]|\n]{1,200})(?:\|([^\[\]\n]{1,200}))?\]\](?!\()")
 # what each further mark of a task says: "- [/] Half done"
-TASK_MARKS = {"/": "in-progress", "~": "in-progress", "-": "dropped", ">": "deferred"}
+TASK_MARKS = {"[/] ": "in-progress", "[~] ": "in-progress", "[-] ": "dropped", "[>] ": "deferred"}
 
 
 @dataclass(frozen=True)
@@ -120,16 +120,10 @@ def indented_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     last = start + 1
     while last < end and (state.isEmpty(last) or state.sCount[last] >= indent):
         last += 1
-    _push(state, _indented(found), start, last, indent)
+    kind = (found["kind"] or "note").lower() if found["mark"] else "tab"
+    _push(state, Box(kind, found["title"], {"???": "-", "???+": "+"}.get(found["mark"], "")), start, last, indent)
     state.line = last
     return True
-
-
-def _indented(found: re.Match[str]) -> Box:
-    if not found["mark"]:
-        return Box("tab", found["title"])
-    fold = {"???": "-", "???+": "+"}.get(found["mark"], "")
-    return Box((found["kind"] or "note").lower(), found["title"], fold)
 
 
 def fenced_box(state: StateBlock, start: int, end: int, silent: bool) -> bool:
@@ -246,19 +240,15 @@ def wiki_link(state: StateInline, silent: bool) -> bool:
 
 def task_marks(state: StateCore) -> None:
     """The core rule that makes an unticked task of `- [/] …`, with what it says as the `mark` of its `meta`."""
-    marks = {mark: said for mark, said in TASK_MARKS.items() if f"[{mark}] " in state.src}
+    marks = {mark: said for mark, said in TASK_MARKS.items() if mark in state.src}
     if "[+] " in state.src:
-        marks.pop("-", None)  # a list of pluses and minuses
+        marks.pop("[-] ", None)  # a list of pluses and minuses
     if not marks:
         return
     for index, item in enumerate(state.tokens):
         if item.type == "list_item_open" and state.tokens[index + 1].type == "paragraph_open":
-            _mark(item, state.tokens[index + 2], marks)
-
-
-def _mark(item: Token, words: Token, marks: dict[str, str]) -> None:
-    text = words.content
-    if "checked" not in item.meta and text[:1] == "[" and text[2:4] == "] " and text[1] in marks:
-        item.meta.update(checked=False, mark=marks[text[1]])
-        item.attrs["class"] = f"task-list-item rt-task rt-task-{marks[text[1]]}"
-        words.content = text[4:].lstrip()
+            words = state.tokens[index + 2]
+            if "checked" not in item.meta and (mark := marks.get(words.content[:4])):
+                item.meta.update(checked=False, mark=mark)
+                item.attrs["class"] = f"task-list-item rt-task rt-task-{mark}"
+                words.content = words.content[4:].lstrip()

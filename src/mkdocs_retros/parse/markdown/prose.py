@@ -7,7 +7,7 @@ file alone and can be cached.
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from html import escape
 from typing import cast
 
@@ -53,15 +53,11 @@ def code_block(code: str, info: str) -> str:
     return f'<div class="highlight"><pre><span></span><code>{html}</code></pre></div>\n'
 
 
-@cache
-def _languages() -> frozenset[str]:
-    return frozenset(alias for _, aliases, _, _ in get_all_lexers(plugins=False) for alias in aliases)
-
-
 @lru_cache(maxsize=256)
 def _lexer(language: str) -> Lexer | None:
     language = {"jsonc": "json", "yml": "yaml"}.get(language, language)
-    return get_lexer_by_name(language, stripnl=False) if language in _languages() else None
+    is_known = any(language in aliases for _, aliases, _, _ in get_all_lexers(plugins=False))
+    return get_lexer_by_name(language, stripnl=False) if is_known else None
 
 
 def between(children: Sequence[Token], start: int, end: int | None = None) -> list[Token]:

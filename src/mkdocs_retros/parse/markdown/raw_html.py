@@ -116,7 +116,7 @@ class Sorter:
         name = found[2].lower()
         if found[1]:
             return Token("tag", name, 0, content=f"</{name}>")
-        given = _attributes(found[3])
+        given = {key.lower(): unescape("".join(value)) for key, *value in ATTRIBUTE.findall(found[3])}
         token = Token("tag", name, 0)
         parts = [name]
         if reference := _reference(name, given):
@@ -135,10 +135,6 @@ class Sorter:
 
 def _text(text: str) -> Token:
     return Token("text", "", 0, content=text)
-
-
-def _attributes(written: str) -> dict[str, str]:
-    return {name.lower(): unescape("".join(value)) for name, *value in ATTRIBUTE.findall(written)}
 
 
 def _is_type_argument(tag: re.Match[str]) -> bool:

@@ -18,7 +18,6 @@ from mkdocs_retros.parse.formats.postmortem.facts import lengths
         ("1,440 min", 1440),
         ("11 Days", 15840),
         ("three hours", 180),
-        ("01:30:00", 90),
         ("4m 40s", 5),
         ("約 7 時間 21 分", 441),
     ],

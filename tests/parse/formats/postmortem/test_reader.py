@@ -310,11 +310,6 @@ def test_a_duration_may_be_a_sentence():
     assert incident("Duration: Unclear, as the job runs after 2 hours\n").minutes is None
 
 
-def test_a_timelines_heading_may_end_with_its_time():
-    events = incident("## Timeline\n\n### Alert (16:15)\n\n### Rollback (16:40-17:00)\n").events
-    assert [(event.clock, event.text) for event in events] == [("16:15", "Alert"), ("16:40", "Rollback")]
-
-
 @pytest.mark.parametrize("part", ["Time to fix: 3 minutes", "Recovery time: 3 minutes after the restart"])
 def test_the_time_that_the_remedy_took_is_not_the_incidents(part):
     assert incident(f"Duration: 40 minutes\n\n## Metrics\n\n- {part}\n").minutes == 40
@@ -351,19 +346,6 @@ def test_a_bold_label_announces_a_list_of_causes():
 )
 def test_levels_for_several_things_are_no_severity(value, level):
     assert incident(f"**Severity:** {value}\n").severity == level
-
-
-@pytest.mark.parametrize(
-    ("value", "minutes"),
-    [
-        ("2026-03-02 21:00 UTC to 2026-03-03 08:00 UTC", 660),
-        ("2026-03-02 21:00 UTC to 2026-03-03 08:00 UTC (about 11 hours)", 660),
-        ("2026-03-02 21:00 UTC to 2026-03-03 08:00 UTC (when we noticed)", None),
-        ("2026-03-02 to 2026-03-04", None),
-    ],
-)
-def test_an_incidents_date_gives_its_length_if_both_ends_have_a_time(value, minutes):
-    assert incident(f"- Date of incident: {value}\n").minutes == minutes
 
 
 def test_a_required_action_is_an_action():

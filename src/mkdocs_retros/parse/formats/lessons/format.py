@@ -57,8 +57,6 @@ TOPICS_FOLDER = re.compile(r"(?i)(?:^|/)(?:lessons(?:[-_]learn(?:ed|t))?|learnin
 AGENTS_FOLDER = re.compile(r"(?i)(?:^|/)(?:tasks|memory|memory-bank|\.[\w-]+)/")
 # a line of text with "**Action:** …" straight below it
 ABOVE_A_FIELD = re.compile(r"^(?![#|`~\s])[^\n]*+(?<!\*\*)\n\*\*[^*\n]{1,30}(?::\*\*|\*\*:) \S", re.MULTILINE)
-# "2026-01-05 - Ports", a heading that an agent left without its marks
-BARE_TITLE = re.compile(r"^\d{4}-\d\d-\d\d [-—–] ", re.MULTILINE)
 # Of the lessons in a file with a likely name, at least one in this many tells of experience.
 ONE_IN = 3
 FEWEST_ESSAY_CHAPTERS, FEWEST_ESSAY_SECTIONS = 3, 30
@@ -178,10 +176,8 @@ def _opening(spans: Sequence[Span]) -> list[Span]:
 
 
 def translate(source: Source, text: str, words: Vocabulary, report: Report) -> Translation | None:
-    """Mark bare titles as headings, and keep each field on its line, where Markdown would run them together."""
-    if AGENTS_LOG.search(source.path) and "\n#" not in text:
-        text = BARE_TITLE.sub(r"## \g<0>", text)
-    elif not (PATHS.matches(source.path) and ABOVE_A_FIELD.search(text)):
+    """Keep each field on its line, where Markdown would run them together."""
+    if not (PATHS.matches(source.path) and ABOVE_A_FIELD.search(text)):
         return None
     lines = (
         f"{line}  " if not is_code and ABOVE_A_FIELD.match(f"{line}\n{below}") else line

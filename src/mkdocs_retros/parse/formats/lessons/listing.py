@@ -12,14 +12,14 @@ from mkdocs_retros.parse.markdown.fields import Span
 from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.dates import Moment, find_moment
 from mkdocs_retros.text.fields import leading_field
+from mkdocs_retros.text.headings import PART_BREAK
 from mkdocs_retros.text.strings import flat, has_digit
 from mkdocs_retros.text.vocabulary import has, means
 
 # The kinds of field, each a table of the vocabulary. A lesson's rule is the first of `RULES` that it has.
-RULES = RULE, ACTION, FIX = "lesson_rule", "lesson_action", "lesson_fix"
+RULE, FIX = "lesson_rule", "lesson_fix"
+RULES = (RULE, "lesson_action", FIX)
 TROUBLE, DETAIL, FILING = "lesson_trouble", "lesson_detail", "lesson_filing"
-# where "Root causes & fixes", "Fix (temporary)" and "Pattern: retries" stop naming a field
-NAME_END = re.compile(r"[:：(（&/]| and | [—–-] ")
 # "3. ", "Lesson 3: ", "L-014 — ", "[LRN-20260107-001] "
 NUMBER = re.compile(r"(?:\[[A-Z]{1,6}-[\w-]{1,24}\]|(?:[^\W\d]{1,9}[\s-]?)?#?\d{1,4}(?:[.):：]|\s[—–·-]))(?:\s|$)")
 AROUND_A_DATE = " \t\n—–-:：,|·[]()（）"
@@ -28,8 +28,6 @@ DATE_REACH = 60
 BLANK_TITLE = re.compile(r"YYYY|(?i:\[date\])|^[\[<{][^\d\]>}]{1,40}[\]>}]$")
 # "(add yours here)", "No patterns seen yet"
 ONLY_A_REMARK = re.compile(r"\([^()]{1,400}\)\.?|No [\w ]{1,40} yet\.?")
-# "[Stale cache](#stale-cache)"
-LINK_IN_PAGE = re.compile(r"\[[^\n]{1,200}\]\(#[^()\s]*\)")
 # "Lesson 3: " or "F-014", which say that other headings are not lessons
 CALLED_A_LESSON = re.compile(r"(?i:lesson|learning)\s#?\d|[A-Z]{1,3}-0\d")
 MOST_WORDS_IN_A_TOPIC, MOST_WORDS_IN_A_LABEL = 5, 2
@@ -110,7 +108,7 @@ class Lesson:
 @lru_cache(maxsize=4096)
 def field_kind(name: str) -> str | None:
     """The kind of field that a heading, a column or the words before a colon name."""
-    first = NAME_END.split(name, maxsplit=1)[0]
+    first = PART_BREAK.split(name, maxsplit=1)[0]
     return next((kind for kind in (*RULES, TROUBLE, DETAIL, FILING) if means(first, kind)), None)
 
 
@@ -380,7 +378,7 @@ def _stands_beside_marked(lesson: Lesson, reading: Reading) -> bool:
 
 def _is_blank(lesson: Lesson, reading: Reading) -> bool:
     """A line of the contents is. A heading can be all of a lesson, if it is a sentence."""
-    if lesson.entry.lead and LINK_IN_PAGE.fullmatch(lesson.entry.lead.content):
+    if lesson.entry.links_within_page and lesson.entry.tokens[-1].type == "link_close":
         return True
     texts = [span.text for kind, span in lesson.parts[lesson.is_headed :] if kind != FILING and span.is_prose]
     if lesson.is_headed and len(lesson.parts[0][1].text.split()) > MOST_WORDS_IN_A_TOPIC:

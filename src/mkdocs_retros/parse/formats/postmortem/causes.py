@@ -1,9 +1,7 @@
 """The causes that a postmortem names."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 
 from mkdocs_retros.parse.formats.postmortem.facts import (
     LONGEST_TEXT,
@@ -13,9 +11,9 @@ from mkdocs_retros.parse.formats.postmortem.facts import (
     mentions,
     section_kind,
 )
-from mkdocs_retros.parse.formats.retro.bounds import is_placeholder, says_nothing
+from mkdocs_retros.parse.formats.retro.bounds import NUMBERED, is_placeholder, says_nothing
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
-from mkdocs_retros.parse.markdown.entries import Entry, block_entries, entries
+from mkdocs_retros.parse.markdown.entries import Entry, as_paragraph, block_entries, entries, in_italics
 from mkdocs_retros.parse.markdown.fields import Span
 from mkdocs_retros.parse.reading import Reading, once
 from mkdocs_retros.text.fields import leading_field
@@ -24,8 +22,6 @@ from mkdocs_retros.text.strings import flat
 
 MOST_PARAGRAPHS = 3
 MOST_WORDS_OF_A_GROUP = 2
-# "1. A full disk", "Factor 2: No alert"
-NUMBERED = re.compile(r"\W{0,3}(?:[^\W\d]{1,12}[ -]?){0,2}#?\d{1,2}[.):：]|\d{1,2} ")
 
 
 @once
@@ -105,10 +101,7 @@ def _labelled(section: Section) -> Iterator[Entry]:
 
 def _part_of(entry: Entry, span: Span, line: int) -> Entry:
     """A stretch of an entry's text, as an entry of its own."""
-    block = span.block
-    if block.kind == "paragraph" and (lead := block.lead):
-        token = lead.copy(children=span.tokens, meta={**lead.meta, "text": span.text})
-        block = replace(block, children=[replace(block.children[0], token=token)])
+    block = as_paragraph(span.tokens, span.block) if span.block.kind == "paragraph" else span.block
     return replace(entry, head=replace(entry.head, line=line), blocks=(block,))
 
 
@@ -168,13 +161,10 @@ def _headed(section: Section) -> Entry:
 def _own(section: Section) -> list[Entry]:
     """A list is of causes when it comes first or is announced as such. Otherwise the section is one account."""
     blocks = [block for block in section.blocks if block.kind in (*LISTS, "paragraph", "table") and block.text.strip()]
-    blocks = blocks[1:] if blocks and _is_a_prompt(blocks[0]) else blocks
+    blocks = blocks[1:] if blocks and blocks[0].kind == "paragraph" and in_italics(blocks[0].lead) else blocks
     for index, block in enumerate(blocks[: MOST_PARAGRAPHS + 1]):
         if block.kind != "paragraph" and (not index or _announces(blocks[index - 1], section, index)):
-            later = (
-                each for before, each in pairwise(blocks[index:]) if each.kind == block.kind and not _proves(before)
-            )
-            lists = [block, *later] if block.kind in LISTS else [block]
+            lists = [each for each in blocks[index:] if each.kind == block.kind] if block.kind in LISTS else [block]
             return [entry for each in lists for entry in block_entries(each, section, ["bullet", "row"])]
     if (field := leading_field(section.title)) and field.value and not section.is_stand_in:
         return [_headed(section)]  # "Root cause: a full disk"
@@ -185,13 +175,6 @@ def _own(section: Section) -> list[Entry]:
     return [paragraphs[0].extended(entry.head for entry in paragraphs[1:MOST_PARAGRAPHS])]
 
 
-def _is_a_prompt(block: Block) -> bool:
-    """Whether it is a paragraph all in italics, as the question that a template leaves above its answer is."""
-    tokens = (block.lead.children or []) if block.kind == "paragraph" and block.lead else []
-    marks = [token.type for token in tokens if token.content or token.type != "text"]
-    return marks[:1] == ["em_open"] and marks[-1] == "em_close" and marks.count("em_open") == 1
-
-
 def _announces(before: Block, section: Section, index: int) -> bool:
     """True of "Two things went wrong:" and "The reasons:", and of any one paragraph under "Causes"."""
     if before.kind != "paragraph":
@@ -199,9 +182,3 @@ def _announces(before: Block, section: Section, index: int) -> bool:
     last = sentences(before.text[-200:])[-1]
     counts = last.endswith(":") and mentions(" ".join(last.split()[:3]), "several") and not mentions(last, "sequence")
     return counts or mentions(before.text[-200:], "causes") or (index == 1 and mentions(section.title, "causes"))
-
-
-def _proves(block: Block) -> bool:
-    """True of "The logs confirmed:", whose list bears a cause out and names none."""
-    last = sentences(block.text[-200:])[-1] if block.kind == "paragraph" else ""
-    return last.endswith(":") and mentions(last, "proof") and not mentions(last, "causes")

@@ -6,30 +6,26 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from mkdocs_retros.parse.formats.retro.bounds import is_placeholder
-from mkdocs_retros.parse.front_matter import FrontMatter
 from mkdocs_retros.parse.markdown.blocks import Block, Section, list_items, walk_blocks
 from mkdocs_retros.parse.markdown.fields import Field, fields, row_fields, table_fields
 from mkdocs_retros.text.dates import read_range, read_stamp
 from mkdocs_retros.text.fields import leading_field
+from mkdocs_retros.text.headings import PART_BREAK
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import UNSPACED, normal, tables
 
 LONGEST_NAME, LONGEST_TEXT = 90, 4000
 MOST_WORDS_OF_CAUSES = 4
-# the breaks in "Root cause (technical)", "Causes / trigger", "Root cause: a full disk" and "Cause and effect"
-NAME_BREAK = re.compile(r"[()（）\[\]/|:：&,—–]| - | and ")
 LONGEST_READ = 400
 MINUTES_IN = {"weeks": 10080, "days": 1440, "hours": 60, "minutes": 1, "seconds": 1 / 60}
+UNITS = {word: MINUTES_IN[unit] for unit, words in tables()["time_units"].items() for word in words}
+COUNTS = {word: int(number) for number, words in tables()["number_words"].items() for word in words}
 # "1,440", "1.5", "1,5"
 NUMBER = r"\d{1,3}(?:,\d{3}){1,2}|\d{1,6}(?:[.,]\d{1,2})?"
-# the ",440" of "1,440"
-THOUSANDS = re.compile(r",(?=\d{3})")
 # what stands between the terms of "1 hour, 5 minutes" and "1 hour and 5 minutes"
 JOINT = re.compile(r",? ?(?:(?:and|y|e|und|et) )?")
 # the "30" of "1h30"
 BARE_MINUTES = re.compile(r"(?<=h)[0-5]\d(?![\w:.])")
-# "1:30:00", which cannot be a time of day when a field is named as a length
-STOPWATCH = re.compile(r"(\d{1,3}):([0-5]\d):([0-5]\d)")
 # what follows "2 hours" in "2 hours - 3 hours", "2 hours+", "2 hours and a half" and "2 hours 30"
 LEFT_OPEN = re.compile(r"(?i)\+|以上|以内|未満|半| ?(?:[-–—~〜/]|to|or) ?~?\d| or (?:more|less)| and a half| \d\d?$")
 # what stands before "3 hours" in "2-3 hours", "< 3 hours" and "2 to 3 hours"
@@ -78,7 +74,7 @@ def _without_remark(name: str) -> str:
 @lru_cache(maxsize=4096)
 def section_kind(title: str) -> str | None:
     """What a heading is for, going by all of it or by its first part."""
-    first = next((part for part in NAME_BREAK.split(title[: LONGEST_NAME * 2]) if normal(part)), "")
+    first = next((part for part in PART_BREAK.split(title[: LONGEST_NAME * 2]) if normal(part)), "")
     kind = named(title, "incident_sections") or named(first, "incident_sections")
     if kind in (None, "incident") and len(title) <= LONGEST_NAME and mentions(title, "timeline"):
         return "timeline"
@@ -139,28 +135,16 @@ class Length:
 
 
 @cache
-def _units() -> dict[str, float]:
-    return {word: MINUTES_IN[unit] for unit, words in tables()["time_units"].items() for word in words}
-
-
-@cache
-def _counts() -> dict[str, int]:
-    return {word: int(number) for number, words in tables()["number_words"].items() for word in words}
-
-
-@cache
 def _term() -> re.Pattern[str]:
     """Matches "48 minutes", "4h", "three hours" and the "90-minute" of "a 90-minute outage"."""
-    units = "|".join(sorted(map(re.escape, _units()), key=len, reverse=True))
-    counts = "|".join(_counts())
+    units = "|".join(sorted(map(re.escape, UNITS), key=len, reverse=True))
+    counts = "|".join(COUNTS)
     return re.compile(rf"(?a)(?:(?<![\d.,:])({NUMBER})[ -]?|(?<![\w-])({counts})[ -](?=\w\w\w))({units})(?![a-z])")
 
 
 def lengths(text: str) -> list[Length]:
     """Every length of time in a text, in order. "1 hour and 5 minutes" is one."""
     text = "".join(char.lower()[0] for char in text[:LONGEST_READ])
-    if watch := STOPWATCH.fullmatch(text):
-        return [Length(round(int(watch[1]) * 60 + int(watch[2]) + int(watch[3]) / 60), 0, len(text), exact=True)]
     found, position = [], 0
     while first := _term().search(text, position):
         minutes, position = _sum_of_terms(text, first)
@@ -173,7 +157,7 @@ def _sum_of_terms(text: str, first: re.Match[str]) -> tuple[float, int]:
     """The minutes in a run of ever smaller units, and where the run ends."""
     minutes, last = _minutes(first), first
     while (joint := JOINT.match(text, last.end())) and (term := _term().match(text, joint.end())):
-        if _units()[term[3]] >= _units()[last[3]]:
+        if UNITS[term[3]] >= UNITS[last[3]]:
             break
         minutes, last = minutes + _minutes(term), term
     if bare := BARE_MINUTES.match(text, last.end()):
@@ -183,8 +167,9 @@ def _sum_of_terms(text: str, first: re.Match[str]) -> tuple[float, int]:
 
 def _minutes(term: re.Match[str]) -> float:
     if term[2]:
-        return _counts()[term[2]] * _units()[term[3]]
-    return float(THOUSANDS.sub("", term[1]).replace(",", ".")) * _units()[term[3]]
+        return COUNTS[term[2]] * UNITS[term[3]]
+    has_thousands = term[1][-4:-3] == ","
+    return float(term[1].replace(",", "" if has_thousands else ".")) * UNITS[term[3]]
 
 
 @dataclass(frozen=True)
@@ -196,12 +181,6 @@ class Fact:
     line: int
 
 
-def facts_in_matter(matter: FrontMatter) -> list[Fact]:
-    """The facts in the front matter."""
-    found = (_fact(name, matter.get(name) or "", matter.line(name)) for name in matter.values)
-    return list(filter(None, found))
-
-
 def facts_in_text(sections: list[Section], top: Section | None) -> list[Fact]:
     """The facts in the sections of an incident whose own heading is `top`."""
     found = []
@@ -209,7 +188,7 @@ def facts_in_text(sections: list[Section], top: Section | None) -> list[Fact]:
         if looks_ahead(section, top):
             continue
         for name, value, line in sorted(_pairs(section), key=lambda pair: pair[2]):
-            if (fact := _fact(name, value, line)) and _counts_here(fact, name, section, top):
+            if (fact := fact_of(name, value, line)) and _counts_here(fact, name, section, top):
                 found.append(fact)
     return found
 
@@ -221,7 +200,8 @@ def severity(facts: list[Fact], title: str) -> str | None:
     return next(filter(None, levels), in_title[0] if in_title else None)
 
 
-def _fact(name: str, value: str, line: int) -> Fact | None:
+def fact_of(name: str, value: str, line: int) -> Fact | None:
+    """The fact that a field is, if its name is one that we know."""
     value = flat(value[:LONGEST_VALUE])
     bare, _, unit = normal(name).rpartition(" ")
     if value.replace(".", "", 1).isdecimal() and lengths(f"{value} {unit}"):

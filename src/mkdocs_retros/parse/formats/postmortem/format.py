@@ -19,13 +19,12 @@ from mkdocs_retros.parse.formats.retro.reader import read_retro, with_findings
 from mkdocs_retros.parse.formats.retro.sections import is_staged
 from mkdocs_retros.parse.reading import Format, Reading, Recognition, Test, once
 from mkdocs_retros.text.dates import find_moment
+from mkdocs_retros.text.sentences import REMARK_START
 from mkdocs_retros.text.strings import has_digit
 from mkdocs_retros.text.vocabulary import normal, tables
 
 FEWEST_WORDS, LONGEST_READ = 40, 8000
 DECLARED = ("postmortem", "post-mortem", "incident")
-# the breaks in "RCA: Full disk", "Full disk — Root cause analysis" and "Backup audit (March)"
-TITLE_BREAK = re.compile(r"[:—–(]| --? ")
 GUIDE = Recognition(None, "it is a guide, a runbook or an example, and tells of no incident")
 AnEntry = TypeVar("AnEntry", bound=Entry)
 
@@ -49,7 +48,7 @@ def _is_something_else(reading: Reading) -> bool:
         return True
     if mentions(f"{reading.title} {reading.source.path}", "postmortem"):
         return False
-    parts = (normal(part).rstrip(string.digits + " ") for part in TITLE_BREAK.split(reading.title))
+    parts = (normal(part).rstrip(string.digits + " ") for part in REMARK_START.split(reading.title))
     is_a_check = any(ends_with(part, "check") for part in parts) and not mentions(reading.title, "trouble")
     return is_a_check or mentions(reading.title, "work_log")
 
@@ -71,9 +70,8 @@ def _has_the_shape(reading: Reading) -> bool:
     if not (_is_called_so(reading) or _has_a_timeline_heading(reading)):
         return False
     account = account_of(reading)
-    has_facts = account.lists_causes or account.incident.minutes_source == "stated" or account.incident.severity
     has_measures = len(account.incident.events) > 1 and account.fact_keys & {"to_recover", "to_detect"}
-    return bool((_gaps(reading) and has_facts) or has_measures)
+    return bool((_gaps(reading) and account.has_facts) or has_measures)
 
 
 def _is_called_so_and_has_facts(reading: Reading) -> bool:
@@ -114,7 +112,7 @@ def _has_the_timeline_of_trouble(reading: Reading) -> bool:
 
 def _is_titled_as_a_report(reading: Reading) -> bool:
     """True of "RCA: The disk filled" and "The disk filled — RCA", above two steps of a response."""
-    first, *rest = TITLE_BREAK.split(reading.title)
+    first, *rest = REMARK_START.split(reading.title)
     is_titled = rest and any(phrases("report").fullmatch(normal(part)) for part in (first, rest[-1]))
     return bool(is_titled) and not set("[<{") & set(reading.title) and len(_steps(reading)) > 1
 

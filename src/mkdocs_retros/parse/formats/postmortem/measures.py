@@ -10,7 +10,7 @@ from itertools import product
 from mkdocs_retros.diagnostics import quoted
 from mkdocs_retros.model.incident import MILESTONES, Event, Milestone, MinutesSource
 from mkdocs_retros.parse.formats.postmortem.facts import Fact, Length, ends_with, fact_key, lengths, mentions, phrases
-from mkdocs_retros.parse.formats.postmortem.timeline import Note, Time, resolve
+from mkdocs_retros.parse.formats.postmortem.timeline import Note, Time, has_clock, resolve
 from mkdocs_retros.text.dates import Stamp, read_range, read_stamp
 from mkdocs_retros.text.vocabulary import normal, tables
 
@@ -180,7 +180,7 @@ class Measurer:
             return None
         if self._marks_of("began") and self._marks_of(*ENDS):
             return self._computed(ENDS)
-        return self._between_dates() or self._in_a_window(opening)
+        return self._in_a_window(opening)
 
     def detection(self) -> Measure | None:
         """A field's word, or else the span from the start to the first detection."""
@@ -204,23 +204,15 @@ class Measurer:
         is_a_sentence = len(found) == 1 and fact.key in RECOVERY_KEYS
         return next(iter(_in_sentence(fact.value, fact.line)), None) if is_a_sentence else None
 
-    def _between_dates(self) -> Measure | None:
-        """From "Date of incident: 2 March 21:15 to 3 March 08:00", unless a remark makes something else of it."""
-        fact = next((fact for fact in self.facts if fact.key == "incident_date"), None)
-        if not (fact and (both := read_range(fact.value)) and (span := self._span(fact.value, fact.line))):
-            return None
-        remark = fact.value[both[1].end :]
-        is_borne_out = any(agree(span.minutes, length.minutes) for length in lengths(remark))
-        return span if is_borne_out or not normal(remark) else None
-
     def _in_a_window(self, opening: list[Sentence]) -> Measure | None:
         """From "Between 09:15 and 09:40, search was down", if the opening gives no other range."""
         rests = ((line, text, text[opens.end() :]) for line, text in opening for opens in WINDOW_OPENS.finditer(text))
-        windows = [(text, self._span(rest, line)) for line, text, rest in rests if _is_a_range_of_times(rest)]
+        windows = [(text, self._span(rest, line)) for line, text, rest in rests if has_clock(rest) and read_range(rest)]
         if len(windows) != 1:
             return None
         text, span = windows[0]
-        if not (span and mentions(text, "out_of_service")) or _is_hedged(text):
+        is_hedged = mentions(text, "another_time") or mentions(text, "part_of_the_time")
+        if not (span and mentions(text, "out_of_service")) or is_hedged:
             return None
         return span if all(agree(span.minutes, length.minutes) for length in lengths(text)) else None
 
@@ -274,11 +266,6 @@ def agree(one: int, other: int) -> bool:
     return abs(one - other) <= max(SLACK_OF_HOURS if in_whole_hours else SLACK_MINUTES, SLACK_SHARE * max(one, other))
 
 
-def _is_a_range_of_times(text: str) -> bool:
-    both = read_range(text)
-    return both is not None and both[0].clock is not None
-
-
 def _are_one(marks: list[Mark]) -> bool:
     spans = (mark.time.minutes_until(marks[0].time) for mark in marks[1:])
     return all(span is not None and abs(span) <= SLACK_MINUTES for span in spans)
@@ -298,11 +285,6 @@ def _is_the_value(value: str, found: list[Length]) -> bool:
     # A second length must be an aside. In "20 min (API), 3 hours (search)", neither is the incident's.
     between = value[first.end : found[1].start].replace("（", "(").replace("）", ")")
     return between.count("(") > between.count(")") or ". " in between or "。" in between
-
-
-def _is_hedged(sentence: str) -> bool:
-    """Whether a sentence may be about another outage, or about part of the time."""
-    return mentions(sentence, "another_time") or mentions(sentence, "part_of_the_time")
 
 
 def _in_sentence(sentence: str, line: int) -> list[Measure]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import pairwise
 
-from mkdocs_retros.model.incident import Cause, Event, Incident, Part
+from mkdocs_retros.model.incident import Cause, Incident, Part
 from mkdocs_retros.parse.formats.postmortem.causes import cause_in_a_sentence, cause_text, listed_causes
 from mkdocs_retros.parse.formats.postmortem.facts import (
     Fact,
-    facts_in_matter,
+    fact_of,
     facts_in_text,
     is_named,
     is_opening,
@@ -157,12 +157,19 @@ class Account:
     doubts: list[Doubt]
     fact_keys: frozenset[str]
 
+    @property
+    def has_facts(self) -> bool:
+        """Whether it has causes, a stated length or a severity."""
+        return bool(self.lists_causes or self.incident.minutes_source == "stated" or self.incident.severity)
+
 
 @once
 def account_of(reading: Reading) -> Account:
     """What a file says of its incident or, if it tells of several, of each."""
     sections, top = reading.outline.sections, reading.heading
-    facts = facts_in_matter(reading.matter) + facts_in_text(sections, top)
+    matter = reading.matter
+    in_matter = (fact_of(name, matter.get(name) or "", matter.line(name)) for name in matter.values)
+    facts = [*filter(None, in_matter), *facts_in_text(sections, top)]
     whole = _read(sections, top, facts, _dates_of_file(reading), reading.title)
     if not (parts := _parts(reading, first_day(whole.incident.started_at or ""))):
         return whole
@@ -195,7 +202,7 @@ def _parts(reading: Reading, known: date | None) -> dict[Section, Account]:
             levels[section.level].append(section)
     for tops in (tops for _, tops in sorted(levels.items()) if len(tops) > 1):
         parts = {top: _read_part(top, known) for top in tops}
-        if sum(map(_stands_alone, parts.values())) > max(1, len(parts) // 2):
+        if sum(part.has_facts for part in parts.values()) > max(1, len(parts) // 2):
             return parts
     return {}
 
@@ -203,10 +210,6 @@ def _parts(reading: Reading, known: date | None) -> dict[Section, Account]:
 def _read_part(top: Section, known: date | None) -> Account:
     sections, dates = list(top.walk()), Dates(named=first_day(top.title, known))
     return _read(sections, top, facts_in_text(sections, top), dates, top.title)
-
-
-def _stands_alone(account: Account) -> bool:
-    return bool(account.lists_causes or account.incident.minutes_source == "stated" or account.incident.severity)
 
 
 def _read(sections: list[Section], top: Section | None, facts: list[Fact], dates: Dates, title: str) -> Account:
@@ -223,7 +226,8 @@ def _read(sections: list[Section], top: Section | None, facts: list[Fact], dates
     stated, told = marks_in_facts(facts, day, zone), marks_in_timeline(timed)
     stated += unsettled(marks_in_facts(list(facts_in_sentences(said)), day, zone), stated)
     events, times = events_of(timed, stated, told), [time for _, time in timed if time]
-    doubts = _out_of_order(events)
+    too_early = [event.line for event in events if (event.gap or 0) < -MOST_MINUTES_OUT_OF_ORDER]
+    doubts = [(line, f"the event on line {line} is dated before the one above it") for line in too_early[:1]]
     if dates.belie(times):
         doubts.append((events[0].line, f"the timeline is weeks away from the file's date, {dates.best}, which is used"))
         told, times = [], []
@@ -267,11 +271,6 @@ def _is_prose(entry: Entry) -> bool:
 
 def _sentences(found: list[Entry]) -> list[Sentence]:
     return [(entry.line, text) for entry in found for text in sentences(flat(entry.prose)[:LONGEST_SUMMARY])]
-
-
-def _out_of_order(events: list[Event]) -> list[Doubt]:
-    lines = [event.line for event in events if event.gap is not None and event.gap < -MOST_MINUTES_OUT_OF_ORDER]
-    return [(line, f"the event on line {line} is dated before the one above it") for line in lines[:1]]
 
 
 def _told_otherwise(stated: list[Mark], told: list[Mark]) -> list[Doubt]:

@@ -22,7 +22,7 @@ from mkdocs_retros.parse.markdown.fields import row_fields
 from mkdocs_retros.text.dates import ZONE_NAME, Day, Stamp, day_of, offset_of, read_range, read_stamp
 from mkdocs_retros.text.fields import leading_field
 from mkdocs_retros.text.strings import flat, past
-from mkdocs_retros.text.vocabulary import any_of
+from mkdocs_retros.text.vocabulary import means
 
 DAY, HALF_DAY = 1440, 720
 # A bare time this little before the last one was written out of order. One further back is on the next day.
@@ -40,10 +40,6 @@ CODE = ("fence", "code_block")
 AFTER_THE_TIME = re.compile(r"(?:-\d\d$)?(?:[\s\])）:：|,.–—→頃-]|->){0,8}")
 # a time counted from the start: "T+5m: ", "T0 — ", "Day 1 - T+0:40 - "
 RELATIVE = re.compile(r"~?((?:Day \d\W{1,3})?T ?(?:[-+−] ?[\d:]{1,8} ?[a-z]{0,7}|0)) ?(?:[:|—–]|- ) ?")
-# how a paragraph that only tells a story opens: "At 5:40, the job ran"
-STORY = re.compile(rf"(?i)(?:{any_of('date_words', 'before')}) ")
-# a heading with its time at the end: "Rollback (16:40-17:00)"
-PHASE = re.compile(r"([^()]{2,120}) \(([^()]{4,60})\)")
 
 
 @dataclass(frozen=True)
@@ -81,29 +77,20 @@ def resolve(
     stamps: Sequence[Stamp | None], known: date | None, zone: str, asides: Container[int] = ()
 ) -> list[Time | None]:
     """The times of a sequence of stamps, given the day and the zone that the file states elsewhere."""
-    last = _before_the_first(list(filter(None, stamps)), known, zone)
+    # Where the file states no day or zone for the first stamp, a later stamp may.
+    day = known or next(filter(None, map(sure_day, filter(None, stamps))), None)
+    first_zone = zone or next((stamp.zone for stamp in stamps if stamp and stamp.zone), "")
+    last = Time(day or SOME_DAY, zone=first_zone, dated=bool(day))
     times: list[Time | None] = []
     afternoon = False  # whether the last time was only taken to be in the afternoon, or said so with "pm"
     for index, stamp in enumerate(stamps):
         found = _next(stamp, last, zone, twelve_hours=afternoon) if stamp else None
         times.append(found)
-        if stamp and found and _dates_those_below(found, last, aside=index in asides):
+        is_history = found and index in asides and last.dated and last.day - found.day > HISTORY
+        if stamp and found and not is_history and (found.clock is not None or found.day != last.day):
             afternoon = stamp.either_half and found.clock != stamp.clock
             last = found
     return times
-
-
-def _before_the_first(stamps: list[Stamp], known: date | None, zone: str) -> Time:
-    """What the first stamp is completed from. Where the file states no day or zone, a later stamp may."""
-    day = known or next(filter(None, map(sure_day, stamps)), None)
-    zone = zone or next((stamp.zone for stamp in stamps if stamp.zone), "")
-    return Time(day or SOME_DAY, zone=zone, dated=bool(day))
-
-
-def _dates_those_below(found: Time, last: Time, *, aside: bool) -> bool:
-    if aside and last.dated and last.day - found.day > HISTORY:
-        return False
-    return found.clock is not None or found.day != last.day
 
 
 def sure_day(stamp: Stamp) -> date | None:
@@ -225,7 +212,7 @@ def _entries_in(blocks: Iterable[Block], section: Section) -> Iterator[Entry]:
                 yield from _entries_in(bullet.body, section)
         elif block.kind == "table":
             header = block.rows[0]
-            if _has_clock(header.cells[0]):  # a table that has no header of its own
+            if has_clock(header.cells[0]):  # a table that has no header of its own
                 yield Entry("row", section, header, (header,), tuple(row_fields(header.cells, header)))
             yield from block_entries(block, section, ["row"])
         elif block.kind in ("paragraph", "html_block", "heading", *CODE):
@@ -243,14 +230,16 @@ def _timed_run(section: Section, entries: list[Entry]) -> list[Note]:
     """The longer of a section's "Key events" and its lines that have a time of day, if those are enough."""
     key_events = entries if is_named(section.title, "key_events") else _under_a_bullet(entries, "key_events")
     taken = {entry.head for entry in key_events}
-    notes = _notes([e for e in entries if not (e.head in taken or e.head.kind in CODE or STORY.match(e.title))])
+    # "At 5:40, the job ran" only tells a story.
+    plain = (entry for entry in entries if not means(entry.title.partition(" ")[0], "date_words", "before"))
+    notes = _notes([entry for entry in plain if not (entry.head in taken or entry.head.kind in CODE)])
     timed = [note for note in notes if note.has_clock or not note.text]
     is_enough = sum(note.has_clock for note in timed) >= FEWEST_WITHOUT_A_HEADING
     return max(_notes(key_events, any_name=True), timed if is_enough else [], key=len)
 
 
 def _notes(entries: list[Entry], *, any_name: bool = False) -> list[Note]:
-    timed_headings = {entry.section for entry in entries if entry.form == "heading" and _has_clock(entry.title)}
+    timed_headings = {entry.section for entry in entries if entry.form == "heading" and has_clock(entry.title)}
     notes: list[Note] = []
     for entry in entries:
         if entry.form == "row":
@@ -272,7 +261,8 @@ def _lines(entry: Entry) -> Iterator[tuple[int, str]]:
         yield from ((line, flat(text)) for line, text in numbered if text.strip())
 
 
-def _has_clock(text: str) -> bool:
+def has_clock(text: str) -> bool:
+    """Whether a text begins with a time of day."""
     stamp = read_stamp(text)
     return stamp is not None and stamp.clock is not None
 
@@ -302,16 +292,14 @@ def _note(entry: Entry, line: int, text: str) -> Note | None:
     # A wrapped sentence may happen to break before a time, and "March 2 was quiet" is no event.
     runs_on = event[:1].islower() and text[stamp.end : stamp.end + 2].strip(" ,.").isalpha()
     is_only_a_day = entry.form in ("paragraph", "bold") and stamp.clock is None
-    is_wrapped = line > entry.line and not _has_clock(entry.title)
+    is_wrapped = line > entry.line and not has_clock(entry.title)
     if runs_on and entry.head.kind not in CODE and (is_only_a_day or is_wrapped):
         return None
     return Note(entry, line, stamp, event)
 
 
 def _named_time(entry: Entry, line: int, text: str, any_name: bool) -> Note | None:
-    """From a bullet "Detected: 09:15" or a heading "Rollback (16:40)"."""
-    if entry.form == "heading" and (phase := PHASE.fullmatch(text)) and _has_clock(phase[2]):
-        return Note(entry, line, read_stamp(phase[2]), phase[1])
+    """From a bullet "Detected: 09:15"."""
     if entry.form != "bullet" or line > entry.line:
         return None
     field, pair = leading_field(text), WITHOUT_A_COLON.match(text)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice
 from urllib.parse import unquote
 
 from mkdocs_retros.model.entries import Fate
@@ -25,8 +25,9 @@ LONGEST_READ = 2000
 # Only a later retro can find that something was not done. In its own, it is still open.
 OWN_FATES: dict[Status | None, Fate] = {"done": "done", "in-progress": "partly", "dropped": "dropped"}
 OWN_FATES |= dict.fromkeys(("open", "not-done", "blocked", "deferred"), "open")
-# Obsidian's "- [-]", "- [/]" and "- [>]"
-TASK_MARKS: dict[str, Fate] = {"-": "dropped", "/": "partly", ">": "open"}
+LATER_FATES: dict[Status | None, Fate] = {
+    key: "not-done" if fate == "open" else fate for key, fate in OWN_FATES.items()
+}
 # what sets a remark apart: the brackets of "Follow-ups (deferred)", the colon of "DONE: …", the dash of "… — fixed"
 REMARK_BREAK = re.compile(r"[()（）\[\],:：—–]| - ")
 # "due 2026-03-02", "Deadline: March 2, 2026", "by 2 March 2026"
@@ -94,7 +95,7 @@ def due(entry: Entry) -> str | None:
 
 def own_status(entry: Entry) -> Fate | None:
     """The status by the action's own checkbox, field or mark."""
-    if mark := TASK_MARKS.get(entry.head.token.meta.get("mark", "")):
+    if mark := OWN_FATES.get(entry.head.token.meta.get("mark")):  # Obsidian's "- [-]", "- [/]" and "- [>]"
         return mark
     if entry.checked is not None:
         return "done" if entry.checked else "open"
@@ -208,11 +209,8 @@ def reviewed(section: Section, words: Vocabulary) -> Iterator[Reviewed]:
     if answer := _answered_heading(section):
         yield answer
         return
-    quotes = [(quote, reply) for quote, reply in pairwise(section.blocks) if quote.kind == "blockquote"]
-    if quotes and not entries(section, ["row"]) and len(quotes) * 2 == len(section.blocks):
-        yield from (_answered(Entry.of(quote, section), flat(quote.text), reply.text) for quote, reply in quotes)
-        return
     usual = heading_status(section.title)
+    usual = "not-done" if usual == "open" else usual
     found = [_row(row, usual) for row in rows(section, "review", words)]
     found += [reviewed_entry(bullet, usual) for bullet in entries(section, ["bullet"]) if not is_blank(bullet)]
     yield from sorted(found, key=lambda each: each.entry.line)
@@ -225,9 +223,9 @@ def reviewed_entry(entry: Entry, usual: Fate | None = None) -> Reviewed:
         rest = text[found.end() :]
         if status := status_of(rest) or (_work_done(rest) if "→" in found[0] else None):
             remark = flat(rest).rstrip(")]") if found[0][-1] in "([" else flat(rest)
-            return Reviewed(entry, flat(text[: found.start()]), remark, _fate(status))
+            return Reviewed(entry, flat(text[: found.start()]), remark, LATER_FATES.get(status))
     own = "done" if entry.checked else _leading_status(text)
-    return Reviewed(entry, flat(entry.title or text), "", _fate(own) if own else _in_hindsight(usual))
+    return Reviewed(entry, flat(entry.title or text), "", LATER_FATES.get(own) if own else usual)
 
 
 def _work_done(text: str) -> Status | None:
@@ -253,7 +251,7 @@ def _answered_heading(section: Section) -> Reviewed | None:
 def _answered(entry: Entry, quotation: str, answer: str) -> Reviewed:
     field = leading_field(answer)
     remark = flat(field.value if field and _names_status(field.name) else answer)
-    return Reviewed(entry, quotation, remark, _fate(status_of(remark)))
+    return Reviewed(entry, quotation, remark, LATER_FATES.get(status_of(remark)))
 
 
 def _row(row: Entry, usual: Fate | None) -> Reviewed:
@@ -266,7 +264,7 @@ def _row(row: Entry, usual: Fate | None) -> Reviewed:
     remark = cells[0]
     status = next(filter(None, map(status_of, [remark.rpartition("→")[2], remark, *remark.split("; ")[1:]])), None)
     is_unreadable = not status and not is_placeholder(remark) and len(remark.split()) <= 2
-    return Reviewed(row, flat(row.title), remark, _fate(status) if status else _in_hindsight(usual), is_unreadable)
+    return Reviewed(row, flat(row.title), remark, LATER_FATES.get(status) if status else usual, is_unreadable)
 
 
 def _names_status(name: str) -> bool:
@@ -277,12 +275,3 @@ def _leading_status(text: str) -> Status | None:
     """Of "✅ Add a test" and "Done: add a test", and not of "Never deploy on Fridays"."""
     first, *rest = CLAUSE_END.split(text, maxsplit=1)
     return (bare_status(first) if rest else None) or marked_status(text)
-
-
-def _fate(status: Status | None) -> Fate | None:
-    return _in_hindsight(OWN_FATES.get(status))
-
-
-def _in_hindsight(fate: Fate | None) -> Fate | None:
-    """What a later retro finds still open was not done."""
-    return "not-done" if fate == "open" else fate

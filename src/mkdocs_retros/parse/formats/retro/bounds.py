@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
-from mkdocs_retros.parse.markdown.entries import Entry, entries, is_row_number, opens_in_bold, title_cell
+from mkdocs_retros.parse.markdown.entries import Entry, entries, in_italics, is_row_number, opens_in_bold, title_cell
 from mkdocs_retros.parse.markdown.fields import Field
 from mkdocs_retros.text.fields import leading_field
 from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
-from mkdocs_retros.text.sentences import sentences
+from mkdocs_retros.text.sentences import sentences, without_remark
 from mkdocs_retros.text.statuses import CLAUSE_END, bare_status
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import any_of, means, normal, only
@@ -40,8 +40,6 @@ PLACEHOLDER = re.compile(
 NUMBERED = re.compile(
     r"\W{0,4}(?:[^\W\d]{1,12}[ -]?|[^\W\d]{1,12} [^\W\d]{1,12} (?=#))?#?\d{1,3}(?:\.\d{1,2}\.? |[.):：]| ?[—–(-]|$)"
 )
-# where a heading's remark begins: the "(" of "Long-term fixes (by March)"
-REMARK = re.compile(r"[(（]| [—–-] ")
 # A longer heading above a list says something itself, and the list explains it.
 MOST_WORDS_IN_A_TOPIC, MOST_WORDS_IN_A_LABEL = 3, 5
 LONGEST_POINT = 140
@@ -78,9 +76,7 @@ def is_blank_cell(cell: Field) -> bool:
 
 def is_prompt(paragraph: Entry) -> bool:
     """Whether it is a template's question or hint, such as "What have you liked?" or a line in italics."""
-    tokens = paragraph.tokens
-    in_italics = bool(tokens) and tokens[0].type == "em_open" and tokens[-1].type == "em_close"
-    return in_italics or paragraph.text.rstrip().endswith(("?", "？", ":", "："))
+    return in_italics(paragraph.lead) or paragraph.text.rstrip().endswith(("?", "？", ":", "："))
 
 
 @dataclass(frozen=True)
@@ -110,7 +106,7 @@ class Bounds:
         """Sub-headings are entries ("1. Slow CI", then prose) or groups of them ("Process", then a list)."""
         if any(map(self._has_sure_entries, parts)):
             return False
-        titles = [part for part in parts if not _is_detail_name(part.title)]
+        titles = [part for part in parts if not means(part.title, "details")]
         return sum(map(self._is_a_title, titles)) * 2 > len(titles)
 
     def _has_sure_entries(self, section: Section) -> bool:
@@ -135,7 +131,7 @@ class Bounds:
         if any(self.words.entry_role(name) == "action" or means(name, "owner") for name in columns):
             return True
         first = next((block for block in part.content() if block.kind in LISTS), None)
-        return bool(first and not _is_detail(first.text) and only(REMARK.split(part.title)[0], "group_names"))
+        return bool(first and not _is_detail(first.text) and only(without_remark(part.title), "group_names"))
 
     def _own_entries(self, section: Section, *, has_parts: bool) -> list[Entry]:
         """Bullets, or else rows, or else paragraphs. Beside those, a paragraph counts by its label or its number."""
@@ -204,7 +200,7 @@ def has_own_meaning(section: Section, within: str | None = None) -> bool:
     is_numbered = bool(NUMBERED.match(section.title))
     if section.role in ENTRY_ROLES and section.role != within and section.title.endswith(("?", "？")):
         return not is_numbered  # "What problems did we meet?", one level too deep
-    if bare_status(REMARK.split(section.title)[0]) == "done":
+    if bare_status(without_remark(section.title)) == "done":
         # It ends the count, unless it lists actions: with checkboxes, or under a real heading.
         listed = entries(section, ["bullet", "row"])
         return not any(item.checked is not None or not section.is_stand_in for item in listed)
@@ -215,14 +211,14 @@ def has_own_meaning(section: Section, within: str | None = None) -> bool:
         has_table = any(block.kind == "table" for block in section.blocks)
         return not is_numbered and (within == "action" or has_table or _word_count(section.title) <= 4)
     # Under "What went wrong", a bold "Impact:" or "Action:" is a field of the entry above it.
-    return not (section.is_stand_in and _is_detail_name(section.title))
+    return not (section.is_stand_in and means(section.title, "details"))
 
 
 def _with_details(parts: list[Section], are_entries: bool) -> list[tuple[Section, list[Section]]]:
     """Each part, with the bold lines after it, such as "Impact:", that only describe it."""
     found: list[tuple[Section, list[Section]]] = []
     for part in parts:
-        if are_entries and found and part.is_stand_in and found[-1][0].is_stand_in and _is_detail_name(part.title):
+        if are_entries and found and part.is_stand_in and found[-1][0].is_stand_in and means(part.title, "details"):
             found[-1][1].append(part)
         else:
             found.append((part, []))
@@ -233,7 +229,7 @@ def _ungrouped(entry: Entry) -> list[Entry]:
     """The actions under a bullet that only names their group, such as "Testing"; else the bullet itself."""
     if not entry.children or entry.checked is not None or any(_is_detail(child.text) for child in entry.children):
         return [entry]
-    name = REMARK.split(entry.title)[0].strip(" :：")
+    name = without_remark(entry.title)
     # "Deferred to May:" leads into whole actions, and "Update the docs:" into the few words of each part.
     leads_in = entry.title.endswith(":") and all(len(c.text.split()) > MOST_WORDS_IN_A_LABEL for c in entry.children)
     if leads_in or only(name, "group_names") or (_word_count(name) == 1 and name.isascii()):
@@ -258,7 +254,7 @@ def _joined_parts(bullets: list[Entry]) -> list[Entry]:
 
 def _describes_its_parent(section: Section) -> bool:
     """True of "Root cause" or of any bold line under "1. Slow CI", unless those are numbered from one again."""
-    return _is_detail_name(section.title) or (section.is_stand_in and not section.title[:1].isdigit())
+    return means(section.title, "details") or (section.is_stand_in and not section.title[:1].isdigit())
 
 
 def _is_a_point(paragraph: Entry) -> bool:
@@ -272,11 +268,7 @@ def _is_a_point(paragraph: Entry) -> bool:
 def _is_detail(text: str) -> bool:
     """True of "Owner: Dana", which describes the entry above it."""
     field = leading_field(text)
-    return bool(field and _is_detail_name(field.name))
-
-
-def _is_detail_name(name: str) -> bool:
-    return means(name, "details")
+    return bool(field and means(field.name, "details"))
 
 
 def _is_numbered_in_bold(block: Block) -> bool:
@@ -284,4 +276,4 @@ def _is_numbered_in_bold(block: Block) -> bool:
 
 
 def _word_count(title: str) -> int:
-    return len(REMARK.split(title)[0].split())
+    return len(without_remark(title).split())

@@ -36,11 +36,6 @@ TAKEN_BACK = re.compile(
     r"(?= (?:it|them|this|that|after|by|in the same)\b|\s?(?:[.,;)—–]|$))"
     r"|\b(?:but|was|were) not (?:adopted|accepted|approved|landed)\b|\((?:later )?(?:reverted|declined|rejected)\)"
 )
-# a file that only describes what was added, as in "a README.md step to …", and what leads from it to the target
-DESCRIBING_BEFORE = re.compile(r"(?i)\b(?:an?|one|new) $")
-DESCRIBING_AFTER = re.compile(r"(?i)(?:[ -][\w-]{1,30}){1,4} (?:to|in|into) (?:(?:the|root|our) ){0,2}")
-# where the file that was not chosen begins: "… to the skill rather than to AGENTS.md"
-PASSED_OVER = re.compile(rf"\b(?:rather than|instead of|not) (?:(?:in|into|to|the|root) ){{0,3}}(?={PATH.pattern})")
 # a remark or a quotation, in which a file is only mentioned
 ASIDE = re.compile(r'\((?:[^()]|\([^()]{0,200}\)){0,400}\)|"[^"]{0,400}"|“[^”]{0,400}”')
 # where the statement of what was changed ends, and its explanation begins
@@ -64,7 +59,8 @@ def read_change(text: str) -> tuple[tuple[str, ...], bool]:
 
 
 def _says_no(sentence: str) -> bool:
-    if OPENS_WITH_NO.match(sentence) or _is_taken_back(sentence):
+    # "Reverted" must be about the change, and not part of the rule that it adds: "AGENTS.md — a rule: …".
+    if OPENS_WITH_NO.match(sentence) or TAKEN_BACK.search(sentence.partition(": ")[0]):
         return True
     if OPENS_WITH_CHANGE.match(sentence):
         return False
@@ -76,24 +72,14 @@ def _says_no(sentence: str) -> bool:
     )
 
 
-def _is_taken_back(sentence: str) -> bool:
-    """The words must be about the change, and not part of the rule that it adds: "AGENTS.md — a rule: …"."""
-    return bool(TAKEN_BACK.search(sentence.partition(": ")[0]))
-
-
-def _without_describing(sentence: str, paths: list[re.Match[str]]) -> list[re.Match[str]]:
-    if len(paths) < 2 or not DESCRIBING_BEFORE.search(sentence[: paths[0].start()][-10:]):
-        return paths
-    return paths[1:] if DESCRIBING_AFTER.fullmatch(sentence, paths[0].end(), paths[1].start()) else paths
-
-
 def _targets(sentence: str) -> list[str]:
     if _says_no(sentence):
         return []
     sentence = flat(ASIDE.sub("", sentence))
-    if passed_over := PASSED_OVER.search(sentence):
-        sentence = sentence[: passed_over.start()]
-    paths = _before_explanation(sentence, _without_describing(sentence, list(PATH.finditer(sentence))))
+    sentence = sentence.partition(" rather than ")[0].partition(" instead of ")[0]  # the file that was not chosen
+    paths = list(PATH.finditer(sentence))
+    if paths and (cut := EXPLANATION.search(sentence, paths[0].end())):
+        paths = [path for path in paths if path.start() < cut.start()]
     first = _first_target(sentence, paths)
     if first is None:
         return []
@@ -102,12 +88,6 @@ def _targets(sentence: str) -> list[str]:
         if _goes_on_listing(sentence[targets[-1].end() : path.start()]):
             targets.append(path)
     return [target[0] for target in targets]
-
-
-def _before_explanation(sentence: str, paths: list[re.Match[str]]) -> list[re.Match[str]]:
-    if paths and (cut := EXPLANATION.search(sentence, paths[0].end())):
-        return [path for path in paths if path.start() < cut.start()]
-    return paths
 
 
 def _first_target(sentence: str, paths: list[re.Match[str]]) -> int | None:

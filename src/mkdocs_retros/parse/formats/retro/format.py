@@ -23,7 +23,6 @@ from mkdocs_retros.parse.front_matter import (
     yaml_root,
     yaml_text,
 )
-from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.reading import Format, Reading, Recognition, Test
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.statuses import step_status
@@ -150,10 +149,6 @@ def _is_about_any_incident(reading: Reading) -> bool:
     return "incident" in reading.source.path.lower() and not (is_filed or findings(reading).frictions)
 
 
-def _lies_among_retros(reading: Reading) -> bool:
-    return kinds.lies_in_its_folder(reading, "retro")
-
-
 def _is_admitted_by_its_headings(reading: Reading) -> bool:
     return reading.suggested != "retro"
 
@@ -191,7 +186,7 @@ TESTS: tuple[Test, ...] = (
     (kinds.is_vouched_for, Recognition("retro", "you have said that it is one")),
     *OBJECTIONS,
     (_is_about_any_incident, kinds.GUIDE),
-    (_lies_among_retros, Recognition("retro", "it lies in a folder of retros")),
+    kinds.by_its_folder("retro"),
     (kinds.is_prompt, kinds.PROMPT),
     (kinds.in_a_manual, kinds.GUIDE),
     (_is_admitted_by_its_headings, Recognition("retro", "it has a retro's sections")),
@@ -206,18 +201,13 @@ TESTS: tuple[Test, ...] = (
 def read(reading: Reading, document: Document) -> Document:
     """Add the stages and entries that stand under known headings."""
     found = findings(reading)
-    if not (found.staged or found.roles & {"win", "friction"}) and (causes := _root_causes(reading)):
-        found = read_retro(reading, causes)
+    # The retro of one bug lists neither wins nor friction, and what it calls the root cause is its friction.
+    named = (is_named(section.title, "causes") for section in reading.outline.sections if not section.is_stand_in)
+    if not (found.staged or found.roles & {"win", "friction"}) and any(named) and causes_of(reading):
+        found = read_retro(reading, causes_of(reading))
     if not found.recognised:
         _report_nothing_recognised(reading, found)
     return with_findings(reading, replace(document, tracked=tuple(tracked(reading))), found)
-
-
-def _root_causes(reading: Reading) -> list[Entry]:
-    """The retro of one bug lists neither wins nor friction, and what it calls the root cause is its friction."""
-    if any(is_named(section.title, "causes") and not section.is_stand_in for section in reading.outline.sections):
-        return causes_of(reading)
-    return []
 
 
 def _report_nothing_recognised(reading: Reading, found: Findings) -> None:

@@ -5,20 +5,18 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
-from markdown_it.token import Token
-
-from mkdocs_retros.parse.markdown.entries import Entry
+from mkdocs_retros.parse.markdown.entries import Entry, bold_opening
 from mkdocs_retros.settings import Label, slug
 from mkdocs_retros.text.strings import flat, past
-from mkdocs_retros.text.vocabulary import any_of
+from mkdocs_retros.text.vocabulary import has, opens, tables
 
 MOST_LABELS = 4
 # a label that we do not know: "missing-contxt", "TOOL_GAP"
 ANY_LABEL = re.compile(r"[^\W\d_]{2,20}(?:[-_][^\W\d_]{1,20}){0,3}(?![\w-])")
 # "“rabbit-hole”" or "(rabbit-hole)", which stand for "[rabbit-hole]"
 QUOTED = re.compile(r"""["'“‘(]([^"'”’)]{2,60})["'”’)]""")
-# an emoji or bracket before a label: "⚠️ [", and the bracket after it
-OPENING, CLOSING = re.compile(r"[^\w\s\[(\"'.$/@<-]{0,3}\s?\[?"), re.compile(r"\]?")
+# an emoji or bracket before a label: "⚠️ ["
+OPENING = re.compile(r"[^\w\s\[(\"'.$/@<-]{0,3}\s?\[?")
 # "(user-caught, twice (see below))"
 REMARK = re.compile(r"(?:\s{0,2}(?:\((?:[^()]|\([^()]{0,80}\)){0,200}\)|\[[^\[\]]{0,80}\])){1,2}")
 # the " / " of "`rabbit-hole` / `other`"
@@ -27,19 +25,8 @@ JOINT = re.compile(r"\s{0,2}(?:[/,+&→]|and\b)\s{0,2}|\s")
 SEPARATOR = re.compile(r"(?:\s?[/,+][^—–:\n]{1,60}?)?(?:\s{0,2}(?P<dash>[—–―]|--?(?=\s)|--)|\s?[:：])\s{0,4}")
 # what may end a label that has no separator: "**Rabbit hole.** Tuned…"
 FULL_STOP = re.compile(r"\.?\s{0,4}")
-# how an entry names each lens: "Model performance", "Escalation delay", "Unused tools", "Feedback-loop gap"
-LENSES = {
-    "model-fit": re.compile(r"(?i)\bmodel[- ](?:performance|fit|task)"),
-    "escalation-delay": re.compile(r"(?i)\bescalation"),
-    "unused-tools": re.compile(r"(?i)\bunused[- ]tool"),
-    "feedback-loop": re.compile(r"(?i)\bfeedback[- ]loop"),
-}
 # the name in "Feedback-loop gap analysis — no gap"
 NAME = re.compile(r"[^—–:.\n]{3,90}?(?:\s[—–-]\s|[:.]\s)")
-# "no gap", "nothing notable", "n/a"
-OPENS_CLEAR = re.compile(
-    r"(?i)(?:no|none|nothing|not (?:applicable|triggered|needed)|n/a|clean|healthy|good|fine|exemplary)\b"
-)
 # "verification ran incrementally …; no gap to flag", "appropriate for review"
 REASSURES = re.compile(
     r"(?i)\bno (?:[\w/+-]+ ){0,3}(?:gaps?|mismatch(?:es)?|rabbit.holes?|delays?|concerns?|subagents?|friction"
@@ -60,9 +47,6 @@ WORRIES = re.compile(
 )
 # a reassurance that is taken back: "…, but lint was not run, which caused the failure"
 TURN = re.compile(r"(?i)\b(?:but|though|although|except|yet)\b((?:[^.]|\.\S){1,300})")
-# what shows, after such a turn, that harm was done; and what shows that it was not
-HARM = re.compile(rf"(?i)\b(?:{any_of('lens_words', 'harm')})\b")
-EXCUSE = re.compile(rf"(?i)\b(?:{any_of('lens_words', 'excuse')})\b")
 # "no tool … would have caught it"
 DENIAL = re.compile(r"(?i)\b(?:no|not|nothing|neither|none|never)\b[^.;]*$")
 
@@ -110,7 +94,8 @@ class Taxonomy:
         separator = SEPARATOR.match(text, end)
         if separator and (known or separator["dash"] or self.suggestion(first.label)):
             return Lead(labels, spans, separator.end(), sure=known and _in_full_form(first, text, separator))
-        if known and (first.marked or end == len(text) or _is_bold(text[: first.span[1]], tokens)):
+        is_bold = (bold_opening(item.lead) or "").rstrip(".") == text[: first.span[1]]
+        if known and (first.marked or end == len(text) or is_bold):
             return Lead(labels, spans, past(FULL_STOP, text, end), sure=False)
         return None
 
@@ -130,7 +115,7 @@ class Taxonomy:
             name = self._joined.get(slug(found[0]).replace("-", ""))
             if name is None and not self._looks_like_label(found[0], marked, unknown, bool(written)):
                 break
-            end = past(REMARK, text, past(CLOSING, text, found.end()))
+            end = past(REMARK, text, found.end() + text.startswith("]", found.end()))
             written.append(_Written(name or slug(found[0]), (start - boxed, found.end() + boxed), end, marked))
             if not (joint := JOINT.match(text, end)):
                 break
@@ -161,10 +146,6 @@ def _in_full_form(first: _Written, text: str, separator: re.Match[str]) -> bool:
     return bool(separator["dash"]) and (first.label != "other" or text.startswith("other"))
 
 
-def _is_bold(opening: str, tokens: list[Token]) -> bool:
-    return len(tokens) > 1 and tokens[0].type == "strong_open" and tokens[1].content.rstrip(".") == opening
-
-
 @cache
 def taxonomy(labels: tuple[Label, ...]) -> Taxonomy:
     """The taxonomy of these labels, built once."""
@@ -174,11 +155,16 @@ def taxonomy(labels: tuple[Label, ...]) -> Taxonomy:
 def read_lens(text: str) -> tuple[tuple[str, ...], int, bool]:
     """The lenses that an entry names, where its finding begins, and whether that is worth reading."""
     name = NAME.match(text)
-    names = tuple(key for key, pattern in LENSES.items() if name and pattern.search(name[0]))
+    names = tuple(key for key in tables()["lenses"] if name and has(name[0], "lenses", key))
     start = name.end() if name and names else 0
     finding = flat(text[start:3000])
     if CLEARS.search(finding):
         return names, start, False
     worried = any(not DENIAL.search(finding[: found.start()][-120:]) for found in WORRIES.finditer(finding))
-    turned = any(HARM.search(turn[1]) and not EXCUSE.search(turn[1]) for turn in TURN.finditer(finding))
-    return names, start, worried or turned or not (OPENS_CLEAR.match(finding) or REASSURES.search(finding))
+    turns = TURN.findall(finding)
+    turned = any(has(turn, "lens_words", "harm") and not has(turn, "lens_words", "excuse") for turn in turns)
+    return (
+        names,
+        start,
+        worried or turned or not (opens(finding[:40], "lens_words", "clear") or REASSURES.search(finding)),
+    )

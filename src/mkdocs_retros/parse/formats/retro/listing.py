@@ -11,7 +11,6 @@ from mkdocs_retros.parse.formats.retro.labels import Taxonomy
 from mkdocs_retros.parse.formats.retro.sections import Roles
 from mkdocs_retros.parse.markdown.blocks import Block, Section
 from mkdocs_retros.parse.markdown.entries import Entry, block_entries, bold_opening, cell_entries, entries
-from mkdocs_retros.parse.markdown.fields import Field
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.fields import leading_field
 from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
@@ -137,7 +136,7 @@ class Lister:
             cells = ((role, cell) for row in rows for role, cell in zip(roles, row.row, strict=False))
             yield from (Listed(r, entry, self._side) for r, cell in cells if r for entry in cell_entries(cell, section))
             return
-        kinds = [_kind_cell(row) for row in rows]
+        kinds = [next((cell for cell in row.row if means(cell.name, "kind")), row.row[0]) for row in rows]
         for role, row, kind in zip(self._roles_named([cell.text for cell in kinds]), rows, kinds, strict=False):
             if role and (rest := titled_row(row.without(kind), role, self._words)):
                 found = [rest] if rest.cells else cell_entries(rest.title_cell, section)
@@ -152,10 +151,6 @@ class Lister:
         """Whether an entry opens with a known label in its full form, and so is friction wherever it stands."""
         lead = self._labels.lead(entry, unknown=False)
         return bool(lead and lead.sure)
-
-
-def _kind_cell(row: Entry) -> Field:
-    return next((cell for cell in row.row if means(cell.name, "kind")), row.row[0])
 
 
 def _label_of(entry: Entry) -> tuple[str, int]:

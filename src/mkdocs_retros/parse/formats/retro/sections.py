@@ -87,7 +87,8 @@ class Roles:
         unread = [s for s in unread if not has(s.title, "uncounted") or self._words.misspelling(s.title)]
         listing = {section for section in unread if _lists_something(section)}
         in_a_row = {s for parent in {s.parent for s in listing} if parent for s in self._in_a_row(parent, listing)}
-        likely = [s for s in unread if s in listing and (s in in_a_row or self._speaks_of_a_retro(s.title))]
+        worded = {s for s in listing if has(s.title, "reflective") or self._words.misspelling(s.title)}
+        likely = [section for section in unread if section in in_a_row or section in worded]
         # A file with no known heading at all has a note of its own.
         for section in likely[:MOST_REPORTED] if self.present.intersection(ENTRY_ROLES) else ():
             report.add(section.line, "unknown-heading", _advice(section.title, self._words.misspelling(section.title)))
@@ -171,9 +172,6 @@ class Roles:
         if has(self._name, "epic_names") and has(section.title, "epic_closing"):
             return True
         return bool(section.parent and not self.is_frame(section.parent) and has(section.parent.title, "closing"))
-
-    def _speaks_of_a_retro(self, title: str) -> bool:
-        return has(title, "reflective") or bool(self._words.misspelling(title))
 
     def _in_a_row(self, parent: Section, unknown: set[Section]) -> Iterator[Section]:
         """Those with no other sort of section between them and a counted one. A report's other chapters lie apart."""

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 from mkdocs_retros.parse.formats.roadmap.names import LETTER, NAMED, NUMBER, StepNames, family
 from mkdocs_retros.parse.markdown.blocks import Block, walk_blocks
+from mkdocs_retros.text.mentions import AND
 from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import has
 
 LONGEST_FIELD = 1500
 # a step, an issue, a number alone, or a word that says whether the steps after it are waited for
@@ -27,8 +29,6 @@ TOKEN = re.compile(
 NO_DEPENDENCY = re.compile(r"(?i)\W{0,3}(?:none|nothing|n/a|no dep|independent)|\W*$")
 # what stands between the ends of "Steps 6-7", "IC-01 … IC-08" or "1 through 3"
 THROUGH = re.compile(r" ?(?:[-–—…]|\.\.\.?) ?| (?:through|to) ")
-# what stands between the members of "Steps 1, 2 and 4" or "IC-04/05"
-AND = re.compile(r" ?[,/+&→]? ?(?:and |or )?")
 # the end of a field's first sentence, as in "Step 1. Step 4 waits for this."
 FULL_STOP = re.compile(r"(?<!\.)\.\s")
 # what stands before a step of some other list: "External WP05", "mission 061's WP02"
@@ -52,8 +52,6 @@ NODE = re.compile(
 ARROW_LABEL = re.compile(r"(?<=>) ?\|([^|\n]{0,200})\|")
 # "-->", "==>", "-.->", and with words inside: "-- then -->", "-.soft.->"
 ARROW = re.compile(r"(-{2,5}>|={2,5}>|-?\.{1,3}->|(?:--|-\.|==)(?![-.=])[^>\n]{1,80}?(?:-{2,5}|={2,5}|\.{1,3}-)>)")
-# what an arrow that does not block may say: "soft", "optional"
-SOFT = re.compile(r"(?i)\b(?:soft|optional|prefer|recommend|ideally|nice)")
 # the step that a node's label begins with: "✅ Step 4: …", "4. …", "F: …", "#334 …"
 NODE_STEP = re.compile(rf"[^\w#]{{0,4}}(?:{NAMED}|(?P<bare>{NUMBER}|{LETTER})(?=[.:)]| [—–-] )|#(?P<issue>\d{{1,9}}))")
 # a node's id that names a step: "S4", "step_4"
@@ -168,7 +166,7 @@ def arrows(diagram: str, names: StepNames) -> Iterator[Arrow]:
 class _Diagram:
     def __init__(self, text: str, names: StepNames) -> None:
         self._names = names
-        text = ARROW_LABEL.sub(_kept_if_soft, text)
+        text = ARROW_LABEL.sub(lambda label: "|" if has(label[1], "soft_arrow") else " ", text)
         self._labels = {found[1]: found[2] or found[3] or "" for found in NODE.finditer(text)}
         lines = (line for line in NODE.sub(r"\1", text).split("\n") if not line.lstrip().startswith("%%"))
         self._lines = [part.strip() for line in lines if len(line) <= LONGEST_LINE for part in line.split(";")]
@@ -178,7 +176,7 @@ class _Diagram:
         for line in self._lines:
             parts = ARROW.split(line)
             for before, arrow, after in zip(parts[::2], parts[1::2], parts[2::2], strict=False):
-                solid = not (arrow.endswith(".->") or SOFT.search(arrow) or after.startswith("|"))
+                solid = not (arrow.endswith(".->") or has(arrow, "soft_arrow") or after.startswith("|"))
                 sources, targets = self._steps(before), self._steps(after)
                 yield from (Arrow(source, target, solid) for source, target in product(sources, targets))
 
@@ -220,10 +218,6 @@ class _Diagram:
         if found and found[1].lower() in ("s", "step", "pr", self._names.word, self._names.word[:1]):
             return self._names.id(found[2])
         return None
-
-
-def _kept_if_soft(label: re.Match[str]) -> str:
-    return "|" if SOFT.search(label[1]) else " "
 
 
 def _nodes(side: str) -> list[str]:

@@ -33,14 +33,10 @@ from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.statuses import Status
 from mkdocs_retros.text.vocabulary import means
 
-# "MILESTONES.md"
-MILESTONES = re.compile(r"(?:^|/)milestones\.\w+$")
-# "docs/architecture/history/phase-3.md"
-PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(f"architecture|{MILESTONES.pattern}"), hints=((("roadmap",),),))
+# "docs/architecture/history/phase-3.md", "MILESTONES.md"
+PATHS = Paths(TEXT_ENDINGS, pattern=re.compile(r"architecture|(?:^|/)milestones\.\w+$"), hints=((("roadmap",),),))
 # "Improvement roadmap — Phase 11"
 ROADMAP_HEADING = re.compile(r"(?i)\broad ?map\b")
-# "Phase 4: Split the importer"
-PHASE_TITLE = re.compile(r"(?i)phase \d")
 LONGEST_STUB = 1000
 
 
@@ -233,7 +229,7 @@ def _part(reading: Reading) -> tuple[Finder, list[StepEntry]] | None:
     if not (is_architecture or (clues.included and not reading.suggested)):
         return None
     sections = [section for section in reading.outline.sections if ROADMAP_HEADING.search(section.title)]
-    if reading.heading and PHASE_TITLE.match(reading.heading.title):
+    if reading.heading and metadata.PHASE.match(reading.heading.title):
         sections.append(reading.heading)
     finders = (Finder(whole_file(reading).marks, section) for section in sections)
     return max(((finder, steps) for finder in finders if (steps := finder.steps())), key=_is_fuller, default=None)
@@ -250,7 +246,7 @@ def _is_called_a_roadmap(reading: Reading) -> bool:
     """By its path; or, with steps, by its title, as a README may be, or by the name `MILESTONES.md`."""
     if reading.suggested:
         return reading.suggested == "roadmap"
-    if MILESTONES.search(reading.source.path.lower()):
+    if reading.stem.lower() == "milestones":
         return bool(_steps(reading))
     has_the_word = "roadmap" in f"{reading.translation.markdown[:LONGEST_STUB]} {reading.matter.get('title')}".lower()
     return has_the_word and kinds.is_titled(reading, "roadmap") and bool(_any_steps(reading))
@@ -287,10 +283,7 @@ TESTS = (
     (kinds.is_vouched_for, Recognition("roadmap", "its front matter or the `include` option says so")),
     *kinds.objections(_is_filled),
     (_is_a_stub, Recognition(None, "it is not written yet")),
-    (
-        lambda reading: kinds.lies_in_its_folder(reading, "roadmap"),
-        Recognition("roadmap", "it lies in a folder of roadmaps"),
-    ),
+    kinds.by_its_folder("roadmap"),
     (kinds.is_prompt, kinds.PROMPT),
     (_steps, Recognition("roadmap", "it is called a roadmap, and has steps")),
     (_has_just_the_name, Recognition("roadmap", "it has a roadmap's name, and lists work")),

@@ -12,6 +12,7 @@ from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.markdown.fields import Field
 from mkdocs_retros.parse.markdown.outline import Outline
 from mkdocs_retros.text.fields import leading_field, short_value
+from mkdocs_retros.text.sentences import without_remark
 from mkdocs_retros.text.statuses import BACKLOG, GRAMMAR, ICONS, Phrase, Status, icon_status, step_phrases, step_status
 from mkdocs_retros.text.vocabulary import has, means, normal, opens, tables
 
@@ -24,15 +25,12 @@ REMARK = re.compile(
 )
 # "🚧 Planned" or "🟢 = shipped", in a legend
 EXPLAINED_ICON = re.compile(rf"({ICON})\ufe0f?[\s:=—–-]*(\w[\w ]{{0,40}})")
-# the "[x] " before a heading's words
-BOX = re.compile(r"\[([ xX])\] ")
+# A heading's box is only text.
+TICKED = {"[x] ": True, "[X] ": True, "[ ] ": False}
 # "(merged; was IC-01+IC-02)", "(merged into Step 3)": two steps were made one
 JOINED = re.compile(r"(?i)\(merged(?:[;,:]? (?:was|from|with)| into (?!main|master))[^()]*\)")
-# what stands between two remarks: the "(" of "Done (2026)", the " — " of "Pending — next priorities"
-HEADING_BREAK = re.compile(r"[(（:：—–]| - ")
 # "v2.0", "Release 1.4", "0.3.0", "Q3", "H1 2026", "2026"
 RELEASE = re.compile(r"(?i)\W{0,5}(?:(?:v|version |release )\d|\d+\.\d+\.[\dx]|\d+\.[0x]\b|[qh][1-4]\b|20\d\d\b)")
-NAMES_A_LEGEND = re.compile(r"(?i)\b(?:l[eé][gy]end|key\b|symbols)")
 ROLE_OF_FIELD = {name: role for role, names in tables()["step_field"].items() for name in names}
 WORDS = tables()
 MOST_WORDS_IN_A_LABEL = 4
@@ -53,8 +51,7 @@ class Marks:
     def _of_entry(self, entry: Entry) -> Status | None:
         """The status by an entry's checkbox, strike-through, title or "Status" field."""
         stated = self.of_title(first_line(entry)) or next(filter(None, map(self.of_field, _status_texts(entry))), None)
-        box = BOX.match(entry.title)
-        ticked = box[1] != " " if box else entry.checked
+        ticked = TICKED.get(entry.title[:4], entry.checked)
         if ticked:
             return "dropped" if stated == "dropped" else "done"
         if _is_struck(entry):
@@ -107,7 +104,7 @@ def heading_phrase(section: Section) -> Phrase | None:
     """The status that a heading leads with: "Completed in 3.x", "Wish list"; not "Open source" or "Phase 2: done"."""
     if STEP_NAME.match(section.title) or RELEASE.match(section.title):
         return None
-    phrase = next(iter(step_phrases(HEADING_BREAK.split(section.title)[0])), None)
+    phrase = next(iter(step_phrases(without_remark(section.title))), None)
     return phrase if phrase and (phrase.stands_alone or (phrase.leads and not phrase.is_ambiguous)) else None
 
 
@@ -154,8 +151,8 @@ def _legend(outline: Outline) -> Iterator[tuple[str, Status]]:
     for section in outline.sections:
         for block in section.blocks:
             pairs = EXPLAINED_ICON.findall(block.text[:LONGEST_READ])
-            is_called_so = NAMES_A_LEGEND.search(f"{section.title} {short_value(block.text[:30])}")
-            if len(pairs) > 1 and (is_called_so or all(is_only_a_status(words) for _, words in pairs)):
+            name = f"{section.title} {short_value(block.text[:30])}"
+            if len(pairs) > 1 and (has(name, "legend") or all(is_only_a_status(words) for _, words in pairs)):
                 yield from ((icon, status) for icon, words in pairs if (status := step_status(words)))
 
 
@@ -183,9 +180,7 @@ def heading_names(top: Section) -> dict[Section, Name]:
 
 def term_name(title: str) -> str | None:
     """Which of the terms of the work a heading stands over: "Acceptance", "Constraints" or "Non-goals"."""
-    padded = f" {normal(title)} "
-    terms = WORDS["roadmap_terms"].items()
-    return next((name for name, phrases in terms if any(f" {phrase} " in padded for phrase in phrases)), None)
+    return next((name for name in WORDS["roadmap_terms"] if has(title, "roadmap_terms", name)), None)
 
 
 def is_discussion(section: Section) -> bool:

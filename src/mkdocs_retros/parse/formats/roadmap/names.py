@@ -4,11 +4,12 @@ import re
 from dataclasses import dataclass
 
 from mkdocs_retros.text.strings import DIGITS, numbers_in
-from mkdocs_retros.text.vocabulary import any_of, means, tables
+from mkdocs_retros.text.vocabulary import means, opens, tables
 
 WIDEST_RANGE = 100
 MINOR_WORDS = frozenset(tables()["step_name"]["minor"])
-STEP_WORDS = f"{any_of('step_name', 'major')}|{any_of('step_name', 'minor')}"
+STEP_NOUNS = (*tables()["step_name"]["major"], *tables()["step_name"]["minor"])
+STEP_WORDS = "|".join(STEP_NOUNS)
 # "4", "2.1", "3a", and the "2-01" of a milestone's first phase, which is no range
 NUMBER = r"\d{1,4}(?:\.\d{1,3}){0,2}(?:-0\d)?[a-zA-Z]?"
 # "F", "A2", "III"
@@ -36,12 +37,8 @@ COUNTED = re.compile(
     r"\W{0,5}(?P<word>[^\W\d]{1,12})(?P<gap>[ -]?)(?P<number>\d{1,3}(?:\.\d{1,2})?)"
     r"(?:$|\.? ?[:：—–](?!\d) ?|\. | - | (?=\()|(?<=[A-Z]\d) (?![a-z]))"
 )
-# a column of steps: "Phase"
-STEP_COLUMN = re.compile(rf"(?i){STEP_WORDS}")
 # what a cell of that column begins with: "2.1. ", "3 — ", or "B" alone
 ROW_NUMBER = re.compile(rf"({NUMBER}|(?:{LETTER})(?=[.:)]|$))(?:$|[.:) ][ —–-]{{0,3}})")
-# what follows the "P0" of a priority, which is no phase: "— Critical", "(high priority)"
-PRIORITY = re.compile(r"(?i)\W*(?:critical|urgent|high|medium|low|must|should|nice|important)\b")
 
 
 @dataclass(frozen=True)
@@ -91,7 +88,7 @@ def name_of(title: str, *, listed: bool = False) -> Name | None:
     word, id, rest = _spelled(found["word"] or ""), found["number"] or found["code"], title[found.end() :]
     if word == "Work package" and id.isdecimal():
         word, id = "", f"WP{id:0>2}"  # as the rest of its file calls it
-    name = Name(word, id, found.end(), is_priority=family(id) == "p" and bool(PRIORITY.match(rest)))
+    name = Name(word, id, found.end(), is_priority=family(id) == "p" and opens(rest, "priority"))
     is_plural = word.endswith("s")  # "Steps 1-3" is about steps
     runs_on = not found["after"].strip(" ,") and rest[:1] not in ("", "(") and not name.is_formal  # "M1 laptops"
     return None if is_plural or runs_on else name
@@ -111,7 +108,7 @@ def counted_name(title: str) -> Name | None:
 
 def row_name(cell: str, column: str, title_column: str) -> Name | None:
     """The name in a row's first cell. A number is one under "Phase", or under "#" beside "Phase"."""
-    word = next(filter(STEP_COLUMN.fullmatch, (column, title_column)), None)
+    word = next((name for name in (column, title_column) if name.lower() in STEP_NOUNS), None)
     number = ROW_NUMBER.match(cell)
     by_column = Name(_spelled(word), number[1], number.end()) if word and number else None
     return name_of(cell, listed=not by_column) or by_column

@@ -127,7 +127,7 @@ def _row(row: Entry) -> StepEntry:
 def _is_blank(entry: Entry, marks: Marks) -> bool:
     """True of "None yet", of a field, of a line of a legend, and of a link in a table of contents."""
     text = entry.title
-    if any(str(token.attrs.get("href", "")).startswith("#") for token in entry.tokens[:1]):
+    if entry.links_within_page:
         return True
     return is_placeholder(text) or says_nothing(text) or is_only_a_status(text) or is_a_field(text)
 

@@ -20,7 +20,7 @@ from mkdocs_retros.parse.formats.roadmap.shapes import Finder, StepEntry
 from mkdocs_retros.parse.markdown.blocks import Section, walk_blocks
 from mkdocs_retros.parse.markdown.entries import Entry, bold_opening
 from mkdocs_retros.parse.markdown.prose import Prose
-from mkdocs_retros.text.mentions import Mention, mentions
+from mkdocs_retros.text.mentions import AND, THROUGH, Mention, mentions
 from mkdocs_retros.text.statuses import HELD, Status
 from mkdocs_retros.text.strings import flat
 from mkdocs_retros.text.vocabulary import any_of
@@ -47,8 +47,6 @@ MENTIONED = re.compile(rf"(?i)\b(?:{any_of('step_mention', 'is')})\.?:? (?:(?:th
 # what stands around one within a sentence: the "the " and the " b" of "Undo the #10 bypass"
 WORD_BEFORE = re.compile(rf"(?i)\b(?!(?:{any_of('step_mention', 'settles')})s? )[^\W\d]+ $")
 WORD_AFTER = re.compile(r"['’]s\b| (?!and #)[a-z]")
-# what stands between the members of "#1, #2 and #3"
-JOINT = re.compile(r"[ ,/+&–-]*(?:and |or )?")
 
 
 def read_step(found: StepEntry, finder: Finder) -> Step:
@@ -166,7 +164,7 @@ def _own(text: str) -> list[Mention]:
     """The issues in a text that it does not only mention, as it does in "Fix the regression from #10 and #11"."""
     own, is_own, end = [], False, 0
     for mention in mentions(text.partition("→")[0]):
-        if not (end and JOINT.fullmatch(text, end, mention.start)):
+        if not (end and any(joint.fullmatch(text, end, mention.start) for joint in (AND, THROUGH))):
             before = text[max(mention.start - 30, 0) : mention.start]
             is_own = not (
                 MENTIONED.search(before) or (WORD_BEFORE.search(before) and WORD_AFTER.match(text, mention.end))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from mkdocs_retros.model.entries import Passage
 from mkdocs_retros.model.roadmap import Step, Update
 from mkdocs_retros.parse.formats.roadmap.marks import Marks, field_role, is_discussion, term_name
-from mkdocs_retros.parse.formats.roadmap.names import STEP_WORDS, StepNames
+from mkdocs_retros.parse.formats.roadmap.names import STEP_NOUNS, StepNames
 from mkdocs_retros.parse.markdown.blocks import KNOWN_LINE, Block, Section
 from mkdocs_retros.parse.markdown.entries import Entry, entries
 from mkdocs_retros.parse.markdown.fields import fields
@@ -15,27 +15,20 @@ from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.mentions import issue_numbers
 from mkdocs_retros.text.statuses import Status, step_phrases
 from mkdocs_retros.text.strings import flat, has_digit
-from mkdocs_retros.text.vocabulary import any_of, normal, tables
+from mkdocs_retros.text.vocabulary import has, normal, tables
 
-_NOUNS = f"{STEP_WORDS}|{any_of('step_name', 'loose')}"
+NOUNS = (*STEP_NOUNS, *tables()["step_name"]["loose"])
 # a step in an update, whatever its prefix: "PR 2", "CAND-2", "Steps 1 and 2"; not "PR #50"
 STEP_IN_UPDATE = re.compile(
-    rf"\b(?:(?i:(?:{_NOUNS})s?) ?|(?P<prefix>[A-Z]{{1,8}})-?)"
+    rf"\b(?:(?i:(?:{'|'.join(NOUNS)})s?) ?|(?P<prefix>[A-Z]{{1,8}})-?)"
     r"(?P<numbers>\d{1,3}[a-z]?(?:(?:, ?|,? and | ?[&/+–-] ?)\d{1,3}[a-z]?){0,20})(?![\w.]\w)"
 )
 # the "1" and the "–3" of "Steps 1–3"
 LISTED_NUMBER = re.compile(r"([–-] ?)?(\d+[a-z]?)")
-# what takes it back, or puts it in the future: "has not landed", "will be merged", "once PR 2 is merged"
-HEDGE = re.compile(
-    r"(?i)\b(?:not|never|no longer|will|once|when|until|if|before|after|should|must|to be|can be|ready|almost|nearly"
-    r"|partly|partially|waiting|needs?)\b|n['’]t\b"
-)
 # where one statement ends: the ". " or ", but " of "PR 1 landed, but PR 2 has not."
 CLAUSE_END = re.compile(r"(?<=[.;!?])\s|\n|,? (?:but|while|so) ")
 # the normal words before "landed" in "all four candidates have landed"
 ALL_OF = re.compile(r"\ball(?: the| of the)?(?: (?P<count>\w+))??(?: (?P<noun>\w+))??(?: have| are| were| now| been)*$")
-# "steps", "PRs"
-STEP_NOUN = re.compile(rf"(?i)(?:{_NOUNS})s")
 # what joins the steps of "PR 1 and PR 2 landed"
 JOINTS = (",", "and", ", and", "&", "+", "/")
 COUNTS = {word: str(number) for number, word in enumerate(tables()["step_comments"]["counts"], 2)}
@@ -101,12 +94,14 @@ def own_status(sections: list[Section], marks: Marks) -> Status | None:
 
 def _all_landed(clause: str) -> re.Match[str] | None:
     """A statement, with no "once" or "not" before it, that all of something has landed."""
-    landed = (phrase for phrase in step_phrases(clause) if phrase.status == "done" and not HEDGE.search(phrase.before))
+    landed = (
+        phrase for phrase in step_phrases(clause) if phrase.status == "done" and not has(phrase.before, "step_hedge")
+    )
     return next(filter(None, (ALL_OF.search(phrase.before) for phrase in landed)), None)
 
 
 def _is_about_steps(found: re.Match[str]) -> bool:
-    return bool(STEP_NOUN.fullmatch(found["noun"] or ""))
+    return any(found["noun"] == f"{noun}s" for noun in NOUNS)
 
 
 def _counts_all(found: re.Match[str], steps: int) -> bool:
@@ -126,7 +121,7 @@ def _statements(clause: str, names: StepNames) -> Iterator[tuple[str, Status]]:
         # "PR 2 landed", or "Merged PR 2"; in "blocked by PR 2" the status is that of something else.
         phrases = step_phrases(after[:90]) or [p for p in step_phrases(before) if found is named[0] and not p.after]
         news = next((phrase for phrase in phrases if phrase.status != "open" or phrase.words in UNDONE), None)
-        if news and not HEDGE.search(f"{before} {news.before}"):
+        if news and not has(f"{before} {news.before}", "step_hedge"):
             yield from ((id, news.status) for id in waiting)
         # In "PR 1 and PR 2 landed", the first waits for the word on the second.
         if news or after.strip() not in JOINTS:
