@@ -13,6 +13,7 @@ from mkdocs_retros.parse.formats.retro.changes import read_change
         ("Added a rule to testing.md (AGENTS.md is too long).", ("testing.md",)),
         ("Added the rule to the skill rather than to AGENTS.md.", ()),
         ("Wrote this retro.", ()),
+        ("Added a README.md step to the AGENTS.md checklist.", ("AGENTS.md",)),
         ("lib/app.ex and api.proto — renamed the field.", ("lib/app.ex", "api.proto")),
         ("Reverted the queue rule in AGENTS.md.", ("AGENTS.md",)),
         ("AGENTS.md — added a rule: say so when a batch was tried and rejected.", ("AGENTS.md",)),

@@ -36,6 +36,10 @@ TAKEN_BACK = re.compile(
     r"(?= (?:it|them|this|that|after|by|in the same)\b|\s?(?:[.,;)—–]|$))"
     r"|\b(?:but|was|were) not (?:adopted|accepted|approved|landed)\b|\((?:later )?(?:reverted|declined|rejected)\)"
 )
+# a file that only describes what was added: the first of "a README.md step to the AGENTS.md checklist"
+DESCRIBING = re.compile(
+    rf"\b(?:an?|one|new) {PATH.pattern}(?=(?:[ -][\w-]{{1,30}}){{1,4}} (?:to|in|into) (?:the |root )*{PATH.pattern})"
+)
 # a remark or a quotation, in which a file is only mentioned
 ASIDE = re.compile(r'\((?:[^()]|\([^()]{0,200}\)){0,400}\)|"[^"]{0,400}"|“[^”]{0,400}”')
 # where the statement of what was changed ends, and its explanation begins
@@ -75,7 +79,7 @@ def _says_no(sentence: str) -> bool:
 def _targets(sentence: str) -> list[str]:
     if _says_no(sentence):
         return []
-    sentence = flat(ASIDE.sub("", sentence))
+    sentence = DESCRIBING.sub("a", flat(ASIDE.sub("", sentence)))
     sentence = sentence.partition(" rather than ")[0].partition(" instead of ")[0]  # the file that was not chosen
     paths = list(PATH.finditer(sentence))
     if paths and (cut := EXPLANATION.search(sentence, paths[0].end())):
