@@ -22,8 +22,8 @@ from mkdocs_retros.text.index import Index, Vector, blend, total, typical_first
 from mkdocs_retros.text.terms import language_of, terms, words
 from mkdocs_retros.text.vocabulary import normal, tables
 
-LEAST_LIKENESS = 0.22
-SHARED_WORDS = 5
+# How alike incidents must be to read like one outage, and how many of the words that they share are shown.
+LEAST_LIKENESS, SHARED_WORDS = 0.22, 5
 # A timeline that runs longer than this tells of the follow-up too.
 LONGEST_INCIDENT_DAYS = 14
 LONGEST_TEXT = 12_000

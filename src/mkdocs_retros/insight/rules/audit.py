@@ -14,7 +14,7 @@ from mkdocs_retros.collect.cache import fingerprint
 from mkdocs_retros.collect.paths import INSTRUCTION_NAMES
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import FrictionRecord, Record
-from mkdocs_retros.insight.rules.breaches import VIOLATION_LABEL, broken_rule, compare, is_later
+from mkdocs_retros.insight.rules.breaches import VIOLATION_LABEL, ItemText, RuleText, broken_rule, compare, is_later
 from mkdocs_retros.link.issues.grouping import grouped
 from mkdocs_retros.link.repository import Files
 from mkdocs_retros.model.document import Document
@@ -156,10 +156,10 @@ class Audit:
         since = [len(days) - bisect_right(days, rule.added.day) if rule.added else 0 for rule in rules]
         least = max(FEWEST_QUIET, QUIET_SHARE * len(days))
         written = [
-            (rule.text, rule.source.path if rule.source else "", retros >= least and not rule.amendments)
+            RuleText(rule.text, rule.source.path if rule.source else "", retros >= least and not rule.amendments)
             for rule, retros in zip(rules, since, strict=True)
         ]
-        told = [(item.entry.text, item.document.path, VIOLATION_LABEL in item.entry.labels) for item in items]
+        told = [ItemText(item.entry.text, item.document.path, VIOLATION_LABEL in item.entry.labels) for item in items]
         found = self._kept("rules", compare, told, written)
         breaches = grouped((broken_rule(items[n], like, rules), items[n]) for n, like in found.suspects.items())
         retros = _retros_by_commit(analysis, {rule.added.sha for rule in rules if rule.added})

@@ -48,6 +48,22 @@ class RuleLikeness(NamedTuple):
     shared: int  # terms
 
 
+class ItemText(NamedTuple):
+    """What a comparison needs of a friction item."""
+
+    text: str
+    retro: str  # its path
+    has_label: bool
+
+
+class RuleText(NamedTuple):
+    """What a comparison needs of a rule."""
+
+    text: str
+    retro: str  # the path of the one that added it, if any
+    is_old: bool  # enough to be called quiet
+
+
 class Comparisons(NamedTuple):
     """What the words of rules and items show. Each is known by its place."""
 
@@ -56,17 +72,18 @@ class Comparisons(NamedTuple):
     echoes: dict[int, list[int]]  # for an old rule whose cause is clear, the items that are like either
 
 
-def compare(items: Sequence[tuple[str, str, bool]], rules: Sequence[tuple[str, str, bool]]) -> Comparisons:
-    """Each is a text, its retro's path and a flag: an item has the label, a rule is old enough to be called quiet."""
-    language = language_of(text for text, _, _ in rules)
-    vectors = Index(terms(text, language, numbers=True) for text, _, _ in (*rules, *items)).vectors()
+def compare(items: Sequence[ItemText], rules: Sequence[RuleText]) -> Comparisons:
+    """Only the items that tell of a rule are compared with all the rules, and only old rules with all the items."""
+    texts = [rule.text for rule in rules] + [item.text for item in items]
+    language = language_of(texts[: len(rules)])
+    vectors = Index(terms(text, language, numbers=True) for text in texts).vectors()
     of_rules, of_items = vectors[: len(rules)], vectors[len(rules) :]
     found, nearest = Comparisons({}, {}, {}), Neighbours(of_rules, terms_each=TERMS_EACH)
     for place, (text, _, has_label) in enumerate(items):
         if (has_label or _tells_of_a_rule(text)) and not _is_excused(text):
             near = nearest.near(vector := of_items[place], FAINTEST)
             found.suspects[place] = [RuleLikeness(rule, c, len(vector.keys() & of_rules[rule])) for c, rule in near]
-    items_in = grouped((path, place) for place, (_, path, _) in enumerate(items))
+    items_in = grouped((item.retro, place) for place, item in enumerate(items))
     nearest = Neighbours(of_items, terms_each=TERMS_EACH)
     for rule, (_, source, is_old) in enumerate(rules):
         own = ((dot(of_rules[rule], of_items[place]), place) for place in items_in.get(source, ()))
@@ -74,11 +91,8 @@ def compare(items: Sequence[tuple[str, str, bool]], rules: Sequence[tuple[str, s
         if likeness >= FAINTEST:
             found.causes[rule] = cause
         if is_old and likeness >= CLEAR_CAUSE:
-            near = [
-                *nearest.near(of_rules[rule], FAINTEST, MOST_ECHOES),
-                *nearest.near(of_items[cause], ECHO, MOST_ECHOES),
-            ]
-            found.echoes[rule] = [place for _, place in near]
+            echoes = [(of_rules[rule], FAINTEST), (of_items[cause], ECHO)]
+            found.echoes[rule] = [n for like, least in echoes for _, n in nearest.near(like, least, MOST_ECHOES)]
     return found
 
 

@@ -154,7 +154,8 @@ class _Sorter:
         """A question that comes again word for word is a template's. A group that shares no phrase says nothing."""
         uses = Counter(text for text in self._items if text.endswith(("?", "？")))
         prompts = {index for index, text in enumerate(self._items) if uses[text] >= FEWEST_OCCASIONS}
-        holders = grouped((term, index) for index, vector in enumerate(self._shared) for term in vector)
+        having = grouped((term, index) for index, item in enumerate(self._shared) for term in item if " " not in term)
+        holders = {term: set(indices) for term, indices in having.items()}
         for group in self._suggester.suggest(self._undecided(taken | prompts)):
             sample = {index: self._items[index] for index in group.core[-SAMPLE:]}
             if phrases := titles.shared_phrases(sample, holders, self._language):

@@ -122,7 +122,7 @@ class Phrase(NamedTuple):
     finds: set[int]  # the items that a search for it is likely to find
 
 
-def shared_phrases(group: Mapping[int, str], holders: Mapping[str, list[int]], language: str) -> list[Phrase]:
+def shared_phrases(group: Mapping[int, str], holders: Mapping[str, set[int]], language: str) -> list[Phrase]:
     """The phrases in two or more of a group's items, the most telling first. `holders` has the items of each stem."""
     runs = {index: _runs(text, language) for index, text in group.items()}
     uses = Counter(stems for own in runs.values() for stems in own)
@@ -133,7 +133,7 @@ def shared_phrases(group: Mapping[int, str], holders: Mapping[str, list[int]], l
         ways = list(spellings.values())
         if len(set(ways)) > 2 and all(map(has_digit, ways)):
             continue  # like "WP01": one of many, and no name for them all
-        everywhere = set(holders[stems[0]]).intersection(*(holders[stem] for stem in stems[1:]))
+        everywhere = set.intersection(*sorted((holders[stem] for stem in stems), key=len))
         written, coverage = max(ways, key=ways.count), len(ways) / len(group)
         precision = len(everywhere & group.keys()) / max(len(everywhere), 1)
         bonus = CODE_BONUS if CODE_LIKE.search(written) else 1.0
