@@ -132,7 +132,7 @@ class Built:
 
     def article(self, url):
         """A page without the theme around it."""
-        html = self.page(url).html
+        html = self.files[self.file_at("", url)].read_text("utf-8")
         return Html(html[html.index("<article") : html.rindex("</article>")])
 
     @staticmethod

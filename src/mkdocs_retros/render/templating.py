@@ -83,6 +83,7 @@ class _Loader(jinja2.BaseLoader):
     def load(
         self, environment: jinja2.Environment, name: str, globals: MutableMapping[str, Any] | None = None
     ) -> jinja2.Template:
+        globals = dict(globals or {})  # Jinja's own chain of mappings is slow to copy, which every page does
         try:
             return self._theirs.load(self._lenient, name, globals)
         except jinja2.TemplateNotFound:

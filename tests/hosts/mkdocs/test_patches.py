@@ -74,6 +74,14 @@ def test_an_edited_theme_override_is_not_answered_from_the_cache(repo):
         assert f"<p>{word} retros/issues/1/</p>" in site.page("retros/issues/1/").html
 
 
+def test_what_a_hooks_filter_makes_of_an_option_is_not_answered_from_the_cache(repo):
+    hook = "def on_env(env, config, **_):\n    env.filters['greet'] = lambda text: text + config.site_name\n"
+    repo.write({"hook.py": hook, "overrides/main.html": "<p>{{ 'Hello ' | greet }}</p>"})
+    theme = {"name": "material", "font": False, "custom_dir": "overrides"}
+    for name in ("Shop", "Kiosk"):
+        assert repo.configure(site_name=name, theme=theme, hooks=["hook.py"]).build().page("").text == f"Hello {name}"
+
+
 def test_the_same_files_of_a_theme_are_copied(repo):
     repo.write({"own/assets/a.txt": "", "own/.icons/a.svg": "", "notes/retro/0001-a.md": retro(1)})
     theme = {"name": "material", "font": False, "custom_dir": "own"}

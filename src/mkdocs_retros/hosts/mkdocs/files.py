@@ -40,7 +40,7 @@ class Merger:
         self.pages: list[RetroPage] = []  # in their order
         self.ours: dict[str, tuple[str, File]] = {}  # by where it is written: the key or name of each, and its file
         self.is_very_large = len(linked.documents) > MANY_DOCUMENTS
-        keys = document_keys(linked.documents)
+        keys = document_keys(linked.documents) if self._owners else {}
         self.addresses = Addresses(
             self._language + linked.settings.prefix,
             config.use_directory_urls,

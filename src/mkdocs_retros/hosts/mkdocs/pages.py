@@ -47,13 +47,9 @@ class RetroPage(Page):
 
     def show(self, page: output.Page) -> None:
         """Take a page's content."""
-        html = placed(page.html, self.url)
-        self.ours, self._html = replace(page, content=""), html
+        self.ours, self._html = replace(page, content=""), placed(page.html, self.url)
         # Material unescapes `title` on its way into <title>, unless `meta` has one too.
         self.meta = {"title": escape(page.title), "hide": [] if len(page.toc) > 1 else ["toc"]}
-        # Material's "Skip to content" leads to the first entry of the contents, and is left out if there is none.
-        top = (Heading(1, page.title, self._title_anchor),) if f'id="{self._title_anchor}"' in html else ()
-        self.toc = get_toc(_nested((*top, *page.toc)))
 
     def read_source(self, config: MkDocsConfig) -> None:
         """There is no source to read."""
@@ -61,7 +57,10 @@ class RetroPage(Page):
 
     def render(self, config: MkDocsConfig, files: Any) -> None:
         """Set what MkDocs would have made of Markdown."""
-        self.content = self._html
+        self.content = html = self._html
+        # Material's "Skip to content" leads to the first entry of the contents, and is left out if there is none.
+        top = (Heading(1, self.ours.title, self._title_anchor),) if f'id="{self._title_anchor}"' in html else ()
+        self.toc = get_toc(_nested((*top, *self.ours.toc)))
         self.present_anchor_ids = set(self.ours.anchors) if self.ours.document else None
 
     @contextmanager

@@ -53,11 +53,18 @@ def prepare_theme(config: MkDocsConfig, settings: Settings) -> None:
 
     def environment() -> jinja2.Environment:
         env: jinja2.Environment = usual_environment()
-        _keep_compiled(env, CompiledTemplates(settings, repr(as_written(config))))
+        # Another plugin's filter or extension may put any option into the compiled code.
+        is_alone = all(_is_known(type(plugin)) for plugin in config.plugins.values())
+        _keep_compiled(env, CompiledTemplates(settings, "" if is_alone else repr(as_written(config))))
         _skip_icons(env)
         return env
 
     vars(config.theme)["get_env"] = environment
+
+
+def _is_known(code: object) -> bool:
+    """Whether a class or a function is MkDocs's, Material's or ours."""
+    return getattr(code, "__module__", "").partition(".")[0] in ("mkdocs", "material", "mkdocs_retros")
 
 
 def _keep_compiled(env: jinja2.Environment, compiled: CompiledTemplates) -> None:
@@ -159,8 +166,7 @@ def share_frames(env: jinja2.Environment, config: MkDocsConfig, nav: Navigation,
 
 def _is_plain_site(config: MkDocsConfig) -> bool:
     """Another plugin or a hook may change the configuration for each page, and a form for feedback names its page."""
-    modules = (getattr(handler, "__module__", "") for handler in config.plugins.events["page_context"])
-    is_alone = all(module.partition(".")[0] in ("mkdocs", "material", "mkdocs_retros") for module in modules)
+    is_alone = all(map(_is_known, config.plugins.events["page_context"]))
     return is_alone and config.theme.name == "material" and not (integrates_toc(config) or "analytics" in config.extra)
 
 

@@ -8,7 +8,7 @@ window.retros = (() => {
   const loading = new Map();
   const widgets = [];
 
-  /** The data of a script that `listing.script` wrote. A page opened from disk may load a script, but not JSON. */
+  /** The data of a script that `output.script` wrote. A page opened from disk may load a script, but not JSON. */
   function load(url) {
     const src = new URL(url, location.href).href;
     if (!loading.has(src)) loading.set(src, fetchScript(src));
