@@ -66,7 +66,8 @@ def _is_utf8(line: bytes) -> bool:
 def _plain(text: str) -> str:
     # YAML would count these as line ends, which no editor does.
     text = text.replace("\u2028", " ").replace("\u2029", " ").replace("\x85", " ")
-    text = CONTROL.sub("", COLOUR.sub("", text))
+    if CONTROL.search(text):  # which a colour code begins with
+        text = CONTROL.sub("", COLOUR.sub("", text))
     # Windows tools that convert twice write "\r\r\n".
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     return MARK_AND_SPACE.sub(r"\1 ", text) if "\xa0" in text else text

@@ -3,7 +3,7 @@
 import posixpath
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
 from mkdocs_retros.collect.cache import Cache
@@ -49,7 +49,8 @@ def commits_of_drafts(tree: Tree, history: History, kinds: Mapping[str, Kind | N
     """The commits that were made to these files while each was still marked, or lay in a withheld place."""
     files = {path: file for path in kinds if (file := history.file(path))}
     edited = {path: file for path, file in files.items() if len(file.versions) > 1}
-    comparison: Comparison[Marks, Marks] = Comparison("marks", marks_of, lambda old, new: new, MARKS_WITHIN)
+    marks_of_head = lru_cache(maxsize=1)(marks_of)  # most commits leave a file's head as it was
+    comparison: Comparison[Marks, Marks] = Comparison("marks", marks_of_head, lambda old, new: new, MARKS_WITHIN)
     found = {commit for file in files.values() for commit in _before_moving_out(file, tree.withholds)}
     for path, versions in zip(edited, differences(tree.root, list(edited.values()), comparison, cache), strict=True):
         if versions is None:  # as in a partial clone: only today's version is known not to be a draft

@@ -125,7 +125,7 @@ def _heading_ids(state: StateCore) -> None:
 
 def inline_tokens(text: str, env: EnvType) -> list[Token]:
     """The tokens of one run of text."""
-    md = parser() if any(sign in text for sign in BEYOND_EMPHASIS) else _emphasis_parser()
+    md = parser() if any(map(text.__contains__, BEYOND_EMPHASIS)) else _emphasis_parser()
     if text.count("[") <= MOST_OPEN_BRACKETS:
         return md.inline.parse(text, md, env, [])
     # At each "[" the parser looks ahead through all that are still open: 0.8 s for 20 KB of "![".
