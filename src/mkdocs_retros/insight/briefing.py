@@ -213,7 +213,7 @@ def _unanswered(analysis: Analysis) -> Iterator[Finding]:
         first = last[0].last
         name = first.review.sitting.name if first.review.sitting else subject(first.document.title)
         evidence = f"Promised {_when(first)}{', among others' if last[1:] else ''}: {_quoted(_title(first.entry))}"
-        response = "It is the latest retro, so no later one has asked."
+        response = "No retro of a later day has asked."
         title = f"Follow up what was promised in {_quoted(name)}"
         yield Finding("open", "To follow up", evidence, first, title=title, response=response, urgency=1.2)
 

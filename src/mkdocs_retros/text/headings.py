@@ -192,8 +192,8 @@ class Vocabulary:
     def _meaning_of_parts(self, parts: list[str]) -> Meaning | None:
         meanings = [Meaning(self._exact[p], whole=True) if p in self._exact else _meaning_by_words(p) for p in parts]
         roles = [meaning.role if meaning else None for meaning in meanings]
-        if "win" in roles and "friction" in roles:
-            return None  # the entries of "Wins and challenges" could be either
+        if {"win", "friction"} <= {*roles, *(_role(_phrases(part)) for part in parts if " " not in part)}:
+            return None  # the entries of "Wins and challenges" or "What went well / hard" could be either
         # The first part decides, as in "What went wrong, and the root causes"; a later one only by several words.
         later = (role for role, part in zip(roles, parts, strict=True) if " " in part or not part.isascii())
         role = min(filter(None, (*roles[:1], *later)), key=lambda role: role not in ENTRY_ROLES, default=None)

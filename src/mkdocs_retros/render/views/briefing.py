@@ -184,10 +184,12 @@ def _more(site: Site, period: Period, topic: Topic) -> Link:
     """A number is that of the rows that the link opens."""
     if topic.id == "cost" and topic.findings[-1].kind == "incident":
         return Link("The incidents", table_href(site, **period.dates))
+    since = f" from {day(period.start)} to {day(period.end)}" if period.start else ""
     if topic.id == "cost":
-        return Link(f"All {count(sum(map(is_costly, period.items)), 'item')} read as costly", costly_href(site, period))
+        costly = count(sum(map(is_costly, period.items)), "item")
+        return Link(f"All {costly} read as costly{since}", costly_href(site, period))
     if topic.id == "latest":
-        return Link(f"All {count(len(period.items), 'friction item')} read", site.links.explore(**period.dates))
+        return Link(f"All {count(len(period.items), 'friction item')} read{since}", site.links.explore(**period.dates))
     if topic.id == "promised":
         return Link("All that are unfinished", actions_href(site, "unsettled"))
     return Link("All themes", site.links.page("themes/"))

@@ -6,6 +6,7 @@ from parse.reading import document
     ("body", "texts"),
     [
         ("- A\n  - under it\n- B", ["A under it", "B"]),
+        ("Ana: A. It ran.\n\nBo: B. So did it.", ["Ana: A. It ran.", "Bo: B. So did it."]),
         ("### Tools\n- A\n### People\n- B", ["A", "B"]),
         ("### 1. A\n- why\n### 2. B\nwhy", ["A why", "B why"]),
         ("### 1. A\n**Problem:**\n- why\n### 2. B\n**Problem:**\n- why", ["A Problem: why", "B Problem: why"]),
@@ -107,3 +108,12 @@ def test_an_action_may_be_tagged_under_what_gave_rise_to_it():
 )
 def test_a_bullet_that_leads_into_whole_actions_is_their_group(body, count):
     assert len(document(f"# Retro\n## Action items\n{body}\n").actions) == count
+
+
+def test_a_list_under_a_heading_of_both_sides_is_neither():
+    found = document("# Retro\n## What went well / hard\n- Hard: the merge\n")
+    assert (found.wins, found.frictions, [section.title for section in found.unread]) == (
+        (),
+        (),
+        ["What went well / hard"],
+    )

@@ -287,3 +287,7 @@ def test_a_phase_with_checkboxes_has_no_steps_in_its_plain_lists_and_no_other_ph
     boxes = "### Work\n- [x] Phase 1 - Seats\n- [ ] Phase 2 - Maps\n### Files\n- `seats.py`\n"
     found = titled(f"## Phase 1: Deck\n{boxes}## Phase 2: Shop\n- [ ] Pay\n")
     assert [status for _, status in found] == ["done", "open", "open"]
+
+
+def test_a_column_of_statuses_may_hold_comments_too():
+    assert titled("| Feature | Status/Comments |\n|-|-|\n| Seats | completed |\n") == [("Seats", "done")]

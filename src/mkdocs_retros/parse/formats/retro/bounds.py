@@ -167,9 +167,9 @@ class Bounds:
         return found
 
     def _paragraphs(self, section: Section) -> list[Entry]:
-        """Paragraphs are one account, unless each is one short sentence or begins with words in bold."""
+        """Paragraphs are one account, unless each is one short sentence, has its speaker or begins in bold."""
         paragraphs = entries(section, ["paragraph"])
-        are_points = all(map(_is_a_point, paragraphs))
+        are_points = all(map(_is_a_point, paragraphs)) or all(map(_has_a_speaker, paragraphs))
         found: list[Entry] = []
         for entry in paragraphs:
             opens_one = self.is_labelled(entry) or ((are_points or entry.form == "bold") and not _is_detail(entry.text))
@@ -255,6 +255,12 @@ def _joined_parts(bullets: list[Entry]) -> list[Entry]:
 def _describes_its_parent(section: Section) -> bool:
     """True of "Root cause" or of any bold line under "1. Slow CI", unless those are numbered from one again."""
     return means(section.title, "details") or (section.is_stand_in and not section.title[:1].isdigit())
+
+
+def _has_a_speaker(paragraph: Entry) -> bool:
+    """True of "Dana: The demo ran", as minutes have it."""
+    field = leading_field(paragraph.text)
+    return bool(field and " " not in field.name and not _is_detail(paragraph.text))
 
 
 def _is_a_point(paragraph: Entry) -> bool:

@@ -132,7 +132,9 @@ def status_cells(row: Entry) -> list[Field]:
 
 
 def _names_a_status(column: str) -> bool:
-    return field_role(column.rpartition(" ")[2]) == "status" or column in ("done", "progress")
+    """True of "Current status" and "Status/Comments"."""
+    ends = (column.partition(" ")[0], column.rpartition(" ")[2])
+    return "status" in map(field_role, ends) or column in ("done", "progress")
 
 
 def _status_texts(entry: Entry) -> list[str]:
