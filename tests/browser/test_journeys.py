@@ -27,11 +27,11 @@ def searched(publish):
 
 @pytest.fixture(scope="module")
 def long(publish):
-    """More issues than fit on a page, and packages of which one has two sittings in a file."""
-    sittings = "".join(f"## Sprint {n} (2026-03-0{n})\n### What went wrong\n- Slow {n}\n" for n in (1, 2))
+    """More issues than fit on a page, and packages of which one has two meetings in a file."""
+    meetings = "".join(f"## Sprint {n} (2026-03-0{n})\n### What went wrong\n- Slow {n}\n" for n in (1, 2))
     files = {f"notes/plans/{n:04}-task.md": f"# Task number {n}\n\nText.\n" for n in range(1, 302)}
     files["packages/api/docs/retro/0401-a.md"] = retro(401)
-    files["packages/api/docs/retro/sprints.md"] = f"# Retros\n{sittings}"
+    files["packages/api/docs/retro/sprints.md"] = f"# Retros\n{meetings}"
     files["packages/admin-api/docs/retro/0402-b.md"] = retro(402)
     return publish("long", files)[0]
 

@@ -12,7 +12,7 @@ from mkdocs_retros.insight.wording import full_name
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.model.issue import Issue
 
 T = TypeVar("T")
@@ -42,7 +42,7 @@ class Analysis:
         found: T = self._derived[conclude]
         return found
 
-    def record(self, entry: Entry) -> Any:
+    def record(self, entry: Statement) -> Any:
         """A friction item, a change or an action, with its retro."""
         return self._records[id(entry)]
 

@@ -14,7 +14,7 @@ from mkdocs_retros.insight.themes.theme import VERDICTS, Theme, costliest, seque
 from mkdocs_retros.insight.trends import Period, days_before
 from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.link.issues.grouping import subject
-from mkdocs_retros.model.entries import Action, Entry
+from mkdocs_retros.model.entries import Action, Statement
 
 MOST_PRIORITIES, LONGEST_QUOTE = 3, 120
 COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
@@ -36,7 +36,7 @@ class Finding:
     kind: str  # a cost, a verdict, a standing, "new", "rising", "incident" or "stage"
     tag: str
     evidence: str
-    record: Record[Entry]  # for a theme, its latest item or change
+    record: Record[Statement]  # for a theme, its latest item or change
     theme: Theme | None = None
     title: str | None = None  # where it is about more than its entry
     response: str = ""  # what has been done about it
@@ -124,7 +124,7 @@ def _costliest(analysis: Analysis, period: Period) -> list[Finding]:
     timed = [one for one in analysis.derived(Archive).within(period) if one.incident.minutes]
     incidents, reviews = [], {review.document.path: review for review in analysis.ledger.all_reviews}
     for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)):
-        start = Record(Entry(line=one.line, text=one.title, anchor=one.anchor), reviews[one.document.path])
+        start = Record(Statement(line=one.line, text=one.title, anchor=one.anchor), reviews[one.document.path])
         lasted = f"It took {duration(one.incident.minutes or 0)} to recover."
         incidents.append(Finding("incident", "Incident", lasted, start, title=one.subject or one.title))
     return [*incidents, *worst.values()]
@@ -211,7 +211,7 @@ def _unanswered(analysis: Analysis) -> Iterator[Finding]:
     last = [one for one in promises if one.last.review is reviews[-1] and one.last.date and not one.is_followed_up]
     if last:
         first = last[0].last
-        name = first.review.sitting.name if first.review.sitting else subject(first.document.title)
+        name = first.review.meeting.name if first.review.meeting else subject(first.document.title)
         evidence = f"Promised {_when(first)}{', among others' if last[1:] else ''}: {_quoted(_title(first.entry))}"
         response = "No retro of a later day has asked."
         title = f"Follow up what was promised in {_quoted(name)}"
@@ -252,7 +252,7 @@ def _when(promise: Record[Action]) -> str:
     return f"{'after the incident of' if promise.document.incident else 'on'} {day(promise.date)}"
 
 
-def _title(entry: Entry) -> str:
+def _title(entry: Statement) -> str:
     return (isinstance(entry, Action) and entry.title) or entry.text.partition(" · ")[0]
 
 

@@ -10,9 +10,9 @@ from typing import Generic, TypeVar
 from mkdocs_retros.link.issues.grouping import grouped
 from mkdocs_retros.link.series import Order, Position
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry, Friction, Place, Stage
+from mkdocs_retros.model.entries import Friction, Place, Stage, Statement
 
-E = TypeVar("E", bound=Entry, covariant=True)
+E = TypeVar("E", bound=Statement, covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,7 +27,7 @@ class Review:
     order: Position
 
     @property
-    def sitting(self) -> Stage | None:
+    def meeting(self) -> Stage | None:
         """The part of its file that it is, when it is not the whole."""
         return None if self.stage is None else self.document.stages[self.stage]
 
@@ -82,7 +82,7 @@ def is_written_up(document: Document) -> bool:
     return bool(document.frictions) or any(stage.reviewed for stage in document.stages)
 
 
-def retros_with(records: Iterable[Record[Entry]]) -> int:
+def retros_with(records: Iterable[Record[Statement]]) -> int:
     """In how many retros some entries were written."""
     return len({record.review for record in records})
 

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.settings import NOT_WORD
 
 Part = Literal["frictions", "actions"]
@@ -56,7 +56,7 @@ def present_ids(listed: Collection[str], documents: Collection[Document], part: 
     entries = [(document, entry) for document in documents for entry in getattr(document, part)]
     present = {entry.id for _, entry in entries}
     found = {id: id for id in listed if id in present}
-    hashes_of: Callable[[Entry, Document], Iterable[str]]
+    hashes_of: Callable[[Statement, Document], Iterable[str]]
     for hashes_of in (lambda entry, _: [id_of(entry.text)], ids_of_cuts):
         if len(found) == len(set(listed)):
             break
@@ -76,7 +76,7 @@ def present_ids(listed: Collection[str], documents: Collection[Document], part: 
     return found
 
 
-def ids_of_cuts(entry: Entry, document: Document) -> set[str]:
+def ids_of_cuts(entry: Statement, document: Document) -> set[str]:
     """The hashes that an entry would have if its text began after a label, or ended some sentences sooner or later."""
     following = [paragraph.text for paragraph in document.paragraphs if paragraph.line >= entry.line]
     return {*_ids_of_runs([entry.text]), *_ids_of_runs(following[:MOST_PARAGRAPHS] or [""])}
@@ -103,7 +103,7 @@ def _titles(documents: Iterable[Document]) -> Counter[str]:
     return Counter(_marks(one, stage)[1] for one in retros for stage in range(len(one.stages) if one.serial else 1))
 
 
-def _is_same_retro(listed: str, document: Document, entry: Entry, titles: Counter[str]) -> bool:
+def _is_same_retro(listed: str, document: Document, entry: Statement, titles: Counter[str]) -> bool:
     """A retro keeps its day when it is retitled, and its title when it is redated. A common title tells nothing."""
     day, title = _marks(document, entry.stage)
     return listed.startswith(day) or (listed.endswith(title) and titles[title] == 1)
@@ -126,6 +126,6 @@ def _time(document: Document, stage: int) -> str:
     return (document.stages[stage].at if stage < len(document.stages) else None) or document.date or "undated"
 
 
-def _age(pair: tuple[Document, Entry]) -> tuple[str, str, str]:
+def _age(pair: tuple[Document, Statement]) -> tuple[str, str, str]:
     document, entry = pair
     return _time(document, entry.stage), document.title, document.path

@@ -9,7 +9,7 @@ from mkdocs_retros.link.promises import Matcher, Promised
 from mkdocs_retros.link.references import Resolver
 from mkdocs_retros.link.series import Order, Position, folder_of
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Answer, Basis, Change, Entry, Fate, Place
+from mkdocs_retros.model.entries import Action, Answer, Basis, Change, Fate, Place, Statement
 from mkdocs_retros.text.mentions import Mention, mentions
 from mkdocs_retros.text.sentences import first_sentence
 from mkdocs_retros.text.vocabulary import has, tables
@@ -75,7 +75,7 @@ class _Fates:
         self._at = grouped((promised.position, promised) for promised in matcher.all)
         self._last: dict[str, Position] = {}  # by folder: the latest stage that promised something
 
-    def add_stage(self, at: Position, retro: Document, entries: Sequence[Entry]) -> None:
+    def add_stage(self, at: Position, retro: Document, entries: Sequence[Statement]) -> None:
         reviewed, made = {}, self._at.get(at, [])
         for answer, quoted in self._answered([one for one in entries if isinstance(one, Answer)], retro):
             promised = self._as_last_made(quoted)

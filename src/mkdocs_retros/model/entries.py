@@ -20,8 +20,8 @@ class Place:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Entry:
-    """A bullet, row or sub-section that says one thing."""
+class Statement:
+    """What one entry says, once a reader has given it a meaning."""
 
     line: int
     text: str
@@ -31,12 +31,12 @@ class Entry:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Win(Entry):
+class Win(Statement):
     """Something that went well."""
 
 
 @dataclass(frozen=True, kw_only=True)
-class Friction(Entry):
+class Friction(Statement):
     """Something that hurt. `text` is the entry without its leading labels."""
 
     labels: tuple[str, ...] = ()
@@ -49,7 +49,7 @@ class Friction(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Change(Entry):
+class Change(Statement):
     """An entry under "Changes made"."""
 
     targets: tuple[str, ...] = ()
@@ -59,7 +59,7 @@ class Change(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Action(Entry):
+class Action(Statement):
     """A follow-up."""
 
     title: str = ""  # its first run of text, without the lines or cells that go with it
@@ -78,7 +78,7 @@ class Action(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Answer(Entry):
+class Answer(Statement):
     """What a later retro says became of an earlier action. `text` is the action as it is quoted."""
 
     status: Fate | None = None
@@ -89,7 +89,7 @@ class Answer(Entry):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Lens(Entry):
+class Lens(Statement):
     """An entry under "Diagnostic details"."""
 
     names: tuple[str, ...] = ()
@@ -107,7 +107,7 @@ class Passage:
 
 @dataclass(frozen=True, kw_only=True)
 class Stage:
-    """One sitting of work on an issue."""
+    """One stretch of work on an issue."""
 
     name: str
     line: int

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from mkdocs_retros.model.entries import Entry, Passage
+from mkdocs_retros.model.entries import Passage, Statement
 
 Status = Literal["done", "in-progress", "open", "dropped"]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Update(Entry):
+class Update(Statement):
     """A comment under a tracking issue."""
 
     author: str | None = None

@@ -15,7 +15,7 @@ from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.link.references import Target
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.charts import UNLABELLED
 
@@ -171,13 +171,13 @@ class Links:
         """A document's page."""
         return self.page(self.document_keys[document.path], anchor)
 
-    def entry(self, record: Record[Entry]) -> str:
+    def entry(self, record: Record[Statement]) -> str:
         """An entry, on its document's page."""
         return self.document(record.document, record.entry.anchor)
 
     def review(self, review: Review) -> str:
-        """A retro, which may be one sitting of a file."""
-        return self.document(review.document, review.sitting.anchor if review.sitting else "")
+        """A retro, which may be one meeting of a file."""
+        return self.document(review.document, review.meeting.anchor if review.meeting else "")
 
     def issue(self, issue: Issue) -> str:
         """An issue's timeline."""

@@ -12,7 +12,7 @@ from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review
 from mkdocs_retros.insight.themes.fixes import Fix, day_made
 from mkdocs_retros.insight.trends import History, Period, days_between
 from mkdocs_retros.insight.wording import MONTHS, count, day, month, shorten
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.settings import Label
 
 ABOUT_TICKS, MOST_NAMES = 4, 8
@@ -215,7 +215,7 @@ def time_axis(
     items: Sequence[FrictionRecord],
     returns: Sequence[FrictionRecord],
     changes: Mapping[Fix, Review],
-    href: Callable[[Record[Entry]], str],
+    href: Callable[[Record[Statement]], str],
 ) -> Axis:
     """Occurrences and changes between the first retro and the last, so that a quiet stretch shows as one."""
     first, last = map(date.fromisoformat, span)
@@ -224,7 +224,7 @@ def time_axis(
     def place(when: date) -> float:
         return round(2 + 96 * (when - first).days / length, 2)
 
-    def marks(days: Iterable[tuple[Record[Entry], str | None]]) -> list[AxisMark]:
+    def marks(days: Iterable[tuple[Record[Statement], str | None]]) -> list[AxisMark]:
         made, taken = [], [-100.0] * MOST_ROWS
         for record, when in days:
             if when:

@@ -12,7 +12,7 @@ from mkdocs_retros.collect.cache import fingerprint
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.model.body import Paragraph
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry, Friction
+from mkdocs_retros.model.entries import Friction, Statement
 from mkdocs_retros.text.fields import leading_field
 from mkdocs_retros.text.index import Index
 from mkdocs_retros.text.sentences import sentences
@@ -44,7 +44,7 @@ class Passage:
     line: int
     kind: str  # "friction", "change", "action", "fact", or the role of its section
     text: str
-    entry: Entry | None = None
+    entry: Statement | None = None
 
     @property
     def worth(self) -> float:

@@ -13,7 +13,7 @@ from mkdocs_retros.insight.review.questions import LONGEST_SUBJECT, Question, on
 from mkdocs_retros.insight.themes.theme import Theme, sequel_sentence, verdict_sentence
 from mkdocs_retros.insight.wording import count, day
 from mkdocs_retros.link.entry_ids import id_of
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.entries import Statement
 
 Task = dict[str, Any]
 MOST_THEMES, MOST_SHOWN = 300, 200
@@ -90,10 +90,10 @@ def as_text(task: Task, command: str) -> str:
 
 def theme_in_full(theme: Theme) -> str:
     """Its verdict, and its latest items and changes with the ids that the themes file names them by."""
-    notes: dict[Record[Entry], str] = dict.fromkeys(theme.placed, "Suggested.")
+    notes: dict[Record[Statement], str] = dict.fromkeys(theme.placed, "Suggested.")
     notes |= {fix: sequel_sentence(theme, fix) for fix in theme.fixes}
 
-    def section(title: str, records: Sequence[Record[Entry]]) -> Iterator[str]:
+    def section(title: str, records: Sequence[Record[Statement]]) -> Iterator[str]:
         yield from ("", f"## {title}", "") if records else ()
         for record in records[-MOST_SHOWN:]:
             id, text = (

@@ -119,7 +119,7 @@ def _finished(ledger: Ledger) -> Iterator[tuple[Fix, Review]]:
 
 def _review_at(reviews: list[Review], line: int) -> Review:
     """Of the retros in one file, the one that holds a line."""
-    starts = {review.sitting.line: review for review in reviews if review.sitting and review.sitting.line <= line}
+    starts = {review.meeting.line: review for review in reviews if review.meeting and review.meeting.line <= line}
     return starts[max(starts)] if starts else reviews[0]
 
 

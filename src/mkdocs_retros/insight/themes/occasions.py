@@ -54,7 +54,7 @@ def _occasion(review: Review, import_day: str | None) -> Hashable:
     document = review.document
     if review.date in (None, import_day):
         return review
-    folder, name = ("", review.sitting.name) if review.sitting else posixpath.split(document.path)
+    folder, name = ("", review.meeting.name) if review.meeting else posixpath.split(document.path)
     is_checkpoint = has(name.replace("_", " "), "roll_up", "checkpoint")
     numbers = NUMBER.findall(DAY.sub("", folder if is_checkpoint else f"{folder}/{name}"))
     work = document.issues or (document.mission and document.mission.folder)

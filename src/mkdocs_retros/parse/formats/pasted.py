@@ -150,7 +150,7 @@ class _Headings:
 
     def __init__(self, lines: list[str], words: Vocabulary) -> None:
         self._lines, self._words = lines, words
-        self._has_sittings = sum(has(line, "retro_names") and bool(find_moment(line)) for line in lines) > 1
+        self._has_meetings = sum(has(line, "retro_names") and bool(find_moment(line)) for line in lines) > 1
         self._titled = self._in_stage = self._in_comments = self._seen_steps = False
         self._role: str | None = None  # of the section that short lines would be the text of
 
@@ -191,8 +191,8 @@ class _Headings:
         return self._titled and self._lines[number].startswith(("  ", "\t"))
 
     def _is_stage(self, line: str) -> bool:
-        names_a_sitting = len(line.split()) <= MOST_HEADING_WORDS and has(line, "retro_names") and self._has_sittings
-        return bool(STAGE.match(line) or MILESTONE.match(line) or (names_a_sitting and find_moment(line)))
+        names_a_meeting = len(line.split()) <= MOST_HEADING_WORDS and has(line, "retro_names") and self._has_meetings
+        return bool(STAGE.match(line) or MILESTONE.match(line) or (names_a_meeting and find_moment(line)))
 
     def _known_level(self, line: str) -> int:
         meaning = self._words.meaning(line)

@@ -16,7 +16,7 @@ from mkdocs_retros.insight.themes.catalogue import Theme
 from mkdocs_retros.insight.themes.fixes import ReportedFix
 from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Entry
+from mkdocs_retros.model.entries import Action, Statement
 from mkdocs_retros.model.incident import Incident
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.model.roadmap import Step
@@ -148,7 +148,7 @@ def _step(step: Step) -> dict[str, Any]:
     return named | {"fields": [pick(field, "name text") for field in step.fields]}
 
 
-def _places(records: Iterable[Record[Entry]]) -> list[dict[str, Any]]:
+def _places(records: Iterable[Record[Statement]]) -> list[dict[str, Any]]:
     return [{"path": record.document.path, "line": record.entry.line} for record in records]
 
 

@@ -46,13 +46,13 @@ def _id(site: Site, name: str) -> str:
 
 
 def _entry(site: Site, review: Review) -> dict[str, Any]:
-    document, sitting = review.document, review.sitting
+    document, meeting = review.document, review.meeting
     wins, own = site.ledger.wins_in[review], site.ledger.items_in[review]
-    told = (sitting or document.stages[-1]).summary or document.body.opening
+    told = (meeting or document.stages[-1]).summary or document.body.opening
     tally = f"{count(wins, 'win')}, {count(len(own), 'friction item')}." if review.counted else ""
     return {
-        "id": _id(site, f"{document.path}#{sitting.anchor}" if sitting else document.path),
-        "title": f"{document.title}: {sitting.name}" if sitting else document.title,
+        "id": _id(site, f"{document.path}#{meeting.anchor}" if meeting else document.path),
+        "title": f"{document.title}: {meeting.name}" if meeting else document.title,
         "href": site.links.review(review),
         "updated": review.time or f"{review.date}T00:00:00Z",
         "summary": f"{shorten(told.text, 500) if told else ''} {tally}".strip(),

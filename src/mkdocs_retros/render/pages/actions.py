@@ -114,7 +114,7 @@ def _sheet(site: Site, agenda: Agenda) -> Values:
 
 
 def _retro(site: Site, review: Review) -> Link:
-    name = review.sitting.name if review.sitting else subject(review.document.title)
+    name = review.meeting.name if review.meeting else subject(review.document.title)
     return Link(shorten(name, LONGEST_NAME), site.links.review(review))
 
 

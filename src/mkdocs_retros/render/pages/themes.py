@@ -20,7 +20,7 @@ from mkdocs_retros.insight.themes.theme import (
     verdict_evidence,
 )
 from mkdocs_retros.insight.trends import latest_period
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.render.charts import UNLABELLED, Axis, label_counts, time_axis
 from mkdocs_retros.render.context import Site, Values
 from mkdocs_retros.render.output import Later, Page, Searchable
@@ -180,7 +180,7 @@ def _story(site: Site, theme: Theme) -> list[tuple[FrictionView | None, FixView 
     remarks = dict.fromkeys(theme.verdict.returns if theme.verdict else (), Badge("recurring", "Came back"))
     remarks |= dict.fromkeys(set(theme.items).difference(theme.sightings), Badge("loose", "Retold"))
     remarks |= dict.fromkeys(theme.placed, Badge("loose", "Suggested"))
-    moments: dict[Record[Entry], tuple[FrictionView | None, FixView | None]] = {}
+    moments: dict[Record[Statement], tuple[FrictionView | None, FixView | None]] = {}
     for item in theme.items:
         moments[item] = friction_view(site, item, themes=False, remark=remarks.get(item)), None
     for fix in (*theme.fixes, *theme.declined_fixes):

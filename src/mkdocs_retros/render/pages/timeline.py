@@ -101,8 +101,8 @@ def _of_issue(site: Site, issue: Issue) -> WorkItem:
 
 def _of_retro(site: Site, review: Review) -> WorkItem:
     title = subject(review.document.title)
-    if review.sitting:
-        title += f": {review.sitting.name}"
+    if review.meeting:
+        title += f": {review.meeting.name}"
     is_whole = review.counted and not review.document.unread
     hurt = tally(site, site.ledger.items_in[review], site.links.review(review), reviewed=is_whole)
     return WorkItem(review.date, "", title, review.document.package, site.ledger.wins_in[review], hurt)

@@ -16,7 +16,7 @@ from mkdocs_retros.insight.follow_through import (
     follow_through,
 )
 from mkdocs_retros.insight.wording import shorten
-from mkdocs_retros.model.entries import Action, Answer, Change, Entry, Place
+from mkdocs_retros.model.entries import Action, Answer, Change, Place, Statement
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Badge, Link, plain_text
 from mkdocs_retros.text.strings import has_digit
@@ -92,8 +92,8 @@ def _headline(action: Action) -> str:
 
 
 def _promised_in(site: Site, action: ActionRecord) -> Link:
-    sitting = action.review.sitting
-    name = _brief(sitting.name if sitting else site.short_name(action.document))
+    meeting = action.review.meeting
+    name = _brief(meeting.name if meeting else site.short_name(action.document))
     return Link(name, site.links.entry(action), shorten(action.entry.title, LONGEST_QUOTATION))
 
 
@@ -131,7 +131,7 @@ def _evidence(site: Site, promise: Promise) -> Link | None:
     return Link(f"Stated in {name}", href)
 
 
-def _entries_by_place(analysis: Analysis) -> dict[Place, Entry]:
+def _entries_by_place(analysis: Analysis) -> dict[Place, Statement]:
     retros = analysis.ledger.retros
     return {Place(retro.path, entry.line): entry for retro in retros for entry in (*retro.changes, *retro.answers)}
 

@@ -13,7 +13,7 @@ from mkdocs_retros.insight.trends import UNITS, Period, all_time, history
 from mkdocs_retros.insight.wording import count, day, number, shorten
 from mkdocs_retros.link.series import series_of
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Action, Entry
+from mkdocs_retros.model.entries import Action, Statement
 from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site, Values
 from mkdocs_retros.render.views.actions import actions_href
@@ -195,7 +195,7 @@ def _more(site: Site, period: Period, topic: Topic) -> Link:
     return Link("All themes", site.links.page("themes/"))
 
 
-def _opening(record: Record[Entry]) -> str:
+def _opening(record: Record[Statement]) -> str:
     """An entry's title or heading; or else its first sentence, with the next when it is too short to stand alone."""
     entry, opening = record.entry, ""
     titles = [one.text for one in record.document.paragraphs if one.line == entry.line and one.role == "heading"]

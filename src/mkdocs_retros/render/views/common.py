@@ -11,7 +11,7 @@ from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.model.body import Heading
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry
+from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.model.roadmap import Step
 from mkdocs_retros.render.addresses import segment, unique
 from mkdocs_retros.render.charts import labels_of
@@ -89,7 +89,7 @@ def colour_of(site: Site, item: FrictionRecord) -> str:
     return site.swatches[labels_of(item)[0]].colour
 
 
-def source(site: Site, record: Record[Entry]) -> Citation:
+def source(site: Site, record: Record[Statement]) -> Citation:
     """The retro that an entry is in."""
     name = shorten(site.short_name(record.document), LONGEST_SOURCE)
     return Citation(name, site.links.entry(record), record.date, record.entry.line)

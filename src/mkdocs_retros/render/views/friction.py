@@ -85,8 +85,8 @@ def _cited(site: Site, item: FrictionRecord) -> Link:
     """By its issue or its retro. The retros of one file have one title, so there its day or its heading is used."""
     issue = site.issue_of(item.document)
     name = (issue and number(issue)) or shorten(site.short_name(item.document), LONGEST_NAME)
-    if sitting := item.review.sitting:
-        name = day(item.date) if item.date else shorten(sitting.name, LONGEST_NAME)
+    if meeting := item.review.meeting:
+        name = day(item.date) if item.date else shorten(meeting.name, LONGEST_NAME)
     return Link(name, site.links.entry(item))
 
 

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.model.entries import Entry, Stage
+from mkdocs_retros.model.entries import Stage, Statement
 from mkdocs_retros.model.incident import Part
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.formats.postmortem.causes import causes_of
@@ -26,7 +26,7 @@ from mkdocs_retros.text.vocabulary import normal, tables
 FEWEST_WORDS, LONGEST_READ = 40, 8000
 DECLARED = ("postmortem", "post-mortem", "incident")
 GUIDE = Recognition(None, "it is a guide, a runbook or an example, and tells of no incident")
-AnEntry = TypeVar("AnEntry", bound=Entry)
+AnEntry = TypeVar("AnEntry", bound=Statement)
 
 _DOWN = "|".join(word.replace(" ", "[-_ ]") for word in tables()["incident_words"]["down"])
 # "2026-03-02-api-outage.md", "2026-03-02-search-down.md", "rca/0012-disk.md"

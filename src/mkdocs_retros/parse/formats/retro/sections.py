@@ -227,11 +227,11 @@ def is_staged(outline: Outline) -> bool:
 
 
 def stages_of(reading: Reading, top: Section) -> dict[Section, Stage]:
-    """The stages under `top`, in the order of the file; none when it is all one sitting."""
+    """The stages under `top`, in the order of the file; none when it is all one meeting."""
     free = [section for section in top.walk() if section is not top and _stands_free(section, reading.heading)]
     stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(section, reading.heading)]
-    if not stages and len(sittings := list(filter(_is_a_sitting, free))) > 1:
-        stages = sittings
+    if not stages and len(meetings := list(filter(_is_a_meeting, free))) > 1:
+        stages = meetings
     return {section: _stage(reading, section) for section in stages}
 
 
@@ -240,7 +240,7 @@ def _stands_free(section: Section, title: Section | None) -> bool:
     return section is not title and not any(up.role in ENTRY_ROLES for up in section.ancestors() if up is not title)
 
 
-def _is_a_sitting(section: Section) -> bool:
+def _is_a_meeting(section: Section) -> bool:
     """True of "Sprint 4" above its wins. "Lessons learned" and "Patterns" may each have some, in one retro."""
     if section.role is not None or not has_digit(section.title):
         return False
