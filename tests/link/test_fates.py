@@ -204,3 +204,13 @@ def test_a_change_further_down_overrules_the_heading_that_put_it_off(repo):
     later = "### Follow-ups (deferred)\n\n- `AGENTS.md` points to a harbour skill that is missing.\n\n"
     made = "### Changes made\n\n1. Created `skills/a.md`, the missing harbour skill. `AGENTS.md` points to it.\n"
     assert statuses(repo.write({"docs/retro/0012-a.md": retro(more=later + made)}), "a.md") == ["done"]
+
+
+@pytest.mark.parametrize(("verb", "status"), [("Drop", "dropped"), ("Shorten", "not-done")])
+def test_an_unfinished_promise_is_dropped_by_an_action_that_gives_it_up(repo, verb, status):
+    promise = "Send the nightly ferry report to the harbour master"
+    review = f"## Previous action items\n\n| Action | Status |\n|-|-|\n| {promise} | not done |\n"
+    first = f"# Sprint 1\n\nDate: 2026-03-02\n\n## Action items\n\n- {promise}\n"
+    second = f"# Sprint 2\n\nDate: 2026-03-16\n\n{review}\n## Action items\n\n- {verb} the nightly ferry report\n"
+    documents = repo.write({"retros/sprint-1.md": first, "retros/sprint-2.md": second}).load().documents
+    assert documents[0].actions[0].status == status

@@ -21,6 +21,8 @@ COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
 # Urgency is on the scale of a theme's weight, where rework in one retro is 6. However often something trivial is
 # raised or promised, it stays under that.
 TRIVIAL, REPEATED_INCIDENT = 6, 15
+# A suggestion that cost nothing, and is in fewer of the period's retros, comes after any promise.
+FEWEST_TRIVIAL = 3
 # A stage holds many problems, so it comes after any one of them that has this share of its cost.
 SHARE_OF_A_STAGE = 1 / 6
 # A promise that so many later retros no longer carry was more likely kept in silence than left undone.
@@ -139,6 +141,8 @@ def _recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Fin
     earlier = [item for item in theme.sightings if is_costly(item) and not period.holds(item.date)]
     trivial = weight(item for item in lately if not is_costly(item))
     urgency = weight(costly) + weight(earlier) / 3 + TRIVIAL * trivial / (trivial + 4)
+    if not (theme.pinned or costly or earlier) and retros_with(lately) < FEWEST_TRIVIAL:
+        urgency = min(urgency, 1)
     # A problem that was not seen since its fix can wait. A reader's broad theme is always just after some fix.
     if theme.fixes and kind != "recurring" and not (theme.pinned and theme.fixes[1:]):
         urgency = min(urgency, 2) if kind else urgency / 2
@@ -186,7 +190,7 @@ def _promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     latest = [one for one in analysis.ledger.all_reviews[-SILENT_RETROS:] if not one.document.incident]
     silent = sum((one.date or "") > (promise.as_of or "") for one in latest)
     is_pressing = promise.is_followed_up and _is_recent(period, promise.as_of) and silent < SILENT_RETROS
-    urgency = is_pressing * TRIVIAL * firmness / (firmness + 2) / (1 if period.holds(promise.as_of) else 2)
+    urgency = is_pressing * TRIVIAL * firmness / (firmness + 2) / (1 if period.holds(promise.as_of) else 3)
     finding = Finding(promise.standing, name, evidence, last, response=response, urgency=urgency)
     return replace(finding, is_suggested=promise.times > 1)
 
@@ -212,10 +216,11 @@ def _unanswered(analysis: Analysis) -> Iterator[Finding]:
     if last:
         first = last[0].last
         name = first.review.meeting.name if first.review.meeting else subject(first.document.title)
-        evidence = f"Promised {_when(first)}{', among others' if last[1:] else ''}: {_quoted(_title(first.entry))}"
+        evidence = f"Promised {_when(first)}{', among others' if last[1:] else ''}, in {_quoted(name)}."
         response = "No retro of a later day has asked."
-        title = f"Follow up what was promised in {_quoted(name)}"
-        yield Finding("open", "To follow up", evidence, first, title=title, response=response, urgency=1.2)
+        yield Finding(
+            "open", "To follow up", evidence, first, title=_title(first.entry), response=response, urgency=1.2
+        )
 
 
 def _costliest_stage(analysis: Analysis, period: Period) -> Iterator[Finding]:

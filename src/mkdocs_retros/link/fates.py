@@ -86,6 +86,9 @@ class _Fates:
                 self._histories[promised].reports.append(StatusReport(answer.status, "review", when, place))
         for promised in made:
             self._link_to_earlier(promised, reviewed)
+            for earlier in reviewed:
+                if not self._is_settled(earlier) and promised.gives_up(earlier):
+                    self._histories[earlier].reports.append(StatusReport("dropped", "review", at, promised.place))
             self._last[folder_of(retro.path)] = at
         self._matcher.remember(made)
         for change in entries:

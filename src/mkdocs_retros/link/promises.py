@@ -82,6 +82,12 @@ class Promised:
         """Its file and line."""
         return Place(self.document.path, self.action.line)
 
+    def gives_up(self, earlier: "Promised") -> bool:
+        """True of "Drop the nightly ferry report" after "Send the nightly ferry report"."""
+        rest = set(self.name.words[1:])
+        is_of_it = len(rest) >= FEWEST_WORDS_IN_A_NAME and rest <= set(earlier.name.words)
+        return is_of_it and opens(self.action.title, "promise", "gives_up") and not earlier.name.is_negative
+
 
 class Matcher:
     """Compares texts with the actions of some retros. `like` finds only those that `remember` was given."""
