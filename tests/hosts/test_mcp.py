@@ -92,4 +92,4 @@ def test_an_answer_is_kept_only_when_it_is_valid_and_is_not_asked_for_again(repo
 def test_without_the_sdk_it_says_what_to_install(repo):
     repo.write({"absent/mcp.py": "raise ImportError\n"})
     done = repo.retros("mcp", status=2, env={"PYTHONPATH": str(repo.root / "absent")})
-    assert "install mkdocs-retros[mcp]" in done.stderr
+    assert "pip install -U mcp" in done.stderr

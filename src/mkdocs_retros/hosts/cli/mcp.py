@@ -27,7 +27,7 @@ from mkdocs_retros.pipeline import Reader
 from mkdocs_retros.render.exports.digest import DIFF_TITLE, answer_as_markdown
 from mkdocs_retros.settings import Settings, SettingsError
 
-NO_SDK = "retros mcp needs version 2.4 or later of the `mcp` package; install mkdocs-retros[mcp], which brings it"
+NO_SDK = "retros mcp needs version 2.4 or later of the `mcp` package; add it with `pip install -U mcp`"
 # Agents cut a long result short, so a round is smaller here than in `retros review`.
 MOST_QUESTIONS = 40
 INSTRUCTIONS = (
