@@ -74,7 +74,11 @@ class Comparison:
         stated += f", against {self.previous.text} in {length} before."
         if self.latest.text == self.previous.text:
             return stated
-        chance = "Chance cannot be ruled out." if self.direction == "unclear" else "Chance seldom makes such a gap."
+        chance = (
+            "That is too little to rule out chance."
+            if self.direction == "unclear"
+            else "Chance seldom makes such a gap."
+        )
         return f"{stated} {chance}"
 
 
