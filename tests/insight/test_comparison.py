@@ -78,3 +78,10 @@ def test_postmortems_are_measured_by_their_number_and_their_time_to_recover(repo
     found = trend_of(repo)
     assert (found.overall.latest.count, found.overall.previous.count, found.overall.direction) == (7, 6, "unclear")
     assert (found.direction, found.headline) == ("worse", "Slower to recover")
+
+
+def test_a_team_that_has_only_begun_to_write_postmortems_is_not_getting_worse(repo):
+    for n, days in enumerate([0, *range(400, 760, 12)]):
+        facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"
+        repo.write({f"incidents/{n}.md": f"# Outage {n}\n\n{facts}\n\n## Root cause\n\nNothing watched part {n}.\n"})
+    assert trend_of(repo).headline == "Too early to tell"

@@ -40,6 +40,8 @@ TELLING_SHARE = 0.25
 # Incidents come in bursts, so what is shuffled is the count of each twelfth of a period.
 STRETCHES = 12
 FEWEST_TIMES = 3
+# With a smaller share of all postmortems up to the earlier period's end, a rise shows only that writing began.
+EARLIER_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -117,6 +119,8 @@ def trend(analysis: Analysis, period: Period) -> Trend:
     """By incidents for postmortems; otherwise by cost where it is stated, and else by promises kept."""
     ledger, previous = analysis.ledger, previous_period(analysis.ledger, period)
     if ledger.is_of_incidents:
+        if previous and fmean((one.date or "9") <= (previous.end or "") for one in ledger.all_reviews) < EARLIER_SHARE:
+            previous = None
         # Few incidents give a time to recover, so the period's are set against all the earlier ones.
         past = previous and ledger.span and period_between(ledger, ledger.span[0], previous.end)
         recovery = _compare("recovery", partial(_recovery, analysis), period, past or None, SIGNIFICANCE / 2)

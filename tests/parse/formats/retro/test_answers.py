@@ -34,6 +34,7 @@ def test_an_answer_is_read_by_its_words_and_then_by_its_mark(status, text):
         "| Action | So? |\n|-|-|\n| Add a test | open → resolved |\n| Split it | ❌ |\n| Wait | |",
         "**Epic 4 action items:**\n\n1. Add a test: landed.\n2. Split it — not started\n3. Wait",
         "- Add a test (done)\n- Split it\n  - No, we forgot.\n- Wait",
+        "> Add a test\n\n- Yes.\n\n> Split it\n\nNo.\n\n> Wait\n\n- We talked about it.",
         "### Done\n- Add a test\n### Not done\n- Split it\n### Others\n- Wait",
         "### Add a test\nDone, in March.\n### Split it\n**Status:** not started\n### Others\n- Wait",
     ],

@@ -99,3 +99,13 @@ def test_a_board_under_a_retros_heading_admits_the_notes_that_it_is_in():
 def test_the_notes_of_a_sprint_are_a_retro_if_they_have_both_sides(repo, path, found):
     repo.write({path: "## Resultados\n\n**Pontos Negativos**\n\n- Provas\n\n**Pontos Positivos**\n\n- Pares\n"})
     assert len(repo.load().documents) == found
+
+
+@pytest.mark.parametrize(
+    ("title", "parts", "stages"),
+    [("Retros", "Sprint {}", 2), ("Retros", "{}. The ferry", 1), ("Cycle 4 retro", "Epic {}", 1)],
+)
+def test_the_chapters_of_one_retro_are_no_retros_of_their_own(title, parts, stages):
+    chapters = "".join(f"## {parts.format(n)}\n### What went well\n- Win {n}\n" for n in (1, 2))
+    found = document(f"# {title}\nDate: 2026-03-02\n{chapters}")
+    assert (len(found.stages), len(found.wins)) == (stages, 2)

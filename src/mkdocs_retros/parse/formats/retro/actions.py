@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from urllib.parse import unquote
 
 from mkdocs_retros.model.entries import Fate
@@ -208,6 +208,10 @@ def reviewed(section: Section, words: Vocabulary) -> Iterator[Reviewed]:
     """What a section of a review answers, without its sub-sections. An action with no answer has no status."""
     if answer := _answered_heading(section):
         yield answer
+        return
+    quotes = [(quote, reply) for quote, reply in pairwise(section.blocks) if quote.kind == "blockquote"]
+    if quotes and not entries(section, ["row"]) and len(quotes) * 2 == len(section.blocks):
+        yield from (_answered(Entry.of(quote, section), flat(quote.text), reply.text) for quote, reply in quotes)
         return
     usual = heading_status(section.title)
     usual = "not-done" if usual == "open" else usual

@@ -9,6 +9,7 @@ from itertools import groupby
 from mkdocs_retros.diagnostics import Report, quoted
 from mkdocs_retros.model.document import UnreadSection
 from mkdocs_retros.model.entries import Stage
+from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.formats.retro.bounds import NUMBERED
 from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.entries import entries
@@ -18,7 +19,7 @@ from mkdocs_retros.parse.reading import Reading
 from mkdocs_retros.text.dates import Moment, find_moment
 from mkdocs_retros.text.headings import ENTRY_ROLES, PART_BREAK, Vocabulary
 from mkdocs_retros.text.strings import flat, has_digit, past
-from mkdocs_retros.text.vocabulary import LONGEST_HEADING, has, means, tables
+from mkdocs_retros.text.vocabulary import LONGEST_HEADING, has, means, normal, tables
 
 MOST_REPORTED = 20
 LONGEST_SAMPLE = 200
@@ -231,7 +232,9 @@ def stages_of(reading: Reading, top: Section) -> dict[Section, Stage]:
     free = [section for section in top.walk() if section is not top and _stands_free(section, reading.heading)]
     stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(section, reading.heading)]
     if not stages and len(meetings := list(filter(_is_a_meeting, free))) > 1:
-        stages = meetings
+        # The epics of a dated "Cycle 4 retrospective" are its chapters.
+        is_one = reading.date and has_digit(reading.title) and kinds.is_titled(reading, "retro")
+        stages = [] if is_one and not any(_stage(reading, one).stated_at for one in meetings) else meetings
     return {section: _stage(reading, section) for section in stages}
 
 
@@ -242,7 +245,7 @@ def _stands_free(section: Section, title: Section | None) -> bool:
 
 def _is_a_meeting(section: Section) -> bool:
     """True of "Sprint 4" above its wins. "Lessons learned" and "Patterns" may each have some, in one retro."""
-    if section.role is not None or not has_digit(section.title):
+    if section.role is not None or not has_digit(normal(section.title)):  # which drops a chapter's "3."
         return False
     return any(child.role in REVIEW_ROLES for child in section.children)
 
