@@ -12,15 +12,8 @@ from mkdocs_retros.diagnostics import Report
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Change, Friction, Stage, Win
 from mkdocs_retros.parse import kinds
-from mkdocs_retros.parse.formats.lessons.listing import (
-    CALLED_A_LESSON,
-    RULES,
-    TROUBLE,
-    Lesson,
-    is_one_account,
-    lessons_of,
-    top_section,
-)
+from mkdocs_retros.parse.formats.lessons.lesson import RULES, TROUBLE, Lesson
+from mkdocs_retros.parse.formats.lessons.listing import CALLED_A_LESSON, is_one_account, lessons_of, top_section
 from mkdocs_retros.parse.formats.retro.labels import taxonomy
 from mkdocs_retros.parse.formats.retro.reader import Findings, with_findings
 from mkdocs_retros.parse.formats.retro.sections import is_staged

@@ -6,16 +6,8 @@ from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse import kinds
 from mkdocs_retros.parse.formats.lessons.format import LessonReader, is_a_course, is_a_retro, whole_file
-from mkdocs_retros.parse.formats.lessons.listing import (
-    DETAIL,
-    RULE,
-    RULES,
-    TROUBLE,
-    Lesson,
-    field_kind,
-    lessons_of,
-    top_section,
-)
+from mkdocs_retros.parse.formats.lessons.lesson import DETAIL, RULE, RULES, TROUBLE, Lesson, field_kind
+from mkdocs_retros.parse.formats.lessons.listing import lessons_of, top_section
 from mkdocs_retros.parse.formats.retro.reader import findings, with_findings
 from mkdocs_retros.parse.markdown.entries import entries
 from mkdocs_retros.parse.reading import Format, Reading, Recognition, once

@@ -231,11 +231,12 @@ def stages_of(reading: Reading, top: Section) -> dict[Section, Stage]:
     """The stages under `top`, in the order of the file; none when it is all one meeting."""
     free = [section for section in top.walk() if section is not top and _stands_free(section, reading.heading)]
     stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(section, reading.heading)]
-    if not stages and len(meetings := list(filter(_is_a_meeting, free))) > 1:
-        # The epics of a dated "Cycle 4 retrospective" are its chapters.
-        is_one = reading.date and has_digit(reading.title) and kinds.is_titled(reading, "retro")
-        stages = [] if is_one and not any(_stage(reading, one).stated_at for one in meetings) else meetings
-    return {section: _stage(reading, section) for section in stages}
+    if stages or len(meetings := list(filter(_is_a_meeting, free))) < 2:
+        return {section: _stage(reading, section) for section in stages}
+    found = {section: _stage(reading, section) for section in meetings}
+    # The epics of a dated "Cycle 4 retrospective" are its chapters.
+    is_one = reading.date and has_digit(reading.title) and kinds.is_titled(reading, "retro")
+    return {} if is_one and not any(stage.stated_at for stage in found.values()) else found
 
 
 def _stands_free(section: Section, title: Section | None) -> bool:
