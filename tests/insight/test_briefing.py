@@ -2,6 +2,7 @@ import pytest
 from support import analysis_of
 
 from mkdocs_retros.insight.briefing import briefing
+from mkdocs_retros.insight.findings import SPOKEN_OF
 from mkdocs_retros.insight.trends import latest_period, month_period
 
 PINS = {"Stale docs": "readme", "Flaky checkout": "checkout", "Lost locks": "lockfile", "Slow tides": "tide"}
@@ -65,22 +66,80 @@ def test_other_is_never_the_leading_label(analysis):
     assert briefing(analysis, latest_period(analysis.ledger)).leading_label == ("missing-context", 5)
 
 
-def test_of_postmortems_the_longest_outage_cost_most(repo):
+def test_of_postmortems_the_longest_outage_leads(repo):
     for day, title, minutes in ((1, "The disk filled", 90), (2, "A key expired", 20)):
         facts = f"- Date: 2026-03-0{day}\n- Time to recover: {minutes} minutes"
         repo.write(
             {f"incidents/{day}.md": f"# {title}\n\n{facts}\n\n## Root cause\n\nNothing watched for the outage.\n"}
         )
     analysis = analysis_of(repo)
-    assert told(analysis, latest_period(analysis.ledger)) == {
-        "cost": [("incident", "The disk filled"), ("incident", "A key expired")]
-    }
+    review = told(analysis, latest_period(analysis.ledger))
+    assert review["incidents"] == [("incident", "The disk filled"), ("incident", "A key expired")]
+    assert "cost" not in review
 
 
-def test_of_a_suggested_theme_only_the_likeness_is_stated_and_not_that_it_has_no_fix(history):
-    others = ("the tide table was wrong", "a gull ate the ticket", "fog hid the pier", "the rope snapped")
-    jams = [[f"the gangway winch jammed on rusty gears at berth {n}.", other] for n, other in enumerate(others)]
-    analysis = analysis_of(history(*jams))
-    (first,) = briefing(analysis, latest_period(analysis.ledger)).priorities
-    assert first.evidence.startswith("Items worded like this are in 4 of the 4 retros")
-    assert (first.tag, first.response.partition(".")[0]) == ("Recurs", "Not known")
+OTHERS = ("the tide table was wrong", "a gull ate the ticket", "fog hid the pier", "the rope snapped")
+JAMS = [[f"the gangway winch jammed on rusty gears at berth {n}.", other] for n, other in enumerate(OTHERS)]
+
+
+def test_of_a_suggested_theme_only_the_likeness_is_stated_with_its_latest_items(history):
+    analysis = analysis_of(history(*[[]] * 6, *JAMS))
+    review = briefing(analysis, latest_period(analysis.ledger))
+    (first,) = review.priorities
+    assert first.theme.trend == "new"
+    assert (first.tag, first.response) == ("Seems to recur", "")
+    assert first.evidence == "Similar wording was found in at least 4 retros, as recently as 4 May 2026."
+    assert [quote.entry.text[-8:] for quote in first.quotes] == ["berth 3.", "berth 2.", "berth 1."]
+    assert "rising" not in {topic.id for topic in review.topics}
+
+
+@pytest.mark.parametrize(("since", "leads"), [(1, True), (2, False)])
+def test_a_suggestion_leads_only_while_it_is_still_raised(history, since, leads):
+    analysis = analysis_of(history(*JAMS, *[[]] * since))
+    review = briefing(analysis, latest_period(analysis.ledger))
+    assert bool(review.priorities) == leads
+    assert [kind for kind, _ in told(analysis, review.period)["recurring"]] == ["suggested"]
+
+
+def sprints(repo, *rests):
+    for n, rest in enumerate(rests, 1):
+        opening = f"# Sprint {n} retro\n\nDate: 2026-03-0{n}\n\n## What went well\n\n- We paired.\n"
+        repo.write({f"retros/sprint-{n}.md": opening + rest})
+    return repo
+
+
+WINCH = "\n## Action items\n\n- Replace the gangway winch (rusty since May).\n"
+
+
+@pytest.mark.parametrize(
+    ("later", "response"),
+    [
+        ("- The winch room is warm.\n", "Nothing more on it was found in later retros."),
+        ("\n## Notes\n\nBoarding is faster, now that the gangway winch was replaced.\n", SPOKEN_OF),
+    ],
+)
+def test_a_promise_that_later_prose_speaks_of_does_not_lead(repo, later, response):
+    analysis = analysis_of(sprints(repo, WINCH, WINCH, later))
+    review = briefing(analysis, latest_period(analysis.ledger))
+    (promise,) = next(topic.findings for topic in review.topics if topic.id == "promised")
+    assert (promise.response, bool(review.priorities)) == (response, response != SPOKEN_OF)
+
+
+@pytest.mark.parametrize(("subject", "is_shown"), [("Replace the gangway winch", False), ("Paint the gangway", True)])
+def test_a_promise_that_a_later_commit_may_have_kept_is_not_to_follow_up(repo, subject, is_shown):
+    sprints(repo, WINCH).configure().commit("2026-03-01T10:00:01Z").write({"src/deck.py": "1\n"})
+    repo.git("add", "-A")
+    repo.git("commit", "-m", subject, when="2026-03-01T12:00:01Z")
+    assert ("Replace the gangway winch" in repo.build().article("retros/").text) == is_shown
+
+
+def test_only_the_latest_retros_promises_are_to_follow_up(repo):
+    analysis = analysis_of(sprints(repo, WINCH, ""))
+    assert "follow-up" not in told(analysis, latest_period(analysis.ledger))
+
+
+def test_where_few_items_state_a_cost_a_passing_word_does_not_make_one_the_costliest(repo):
+    items = ["The timetable had to be rewritten.", *OTHERS]
+    analysis = analysis_of(sprints(repo, "\n## What went wrong\n\n" + "".join(f"- {item}\n" for item in items)))
+    assert analysis.ledger.items[0].entry.cost == "rework"
+    assert set(told(analysis, latest_period(analysis.ledger))) == {"latest"}

@@ -52,7 +52,7 @@ def test_each_package_has_its_own_answer(repo):
 
 
 @pytest.mark.parametrize(
-    ("latest", "headline"), [([COSTLY], "Too early to tell"), (["`other` — it broke."], "No measure was found")]
+    ("latest", "headline"), [([COSTLY], "Too early to tell"), (["`other` — it broke."], "This site cannot tell")]
 )
 def test_beginning_to_state_costs_is_not_getting_worse(repo, latest, headline):
     found = trend_of(twelve_retros(repo, ["`other` — it broke."], latest))
@@ -78,6 +78,14 @@ def test_postmortems_are_measured_by_their_number_and_their_time_to_recover(repo
     found = trend_of(repo)
     assert (found.overall.latest.count, found.overall.previous.count, found.overall.direction) == (7, 6, "unclear")
     assert (found.direction, found.headline) == ("worse", "Slower to recover")
+
+
+def test_times_to_recover_are_not_compared_when_half_of_the_incidents_give_none(repo):
+    for n in range(16):
+        facts = f"- Date: {day(60 * n)}\n" + f"- Time to recover: {n + (600 if n > 8 else 10)} minutes" * (n % 2)
+        repo.write({f"incidents/{n}.md": f"# Outage {n}\n\n{facts}\n\n## Root cause\n\nNothing watched part {n}.\n"})
+    found = trend_of(repo)
+    assert (found.overall.latest.count, found.recovery) == (7, None)
 
 
 def test_a_team_that_has_only_begun_to_write_postmortems_is_not_getting_worse(repo):

@@ -1,11 +1,13 @@
 """A linked corpus, with what is concluded from it. Each conclusion is worked out once, when first asked for."""
 
+import posixpath
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any, TypeVar
 
 from mkdocs_retros.collect.cache import Cache
-from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, is_counted, is_written_up
+from mkdocs_retros.insight.ledger import FrictionRecord, Ledger, Review, is_counted, is_written_up
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.themes.catalogue import Themes
 from mkdocs_retros.insight.wording import full_name
@@ -14,6 +16,7 @@ from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.model.issue import Issue
+from mkdocs_retros.text.strings import has_digit
 
 T = TypeVar("T")
 
@@ -65,7 +68,21 @@ class Analysis:
     def short_name(self, document: Document) -> str:
         """How a retro is cited beside one of its entries."""
         issue = self.issue_of(document)
-        return full_name(issue) if issue else subject(document.title)
+        if issue:
+            return full_name(issue)
+        if self._titles[document.title] <= max(1, len(self.ledger.retros) / 2):
+            return subject(document.title)
+        # A title that a template left in most retros names none of them.
+        parts = posixpath.splitext(document.path)[0].split("/")
+        return "/".join(parts[max((at for at, part in enumerate(parts) if has_digit(part)), default=-2) :])
+
+    def name_of(self, review: Review) -> str:
+        """The same for a retro that may be one of several in its file."""
+        return review.meeting.name if review.meeting else self.short_name(review.document)
+
+    @cached_property
+    def _titles(self) -> Counter[str]:
+        return Counter(retro.title for retro in self.ledger.retros)
 
     @cached_property
     def progress(self) -> dict[str, Progress]:

@@ -39,7 +39,8 @@ SIGNIFICANCE, SHUFFLES = 0.05, 2000
 TELLING_SHARE = 0.25
 # Incidents come in bursts, so what is shuffled is the count of each twelfth of a period.
 STRETCHES = 12
-FEWEST_TIMES = 3
+# Times to recover are compared when so many incidents on each side give one, and this share of them.
+FEWEST_TIMES, SHARE_TIMED = 3, 2 / 3
 # With a smaller share of all postmortems up to the earlier period's end, a rise shows only that writing began.
 EARLIER_SHARE = 0.1
 
@@ -76,11 +77,7 @@ class Comparison:
         stated += f", against {self.previous.text} in {length} before."
         if self.latest.text == self.previous.text:
             return stated
-        chance = (
-            "That is too little to rule out chance."
-            if self.direction == "unclear"
-            else "Chance seldom makes such a gap."
-        )
+        chance = "Chance could make such a gap." if self.direction == "unclear" else "Chance seldom makes such a gap."
         return f"{stated} {chance}"
 
 
@@ -102,16 +99,16 @@ class Trend:
     def headline(self) -> str:
         """The answer in a few words."""
         if not self.overall:
-            return "No measure was found"
+            return "This site cannot tell"
         if self.direction != "unclear" and self.overall.direction == "unclear":
             return "Quicker to recover" if self.direction == "better" else "Slower to recover"
         return HEADLINES[self.direction] if self.overall.previous else "Too early to tell"
 
     @property
     def sentences(self) -> tuple[str, ...]:
-        """The figures behind the answer, or what would give some."""
+        """The figures behind the answer, or why there are none."""
         if not self.overall:
-            return ("Too few costs of friction, and too few fates of promises, could be read.",)
+            return ("It needs the costs of friction or the fates of promises, and recognised too few of either.",)
         return tuple(one.sentence for one in (self.overall, self.recovery) if one)
 
 
@@ -220,6 +217,6 @@ def _recovery(analysis: Analysis, period: Period) -> Figure:
     """On a log scale, or the one worst outage would decide."""
     inside = analysis.derived(Archive).within(period)
     minutes = [one.incident.minutes for one in inside if one.incident.minutes is not None]
-    median = middle(minutes) if len(minutes) >= FEWEST_TIMES else None
+    median = middle(minutes) if len(minutes) >= max(FEWEST_TIMES, SHARE_TIMED * len(inside)) else None
     text = f"{duration(median or 0)} ({count(len(minutes), 'incident')})"
     return Figure(period, len(minutes), len(inside), median, text, [*map(math.log1p, minutes)])

@@ -1,16 +1,19 @@
 """Promises by fate. Every count of promises on any page comes from `follow_through`."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import Literal, get_args
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.ledger import Record, newest_first
+from mkdocs_retros.insight.ledger import Record, Review, newest_first
 from mkdocs_retros.link.fates import SETTLED
+from mkdocs_retros.link.promises import EXPLANATION, FEWEST_WORDS_IN_A_NAME, REMARK
 from mkdocs_retros.model.entries import Action, Place
+from mkdocs_retros.text.terms import language_of, terms
+from mkdocs_retros.text.vocabulary import tables
 
 ActionRecord = Record[Action]
 
@@ -28,6 +31,8 @@ STANDING_NAMES: dict[Standing, str] = {
 }
 # With fewer, one promise moves the share by more than ten points.
 FEWEST_FOR_A_SHARE = 10
+# A later text speaks of a promise when it has this share of the promise's first terms, and at least two.
+TERMS_SOUGHT, SHARE_FOUND = 8, 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +45,12 @@ class Promise:
     def last(self) -> ActionRecord:
         """Its latest wording, whose status is that of the promise."""
         return self.made[-1]
+
+    @property
+    def name(self) -> str:
+        """What it asks for, without remarks. A first clause of a word or two is only a label."""
+        clauses = EXPLANATION.split(REMARK.sub("", self.last.entry.title or self.last.entry.text))
+        return clauses[0] if len(clauses[0].split()) >= FEWEST_WORDS_IN_A_NAME else " ".join(clauses[:2])
 
     @property
     def times(self) -> int:
@@ -130,3 +141,32 @@ def follow_through(analysis: Analysis) -> FollowThrough:
         promises[action] = [*(promises.pop(earlier, ()) if earlier and goes_on else ()), action]
         at[action.place] = action
     return FollowThrough([Promise(tuple(promises[last])) for last in newest_first(actions) if last in promises])
+
+
+def last_stated_in(analysis: Analysis, promise: Promise) -> Review:
+    """The retro that has the last word on a promise."""
+    ledger, evidence = analysis.ledger, promise.last.entry.evidence
+    if evidence and evidence.path in ledger.reviews_in:
+        return max(ledger.review_at(evidence.path, evidence.line), promise.last.review, key=lambda one: one.order)
+    return promise.last.review
+
+
+def is_spoken_of_since(analysis: Analysis, promise: Promise) -> bool:
+    """Whether the prose of a later retro, or a later commit, has most of its words. Many are kept with no tick."""
+    stems = dict.fromkeys(terms(promise.name, language_of([promise.last.entry.text])))
+    sought = [stem for stem in stems if stem not in tables()["promise"]["usual"]][:TERMS_SOUGHT]
+    needed = max(2, SHARE_FOUND * len(sought))
+    later = _written_since(analysis, last_stated_in(analysis, promise))
+    return any(sum(map(text.casefold().__contains__, sought)) >= needed for text in later)
+
+
+def _written_since(analysis: Analysis, review: Review) -> Iterator[str]:
+    """The subjects of commits from a retro's day on, and the paragraphs of later retros."""
+    ledger, history = analysis.ledger, analysis.linked.work.files.history
+    if review.date and (file := history.file(review.document.path)):
+        later = (commit for commit in history.log.commits if commit.day >= review.date)
+        yield from (commit.subject for commit in later if commit.place != file.added)
+    for path, reviews in ledger.reviews_in.items():
+        if reviews[-1].is_after(review):
+            paragraphs = reviews[0].document.paragraphs
+            yield from (one.text for one in paragraphs if ledger.review_at(path, one.line).is_after(review))

@@ -31,6 +31,11 @@ class Review:
         """The part of its file that it is, when it is not the whole."""
         return None if self.stage is None else self.document.stages[self.stage]
 
+    @property
+    def is_dated_by_git(self) -> bool:
+        """Whether its day is that of a commit, which may be long after it was held."""
+        return (self.meeting.at_source if self.meeting else self.document.date_source) == "git"
+
     def is_after(self, other: "Review") -> bool:
         """Known to be later."""
         return self.order.is_after(other.order)
@@ -117,6 +122,12 @@ class Ledger:
         dates = [review.date for review in every if review.date]
         self.span = (min(dates), max(dates)) if dates else None
         self.is_of_incidents = 2 * sum(bool(review.document.incident) for review in every) > len(every)
+
+    def review_at(self, path: str, line: int) -> Review:
+        """Of the retros in one file, the one that holds a line."""
+        reviews = self.reviews_in[path]
+        starts = {one.meeting.line: one for one in reviews if one.meeting and one.meeting.line <= line}
+        return starts[max(starts)] if starts else reviews[0]
 
 
 def _reviews(retro: Document, order: Order) -> Iterator[Review]:

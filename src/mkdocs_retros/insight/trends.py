@@ -46,6 +46,10 @@ class Period:
         """Whether a day is in it. What has no date is only in all time."""
         return not self.start or bool(when and self.start <= when <= self.end)
 
+    def is_past(self, ledger: Ledger) -> bool:
+        """Whether a retro was written after it."""
+        return bool(ledger.span and self.end and self.end < ledger.span[1])
+
     def between(self, start: str, end: str) -> "Period":
         """The part from one day to another, both included."""
         reviews = [review for review in self.reviews if start <= (review.date or "") <= end]

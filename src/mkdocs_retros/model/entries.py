@@ -28,6 +28,7 @@ class Statement:
     html: str = ""
     anchor: str = ""
     stage: int = 0  # index into the document's stages
+    under: str = ""  # the heading, column or label that lists it, in its author's words
 
 
 @dataclass(frozen=True, kw_only=True)

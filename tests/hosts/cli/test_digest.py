@@ -25,15 +25,11 @@ def shop(tmp_path_factory):
 
 def test_with_no_subject_it_prints_the_review_that_the_site_serves(shop, repo):
     digest = shop.retros("digest").stdout
-    assert [line for line in digest.splitlines() if line.startswith("##")] == [
-        "## What to do first",
-        "## What cost most",
-        "## Promised, and not known to be done",
-    ]
+    assert [line for line in digest.splitlines() if line.startswith("##")] == ["## What cost most", "## To follow up"]
     assert "`docs/retro/0001-a.md:20`:\n> the tariff table" in digest
     assert "> Split src/tariff.ts." in digest
     assert "milk" not in digest
-    assert "void" not in digest  # nothing says that it is open
+    assert "> Return a Promise\\<void>." in digest
     shop.retros("build", "-d", repo.root / "site")
     assert (repo.root / "site/retros/digest.md").read_text("utf-8") == digest
 
@@ -42,8 +38,8 @@ def test_since_leaves_out_older_friction(shop):
     review = json.loads(shop.retros("digest", "--since", "2026-03-20", "--format", "json").stdout)
     assert (review["from"], review["retros"]) == ("2026-03-20", 1)
     assert [[finding["text"] for finding in topic["findings"]] for topic in review["topics"]] == [
-        ["Split src/tariff.ts."],
         ["the cache was cold."],
+        ["Split src/tariff.ts.", "Return a Promise<void>."],
     ]
 
 

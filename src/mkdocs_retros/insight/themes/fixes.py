@@ -110,17 +110,11 @@ def _finished(ledger: Ledger) -> Iterator[tuple[Fix, Review]]:
             continue
         made = record.review
         if action.evidence and action.evidence.path in ledger.reviews_in:
-            made = _review_at(ledger.reviews_in[action.evidence.path], action.evidence.line)
+            made = ledger.review_at(action.evidence.path, action.evidence.line)
         change = FinishedAction(
             line=action.line, text=action.text, html=action.html, anchor=action.anchor, stage=action.stage
         )
         yield Record(change, record.review), max(made, record.review, key=lambda review: review.order)
-
-
-def _review_at(reviews: list[Review], line: int) -> Review:
-    """Of the retros in one file, the one that holds a line."""
-    starts = {review.meeting.line: review for review in reviews if review.meeting and review.meeting.line <= line}
-    return starts[max(starts)] if starts else reviews[0]
 
 
 def declined_fixes(ledger: Ledger) -> list[Fix]:
@@ -134,7 +128,7 @@ def declined_fixes(ledger: Ledger) -> list[Fix]:
         for line, paragraph, role, anchor in reviews[0].document.paragraphs:
             if role in ("change", "action") and _declines(paragraph) and Place(path, line) not in dropped:
                 text = " ".join(filter(_declines, sentences(paragraph)))
-                fixes.append(Record(DeclinedFix(line=line, text=text, anchor=anchor), _review_at(reviews, line)))
+                fixes.append(Record(DeclinedFix(line=line, text=text, anchor=anchor), ledger.review_at(path, line)))
     return sorted(fixes, key=lambda fix: fix.review.order)
 
 

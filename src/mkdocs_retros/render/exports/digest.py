@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from mkdocs_retros.insight.briefing import Briefing, Finding, Topic
+from mkdocs_retros.insight.briefing import Briefing, Topic
 from mkdocs_retros.insight.comparison import Comparison, Figure, Trend
+from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.lookup.answer import LookupResult, Quote
 from mkdocs_retros.insight.lookup.passages import within_reason
 from mkdocs_retros.insight.wording import count
@@ -112,7 +113,7 @@ def _lines(review: Briefing, limit: int) -> Iterator[str]:
         label, items = review.leading_label
         yield f"The leading named label is {plain(label)}, on {items:,} of them."
     yield from (QUOTATION_NOTICE if review.topics or review.priorities else "Nothing was found.", "")
-    for topic in (Topic("first", "What to do first", review.priorities), *review.topics):
+    for topic in (Topic("first", "What to look at first", review.priorities), *review.topics):
         if shown := topic.findings[:limit]:
             more = f" ({len(shown)} of {len(topic.findings)})" if len(shown) < len(topic.findings) else ""
             yield from (f"## {topic.heading}{more}", "")

@@ -114,8 +114,7 @@ def _sheet(site: Site, agenda: Agenda) -> Values:
 
 
 def _retro(site: Site, review: Review) -> Link:
-    name = review.meeting.name if review.meeting else subject(review.document.title)
-    return Link(shorten(name, LONGEST_NAME), site.links.review(review))
+    return Link(shorten(site.name_of(review), LONGEST_NAME), site.links.review(review))
 
 
 def _record(agenda: Agenda) -> str:

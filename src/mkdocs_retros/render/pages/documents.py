@@ -80,7 +80,7 @@ def reviewed(site: Site) -> Iterator[Page | Asset]:
     table = Table("retro", ("rows.html", "review"), columns, {"undated": "With no date"}, list(site.links.package_keys))
     rows = [
         {
-            "name": review.meeting.name if review.meeting else site.short_name(review.document),
+            "name": site.name_of(review),
             "review": review,
             "wins": ledger.wins_in[review] if has_wins else None,
             "tally": tally(site, ledger.items_in[review], site.links.review(review)),

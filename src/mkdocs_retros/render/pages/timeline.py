@@ -10,7 +10,6 @@ from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.trends import month_period
 from mkdocs_retros.insight.wording import month, number
-from mkdocs_retros.link.issues.grouping import subject
 from mkdocs_retros.link.series import natural
 from mkdocs_retros.model.issue import Issue
 from mkdocs_retros.render.context import Site, Values
@@ -33,6 +32,7 @@ class WorkItem(NamedTuple):
     place: str | None
     wins: int
     tally: Tally
+    review: Review | None = None  # unless it is an issue
 
     @property
     def week(self) -> str:
@@ -100,9 +100,10 @@ def _of_issue(site: Site, issue: Issue) -> WorkItem:
 
 
 def _of_retro(site: Site, review: Review) -> WorkItem:
-    title = subject(review.document.title)
+    title = site.short_name(review.document)
     if review.meeting:
         title += f": {review.meeting.name}"
     is_whole = review.counted and not review.document.unread
     hurt = tally(site, site.ledger.items_in[review], site.links.review(review), reviewed=is_whole)
-    return WorkItem(review.date, "", title, review.document.package, site.ledger.wins_in[review], hurt)
+    wins = site.ledger.wins_in[review]
+    return WorkItem(review.date, "", title, review.document.package, wins, hurt, review)

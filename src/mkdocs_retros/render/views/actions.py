@@ -92,12 +92,11 @@ def _headline(action: Action) -> str:
 
 
 def _promised_in(site: Site, action: ActionRecord) -> Link:
-    meeting = action.review.meeting
-    name = _brief(meeting.name if meeting else site.short_name(action.document))
+    name = brief(site.name_of(action.review))
     return Link(name, site.links.entry(action), shorten(action.entry.title, LONGEST_QUOTATION))
 
 
-def _brief(name: str) -> str:
+def brief(name: str) -> str:
     """Of "Epic 4 — A long subtitle", only what tells it from its neighbours."""
     first = SUBTITLE.split(name)[0]
     return shorten(first if has_digit(first) else name, LONGEST_NAME)
@@ -121,7 +120,7 @@ def _evidence(site: Site, promise: Promise) -> Link | None:
     if entry.basis == "issue":
         anchor = next((stage.anchor for stage in retro.stages if stage.line == entry.evidence.line), "")
         return Link(f"Final retro of #{entry.settled_by}", site.links.document(retro, anchor))
-    name = "its retro" if retro is action.document and not retro.serial else _brief(site.short_name(retro))
+    name = "its retro" if retro is action.document and not retro.serial else brief(site.short_name(retro))
     source = site.derived(_entries_by_place).get(entry.evidence)
     href = site.links.document(retro, source.anchor if source else "")
     if isinstance(source, Change):

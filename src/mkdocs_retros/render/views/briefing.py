@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from mkdocs_retros.insight.briefing import Briefing, Finding, Topic
+from mkdocs_retros.insight.briefing import Briefing, Topic
 from mkdocs_retros.insight.comparison import HEADLINES, Comparison, Figure, Trend
+from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.incidents import Archive
-from mkdocs_retros.insight.ledger import Record, is_costly
+from mkdocs_retros.insight.ledger import Record, Review, is_costly
 from mkdocs_retros.insight.trends import UNITS, Period, all_time, history
 from mkdocs_retros.insight.wording import count, day, number, shorten
 from mkdocs_retros.link.series import series_of
@@ -16,8 +17,8 @@ from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Statement
 from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site, Values
-from mkdocs_retros.render.views.actions import actions_href
-from mkdocs_retros.render.views.common import Badge, Link, source
+from mkdocs_retros.render.views.actions import actions_href, brief
+from mkdocs_retros.render.views.common import Badge, Link
 from mkdocs_retros.render.views.incidents import incidents_chart, promises_chart, table_href
 from mkdocs_retros.text.sentences import sentences
 
@@ -27,7 +28,7 @@ MOST_PACKAGES = 4
 # A gap in the reading is told when it touches this share of a series, and this share of all retros.
 SHARE_OF_SERIES, SHARE_OF_ALL = 0.2, 0.05
 SHOWN, SHORTEST_TITLE = 3, 15
-SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE, LONGEST_SOURCE = 40, 120, 100, 44
+SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE, LONGEST_SOURCE = 70, 140, 100, 44
 
 
 class TrendView(NamedTuple):
@@ -113,7 +114,7 @@ def reading_gaps(site: Site) -> tuple[str, ...]:
 def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
     among, fewest = f"of the {count(len(retros), 'retro')} in `{series or '.'}/`", SHARE_OF_SERIES * len(retros)
     if (empty := sum(map(_gave_nothing, retros))) >= fewest:
-        yield empty, f"{empty:,} {among} gave no entries."
+        yield empty, f"No entries were read in {empty:,} {among}."
     # What a postmortem states, it lists under any heading, and that is read.
     plain = [retro for retro in retros if not retro.incident]
     lacking = [retro for retro in plain if not retro.frictions]
@@ -122,7 +123,7 @@ def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
     uses = Counter(title for retro in plain for title in {one.title for one in retro.unread if one.likely})
     for title, files in uses.items():
         if files > 1 and files >= fewest:
-            yield files, f"In {files:,} {among}, a list under “{title}” is not counted."
+            yield files, f"In {files:,} {among}, a list is not counted because its heading, “{title}”, is not known."
 
 
 def _gave_nothing(retro: Document) -> bool:
@@ -140,6 +141,7 @@ class FindingView:
     evidence: str
     response: str
     is_suggested: bool  # only likeness of words holds it together
+    quotes: tuple[tuple[Link, str], ...]  # where each was written, and its words
 
 
 @dataclass(frozen=True)
@@ -148,6 +150,7 @@ class TopicView:
 
     id: str
     heading: str
+    scope: str  # what its lines are taken from
     lines: tuple[FindingView, ...]
     more: Link
 
@@ -156,53 +159,78 @@ def topic_views(site: Site, review: Briefing, is_shown: Callable[[Finding], bool
     """The first lines of each topic."""
     views = []
     for topic in review.topics:
-        if rest := list(filter(is_shown, topic.findings))[:SHOWN]:
-            lines = tuple(finding_view(site, review.period, one) for one in rest)
-            views.append(TopicView(topic.id, topic.heading, lines, _more(site, review.period, topic)))
+        if shown := list(filter(is_shown, topic.findings)):
+            if shown[0].kind == "note":  # the entries of one list, as their author ordered them
+                shown = [one for one in shown if one.record.entry.under == shown[0].record.entry.under]
+            lines = tuple(finding_view(site, review.period, one) for one in shown[:SHOWN])
+            scope, more = _scope(site, review.period, topic, shown[0]), _more(site, review.period, topic)
+            views.append(TopicView(topic.id, topic.heading, scope, lines, more))
     return tuple(views)
 
 
 def finding_view(site: Site, period: Period, finding: Finding) -> FindingView:
-    """An entry's evidence ends with where it was written, unless that is its evidence."""
-    where, theme, evidence = source(site, finding.record), finding.theme, finding.evidence
+    """An entry's evidence ends with where it was written, unless that is its evidence or its topic's scope."""
+    record, theme, evidence = finding.record, finding.theme, finding.evidence
     if theme:
         lead = Link(theme.name, site.links.theme(theme))
     elif finding.filters:
         lead = Link(finding.text, costly_href(site, period, **finding.filters))
     else:
-        lead = Link(finding.title or _opening(finding.record), where.href)
-    if not (theme or finding.response):
-        issue = site.issue_of(finding.record.document)
-        name = (issue and number(issue)) or shorten(where.name, LONGEST_SOURCE)
-        named = day(where.date) if finding.title else f"{name}, {day(where.date)}"
-        evidence = " · ".join(filter(None, (shorten(evidence, LONGEST_EVIDENCE).rstrip("."), named)))
+        lead = Link(finding.title or _opening(record), site.links.entry(record))
+    if not (theme or finding.response or finding.kind == "note"):
+        where = day(record.date) if finding.title else _cited(site, record.review)
+        evidence = " · ".join(filter(None, (shorten(evidence, LONGEST_EVIDENCE).rstrip("."), where)))
     badge = Badge(finding.kind, finding.tag) if finding.tag else None
-    return FindingView(badge, lead, evidence, finding.response, finding.is_suggested)
+    quotes = tuple((Link(_cited(site, one.review), site.links.entry(one)), _opening(one)) for one in finding.quotes)
+    return FindingView(badge, lead, evidence, finding.response, finding.is_suggested, quotes)
+
+
+def _cited(site: Site, review: Review) -> str:
+    """As "#12, 3 Mar 2026" or "Sprint 4, committed 3 Mar 2026"."""
+    issue = site.issue_of(review.document)
+    name = (issue and number(issue)) or brief(site.name_of(review))
+    return f"{name}, {'committed ' * review.is_dated_by_git}{day(review.date)}" if review.date else name
+
+
+def _scope(site: Site, period: Period, topic: Topic, first: Finding) -> str:
+    if topic.id == "incidents":
+        every = count(len(site.derived(Archive).within(period)), "incident")
+        return f"A length was read for {len(topic.findings):,} of the {every}{_dates(period)}."
+    if first.kind != "note":
+        return ""
+    under = shorten(first.record.entry.under.rstrip(":： "), LONGEST_SOURCE)
+    return f"From {f'“{under}” in ' if under else ''}{_cited(site, first.record.review)}:"
 
 
 def _more(site: Site, period: Period, topic: Topic) -> Link:
     """A number is that of the rows that the link opens."""
-    if topic.id == "cost" and topic.findings[-1].kind == "incident":
+    if topic.id == "incidents":
         return Link("The incidents", table_href(site, **period.dates))
-    since = f" from {day(period.start)} to {day(period.end)}" if period.start else ""
     if topic.id == "cost":
         costly = count(sum(map(is_costly, period.items)), "item")
-        return Link(f"All {costly} read as costly{since}", costly_href(site, period))
+        return Link(f"All {costly} read as costly{_dates(period)}", costly_href(site, period))
     if topic.id == "latest":
-        return Link(f"All {count(len(period.items), 'friction item')} read{since}", site.links.explore(**period.dates))
+        return Link("More friction", site.links.explore(**period.dates))
+    if topic.id == "follow-up":
+        return Link("All actions", site.links.page("actions/"))
     if topic.id == "promised":
         return Link("All that are unfinished", actions_href(site, "unsettled"))
     return Link("All themes", site.links.page("themes/"))
 
 
+def _dates(period: Period) -> str:
+    return f" from {day(period.start)} to {day(period.end)}" if period.start else ""
+
+
 def _opening(record: Record[Statement]) -> str:
-    """An entry's title or heading; or else its first sentence, with the next when it is too short to stand alone."""
+    """An entry's heading or title, or else its text: as many sentences as fit, unless those say too little."""
     entry, opening = record.entry, ""
-    titles = [one.text for one in record.document.paragraphs if one.line == entry.line and one.role == "heading"]
-    titles += [entry.title] if isinstance(entry, Action) else []
-    text = next((title for title in titles if len(title) >= SHORTEST_TITLE), entry.text)
+    headings = (one.text for one in record.document.paragraphs if one.line == entry.line and one.role == "heading")
+    titles = [text[max(text.find(entry.text[:SHORTEST_TITLE]), 0) :] for text in headings]  # without its number
+    titles += [entry.title] if isinstance(entry, Action) and not entry.title.endswith(":") else []
+    text = next((title for title in titles if len(title) >= SHORTEST_TITLE), entry.text).partition(" Impact:")[0]
     for sentence in sentences(text):
-        if len(opening) >= SHORTEST_LEAD or sentence.startswith("Impact:"):
+        if len(opening) >= SHORTEST_LEAD and len(opening) + len(sentence) >= LONGEST_LEAD:
             break
         opening = f"{opening} {sentence}".strip()
     opening = shorten(opening or text, LONGEST_LEAD)

@@ -117,6 +117,8 @@ class Bounds:
             return False
         first = next((block for block in part.blocks if block.kind != "html_block"), None)
         numbered = bool(NUMBERED.match(part.title))
+        if (field := leading_field(part.title)) and means(field.name, "status"):
+            return False  # "Status: shipped" closes an account
         if first is None:
             return not part.children or (numbered and all(map(_describes_its_parent, part.children)))
         if first.kind in (*LISTS, "table"):

@@ -31,6 +31,7 @@ class Listed:
     entry: Entry
     side: Side
     skip: int = 0
+    under: str = ""  # what gave it its kind, where that is not simply the heading above it
 
 
 class Lister:
@@ -64,7 +65,7 @@ class Lister:
                 continue
             titles = (above.title for above in found.section.upwards() if not self._roles.is_frame(above))
             is_users = self._roles.staged and any(map(USER_SIDE.search, titles))
-            yield Listed(role, found, "user" if is_users else self._side)
+            yield Listed(role, found, "user" if is_users else self._side, under=section.title)
             yield from self._actions_under(found)
 
     def _actions_under(self, entry: Entry) -> Iterator[Listed]:
@@ -75,7 +76,7 @@ class Lister:
             name, skip = _label_of(child)
             if means(name, "action_label") and child.text[skip:]:
                 self.seen.append(("action", child.line))
-                yield Listed("action", child, self._side, skip)
+                yield Listed("action", child, self._side, skip, name)
             else:
                 yield from self._actions_under(child)
 
@@ -108,13 +109,13 @@ class Lister:
         # Under "Lessons learned", only both sides make a retro.
         if section.role == "other" and not {"win", "friction"} <= set(roles):
             return
-        for (point, _, skip), role in zip(named, roles, strict=True):
+        for (point, name, skip), role in zip(named, roles, strict=True):
             if role == "review":
                 self.reviewed += map(reviewed_entry, point.children)
             elif role and point.children and not point.title[skip:]:
-                yield from (Listed(role, child, self._side) for child in point.children)
+                yield from (Listed(role, child, self._side, under=name) for child in point.children)
             elif role and point.text[skip:]:
-                yield Listed(role, point, self._side, skip)
+                yield Listed(role, point, self._side, skip, name)
 
     def _role_of_label(self, name: str, rest: str) -> str | None:
         """One word before a colon is as often a field: "Start: 10:04", "Problem: …" in a list of facts."""
@@ -133,14 +134,15 @@ class Lister:
         """A board has a column for each kind, or one that says what each row is."""
         rows = block_entries(table, section, ["row"])
         if rows and (roles := self._roles_named([cell.name for cell in rows[0].row])):
-            cells = ((role, cell) for row in rows for role, cell in zip(roles, row.row, strict=False))
-            yield from (Listed(r, entry, self._side) for r, cell in cells if r for entry in cell_entries(cell, section))
+            for role, cell in (pair for row in rows for pair in zip(roles, row.row, strict=False)):
+                if role:
+                    yield from (Listed(role, one, self._side, under=cell.name) for one in cell_entries(cell, section))
             return
         kinds = [next((cell for cell in row.row if means(cell.name, "kind")), row.row[0]) for row in rows]
         for role, row, kind in zip(self._roles_named([cell.text for cell in kinds]), rows, kinds, strict=False):
             if role and (rest := titled_row(row.without(kind), role, self._words)):
                 found = [rest] if rest.cells else cell_entries(rest.title_cell, section)
-                yield from (Listed(role, entry, self._side) for entry in found)
+                yield from (Listed(role, entry, self._side, under=kind.text) for entry in found)
 
     def _roles_named(self, names: list[str]) -> list[str | None]:
         """The kind of entry that each names. Empty unless they name both good and bad, as only a retro's do."""

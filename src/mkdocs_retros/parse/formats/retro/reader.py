@@ -149,7 +149,7 @@ class _RetroReader:
 
     def _add_answer(self, reviewed: Reviewed) -> None:
         entry = reviewed.entry
-        shared = self._shared(entry, "answer", self._found.answers, 0)
+        shared = self._shared(Listed("answer", entry, "team"), "answer", self._found.answers, 0)
         shared["text"] = reviewed.quotation
         shared |= {"owner": actions.stated_owner(entry), "about": actions.linked_file(entry, self._reading.source.path)}
         self._found.answers.append(Answer(**shared, status=reviewed.status, remark=reviewed.remark))
@@ -171,20 +171,22 @@ class _RetroReader:
         if role == "friction" or (role in ("win", "action") and lead and lead.sure):
             found.frictions.append(self._friction(listed))
         elif role == "win":
-            found.wins.append(Win(**self._shared(entry, role, found.wins, listed.skip)))
+            found.wins.append(Win(**self._shared(listed, role, found.wins, listed.skip)))
         elif role == "action":
             found.actions.append(self._action(listed))
         elif role == "change":
             targets, made = read_change(entry.text)
-            shared = self._shared(entry, role, found.changes, listed.skip)
+            shared = self._shared(listed, role, found.changes, listed.skip)
             found.changes.append(Change(**shared, targets=targets, made=made))
         else:
             names, start, notable = read_lens(entry.text)
-            shared = self._shared(entry, role, found.lenses, min(start, len(entry.title)))
+            shared = self._shared(listed, role, found.lenses, min(start, len(entry.title)))
             found.lenses.append(Lens(**shared, names=names, notable=notable))
 
-    def _shared(self, entry: Entry, role: str, earlier: Sequence[object], skip: int) -> dict[str, Any]:
+    def _shared(self, listed: Listed, role: str, earlier: Sequence[object], skip: int) -> dict[str, Any]:
         """The fields that every kind of entry has."""
+        entry = listed.entry
+        above = next(section for section in entry.section.upwards() if section.heading is not entry.head)
         skip = skip or past(NUMBER_OR_VOTES, entry.title)
         return {
             "line": entry.line,
@@ -192,6 +194,7 @@ class _RetroReader:
             "html": entry.html(self._outline.prose, skip),
             "anchor": self._annotations.anchor(entry.head.token, f"{role}-{len(earlier) + 1}"),
             "stage": self._stage_at(entry.line),
+            "under": flat(listed.under or ("" if self._roles.is_frame(above) else above.title)),
         }
 
     def _action(self, listed: Listed) -> Action:
@@ -200,7 +203,7 @@ class _RetroReader:
         status, line = marked or actions.told_status(entry), entry.line
         if status is None:
             status, line = self._status_by_heading(entry)
-        shared = self._shared(entry, "action", self._found.actions, listed.skip)
+        shared = self._shared(listed, "action", self._found.actions, listed.skip)
         if cell := next((cell for cell in entry.cells if flat(cell.text) == owner), None):
             shared["html"] = entry.without(cell).html(self._outline.prose)  # every list shows the owner beside it
         return Action(
@@ -235,7 +238,7 @@ class _RetroReader:
         chips = [(label, *span) for label, span in zip(lead.labels, lead.spans, strict=False)] if lead else []
         self._annotations.mark(entry.lead, chips, inferred, None if entry.head.kind == "heading" else len(frictions))
         return Friction(
-            **self._shared(entry, "friction", frictions, end),
+            **self._shared(listed, "friction", frictions, end),
             labels=lead.labels if lead else inferred,
             inferred=bool(inferred),
             side=listed.side,

@@ -85,6 +85,7 @@ class Roles:
     def unread(self, counts: Counter[Section], report: Report) -> list[UnreadSection]:
         """The lists under unknown headings that may be a retro's entries. The likelier ones are reported."""
         unread = [s for s in self._unknown() if not self.of(s) and not any(counts[part] for part in s.walk())]
+        unread = [s for s in unread if not means(s.title, "uncounted")]
         unread = [s for s in unread if not has(s.title, "uncounted") or self._words.misspelling(s.title)]
         listing = {section for section in unread if _lists_something(section)}
         in_a_row = {s for parent in {s.parent for s in listing} if parent for s in self._in_a_row(parent, listing)}
