@@ -75,7 +75,7 @@ def test_of_postmortems_the_longest_outage_leads(repo):
     analysis = analysis_of(repo)
     review = told(analysis, latest_period(analysis.ledger))
     assert review["incidents"] == [("incident", "The disk filled"), ("incident", "A key expired")]
-    assert "cost" not in review
+    assert list(review) == ["incidents"]
 
 
 OTHERS = ("the tide table was wrong", "a gull ate the ticket", "fog hid the pier", "the rope snapped")

@@ -33,7 +33,7 @@ def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo
     repo.write({f"retros/sprint-{n}.md": sprint(n).replace("What went wrong", "Zonks") for n in (1, 2, 3)})
     site = repo.configure().build()
     above = site.article("retros/").text.partition("Are we getting better?")[0]
-    assert "In 3 of the 3 retros in retros/, a list is not counted because its heading, “Zonks”, is not known." in above
+    assert "is not counted, such as “Zonks” in 3 of the 3 retros in retros/." in above
     assert "retros/health/index.html" in site.links_from("retros/")
     assert all(cure in site.article("retros/health/").text for cure in ("retros review", "headings option"))
     assert "Nothing recurs yet" not in site.article("retros/themes/").text
@@ -58,22 +58,67 @@ def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
     assert "1 win" not in page.text
 
 
+def test_an_unknown_heading_is_counted_in_every_retro_that_has_it(repo):
+    files = {f"retros/sprint-{n}.md": sprint(n) + "\n## Zonks\n\n- A zonk.\n" for n in (1, 2)}
+    files["retros/sprint-3.md"] = sprint(3) + "\n## Zonks\n\nThere was one, in prose.\n"
+    assert "“Zonks” in 3 of the 3 retros" in repo.write(files).configure().build().article("retros/").text
+
+
 def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
     board = "# Sprint 4 retro\n\nDate: 2026-03-04\n\n| Glad | Sad |\n| --- | --- |\n| We paired | The fog came |\n\n"
-    actions = "## Try next\n\n- [x] Buy a horn.\n- [ ] Hire a pilot.\n\n**Status: all ashore**\n"
-    page = repo.write({"retros/sprint-3.md": sprint(3), "retros/sprint-4.md": board + actions}).configure().build()
-    text = page.article("retros/").text
-    assert "From “Sad” in Sprint 4 retro, 4 Mar 2026: The fog came More friction" in text
-    assert "From “Try next” in Sprint 4 retro, 4 Mar 2026: Hire a pilot. All actions" in text
+    actions = "## Actions\n\n### Process\n\n- [x] Buy a horn.\n- [ ] Hire a pilot.\n\n**Status: all ashore**\n"
+    site = repo.write({"retros/sprint-3.md": sprint(3), "retros/sprint-4.md": board + actions}).configure().build()
+    quoted = site.article("retros/").text.partition("From the latest retro")[2].partition("Latest retros")[0]
+    assert quoted.split("under its own headings.") == [
+        " Some lines of Sprint 4 retro, ",
+        " “Sad” The fog came “Actions › Process” Hire a pilot. ",
+    ]
 
 
-def test_retros_with_one_title_and_no_date_are_told_apart_by_their_files_and_commits(repo):
-    for number, day in ((1, 1), (3, 2), (2, 3)):
-        text = f"# Contents\n\n## What went well\n\n- Win {number}.\n\n## What went wrong\n\n- Slip {number}.\n"
-        repo.write({f"retros/closing-{number}.md": text}).commit(f"2026-03-0{day}T10:00:01Z")
+@pytest.mark.parametrize("nothing", ["- 😕 Nothing captured", "[![](mood.png)](mood.png)"])
+def test_a_retro_with_nothing_to_quote_gives_way_to_a_recent_one(repo, nothing):
+    blank = f"# Sprint 4 retro\n\nDate: 2026-03-04\n\n## What went wrong\n\n{nothing}\n"
+    site = repo.write({"retros/sprint-3.md": sprint(3), "retros/sprint-4.md": blank}).configure().build()
+    assert "From a recent retro Some lines of Sprint 3 retro" in site.article("retros/").text
+
+
+def undated(name):
+    return f"# {name}\n\n## What went well\n\n- A win.\n\n## What went wrong\n\n- A slip.\n"
+
+
+def latest(repo):
     text = repo.configure().build().article("retros/").text
-    assert "in closing-3, committed 2 Mar 2026: Slip 3." in text
-    assert "Latest 2 Mar 2026 closing-3 dated by its commit 3 Mar 2026 closing-2" in text
+    return text.partition("Latest retros ")[2].partition(" The whole timeline")[0]
+
+
+def test_retros_with_one_title_are_told_apart_by_their_files_and_ordered_by_their_numbers(repo):
+    for number, day in ((1, 1), (3, 2), (2, 3)):
+        repo.write({f"retros/end-{number}.md": undated("Contents") + f"- Slip {number}.\n"})
+        repo.commit(f"2026-03-0{day}T10:00:01Z")
+    assert latest(repo) == "end-3 committed 2 Mar 2026 end-2 committed 3 Mar 2026 end-1 committed 1 Mar 2026"
+
+
+def test_git_orders_the_retros_of_one_day_and_an_empty_file_is_not_yet_written(repo):
+    repo.write({"retros/anchor.md": ""}).commit("2026-02-01T10:00:01Z")
+    repo.write({"retros/buoy.md": undated("Buoy")}).commit("2026-03-01T10:00:01Z")
+    repo.write({"retros/anchor.md": undated("Anchor")}).commit("2026-03-01T11:00:01Z")
+    assert latest(repo) == "Anchor committed 1 Mar 2026 Buoy committed 1 Mar 2026"
+
+
+def test_a_log_of_lessons_or_a_guide_is_not_the_latest_retro_and_late_commits_are_told(repo):
+    repo.write({"retros/sprint-1.md": sprint(1)}).commit("2026-03-20T10:00:01Z")
+    lesson = "# Lessons learned\n\n## 2026-04-02: Ropes\n\n**Mistake:** We left it out.\n\n**Rule:** Coil it.\n"
+    repo.write({"tasks/lessons.md": lesson, "retros/casebook.md": "# Casebook\n\nWhere to look things up.\n"})
+    repo.commit("2026-05-01T10:00:01Z")
+    assert len(repo.load().documents) == 3
+    assert latest(repo) == "Sprint 1 retro dated 1 Mar 2026, committed 20 Mar 2026 Commits go on to 1 May 2026."
+
+
+def test_a_count_of_incidents_says_what_it_leaves_out(repo):
+    repo.write({f"postmortems/{n}.md": postmortem(n) for n in (1, 2, 3)} | {"postmortems/4.md": sprint(4)})
+    text = repo.configure().build().article("retros/").text
+    assert "Incidents written up: 3 so far." in text
+    assert "Left out: 1 retro of that time in which no incident was recognised." in text
 
 
 @pytest.mark.parametrize(("last", "shown"), [("2026-03-20", ["Now"]), ("2026-06-01", [])])

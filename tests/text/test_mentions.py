@@ -9,7 +9,7 @@ from mkdocs_retros.text.mentions import MOST_MENTIONS, issue_numbers
         ("#3, [#4] and step #337", ("3", "4", "337")),
         ("pi#47 and other/repo#3", ()),
         ("upstream #71 and #72", ()),
-        ("finding #2, the #1 cause", ()),
+        ("finding #2, the #1 cause, Success Criteria #5", ()),
         ("incident #465", ()),
         ("Gotcha #5, design-principle #5 and AC #2", ()),
         ("#3b82f6", ()),

@@ -56,7 +56,7 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
         Topic("holding", "Not seen since a change", [*map(findings.holding, holding)]),
         Topic("promised", "Promised, and not known to be done", promised),
         # Without costs there is no ranking, so the latest items come last and only for want of one.
-        Topic("latest", "Raised lately", [] if has_costs else findings.last_items(analysis, period)),
+        Topic("latest", "What hurt lately", [] if has_costs else findings.last_items(period)),
         Topic("follow-up", "To follow up", last),
     )
     urgent = [*recurring, *promised, *findings.repeated_incidents(analysis, period)]

@@ -88,6 +88,7 @@ class Trend:
     overall: Comparison | None
     recovery: Comparison | None = None
     packages: Mapping[str, Comparison] = field(default_factory=dict)
+    uncounted: int = 0  # the retros among postmortems, in both periods, that were not read as one
 
     @property
     def direction(self) -> Direction:
@@ -109,7 +110,10 @@ class Trend:
         """The figures behind the answer, or why there are none."""
         if not self.overall:
             return ("It needs the costs of friction or the fates of promises, and recognised too few of either.",)
-        return tuple(one.sentence for one in (self.overall, self.recovery) if one)
+        told = tuple(one.sentence for one in (self.overall, self.recovery) if one)
+        if not self.uncounted:
+            return told
+        return (*told, f"Left out: {count(self.uncounted, 'retro')} of that time in which no incident was recognised.")
 
 
 def trend(analysis: Analysis, period: Period) -> Trend:
@@ -122,7 +126,9 @@ def trend(analysis: Analysis, period: Period) -> Trend:
         past = previous and ledger.span and period_between(ledger, ledger.span[0], previous.end)
         recovery = _compare("recovery", partial(_recovery, analysis), period, past or None, SIGNIFICANCE / 2)
         overall = _compare("incidents", partial(_incidents, analysis), period, previous, SIGNIFICANCE / 2)
-        return Trend(overall, recovery if recovery and recovery.previous else None)
+        others = (one for one in analysis.held if not one.document.incident)
+        uncounted = sum(period.holds(one.date) or bool(previous and previous.holds(one.date)) for one in others)
+        return Trend(overall, recovery if recovery and recovery.previous else None, uncounted=uncounted)
     if overall := compare_costs(period, previous):
         return Trend(overall, packages=_by_package(period, previous) if previous else {})
     if analysis.derived(follow_through).share is None:

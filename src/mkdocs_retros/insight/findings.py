@@ -14,7 +14,7 @@ from mkdocs_retros.insight.follow_through import (
     last_stated_in,
 )
 from mkdocs_retros.insight.incidents import Archive
-from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, is_costly, retros_with
+from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, is_costly, newest_first, retros_with
 from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.themes.theme import VERDICTS, Theme, costliest, sequel_sentence, verdict_evidence, weight
 from mkdocs_retros.insight.trends import Period, days_before
@@ -110,7 +110,7 @@ def _chosen(analysis: Analysis, period: Period, theme: Theme, inside: Sequence[F
     evidence = f"Raised in {retros_with(inside):,} of the {count(len(period.reviews), 'retro')} counted"
     if period.start:
         evidence += " in that period" if period.is_past(analysis.ledger) else f" since {day(period.start)}"
-    evidence += f", last {_when(inside[-1].review)}"
+    evidence += f", last {_when(analysis, inside[-1].review)}"
     finding = Finding(kind or "undated", VERDICTS[kind] if kind else "Recurs", evidence, inside[-1], theme)
     if theme.trend and kind != "too-early" and not period.is_past(analysis.ledger):
         finding = replace(finding, kind=theme.trend, tag=theme.trend.capitalize())
@@ -122,7 +122,7 @@ def _suggested(analysis: Analysis, period: Period, theme: Theme, inside: Sequenc
     evidence = f"Similar wording was found in at least {count(theme.occasions, 'retro')}"
     if period.start and theme.occasions / 2 < retros_with(inside) < theme.occasions:
         evidence += f", {retros_with(inside):,} of them since {day(period.start)}"
-    evidence += f", as recently as {day(inside[-1].date)}" if inside[-1].date else ""
+    evidence += f", as recently as {day(inside[-1].date)}" if inside[-1].review.states_its_date else ""
     lists_changes = retros_with(analysis.ledger.changes) >= SHARE_WITH_CHANGES * len(analysis.ledger.reviews)
     response = _tried(theme) if lists_changes else ""
     quotes = list({item.review: item for item in reversed(theme.sightings)}.values())[:MOST_QUOTES]
@@ -153,11 +153,11 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     evidence = (
         f"Promised in similar words in at least {promise.times} retros, last" if promise.times > 1 else "Promised"
     )
-    evidence += f" {_when(last.review)}."
+    evidence += f" {_when(analysis, last.review)}."
     if promise.standing != "promised-again" and promise.as_of:
         evidence += f" {name} as of {day(promise.as_of)}."
     finding = Finding(promise.standing, name, evidence, last, subject=promise.name, is_suggested=promise.times > 1)
-    latest = [one for one in analysis.ledger.all_reviews[-SILENT_RETROS:] if not one.document.incident]
+    latest = [one for one in analysis.held[-SILENT_RETROS:] if not one.document.incident]
     silent = sum((one.date or "") > (promise.as_of or "") for one in latest)
     if not (promise.is_followed_up and _is_recent(period, promise.as_of) and silent < SILENT_RETROS):
         return replace(finding, response="No later list of actions gives it a status.")
@@ -165,26 +165,22 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
         return replace(finding, response=SPOKEN_OF)
     firmness = promise.times + 2 * (promise.standing == "not-done")
     urgency = TRIVIAL * firmness / (firmness + 2) / (1 if period.holds(promise.as_of) else 3)
-    is_last = not analysis.ledger.all_reviews[-1].is_after(last_stated_in(analysis, promise))
+    is_last = not analysis.held[-1].is_after(last_stated_in(analysis, promise))
     response = "No later retro was found." if is_last else "Nothing more on it was found in later retros."
     return replace(finding, response=response, urgency=urgency)
 
 
 def last_promises(analysis: Analysis) -> Iterator[Finding]:
     """What the latest retro left to do. After an earlier one, the next may tell of the work in other words."""
-    promises, reviews = analysis.derived(follow_through).promises, analysis.ledger.all_reviews
-    review = promises[0].last.review if promises else None
-    if review and (review is reviews[-1] or (review.date == reviews[-1].date and not reviews[-1].is_after(review))):
-        for one in promises:
-            if one.last.review is review and not one.is_followed_up:
-                yield Finding("note", "", "", one.last, response=SPOKEN_OF * is_spoken_of_since(analysis, one))
+    for one in analysis.derived(follow_through).promises:
+        if one.last.review is analysis.held[-1] and not one.is_followed_up:
+            yield Finding("note", "", "", one.last, response=SPOKEN_OF if is_spoken_of_since(analysis, one) else "")
 
 
-def last_items(analysis: Analysis, period: Period) -> list[Finding]:
-    """The friction of the latest retro that has any, unless that was long ago."""
-    items = [item for item in period.items if item.entry.text.strip()]
-    is_current = items and (period.is_past(analysis.ledger) or items[-1].review in _lately(analysis))
-    return [Finding("note", "", "", item) for item in items if is_current and item.review is items[-1].review]
+def last_items(period: Period) -> list[Finding]:
+    """The friction of the latest retros."""
+    items = (item for item in newest_first(period.items) if item.entry.text.strip() and not item.document.incident)
+    return [Finding("note", "", "", item) for item in items]
 
 
 def repeated_incidents(analysis: Analysis, period: Period) -> Iterator[Finding]:
@@ -229,7 +225,7 @@ def leading_label(items: Sequence[FrictionRecord]) -> tuple[str, int] | None:
 
 def _lately(analysis: Analysis) -> list[Review]:
     """The last two retros, or the last tenth of them. One with no date may be of any time."""
-    every = analysis.ledger.all_reviews
+    every = analysis.held
     return [review for review in every[-max(2, len(every) // 10) :] if review.date or not every[-1].date]
 
 
@@ -238,12 +234,10 @@ def _is_recent(period: Period, when: str | None) -> bool:
     return not period.start or (when or "") >= days_before(period.start, period.days)
 
 
-def _when(review: Review) -> str:
-    """A postmortem is dated by its incident, and may have been written later."""
-    if not review.date:
-        return "in a retro with no date"
-    if review.is_dated_by_git:
-        return f"in a retro committed on {day(review.date)}"
+def _when(analysis: Analysis, review: Review) -> str:
+    """A postmortem is dated by its incident, and a file may be added to git before it is filled in, or long after."""
+    if not review.states_its_date:
+        return f"in {_quoted(analysis.name_of(review))}"
     return f"{'after the incident of' if review.document.incident else 'on'} {day(review.date)}"
 
 

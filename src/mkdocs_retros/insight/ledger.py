@@ -32,9 +32,10 @@ class Review:
         return None if self.stage is None else self.document.stages[self.stage]
 
     @property
-    def is_dated_by_git(self) -> bool:
-        """Whether its day is that of a commit, which may be long after it was held."""
-        return (self.meeting.at_source if self.meeting else self.document.date_source) == "git"
+    def states_its_date(self) -> bool:
+        """Whether it has a day that is its author's, or git's correction of that."""
+        stages = [self.meeting] if self.meeting else self.document.stages
+        return bool(self.date) and any(stage.stated_at for stage in stages)
 
     def is_after(self, other: "Review") -> bool:
         """Known to be later."""

@@ -41,6 +41,7 @@ MISSING_OBJECTS = (
 )
 CUT_SHORT = f"only the latest {MOST_COMMITS:,} commits are read, so nothing older has a date, a commit or a history"
 NOT_TEXT = "an old version of it is missing, is too large, is encrypted or is not text, so its history is not used"
+EMPTY_BLOB = "e69de29bb2d1d6434b8b29ae775ad8c2e48c5391"
 MOST_VERSIONS = 2000  # of one file, the latest
 Summary = TypeVar("Summary")
 Difference = TypeVar("Difference")
@@ -143,12 +144,17 @@ def file_histories(root: Path, history: History, paths: Mapping[str, bool], cach
     changes = dict(zip(headed, differences(root, list(headed.values()), comparison, cache), strict=True))
     return {
         path: FileHistory(
-            added=None if file.added is None else commits[file.added],
+            added=None if file.added is None else commits[_first_written(file, file.added)],
             headings=_heading_commits(changes.get(path) or [], commits, file.added or 0),
             readable=changes.get(path, []) is not None,
         )
         for path, file in files.items()
     }
+
+
+def _first_written(file: LoggedFile, added: int) -> int:
+    """A file may be made empty when a sprint begins, and written when it ends."""
+    return next((one.commit for one in file.versions if one.commit >= added and one.new != EMPTY_BLOB), added)
 
 
 def _heading_counts(text: str) -> Counter[int]:

@@ -1,14 +1,15 @@
 """What there is to fix, and how much of the data is labelled, dated and linked."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_retros.diagnostics import Fault, faults
-from mkdocs_retros.model.document import Diagnostic
+from mkdocs_retros.insight.wording import count
+from mkdocs_retros.link.series import series_of
+from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.render.charts import UNLABELLED
 from mkdocs_retros.render.context import Site, Values
 from mkdocs_retros.render.output import Page
-from mkdocs_retros.render.views.briefing import reading_gaps
 from mkdocs_retros.render.views.common import Badge, Link, parts_note
 from mkdocs_retros.render.views.friction import NONE, tells_catchers
 
@@ -16,6 +17,9 @@ PER_PAGE, MOST_PLACES = 200, 200
 # The path of a diagnostic that is about no one file.
 ROOT = "."
 SEVERITIES = ("error", "warning", "note")
+# A gap in the reading is told when it touches this share of a series, and this share of all retros.
+SHARE_OF_SERIES, SHARE_OF_ALL = 0.2, 0.05
+FEWEST_WITH_A_HEADING = 3
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -91,3 +95,37 @@ def _coverage(site: Site) -> Iterator[Values]:
 def _share(name: str, values: Sequence[object], href: str, shows: str = "the rest") -> Values:
     """How many of some things have what a figure needs, and the link to those that lack it."""
     return {"name": name, "have": sum(map(bool, values)), "total": len(values), "href": href, "shows": shows}
+
+
+def reading_gaps(site: Site) -> tuple[str, ...]:
+    """A sentence for each large gap in what was read, the largest first."""
+    by_series = defaultdict(list)
+    for retro in site.ledger.retros:
+        by_series[series_of(retro.path)].append(retro)
+    total = len(site.ledger.retros)
+    fewest = max(SHARE_OF_ALL * total, min(2, total))
+    gaps = [gap for name, retros in by_series.items() for gap in _gaps(name, retros) if gap[0] >= fewest]
+    return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: (-gap[0], gap[1])))
+
+
+def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
+    among, fewest = f"of the {count(len(retros), 'retro')} in `{series or '.'}/`", SHARE_OF_SERIES * len(retros)
+    if (empty := sum(map(_gave_nothing, retros))) >= fewest:
+        yield empty, f"No entries were read in {empty:,} {among}."
+    # What a postmortem states, it lists under any heading, and that is read.
+    plain = [retro for retro in retros if not retro.incident]
+    lacking = [retro for retro in plain if not retro.frictions]
+    if sum(bool(retro.unread) and not _gave_nothing(retro) for retro in lacking) * 2 > len(retros):
+        yield len(lacking), f"No friction was read in {len(lacking):,} {among}, and some headings are not known."
+    likely = Counter(title for retro in plain for title in {one.title for one in retro.unread if one.likely})
+    uses = Counter(title for retro in plain for title in {one.title for one in retro.unread})
+    for title, _ in likely.most_common(1):
+        if uses[title] >= max(fewest, min(FEWEST_WITH_A_HEADING, len(retros))) and likely[title] > 1:
+            example = f"such as “{title}” in {uses[title]:,} {among}"
+            yield uses[title], f"What stands under a heading that is not known is not counted, {example}."
+
+
+def _gave_nothing(retro: Document) -> bool:
+    """One that says "None.", or whose stages have only begun, was understood."""
+    is_understood = any(stage.reviewed or (stage.heading and stage.summary) for stage in retro.stages)
+    return not (is_understood or retro.wins or retro.frictions or retro.actions or retro.changes or retro.incident)

@@ -10,24 +10,26 @@ from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.trends import days_between, latest_period
 from mkdocs_retros.link.issues.grouping import grouped
+from mkdocs_retros.link.series import series_of
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
+from mkdocs_retros.render.pages.health import reading_gaps
 from mkdocs_retros.render.pages.timeline import WorkItem, work_items
 from mkdocs_retros.render.views.briefing import (
     FindingView,
     TopicView,
     TrendView,
     finding_view,
-    reading_gaps,
     topic_views,
     trend_view,
 )
 from mkdocs_retros.render.views.common import Link, document_link
+from mkdocs_retros.render.views.latest import LatestView, latest_view
 
 KEY = "overview/"
 LATEST, MOST_ROADMAPS, MOST_GAPS = 3, 3, 2
-# The digest has every topic. Two screens hold four of these, or two below both a chart and priorities.
-TOPICS = ("cost", "incidents", "rising", "recurring", "follow-up", "latest", "promised", "holding")
+# The digest has every topic. Two screens hold two of these.
+TOPICS, MOST_TOPICS = ("cost", "incidents", "rising", "recurring", "promised", "holding"), 2
 # A roadmap that nobody has touched for so many days of commits may no longer be kept up.
 DAYS_KEPT_UP = 30
 
@@ -37,13 +39,15 @@ class Overview:
     """The view of `overview.html`."""
 
     kinds: tuple[tuple[str, int], ...]
-    span: tuple[str, str] | None
+    folder: tuple[str, int] | None  # the one with most retros, and how many
+    has_lessons: bool
     errors: int
     gaps: tuple[str, ...]
     trend: TrendView | None
     priorities: tuple[FindingView, ...]
     topics: tuple[TopicView, ...]
-    latest: tuple[WorkItem, ...]
+    latest: LatestView | None
+    planned: tuple[WorkItem, ...]  # where there is no retro yet
     open_roadmaps: tuple[tuple[Link, Progress], ...]
 
 
@@ -71,26 +75,23 @@ def _view(site: Site) -> Overview:
         is_current = finding.urgency or not (finding.response or finding.is_suggested)
         return bool(is_current) and (finding.theme or finding.record) not in told
 
-    # Where few items say what they cost, any of the others may have cost more.
-    views = (one for one in topic_views(site, review, is_news) if one.id != "cost" or tells_costs(review.period.items))
-    topics = sorted(views, key=lambda topic: TOPICS.index(topic.id))
+    has_costs = tells_costs(review.period.items)  # otherwise any other item may have cost more
+    views = {one.id: one for one in topic_views(site, review, is_news) if has_costs or one.id != "cost"}
+    folders = Counter(series_of(retro.path) for retro in site.ledger.retros)
+    latest = latest_view(site, told)
     return Overview(
-        kinds=tuple((kind, kinds[kind]) for kind in ("retro", "plan", "roadmap") if kinds[kind]),
-        span=site.ledger.span if all(review.date for review in site.ledger.all_reviews) else None,
+        kinds=tuple(pair for pair in sorted(kinds.items()) if pair[0] == "retro" or not latest),
+        folder=next(iter(folders.most_common(1)), None),
+        has_lessons=any(retro.format == "lessons" for retro in site.ledger.retros),
         errors=len({diagnostic.path for diagnostic in corpus.diagnostics if diagnostic.severity == "error"}),
         gaps=reading_gaps(site)[:MOST_GAPS],
         trend=trend_view(site, review.trend) if kinds["retro"] else None,
         priorities=tuple(finding_view(site, review.period, finding) for finding in review.priorities),
-        topics=tuple(topics[: 2 if review.trend.overall and review.priorities else 4]),
-        latest=tuple(sorted(work_items(site), key=_day_in_series, reverse=True)[:LATEST]),
+        topics=tuple(views[id] for id in TOPICS if id in views)[:MOST_TOPICS],
+        latest=latest._replace(columns=(), retros=latest.retros[:LATEST]) if latest and "cost" in views else latest,
+        planned=() if latest else tuple(work_items(site)[:LATEST]),
         open_roadmaps=tuple((document_link(site, one.document), one) for one in under_way),
     )
-
-
-def _day_in_series(work: WorkItem) -> tuple[str, tuple[int, ...]]:
-    """Sprint 9 is later than sprint 8, though it has no date or was committed first."""
-    order = work.review and work.review.order
-    return (order.day, order.numbers if order.numbered and not order.dated else ()) if order else (work.date or "", ())
 
 
 def _kept_up(site: Site) -> Iterator[Progress]:

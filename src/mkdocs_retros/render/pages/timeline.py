@@ -32,7 +32,6 @@ class WorkItem(NamedTuple):
     place: str | None
     wins: int
     tally: Tally
-    review: Review | None = None  # unless it is an issue
 
     @property
     def week(self) -> str:
@@ -105,5 +104,4 @@ def _of_retro(site: Site, review: Review) -> WorkItem:
         title += f": {review.meeting.name}"
     is_whole = review.counted and not review.document.unread
     hurt = tally(site, site.ledger.items_in[review], site.links.review(review), reviewed=is_whole)
-    wins = site.ledger.wins_in[review]
-    return WorkItem(review.date, "", title, review.document.package, wins, hurt, review)
+    return WorkItem(review.date, "", title, review.document.package, site.ledger.wins_in[review], hurt)

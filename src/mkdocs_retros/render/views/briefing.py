@@ -1,7 +1,6 @@
 """A period's review, whether things are improving, and how much of the retros that rests on."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,8 +11,6 @@ from mkdocs_retros.insight.incidents import Archive
 from mkdocs_retros.insight.ledger import Record, Review, is_costly
 from mkdocs_retros.insight.trends import UNITS, Period, all_time, history
 from mkdocs_retros.insight.wording import count, day, number, shorten
-from mkdocs_retros.link.series import series_of
-from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Action, Statement
 from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site, Values
@@ -25,10 +22,8 @@ from mkdocs_retros.text.sentences import sentences
 COSTLY = ("shipped", "rework")
 COST_SERIES = (Series("reached a release", "shipped"), Series("cost rework", "rework"))
 MOST_PACKAGES = 4
-# A gap in the reading is told when it touches this share of a series, and this share of all retros.
-SHARE_OF_SERIES, SHARE_OF_ALL = 0.2, 0.05
 SHOWN, SHORTEST_TITLE = 3, 15
-SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE, LONGEST_SOURCE = 70, 140, 100, 44
+SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 70, 140, 100
 
 
 class TrendView(NamedTuple):
@@ -100,38 +95,6 @@ def _rate(site: Site, figure: Figure, package: str) -> Link:
     return Link(figure.text, costly_href(site, figure.period, package), title)
 
 
-def reading_gaps(site: Site) -> tuple[str, ...]:
-    """A sentence for each large gap in what was read, the largest first."""
-    by_series = defaultdict(list)
-    for retro in site.ledger.retros:
-        by_series[series_of(retro.path)].append(retro)
-    total = len(site.ledger.retros)
-    fewest = max(SHARE_OF_ALL * total, min(2, total))
-    gaps = [gap for name, retros in by_series.items() for gap in _gaps(name, retros) if gap[0] >= fewest]
-    return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: (-gap[0], gap[1])))
-
-
-def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
-    among, fewest = f"of the {count(len(retros), 'retro')} in `{series or '.'}/`", SHARE_OF_SERIES * len(retros)
-    if (empty := sum(map(_gave_nothing, retros))) >= fewest:
-        yield empty, f"No entries were read in {empty:,} {among}."
-    # What a postmortem states, it lists under any heading, and that is read.
-    plain = [retro for retro in retros if not retro.incident]
-    lacking = [retro for retro in plain if not retro.frictions]
-    if sum(bool(retro.unread) and not _gave_nothing(retro) for retro in lacking) * 2 > len(retros):
-        yield len(lacking), f"No friction was read in {len(lacking):,} {among}, and some headings are not known."
-    uses = Counter(title for retro in plain for title in {one.title for one in retro.unread if one.likely})
-    for title, files in uses.items():
-        if files > 1 and files >= fewest:
-            yield files, f"In {files:,} {among}, a list is not counted because its heading, “{title}”, is not known."
-
-
-def _gave_nothing(retro: Document) -> bool:
-    """One that says "None.", or whose stages have only begun, was understood."""
-    is_understood = any(stage.reviewed or (stage.heading and stage.summary) for stage in retro.stages)
-    return not (is_understood or retro.wins or retro.frictions or retro.actions or retro.changes or retro.incident)
-
-
 @dataclass(frozen=True)
 class FindingView:
     """A line with its evidence."""
@@ -159,47 +122,42 @@ def topic_views(site: Site, review: Briefing, is_shown: Callable[[Finding], bool
     """The first lines of each topic."""
     views = []
     for topic in review.topics:
-        if shown := list(filter(is_shown, topic.findings)):
-            if shown[0].kind == "note":  # the entries of one list, as their author ordered them
-                shown = [one for one in shown if one.record.entry.under == shown[0].record.entry.under]
-            lines = tuple(finding_view(site, review.period, one) for one in shown[:SHOWN])
-            scope, more = _scope(site, review.period, topic, shown[0]), _more(site, review.period, topic)
+        if shown := list(filter(is_shown, topic.findings))[:SHOWN]:
+            lines = tuple(finding_view(site, review.period, one) for one in shown)
+            scope, more = _scope(site, review.period, topic), _more(site, review.period, topic)
             views.append(TopicView(topic.id, topic.heading, scope, lines, more))
     return tuple(views)
 
 
 def finding_view(site: Site, period: Period, finding: Finding) -> FindingView:
-    """An entry's evidence ends with where it was written, unless that is its evidence or its topic's scope."""
+    """An entry's evidence ends with where it was written, unless that is its evidence."""
     record, theme, evidence = finding.record, finding.theme, finding.evidence
     if theme:
         lead = Link(theme.name, site.links.theme(theme))
     elif finding.filters:
         lead = Link(finding.text, costly_href(site, period, **finding.filters))
     else:
-        lead = Link(finding.title or _opening(record), site.links.entry(record))
-    if not (theme or finding.response or finding.kind == "note"):
+        lead = Link(finding.title or opening(record), site.links.entry(record))
+    if not (theme or finding.response):
         where = day(record.date) if finding.title else _cited(site, record.review)
         evidence = " · ".join(filter(None, (shorten(evidence, LONGEST_EVIDENCE).rstrip("."), where)))
     badge = Badge(finding.kind, finding.tag) if finding.tag else None
-    quotes = tuple((Link(_cited(site, one.review), site.links.entry(one)), _opening(one)) for one in finding.quotes)
+    quotes = tuple((Link(_cited(site, one.review), site.links.entry(one)), opening(one)) for one in finding.quotes)
     return FindingView(badge, lead, evidence, finding.response, finding.is_suggested, quotes)
 
 
 def _cited(site: Site, review: Review) -> str:
-    """As "#12, 3 Mar 2026" or "Sprint 4, committed 3 Mar 2026"."""
+    """As "#12, 3 Mar 2026" or "Sprint 4"."""
     issue = site.issue_of(review.document)
     name = (issue and number(issue)) or brief(site.name_of(review))
-    return f"{name}, {'committed ' * review.is_dated_by_git}{day(review.date)}" if review.date else name
+    return f"{name}, {day(review.date)}" if review.states_its_date else name
 
 
-def _scope(site: Site, period: Period, topic: Topic, first: Finding) -> str:
-    if topic.id == "incidents":
-        every = count(len(site.derived(Archive).within(period)), "incident")
-        return f"A length was read for {len(topic.findings):,} of the {every}{_dates(period)}."
-    if first.kind != "note":
+def _scope(site: Site, period: Period, topic: Topic) -> str:
+    if topic.id != "incidents":
         return ""
-    under = shorten(first.record.entry.under.rstrip(":： "), LONGEST_SOURCE)
-    return f"From {f'“{under}” in ' if under else ''}{_cited(site, first.record.review)}:"
+    every = count(len(site.derived(Archive).within(period)), "incident")
+    return f"A length was read for {len(topic.findings):,} of the {every}{_dates(period)}."
 
 
 def _more(site: Site, period: Period, topic: Topic) -> Link:
@@ -210,10 +168,10 @@ def _more(site: Site, period: Period, topic: Topic) -> Link:
         costly = count(sum(map(is_costly, period.items)), "item")
         return Link(f"All {costly} read as costly{_dates(period)}", costly_href(site, period))
     if topic.id == "latest":
-        return Link("More friction", site.links.explore(**period.dates))
-    if topic.id == "follow-up":
-        return Link("All actions", site.links.page("actions/"))
-    if topic.id == "promised":
+        return Link(
+            f"All {count(len(period.items), 'friction item')} read{_dates(period)}", site.links.explore(**period.dates)
+        )
+    if topic.id in ("promised", "follow-up"):
         return Link("All that are unfinished", actions_href(site, "unsettled"))
     return Link("All themes", site.links.page("themes/"))
 
@@ -222,18 +180,18 @@ def _dates(period: Period) -> str:
     return f" from {day(period.start)} to {day(period.end)}" if period.start else ""
 
 
-def _opening(record: Record[Statement]) -> str:
+def opening(record: Record[Statement]) -> str:
     """An entry's heading or title, or else its text: as many sentences as fit, unless those say too little."""
-    entry, opening = record.entry, ""
+    entry, start = record.entry, ""
     headings = (one.text for one in record.document.paragraphs if one.line == entry.line and one.role == "heading")
     titles = [text[max(text.find(entry.text[:SHORTEST_TITLE]), 0) :] for text in headings]  # without its number
     titles += [entry.title] if isinstance(entry, Action) and not entry.title.endswith(":") else []
     text = next((title for title in titles if len(title) >= SHORTEST_TITLE), entry.text).partition(" Impact:")[0]
     for sentence in sentences(text):
-        if len(opening) >= SHORTEST_LEAD and len(opening) + len(sentence) >= LONGEST_LEAD:
+        if len(start) >= SHORTEST_LEAD and len(start) + len(sentence) >= LONGEST_LEAD:
             break
-        opening = f"{opening} {sentence}".strip()
-    opening = shorten(opening or text, LONGEST_LEAD)
-    first_word = opening.partition(" ")[0]
+        start = f"{start} {sentence}".strip()
+    start = shorten(start or text, LONGEST_LEAD)
+    first_word = start.partition(" ")[0]
     # "vi.mock" and "pnpm-lock.yaml" are spelt as they are.
-    return opening[0].upper() + opening[1:] if first_word.isalpha() and first_word.islower() else opening
+    return start[0].upper() + start[1:] if first_word.isalpha() and first_word.islower() else start

@@ -64,7 +64,7 @@ def is_blank(entry: Entry) -> bool:
 def is_empty(entry: Entry) -> bool:
     """Whether an entry is a placeholder or only a picture. A link may look like a placeholder, and is none."""
     kinds = [token.type for token in entry.tokens]
-    if kinds == ["image"] and not entry.body:
+    if not entry.text.strip() or (kinds == ["image"] and not entry.body):
         return True
     return is_placeholder(entry.text.strip()) and kinds[:1] != ["link_open"]
 

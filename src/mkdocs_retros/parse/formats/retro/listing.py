@@ -31,7 +31,8 @@ class Listed:
     entry: Entry
     side: Side
     skip: int = 0
-    under: str = ""  # what gave it its kind, where that is not simply the heading above it
+    under: str = ""  # the heading, label or column that gave it its kind
+    is_by_heading: bool = False
 
 
 class Lister:
@@ -65,7 +66,7 @@ class Lister:
                 continue
             titles = (above.title for above in found.section.upwards() if not self._roles.is_frame(above))
             is_users = self._roles.staged and any(map(USER_SIDE.search, titles))
-            yield Listed(role, found, "user" if is_users else self._side, under=section.title)
+            yield Listed(role, found, "user" if is_users else self._side, under=section.title, is_by_heading=True)
             yield from self._actions_under(found)
 
     def _actions_under(self, entry: Entry) -> Iterator[Listed]:

@@ -187,6 +187,8 @@ class _RetroReader:
         """The fields that every kind of entry has."""
         entry = listed.entry
         above = next(section for section in entry.section.upwards() if section.heading is not entry.head)
+        nearest = "" if self._roles.is_frame(above) else above.title
+        titles = (listed.under, nearest) if listed.is_by_heading else (listed.under or nearest,)
         skip = skip or past(NUMBER_OR_VOTES, entry.title)
         return {
             "line": entry.line,
@@ -194,7 +196,7 @@ class _RetroReader:
             "html": entry.html(self._outline.prose, skip),
             "anchor": self._annotations.anchor(entry.head.token, f"{role}-{len(earlier) + 1}"),
             "stage": self._stage_at(entry.line),
-            "under": flat(listed.under or ("" if self._roles.is_frame(above) else above.title)),
+            "under": " › ".join(dict.fromkeys(flat(title).rstrip(":： ") for title in titles if title)),
         }
 
     def _action(self, listed: Listed) -> Action:
