@@ -46,8 +46,8 @@ def test_costly_and_recurring_comes_before_frequent_and_trivial_and_what_is_decl
     assert "no fix found in the retros" in first.response
 
 
-@pytest.mark.parametrize(("silent", "first"), [(4, ["Oil the winch."]), (5, [])])
-def test_a_promise_that_many_later_retros_no_longer_carry_is_not_the_first_thing_to_do(repo, silent, first):
+@pytest.mark.parametrize(("silent", "first"), [(1, ["Oil the winch."]), (2, [])])
+def test_a_promise_that_two_later_retros_no_longer_carry_is_not_the_first_thing_to_do(repo, silent, first):
     for n in range(1, 3 + silent):
         text = f"# Sprint {n} retro\n\nDate: 2026-03-0{n}\n\n## What went well\n\n- We paired.\n\n"
         repo.write({f"retros/sprint-{n}.md": text + "## Action items\n\n- Oil the winch.\n" * (n < 3)})
@@ -88,7 +88,7 @@ def test_of_a_suggested_theme_only_the_likeness_is_stated_with_its_latest_items(
     (first,) = review.priorities
     assert first.theme.trend == "new"
     assert (first.tag, first.response) == ("Seems to recur", "")
-    assert first.evidence == "Similar wording was found in at least 4 retros, as recently as 4 May 2026."
+    assert first.evidence == "Similar wording was found in at least 4 retros."
     assert [quote.entry.text[-8:] for quote in first.quotes] == ["berth 3.", "berth 2.", "berth 1."]
     assert "rising" not in {topic.id for topic in review.topics}
 
@@ -98,7 +98,8 @@ def test_a_suggestion_leads_only_while_it_is_still_raised(history, since, leads)
     analysis = analysis_of(history(*JAMS, *[[]] * since))
     review = briefing(analysis, latest_period(analysis.ledger))
     assert bool(review.priorities) == leads
-    assert [kind for kind, _ in told(analysis, review.period)["recurring"]] == ["suggested"]
+    (finding,) = next(topic.findings for topic in review.topics if topic.id == "recurring")
+    assert f"the last of them was {since} retro" in finding.evidence
 
 
 def sprints(repo, *rests):
@@ -114,7 +115,7 @@ WINCH = "\n## Action items\n\n- Replace the gangway winch (rusty since May).\n"
 @pytest.mark.parametrize(
     ("later", "response"),
     [
-        ("- The winch room is warm.\n", "Nothing more on it was found in later retros."),
+        ("- The winch room is warm.\n", "Nothing more on it was recognised in later retros."),
         ("\n## Notes\n\nBoarding is faster, now that the gangway winch was replaced.\n", SPOKEN_OF),
     ],
 )

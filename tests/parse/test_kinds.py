@@ -148,3 +148,17 @@ def test_reference_pages_are_left_out_whatever_folder_they_lie_in(path, title):
 def test_the_dated_retro_of_work_on_a_template_is_no_template(name, day, kind):
     found = parsed(f"# Retro\n{day}\n{SECTIONS}", f"retros/{name}.md").document
     assert (found and found.kind) == kind
+
+
+@pytest.mark.parametrize(
+    ("path", "title", "kind"),
+    [
+        ("work/design-retro-pipeline.md", "Design: Retrospective pipeline", None),
+        ("work/retro-pipeline.md", "Retrospective: the pipeline", "retro"),
+        ("work/report-2026-04-25.md", "Retrospective: April", "retro"),
+    ],
+)
+def test_a_title_must_call_a_file_a_retro_and_not_only_have_the_word(path, title, kind):
+    text = f"# {title}\n\nDate: 2026-04-25\n\n## Problems\n\n- Nobody reads what the agents record.\n"
+    read = parsed(text, path).document
+    assert (read and read.kind) == kind

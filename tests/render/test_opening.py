@@ -82,6 +82,19 @@ def test_a_retro_with_nothing_to_quote_gives_way_to_a_recent_one(repo, nothing):
     assert "From a recent retro Some lines of Sprint 3 retro" in site.article("retros/").text
 
 
+def test_a_quotation_is_one_paragraph_and_a_lead_in_has_what_it_leads_to(repo):
+    wrong = "### Fog\n\nIt hid the pier.\n\nNobody rang.\n\n### The ropes were rotten\n\nAll of them.\n"
+    text = f"# Sprint 1 retro\n\n## What went wrong\n\n{wrong}"
+    site = repo.write({"retros/sprint-1.md": text}).configure().build()
+    assert "Fog: It hid the pier. The ropes were rotten Latest" in site.article("retros/").text
+
+
+def test_the_opening_names_the_folder_with_most_retros(repo):
+    folders = ("work/week-1", "work/week-2", "work/others", "notes")
+    repo.write({f"{folder}/retro-{n}.md": sprint(n) for n, folder in enumerate(folders, 1)})
+    assert "Retros were read from 4 files, 3 of them in work/." in repo.configure().build().article("retros/").text
+
+
 def undated(name):
     return f"# {name}\n\n## What went well\n\n- A win.\n\n## What went wrong\n\n- A slip.\n"
 
@@ -112,6 +125,14 @@ def test_a_log_of_lessons_or_a_guide_is_not_the_latest_retro_and_late_commits_ar
     repo.commit("2026-05-01T10:00:01Z")
     assert len(repo.load().documents) == 3
     assert latest(repo) == "Sprint 1 retro dated 1 Mar 2026, committed 20 Mar 2026 Commits go on to 1 May 2026."
+
+
+def test_a_long_log_of_lessons_does_not_outnumber_the_postmortems(repo):
+    lessons = "".join(
+        f"## 2026-02-0{n}: Rope {n}\n\n**Mistake:** It frayed.\n\n**Rule:** Coil it.\n\n" for n in range(1, 6)
+    )
+    repo.write({f"postmortems/{n}.md": postmortem(n) for n in (1, 2)} | {"tasks/lessons.md": f"# Lessons\n\n{lessons}"})
+    assert "Incidents written up: 2" in repo.configure().build().article("retros/").text
 
 
 def test_a_count_of_incidents_says_what_it_leaves_out(repo):

@@ -31,7 +31,7 @@ def test_the_demo_has_no_dead_link_and_no_anchor_twice(demo):
 
 def test_the_demo_answers_first_and_then_says_what_to_do(demo):
     assert in_order(
-        demo.article("retros/").text, "Are we getting better?", "What to look at first", "So far:", "What cost most"
+        demo.article("retros/").text, "Are we getting better?", "What stands out", "So far:", "What cost most"
     )
 
 

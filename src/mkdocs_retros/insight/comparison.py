@@ -29,7 +29,7 @@ Measure = Literal["cost", "promises", "incidents", "recovery"]
 HEADLINES = {"better": "Getting better", "worse": "Getting worse", "unclear": "No clear change"}
 SUBJECTS = {
     "cost": "Friction items that cost rework or reached a release, per retro",
-    "promises": "Promises kept, of those with a known fate",
+    "promises": "Promises kept, of those whose fate was recognised",
     "incidents": "Incidents written up",
     "recovery": "Median time to recover",
 }

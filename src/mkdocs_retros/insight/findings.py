@@ -29,7 +29,7 @@ TRIVIAL, REPEATED_INCIDENT = 6, 15
 # A stage holds many problems, so it comes after any one of them that has this share of its cost.
 SHARE_OF_A_STAGE = 1 / 6
 # A promise that so many later retros no longer carry was more likely kept in silence than left undone.
-SILENT_RETROS = 5
+SILENT_RETROS = 2
 # A stage is named when it has this many of the period's costly items, and this share of them.
 FEWEST_IN_A_STAGE, STAGE_SHARE = 5, 1 / 3
 # Where fewer of the retros list changes, a fix is told in prose or not at all, and what matches is seldom it.
@@ -73,9 +73,8 @@ def costliest_items(period: Period) -> list[Finding]:
 
 def longest_incidents(analysis: Analysis, period: Period) -> Iterator[Finding]:
     """Of a postmortem, what cost is the incident, more than any one of its causes."""
-    every = analysis.derived(Archive).within(period)
-    timed = [one for one in every if one.incident.minutes and len(every) > 1]
-    for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)):
+    timed = [one for one in analysis.derived(Archive).within(period) if one.incident.minutes]
+    for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)) if len(timed) > 1 else ():
         review = analysis.ledger.review_at(one.document.path, one.line)
         start = Record(Statement(line=one.line, text=one.title, anchor=one.anchor), review)
         basis = "as it states" if one.incident.minutes_source == "stated" else "by the times that it gives"
@@ -122,7 +121,8 @@ def _suggested(analysis: Analysis, period: Period, theme: Theme, inside: Sequenc
     evidence = f"Similar wording was found in at least {count(theme.occasions, 'retro')}"
     if period.start and theme.occasions / 2 < retros_with(inside) < theme.occasions:
         evidence += f", {retros_with(inside):,} of them since {day(period.start)}"
-    evidence += f", as recently as {day(inside[-1].date)}" if inside[-1].review.states_its_date else ""
+    if since := sum(one.is_after(inside[-1].review) and period.holds(one.date) for one in analysis.held):
+        evidence += f", and the last of them was {count(since, 'retro')} ago"
     lists_changes = retros_with(analysis.ledger.changes) >= SHARE_WITH_CHANGES * len(analysis.ledger.reviews)
     response = _tried(theme) if lists_changes else ""
     quotes = list({item.review: item for item in reversed(theme.sightings)}.values())[:MOST_QUOTES]
@@ -157,16 +157,16 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     if promise.standing != "promised-again" and promise.as_of:
         evidence += f" {name} as of {day(promise.as_of)}."
     finding = Finding(promise.standing, name, evidence, last, subject=promise.name, is_suggested=promise.times > 1)
-    latest = [one for one in analysis.held[-SILENT_RETROS:] if not one.document.incident]
-    silent = sum((one.date or "") > (promise.as_of or "") for one in latest)
+    stated_in = last_stated_in(analysis, promise)
+    later = [one for one in analysis.held[-SILENT_RETROS:] if one.is_after(stated_in)]
+    silent = sum(not one.document.incident for one in later)  # a postmortem is not expected to ask
     if not (promise.is_followed_up and _is_recent(period, promise.as_of) and silent < SILENT_RETROS):
         return replace(finding, response="No later list of actions gives it a status.")
     if is_spoken_of_since(analysis, promise):
         return replace(finding, response=SPOKEN_OF)
     firmness = promise.times + 2 * (promise.standing == "not-done")
     urgency = TRIVIAL * firmness / (firmness + 2) / (1 if period.holds(promise.as_of) else 3)
-    is_last = not analysis.held[-1].is_after(last_stated_in(analysis, promise))
-    response = "No later retro was found." if is_last else "Nothing more on it was found in later retros."
+    response = "Nothing more on it was recognised in later retros." if later else "No later retro was found."
     return replace(finding, response=response, urgency=urgency)
 
 

@@ -163,9 +163,10 @@ def is_spoken_of_since(analysis: Analysis, promise: Promise) -> bool:
 def _written_since(analysis: Analysis, review: Review) -> Iterator[str]:
     """The subjects of commits from a retro's day on, and the paragraphs of later retros."""
     ledger, history = analysis.ledger, analysis.linked.work.files.history
-    if review.date and (file := history.file(review.document.path)):
+    if review.date:
         later = (commit for commit in history.log.commits if commit.day >= review.date)
-        yield from (commit.subject for commit in later if commit.place != file.added)
+        own = (history.place_of(review.document.path),)
+        yield from (commit.subject for commit in later if commit.files != own)
     for path, reviews in ledger.reviews_in.items():
         if reviews[-1].is_after(review):
             paragraphs = reviews[0].document.paragraphs

@@ -122,7 +122,8 @@ class Ledger:
             self.items_in[item.review].append(item)
         dates = [review.date for review in every if review.date]
         self.span = (min(dates), max(dates)) if dates else None
-        self.is_of_incidents = 2 * sum(bool(review.document.incident) for review in every) > len(every)
+        reports = [review for review in every if review.document.format != "lessons"]
+        self.is_of_incidents = 2 * sum(bool(review.document.incident) for review in reports) > len(reports)
 
     def review_at(self, path: str, line: int) -> Review:
         """Of the retros in one file, the one that holds a line."""

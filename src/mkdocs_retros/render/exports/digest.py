@@ -113,7 +113,7 @@ def _lines(review: Briefing, limit: int) -> Iterator[str]:
         label, items = review.leading_label
         yield f"The leading named label is {plain(label)}, on {items:,} of them."
     yield from (QUOTATION_NOTICE if review.topics or review.priorities else "Nothing was found.", "")
-    for topic in (Topic("first", "What to look at first", review.priorities), *review.topics):
+    for topic in (Topic("first", "What stands out", review.priorities), *review.topics):
         if shown := topic.findings[:limit]:
             more = f" ({len(shown)} of {len(topic.findings)})" if len(shown) < len(topic.findings) else ""
             yield from (f"## {topic.heading}{more}", "")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import PurePosixPath
 
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.comparison import tells_costs
@@ -10,7 +11,6 @@ from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.trends import days_between, latest_period
 from mkdocs_retros.link.issues.grouping import grouped
-from mkdocs_retros.link.series import series_of
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.pages.health import reading_gaps
@@ -41,6 +41,7 @@ class Overview:
     kinds: tuple[tuple[str, int], ...]
     folder: tuple[str, int] | None  # the one with most retros, and how many
     has_lessons: bool
+    as_of: str | None
     errors: int
     gaps: tuple[str, ...]
     trend: TrendView | None
@@ -77,12 +78,12 @@ def _view(site: Site) -> Overview:
 
     has_costs = tells_costs(review.period.items)  # otherwise any other item may have cost more
     views = {one.id: one for one in topic_views(site, review, is_news) if has_costs or one.id != "cost"}
-    folders = Counter(series_of(retro.path) for retro in site.ledger.retros)
     latest = latest_view(site, told)
     return Overview(
         kinds=tuple(pair for pair in sorted(kinds.items()) if pair[0] == "retro" or not latest),
-        folder=next(iter(folders.most_common(1)), None),
+        folder=_main_folder([retro.path for retro in site.ledger.retros]),
         has_lessons=any(retro.format == "lessons" for retro in site.ledger.retros),
+        as_of=site.held[-1].date if latest and site.held[-1].states_its_date else None,
         errors=len({diagnostic.path for diagnostic in corpus.diagnostics if diagnostic.severity == "error"}),
         gaps=reading_gaps(site)[:MOST_GAPS],
         trend=trend_view(site, review.trend) if kinds["retro"] else None,
@@ -92,6 +93,13 @@ def _view(site: Site) -> Overview:
         planned=() if latest else tuple(work_items(site)[:LATEST]),
         open_roadmaps=tuple((document_link(site, one.document), one) for one in under_way),
     )
+
+
+def _main_folder(paths: list[str]) -> tuple[str, int] | None:
+    """The deepest that holds most of some files, and how many."""
+    folders = Counter(str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1])
+    holding_most = [pair for pair in folders.items() if 2 * pair[1] > len(paths)]
+    return max(holding_most, key=lambda pair: len(pair[0]), default=None)
 
 
 def _kept_up(site: Site) -> Iterator[Progress]:

@@ -1,5 +1,6 @@
 """A period's review, whether things are improving, and how much of the retros that rests on."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,15 +8,16 @@ from typing import NamedTuple
 from mkdocs_retros.insight.briefing import Briefing, Topic
 from mkdocs_retros.insight.comparison import HEADLINES, Comparison, Figure, Trend
 from mkdocs_retros.insight.findings import Finding
+from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.incidents import Archive
 from mkdocs_retros.insight.ledger import Record, Review, is_costly
 from mkdocs_retros.insight.trends import UNITS, Period, all_time, history
 from mkdocs_retros.insight.wording import count, day, number, shorten
-from mkdocs_retros.model.entries import Action, Statement
+from mkdocs_retros.model.entries import Statement
 from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site, Values
 from mkdocs_retros.render.views.actions import actions_href, brief
-from mkdocs_retros.render.views.common import Badge, Link
+from mkdocs_retros.render.views.common import Badge, Link, plain_text
 from mkdocs_retros.render.views.incidents import incidents_chart, promises_chart, table_href
 from mkdocs_retros.text.sentences import sentences
 
@@ -23,7 +25,9 @@ COSTLY = ("shipped", "rework")
 COST_SERIES = (Series("reached a release", "shipped"), Series("cost rework", "rework"))
 MOST_PACKAGES = 4
 SHOWN, SHORTEST_TITLE = 3, 15
-SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 70, 140, 100
+SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 70, 180, 100
+# where a block of an entry's HTML ends: "</p>", a list within it, or the line of its "Impact:"
+BLOCK_END = re.compile(r'</(?:p|li)>|<[uo]l\b[^>]*>|<br>(?=<b class="rt-impact")')
 
 
 class TrendView(NamedTuple):
@@ -85,7 +89,8 @@ def _basis(site: Site, compared: Comparison, figure: Figure, package: str | None
         return Link(count(figure.count, "incident"), table_href(site, **dates)), None
     if compared.measure == "promises":
         kept = Link(f"{figure.count:,} kept", actions_href(site, "done", **dates))
-        return kept, Link(f"{figure.total:,} with a known fate", "")
+        made = len(site.derived(follow_through).where(lambda action: figure.period.holds(action.date)).promises)
+        return kept, Link(f"{figure.total:,} whose fate was recognised, out of {made:,} made", "")
     retros = Link(count(figure.total or 0, "retro"), site.links.reviewed(package=package, **dates))
     return Link(count(figure.count, "costly item"), costly_href(site, figure.period, package)), retros
 
@@ -181,12 +186,11 @@ def _dates(period: Period) -> str:
 
 
 def opening(record: Record[Statement]) -> str:
-    """An entry's heading or title, or else its text: as many sentences as fit, unless those say too little."""
-    entry, start = record.entry, ""
-    headings = (one.text for one in record.document.paragraphs if one.line == entry.line and one.role == "heading")
-    titles = [text[max(text.find(entry.text[:SHORTEST_TITLE]), 0) :] for text in headings]  # without its number
-    titles += [entry.title] if isinstance(entry, Action) and not entry.title.endswith(":") else []
-    text = next((title for title in titles if len(title) >= SHORTEST_TITLE), entry.text).partition(" Impact:")[0]
+    """An entry's first paragraph, or as many of its sentences as fit. One that only leads in has the next too."""
+    blocks = filter(None, (plain_text(block, "") for block in BLOCK_END.split(record.entry.html)))
+    text, start = next(blocks, record.entry.text), ""
+    if (len(text) < SHORTEST_TITLE or text.endswith(":")) and (more := next(blocks, None)):
+        text = f"{text.rstrip(':')}: {more}"
     for sentence in sentences(text):
         if len(start) >= SHORTEST_LEAD and len(start) + len(sentence) >= LONGEST_LEAD:
             break

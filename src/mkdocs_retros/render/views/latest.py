@@ -46,7 +46,8 @@ def latest_view(site: Site, told: Container[object]) -> LatestView | None:
 def _dated(site: Site, review: Review) -> str:
     if not (review.date and review.states_its_date):
         return f"committed {day(review.date)}" if review.date else ""
-    added = None if review.meeting or review.document.issue else site.linked.work.clock.added(review.document)
+    document = review.document  # a log, an issue's retro and a postmortem are all written over days
+    added = None if review.meeting or document.issue or document.incident else site.linked.work.clock.added(document)
     is_apart = added and abs(days_between(review.date, added.day)) > DAYS_APART
     return f"dated {day(review.date)}, committed {day(added.day)}" if added and is_apart else day(review.date)
 

@@ -78,7 +78,8 @@ def tracked(reading: Reading) -> Iterator[Answer]:
 def _is_no_candidate(reading: Reading) -> bool:
     if reading.suggested == "retro" or reading.source.clues.included:
         return False
-    return not (_has_a_retros_sections(reading) or _has_a_retro_of_its_period(reading))
+    is_titled = kinds.is_titled(reading, "retro") and has(reading.title, "retro_names") and find_moment(reading.stem)
+    return not (is_titled or _has_a_retros_sections(reading) or _has_a_retro_of_its_period(reading))
 
 
 def _has_a_retros_sections(reading: Reading) -> bool:
@@ -170,6 +171,8 @@ def _has_its_name_and_sections(reading: Reading) -> bool:
     is_named = kinds.calls_it(reading.stem.removesuffix("s"), "retro")
     if (found.answered or len(found.stages) > 1) and (is_named or kinds.is_titled(reading, "retro")):
         return True
+    if "retro" in reading.title.lower():  # "Design: a retro pipeline" has its problem too, and may name a benefit
+        return bool(found.frictions and found.wins[1:])
     return bool(found.frictions and (found.wins or kinds.is_dated(reading)))
 
 
