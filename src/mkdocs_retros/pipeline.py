@@ -21,7 +21,7 @@ from mkdocs_retros.diagnostics import Refused, Report
 from mkdocs_retros.link.corpus import Inputs, LinkedCorpus, link
 from mkdocs_retros.link.curation import read_decisions
 from mkdocs_retros.link.repository import Repository, repository
-from mkdocs_retros.link.series import copies, to_read_again
+from mkdocs_retros.link.series import copies, left_out_siblings, to_read_again
 from mkdocs_retros.model.curation import THEMES_FILE
 from mkdocs_retros.model.rule import ProseLine
 from mkdocs_retros.parse.changelog import Changelog, is_changelog, read_changelog
@@ -58,6 +58,9 @@ class Reader:
         results = self._parsed(
             unmarked, rules, cache, lambda: _read_ahead(settings, tree, unmarked, from_git(), git_cache)
         )
+        siblings = {source.path: source for source in left_out_siblings(unmarked, results)}
+        results |= self._parsed(list(siblings.values()), rules, cache)
+        unmarked = [siblings.get(source.path, source) for source in unmarked]
         verdicts = dict(_verdicts(tree, found, results))
         tree = tree.with_verdicts(verdicts)
         shown = [source for source in unmarked if source.path in tree.files or verdicts[source.path] == REFUSED]

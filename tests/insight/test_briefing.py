@@ -98,8 +98,7 @@ def test_a_suggestion_leads_only_while_it_is_still_raised(history, since, leads)
     analysis = analysis_of(history(*JAMS, *[[]] * since))
     review = briefing(analysis, latest_period(analysis.ledger))
     assert bool(review.priorities) == leads
-    (finding,) = next(topic.findings for topic in review.topics if topic.id == "recurring")
-    assert f"the last of them was {since} retro" in finding.evidence
+    assert [kind for kind, _ in told(analysis, review.period)["recurring"]] == ["suggested"]
 
 
 def sprints(repo, *rests):

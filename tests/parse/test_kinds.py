@@ -162,3 +162,8 @@ def test_a_title_must_call_a_file_a_retro_and_not_only_have_the_word(path, title
     text = f"# {title}\n\nDate: 2026-04-25\n\n## Problems\n\n- Nobody reads what the agents record.\n"
     read = parsed(text, path).document
     assert (read and read.kind) == kind
+
+
+def test_a_retro_that_answers_in_pictures_is_no_blank_form_and_has_no_items():
+    read = parsed("# Retrospective\n\n## Problems\n\n[![](poll.png)](poll.png)\n", "retros/4.md").document
+    assert (read.kind, read.frictions, read.stages[0].reviewed) == ("retro", (), False)

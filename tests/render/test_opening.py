@@ -68,7 +68,7 @@ def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
     board = "# Sprint 4 retro\n\nDate: 2026-03-04\n\n| Glad | Sad |\n| --- | --- |\n| We paired | The fog came |\n\n"
     actions = "## Actions\n\n### Process\n\n- [x] Buy a horn.\n- [ ] Hire a pilot.\n\n**Status: all ashore**\n"
     site = repo.write({"retros/sprint-3.md": sprint(3), "retros/sprint-4.md": board + actions}).configure().build()
-    quoted = site.article("retros/").text.partition("From the latest retro")[2].partition("Latest retros")[0]
+    quoted = site.article("retros/").text.partition("In the team’s words")[2].partition("Latest retros")[0]
     assert quoted.split("under its own headings.") == [
         " Some lines of Sprint 4 retro, ",
         " “Sad” The fog came “Actions › Process” Hire a pilot. ",
@@ -79,7 +79,7 @@ def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
 def test_a_retro_with_nothing_to_quote_gives_way_to_a_recent_one(repo, nothing):
     blank = f"# Sprint 4 retro\n\nDate: 2026-03-04\n\n## What went wrong\n\n{nothing}\n"
     site = repo.write({"retros/sprint-3.md": sprint(3), "retros/sprint-4.md": blank}).configure().build()
-    assert "From a recent retro Some lines of Sprint 3 retro" in site.article("retros/").text
+    assert "Some lines of Sprint 3 retro" in site.article("retros/").text
 
 
 def test_a_quotation_is_one_paragraph_and_a_lead_in_has_what_it_leads_to(repo):
@@ -95,6 +95,38 @@ def test_the_opening_names_the_folder_with_most_retros(repo):
     assert "Retros were read from 4 files, 3 of them in work/." in repo.configure().build().article("retros/").text
 
 
+def test_sprint_notes_with_one_side_are_a_retro_by_their_series_and_the_rest_are_counted(repo):
+    notes = {n: sprint(n).replace(" retro", "") for n in (1, 2)}
+    notes[3] = "# Sprint 3\n\nDate: 2026-03-03\n\n## What went wrong\n\n- No time.\n"
+    notes[4] = "# Sprint 4\n\nDate: 2026-03-04\n\n## Next steps\n\n- Plan it.\n"
+    repo.write({f"notes/sprint{n}.md": text for n, text in notes.items()} | {"other/sprint5.md": notes[3]})
+    text = repo.configure().build().article("retros/").text
+    assert "read from 3 files in notes/. None was recognised in 1 more file with such a name." in text
+    assert "is a retro" in repo.retros("check", "--explain", "notes/sprint3.md").stdout
+
+
+def test_a_retro_that_is_dated_after_its_last_commit_is_ordered_by_git_and_says_so(repo):
+    repo.write({"retros/anchor.md": sprint(9)}).commit("2026-03-03T10:00:01Z")
+    repo.write({"retros/buoy.md": sprint(5)}).commit("2026-03-05T10:00:01Z")
+    assert latest(repo) == "Sprint 5 retro 5 Mar 2026 Sprint 9 retro dated 9 Mar 2026, last committed 3 Mar 2026"
+
+
+def test_health_counts_a_promise_that_was_made_again_once_as_the_actions_page_does(repo):
+    again = "\n- Replace the gangway winch.\n"
+    site = repo.write({f"retros/sprint-{n}.md": sprint(n) + again for n in (1, 2)}).configure().build()
+    assert "Actions whose fate is known 100%, 3 of 3" in site.article("retros/health/").text
+
+
+def test_a_retro_in_prose_is_quoted_too(repo):
+    for n, late in ((2, "the design"), (3, "the work")):
+        told = f"We left most of {late} until Friday. " * 2
+        notes = f"# Sprint {n}\n\n## Sprint Retrospective Meeting\n\n{told}\n\n### Mood\n\nSay how you feel.\n"
+        repo.write({f"notes/sprint{n}/README.md": notes})
+    text = repo.configure().build().article("retros/").text
+    assert "“Sprint Retrospective Meeting” We left most of the work" in text
+    assert "Say how you feel" not in text
+
+
 def undated(name):
     return f"# {name}\n\n## What went well\n\n- A win.\n\n## What went wrong\n\n- A slip.\n"
 
@@ -108,14 +140,17 @@ def test_retros_with_one_title_are_told_apart_by_their_files_and_ordered_by_thei
     for number, day in ((1, 1), (3, 2), (2, 3)):
         repo.write({f"retros/end-{number}.md": undated("Contents") + f"- Slip {number}.\n"})
         repo.commit(f"2026-03-0{day}T10:00:01Z")
-    assert latest(repo) == "end-3 committed 2 Mar 2026 end-2 committed 3 Mar 2026 end-1 committed 1 Mar 2026"
+    assert (
+        latest(repo)
+        == "end-3 first committed 2 Mar 2026 end-2 first committed 3 Mar 2026 end-1 first committed 1 Mar 2026"
+    )
 
 
 def test_git_orders_the_retros_of_one_day_and_an_empty_file_is_not_yet_written(repo):
     repo.write({"retros/anchor.md": ""}).commit("2026-02-01T10:00:01Z")
     repo.write({"retros/buoy.md": undated("Buoy")}).commit("2026-03-01T10:00:01Z")
     repo.write({"retros/anchor.md": undated("Anchor")}).commit("2026-03-01T11:00:01Z")
-    assert latest(repo) == "Anchor committed 1 Mar 2026 Buoy committed 1 Mar 2026"
+    assert latest(repo) == "Anchor first committed 1 Mar 2026 Buoy first committed 1 Mar 2026"
 
 
 def test_a_log_of_lessons_or_a_guide_is_not_the_latest_retro_and_late_commits_are_told(repo):
@@ -124,7 +159,7 @@ def test_a_log_of_lessons_or_a_guide_is_not_the_latest_retro_and_late_commits_ar
     repo.write({"tasks/lessons.md": lesson, "retros/casebook.md": "# Casebook\n\nWhere to look things up.\n"})
     repo.commit("2026-05-01T10:00:01Z")
     assert len(repo.load().documents) == 3
-    assert latest(repo) == "Sprint 1 retro dated 1 Mar 2026, committed 20 Mar 2026 Commits go on to 1 May 2026."
+    assert latest(repo) == "Sprint 1 retro dated 1 Mar 2026, first committed 20 Mar 2026 Commits go on to 1 May 2026."
 
 
 def test_a_long_log_of_lessons_does_not_outnumber_the_postmortems(repo):
@@ -147,7 +182,7 @@ def test_only_the_roadmap_that_is_kept_up_is_on_the_first_page(repo, last, shown
     for name, day in (("Then", "2026-03-01"), ("Now", "2026-03-10")):
         repo.write({f"roadmaps/{name}.md": f"# {name}\n\n- [x] Seats\n- [ ] Pay\n"}).commit(f"{day}T10:00:01Z")
     text = repo.configure().commit(f"{last}T10:00:01Z").build().article("retros/").text
-    assert [name for name in ("Then", "Now") if f"{name} 1 of 2 done" in text] == shown
+    assert [name for name in ("Then", "Now") if f"{name} Not marked done: Pay" in text] == shown
 
 
 def test_a_postmortem_is_found_by_the_id_in_its_files_name(repo):

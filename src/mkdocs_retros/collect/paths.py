@@ -63,6 +63,7 @@ class Clues:
     name: Kind | None = None
     included: bool = False
     decided: str | None = None  # the kind that a reader gave it, or "none"
+    sibling: bool = False  # a retro has the same path, but for its numbers
 
     @property
     def sure(self) -> bool:

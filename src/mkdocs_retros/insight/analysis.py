@@ -81,22 +81,6 @@ class Analysis:
         return review.meeting.name if review.meeting else self.short_name(review.document)
 
     @cached_property
-    def held(self) -> list[Review]:
-        """The retros of a day or a sprint, oldest first. A log of lessons or an index may be edited at any time."""
-        every, added = self.ledger.all_reviews, self.linked.work.clock.added
-
-        def is_held(review: Review) -> bool:
-            is_particular = review.counted or review.states_its_date or review.order.numbers
-            return bool(is_particular) and review.document.format != "lessons"
-
-        def moment(review: Review) -> tuple[str, bool, str]:
-            """Within a day, git tells the order. One whose day is borrowed follows the retro that lent it."""
-            order, commit = review.order, None if review.meeting else added(review.document)
-            return order.day, not order.dated, order.time or (commit.at if commit and order.dated else "")
-
-        return sorted([*filter(is_held, every)] or every, key=moment)
-
-    @cached_property
     def _titles(self) -> Counter[str]:
         return Counter(retro.title for retro in self.ledger.retros)
 

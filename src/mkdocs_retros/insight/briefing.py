@@ -8,6 +8,7 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.comparison import Trend, tells_costs, trend
 from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.follow_through import follow_through
+from mkdocs_retros.insight.recency import held
 from mkdocs_retros.insight.trends import Period
 
 MOST_PRIORITIES = 3
@@ -44,13 +45,17 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
     recurring = _most_urgent(one for theme in themes for one in findings.recurring(analysis, period, theme))
     holding = [theme for theme in themes if theme.verdict and theme.verdict.kind == "holding"]
     owed = [one for one in analysis.derived(follow_through).unsettled if not is_past or period.holds(one.last.date)]
-    last = [] if is_past else list(findings.last_promises(analysis))
+    last = (
+        []
+        if is_past
+        else [one for review in analysis.derived(held)[-1:] for one in findings.left_to_do(analysis, review)]
+    )
     new = {one.record for one in last}
     promised = _most_urgent(findings.promised(analysis, period, one) for one in owed if one.last not in new)
     has_costs = tells_costs(period.items)
     topics = (
         Topic("cost", "What cost most", findings.costliest_items(period)),
-        Topic("incidents", "The longest incidents", [*findings.longest_incidents(analysis, period)]),
+        Topic("incidents", "How long incidents lasted", [*findings.longest_incidents(analysis, period)]),
         Topic("recurring", "What keeps recurring", [one for one in recurring if one.kind not in ("new", "rising")]),
         Topic("rising", "What is new or rising", [one for one in recurring if one.kind in ("new", "rising")]),
         Topic("holding", "Not seen since a change", [*map(findings.holding, holding)]),

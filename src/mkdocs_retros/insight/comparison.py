@@ -13,6 +13,7 @@ from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.follow_through import FEWEST_FOR_A_SHARE, follow_through
 from mkdocs_retros.insight.incidents import Archive, middle
 from mkdocs_retros.insight.ledger import FrictionRecord, is_costly
+from mkdocs_retros.insight.recency import held
 from mkdocs_retros.insight.trends import (
     FEWEST_TO_COMPARE,
     Period,
@@ -126,7 +127,7 @@ def trend(analysis: Analysis, period: Period) -> Trend:
         past = previous and ledger.span and period_between(ledger, ledger.span[0], previous.end)
         recovery = _compare("recovery", partial(_recovery, analysis), period, past or None, SIGNIFICANCE / 2)
         overall = _compare("incidents", partial(_incidents, analysis), period, previous, SIGNIFICANCE / 2)
-        others = (one for one in analysis.held if not one.document.incident)
+        others = (one for one in analysis.derived(held) if not one.document.incident)
         uncounted = sum(period.holds(one.date) or bool(previous and previous.holds(one.date)) for one in others)
         return Trend(overall, recovery if recovery and recovery.previous else None, uncounted=uncounted)
     if overall := compare_costs(period, previous):

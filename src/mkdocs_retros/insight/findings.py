@@ -15,6 +15,7 @@ from mkdocs_retros.insight.follow_through import (
 )
 from mkdocs_retros.insight.incidents import Archive
 from mkdocs_retros.insight.ledger import FrictionRecord, Record, Review, is_costly, newest_first, retros_with
+from mkdocs_retros.insight.recency import held
 from mkdocs_retros.insight.stages import Stages
 from mkdocs_retros.insight.themes.theme import VERDICTS, Theme, costliest, sequel_sentence, verdict_evidence, weight
 from mkdocs_retros.insight.trends import Period, days_before
@@ -121,8 +122,6 @@ def _suggested(analysis: Analysis, period: Period, theme: Theme, inside: Sequenc
     evidence = f"Similar wording was found in at least {count(theme.occasions, 'retro')}"
     if period.start and theme.occasions / 2 < retros_with(inside) < theme.occasions:
         evidence += f", {retros_with(inside):,} of them since {day(period.start)}"
-    if since := sum(one.is_after(inside[-1].review) and period.holds(one.date) for one in analysis.held):
-        evidence += f", and the last of them was {count(since, 'retro')} ago"
     lists_changes = retros_with(analysis.ledger.changes) >= SHARE_WITH_CHANGES * len(analysis.ledger.reviews)
     response = _tried(theme) if lists_changes else ""
     quotes = list({item.review: item for item in reversed(theme.sightings)}.values())[:MOST_QUOTES]
@@ -158,7 +157,7 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
         evidence += f" {name} as of {day(promise.as_of)}."
     finding = Finding(promise.standing, name, evidence, last, subject=promise.name, is_suggested=promise.times > 1)
     stated_in = last_stated_in(analysis, promise)
-    later = [one for one in analysis.held[-SILENT_RETROS:] if one.is_after(stated_in)]
+    later = [one for one in analysis.derived(held)[-SILENT_RETROS:] if one.is_after(stated_in)]
     silent = sum(not one.document.incident for one in later)  # a postmortem is not expected to ask
     if not (promise.is_followed_up and _is_recent(period, promise.as_of) and silent < SILENT_RETROS):
         return replace(finding, response="No later list of actions gives it a status.")
@@ -170,10 +169,10 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     return replace(finding, response=response, urgency=urgency)
 
 
-def last_promises(analysis: Analysis) -> Iterator[Finding]:
-    """What the latest retro left to do. After an earlier one, the next may tell of the work in other words."""
+def left_to_do(analysis: Analysis, review: Review) -> Iterator[Finding]:
+    """What one retro promised for the first time, and nothing has answered."""
     for one in analysis.derived(follow_through).promises:
-        if one.last.review is analysis.held[-1] and not one.is_followed_up:
+        if one.last.review is review and not one.is_followed_up:
             yield Finding("note", "", "", one.last, response=SPOKEN_OF if is_spoken_of_since(analysis, one) else "")
 
 
@@ -225,7 +224,7 @@ def leading_label(items: Sequence[FrictionRecord]) -> tuple[str, int] | None:
 
 def _lately(analysis: Analysis) -> list[Review]:
     """The last two retros, or the last tenth of them. One with no date may be of any time."""
-    every = analysis.held
+    every = analysis.derived(held)
     return [review for review in every[-max(2, len(every) // 10) :] if review.date or not every[-1].date]
 
 

@@ -25,6 +25,20 @@ def series_of(path: str) -> str:
     return "/".join("*" if has_digit(folder) else folder for folder in posixpath.dirname(path).split("/"))
 
 
+def named_alike(paths: Iterable[str], retros: Iterable[str]) -> list[str]:
+    """Of some paths, those that differ from a retro's only in their numbers, as `sprint8.md` does from `sprint7.md`."""
+    names = {NUMBER.sub("0", path) for path in retros}
+    return [path for path in paths if NUMBER.sub("0", path) in names]
+
+
+def left_out_siblings(sources: Sequence[Source], results: Mapping[str, Parsed]) -> list[Source]:
+    """The files that are no document by themselves, and may be retros by their series."""
+    documents = {path: parsed.document for path, parsed in results.items() if parsed.document}
+    retros = (path for path, document in documents.items() if document.kind == "retro")
+    paths = set(named_alike(results.keys() - documents.keys(), retros))
+    return [replace(source, clues=replace(source.clues, sibling=True)) for source in sources if source.path in paths]
+
+
 def copies(sources: Sequence[Source], results: Mapping[str, Parsed]) -> dict[str, Parsed]:
     """A note in place of each document that has the name and the bytes of one nearer the root."""
     originals: dict[tuple[str, bytes], str] = {}

@@ -13,6 +13,7 @@ from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.hosts.cli.shared import WrongUse
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
+from mkdocs_retros.link.series import named_alike
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.document import ExplainedSection, Explanation, explain
 from mkdocs_retros.parse.result import ReadingOptions, format_paths
@@ -57,6 +58,9 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
         yield f"{path} is not collected, because neither its path nor its headings are those of a document."
         yield OVERRULE
         return
+    retros = (one.path for one in linked.corpus.documents if one.kind == "retro" and one.path != path)
+    if source and named_alike([path], retros):
+        source = replace(source, clues=replace(source.clues, sibling=True))
     try:
         explanation = (
             explain(source, ReadingOptions(settings.labels, settings.headings, settings.redact)) if source else None

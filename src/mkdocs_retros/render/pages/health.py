@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from mkdocs_retros.diagnostics import Fault, faults
+from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.series import series_of
 from mkdocs_retros.model.document import Diagnostic, Document
@@ -81,7 +82,7 @@ def _coverage(site: Site) -> Iterator[Values]:
     if tells_catchers(site):
         catchers = [item.caught_by for item in items]
         yield _share("Friction items that say who caught them", catchers, link.explore(caught=NONE))
-    fates = [action.entry.status for action in site.ledger.actions]
+    fates = [promise.standing != "unknown" for promise in site.derived(follow_through).promises]
     yield _share("Actions whose fate is known", fates, link.filtered("actions/", {"show": "unknown"}))
     reviewed = [site.is_reviewed(retro) for retro in retros]
     yield _share("Retro files with wins or friction written up", reviewed, link.documents(show="unreviewed"))
@@ -104,11 +105,13 @@ def reading_gaps(site: Site) -> tuple[str, ...]:
         by_series[series_of(retro.path)].append(retro)
     total = len(site.ledger.retros)
     fewest = max(SHARE_OF_ALL * total, min(2, total))
-    gaps = [gap for name, retros in by_series.items() for gap in _gaps(name, retros) if gap[0] >= fewest]
+    gaps = [gap for retros in by_series.values() for gap in _gaps(retros) if gap[0] >= fewest]
     return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: (-gap[0], gap[1])))
 
 
-def _gaps(series: str, retros: list[Document]) -> Iterator[tuple[int, str]]:
+def _gaps(retros: list[Document]) -> Iterator[tuple[int, str]]:
+    levels = zip(*(retro.path.split("/")[:-1] for retro in retros), strict=True)
+    series = "/".join(names[0] if len(set(names)) == 1 else "*" for names in levels)
     among, fewest = f"of the {count(len(retros), 'retro')} in `{series or '.'}/`", SHARE_OF_SERIES * len(retros)
     if (empty := sum(map(_gave_nothing, retros))) >= fewest:
         yield empty, f"No entries were read in {empty:,} {among}."

@@ -4,13 +4,18 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from statistics import multimode
 
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.comparison import tells_costs
 from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.progress import Progress
+from mkdocs_retros.insight.recency import last_edited
 from mkdocs_retros.insight.trends import days_between, latest_period
+from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.link.issues.grouping import grouped
+from mkdocs_retros.link.roadmaps import FINISHED
+from mkdocs_retros.link.series import NUMBER, named_alike
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
 from mkdocs_retros.render.pages.health import reading_gaps
@@ -24,10 +29,10 @@ from mkdocs_retros.render.views.briefing import (
     trend_view,
 )
 from mkdocs_retros.render.views.common import Link, document_link
-from mkdocs_retros.render.views.latest import LatestView, latest_view
+from mkdocs_retros.render.views.latest import MOST_RETROS, Excerpt, LatestView, excerpt, latest_view
 
 KEY = "overview/"
-LATEST, MOST_ROADMAPS, MOST_GAPS = 3, 3, 2
+LATEST, MOST_ROADMAPS, MOST_GAPS, LONGEST_STEP = 3, 3, 2, 100
 # The digest has every topic. Two screens hold two of these.
 TOPICS, MOST_TOPICS = ("cost", "incidents", "rising", "recurring", "promised", "holding"), 2
 # A roadmap that nobody has touched for so many days of commits may no longer be kept up.
@@ -41,15 +46,16 @@ class Overview:
     kinds: tuple[tuple[str, int], ...]
     folder: tuple[str, int] | None  # the one with most retros, and how many
     has_lessons: bool
-    as_of: str | None
+    left_out: int  # the files that are named like the retros, and were not read
     errors: int
     gaps: tuple[str, ...]
     trend: TrendView | None
     priorities: tuple[FindingView, ...]
     topics: tuple[TopicView, ...]
+    excerpt: Excerpt | None
     latest: LatestView | None
     planned: tuple[WorkItem, ...]  # where there is no retro yet
-    open_roadmaps: tuple[tuple[Link, Progress], ...]
+    open_roadmaps: tuple[tuple[Link, Link], ...]  # each with its first step that is not marked done
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -78,20 +84,24 @@ def _view(site: Site) -> Overview:
 
     has_costs = tells_costs(review.period.items)  # otherwise any other item may have cost more
     views = {one.id: one for one in topic_views(site, review, is_news) if has_costs or one.id != "cost"}
-    latest = latest_view(site, told)
+    retros = [retro.path for retro in site.ledger.retros]
+    usual_name = multimode(NUMBER.sub("0", path) for path in retros)[:1]
+    is_full = "cost" in views  # the costliest items are quotations enough
+    latest = latest_view(site, LATEST if is_full else MOST_RETROS)
     return Overview(
         kinds=tuple(pair for pair in sorted(kinds.items()) if pair[0] == "retro" or not latest),
-        folder=_main_folder([retro.path for retro in site.ledger.retros]),
+        folder=_main_folder(retros),
+        left_out=len(named_alike(site.linked.tree.files - site.linked.documents.keys(), usual_name)),
         has_lessons=any(retro.format == "lessons" for retro in site.ledger.retros),
-        as_of=site.held[-1].date if latest and site.held[-1].states_its_date else None,
         errors=len({diagnostic.path for diagnostic in corpus.diagnostics if diagnostic.severity == "error"}),
         gaps=reading_gaps(site)[:MOST_GAPS],
         trend=trend_view(site, review.trend) if kinds["retro"] else None,
         priorities=tuple(finding_view(site, review.period, finding) for finding in review.priorities),
         topics=tuple(views[id] for id in TOPICS if id in views)[:MOST_TOPICS],
-        latest=latest._replace(columns=(), retros=latest.retros[:LATEST]) if latest and "cost" in views else latest,
+        excerpt=None if is_full else excerpt(site, told),
+        latest=latest,
         planned=() if latest else tuple(work_items(site)[:LATEST]),
-        open_roadmaps=tuple((document_link(site, one.document), one) for one in under_way),
+        open_roadmaps=tuple((document_link(site, one.document), _next_step(site, one)) for one in under_way),
     )
 
 
@@ -104,12 +114,10 @@ def _main_folder(paths: list[str]) -> tuple[str, int] | None:
 
 def _kept_up(site: Site) -> Iterator[Progress]:
     """Of each package, the roadmap that was changed last. The others are mostly archives and proposals."""
-    history = site.linked.work.files.history
-    commits = history.log.commits
+    commits = site.linked.work.files.history.log.commits
 
     def changed(progress: Progress) -> tuple[str, int]:
-        file = history.file(progress.document.path)
-        return commits[file.commits[-1]].day if file and file.commits else "", -progress.document.path.count("/")
+        return last_edited(site, progress.document.path) or "", -progress.document.path.count("/")
 
     roadmaps = (one for one in site.progress.values() if one.document.kind == "roadmap")
     for of_package in grouped((one.document.package, one) for one in roadmaps).values():
@@ -118,7 +126,12 @@ def _kept_up(site: Site) -> Iterator[Progress]:
             yield from (one for one in of_package if changed(one) == last)
 
 
+def _next_step(site: Site, progress: Progress) -> Link:
+    step = next(step for step in (*progress.active, *progress.document.steps) if step.status not in FINISHED)
+    return Link(shorten(step.title, LONGEST_STEP), site.links.document(progress.document, step.anchor))
+
+
 def _is_tracked(progress: Progress) -> bool:
-    """Whether its figure is sure: it was read whole, some steps are done, and none is open only by its heading."""
+    """Whether its marks are kept up: it was read whole, some steps are done, and none is open only by its heading."""
     is_implied = any(step.status != "done" and step.status_source == "section" for step in progress.document.steps)
     return 0 < progress.counts["done"] < progress.total and not (progress.document.uncounted or is_implied)

@@ -10,10 +10,10 @@ from mkdocs_retros.insight.comparison import HEADLINES, Comparison, Figure, Tren
 from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.incidents import Archive
-from mkdocs_retros.insight.ledger import Record, Review, is_costly
+from mkdocs_retros.insight.ledger import Review, is_costly
 from mkdocs_retros.insight.trends import UNITS, Period, all_time, history
 from mkdocs_retros.insight.wording import count, day, number, shorten
-from mkdocs_retros.model.entries import Statement
+from mkdocs_retros.model.entries import Passage, Statement
 from mkdocs_retros.render.charts import Columns, Series, columns
 from mkdocs_retros.render.context import Site, Values
 from mkdocs_retros.render.views.actions import actions_href, brief
@@ -142,12 +142,14 @@ def finding_view(site: Site, period: Period, finding: Finding) -> FindingView:
     elif finding.filters:
         lead = Link(finding.text, costly_href(site, period, **finding.filters))
     else:
-        lead = Link(finding.title or opening(record), site.links.entry(record))
+        lead = Link(finding.title or opening(record.entry), site.links.entry(record))
     if not (theme or finding.response):
         where = day(record.date) if finding.title else _cited(site, record.review)
         evidence = " · ".join(filter(None, (shorten(evidence, LONGEST_EVIDENCE).rstrip("."), where)))
     badge = Badge(finding.kind, finding.tag) if finding.tag else None
-    quotes = tuple((Link(_cited(site, one.review), site.links.entry(one)), opening(one)) for one in finding.quotes)
+    quotes = tuple(
+        (Link(_cited(site, one.review), site.links.entry(one)), opening(one.entry)) for one in finding.quotes
+    )
     return FindingView(badge, lead, evidence, finding.response, finding.is_suggested, quotes)
 
 
@@ -162,7 +164,7 @@ def _scope(site: Site, period: Period, topic: Topic) -> str:
     if topic.id != "incidents":
         return ""
     every = count(len(site.derived(Archive).within(period)), "incident")
-    return f"A length was read for {len(topic.findings):,} of the {every}{_dates(period)}."
+    return f"The longest of the {len(topic.findings):,} for which a length was recognised, of {every}{_dates(period)}."
 
 
 def _more(site: Site, period: Period, topic: Topic) -> Link:
@@ -185,10 +187,10 @@ def _dates(period: Period) -> str:
     return f" from {day(period.start)} to {day(period.end)}" if period.start else ""
 
 
-def opening(record: Record[Statement]) -> str:
-    """An entry's first paragraph, or as many of its sentences as fit. One that only leads in has the next too."""
-    blocks = filter(None, (plain_text(block, "") for block in BLOCK_END.split(record.entry.html)))
-    text, start = next(blocks, record.entry.text), ""
+def opening(entry: Statement | Passage) -> str:
+    """Its first paragraph, or as many of its sentences as fit. One that only leads in has the next too."""
+    blocks = filter(None, (plain_text(block, "") for block in BLOCK_END.split(entry.html)))
+    text, start = next(blocks, entry.text), ""
     if (len(text) < SHORTEST_TITLE or text.endswith(":")) and (more := next(blocks, None)):
         text = f"{text.rstrip(':')}: {more}"
     for sentence in sentences(text):

@@ -1,11 +1,12 @@
-"""The latest retros, and some of the last one in its authors' words and under their own headings."""
+"""The latest retros, and some lines of one of them, in its authors' words and under their own headings."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from mkdocs_retros.insight.findings import last_promises
+from mkdocs_retros.insight.findings import left_to_do
 from mkdocs_retros.insight.ledger import Record, Review
+from mkdocs_retros.insight.recency import belying_day, held
 from mkdocs_retros.insight.trends import days_between
 from mkdocs_retros.insight.wording import day, shorten
 from mkdocs_retros.model.entries import Statement
@@ -23,45 +24,83 @@ Column = tuple[tuple[str, tuple[Link, ...]], ...]  # each heading, with the firs
 
 
 class LatestView(NamedTuple):
-    """What `overview.html` draws of them."""
+    """The latest retros, newest first."""
 
     retros: tuple[tuple[Link, str], ...]  # each with its date, and how that is known
-    quoted: int  # the place among those of the first in which anything was read
-    columns: tuple[Column, ...]
+    as_of: str | None  # the day that the first states
     last_commit: str | None  # its day, if that is long after
 
 
-def latest_view(site: Site, told: Container[object]) -> LatestView | None:
-    """None without a retro. `told` are the entries that the page has already."""
-    if not (reviews := site.held[::-1][:MOST_RETROS]):
+class Excerpt(NamedTuple):
+    """Some lines of one retro. It names no role, so a heading that was misread makes nothing in it false."""
+
+    retro: Link
+    columns: tuple[Column, ...]
+
+
+def latest_view(site: Site, most: int = MOST_RETROS) -> LatestView | None:
+    """None without a retro."""
+    if not (reviews := site.derived(held)[::-1][:most]):
         return None
-    rows = tuple((Link(site.name_of(one), site.links.review(one)), _dated(site, one)) for one in reviews)
     last, commits = reviews[0], site.linked.work.files.history.log.commits
     is_old = commits and last.date and days_between(last.date, commits[-1].day) > DAYS_SILENT
-    each = ((place, _columns(site, review, told)) for place, review in enumerate(reviews[:MOST_TRIED]))
-    quoted, columns = next((pair for pair in each if pair[1]), (0, ()))
-    return LatestView(rows, quoted, columns, commits[-1].day if is_old else None)
+    return LatestView(
+        retros=tuple((_link(site, review), _dated(site, review)) for review in reviews),
+        as_of=last.date if last.states_its_date else None,
+        last_commit=commits[-1].day if is_old else None,
+    )
+
+
+def excerpt(site: Site, told: Container[object]) -> Excerpt | None:
+    """Of the latest retro that has anything to quote. `told` are the entries that the page has already."""
+    reviews = site.derived(held)[::-1][:MOST_TRIED]
+    for review in reviews:
+        if columns := [*_entries(site, review, told)] or [*_prose(site, review, reviews)]:
+            return Excerpt(_link(site, review), tuple(columns[:COLUMNS]))
+    return None
+
+
+def _link(site: Site, review: Review) -> Link:
+    return Link(site.name_of(review), site.links.review(review))
 
 
 def _dated(site: Site, review: Review) -> str:
     if not (review.date and review.states_its_date):
-        return f"committed {day(review.date)}" if review.date else ""
+        return f"first committed {day(review.date)}" if review.date else ""
     document = review.document  # a log, an issue's retro and a postmortem are all written over days
     added = None if review.meeting or document.issue or document.incident else site.linked.work.clock.added(document)
-    is_apart = added and abs(days_between(review.date, added.day)) > DAYS_APART
-    return f"dated {day(review.date)}, committed {day(added.day)}" if added and is_apart else day(review.date)
+    if added and abs(days_between(review.date, added.day)) > DAYS_APART:
+        return f"dated {day(review.date)}, first committed {day(added.day)}"
+    edited = belying_day(site, review)
+    return f"dated {day(review.date)}, last committed {day(edited)}" if edited else day(review.date)
 
 
-def _columns(site: Site, review: Review, told: Container[object]) -> tuple[Column, ...]:
-    """What hurt and what is to be done, and for want of either, what went well."""
-    promises = [one.record for one in last_promises(site) if not one.response]
-    lists = (site.ledger.items_in.get(review, ()), promises, site.ledger.wins)
-    own = ([one for one in records if one.review is review and one not in told] for records in lists)
-    return tuple(_column(site, records) for records in own if records)[:COLUMNS]
+def _entries(site: Site, review: Review, told: Container[object]) -> Iterator[Column]:
+    """What hurt, what is to be done, and what went well."""
+    promises = [one.record for one in left_to_do(site, review) if not one.response]
+    for records in (site.ledger.items_in.get(review, ()), promises, site.ledger.wins):
+        if own := [one for one in records if one.review is review and one not in told]:
+            yield _column(site, own[:MOST_LINES])
 
 
 def _column(site: Site, records: Sequence[Record[Statement]]) -> Column:
     return tuple(
-        (shorten(under, LONGEST_HEADING), tuple(Link(opening(one), site.links.entry(one)) for one in group))
-        for under, group in groupby(records[:MOST_LINES], lambda one: one.entry.under)
+        (shorten(under, LONGEST_HEADING), tuple(Link(opening(one.entry), site.links.entry(one)) for one in group))
+        for under, group in groupby(records, lambda one: one.entry.under)
     )
+
+
+def _prose(site: Site, review: Review, others: Sequence[Review]) -> Iterator[Column]:
+    """How the sections of a retro with no entries begin. What begins another retro's too is their template's."""
+    template = {text for other in others if other is not review for _, text in _openings(other)}
+    for heading, text in _openings(review):
+        if text not in template:
+            yield ((shorten(heading, LONGEST_HEADING), (Link(text, site.links.review(review)),)),)
+
+
+def _openings(review: Review) -> Iterator[tuple[str, str]]:
+    """The heading and the start of each section that opens with whole sentences."""
+    for stage in [review.meeting] if review.meeting else review.document.stages:
+        for passage in filter(None, (stage.summary, *stage.notes)):
+            if passage.html.startswith("<p>") and passage.html.partition("</p>")[0].endswith((".", "。")):
+                yield passage.name.rstrip(":"), opening(passage)

@@ -47,7 +47,7 @@ PATHS = Paths(
 WORD_OR_NUMBER = re.compile(r"\d+|[^\W\d]+")
 # Fewer sections are a retro with a little around it. More are a design document with a retro's words at its end.
 MOST_SECTIONS = 12
-FEWEST_WORDS, MOST_WORDS_IN_A_NAME = 15, 2
+FEWEST_WORDS, MOST_WORDS_IN_A_NAME = 15, 3
 MOST_HEADINGS_LISTED = 12
 
 
@@ -78,6 +78,8 @@ def tracked(reading: Reading) -> Iterator[Answer]:
 def _is_no_candidate(reading: Reading) -> bool:
     if reading.suggested == "retro" or reading.source.clues.included:
         return False
+    if reading.source.clues.sibling and (findings(reading).wins or findings(reading).frictions):
+        return False  # one side is enough, where the notes of other sprints have both
     is_titled = kinds.is_titled(reading, "retro") and has(reading.title, "retro_names") and find_moment(reading.stem)
     return not (is_titled or _has_a_retros_sections(reading) or _has_a_retro_of_its_period(reading))
 

@@ -46,7 +46,7 @@ class Findings:
     taken_for: dict[Section, str] = field(default_factory=dict)  # in words for `retros check --explain`
     staged: bool = False
     roles: set[str] = field(default_factory=set)  # of the sections seen, with entries or without
-    answered: bool = False  # some section has an entry, if only "None."
+    answered: bool = False  # some section has an entry, if only "None." or a picture
 
     @property
     def recognised(self) -> bool:
@@ -128,7 +128,7 @@ class _RetroReader:
         found.unread = self._roles.unread(self._counts, self._reading.report)
         found.taken_for = self._roles.taken_for(self._counts)
         found.roles = {role for role, _ in self._lister.seen}
-        found.answered = bool(self._answered)
+        found.answered |= bool(self._answered)
         # Sections that are still blank would count as a retro with no friction.
         reviews = self._answered & {self._stage_at(line) for role, line in self._lister.seen if role in REVIEW_ROLES}
         found.stages = [replace(stage, reviewed=index in reviews) for index, stage in enumerate(found.stages)]
@@ -161,6 +161,7 @@ class _RetroReader:
     def _add(self, listed: Listed) -> None:
         entry, role, found = listed.entry, listed.role, self._found
         if is_empty(entry):
+            found.answered |= any(token.type == "image" for token in entry.tokens)  # a picture is no blank
             return
         self._answered.add(self._stage_at(entry.line))
         lead = self._labels.lead(entry, unknown=False)

@@ -1,0 +1,44 @@
+"""Which retros are the latest, by their own dates and numbers and by git."""
+
+from mkdocs_retros.insight.analysis import Analysis
+from mkdocs_retros.insight.ledger import Review
+from mkdocs_retros.insight.trends import days_between
+
+Moment = tuple[str, str]  # a day, and a time that orders it
+
+
+def held(analysis: Analysis) -> list[Review]:
+    """The retros of a day or a sprint, oldest first. Ask for them as `analysis.derived(held)`."""
+    every = analysis.ledger.all_reviews
+    moments: dict[Review, Moment] = {}
+    last_of_series: dict[str, Review] = {}
+    for review in [*filter(_is_of_one_time, every)] or every:
+        moment, before = _moment(analysis, review), last_of_series.get(review.order.series)
+        # Sprint 9 follows sprint 8, whichever was committed first.
+        moments[review] = max(moment, moments[before]) if before and review.is_after(before) else moment
+        last_of_series[review.order.series] = review
+    return sorted(moments, key=moments.__getitem__)
+
+
+def last_edited(analysis: Analysis, path: str) -> str | None:
+    """The day of a file's latest commit."""
+    history = analysis.linked.work.files.history
+    file = history.file(path)
+    return history.log.commits[file.commits[-1]].day if file and file.commits else None
+
+
+def belying_day(analysis: Analysis, review: Review) -> str | None:
+    """The day of a retro's latest commit, if its date is later than that and so cannot be true."""
+    edited = last_edited(analysis, review.document.path)
+    return edited if edited and review.date and days_between(edited, review.date) > 1 else None
+
+
+def _is_of_one_time(review: Review) -> bool:
+    """A log of lessons or an index is not: it may be added to on any day."""
+    is_particular = review.counted or review.states_its_date or review.order.numbers
+    return bool(is_particular) and review.document.format != "lessons"
+
+
+def _moment(analysis: Analysis, review: Review) -> Moment:
+    order, commit = review.order, None if review.meeting else analysis.linked.work.clock.added(review.document)
+    return belying_day(analysis, review) or order.day, order.time or (commit.at if commit else "")
