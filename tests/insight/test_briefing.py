@@ -101,6 +101,15 @@ def test_a_suggestion_leads_only_while_it_is_still_raised(history, since, leads)
     assert [kind for kind, _ in told(analysis, review.period)["recurring"]] == ["suggested"]
 
 
+def test_a_suggestion_does_not_lead_when_the_openings_that_would_be_quoted_are_not_alike(history):
+    aside = "The harbour master rang twice before noon and asked about many unrelated matters of no weight at all. " * 2
+    analysis = analysis_of(history(*JAMS, *JAMS, [aside + JAMS[0][0] * 4]))
+    review = briefing(analysis, latest_period(analysis.ledger))
+    (theme,) = analysis.themes.firm
+    assert theme.sightings[-1].entry.text.startswith("The harbour master")
+    assert not review.priorities
+
+
 def sprints(repo, *rests):
     for n, rest in enumerate(rests, 1):
         opening = f"# Sprint {n} retro\n\nDate: 2026-03-0{n}\n\n## What went well\n\n- We paired.\n"

@@ -88,6 +88,14 @@ def test_times_to_recover_are_not_compared_when_half_of_the_incidents_give_none(
     assert (found.overall.latest.count, found.recovery) == (7, None)
 
 
+def test_one_incident_is_not_set_against_none_when_the_rest_came_before(repo):
+    for n, days in enumerate([0, 1, 2, 3, 20, 100]):
+        facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"
+        repo.write({f"incidents/{n}.md": f"# Outage {n}\n\n{facts}\n\n## Root cause\n\nNothing watched part {n}.\n"})
+    found = trend_of(repo)
+    assert (found.headline, found.overall.latest.count) == ("Too early to tell", 6)
+
+
 def test_a_team_that_has_only_begun_to_write_postmortems_is_not_getting_worse(repo):
     for n, days in enumerate([0, *range(400, 760, 12)]):
         facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"

@@ -33,7 +33,7 @@ def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo
     repo.write({f"retros/sprint-{n}.md": sprint(n).replace("What went wrong", "Zonks") for n in (1, 2, 3)})
     site = repo.configure().build()
     above = site.article("retros/").text.partition("Are we getting better?")[0]
-    assert "is not counted, such as “Zonks” in 3 of the 3 retros in retros/." in above
+    assert "The heading “Zonks”, in each of the 3 retros in retros/, is not known" in above
     assert "retros/health/index.html" in site.links_from("retros/")
     assert all(cure in site.article("retros/health/").text for cure in ("retros review", "headings option"))
     assert "Nothing recurs yet" not in site.article("retros/themes/").text
@@ -61,7 +61,8 @@ def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
 def test_an_unknown_heading_is_counted_in_every_retro_that_has_it(repo):
     files = {f"retros/sprint-{n}.md": sprint(n) + "\n## Zonks\n\n- A zonk.\n" for n in (1, 2)}
     files["retros/sprint-3.md"] = sprint(3) + "\n## Zonks\n\nThere was one, in prose.\n"
-    assert "“Zonks” in 3 of the 3 retros" in repo.write(files).configure().build().article("retros/").text
+    files["retros/sprint-4.md"] = sprint(4)
+    assert "“Zonks”, in at least 3 of the 4 retros" in repo.write(files).configure().build().article("retros/").text
 
 
 def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
@@ -170,6 +171,11 @@ def test_a_long_log_of_lessons_does_not_outnumber_the_postmortems(repo):
     assert "Incidents written up: 2" in repo.configure().build().article("retros/").text
 
 
+def test_a_report_of_an_incident_among_retros_is_listed_as_one(repo):
+    repo.write({f"retros/sprint-{n}.md": sprint(n) for n in (1, 2)} | {"debug/disk.md": postmortem(3)})
+    assert latest(repo).startswith("Postmortem: outage 3 read as a postmortem · 3 Mar 2026 Sprint 2 retro 2 Mar 2026")
+
+
 def test_a_count_of_incidents_says_what_it_leaves_out(repo):
     repo.write({f"postmortems/{n}.md": postmortem(n) for n in (1, 2, 3)} | {"postmortems/4.md": sprint(4)})
     text = repo.configure().build().article("retros/").text
@@ -182,7 +188,7 @@ def test_only_the_roadmap_that_is_kept_up_is_on_the_first_page(repo, last, shown
     for name, day in (("Then", "2026-03-01"), ("Now", "2026-03-10")):
         repo.write({f"roadmaps/{name}.md": f"# {name}\n\n- [x] Seats\n- [ ] Pay\n"}).commit(f"{day}T10:00:01Z")
     text = repo.configure().commit(f"{last}T10:00:01Z").build().article("retros/").text
-    assert [name for name in ("Then", "Now") if f"{name} Not marked done: Pay" in text] == shown
+    assert [name for name in ("Then", "Now") if f"{name} The first step that is not marked done: Pay" in text] == shown
 
 
 def test_a_postmortem_is_found_by_the_id_in_its_files_name(repo):

@@ -21,8 +21,11 @@ from mkdocs_retros.insight.themes.theme import VERDICTS, Theme, costliest, seque
 from mkdocs_retros.insight.trends import Period, days_before
 from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.model.entries import Action, Statement
+from mkdocs_retros.text.terms import language_of, terms
 
 LONGEST_QUOTE, MOST_QUOTES = 120, 3
+# A suggestion leads only if so many terms are in the opening of every item that is quoted for it.
+FEWEST_SHARED, LONGEST_OPENING = 2, 180
 COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
 # Urgency is on the scale of a theme's weight, where rework in one retro is 6. However often something trivial is
 # raised or promised, it stays under that.
@@ -101,7 +104,14 @@ def recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Find
     evidence = finding.evidence + (f"; it cost rework or worse in {retros_with(costly):,}." if is_told else ".")
     # A suggestion misses the fixes and the returns that are in other words, so an old one may be long over.
     is_current = theme.pinned or period.is_past(analysis.ledger) or inside[-1].review in _lately(analysis)
-    yield replace(finding, evidence=evidence, urgency=urgency * is_current)
+    yield replace(finding, evidence=evidence, urgency=urgency * is_current * _is_evident(finding))
+
+
+def _is_evident(finding: Finding) -> bool:
+    """Long entries can be alike in their details, and yet open with different problems."""
+    openings = [quote.entry.text[:LONGEST_OPENING] for quote in finding.quotes]
+    language = language_of(openings)
+    return not openings or len(set.intersection(*({*terms(one, language)} for one in openings))) >= FEWEST_SHARED
 
 
 def _chosen(analysis: Analysis, period: Period, theme: Theme, inside: Sequence[FrictionRecord]) -> Finding:

@@ -103,7 +103,8 @@ def previous_period(ledger: Ledger, period: Period) -> Period | None:
     previous = period_between(ledger, days_before(period.start, period.days), days_before(period.start, 1))
     if ledger.is_of_incidents:
         # Incidents are counted, so days from before the first report would pass for quiet ones.
-        return previous if previous.start >= ledger.span[0] and len(ledger.all_reviews) >= FEWEST_TO_COMPARE else None
+        in_both = sum(previous.start <= (review.date or "") <= period.end for review in ledger.all_reviews)
+        return previous if previous.start >= ledger.span[0] and in_both >= FEWEST_TO_COMPARE else None
     return previous if min(len(period.reviews), len(previous.reviews)) >= FEWEST_TO_COMPARE else None
 
 

@@ -124,8 +124,8 @@ def _gaps(retros: list[Document]) -> Iterator[tuple[int, str]]:
     uses = Counter(title for retro in plain for title in {one.title for one in retro.unread})
     for title, _ in likely.most_common(1):
         if uses[title] >= max(fewest, min(FEWEST_WITH_A_HEADING, len(retros))) and likely[title] > 1:
-            example = f"such as “{title}” in {uses[title]:,} {among}"
-            yield uses[title], f"What stands under a heading that is not known is not counted, {example}."
+            where = f"in each {among}" if uses[title] == len(retros) else f"in at least {uses[title]:,} {among}"
+            yield uses[title], f"The heading “{title}”, {where}, is not known, so what stands under it is left out."
 
 
 def _gave_nothing(retro: Document) -> bool:

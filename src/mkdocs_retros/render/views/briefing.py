@@ -163,8 +163,11 @@ def _cited(site: Site, review: Review) -> str:
 def _scope(site: Site, period: Period, topic: Topic) -> str:
     if topic.id != "incidents":
         return ""
-    every = count(len(site.derived(Archive).within(period)), "incident")
-    return f"The longest of the {len(topic.findings):,} for which a length was recognised, of {every}{_dates(period)}."
+    timed, every = len(topic.findings), len(site.derived(Archive).within(period))
+    if timed == every:
+        return f"The longest of {count(every, 'incident')}{_dates(period)}."
+    among = f"{timed:,} of {count(every, 'incident')}{_dates(period)}"
+    return f"An exact length was recognised for {among}. These are the longest of them; another may have been longer."
 
 
 def _more(site: Site, period: Period, topic: Topic) -> Link:

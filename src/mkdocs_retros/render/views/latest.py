@@ -45,7 +45,7 @@ def latest_view(site: Site, most: int = MOST_RETROS) -> LatestView | None:
     last, commits = reviews[0], site.linked.work.files.history.log.commits
     is_old = commits and last.date and days_between(last.date, commits[-1].day) > DAYS_SILENT
     return LatestView(
-        retros=tuple((_link(site, review), _dated(site, review)) for review in reviews),
+        retros=tuple((_link(site, review), _kind(site, review) + _dated(site, review)) for review in reviews),
         as_of=last.date if last.states_its_date else None,
         last_commit=commits[-1].day if is_old else None,
     )
@@ -62,6 +62,10 @@ def excerpt(site: Site, told: Container[object]) -> Excerpt | None:
 
 def _link(site: Site, review: Review) -> Link:
     return Link(site.name_of(review), site.links.review(review))
+
+
+def _kind(site: Site, review: Review) -> str:
+    return "read as a postmortem · " if review.document.incident and not site.ledger.is_of_incidents else ""
 
 
 def _dated(site: Site, review: Review) -> str:

@@ -245,7 +245,13 @@ def test_facts_are_read_from_front_matter():
 
 @pytest.mark.parametrize(
     ("written", "severity"),
-    [("SEV-2 (checkout down)", "SEV-2"), ("High — all users", "High"), ("P1 / P2 / P3", None), ("TBD", None)],
+    [
+        ("SEV-2 (checkout down)", "SEV-2"),
+        ("High — all users", "High"),
+        ("P2 -- one feature was broken", "P2"),
+        ("P1 / P2 / P3", None),
+        ("TBD", None),
+    ],
 )
 def test_severity_is_as_written_without_its_remark(written, severity):
     assert incident(f"**Severity:** {written}\n").severity == severity

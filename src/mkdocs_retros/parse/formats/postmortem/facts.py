@@ -40,7 +40,7 @@ MOMENT_OF_LENGTH = {"to_detect": "detected", "to_recover": "recovered", "to_reso
 # a name and its value with no colon: "Severity - high", "Resolved 2026-03-02 09:15"
 WITHOUT_A_COLON = re.compile(r"([^\W\d][^\d:\n]{2,40}?) (?:[—–=-] |(?=\d))(.+)")
 # the level of "🔴 SEV-2 (checkout down)" and "High — all users"
-LEVEL = re.compile(r"[^\w<\[{]*(.*?)(?: ?[(（,;。—–]| - |[.:] |\.?$)")
+LEVEL = re.compile(r"[^\w<\[{]*(.*?)(?: ?[(（,;。—–]| --? |[.:] |\.?$)")
 # "[SEV-2]", "Sev 1", "(P1)" in a title
 SEVERITY_IN_TITLE = re.compile(r"(?i:\bsev[ -]?[0-5]\b)|(?<=[(\[])P[0-4](?=[)\]])")
 
