@@ -46,15 +46,6 @@ def test_costly_and_recurring_comes_before_frequent_and_trivial_and_what_is_decl
     assert "no fix found in the retros" in first.response
 
 
-@pytest.mark.parametrize(("silent", "first"), [(1, ["Oil the winch."]), (2, [])])
-def test_a_promise_that_two_later_retros_no_longer_carry_is_not_the_first_thing_to_do(repo, silent, first):
-    for n in range(1, 3 + silent):
-        text = f"# Sprint {n} retro\n\nDate: 2026-03-0{n}\n\n## What went well\n\n- We paired.\n\n"
-        repo.write({f"retros/sprint-{n}.md": text + "## Action items\n\n- Oil the winch.\n" * (n < 3)})
-    analysis = analysis_of(repo)
-    assert [one.text for one in briefing(analysis, latest_period(analysis.ledger)).priorities] == first
-
-
 def test_an_old_month_does_not_tell_the_future(analysis):
     march = told(analysis, month_period(analysis.ledger, "2026-03"))
     assert ("no-change", "Flaky checkout") in march["recurring"]
@@ -118,6 +109,27 @@ def sprints(repo, *rests):
 
 
 WINCH = "\n## Action items\n\n- Replace the gangway winch (rusty since May).\n"
+UNDONE = "\n## Previous actions\n\n- Replace the gangway winch: not done\n"
+
+
+@pytest.mark.parametrize(
+    ("later", "tags"),
+    [([WINCH], ["Listed again"]), ([WINCH, ""], []), ([UNDONE, ""], ["Not done"]), ([UNDONE, "", ""], [])],
+)
+def test_a_promise_that_later_retros_no_longer_carry_does_not_lead(repo, later, tags):
+    analysis = analysis_of(sprints(repo, WINCH, *later))
+    priorities = briefing(analysis, latest_period(analysis.ledger)).priorities
+    assert [one.tag for one in priorities] == tags
+    assert all("under “Action items”" in one.evidence for one in priorities)
+
+
+def test_a_speaker_is_no_problem_and_no_promise(repo):
+    said = [("Fog hid a pier", "Buy horns"), ("Ropes frayed badly", "Hire pilots"), ("Nobody rang", "Paint decks")]
+    form = "".join(f"\n## {name}\n\n- **Head of harbour works**: {{}}\n" for name in ("Mood", "Problems", "Actions"))
+    analysis = analysis_of(sprints(repo, *(form.format("Fine", *pair) for pair in said), form.format(*["none"] * 3)))
+    assert (len(analysis.ledger.items), len(analysis.ledger.actions)) == (3, 3)
+    assert not analysis.themes.firm
+    assert not any(action.entry.repeats for action in analysis.ledger.actions)
 
 
 @pytest.mark.parametrize(
@@ -128,7 +140,7 @@ WINCH = "\n## Action items\n\n- Replace the gangway winch (rusty since May).\n"
     ],
 )
 def test_a_promise_that_later_prose_speaks_of_does_not_lead(repo, later, response):
-    analysis = analysis_of(sprints(repo, WINCH, WINCH, later))
+    analysis = analysis_of(sprints(repo, WINCH, UNDONE, later))
     review = briefing(analysis, latest_period(analysis.ledger))
     (promise,) = next(topic.findings for topic in review.topics if topic.id == "promised")
     assert (promise.response, bool(review.priorities)) == (response, response != SPOKEN_OF)

@@ -96,6 +96,13 @@ def test_one_incident_is_not_set_against_none_when_the_rest_came_before(repo):
     assert (found.headline, found.overall.latest.count) == ("Too early to tell", 6)
 
 
+def test_a_few_incidents_are_too_few_to_call_it_no_change(repo):
+    for n, days in enumerate([0, 10, 20, 700, 800, 900, 1000]):
+        facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"
+        repo.write({f"incidents/{n}.md": f"# Outage {n}\n\n{facts}\n\n## Root cause\n\nNothing watched part {n}.\n"})
+    assert trend_of(repo).headline == "Too few to tell"
+
+
 def test_a_team_that_has_only_begun_to_write_postmortems_is_not_getting_worse(repo):
     for n, days in enumerate([0, *range(400, 760, 12)]):
         facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"

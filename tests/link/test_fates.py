@@ -214,3 +214,21 @@ def test_an_unfinished_promise_is_dropped_by_an_action_that_gives_it_up(repo, ve
     second = f"# Sprint 2\n\nDate: 2026-03-16\n\n{review}\n## Action items\n\n- {verb} the nightly ferry report\n"
     documents = repo.write({"retros/sprint-1.md": first, "retros/sprint-2.md": second}).load().documents
     assert documents[0].actions[0].status == status
+
+
+def test_an_action_that_reviews_carry_on_is_found_as_briefly_as_the_first_time(repo):
+    repo.write(sprint(1, "Write an outage template with what the ferry taught us"))
+    repo.write(sprint(2, SLOT, review=[("Outage template", "pending")]))
+    assert statuses(repo.write(sprint(3, review=[("Outage template", "done")])), "-1.md") == ["done"]
+
+
+def test_a_duty_that_passes_on_is_not_promised_again(repo):
+    repo.write(sprint(1, "Harbour watch role changeout - Quill out, Wren in."))
+    repo.write(sprint(2, "Harbour watch role changeout - Wren out, Finch in."))
+    assert not actions_of(repo, "-2.md")[0].repeats
+
+
+def test_a_detail_below_an_action_does_not_finish_it(repo):
+    assert statuses(
+        repo.write(sprint(1, "Write to the crew\n  - Tell them the old passes have been deleted")), "-1.md"
+    ) == [None]

@@ -33,7 +33,7 @@ def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo
     repo.write({f"retros/sprint-{n}.md": sprint(n).replace("What went wrong", "Zonks") for n in (1, 2, 3)})
     site = repo.configure().build()
     above = site.article("retros/").text.partition("Are we getting better?")[0]
-    assert "The heading “Zonks”, in each of the 3 retros in retros/, is not known" in above
+    assert "The heading “Zonks”, in each of the 3 files read in retros/, is not known" in above
     assert "retros/health/index.html" in site.links_from("retros/")
     assert all(cure in site.article("retros/health/").text for cure in ("retros review", "headings option"))
     assert "Nothing recurs yet" not in site.article("retros/themes/").text
@@ -52,7 +52,7 @@ def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
     files["roadmaps/kept.md"] = "# Kept up\n\n- [x] Seats\n- [ ] Pay\n"
     files["roadmaps/untouched.md"] = "# Untouched\n\n- [ ] Seats\n- [ ] Pay\n"
     page = repo.write(files).configure().build().article("retros/")
-    assert "No friction was read in 2 of the 2 retros" in page.text
+    assert "No friction was recognised in any of the 2 files" in page.text
     assert page.text.index("Sprint 2") < page.text.index("Sprint 1")
     assert ("Kept up" in page.text, "Untouched" in page.text) == (True, False)
     assert "1 win" not in page.text
@@ -62,7 +62,7 @@ def test_an_unknown_heading_is_counted_in_every_retro_that_has_it(repo):
     files = {f"retros/sprint-{n}.md": sprint(n) + "\n## Zonks\n\n- A zonk.\n" for n in (1, 2)}
     files["retros/sprint-3.md"] = sprint(3) + "\n## Zonks\n\nThere was one, in prose.\n"
     files["retros/sprint-4.md"] = sprint(4)
-    assert "“Zonks”, in at least 3 of the 4 retros" in repo.write(files).configure().build().article("retros/").text
+    assert "“Zonks”, in at least 3 of the 4 files" in repo.write(files).configure().build().article("retros/").text
 
 
 def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
@@ -93,7 +93,7 @@ def test_a_quotation_is_one_paragraph_and_a_lead_in_has_what_it_leads_to(repo):
 def test_the_opening_names_the_folder_with_most_retros(repo):
     folders = ("work/week-1", "work/week-2", "work/others", "notes")
     repo.write({f"{folder}/retro-{n}.md": sprint(n) for n, folder in enumerate(folders, 1)})
-    assert "Retros were read from 4 files, 3 of them in work/." in repo.configure().build().article("retros/").text
+    assert "4 files were read for retros: 3 in work/, and 1 other." in repo.configure().build().article("retros/").text
 
 
 def test_sprint_notes_with_one_side_are_a_retro_by_their_series_and_the_rest_are_counted(repo):
@@ -102,7 +102,7 @@ def test_sprint_notes_with_one_side_are_a_retro_by_their_series_and_the_rest_are
     notes[4] = "# Sprint 4\n\nDate: 2026-03-04\n\n## Next steps\n\n- Plan it.\n"
     repo.write({f"notes/sprint{n}.md": text for n, text in notes.items()} | {"other/sprint5.md": notes[3]})
     text = repo.configure().build().article("retros/").text
-    assert "read from 3 files in notes/. None was recognised in 1 more file with such a name." in text
+    assert "all named notes/sprint*.md. No retro was recognised in 1 more file with such a name." in text
     assert "is a retro" in repo.retros("check", "--explain", "notes/sprint3.md").stdout
 
 
@@ -195,3 +195,40 @@ def test_a_postmortem_is_found_by_the_id_in_its_files_name(repo):
     repo.write({"postmortems/PM2026-005 - Disk.md": postmortem(1)}).configure().build()
     index = json.loads((repo.root.parent / "site/search/search_index.json").read_text("utf-8"))
     assert "PM2026-005 Postmortem: outage 1" in [entry["title"] for entry in index["docs"]]
+
+
+def test_what_is_filed_below_the_retros_and_gave_nothing_is_not_among_the_latest(repo):
+    repo.write({f"retros/sprint-{n}.md": sprint(n) for n in (1, 2)})
+    repo.write(
+        {f"retros/pictures/{name}.md": f"# The {name}\n\nDate: 2026-03-09\n" for name in ("pier", "deck", "bow")}
+    )
+    assert latest(repo) == "Sprint 2 retro 2 Mar 2026 Sprint 1 retro 1 Mar 2026"
+    text = repo.build().article("retros/").text
+    assert "5 files were read for retros: 2 named retros/sprint-*.md, and 3 others." in text
+    assert "Not everything is counted" not in text
+
+
+def test_a_year_of_retros_that_gave_nothing_is_still_the_latest(repo):
+    repo.write({"retros/sprint-1.md": sprint(1), "retros/2026/march.md": "# March\n\nDate: 2026-03-09\n\nSlow.\n"})
+    assert latest(repo).startswith("March 9 Mar 2026")
+
+
+def test_retros_with_no_date_and_no_number_are_not_called_the_latest(repo):
+    repo.write({f"retros/{name}.md": undated(name) + f"- {name}\n" for name in ("anchor", "buoy")})
+    text = repo.configure().build().article("retros/").text
+    assert "Some retros, in no known order" in text
+    assert "Latest" not in text
+
+
+def test_a_cause_is_quoted_with_the_list_that_it_leads_into(repo):
+    cause = "The order matters here:\n\n1. The disk was small.\n2. Logs grew.\n\nSo it filled.\n"
+    text = postmortem(1).partition("The user noticed")[0] + cause
+    page = repo.write({"postmortems/1.md": text}).configure().build().article("retros/")
+    assert "The order matters here: The disk was small." in page.text
+
+
+def test_a_roadmap_with_unmarked_steps_among_those_done_is_not_called_open(repo):
+    repo.write({"roadmaps/log.md": "# Log\n\n### Step 1: Seats ✅\n### Step 2: Pay\n### Step 3: Maps ✅\n"})
+    repo.write({"roadmaps/next.md": "# Next\n\n### Step 1: Seats ✅\n### Step 2: Fares\n"})
+    text = repo.configure().build().article("retros/").text.partition("Open roadmaps")[2]
+    assert ("Pay" in text, "Fares" in text) == (False, True)

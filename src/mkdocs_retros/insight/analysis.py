@@ -70,9 +70,10 @@ class Analysis:
         issue = self.issue_of(document)
         if issue:
             return full_name(issue)
-        if self._titles[document.title] <= max(1, len(self.ledger.retros) / 2):
+        uses = self._titles[document.title]
+        if uses <= max(1, len(self.ledger.retros) / 2) and (uses == 1 or " " in document.title):
             return subject(document.title)
-        # A title that a template left in most retros names none of them.
+        # A title that a template left in most retros names none of them, nor does a bare "Retrospective".
         parts = posixpath.splitext(document.path)[0].split("/")
         return "/".join(parts[max((at for at, part in enumerate(parts) if has_digit(part)), default=-2) :])
 

@@ -1,7 +1,7 @@
 """The review of a period, which the overview, each month's page and the digest all give."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_retros.insight import findings
 from mkdocs_retros.insight.analysis import Analysis
@@ -43,6 +43,10 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
     if is_past:
         themes = [analysis.themes.as_of(theme, period.end) for theme in themes]
     recurring = _most_urgent(one for theme in themes for one in findings.recurring(analysis, period, theme))
+    recurring = [
+        replace(one, urgency=0) if any(findings.is_told_by(one, other) for other in recurring[:n]) else one
+        for n, one in enumerate(recurring)
+    ]
     holding = [theme for theme in themes if theme.verdict and theme.verdict.kind == "holding"]
     owed = [one for one in analysis.derived(follow_through).unsettled if not is_past or period.holds(one.last.date)]
     last = (

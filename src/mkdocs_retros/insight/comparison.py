@@ -36,6 +36,8 @@ SUBJECTS = {
 }
 # A team whose work has not changed is told that it has at most one time in twenty.
 SIGNIFICANCE, SHUFFLES = 0.05, 2000
+# With fewer incidents in both periods, the test passes only a gap so wide that "no clear change" would mislead.
+FEWEST_TO_TELL = 10
 # Where fewer items than this say what they cost, the count follows the authors' wording more than the work.
 TELLING_SHARE = 0.25
 # Incidents come in bursts, so what is shuffled is the count of each twelfth of a period.
@@ -78,7 +80,7 @@ class Comparison:
         stated += f", against {self.previous.text} in {length} before."
         if self.latest.text == self.previous.text:
             return stated
-        chance = "Chance could make such a gap." if self.direction == "unclear" else "Chance seldom makes such a gap."
+        chance = "Chance cannot be ruled out." if self.direction == "unclear" else "Chance seldom makes such a gap."
         return f"{stated} {chance}"
 
 
@@ -104,6 +106,10 @@ class Trend:
             return "This site cannot tell"
         if self.direction != "unclear" and self.overall.direction == "unclear":
             return "Quicker to recover" if self.direction == "better" else "Slower to recover"
+        counts = [one.count for one in (self.overall.latest, self.overall.previous) if one]
+        is_sparse = self.overall.measure == "incidents" and counts[1:] and sum(counts) < FEWEST_TO_TELL
+        if self.direction == "unclear" and is_sparse:
+            return "Too few to tell"
         return HEADLINES[self.direction] if self.overall.previous else "Too early to tell"
 
     @property

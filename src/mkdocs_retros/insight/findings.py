@@ -33,6 +33,7 @@ TRIVIAL, REPEATED_INCIDENT = 6, 15
 # A stage holds many problems, so it comes after any one of them that has this share of its cost.
 SHARE_OF_A_STAGE = 1 / 6
 # A promise that so many later retros no longer carry was more likely kept in silence than left undone.
+# One retro will do where nobody said that it was unfinished.
 SILENT_RETROS = 2
 # A stage is named when it has this many of the period's costly items, and this share of them.
 FEWEST_IN_A_STAGE, STAGE_SHARE = 5, 1 / 3
@@ -109,9 +110,18 @@ def recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Find
 
 def _is_evident(finding: Finding) -> bool:
     """Long entries can be alike in their details, and yet open with different problems."""
-    openings = [quote.entry.text[:LONGEST_OPENING] for quote in finding.quotes]
-    language = language_of(openings)
-    return not openings or len(set.intersection(*({*terms(one, language)} for one in openings))) >= FEWEST_SHARED
+    return not finding.quotes or _open_alike([quote.entry.said for quote in finding.quotes])
+
+
+def is_told_by(finding: Finding, other: Finding) -> bool:
+    """Whether a suggestion may be only another side of one that is quoted from the same retros."""
+    shared = {quote.review for quote in finding.quotes} & {quote.review for quote in other.quotes}
+    return bool(other.urgency and len(shared) > 1) and _open_alike([finding.text, other.text])
+
+
+def _open_alike(texts: Sequence[str]) -> bool:
+    language = language_of(texts)
+    return len(set.intersection(*({*terms(text[:LONGEST_OPENING], language)} for text in texts))) >= FEWEST_SHARED
 
 
 def _chosen(analysis: Analysis, period: Period, theme: Theme, inside: Sequence[FrictionRecord]) -> Finding:
@@ -129,8 +139,10 @@ def _chosen(analysis: Analysis, period: Period, theme: Theme, inside: Sequence[F
 
 def _suggested(analysis: Analysis, period: Period, theme: Theme, inside: Sequence[FrictionRecord]) -> Finding:
     """It is not called new, rising or unfixed: that would take what likeness did not find for a fact."""
-    evidence = f"Similar wording was found in at least {count(theme.occasions, 'retro')}"
-    if period.start and theme.occasions / 2 < retros_with(inside) < theme.occasions:
+    evidence = f"Similar wording was found in at least {count(theme.retros, 'retro')}"
+    if theme.retros > theme.occasions:
+        evidence += ", of which some may tell of the same occasion"
+    elif period.start and theme.occasions / 2 < retros_with(inside) < theme.occasions:
         evidence += f", {retros_with(inside):,} of them since {day(period.start)}"
     lists_changes = retros_with(analysis.ledger.changes) >= SHARE_WITH_CHANGES * len(analysis.ledger.reviews)
     response = _tried(theme) if lists_changes else ""
@@ -159,17 +171,20 @@ def holding(theme: Theme) -> Finding:
 def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     """One that was only open in its own retro asks for nothing yet, and an old one may since have been kept."""
     last, name = promise.last, STANDING_NAMES[promise.standing]
-    evidence = (
-        f"Promised in similar words in at least {promise.times} retros, last" if promise.times > 1 else "Promised"
+    # Teams list ideas and yearly chores among their actions, so the authors' own heading says what it is.
+    evidence = f"Listed in similar words in at least {promise.times} retros, last" if promise.times > 1 else "Listed"
+    evidence += f" {_when(analysis, last.review)}" + (
+        f", under {_quoted(last.entry.under)}." if last.entry.under else "."
     )
-    evidence += f" {_when(analysis, last.review)}."
     if promise.standing != "promised-again" and promise.as_of:
         evidence += f" {name} as of {day(promise.as_of)}."
-    finding = Finding(promise.standing, name, evidence, last, subject=promise.name, is_suggested=promise.times > 1)
+    tag = "Listed again" if promise.standing == "promised-again" else name
+    finding = Finding(promise.standing, tag, evidence, last, subject=promise.name, is_suggested=promise.times > 1)
     stated_in = last_stated_in(analysis, promise)
     later = [one for one in analysis.derived(held)[-SILENT_RETROS:] if one.is_after(stated_in)]
     silent = sum(not one.document.incident for one in later)  # a postmortem is not expected to ask
-    if not (promise.is_followed_up and _is_recent(period, promise.as_of) and silent < SILENT_RETROS):
+    is_carried = silent < (1 if promise.standing == "promised-again" else SILENT_RETROS)
+    if not (promise.is_followed_up and _is_recent(period, promise.as_of) and is_carried):
         return replace(finding, response="No later list of actions gives it a status.")
     if is_spoken_of_since(analysis, promise):
         return replace(finding, response=SPOKEN_OF)

@@ -49,7 +49,8 @@ class Promise:
     @property
     def name(self) -> str:
         """What it asks for, without remarks. A first clause of a word or two is only a label."""
-        clauses = EXPLANATION.split(REMARK.sub("", self.last.entry.title or self.last.entry.text))
+        action = self.last.entry
+        clauses = EXPLANATION.split(REMARK.sub("", (action.title or action.text).removeprefix(action.voice)))
         return clauses[0] if len(clauses[0].split()) >= FEWEST_WORDS_IN_A_NAME else " ".join(clauses[:2])
 
     @property

@@ -136,8 +136,9 @@ class _Fates:
         """The actions that an answer may mean: those of the file that it links to, or else any earlier one."""
         folder, linked = folder_of(retro.path), self._in_file.get(answer.about or "")
         for promised in linked or self._matcher.like(answer.text):
-            is_expected = bool(linked) or promised.position == self._last.get(folder)
             is_waiting = not self._is_settled(promised)
+            is_carried = is_waiting and any(one.basis == "review" for one in self._histories[promised].reports)
+            is_expected = bool(linked) or is_carried or promised.position == self._last.get(folder)
             if (is_expected or is_waiting) and (fit := self._matcher.quotes(answer, promised, is_expected=is_expected)):
                 is_near = folder_of(promised.document.path) == folder
                 yield fit + (is_near + is_waiting) / 10, promised

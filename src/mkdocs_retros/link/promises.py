@@ -59,12 +59,17 @@ class Wording:
 
     def swaps_a_word_of(self, other: "Wording") -> bool:
         """Whether the two are the same but for one place, where each has a word or two of its own."""
+        one, two = self.swapped(other)
+        return bool(one and two) and one.isdisjoint(two)
+
+    def swapped(self, other: "Wording") -> tuple[set[str], set[str]]:
+        """The word or two that each has at the one place where they differ; none if they differ in more."""
         one, two = self.words, other.words
         while one and two and one[0] == two[0]:
             one, two = one[1:], two[1:]
         while one and two and one[-1] == two[-1]:
             one, two = one[:-1], two[:-1]
-        return bool(one and two) and max(len(one), len(two)) <= MOST_WORDS_SWAPPED and set(one).isdisjoint(two)
+        return ({*one}, {*two}) if max(len(one), len(two)) <= MOST_WORDS_SWAPPED else (set(), set())
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +103,7 @@ class Matcher:
         self._wording = lru_cache(maxsize=4096)(partial(Wording, language=language, usual=usual))
         self.name, self._asked = lru_cache(maxsize=4096)(self._name), lru_cache(maxsize=4096)(self._request)
         every = (
-            Promised(retro, one, order.of(retro, one.stage), self.name(_from_title(one)), self._wording(one.text))
+            Promised(retro, one, order.of(retro, one.stage), self.name(_from_title(one)), self._wording(one.said))
             for retro in retros
             for one in retro.actions
         )
@@ -150,8 +155,9 @@ class Matcher:
             return 0
         if one.differs_from(two) or not _may_be_one_owner(later.action.owner, earlier.action.owner):
             return 0
-        if later.whole.swaps_a_word_of(earlier.whole):
-            return 0  # "Run the load tests (Android)" and "… (iOS)"
+        now, then = later.whole.swapped(earlier.whole)
+        if now - then and then - now:
+            return 0  # "Run the load tests (Android)" and "… (iOS)"; "Chair: Ana out, Bo in" and "… Bo out, Cy in"
         likeness = self._likeness(one, two)
         is_telling = one.terms == two.terms or min(len(one.words), len(two.words)) >= FEWEST_WORDS_IN_A_NAME
         is_held = one.terms <= two.terms or two.terms <= one.terms
@@ -196,7 +202,8 @@ class Matcher:
 
 def _from_title(action: Action) -> str:
     """Its title, and then its details, to which the name runs on if the title says too little."""
-    return f"{action.title} · {action.text.partition(action.title)[2]}" if action.title else action.text
+    text = f"{action.title} · {action.text.partition(action.title)[2]}" if action.title else action.text
+    return text.removeprefix(action.voice)
 
 
 def _may_be_one_owner(one: str | None, other: str | None) -> bool:

@@ -29,6 +29,12 @@ class Statement:
     anchor: str = ""
     stage: int = 0  # index into the document's stages
     under: str = ""  # the heading, column or label that lists it, in its author's words
+    voice: str = ""  # the "Dana: " with which its text opens, where that opens points all over its file
+
+    @property
+    def said(self) -> str:
+        """Its text without its voice, which is alike in unlike entries."""
+        return self.text.removeprefix(self.voice)
 
 
 @dataclass(frozen=True, kw_only=True)

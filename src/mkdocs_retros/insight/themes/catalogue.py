@@ -89,7 +89,7 @@ class Themes:
     def _texts(self, ledger: Ledger) -> Texts:
         numbers = {review: number for number, review in enumerate(ledger.all_reviews)}
         return Texts(
-            items=[Text(item.entry.text[:LONGEST_TEXT], numbers[item.review], item.entry.html) for item in self._items],
+            items=[Text(item.entry.said[:LONGEST_TEXT], numbers[item.review], item.entry.html) for item in self._items],
             occasions=[self._occasions.of_item[item] for item in self._items],
             changes=[Text(text[:LONGEST_TEXT], numbers[fix.review]) for fix, text in self._wordings],
             proposals=[Text(text[:LONGEST_TEXT], numbers[fix.review]) for fix, text in self._proposals],

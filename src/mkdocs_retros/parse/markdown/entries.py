@@ -129,7 +129,10 @@ class Entry:
 
     def html(self, prose: Prose, skip: int = 0) -> str:
         """The entry for another page, without its first `skip` characters."""
-        spans = [Span(block, 0 if index else skip) for index, block in enumerate(self.blocks)]
+        blocks = self.blocks
+        if self.form in ("paragraph", "bold") and self.body:  # its paragraphs make no sense without what parts them
+            blocks = (blocks[0], *(one for one in self.section.blocks if self.line < one.line <= blocks[-1].line))
+        spans = [Span(block, 0 if index else skip) for index, block in enumerate(blocks)]
         out = [span.html(prose) for span in spans]
         if cells := [escape(cell) for cell in self._cell_texts()]:
             out.append(f'<p class="rt-muted">{" · ".join(cells)}</p>')

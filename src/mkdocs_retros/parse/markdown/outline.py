@@ -16,7 +16,9 @@ from mkdocs_retros.parse.markdown.prose import Prose
 from mkdocs_retros.parse.markdown.tokens import Settled
 from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
 from mkdocs_retros.text.strings import flat
+from mkdocs_retros.text.vocabulary import means
 
+MOST_WORDS_OF_A_MEETING = 5
 BOXES = ("box", "alert")
 OUTCOMES = ("success", "failure", "danger", "bug")  # the styles of box that are more than an aside
 
@@ -74,7 +76,9 @@ class Outline:
         for block, following in zip_longest(blocks, blocks[1:]):
             if block.kind in BOXES and self._holds_entries(block):
                 current = self._unboxed(block, current)
-            elif section := self._opened_by(block) or self._opened_by_words(block, following):
+            elif section := (
+                self._meeting_at(block, following) or self._opened_by(block) or self._opened_by_words(block, following)
+            ):
                 current = self._add(section, _parent(section, current, home))
             else:
                 current.blocks.append(block)
@@ -116,6 +120,18 @@ class Outline:
         if not is_outcome or any(block.kind in (*LISTS, *BOXES, "table") for block in box.children):
             return None
         return Section(words, UNKNOWN_LINE, title.line, title)
+
+    def _meeting_at(self, block: Block, following: Block | None) -> Section | None:
+        """A line such as "Sprint 2:" straight above "Start:" is a heading over that one, and those that follow."""
+        if not (block.kind == "paragraph" and following and following.kind == "paragraph"):
+            return None
+        title, below = block.text.rstrip(":： "), heading_line(following.children[0].token.content)
+        if not (below and len(title.split()) <= MOST_WORDS_OF_A_MEETING and self.words.entry_role(below)):
+            return None
+        *_, name, number = ["", "", *title.split()]
+        if not (number.lstrip("#").isdecimal() and means(name, "period")) or self.words.meaning(title):
+            return None
+        return Section(title, KNOWN_LINE - 1, block.line, block, anchor=self._names.claim(github_anchor(title)))
 
     def _opened_by(self, block: Block) -> Section | None:
         if block.kind == "heading":

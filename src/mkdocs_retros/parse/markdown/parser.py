@@ -35,6 +35,7 @@ MOST_OPEN_BRACKETS = 6
 HIDDEN = "\ufffe"
 # "**What went well:**", "✅ __Keep__", "Start:"
 HEADING_LINE = re.compile(r"[^\w\s*#>|`+-]{0,4} ?(?:(\*\*|__)(?P<bold>[^*]+?)\1[:：]?|(?P<plain>\w[^:：*`|]*)[:：])")
+ALONE_IN_ITS_LIST = re.compile(r"\d[^\n]*+\n*+(?:[-*] |\Z)")
 # "**What went well:** the demo", with the entry on the heading's own line
 RUN_IN_HEADING = re.compile(r"\*\*([^*:\n]{2,40})(?::\*\*|\*\*:) ")
 # the " {#jam}" or " { #jam }" that ends a heading from Google Docs, Pandoc or MkDocs
@@ -106,6 +107,12 @@ def _known_heading_line(state: StateBlock, start: int, end: int, silent: bool) -
     return True
 
 
+def _numbered_heading_line(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """So does `1. Start:` above bullets that are not indented, where Markdown would make it a list of one."""
+    is_a_list_of_one = ALONE_IN_ITS_LIST.match(state.src, state.bMarks[start])
+    return bool(is_a_list_of_one) and _known_heading_line(state, start, end, silent)
+
+
 def _is_known(line: str, vocabulary: Vocabulary, *, above_list: bool) -> bool:
     """Straight above a list, a heading needs no bold and no colon."""
     words = heading_line(line)
@@ -159,6 +166,7 @@ def parser(*unused: str) -> MarkdownIt:
     md = MarkdownIt("commonmark", {"xhtmlOut": False, "maxNesting": DEEPEST + 10}).use(gfm_plugin)
     md.block.ruler.before("table", "too_deep", _too_deep)
     md.block.ruler.at("table", _table_within_bounds, {"alt": ["paragraph", "reference"]})
+    md.block.ruler.before("list", "numbered_heading_line", _numbered_heading_line)
     md.block.ruler.before("paragraph", "heading_line", _known_heading_line, {"alt": ["paragraph"]})
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.before("fence", "indented_box", extensions.indented_box, {"alt": interrupts})

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from mkdocs_retros.diagnostics import Fault, faults
 from mkdocs_retros.insight.follow_through import follow_through
+from mkdocs_retros.insight.recency import strays
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.series import series_of
 from mkdocs_retros.model.document import Diagnostic, Document
@@ -105,26 +106,36 @@ def reading_gaps(site: Site) -> tuple[str, ...]:
         by_series[series_of(retro.path)].append(retro)
     total = len(site.ledger.retros)
     fewest = max(SHARE_OF_ALL * total, min(2, total))
-    gaps = [gap for retros in by_series.values() for gap in _gaps(retros) if gap[0] >= fewest]
+    own = (retros for retros in by_series.values() if not site.derived(strays) >= {one.path for one in retros})
+    gaps = [gap for retros in own for gap in _gaps(retros) if gap[0] >= fewest]
     return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: (-gap[0], gap[1])))
 
 
 def _gaps(retros: list[Document]) -> Iterator[tuple[int, str]]:
     levels = zip(*(retro.path.split("/")[:-1] for retro in retros), strict=True)
     series = "/".join(names[0] if len(set(names)) == 1 else "*" for names in levels)
-    among, fewest = f"of the {count(len(retros), 'retro')} in `{series or '.'}/`", SHARE_OF_SERIES * len(retros)
+    fewest = SHARE_OF_SERIES * len(retros)
+
+    def among(some: int, every: str = "any of ") -> str:
+        share = f"at least {some:,} of " if some < len(retros) else every
+        return (
+            f"{share}the {count(len(retros), 'file')} read in `{series or '.'}/`"
+            if retros[1:]
+            else f"`{retros[0].path}`"
+        )
+
     if (empty := sum(map(_gave_nothing, retros))) >= fewest:
-        yield empty, f"No entries were read in {empty:,} {among}."
+        yield empty, f"No entries were recognised in {among(empty)}."
     # What a postmortem states, it lists under any heading, and that is read.
     plain = [retro for retro in retros if not retro.incident]
     lacking = [retro for retro in plain if not retro.frictions]
     if sum(bool(retro.unread) and not _gave_nothing(retro) for retro in lacking) * 2 > len(retros):
-        yield len(lacking), f"No friction was read in {len(lacking):,} {among}, and some headings are not known."
+        yield len(lacking), f"No friction was recognised in {among(len(lacking))}, and some headings are not known."
     likely = Counter(title for retro in plain for title in {one.title for one in retro.unread if one.likely})
     uses = Counter(title for retro in plain for title in {one.title for one in retro.unread})
     for title, _ in likely.most_common(1):
         if uses[title] >= max(fewest, min(FEWEST_WITH_A_HEADING, len(retros))) and likely[title] > 1:
-            where = f"in each {among}" if uses[title] == len(retros) else f"in at least {uses[title]:,} {among}"
+            where = f"in {among(uses[title], 'each of ')}"
             yield uses[title], f"The heading “{title}”, {where}, is not known, so what stands under it is left out."
 
 

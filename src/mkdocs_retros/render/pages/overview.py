@@ -1,8 +1,10 @@
 """The overview: whether things are improving, what to do first, and then the rest in short."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile
 from pathlib import PurePosixPath
 from statistics import multimode
 
@@ -10,7 +12,7 @@ from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.comparison import tells_costs
 from mkdocs_retros.insight.findings import Finding
 from mkdocs_retros.insight.progress import Progress
-from mkdocs_retros.insight.recency import last_edited
+from mkdocs_retros.insight.recency import last_edited, strays
 from mkdocs_retros.insight.trends import days_between, latest_period
 from mkdocs_retros.insight.wording import shorten
 from mkdocs_retros.link.issues.grouping import grouped
@@ -32,9 +34,13 @@ from mkdocs_retros.render.views.common import Link, document_link
 from mkdocs_retros.render.views.latest import MOST_RETROS, Excerpt, LatestView, excerpt, latest_view
 
 KEY = "overview/"
+# the "7" of "sprint-7", or the "2026-03-02" of a day
+NUMBERS = re.compile(r"\d+(?:[-_.]\d+)*")
 LATEST, MOST_ROADMAPS, MOST_GAPS, LONGEST_STEP = 3, 3, 2, 100
 # The digest has every topic. Two screens hold two of these.
 TOPICS, MOST_TOPICS = ("cost", "incidents", "rising", "recurring", "promised", "holding"), 2
+# A folder is named in place of the one around it when it has this share of that one's retros.
+NEARLY_ALL = 0.8
 # A roadmap that nobody has touched for so many days of commits may no longer be kept up.
 DAYS_KEPT_UP = 30
 
@@ -44,7 +50,7 @@ class Overview:
     """The view of `overview.html`."""
 
     kinds: tuple[tuple[str, int], ...]
-    folder: tuple[str, int] | None  # the one with most retros, and how many
+    series: tuple[str, int] | None  # the name or the folder that most retros share, and how many
     has_lessons: bool
     left_out: int  # the files that are named like the retros, and were not read
     errors: int
@@ -82,15 +88,18 @@ def _view(site: Site) -> Overview:
         is_current = finding.urgency or not (finding.response or finding.is_suggested)
         return bool(is_current) and (finding.theme or finding.record) not in told
 
+    has_promises = any(finding.subject for finding in review.priorities)
     has_costs = tells_costs(review.period.items)  # otherwise any other item may have cost more
     views = {one.id: one for one in topic_views(site, review, is_news) if has_costs or one.id != "cost"}
+    if has_promises:  # they are the most pressing, and the rest are a click away
+        views.pop("promised", None)
     retros = [retro.path for retro in site.ledger.retros]
     usual_name = multimode(NUMBER.sub("0", path) for path in retros)[:1]
     is_full = "cost" in views  # the costliest items are quotations enough
     latest = latest_view(site, LATEST if is_full else MOST_RETROS)
     return Overview(
         kinds=tuple(pair for pair in sorted(kinds.items()) if pair[0] == "retro" or not latest),
-        folder=_main_folder(retros),
+        series=_main_name(retros, site.derived(strays)) or _main_folder(retros),
         left_out=len(named_alike(site.linked.tree.files - site.linked.documents.keys(), usual_name)),
         has_lessons=any(retro.format == "lessons" for retro in site.ledger.retros),
         errors=len({diagnostic.path for diagnostic in corpus.diagnostics if diagnostic.severity == "error"}),
@@ -105,10 +114,19 @@ def _view(site: Site) -> Overview:
     )
 
 
+def _main_name(paths: list[str], strays: set[str]) -> tuple[str, int] | None:
+    """As "notes/sprint-*.md", if most of the files that are no strays have it, and how many do."""
+    for alike in grouped((NUMBERS.sub("*", path).lower(), path) for path in paths).values():
+        if 2 * len(set(alike) - strays) > len(paths) - len(strays):
+            return NUMBERS.sub("*", alike[0]) if alike[1:] else alike[0], len(alike)
+    return None
+
+
 def _main_folder(paths: list[str]) -> tuple[str, int] | None:
     """The deepest that holds most of some files, and how many."""
-    folders = Counter(str(folder) for path in paths for folder in PurePosixPath(path).parents[:-1])
-    holding_most = [pair for pair in folders.items() if 2 * pair[1] > len(paths)]
+    folders = Counter(f"{folder}/" for path in paths for folder in PurePosixPath(path).parents[:-1])
+    most = max(folders.values(), default=0)
+    holding_most = [pair for pair in folders.items() if pair[1] > max(len(paths) / 2, NEARLY_ALL * most)]
     return max(holding_most, key=lambda pair: len(pair[0]), default=None)
 
 
@@ -133,5 +151,8 @@ def _next_step(site: Site, progress: Progress) -> Link:
 
 def _is_tracked(progress: Progress) -> bool:
     """Whether its marks are kept up: it was read whole, some steps are done, and none is open only by its heading."""
-    is_implied = any(step.status != "done" and step.status_source == "section" for step in progress.document.steps)
+    steps = progress.document.steps
+    is_implied = any(step.status != "done" and step.status_source == "section" for step in steps)
+    # A step with no mark is still to come only if no later one is done.
+    is_implied |= any(step.status == "done" for step in dropwhile(lambda step: step.status, steps))
     return 0 < progress.counts["done"] < progress.total and not (progress.document.uncounted or is_implied)

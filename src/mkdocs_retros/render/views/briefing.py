@@ -27,7 +27,7 @@ MOST_PACKAGES = 4
 SHOWN, SHORTEST_TITLE = 3, 15
 SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 70, 180, 100
 # where a block of an entry's HTML ends: "</p>", a list within it, or the line of its "Impact:"
-BLOCK_END = re.compile(r'</(?:p|li)>|<[uo]l\b[^>]*>|<br>(?=<b class="rt-impact")')
+BLOCK_END = re.compile(r'</(?:p|li|pre)>|<[uo]l\b[^>]*>|<br>(?=<b class="rt-impact")')
 
 
 class TrendView(NamedTuple):

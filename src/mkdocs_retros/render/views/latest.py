@@ -27,6 +27,7 @@ class LatestView(NamedTuple):
     """The latest retros, newest first."""
 
     retros: tuple[tuple[Link, str], ...]  # each with its date, and how that is known
+    is_ordered: bool  # by their dates or their numbers
     as_of: str | None  # the day that the first states
     last_commit: str | None  # its day, if that is long after
 
@@ -46,6 +47,7 @@ def latest_view(site: Site, most: int = MOST_RETROS) -> LatestView | None:
     is_old = commits and last.date and days_between(last.date, commits[-1].day) > DAYS_SILENT
     return LatestView(
         retros=tuple((_link(site, review), _kind(site, review) + _dated(site, review)) for review in reviews),
+        is_ordered=not reviews[1:] or bool(last.date or last.order.numbered),
         as_of=last.date if last.states_its_date else None,
         last_commit=commits[-1].day if is_old else None,
     )
@@ -97,7 +99,7 @@ def _column(site: Site, records: Sequence[Record[Statement]]) -> Column:
 def _prose(site: Site, review: Review, others: Sequence[Review]) -> Iterator[Column]:
     """How the sections of a retro with no entries begin. What begins another retro's too is their template's."""
     template = {text for other in others if other is not review for _, text in _openings(other)}
-    for heading, text in _openings(review):
+    for heading, text in _openings(review) if others[1:] else ():  # a lone log opens with how to keep it
         if text not in template:
             yield ((shorten(heading, LONGEST_HEADING), (Link(text, site.links.review(review)),)),)
 

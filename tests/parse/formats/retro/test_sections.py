@@ -184,3 +184,34 @@ def test_a_line_that_names_its_own_kind_counts_only_if_it_tells_of_something(lin
 )
 def test_a_cause_and_the_parts_of_an_action_count_as_a_reader_would(text, right):
     assert counts(text) == right
+
+
+def test_a_numbered_line_above_bullets_is_a_heading_and_a_numbered_list_is_not():
+    assert counts("1. What went well:\n- A\n- B\n\n2. What went wrong:\n- C\n\n3. Action items:") == (2, 1, 0)
+    assert counts("## What went wrong\n1. Problems:\n   - A\n2. The tide") == (0, 2, 0)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Retro of sprint {n}:\n\nWent well:\n- A\n\nWent wrong:\n- B{n}\n\n",
+        "## Sprint {n}\n## Went well\n- A\n## Went wrong\n- B{n}\n",
+    ],
+)
+def test_sprints_are_told_apart_though_their_headings_are_no_higher_than_their_sections(form):
+    read = document("".join(form.format(n=n) for n in (4, 5)))
+    assert [stage.name[-1] for stage in read.stages] == ["4", "5"]
+    assert [(item.text, item.stage) for item in read.frictions] == [("B4", 0), ("B5", 1)]
+
+
+def test_a_log_of_retros_under_a_timeline_is_no_incident_and_each_has_its_name():
+    entries = (
+        f"## [2026-03-02 1{n}:00] Pier {n}\n\n**Duration:** 5 minutes\n\n**What went well:**\n\n- A\n\n"
+        for n in range(4)
+    )
+    read = document("# Retrospectives\n\n## Timeline\n\n" + "".join(entries))
+    assert (read.incident, [stage.name for stage in read.stages]) == (None, [f"Pier {n}" for n in range(4)])
+
+
+def test_a_good_mark_under_problems_is_no_friction():
+    assert counts("## Problems\n- Very good.\n- Good tests were missing.\n" + WINS) == (1, 1, 0)

@@ -18,6 +18,7 @@ STEPS = "# Roadmap\n### Step 1: A\n### Step 2: B\n### Step 3: C\n"
         ("A\n\nStatus: Design done", None),
         ("A (merged; was Step 7 and Step 8)", None),
         ("A (merged in #4)", "done"),
+        ("A prints `(skipped) {no change}`", None),
         ("A — complete the import", None),
         ("A — fixed to the left", None),
         ("A ✅", "done"),

@@ -4,6 +4,7 @@ import posixpath
 import re
 import string
 from bisect import bisect_right
+from collections import Counter
 from dataclasses import replace
 from typing import TypeVar
 
@@ -24,6 +25,8 @@ from mkdocs_retros.text.strings import has_digit
 from mkdocs_retros.text.vocabulary import normal, tables
 
 FEWEST_WORDS, LONGEST_READ = 40, 8000
+# A file that asks so often what went well is a log of retros.
+FEWEST_IN_A_LOG = 4
 DECLARED = ("postmortem", "post-mortem", "incident")
 GUIDE = Recognition(None, "it is a guide, a runbook or an example, and tells of no incident")
 AnEntry = TypeVar("AnEntry", bound=Statement)
@@ -45,6 +48,9 @@ def _is_something_else(reading: Reading) -> bool:
     if reading.suggested in ("plan", "roadmap") and not _is_called_so(reading):
         return True
     if is_staged(reading.outline) and (reading.matter.get("issue") or not _is_called_so(reading)):
+        return True
+    wins = Counter(section.title for section in reading.outline.sections if section.sure_role == "win")
+    if max(wins.values(), default=0) >= FEWEST_IN_A_LOG and not _is_called_so(reading):
         return True
     if mentions(f"{reading.title} {reading.source.path}", "postmortem"):
         return False

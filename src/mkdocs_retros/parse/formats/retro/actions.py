@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from mkdocs_retros.model.entries import Fate
 from mkdocs_retros.parse.formats.retro.bounds import is_blank, is_placeholder, rows
-from mkdocs_retros.parse.markdown.blocks import Section
+from mkdocs_retros.parse.markdown.blocks import LISTS, Section
 from mkdocs_retros.parse.markdown.entries import Entry, entries
 from mkdocs_retros.text import statuses
 from mkdocs_retros.text.dates import find_moment
@@ -133,7 +133,9 @@ def told_status(entry: Entry) -> Fate | None:
     verb, article, thing, *_ = [*normal(text).split(), "", "", ""]
     if _is_past(verb) and article in ("a", "an", "the"):
         return None if means(thing, "changes", "tickets") else "done"
-    finished = FINISHED.search(normal(CLAUSE_END.split(text)[0]))
+    # A bullet below it is a detail: "Say that the accounts have been deleted".
+    own = flat(" ".join(block.text for block in entry.blocks if block.kind not in LISTS)[:LONGEST_READ])
+    finished = FINISHED.search(normal(CLAUSE_END.split(own)[0]))
     if finished and _is_past(finished["verb"]) and not has(finished.string, "finished", "unless"):
         return "done"
     for sentence in sentences(text)[1:]:

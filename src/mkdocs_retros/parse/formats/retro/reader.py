@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from mkdocs_retros.diagnostics import quoted
@@ -22,11 +23,13 @@ from mkdocs_retros.parse.markdown.blocks import Section
 from mkdocs_retros.parse.markdown.entries import Entry
 from mkdocs_retros.parse.markdown.outline import Annotations
 from mkdocs_retros.parse.reading import Reading, once
+from mkdocs_retros.text.headings import Meaning
 from mkdocs_retros.text.mentions import issue_numbers
 from mkdocs_retros.text.strings import flat, past
 
 # what is no part of an entry's words: its number, "3. ", or the votes on its card, "(+3/-0) " and "[4 votes] "
 NUMBER_OR_VOTES = re.compile(r"\d{1,3}[.)] |[(\[](?:\+\d{1,4}(?: ?/ ?-\d{1,4})?|\d{1,4} votes?)[)\]] ")
+FEWEST_HEADINGS, LONGEST_VOICE = 3, 90
 DONE: dict[Fate | None, bool] = {"done": True, "open": False, "partly": False}
 
 
@@ -101,6 +104,11 @@ def retro_sections(reading: Reading) -> list[Section]:
     return [section for section in reading.outline.sections if kinds.calls_it(section.title, "retro")]
 
 
+def _label(text: str) -> str:
+    """With its colon and the space after that."""
+    return text[: text.find(": ", 0, LONGEST_VOICE) + len(": ")] if ": " in text[:LONGEST_VOICE] else ""
+
+
 class _RetroReader:
     """Reads what lies under `top`, once."""
 
@@ -166,8 +174,11 @@ class _RetroReader:
         self._answered.add(self._stage_at(entry.line))
         lead = self._labels.lead(entry, unknown=False)
         text = entry.text[lead.end if lead else listed.skip :]
+        text = text.removeprefix(self._voice_of(text))
         if says_nothing(text) or (role == "action" and actions.says_no_action(text)):
             return
+        if role == "friction" and self._reading.words.meaning(text) == Meaning("win", whole=True):
+            return  # "Very good", in answer to a question about problems
         self._counts[entry.section] += 1
         if role == "friction" or (role in ("win", "action") and lead and lead.sure):
             found.frictions.append(self._friction(listed))
@@ -191,14 +202,27 @@ class _RetroReader:
         nearest = "" if self._roles.is_frame(above) else above.title
         titles = (listed.under, nearest) if listed.is_by_heading else (listed.under or nearest,)
         skip = skip or past(NUMBER_OR_VOTES, entry.title)
+        text = entry.one_line(skip)
         return {
             "line": entry.line,
-            "text": entry.one_line(skip),
+            "text": text,
+            "voice": self._voice_of(text),
             "html": entry.html(self._outline.prose, skip),
             "anchor": self._annotations.anchor(entry.head.token, f"{role}-{len(earlier) + 1}"),
             "stage": self._stage_at(entry.line),
             "under": " › ".join(dict.fromkeys(flat(title).rstrip(":： ") for title in titles if title)),
         }
+
+    def _voice_of(self, text: str) -> str:
+        label = _label(text)
+        return label if label and label in self._voices else ""
+
+    @cached_property
+    def _voices(self) -> set[str]:
+        """Labels that open points under several headings are speakers or a form's prompts, and no subjects."""
+        points = ((one, part) for one in self._outline.sections for block in one.blocks for part in block.points)
+        uses = Counter(label for label, _ in {(_label(part.text), section.title) for section, part in points})
+        return {label for label, headings in uses.items() if headings >= FEWEST_HEADINGS}
 
     def _action(self, listed: Listed) -> Action:
         entry = listed.entry

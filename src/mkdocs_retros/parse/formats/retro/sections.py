@@ -249,7 +249,10 @@ def _is_a_meeting(section: Section) -> bool:
     """True of "Sprint 4" above its wins. "Lessons learned" and "Patterns" may each have some, in one retro."""
     if section.role is not None or not has_digit(normal(section.title)):  # which drops a chapter's "3."
         return False
-    return any(child.role in REVIEW_ROLES for child in section.children)
+    siblings = section.parent.children if section.parent else [section]
+    # With nothing of its own, it may stand over headings that were typed at its level.
+    below = section.children or ([] if section.blocks else siblings[siblings.index(section) + 1 :][:1])
+    return any(child.role in REVIEW_ROLES for child in below)
 
 
 def _is_unmarked_stage(section: Section, title: Section | None) -> bool:
@@ -265,6 +268,7 @@ def _is_unmarked_stage(section: Section, title: Section | None) -> bool:
 def _stage(reading: Reading, section: Section) -> Stage:
     title = section.title[past(STAGE, section.title) or past(MILESTONE, section.title) :]
     name, remark, moment = _parts_of(title, section.line, reading)
+    name, remark = (name, remark) if name.strip(TRIM) else (remark, "")
     line = section.line
     if not moment and (field := date_field([section])):
         moment, line = field

@@ -50,7 +50,9 @@ class Marks:
 
     def _of_entry(self, entry: Entry) -> Status | None:
         """The status by an entry's checkbox, strike-through, title or "Status" field."""
-        stated = self.of_title(first_line(entry)) or next(filter(None, map(self.of_field, _status_texts(entry))), None)
+        stated = self.of_title(_without_code(entry)) or next(
+            filter(None, map(self.of_field, _status_texts(entry))), None
+        )
         ticked = TICKED.get(entry.title[:4], entry.checked)
         if ticked:
             return "dropped" if stated == "dropped" else "done"
@@ -90,6 +92,14 @@ class Marks:
 def first_line(entry: Entry) -> str:
     """Where an entry has its name, its marks and its issue."""
     return entry.title[:LONGEST_READ].partition("\n")[0]
+
+
+def _without_code(entry: Entry) -> str:
+    """Its first line. The `(skipped)` that a program prints is no mark, though a `done` by itself may be."""
+    line = first_line(entry)
+    for code in (token.content for token in entry.tokens if token.type == "code_inline"):
+        line = line.replace(code, "_") if " " in code and not is_only_a_status(code) else line
+    return line
 
 
 def remarks(title: str) -> Iterator[tuple[int, Status]]:
