@@ -33,7 +33,7 @@ def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo
     repo.write({f"retros/sprint-{n}.md": sprint(n).replace("What went wrong", "Zonks") for n in (1, 2, 3)})
     site = repo.configure().build()
     above = site.article("retros/").text.partition("Are we getting better?")[0]
-    assert "The heading “Zonks”, in each of the 3 files read in retros/, is not known" in above
+    assert "The heading “Zonks”, in at least 3 files in retros/, is not known" in above
     assert "retros/health/index.html" in site.links_from("retros/")
     assert all(cure in site.article("retros/health/").text for cure in ("retros review", "headings option"))
     assert "Nothing recurs yet" not in site.article("retros/themes/").text
@@ -49,10 +49,10 @@ def test_a_known_heading_is_no_slip_for_another(repo):
 def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
     prose = "## Zonks\n\nIt was slow.\n"
     files = {f"retros/sprint-{n}.md": f"# Sprint {n}\n\nDate: 2026-03-01\n\n## Keep\n\n- A\n\n{prose}" for n in (1, 2)}
-    files["roadmaps/kept.md"] = "# Kept up\n\n- [x] Seats\n- [ ] Pay\n"
+    files["roadmaps/kept.md"] = "# Kept up\n\n- [x] Seats\n- [x] Maps\n- [ ] Pay\n"
     files["roadmaps/untouched.md"] = "# Untouched\n\n- [ ] Seats\n- [ ] Pay\n"
     page = repo.write(files).configure().build().article("retros/")
-    assert "No friction was recognised in any of the 2 files" in page.text
+    assert "No friction was recognised in at least 2 files" in page.text
     assert page.text.index("Sprint 2") < page.text.index("Sprint 1")
     assert ("Kept up" in page.text, "Untouched" in page.text) == (True, False)
     assert "1 win" not in page.text
@@ -62,7 +62,7 @@ def test_an_unknown_heading_is_counted_in_every_retro_that_has_it(repo):
     files = {f"retros/sprint-{n}.md": sprint(n) + "\n## Zonks\n\n- A zonk.\n" for n in (1, 2)}
     files["retros/sprint-3.md"] = sprint(3) + "\n## Zonks\n\nThere was one, in prose.\n"
     files["retros/sprint-4.md"] = sprint(4)
-    assert "“Zonks”, in at least 3 of the 4 files" in repo.write(files).configure().build().article("retros/").text
+    assert "“Zonks”, in at least 3 files" in repo.write(files).configure().build().article("retros/").text
 
 
 def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
@@ -186,7 +186,9 @@ def test_a_count_of_incidents_says_what_it_leaves_out(repo):
 @pytest.mark.parametrize(("last", "shown"), [("2026-03-20", ["Now"]), ("2026-06-01", [])])
 def test_only_the_roadmap_that_is_kept_up_is_on_the_first_page(repo, last, shown):
     for name, day in (("Then", "2026-03-01"), ("Now", "2026-03-10")):
-        repo.write({f"roadmaps/{name}.md": f"# {name}\n\n- [x] Seats\n- [ ] Pay\n"}).commit(f"{day}T10:00:01Z")
+        repo.write({f"roadmaps/{name}.md": f"# {name}\n\n- [x] Seats\n- [x] Maps\n- [ ] Pay\n"}).commit(
+            f"{day}T10:00:01Z"
+        )
     text = repo.configure().commit(f"{last}T10:00:01Z").build().article("retros/").text
     assert [name for name in ("Then", "Now") if f"{name} The first step that is not marked done: Pay" in text] == shown
 
@@ -224,11 +226,42 @@ def test_a_cause_is_quoted_with_the_list_that_it_leads_into(repo):
     cause = "The order matters here:\n\n1. The disk was small.\n2. Logs grew.\n\nSo it filled.\n"
     text = postmortem(1).partition("The user noticed")[0] + cause
     page = repo.write({"postmortems/1.md": text}).configure().build().article("retros/")
-    assert "The order matters here: The disk was small." in page.text
+    assert "The order matters here: The disk was small. …" in page.text
 
 
 def test_a_roadmap_with_unmarked_steps_among_those_done_is_not_called_open(repo):
     repo.write({"roadmaps/log.md": "# Log\n\n### Step 1: Seats ✅\n### Step 2: Pay\n### Step 3: Maps ✅\n"})
-    repo.write({"roadmaps/next.md": "# Next\n\n### Step 1: Seats ✅\n### Step 2: Fares\n"})
+    repo.write({"roadmaps/next.md": "# Next\n\n### Step 1: Seats ✅\n### Step 2: Maps ✅\n### Step 3: Fares\n"})
     text = repo.configure().build().article("retros/").text.partition("Open roadmaps")[2]
     assert ("Pay" in text, "Fares" in text) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("began", "added", "shown"),
+    [
+        ("2027-02-01", "2027-03-02", "dated 1 Mar 2026, first committed 2 Mar 2027"),
+        ("2026-01-01", "2027-03-02", "1 Mar 2026"),
+        ("2027-02-01", "2027-04-02", "1 Mar 2026"),
+    ],
+)
+def test_a_year_before_the_repository_began_is_a_slip_if_the_day_is_the_commits(repo, began, added, shown):
+    repo.configure().commit(f"{began}T10:00:01Z").write({"postmortems/1.md": postmortem(1)}).commit(
+        f"{added}T10:00:01Z"
+    )
+    assert latest(repo).partition(" Commits")[0] == f"Postmortem: outage 1 {shown}"
+    assert repo.load().documents[0].date == (added if "dated" in shown else "2026-03-01")
+
+
+def test_an_incident_of_seconds_has_a_length_and_code_is_not_quoted_as_prose(repo):
+    for n, lasted in enumerate(("2 hours", "10 seconds"), 1):
+        wrong = "## What went wrong\n\n- What we ran:\n\n  ```\n  fill --disk\n  ```\n\n- Nobody looked.\n"
+        repo.write({f"postmortems/{n}.md": f"# Outage {n}\n\nDate: 2026-03-0{n}\n\nDuration: {lasted}\n\n{wrong}"})
+    text = repo.configure().build().article("retros/").text
+    assert "The longest of 2 incidents. Outage 1 2 h, as it states · 1 Mar 2026 Outage 2 under 1 min" in text
+    assert ("Nobody looked" in text, "fill --disk" in text) == (True, False)
+
+
+def test_a_missions_retro_is_not_named_for_its_list_of_tasks(repo):
+    repo.write({"specs/001-ferry/tasks.md": "# Book a ferry — Tasks\n\n- [x] T001 Seats\n"})
+    repo.write({"specs/001-ferry/spec.md": "# Spec\n", "specs/001-ferry/retrospective.md": sprint(1)})
+    assert latest(repo) == "Book a ferry 1 Mar 2026"

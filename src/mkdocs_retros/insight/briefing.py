@@ -68,7 +68,7 @@ def briefing(analysis: Analysis, period: Period) -> Briefing:
         Topic("latest", "What hurt lately", [] if has_costs else findings.last_items(period)),
         Topic("follow-up", "To follow up", last),
     )
-    urgent = [*recurring, *promised, *findings.repeated_incidents(analysis, period)]
+    urgent = [*recurring, *promised]
     urgent += findings.costliest_stage(analysis, period) if has_costs else ()
     priorities = [one for one in _most_urgent(urgent) if one.urgency > LEAST_URGENCY][:MOST_PRIORITIES]
     told = tuple(topic for topic in topics if topic.findings)

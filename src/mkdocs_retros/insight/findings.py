@@ -29,7 +29,7 @@ FEWEST_SHARED, LONGEST_OPENING = 2, 180
 COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
 # Urgency is on the scale of a theme's weight, where rework in one retro is 6. However often something trivial is
 # raised or promised, it stays under that.
-TRIVIAL, REPEATED_INCIDENT = 6, 15
+TRIVIAL = 6
 # A stage holds many problems, so it comes after any one of them that has this share of its cost.
 SHARE_OF_A_STAGE = 1 / 6
 # A promise that so many later retros no longer carry was more likely kept in silence than left undone.
@@ -78,7 +78,7 @@ def costliest_items(period: Period) -> list[Finding]:
 
 def longest_incidents(analysis: Analysis, period: Period) -> Iterator[Finding]:
     """Of a postmortem, what cost is the incident, more than any one of its causes."""
-    timed = [one for one in analysis.derived(Archive).within(period) if one.incident.minutes]
+    timed = [one for one in analysis.derived(Archive).within(period) if one.incident.minutes is not None]
     for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)) if len(timed) > 1 else ():
         review = analysis.ledger.review_at(one.document.path, one.line)
         start = Record(Statement(line=one.line, text=one.title, anchor=one.anchor), review)
@@ -172,7 +172,7 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     """One that was only open in its own retro asks for nothing yet, and an old one may since have been kept."""
     last, name = promise.last, STANDING_NAMES[promise.standing]
     # Teams list ideas and yearly chores among their actions, so the authors' own heading says what it is.
-    evidence = f"Listed in similar words in at least {promise.times} retros, last" if promise.times > 1 else "Listed"
+    evidence = f"In similar words in at least {promise.times} retros, last" if promise.times > 1 else "Listed"
     evidence += f" {_when(analysis, last.review)}" + (
         f", under {_quoted(last.entry.under)}." if last.entry.under else "."
     )
@@ -205,19 +205,6 @@ def last_items(period: Period) -> list[Finding]:
     """The friction of the latest retros."""
     items = (item for item in newest_first(period.items) if item.entry.text.strip() and not item.document.incident)
     return [Finding("note", "", "", item) for item in items]
-
-
-def repeated_incidents(analysis: Analysis, period: Period) -> Iterator[Finding]:
-    """Incidents that came again while a promise stood unkept."""
-    promises = analysis.derived(follow_through)
-    steps = (step for repeat in analysis.derived(Archive).repeats for step in repeat.recurrences)
-    for step in (step for step in steps if _is_recent(period, step.later.date)):
-        owed = (promises.of(action) for action in step.undone)
-        pressing = (promised(analysis, period, one) for one in owed if one in promises.unsettled)
-        if finding := next((one for one in pressing if one.urgency), None):
-            again = f"{_quoted(step.later.subject or step.later.title)} of {day(step.later.date)}"
-            evidence = f"Promised after the incident of {day(step.earlier.date)}. {again} reads like it."
-            yield replace(finding, evidence=evidence, urgency=REPEATED_INCIDENT, is_suggested=True)
 
 
 def costliest_stage(analysis: Analysis, period: Period) -> Iterator[Finding]:

@@ -56,7 +56,7 @@ def month(value: str) -> str:
 def duration(minutes: int) -> str:
     """As people say it: "45 min", "2 h 5 min", "3 d 4 h"."""
     if minutes < 60:
-        return f"{minutes} min"
+        return f"{minutes} min" if minutes else "under 1 min"
     if minutes < TWO_DAYS:
         return f"{minutes // 60} h {minutes % 60} min".removesuffix(" 0 min")
     days, hours = divmod(round(minutes / 60), 24)

@@ -25,6 +25,7 @@ LEAD_IN = re.compile(
     r"(?i)(?:(?:retro(?:spective)?|(?:implementation )?plan|tasks)(?: ?[:—–] ?| - |(?P<serial> (?=#))))?"
     r"(?:(?:issues? )?(?:(?:#\d+|(?-i:[A-Z]{2,10})-\d+)(?:,? and |, | & |[–/+])?)+(?: ?[:—–] ?| - | ))?"
 )
+KIND_AT_THE_END = re.compile(r"(?i)(?<=\S) [—–-] (?:retro(?:spective)?|(?:implementation )?plan|tasks)$")
 # An issue may be filed a little after its work, and clocks differ.
 FILED_LATE = timedelta(days=7)
 STORY_ORDER = {"roadmap": 0, "plan": 1, "retro": 2}
@@ -40,6 +41,7 @@ def grouped(pairs: Iterable[tuple[K, V]]) -> dict[K, list[V]]:
 
 def subject(title: str, *, of_an_issue: bool = False) -> str:
     """What a document is about. "Retro #6" stays whole, as "#6" alone would pass for an issue, unless it is one."""
+    title = KIND_AT_THE_END.sub("", title) if of_an_issue else title
     found = LEAD_IN.match(title)
     if found is None or (found["serial"] and not of_an_issue) or title.startswith("#", found.end()):
         return title

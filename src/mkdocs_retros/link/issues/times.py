@@ -22,6 +22,7 @@ NEAR = timedelta(hours=48)
 AROUND_ITS_DAY = timedelta(days=10)
 # A commit that brings this many at once is an import, and says nothing of when they were written.
 BULK_RETROS, BULK_DOCUMENTS = 5, 10
+SLIP_OF_A_YEAR = 4  # days, give or take
 DAY = len("2026-03-02")
 
 
@@ -30,6 +31,7 @@ class Clock:
 
     def __init__(self, documents: Sequence[Document], histories: Mapping[str, FileHistory], log: Log) -> None:
         self._first_naming = {name: commit for commit in reversed(log.commits) for name in commit.names}
+        self._first_day = log.commits[0].day if log.commits else ""
         known = [document for document in documents if document.path in histories]
         self._added = {document.path: histories[document.path].added for document in known}
         self._stages = {document.path: _stage_commits(document, histories[document.path]) for document in known}
@@ -52,10 +54,19 @@ class Clock:
         A late commit alone proves nothing, since a retro may be committed long after it was held.
         """
         stated = stage.stated_at
+        if stated and self.has_wrong_year(stated, commit):
+            return True
         if not (stated and stage.heading and document.issue) or is_near(stated[:DAY], commit.day):
             return False
         first = self._first_naming.get(document.issue, commit)
         return stated > commit.at or (stated < first.at < commit.at and not is_near(stated[:DAY], first.day))
+
+    def has_wrong_year(self, stated: str, commit: LoggedCommit) -> bool:
+        """Whether a day is its commit's but for the year, which is before the repository began or was yet to come."""
+        if self._first_day <= stated[:DAY] <= commit.day:
+            return False
+        days = abs((datetime.fromisoformat(commit.day) - datetime.fromisoformat(stated[:DAY])).days)
+        return any(abs(days - 365 * years) <= SLIP_OF_A_YEAR for years in (1, 2))
 
     def was_imported(self, document: Document) -> bool:
         """Whether it came with many others in one commit."""
@@ -141,12 +152,14 @@ def _stage_commits(document: Document, file: FileHistory) -> list[LoggedCommit |
 
 def _timed(document: Document, clock: Clock) -> Document:
     stages = _timed_stages(document, clock)
-    if document.date and not _goes_by_its_latest_stage(document):
+    added = clock.added(document)
+    is_misdated = document.date and added and clock.has_wrong_year(document.date, added)
+    if document.date and not (is_misdated or _goes_by_its_latest_stage(document)):
         return replace(document, stages=stages) if stages else document
     dated = [stage for stage in stages if stage.stated_at] or [stage for stage in stages if stage.at]
     if latest := max(dated, key=lambda stage: stage.at or "", default=None):
         return replace(document, stages=stages, date=latest.day, date_source=latest.at_source)
-    if added := clock.added(document):
+    if added:
         return replace(document, stages=stages, date=added.day, date_source="git")
     return replace(document, stages=stages)
 

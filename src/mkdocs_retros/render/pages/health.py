@@ -116,13 +116,8 @@ def _gaps(retros: list[Document]) -> Iterator[tuple[int, str]]:
     series = "/".join(names[0] if len(set(names)) == 1 else "*" for names in levels)
     fewest = SHARE_OF_SERIES * len(retros)
 
-    def among(some: int, every: str = "any of ") -> str:
-        share = f"at least {some:,} of " if some < len(retros) else every
-        return (
-            f"{share}the {count(len(retros), 'file')} read in `{series or '.'}/`"
-            if retros[1:]
-            else f"`{retros[0].path}`"
-        )
+    def among(some: int) -> str:
+        return f"at least {count(some, 'file')} in `{series or '.'}/`" if retros[1:] else f"`{retros[0].path}`"
 
     if (empty := sum(map(_gave_nothing, retros))) >= fewest:
         yield empty, f"No entries were recognised in {among(empty)}."
@@ -135,7 +130,7 @@ def _gaps(retros: list[Document]) -> Iterator[tuple[int, str]]:
     uses = Counter(title for retro in plain for title in {one.title for one in retro.unread})
     for title, _ in likely.most_common(1):
         if uses[title] >= max(fewest, min(FEWEST_WITH_A_HEADING, len(retros))) and likely[title] > 1:
-            where = f"in {among(uses[title], 'each of ')}"
+            where = f"in {among(uses[title])}"
             yield uses[title], f"The heading “{title}”, {where}, is not known, so what stands under it is left out."
 
 

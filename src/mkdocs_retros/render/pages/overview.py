@@ -150,9 +150,9 @@ def _next_step(site: Site, progress: Progress) -> Link:
 
 
 def _is_tracked(progress: Progress) -> bool:
-    """Whether its marks are kept up: it was read whole, some steps are done, and none is open only by its heading."""
+    """Whether its marks are kept up: it was read whole, several steps are done, and none is only implied open."""
     steps = progress.document.steps
     is_implied = any(step.status != "done" and step.status_source == "section" for step in steps)
     # A step with no mark is still to come only if no later one is done.
     is_implied |= any(step.status == "done" for step in dropwhile(lambda step: step.status, steps))
-    return 0 < progress.counts["done"] < progress.total and not (progress.document.uncounted or is_implied)
+    return 1 < progress.counts["done"] < progress.total and not (progress.document.uncounted or is_implied)

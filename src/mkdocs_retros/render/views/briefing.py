@@ -27,7 +27,7 @@ MOST_PACKAGES = 4
 SHOWN, SHORTEST_TITLE = 3, 15
 SHORTEST_LEAD, LONGEST_LEAD, LONGEST_EVIDENCE = 70, 180, 100
 # where a block of an entry's HTML ends: "</p>", a list within it, or the line of its "Impact:"
-BLOCK_END = re.compile(r'</(?:p|li|pre)>|<[uo]l\b[^>]*>|<br>(?=<b class="rt-impact")')
+BLOCK_END = re.compile(r'</(?:p|li)>|<[uo]l\b[^>]*>|<br>(?=<b class="rt-impact")')
 
 
 class TrendView(NamedTuple):
@@ -192,15 +192,17 @@ def _dates(period: Period) -> str:
 
 def opening(entry: Statement | Passage) -> str:
     """Its first paragraph, or as many of its sentences as fit. One that only leads in has the next too."""
-    blocks = filter(None, (plain_text(block, "") for block in BLOCK_END.split(entry.html)))
-    text, start = next(blocks, entry.text), ""
+    before_code = entry.html.partition("<pre")[0]
+    blocks = filter(None, (plain_text(block, "") for block in BLOCK_END.split(before_code)))
+    text, start, is_cut = next(blocks, entry.text), "", False
     if (len(text) < SHORTEST_TITLE or text.endswith(":")) and (more := next(blocks, None)):
-        text = f"{text.rstrip(':')}: {more}"
+        text, is_cut = f"{text.rstrip(':')}: {more}", text.endswith(":") and any(blocks)
     for sentence in sentences(text):
         if len(start) >= SHORTEST_LEAD and len(start) + len(sentence) >= LONGEST_LEAD:
             break
         start = f"{start} {sentence}".strip()
     start = shorten(start or text, LONGEST_LEAD)
+    start += " …" if is_cut and not start.endswith("…") else ""
     first_word = start.partition(" ")[0]
     # "vi.mock" and "pnpm-lock.yaml" are spelt as they are.
     return start[0].upper() + start[1:] if first_word.isalpha() and first_word.islower() else start

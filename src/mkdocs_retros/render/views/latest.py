@@ -56,7 +56,7 @@ def latest_view(site: Site, most: int = MOST_RETROS) -> LatestView | None:
 def excerpt(site: Site, told: Container[object]) -> Excerpt | None:
     """Of the latest retro that has anything to quote. `told` are the entries that the page has already."""
     reviews = site.derived(held)[::-1][:MOST_TRIED]
-    for review in reviews:
+    for review in sorted(reviews, key=lambda review: bool(_kind(site, review))):  # the team's usual kind first
         if columns := [*_entries(site, review, told)] or [*_prose(site, review, reviews)]:
             return Excerpt(_link(site, review), tuple(columns[:COLUMNS]))
     return None
@@ -73,6 +73,13 @@ def _kind(site: Site, review: Review) -> str:
 def _dated(site: Site, review: Review) -> str:
     if not (review.date and review.states_its_date):
         return f"first committed {day(review.date)}" if review.date else ""
+    stage = review.meeting or review.document.stages[0]
+    if (
+        stage.stated_at
+        and stage.day == review.date
+        and abs(days_between(stage.stated_at[:10], review.date)) > DAYS_APART
+    ):
+        return f"dated {day(stage.stated_at)}, first committed {day(review.date)}"
     document = review.document  # a log, an issue's retro and a postmortem are all written over days
     added = None if review.meeting or document.issue or document.incident else site.linked.work.clock.added(document)
     if added and abs(days_between(review.date, added.day)) > DAYS_APART:
@@ -85,7 +92,8 @@ def _entries(site: Site, review: Review, told: Container[object]) -> Iterator[Co
     """What hurt, what is to be done, and what went well."""
     promises = [one.record for one in left_to_do(site, review) if not one.response]
     for records in (site.ledger.items_in.get(review, ()), promises, site.ledger.wins):
-        if own := [one for one in records if one.review is review and one not in told]:
+        own = [one for one in records if one.review is review and one not in told]
+        if own := [one for one in own if not opening(one.entry).endswith(":")]:  # the rest is code or a table
             yield _column(site, own[:MOST_LINES])
 
 

@@ -215,3 +215,11 @@ def test_a_log_of_retros_under_a_timeline_is_no_incident_and_each_has_its_name()
 
 def test_a_good_mark_under_problems_is_no_friction():
     assert counts("## Problems\n- Very good.\n- Good tests were missing.\n" + WINS) == (1, 1, 0)
+
+
+def test_one_reference_in_bold_does_not_swallow_the_bold_openings_after_it():
+    assert counts("## What went wrong\n**F-007: A link broke.** Twice.\n\n**Nested paths.** They were long.") == (
+        0,
+        2,
+        0,
+    )

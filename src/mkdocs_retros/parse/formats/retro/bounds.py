@@ -138,7 +138,9 @@ class Bounds:
     def _own_entries(self, section: Section, *, has_parts: bool) -> list[Entry]:
         """Bullets, or else rows, or else paragraphs. Beside those, a paragraph counts by its label or its number."""
         listed = entries(section, ["bullet"]) or rows(section, self.role, self.words)
-        if any(map(_is_numbered_in_bold, section.blocks)) and not self._has_sure_entries(section):
+        # One number alone may be a reference, as in "F-007: The link broke", among bold openings that have none.
+        is_all_bold = not has_parts and all(opens_in_bold(block) or block.kind == "hr" for block in section.blocks)
+        if sum(map(_is_numbered_in_bold, section.blocks)) > is_all_bold and not self._has_sure_entries(section):
             return self._joined(section, listed, lambda entry: _is_numbered_in_bold(entry.head), swallow=True)
         if has_parts or any(block.kind in (*LISTS, "table") for block in section.blocks) or listed:
             found = self._joined(section, listed, self.is_labelled, swallow=False)
