@@ -164,3 +164,13 @@ def test_where_few_items_state_a_cost_a_passing_word_does_not_make_one_the_costl
     analysis = analysis_of(sprints(repo, "\n## What went wrong\n\n" + "".join(f"- {item}\n" for item in items)))
     assert analysis.ledger.items[0].entry.cost == "rework"
     assert set(told(analysis, latest_period(analysis.ledger))) == {"latest"}
+
+
+def test_an_action_that_was_done_before_is_a_routine_and_does_not_lead(repo):
+    analysis = analysis_of(sprints(repo, WINCH.replace("- ", "- [x] "), WINCH, WINCH))
+    assert not briefing(analysis, latest_period(analysis.ledger)).priorities
+
+
+def test_the_name_that_signs_cards_is_no_theme(repo):
+    cards = (f"\n## Sad\n\n- {said} (Quill Marlow-Finch, 1 Up Vote)\n" for said in ("Fog", "Ropes", "Paint", "Gulls"))
+    assert not analysis_of(sprints(repo, *cards)).themes.firm

@@ -33,7 +33,7 @@ def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo
     repo.write({f"retros/sprint-{n}.md": sprint(n).replace("What went wrong", "Zonks") for n in (1, 2, 3)})
     site = repo.configure().build()
     above = site.article("retros/").text.partition("Are we getting better?")[0]
-    assert "The heading “Zonks”, in at least 3 files in retros/, is not known" in above
+    assert "The heading “Zonks”, in at least 3 files, is not known" in above
     assert "retros/health/index.html" in site.links_from("retros/")
     assert all(cure in site.article("retros/health/").text for cure in ("retros review", "headings option"))
     assert "Nothing recurs yet" not in site.article("retros/themes/").text
@@ -52,7 +52,7 @@ def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
     files["roadmaps/kept.md"] = "# Kept up\n\n- [x] Seats\n- [x] Maps\n- [ ] Pay\n"
     files["roadmaps/untouched.md"] = "# Untouched\n\n- [ ] Seats\n- [ ] Pay\n"
     page = repo.write(files).configure().build().article("retros/")
-    assert "No friction was recognised in at least 2 files" in page.text
+    assert "No friction was recognised in 2 files" in page.text
     assert page.text.index("Sprint 2") < page.text.index("Sprint 1")
     assert ("Kept up" in page.text, "Untouched" in page.text) == (True, False)
     assert "1 win" not in page.text
@@ -168,7 +168,7 @@ def test_a_long_log_of_lessons_does_not_outnumber_the_postmortems(repo):
         f"## 2026-02-0{n}: Rope {n}\n\n**Mistake:** It frayed.\n\n**Rule:** Coil it.\n\n" for n in range(1, 6)
     )
     repo.write({f"postmortems/{n}.md": postmortem(n) for n in (1, 2)} | {"tasks/lessons.md": f"# Lessons\n\n{lessons}"})
-    assert "Incidents written up: 2" in repo.configure().build().article("retros/").text
+    assert "Incident reports found: 2" in repo.configure().build().article("retros/").text
 
 
 def test_a_report_of_an_incident_among_retros_is_listed_as_one(repo):
@@ -179,7 +179,7 @@ def test_a_report_of_an_incident_among_retros_is_listed_as_one(repo):
 def test_a_count_of_incidents_says_what_it_leaves_out(repo):
     repo.write({f"postmortems/{n}.md": postmortem(n) for n in (1, 2, 3)} | {"postmortems/4.md": sprint(4)})
     text = repo.configure().build().article("retros/").text
-    assert "Incidents written up: 3 so far." in text
+    assert "Incident reports found: 3 so far." in text
     assert "Left out: 1 retro of that time in which no incident was recognised." in text
 
 
@@ -265,3 +265,29 @@ def test_a_missions_retro_is_not_named_for_its_list_of_tasks(repo):
     repo.write({"specs/001-ferry/tasks.md": "# Book a ferry — Tasks\n\n- [x] T001 Seats\n"})
     repo.write({"specs/001-ferry/spec.md": "# Spec\n", "specs/001-ferry/retrospective.md": sprint(1)})
     assert latest(repo) == "Book a ferry 1 Mar 2026"
+
+
+def test_a_report_among_postmortems_is_one_though_it_has_no_timeline(repo):
+    plain = "# The queue\n\nDate: 2026-03-04\n\nIt stood still.\n\n## Action items\n\n- Watch it.\n"
+    repo.write({f"reports/retros/{n}.md": postmortem(n) for n in (1, 2, 3)})
+    repo.write({"reports/retros/4.md": plain, "reports/retros/goals.md": plain.replace("queue", "year")})
+    assert [one.path[15:] for one in repo.load().documents if one.incident] == ["1.md", "2.md", "3.md", "4.md"]
+
+
+def test_work_on_incidents_is_no_incident(repo):
+    text = (
+        "## Progress\n\n" + "The incident page now shows each outage and failure. " * 8 + "\n\n## Friction\n\n- Slow.\n"
+    )
+    (found,) = repo.write({"retros/2026-03-02-incident-dashboard.md": text}).load().documents
+    assert (found.incident, len(found.frictions)) == (None, 1)
+
+
+def test_a_list_that_ends_within_a_day_says_how_many_more_that_day_has(repo):
+    repo.write({f"retros/{name}.md": sprint(1) + f"- {name}\n" for name in "abcdefg"})
+    assert latest(repo).endswith("Not listed: 2 more of 1 Mar 2026.")
+
+
+def test_a_gap_is_counted_over_all_folders(repo):
+    repo.write({f"{team}/retros/{n}.md": sprint(n) + f"\n## Zonks\n\n- {team}\n" for team in "ab" for n in (1, 2, 3)})
+    text = repo.configure().build().article("retros/").text
+    assert (text.count("“Zonks”"), "“Zonks”, in at least 6 files" in text) == (1, True)

@@ -31,7 +31,7 @@ HEADLINES = {"better": "Getting better", "worse": "Getting worse", "unclear": "N
 SUBJECTS = {
     "cost": "Friction items that cost rework or reached a release, per retro",
     "promises": "Promises kept, of those whose fate was recognised",
-    "incidents": "Incidents written up",
+    "incidents": "Incident reports found",
     "recovery": "Median time to recover",
 }
 # A team whose work has not changed is told that it has at most one time in twenty.
@@ -75,7 +75,8 @@ class Comparison:
         period = self.latest.period
         stated = f"{SUBJECTS[self.measure]}: {self.latest.text} {f'in {period.name}' if period.start else 'so far'}"
         if not self.previous:
-            return f"{stated}. There is too little from before to compare it with."
+            lack = "There is too little from before" if period.start else "The latest periods hold too little"
+            return f"{stated}. {lack} to compare."
         length = f"the {period.days} days" if self.previous.period.days == period.days else "all the time"
         stated += f", against {self.previous.text} in {length} before."
         if self.latest.text == self.previous.text:
@@ -106,11 +107,11 @@ class Trend:
             return "This site cannot tell"
         if self.direction != "unclear" and self.overall.direction == "unclear":
             return "Quicker to recover" if self.direction == "better" else "Slower to recover"
-        counts = [one.count for one in (self.overall.latest, self.overall.previous) if one]
-        is_sparse = self.overall.measure == "incidents" and counts[1:] and sum(counts) < FEWEST_TO_TELL
-        if self.direction == "unclear" and is_sparse:
-            return "Too few to tell"
-        return HEADLINES[self.direction] if self.overall.previous else "Too early to tell"
+        latest, previous = self.overall.latest, self.overall.previous
+        is_few = not previous or (
+            self.overall.measure == "incidents" and latest.count + previous.count < FEWEST_TO_TELL
+        )
+        return "Too few to tell" if is_few and self.direction == "unclear" else HEADLINES[self.direction]
 
     @property
     def sentences(self) -> tuple[str, ...]:

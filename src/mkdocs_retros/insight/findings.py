@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.comparison import tells_costs
+from mkdocs_retros.insight.comparison import SHARE_TIMED, tells_costs
 from mkdocs_retros.insight.follow_through import (
     STANDING_NAMES,
     Promise,
@@ -78,8 +78,11 @@ def costliest_items(period: Period) -> list[Finding]:
 
 def longest_incidents(analysis: Analysis, period: Period) -> Iterator[Finding]:
     """Of a postmortem, what cost is the incident, more than any one of its causes."""
-    timed = [one for one in analysis.derived(Archive).within(period) if one.incident.minutes is not None]
-    for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)) if len(timed) > 1 else ():
+    inside = analysis.derived(Archive).within(period)
+    timed = [one for one in inside if one.incident.minutes is not None]
+    if len(timed) < max(2, SHARE_TIMED * len(inside)):
+        return  # the longest is as likely among the others
+    for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)):
         review = analysis.ledger.review_at(one.document.path, one.line)
         start = Record(Statement(line=one.line, text=one.title, anchor=one.anchor), review)
         basis = "as it states" if one.incident.minutes_source == "stated" else "by the times that it gives"
@@ -186,6 +189,8 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     is_carried = silent < (1 if promise.standing == "promised-again" else SILENT_RETROS)
     if not (promise.is_followed_up and _is_recent(period, promise.as_of) and is_carried):
         return replace(finding, response="No later list of actions gives it a status.")
+    if promise.name in analysis.derived(follow_through).chores:
+        return replace(finding, response="It has been done before, and may be a routine.")
     if is_spoken_of_since(analysis, promise):
         return replace(finding, response=SPOKEN_OF)
     firmness = promise.times + 2 * (promise.standing == "not-done")

@@ -111,6 +111,11 @@ class FollowThrough:
         owed = (promise for promise in self.promises if promise.standing not in (*SETTLED, "unknown"))
         return sorted(owed, key=lambda promise: (-promise.times, STANDINGS.index(promise.standing)))
 
+    @cached_property
+    def chores(self) -> set[str]:
+        """The names of those that were done. One that is asked for in the same words again may be a template's."""
+        return {promise.name for promise in self.promises if promise.standing == "done"}
+
     def overdue(self, today: date) -> list[Promise]:
         """Those whose day has passed with no word that they are settled, the longest first."""
         waiting = (promise for promise in self.promises if promise.standing not in SETTLED)

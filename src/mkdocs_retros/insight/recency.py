@@ -60,5 +60,5 @@ def _is_of_one_time(review: Review) -> bool:
 
 
 def _moment(analysis: Analysis, review: Review) -> Moment:
-    order, commit = review.order, None if review.meeting else analysis.linked.work.clock.added(review.document)
-    return belying_day(analysis, review) or order.day, order.time or (commit.at if commit else "")
+    order, arrival = review.order, "" if review.meeting else analysis.linked.work.clock.arrival(review.document)
+    return belying_day(analysis, review) or order.day, order.time or arrival

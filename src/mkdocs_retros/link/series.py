@@ -16,6 +16,7 @@ from mkdocs_retros.model.entries import Stage
 from mkdocs_retros.parse.result import Parsed, Series
 from mkdocs_retros.text.strings import has_digit
 
+FEWEST_POSTMORTEMS = 3
 # the "10" of "sprint-10"
 NUMBER = re.compile(r"([0-9]{1,18})")
 
@@ -62,13 +63,25 @@ def to_read_again(results: Mapping[str, Parsed]) -> dict[Series, set[str]]:
     for files in members.values():
         shown = {parsed.clues.day_first for parsed in files.values() if parsed.clues} - {None}
         template, day_first = _template(files), shown.pop() if len(shown) == 1 else None
+        among_postmortems = _among_postmortems([parsed.document for parsed in files.values() if parsed.document])
         for path, parsed in files.items():
             if document := parsed.document:
                 is_ambiguous = any(stage.possible_days for stage in document.stages)
-                series = Series(_prompts_in(parsed, template), day_first if is_ambiguous else None)
+                series = Series(
+                    _prompts_in(parsed, template), day_first if is_ambiguous else None, path in among_postmortems
+                )
                 if series != Series():
                     again[series].add(path)
     return again
+
+
+def _among_postmortems(retros: Sequence[Document]) -> set[str]:
+    """Where most are postmortems, the others that have a name that opens with a day or a number, and list no wins."""
+    postmortems = sum(bool(retro.incident) for retro in retros)
+    if postmortems < FEWEST_POSTMORTEMS or 2 * postmortems <= len(retros):
+        return set()
+    plain = (retro for retro in retros if retro.format == "retro" and not (retro.wins or retro.serial))
+    return {retro.path for retro in plain if posixpath.basename(retro.path)[:1].isdecimal()}
 
 
 def _template(files: Mapping[str, Parsed]) -> set[str]:

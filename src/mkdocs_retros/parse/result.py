@@ -26,6 +26,7 @@ class Series:
 
     template: tuple[str, ...] = ()  # lines that are shown and not read
     day_first: bool | None = None
+    of_incidents: bool = False  # it is a postmortem, though it does not look like one
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ NOT_THE_SUBJECT = re.compile(
 CATEGORY = re.compile(
     rf"(?i)(?<!\w)(?:{any_of('theme', 'categories')}): [^.·(—\n]{{0,40}}(?:\([^()]*\)|(?=[.·(—\n]|$))"
 )
+# the "(Dana Reyes, 2 votes)" that closes a card
+SIGNATURE, LONGEST_SIGNATURE = re.compile(r"[(（] ?(?P<who>[^(),（）]*\w) ?(?:,[^()]*)?[)）]$"), 80
 # the folders of "packages/shop/src/queue.ts", which are the same in every path of a package
 FOLDERS = re.compile(r"(?<![\w.@/…-])[\w.@…-]{0,60}+/(?:[\w.@…-]{1,60}+/)+")
 
@@ -43,15 +45,22 @@ def subject_of(text: str) -> str:
 
 
 def without_field_names(texts: Sequence[str]) -> list[str]:
-    """Entries without what their table or template gives them all: "Root cause:", " · Severity: High".
+    """Entries without what their table or template gives them all: "Root cause:", " · Severity: High", "(Dana)".
 
     A label that only ever opens an entry, as in "Flaky tests: again", is the author's own.
     """
     uses = Counter(name for text in texts for name in _field_names(text))
     names = "|".join(re.escape(name) for name, entries in uses.most_common() if entries >= FEWEST_WITH_A_FIELD)
     field = re.compile(rf" · (?:{names}): [^·]{{0,{LONGEST_CELL}}}(?= · |$)|(?<!\w)(?:{names}): ")
+    signed = Counter(found["who"] for text in texts if (found := SIGNATURE.search(text[-LONGEST_SIGNATURE:])))
+    texts = [_unsigned(text, signed) for text in texts]
     texts = [CATEGORY.sub(" ", text) if ": " in text else text for text in texts]
     return [(field.sub(" ", text) if names else text).strip() for text in texts]
+
+
+def _unsigned(text: str, signed: Counter[str]) -> str:
+    found = SIGNATURE.search(text[-LONGEST_SIGNATURE:])
+    return text.removesuffix(found[0]) if found and signed[found["who"]] >= FEWEST_WITH_A_FIELD else text
 
 
 @lru_cache(maxsize=MOST_REMEMBERED)

@@ -44,6 +44,10 @@ class Clock:
         """None when it is not committed, is older than the log, or came with an import."""
         return self._telling(self._added.get(document.path))
 
+    def arrival(self, document: Document) -> str:
+        """The time of the commit that brought it, even of an import; empty if none is known."""
+        return commit.at if (commit := self._added.get(document.path)) else ""
+
     def stages(self, document: Document) -> list[LoggedCommit | None]:
         """The same for each of its stages."""
         return list(map(self._telling, self._stages.get(document.path, [None] * len(document.stages))))

@@ -1,12 +1,14 @@
 """What there is to fix, and how much of the data is labelled, dated and linked."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from mkdocs_retros.diagnostics import Fault, faults
 from mkdocs_retros.insight.follow_through import follow_through
 from mkdocs_retros.insight.recency import strays
 from mkdocs_retros.insight.wording import count
+from mkdocs_retros.link.issues.grouping import grouped
 from mkdocs_retros.link.series import series_of
 from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.render.charts import UNLABELLED
@@ -100,38 +102,45 @@ def _share(name: str, values: Sequence[object], href: str, shows: str = "the res
 
 
 def reading_gaps(site: Site) -> tuple[str, ...]:
-    """A sentence for each large gap in what was read, the largest first."""
-    by_series = defaultdict(list)
-    for retro in site.ledger.retros:
-        by_series[series_of(retro.path)].append(retro)
-    total = len(site.ledger.retros)
-    fewest = max(SHARE_OF_ALL * total, min(2, total))
-    own = (retros for retros in by_series.values() if not site.derived(strays) >= {one.path for one in retros})
-    gaps = [gap for retros in own for gap in _gaps(retros) if gap[0] >= fewest]
-    return tuple(sentence for _, sentence in sorted(gaps, key=lambda gap: (-gap[0], gap[1])))
+    """A sentence for each kind of gap that is large in some series, the largest first. It counts all the files."""
+    every = site.ledger.retros
+    series = grouped((series_of(retro.path), retro) for retro in every).values()
+    own = (retros for retros in series if not site.derived(strays) >= {one.path for one in retros})
+    fewest = max(SHARE_OF_ALL * len(every), min(2, len(every)))
+    large = {gap for retros in own for gap in _large_gaps(retros) if _having(retros, gap) >= fewest}
+    told = sorted(large, key=lambda gap: (-_having(every, gap), gap))
+    return tuple(gap.told.format(heading=gap.heading, files=count(_having(every, gap), "file")) for gap in told)
 
 
-def _gaps(retros: list[Document]) -> Iterator[tuple[int, str]]:
-    levels = zip(*(retro.path.split("/")[:-1] for retro in retros), strict=True)
-    series = "/".join(names[0] if len(set(names)) == 1 else "*" for names in levels)
-    fewest = SHARE_OF_SERIES * len(retros)
+class _Gap(NamedTuple):
+    told: str
+    heading: str = ""
 
-    def among(some: int) -> str:
-        return f"at least {count(some, 'file')} in `{series or '.'}/`" if retros[1:] else f"`{retros[0].path}`"
 
-    if (empty := sum(map(_gave_nothing, retros))) >= fewest:
-        yield empty, f"No entries were recognised in {among(empty)}."
+NO_ENTRIES = _Gap("No entries were recognised in {files}.")
+NO_FRICTION = _Gap("No friction was recognised in {files}, and some headings are not known.")
+UNKNOWN_HEADING = "The heading “{heading}”, in at least {files}, is not known, so what stands under it is left out."
+
+
+def _having(retros: Sequence[Document], gap: _Gap) -> int:
     # What a postmortem states, it lists under any heading, and that is read.
     plain = [retro for retro in retros if not retro.incident]
-    lacking = [retro for retro in plain if not retro.frictions]
-    if sum(bool(retro.unread) and not _gave_nothing(retro) for retro in lacking) * 2 > len(retros):
-        yield len(lacking), f"No friction was recognised in {among(len(lacking))}, and some headings are not known."
+    if gap.heading:
+        return sum(gap.heading.casefold() in {one.title.casefold() for one in retro.unread} for retro in plain)
+    return sum(_gave_nothing(retro) if gap == NO_ENTRIES else not retro.frictions for retro in plain)
+
+
+def _large_gaps(retros: list[Document]) -> Iterator[_Gap]:
+    fewest, plain = SHARE_OF_SERIES * len(retros), [retro for retro in retros if not retro.incident]
+    if _having(retros, NO_ENTRIES) >= fewest:
+        yield NO_ENTRIES
+    if sum(bool(one.unread) and not (one.frictions or _gave_nothing(one)) for one in plain) * 2 > len(retros):
+        yield NO_FRICTION
     likely = Counter(title for retro in plain for title in {one.title for one in retro.unread if one.likely})
-    uses = Counter(title for retro in plain for title in {one.title for one in retro.unread})
-    for title, _ in likely.most_common(1):
-        if uses[title] >= max(fewest, min(FEWEST_WITH_A_HEADING, len(retros))) and likely[title] > 1:
-            where = f"in {among(uses[title])}"
-            yield uses[title], f"The heading “{title}”, {where}, is not known, so what stands under it is left out."
+    for title, uses in sorted(likely.items(), key=lambda pair: (-pair[1], pair[0]))[:1]:
+        gap = _Gap(UNKNOWN_HEADING, title)
+        if uses > 1 and _having(retros, gap) >= max(fewest, min(FEWEST_WITH_A_HEADING, len(retros))):
+            yield gap
 
 
 def _gave_nothing(retro: Document) -> bool:

@@ -167,7 +167,7 @@ def _scope(site: Site, period: Period, topic: Topic) -> str:
     if timed == every:
         return f"The longest of {count(every, 'incident')}{_dates(period)}."
     among = f"{timed:,} of {count(every, 'incident')}{_dates(period)}"
-    return f"An exact length was recognised for {among}. These are the longest of them; another may have been longer."
+    return f"A length was recognised for {among}. These are the longest of them; another may have been longer."
 
 
 def _more(site: Site, period: Period, topic: Topic) -> Link:

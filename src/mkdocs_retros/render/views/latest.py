@@ -28,6 +28,7 @@ class LatestView(NamedTuple):
 
     retros: tuple[tuple[Link, str], ...]  # each with its date, and how that is known
     is_ordered: bool  # by their dates or their numbers
+    same_day: tuple[int, str] | None  # how many more may be as late as the last that is listed, and their day
     as_of: str | None  # the day that the first states
     last_commit: str | None  # its day, if that is long after
 
@@ -43,11 +44,14 @@ def latest_view(site: Site, most: int = MOST_RETROS) -> LatestView | None:
     """None without a retro."""
     if not (reviews := site.derived(held)[::-1][:most]):
         return None
+    cut = reviews[-1]
+    tied = [one for one in site.derived(held)[: -len(reviews)] if one.date == cut.date and not cut.is_after(one)]
     last, commits = reviews[0], site.linked.work.files.history.log.commits
     is_old = commits and last.date and days_between(last.date, commits[-1].day) > DAYS_SILENT
     return LatestView(
         retros=tuple((_link(site, review), _kind(site, review) + _dated(site, review)) for review in reviews),
         is_ordered=not reviews[1:] or bool(last.date or last.order.numbered),
+        same_day=(len(tied), cut.date) if tied and cut.date else None,
         as_of=last.date if last.states_its_date else None,
         last_commit=commits[-1].day if is_old else None,
     )

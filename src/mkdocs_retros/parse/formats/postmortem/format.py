@@ -103,6 +103,8 @@ def _is_called_so_and_has_causes(reading: Reading) -> bool:
 def _is_called_so_and_tells_of_trouble(reading: Reading) -> bool:
     if not (_is_called_so(reading) and _is_dated_by_name(reading) and _troubles(reading)):
         return False
+    if _has_a_section(reading, "friction") and not mentions(posixpath.dirname(reading.source.path), "postmortem"):
+        return False  # the retro of some work on an "incident dashboard"
     is_told = len(kinds.running_text(reading).split()) >= FEWEST_WORDS
     return is_told and not (_has_a_section(reading, "win") or ends_with(reading.title, "guide"))
 
@@ -205,6 +207,7 @@ REASONS: tuple[Test, ...] = (
 )
 TESTS: tuple[Test, ...] = (
     (_is_declared, Recognition("retro", "its front matter says so")),
+    (lambda reading: reading.rules.series.of_incidents, Recognition("retro", "most of its series are postmortems")),
     (lambda reading: not any(holds(reading) for holds, _ in REASONS), None),
     (_is_something_else, None),
     *kinds.objections(_is_filled_in),
