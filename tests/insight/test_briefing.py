@@ -174,3 +174,9 @@ def test_an_action_that_was_done_before_is_a_routine_and_does_not_lead(repo):
 def test_the_name_that_signs_cards_is_no_theme(repo):
     cards = (f"\n## Sad\n\n- {said} (Quill Marlow-Finch, 1 Up Vote)\n" for said in ("Fog", "Ropes", "Paint", "Gulls"))
     assert not analysis_of(sprints(repo, *cards)).themes.firm
+
+
+def test_what_its_own_retro_has_in_progress_does_not_lead(repo):
+    analysis = analysis_of(sprints(repo, WINCH.replace("May).", "May). Status: in progress")))
+    assert analysis.ledger.actions[0].entry.status == "partly"
+    assert not briefing(analysis, latest_period(analysis.ledger)).priorities

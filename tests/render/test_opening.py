@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from support import retro
@@ -49,12 +50,9 @@ def test_a_known_heading_is_no_slip_for_another(repo):
 def test_the_first_page_gives_no_figure_that_rests_on_what_was_not_read(repo):
     prose = "## Zonks\n\nIt was slow.\n"
     files = {f"retros/sprint-{n}.md": f"# Sprint {n}\n\nDate: 2026-03-01\n\n## Keep\n\n- A\n\n{prose}" for n in (1, 2)}
-    files["roadmaps/kept.md"] = "# Kept up\n\n- [x] Seats\n- [x] Maps\n- [ ] Pay\n"
-    files["roadmaps/untouched.md"] = "# Untouched\n\n- [ ] Seats\n- [ ] Pay\n"
     page = repo.write(files).configure().build().article("retros/")
     assert "No friction was recognised in 2 files" in page.text
     assert page.text.index("Sprint 2") < page.text.index("Sprint 1")
-    assert ("Kept up" in page.text, "Untouched" in page.text) == (True, False)
     assert "1 win" not in page.text
 
 
@@ -134,7 +132,7 @@ def undated(name):
 
 def latest(repo):
     text = repo.configure().build().article("retros/").text
-    return text.partition("Latest retros ")[2].partition(" The whole timeline")[0]
+    return re.split("Latest retros |by when they began ", text)[1].partition(" The whole timeline")[0]
 
 
 def test_retros_with_one_title_are_told_apart_by_their_files_and_ordered_by_their_numbers(repo):
@@ -183,14 +181,11 @@ def test_a_count_of_incidents_says_what_it_leaves_out(repo):
     assert "Left out: 1 retro of that time in which no incident was recognised." in text
 
 
-@pytest.mark.parametrize(("last", "shown"), [("2026-03-20", ["Now"]), ("2026-06-01", [])])
-def test_only_the_roadmap_that_is_kept_up_is_on_the_first_page(repo, last, shown):
+def test_until_there_is_a_retro_the_roadmaps_are_listed_by_their_last_change(repo):
     for name, day in (("Then", "2026-03-01"), ("Now", "2026-03-10")):
-        repo.write({f"roadmaps/{name}.md": f"# {name}\n\n- [x] Seats\n- [x] Maps\n- [ ] Pay\n"}).commit(
-            f"{day}T10:00:01Z"
-        )
-    text = repo.configure().commit(f"{last}T10:00:01Z").build().article("retros/").text
-    assert [name for name in ("Then", "Now") if f"{name} The first step that is not marked done: Pay" in text] == shown
+        repo.write({f"roadmaps/{name}.md": f"# {name}\n\n- [x] Seats\n- [ ] Pay\n"}).commit(f"{day}T10:00:01Z")
+    text = repo.configure().build().article("retros/").text
+    assert "Roadmaps Now last changed 10 Mar 2026 Then last changed 1 Mar 2026" in text
 
 
 def test_a_postmortem_is_found_by_the_id_in_its_files_name(repo):
@@ -227,13 +222,6 @@ def test_a_cause_is_quoted_with_the_list_that_it_leads_into(repo):
     text = postmortem(1).partition("The user noticed")[0] + cause
     page = repo.write({"postmortems/1.md": text}).configure().build().article("retros/")
     assert "The order matters here: The disk was small. …" in page.text
-
-
-def test_a_roadmap_with_unmarked_steps_among_those_done_is_not_called_open(repo):
-    repo.write({"roadmaps/log.md": "# Log\n\n### Step 1: Seats ✅\n### Step 2: Pay\n### Step 3: Maps ✅\n"})
-    repo.write({"roadmaps/next.md": "# Next\n\n### Step 1: Seats ✅\n### Step 2: Maps ✅\n### Step 3: Fares\n"})
-    text = repo.configure().build().article("retros/").text.partition("Open roadmaps")[2]
-    assert ("Pay" in text, "Fares" in text) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -282,12 +270,37 @@ def test_work_on_incidents_is_no_incident(repo):
     assert (found.incident, len(found.frictions)) == (None, 1)
 
 
-def test_a_list_that_ends_within_a_day_says_how_many_more_that_day_has(repo):
+def test_a_list_that_ends_within_a_day_says_so(repo):
     repo.write({f"retros/{name}.md": sprint(1) + f"- {name}\n" for name in "abcdefg"})
-    assert latest(repo).endswith("Not listed: 2 more of 1 Mar 2026.")
+    assert latest(repo).endswith("Not all of 1 Mar 2026 are listed.")
 
 
 def test_a_gap_is_counted_over_all_folders(repo):
     repo.write({f"{team}/retros/{n}.md": sprint(n) + f"\n## Zonks\n\n- {team}\n" for team in "ab" for n in (1, 2, 3)})
     text = repo.configure().build().article("retros/").text
     assert (text.count("“Zonks”"), "“Zonks”, in at least 6 files" in text) == (1, True)
+
+
+def test_a_name_counts_all_that_it_matches_and_fixtures_are_not_read_wherever_their_docs_begin(repo):
+    names = ("sprint-1", "sprint-2", "sprint-3", "sprint-4b")
+    repo.write({f"retros/{name}.md": sprint(n) for n, name in enumerate(names, 1)})
+    repo.write({"tests/fixtures/ferry/docs/retros/sprint-9.md": sprint(9)})
+    assert (
+        "4 files were read for retros: all named retros/sprint-*.md."
+        in repo.configure().build().article("retros/").text
+    )
+
+
+def test_a_lone_file_that_was_added_to_does_not_look_abandoned(repo):
+    repo.write({"retro.md": undated("Retro")}).commit("2026-01-05T10:00:01Z")
+    repo.write({"retro.md": undated("Retro") + "- Another.\n"}).commit("2026-05-05T10:00:01Z")
+    assert latest(repo) == "Retro first committed 5 Jan 2026, last changed 5 May 2026"
+
+
+def test_no_incident_is_called_the_longest_while_one_has_no_length(repo):
+    repo.write(
+        {f"postmortems/{n}.md": postmortem(n).replace("Date:", f"Duration: {n} hours\n\nDate:") for n in (1, 2, 3)}
+    )
+    assert "The longest of 3 incidents" in repo.configure().build().article("retros/").text
+    repo.write({"postmortems/4.md": postmortem(4)})
+    assert "The longest" not in repo.build().article("retros/").text

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.comparison import SHARE_TIMED, tells_costs
+from mkdocs_retros.insight.comparison import tells_costs
 from mkdocs_retros.insight.follow_through import (
     STANDING_NAMES,
     Promise,
@@ -80,8 +80,8 @@ def longest_incidents(analysis: Analysis, period: Period) -> Iterator[Finding]:
     """Of a postmortem, what cost is the incident, more than any one of its causes."""
     inside = analysis.derived(Archive).within(period)
     timed = [one for one in inside if one.incident.minutes is not None]
-    if len(timed) < max(2, SHARE_TIMED * len(inside)):
-        return  # the longest is as likely among the others
+    if len(timed) < max(2, len(inside)):
+        return  # a long one is the most likely to have no single length
     for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)):
         review = analysis.ledger.review_at(one.document.path, one.line)
         start = Record(Statement(line=one.line, text=one.title, anchor=one.anchor), review)
@@ -176,18 +176,18 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     last, name = promise.last, STANDING_NAMES[promise.standing]
     # Teams list ideas and yearly chores among their actions, so the authors' own heading says what it is.
     evidence = f"In similar words in at least {promise.times} retros, last" if promise.times > 1 else "Listed"
-    evidence += f" {_when(analysis, last.review)}" + (
-        f", under {_quoted(last.entry.under)}." if last.entry.under else "."
-    )
+    under = f", under {_quoted(last.entry.under)}" if last.entry.under else ""
+    evidence += f" {_when(analysis, last.review)}{under}."
+    is_own = promise.times == 1 and last.entry.basis == "own"  # a status that was written with it is no news
     if promise.standing != "promised-again" and promise.as_of:
-        evidence += f" {name} as of {day(promise.as_of)}."
+        evidence += f" {name} then." if is_own else f" {name} as of {day(promise.as_of)}."
     tag = "Listed again" if promise.standing == "promised-again" else name
     finding = Finding(promise.standing, tag, evidence, last, subject=promise.name, is_suggested=promise.times > 1)
     stated_in = last_stated_in(analysis, promise)
     later = [one for one in analysis.derived(held)[-SILENT_RETROS:] if one.is_after(stated_in)]
     silent = sum(not one.document.incident for one in later)  # a postmortem is not expected to ask
     is_carried = silent < (1 if promise.standing == "promised-again" else SILENT_RETROS)
-    if not (promise.is_followed_up and _is_recent(period, promise.as_of) and is_carried):
+    if is_own or not (promise.is_followed_up and _is_recent(period, promise.as_of) and is_carried):
         return replace(finding, response="No later list of actions gives it a status.")
     if promise.name in analysis.derived(follow_through).chores:
         return replace(finding, response="It has been done before, and may be a routine.")

@@ -129,7 +129,7 @@ def _holds_prompts(folder: str) -> bool:
 def not_the_teams(reading: Reading) -> Recognition | None:
     """The verdict on a file that came with a tool, or that a test reads, whatever it looks like."""
     folders = _folders(reading)
-    if any(folder in NAMES["fixture_folders"] for folder in folders):
+    if any(folder in NAMES["fixture_folders"] for folder in reading.source.path.lower().split("/")[:-1]):
         return Recognition(None, "it lies among a test's fixtures")
     if find_moment(reading.stem) or "memory" in folders[-1:]:
         return None

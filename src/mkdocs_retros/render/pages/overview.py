@@ -1,22 +1,18 @@
-"""The overview: whether things are improving, what to do first, and then the rest in short."""
+"""The overview: whether things are improving, what stands out, and then the rest in short."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import dropwhile
 from pathlib import PurePosixPath
 from statistics import multimode
 
 from mkdocs_retros.insight.briefing import briefing
 from mkdocs_retros.insight.comparison import tells_costs
 from mkdocs_retros.insight.findings import Finding
-from mkdocs_retros.insight.progress import Progress
 from mkdocs_retros.insight.recency import last_edited, strays
-from mkdocs_retros.insight.trends import days_between, latest_period
-from mkdocs_retros.insight.wording import shorten
+from mkdocs_retros.insight.trends import latest_period
 from mkdocs_retros.link.issues.grouping import grouped
-from mkdocs_retros.link.roadmaps import FINISHED
 from mkdocs_retros.link.series import NUMBER, named_alike
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.output import Page, Searchable
@@ -36,13 +32,11 @@ from mkdocs_retros.render.views.latest import MOST_RETROS, Excerpt, LatestView, 
 KEY = "overview/"
 # the "7" of "sprint-7", or the "2026-03-02" of a day
 NUMBERS = re.compile(r"\d+(?:[-_.]\d+)*")
-LATEST, MOST_ROADMAPS, MOST_GAPS, LONGEST_STEP = 3, 3, 2, 100
+LATEST, MOST_ROADMAPS, MOST_GAPS = 3, 3, 2
 # The digest has every topic. Two screens hold two of these.
 TOPICS, MOST_TOPICS = ("cost", "incidents", "rising", "recurring", "promised", "holding"), 2
 # A folder is named in place of the one around it when it has this share of that one's retros.
 NEARLY_ALL = 0.8
-# A roadmap that nobody has touched for so many days of commits may no longer be kept up.
-DAYS_KEPT_UP = 30
 
 
 @dataclass(frozen=True)
@@ -61,7 +55,7 @@ class Overview:
     excerpt: Excerpt | None
     latest: LatestView | None
     planned: tuple[WorkItem, ...]  # where there is no retro yet
-    open_roadmaps: tuple[tuple[Link, Link], ...]  # each with its first step that is not marked done
+    roadmaps: tuple[tuple[Link, str | None], ...]  # likewise
 
 
 def pages(site: Site) -> Iterator[Page]:
@@ -79,7 +73,6 @@ def pages(site: Site) -> Iterator[Page]:
 def _view(site: Site) -> Overview:
     corpus, review = site.linked.corpus, briefing(site, latest_period(site.ledger))
     kinds = Counter(document.kind for document in corpus.documents)
-    under_way = list(filter(_is_tracked, _kept_up(site)))[:MOST_ROADMAPS]
     told = {finding.theme or finding.record for finding in review.priorities}
     told |= {quote for finding in review.priorities for quote in finding.quotes}
 
@@ -110,7 +103,7 @@ def _view(site: Site) -> Overview:
         excerpt=None if is_full else excerpt(site, told),
         latest=latest,
         planned=() if latest else tuple(work_items(site)[:LATEST]),
-        open_roadmaps=tuple((document_link(site, one.document), _next_step(site, one)) for one in under_way),
+        roadmaps=() if latest else _kept_up(site),
     )
 
 
@@ -118,7 +111,8 @@ def _main_name(paths: list[str], strays: set[str]) -> tuple[str, int] | None:
     """As "notes/sprint-*.md", if most of the files that are no strays have it, and how many do."""
     for alike in grouped((NUMBERS.sub("*", path).lower(), path) for path in paths).values():
         if 2 * len(set(alike) - strays) > len(paths) - len(strays):
-            return NUMBERS.sub("*", alike[0]) if alike[1:] else alike[0], len(alike)
+            name = NUMBERS.sub("*", alike[0]) if alike[1:] else alike[0]
+            return name, sum(path in alike or PurePosixPath(path).match(name) for path in paths)
     return None
 
 
@@ -130,29 +124,9 @@ def _main_folder(paths: list[str]) -> tuple[str, int] | None:
     return max(holding_most, key=lambda pair: len(pair[0]), default=None)
 
 
-def _kept_up(site: Site) -> Iterator[Progress]:
-    """Of each package, the roadmap that was changed last. The others are mostly archives and proposals."""
-    commits = site.linked.work.files.history.log.commits
-
-    def changed(progress: Progress) -> tuple[str, int]:
-        return last_edited(site, progress.document.path) or "", -progress.document.path.count("/")
-
-    roadmaps = (one for one in site.progress.values() if one.document.kind == "roadmap")
-    for of_package in grouped((one.document.package, one) for one in roadmaps).values():
-        last = max(map(changed, of_package))
-        if not last[0] or days_between(last[0], commits[-1].day) <= DAYS_KEPT_UP:
-            yield from (one for one in of_package if changed(one) == last)
-
-
-def _next_step(site: Site, progress: Progress) -> Link:
-    step = next(step for step in (*progress.active, *progress.document.steps) if step.status not in FINISHED)
-    return Link(shorten(step.title, LONGEST_STEP), site.links.document(progress.document, step.anchor))
-
-
-def _is_tracked(progress: Progress) -> bool:
-    """Whether its marks are kept up: it was read whole, several steps are done, and none is only implied open."""
-    steps = progress.document.steps
-    is_implied = any(step.status != "done" and step.status_source == "section" for step in steps)
-    # A step with no mark is still to come only if no later one is done.
-    is_implied |= any(step.status == "done" for step in dropwhile(lambda step: step.status, steps))
-    return 1 < progress.counts["done"] < progress.total and not (progress.document.uncounted or is_implied)
+def _kept_up(site: Site) -> tuple[tuple[Link, str | None], ...]:
+    """The roadmaps that were changed last, each with that day. Their marks are too often stale to be told here."""
+    roadmaps = (one for one in site.linked.corpus.documents if one.kind == "roadmap" and one.steps)
+    edited = [(last_edited(site, one.path), one) for one in roadmaps]
+    latest = sorted(edited, key=lambda pair: (pair[0] or "", -pair[1].path.count("/")), reverse=True)
+    return tuple((document_link(site, roadmap), day) for day, roadmap in latest[:MOST_ROADMAPS])

@@ -129,7 +129,7 @@ def topic_views(site: Site, review: Briefing, is_shown: Callable[[Finding], bool
     for topic in review.topics:
         if shown := list(filter(is_shown, topic.findings))[:SHOWN]:
             lines = tuple(finding_view(site, review.period, one) for one in shown)
-            scope, more = _scope(site, review.period, topic), _more(site, review.period, topic)
+            scope, more = _scope(review.period, topic), _more(site, review.period, topic)
             views.append(TopicView(topic.id, topic.heading, scope, lines, more))
     return tuple(views)
 
@@ -160,14 +160,9 @@ def _cited(site: Site, review: Review) -> str:
     return f"{name}, {day(review.date)}" if review.states_its_date else name
 
 
-def _scope(site: Site, period: Period, topic: Topic) -> str:
-    if topic.id != "incidents":
-        return ""
-    timed, every = len(topic.findings), len(site.derived(Archive).within(period))
-    if timed == every:
-        return f"The longest of {count(every, 'incident')}{_dates(period)}."
-    among = f"{timed:,} of {count(every, 'incident')}{_dates(period)}"
-    return f"A length was recognised for {among}. These are the longest of them; another may have been longer."
+def _scope(period: Period, topic: Topic) -> str:
+    is_ranked = topic.id == "incidents"
+    return f"The longest of {count(len(topic.findings), 'incident')}{_dates(period)}." if is_ranked else ""
 
 
 def _more(site: Site, period: Period, topic: Topic) -> Link:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from mkdocs_retros.insight.findings import left_to_do
 from mkdocs_retros.insight.ledger import Record, Review
-from mkdocs_retros.insight.recency import belying_day, held
+from mkdocs_retros.insight.recency import belying_day, held, last_edited
 from mkdocs_retros.insight.trends import days_between
 from mkdocs_retros.insight.wording import day, shorten
 from mkdocs_retros.model.entries import Statement
@@ -27,8 +27,8 @@ class LatestView(NamedTuple):
     """The latest retros, newest first."""
 
     retros: tuple[tuple[Link, str], ...]  # each with its date, and how that is known
-    is_ordered: bool  # by their dates or their numbers
-    same_day: tuple[int, str] | None  # how many more may be as late as the last that is listed, and their day
+    heading: str
+    same_day: str | None  # that of the last, if one that is not listed may be as late
     as_of: str | None  # the day that the first states
     last_commit: str | None  # its day, if that is long after
 
@@ -47,11 +47,12 @@ def latest_view(site: Site, most: int = MOST_RETROS) -> LatestView | None:
     cut = reviews[-1]
     tied = [one for one in site.derived(held)[: -len(reviews)] if one.date == cut.date and not cut.is_after(one)]
     last, commits = reviews[0], site.linked.work.files.history.log.commits
-    is_old = commits and last.date and days_between(last.date, commits[-1].day) > DAYS_SILENT
+    written = max(last.date or "", last_edited(site, last.document.path) or "")
+    is_old = commits and last.date and days_between(written, commits[-1].day) > DAYS_SILENT
     return LatestView(
         retros=tuple((_link(site, review), _kind(site, review) + _dated(site, review)) for review in reviews),
-        is_ordered=not reviews[1:] or bool(last.date or last.order.numbered),
-        same_day=(len(tied), cut.date) if tied and cut.date else None,
+        heading=_heading(site, reviews),
+        same_day=cut.date if tied else None,
         as_of=last.date if last.states_its_date else None,
         last_commit=commits[-1].day if is_old else None,
     )
@@ -66,6 +67,12 @@ def excerpt(site: Site, told: Container[object]) -> Excerpt | None:
     return None
 
 
+def _heading(site: Site, reviews: Sequence[Review]) -> str:
+    if reviews[1:] and not (reviews[0].date or reviews[0].order.numbered):
+        return "Some retros, in no known order"
+    return "Latest incidents, by when they began" if site.ledger.is_of_incidents else "Latest retros"
+
+
 def _link(site: Site, review: Review) -> Link:
     return Link(site.name_of(review), site.links.review(review))
 
@@ -75,18 +82,17 @@ def _kind(site: Site, review: Review) -> str:
 
 
 def _dated(site: Site, review: Review) -> str:
+    document, clock = review.document, site.linked.work.clock
     if not (review.date and review.states_its_date):
-        return f"first committed {day(review.date)}" if review.date else ""
-    stage = review.meeting or review.document.stages[0]
-    if (
-        stage.stated_at
-        and stage.day == review.date
-        and abs(days_between(stage.stated_at[:10], review.date)) > DAYS_APART
-    ):
-        return f"dated {day(stage.stated_at)}, first committed {day(review.date)}"
-    document = review.document  # a log, an issue's retro and a postmortem are all written over days
-    added = None if review.meeting or document.issue or document.incident else site.linked.work.clock.added(document)
-    if added and abs(days_between(review.date, added.day)) > DAYS_APART:
+        edited = None if review.meeting else last_edited(site, document.path)  # it may be a log that we did not divide
+        is_added_to = review.date and edited and len(site.ledger.retros) == 1 and edited != review.date
+        later = f", last changed {day(edited)}" if is_added_to else ""
+        return f"first committed {day(review.date)}{later}" if review.date else ""
+    stated, added = document.stages[0].stated_at, None if review.meeting else clock.added(document)
+    if added and stated and clock.has_wrong_year(stated, added):
+        return f"dated {day(stated)}, first committed {day(added.day)}"
+    is_of_a_day = not (document.issue or document.incident)  # an issue's retro and a postmortem take days
+    if added and is_of_a_day and abs(days_between(review.date, added.day)) > DAYS_APART:
         return f"dated {day(review.date)}, first committed {day(added.day)}"
     edited = belying_day(site, review)
     return f"dated {day(review.date)}, last committed {day(edited)}" if edited else day(review.date)

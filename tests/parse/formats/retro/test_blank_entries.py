@@ -11,6 +11,7 @@ from support import retro
         "No friction observed",
         "Nothing notable — it went fast.",
         "N/A",
+        "X",
         "No `rabbit-hole` or `scope-drift` this session.",
         "No user-side friction this time.",
         "No issues.",

@@ -33,7 +33,7 @@ NOTHING = re.compile(
 )
 # "<what went well>", "[Item 1]", "[Title]: [why]", "{{ win }}", "...", "TBD", "Action 2"
 PLACEHOLDER = re.compile(
-    r"(?i)(?:(?:<[^<>]{1,200}>|\[[^\[\]]{1,200}\])[ :—–-]{0,3}){1,4}|\{.{1,200}\}|[\W_]{0,9}|tb[dc]|todo|xxx+"
+    r"(?i)(?:(?:<[^<>]{1,200}>|\[[^\[\]]{1,200}\])[ :—–-]{0,3}){1,4}|\{.{1,200}\}|[\W_]{0,9}|tb[dc]|todo|x+"
     r"|(?:action item|item|action|point|thing) \d"
 )
 # "1. Slow CI", "F2 — Wrong ids", "Challenge 3: Reviews", "🔹 1. …", "Systemic issue #2: …"; not "3 tests failed"
