@@ -52,7 +52,7 @@ def test_each_package_has_its_own_answer(repo):
 
 
 @pytest.mark.parametrize(
-    ("latest", "headline"), [([COSTLY], "Too few to tell"), (["`other` — it broke."], "This site cannot tell")]
+    ("latest", "headline"), [([COSTLY], "Nothing to compare"), (["`other` — it broke."], "This site cannot tell")]
 )
 def test_beginning_to_state_costs_is_not_getting_worse(repo, latest, headline):
     found = trend_of(twelve_retros(repo, ["`other` — it broke."], latest))
@@ -93,7 +93,7 @@ def test_one_incident_is_not_set_against_none_when_the_rest_came_before(repo):
         facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"
         repo.write({f"incidents/{n}.md": f"# Outage {n}\n\n{facts}\n\n## Root cause\n\nNothing watched part {n}.\n"})
     found = trend_of(repo)
-    assert (found.headline, found.overall.latest.count) == ("Too few to tell", 6)
+    assert (found.headline, found.overall.latest.count) == ("Nothing to compare", 6)
 
 
 def test_a_few_incidents_are_too_few_to_call_it_no_change(repo):
@@ -107,4 +107,4 @@ def test_a_team_that_has_only_begun_to_write_postmortems_is_not_getting_worse(re
     for n, days in enumerate([0, *range(400, 760, 12)]):
         facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"
         repo.write({f"incidents/{n}.md": f"# Outage {n}\n\n{facts}\n\n## Root cause\n\nNothing watched part {n}.\n"})
-    assert trend_of(repo).headline == "Too few to tell"
+    assert trend_of(repo).headline == "Nothing to compare"

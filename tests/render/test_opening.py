@@ -260,6 +260,7 @@ def test_a_report_among_postmortems_is_one_though_it_has_no_timeline(repo):
     repo.write({f"reports/retros/{n}.md": postmortem(n) for n in (1, 2, 3)})
     repo.write({"reports/retros/4.md": plain, "reports/retros/goals.md": plain.replace("queue", "year")})
     assert [one.path[15:] for one in repo.load().documents if one.incident] == ["1.md", "2.md", "3.md", "4.md"]
+    assert "most of its series are postmortems" in repo.retros("check", "--explain", "reports/retros/4.md").stdout
 
 
 def test_work_on_incidents_is_no_incident(repo):

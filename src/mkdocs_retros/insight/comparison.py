@@ -75,8 +75,7 @@ class Comparison:
         period = self.latest.period
         stated = f"{SUBJECTS[self.measure]}: {self.latest.text} {f'in {period.name}' if period.start else 'so far'}"
         if not self.previous:
-            lack = "There is too little from before" if period.start else "The latest periods hold too little"
-            return f"{stated}. {lack} to compare."
+            return f"{stated}. The record is too short or too sparse to set its last period against the one before."
         length = f"the {period.days} days" if self.previous.period.days == period.days else "all the time"
         stated += f", against {self.previous.text} in {length} before."
         if self.latest.text == self.previous.text:
@@ -108,9 +107,9 @@ class Trend:
         if self.direction != "unclear" and self.overall.direction == "unclear":
             return "Quicker to recover" if self.direction == "better" else "Slower to recover"
         latest, previous = self.overall.latest, self.overall.previous
-        is_few = not previous or (
-            self.overall.measure == "incidents" and latest.count + previous.count < FEWEST_TO_TELL
-        )
+        if not previous:
+            return "Nothing to compare"
+        is_few = self.overall.measure == "incidents" and latest.count + previous.count < FEWEST_TO_TELL
         return "Too few to tell" if is_few and self.direction == "unclear" else HEADLINES[self.direction]
 
     @property

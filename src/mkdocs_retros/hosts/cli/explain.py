@@ -15,8 +15,8 @@ from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
 from mkdocs_retros.link.series import named_alike
 from mkdocs_retros.model.document import Document
-from mkdocs_retros.parse.document import ExplainedSection, Explanation, explain
-from mkdocs_retros.parse.result import ReadingOptions, format_paths
+from mkdocs_retros.parse.document import ExplainedSection, Explanation, explain, read
+from mkdocs_retros.parse.result import ReadingOptions, Series, format_paths
 from mkdocs_retros.settings import Settings, matcher
 
 OVERRULE = "To have it read, put `kind: retro`, `kind: plan` or `kind: roadmap` in its front matter."
@@ -61,10 +61,12 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
     retros = (one.path for one in linked.corpus.documents if one.kind == "retro" and one.path != path)
     if source and named_alike([path], retros):
         source = replace(source, clues=replace(source.clues, sibling=True))
+    rules, document = ReadingOptions(settings.labels, settings.headings, settings.redact), linked.documents.get(path)
     try:
-        explanation = (
-            explain(source, ReadingOptions(settings.labels, settings.headings, settings.redact)) if source else None
-        )
+        alone = source and read(source, rules).document
+        if document and document.incident and not (alone and alone.incident):
+            rules = replace(rules, series=Series(of_incidents=True))
+        explanation = explain(source, rules) if source else None
     except Refused:
         explanation = None
     yield from _verdict(path, explanation, linked)
