@@ -108,3 +108,11 @@ def test_a_team_that_has_only_begun_to_write_postmortems_is_not_getting_worse(re
         facts = f"- Date: {day(days)}\n- Time to recover: 10 minutes"
         repo.write({f"incidents/{n}.md": f"# Outage {n}\n\n{facts}\n\n## Root cause\n\nNothing watched part {n}.\n"})
     assert trend_of(repo).headline == "Nothing to compare"
+
+
+def test_boxes_that_were_ticked_as_they_were_written_are_no_promises_kept(repo):
+    for n in range(12):
+        boxes = "".join(f"- [x] Paint the {word}{'bcdfghjklmnp'[n] * 3}.\n" for word in ("mast", "keel"))
+        text = f"# Sprint {n} retro\n\nDate: {day(5 * n)}\n\n## What went wrong\n\n- Rain {n}.\n\n## Action items\n\n"
+        repo.write({f"retros/sprint-{n}.md": text + boxes}).commit(f"{day(5 * n)}T12:00:00Z")
+    assert trend_of(repo).headline == "This site cannot tell"

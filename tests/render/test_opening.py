@@ -132,7 +132,7 @@ def undated(name):
 
 def latest(repo):
     text = repo.configure().build().article("retros/").text
-    return re.split("Latest retros |by when they began ", text)[1].partition(" The whole timeline")[0]
+    return re.split("Latest retros |by the dates in their reports ", text)[1].partition(" The whole timeline")[0]
 
 
 def test_retros_with_one_title_are_told_apart_by_their_files_and_ordered_by_their_numbers(repo):

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Literal
 
 from mkdocs_retros.insight.analysis import Analysis
-from mkdocs_retros.insight.follow_through import FEWEST_FOR_A_SHARE, follow_through
+from mkdocs_retros.insight.follow_through import FEWEST_FOR_A_SHARE, follow_through, was_born_done
 from mkdocs_retros.insight.incidents import Archive, middle
 from mkdocs_retros.insight.ledger import FrictionRecord, is_costly
 from mkdocs_retros.insight.recency import held
@@ -138,7 +138,8 @@ def trend(analysis: Analysis, period: Period) -> Trend:
         return Trend(overall, recovery if recovery and recovery.previous else None, uncounted=uncounted)
     if overall := compare_costs(period, previous):
         return Trend(overall, packages=_by_package(period, previous) if previous else {})
-    if analysis.derived(follow_through).share is None:
+    promises = analysis.derived(follow_through)
+    if promises.share is None or fmean(was_born_done(analysis, one) for one in promises.promises) > 0.5:
         return Trend(None)
     kept = partial(_promises, analysis)
     return Trend(_compare("promises", kept, period, previous) or _compare("promises", kept, all_time(ledger), None))

@@ -9,6 +9,7 @@ from typing import Literal, get_args
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import Record, Review, newest_first
+from mkdocs_retros.insight.recency import last_edited
 from mkdocs_retros.link.fates import SETTLED
 from mkdocs_retros.link.promises import EXPLANATION, FEWEST_WORDS_IN_A_NAME, REMARK
 from mkdocs_retros.model.entries import Action, Place
@@ -155,6 +156,13 @@ def last_stated_in(analysis: Analysis, promise: Promise) -> Review:
     if evidence and evidence.path in ledger.reviews_in:
         return max(ledger.review_at(evidence.path, evidence.line), promise.last.review, key=lambda one: one.order)
     return promise.last.review
+
+
+def was_born_done(analysis: Analysis, promise: Promise) -> bool:
+    """Whether it is ticked in a retro that has not changed since its day: a record of work, and no promise kept."""
+    action = promise.last
+    edited = last_edited(analysis, action.document.path)
+    return (promise.standing, action.entry.basis) == ("done", "own") and bool(edited) and edited == action.date
 
 
 def is_spoken_of_since(analysis: Analysis, promise: Promise) -> bool:

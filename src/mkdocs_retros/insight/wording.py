@@ -24,8 +24,9 @@ def number(issue: Issue) -> str:
 
 
 def full_name(issue: Issue) -> str:
-    """An issue's number and title."""
-    return f"{number(issue)} {issue.title}".strip()
+    """An issue's number and title. "0091: Pilot" has both."""
+    is_numbered = issue.number and issue.title.partition(" ")[0].lstrip("0").rstrip(":.") == issue.number
+    return issue.title if is_numbered else f"{number(issue)} {issue.title}".strip()
 
 
 def percent(part: float, whole: float) -> str:

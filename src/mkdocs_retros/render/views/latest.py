@@ -70,7 +70,7 @@ def excerpt(site: Site, told: Container[object]) -> Excerpt | None:
 def _heading(site: Site, reviews: Sequence[Review]) -> str:
     if reviews[1:] and not (reviews[0].date or reviews[0].order.numbered):
         return "Some retros, in no known order"
-    return "Latest incidents, by when they began" if site.ledger.is_of_incidents else "Latest retros"
+    return "Latest incidents, by the dates in their reports" if site.ledger.is_of_incidents else "Latest retros"
 
 
 def _link(site: Site, review: Review) -> Link:

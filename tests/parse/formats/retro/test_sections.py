@@ -195,6 +195,7 @@ def test_a_numbered_line_above_bullets_is_a_heading_and_a_numbered_list_is_not()
     "form",
     [
         "Retro of sprint {n}:\n\nWent well:\n- A\n\nWent wrong:\n- B{n}\n\n",
+        "## Sprint {n}\n## Retrospective\n### Went well\n- A\n### Went wrong\n- B{n}\n",
         "## Sprint {n}\n## Went well\n- A\n## Went wrong\n- B{n}\n",
     ],
 )
@@ -223,3 +224,31 @@ def test_one_reference_in_bold_does_not_swallow_the_bold_openings_after_it():
         2,
         0,
     )
+
+
+def test_a_log_goes_on_when_its_headings_lose_their_form():
+    headings = ("[2026-03-01] Pier", "[2026-03-02] Mast", "Keel\n**Date:** 2026-03-03", "Rudder")
+    read = document("# Retros\n" + "".join(f"## {one}\n### Went wrong\n- A\n" for one in headings))
+    assert [stage.name for stage in read.stages] == ["Pier", "Mast", "Keel", "Rudder"]
+    assert [item.stage for item in read.frictions] == [0, 1, 2, 3]
+
+
+def test_two_dated_postscripts_do_not_make_a_report_a_log():
+    later = "## Checked (2026-03-02)\nFine.\n## Closed (2026-03-03)\nFine.\n"
+    read = document(f"# Pier retro\n## Scope\nAll.\n{WINS}## Went wrong\n- B\n{later}")
+    assert (len(read.stages), read.serial) == (1, False)
+
+
+def test_a_date_after_a_sprints_span_is_that_of_its_retro():
+    sprints = (f"## Sprint {n} (2026-03-0{n} to 2026-03-2{n}), held 2026-03-1{n}\n### Went well\n- A\n" for n in (1, 2))
+    stages = document("# Retros\n" + "".join(sprints)).stages
+    assert [stage.stated_at for stage in stages] == ["2026-03-11", "2026-03-12"]
+
+
+@pytest.mark.parametrize(
+    ("first", "kept"),
+    [("*Say what you could improve at the end of a sprint.*", ""), ("*Slow builds.*", "Slow builds. ")],
+)
+def test_a_hint_in_italics_is_no_part_of_the_answer_typed_under_it(first, kept):
+    read = document(f"# Sprint 4\n{WINS}## What went wrong\n{first}\nWe waited an hour.\n")
+    assert [" ".join(item.text.split()) for item in read.frictions] == [f"{kept}We waited an hour."]

@@ -2,11 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
-from mkdocs_retros.parse.markdown.entries import Entry, entries, in_italics, is_row_number, opens_in_bold, title_cell
-from mkdocs_retros.parse.markdown.fields import Field
+from mkdocs_retros.parse.markdown.entries import (
+    Entry,
+    as_paragraph,
+    entries,
+    in_italics,
+    is_row_number,
+    opens_in_bold,
+    title_cell,
+)
+from mkdocs_retros.parse.markdown.fields import Field, Span
 from mkdocs_retros.text.fields import leading_field
 from mkdocs_retros.text.headings import ENTRY_ROLES, Vocabulary
 from mkdocs_retros.text.sentences import sentences, without_remark
@@ -77,6 +85,16 @@ def is_blank_cell(cell: Field) -> bool:
 def is_prompt(paragraph: Entry) -> bool:
     """Whether it is a template's question or hint, such as "What have you liked?" or a line in italics."""
     return in_italics(paragraph.lead) or paragraph.text.rstrip().endswith(("?", "？", ":", "："))
+
+
+def below_its_prompt(paragraph: Entry) -> Entry:
+    """An answer that is typed straight under a template's sentence in italics, without that sentence."""
+    end = len(paragraph.title.partition("\n")[0])
+    hint, answer = Span(paragraph.head, 0, end), Span(paragraph.head, end + 1)
+    if not answer.text or _word_count(hint.text) <= MOST_WORDS_IN_A_LABEL:
+        return paragraph
+    is_hint = in_italics(as_paragraph(hint.tokens, paragraph.head).lead)
+    return replace(paragraph, blocks=(as_paragraph(answer.tokens, paragraph.head),)) if is_hint else paragraph
 
 
 @dataclass(frozen=True)
@@ -172,7 +190,7 @@ class Bounds:
 
     def _paragraphs(self, section: Section) -> list[Entry]:
         """Paragraphs are one account, unless each is one short sentence, has its speaker or begins in bold."""
-        paragraphs = entries(section, ["paragraph"])
+        paragraphs = [below_its_prompt(entry) for entry in entries(section, ["paragraph"])]
         are_points = all(map(_is_a_point, paragraphs)) or all(map(_has_a_speaker, paragraphs))
         found: list[Entry] = []
         for entry in paragraphs:

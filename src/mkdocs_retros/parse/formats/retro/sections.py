@@ -232,6 +232,8 @@ def stages_of(reading: Reading, top: Section) -> dict[Section, Stage]:
     """The stages under `top`, in the order of the file; none when it is all one meeting."""
     free = [section for section in top.walk() if section is not top and _stands_free(section, reading.heading)]
     stages = [section for section in free if looks_like_stage(section) or _is_unmarked_stage(section, reading.heading)]
+    if stages and not any(map(looks_like_stage, stages)) and not is_staged(reading.outline):
+        stages = _log_around(stages, free)
     if stages or len(meetings := list(filter(_is_a_meeting, free))) < 2:
         return {section: _stage(reading, section) for section in stages}
     found = {section: _stage(reading, section) for section in meetings}
@@ -245,13 +247,31 @@ def _stands_free(section: Section, title: Section | None) -> bool:
     return section is not title and not any(up.role in ENTRY_ROLES for up in section.ancestors() if up is not title)
 
 
+def _log_around(timed: list[Section], free: list[Section]) -> list[Section]:
+    """A log goes on when its headings lose their form. A few dated headings with no lists are a report's chapters."""
+    beside = [one for one in free if one.parent is timed[0].parent and not one.is_stand_in]
+    if 2 * len(timed) < len(beside) and not any(part.role in ENTRY_ROLES for one in timed for part in one.walk()):
+        return []
+    later = (one for one in beside if one.line > timed[0].line and one.children and one.role not in ENTRY_ROLES)
+    more = (one for one in later if date_field([one]) or find_moment(one.title) or _stands_over_a_review(one))
+    return sorted({*timed, *more}, key=lambda one: one.line)
+
+
 def _is_a_meeting(section: Section) -> bool:
     """True of "Sprint 4" above its wins. "Lessons learned" and "Patterns" may each have some, in one retro."""
-    if section.role is not None or not has_digit(normal(section.title)):  # which drops a chapter's "3."
-        return False
+    is_numbered = has_digit(normal(section.title))  # which drops a chapter's "3."
+    return section.role is None and is_numbered and _stands_over_a_review(section)
+
+
+def _stands_over_a_review(section: Section) -> bool:
+    """With nothing of its own, a heading may stand over one that was typed at its level."""
     siblings = section.parent.children if section.parent else [section]
-    # With nothing of its own, it may stand over headings that were typed at its level.
-    below = section.children or ([] if section.blocks else siblings[siblings.index(section) + 1 :][:1])
+    beside = [] if section.children or section.blocks else siblings[siblings.index(section) + 1 :][:1]
+    below = [
+        *section.children,
+        *beside,
+        *(child for one in beside if not has_digit(one.title) for child in one.children),
+    ]
     return any(child.role in REVIEW_ROLES for child in below)
 
 
@@ -292,6 +312,7 @@ def _parts_of(title: str, line: int, reading: Reading) -> tuple[str, str, Moment
             reading.report.add(line, "bad-date", f"{quoted(found[1])} is not a date; write it as 2026-03-02T09:15:20Z")
         elif not moment:
             continue
-        return title[: found.start()], title[found.end() :], moment
+        # After a sprint's span of days, a date is that of its retro.
+        return title[: found.start()], title[found.end() :], find_moment(title[found.end() :]) or moment
     moment = find_moment(title)
     return (moment and title.replace(moment.written, "").strip(TRIM)) or title, "", moment
