@@ -58,14 +58,14 @@ def test_other_is_never_the_leading_label(analysis):
 
 
 def test_of_postmortems_the_longest_outage_leads(repo):
-    for day, title, minutes in ((1, "The disk filled", 90), (2, "A key expired", 20)):
+    for day, title, minutes in ((1, "The disk filled", 90), (2, "A key expired", 20), (3, "A slow query", 45)):
         facts = f"- Date: 2026-03-0{day}\n- Time to recover: {minutes} minutes"
         repo.write(
             {f"incidents/{day}.md": f"# {title}\n\n{facts}\n\n## Root cause\n\nNothing watched for the outage.\n"}
         )
     analysis = analysis_of(repo)
     review = told(analysis, latest_period(analysis.ledger))
-    assert review["incidents"] == [("incident", "The disk filled"), ("incident", "A key expired")]
+    assert [title for _, title in review["incidents"]] == ["The disk filled", "A slow query", "A key expired"]
     assert list(review) == ["incidents"]
 
 

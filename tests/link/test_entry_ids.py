@@ -1,7 +1,7 @@
 import pytest
 from support import analysis_of, retro
 
-from mkdocs_retros.link.entry_ids import id_of
+from mkdocs_retros.link.entry_ids import MARK_LENGTH, id_of
 
 
 def ids(repo):
@@ -60,3 +60,29 @@ def test_a_listed_change_is_found_when_its_text_is_cut_differently(repo):
     listed = f"items: ['{id_of('DNS lagged')}'], changes: ['{id_of('oil the gangway')}']"
     (theme,) = analysis_of(repo.write({"retro-themes.yml": f"themes:\n- {{name: A, {listed}}}\n"})).themes.ranked
     assert len(theme.fixes) == 1
+
+
+def marked(text, day, title):
+    return f"{id_of(text)}-{id_of(day)[:MARK_LENGTH]}{id_of(title)[:MARK_LENGTH]}"
+
+
+def placed_by(repo, id):
+    analysis = analysis_of(repo.write({"retro-themes.yml": f"themes:\n- {{name: Jams, items: ['{id}']}}\n"}))
+    return [item.document.path for theme in analysis.themes.ranked if theme.pinned for item in theme.sightings]
+
+
+def test_an_id_finds_its_item_when_git_overrules_the_day_that_it_was_made_from(repo):
+    text = "# Retro\n\nDate: 2026-03-{}\n\n## What went wrong\n\n- The gangway jammed.\n"
+    repo.write({"retros/a.md": text.format("01"), "retros/b.md": text.format("20") + "- Fog.\n"})
+    (stored,) = [one.frictions[0].id for one in repo.load().documents if one.path == "retros/b.md"]
+    repo.commit("2026-03-05T10:00:01Z")
+    assert [one.date for one in repo.load().documents if one.path == "retros/b.md"] == ["2026-03-05"]
+    assert placed_by(repo, stored) == ["retros/b.md"]
+
+
+def test_an_id_finds_its_item_in_a_log_that_was_read_as_one_retro(repo):
+    sprint = "## Sprint {0}, 2026-03-0{0}\n\n### What went well\n\n- Sun.\n\n### What went wrong\n\n- {1}\n\n"
+    log = "# Ferry retros\n\n" + sprint.format(1, "Fog came.") + sprint.format(2, "The gangway jammed.")
+    repo.write({"RETROS.md": log})
+    assert placed_by(repo, marked("The gangway jammed.", "2026-01-09", "Ferry retros")) == ["RETROS.md"]
+    assert placed_by(repo, marked("The gangway jammed.", "2026-01-09", "Other retros")) == []

@@ -107,7 +107,7 @@ def test_sprint_notes_with_one_side_are_a_retro_by_their_series_and_the_rest_are
 def test_a_retro_that_is_dated_after_its_last_commit_is_ordered_by_git_and_says_so(repo):
     repo.write({"retros/anchor.md": sprint(9)}).commit("2026-03-03T10:00:01Z")
     repo.write({"retros/buoy.md": sprint(5)}).commit("2026-03-05T10:00:01Z")
-    assert latest(repo) == "Sprint 5 retro 5 Mar 2026 Sprint 9 retro dated 9 Mar 2026, last committed 3 Mar 2026"
+    assert latest(repo) == "Sprint 5 retro 5 Mar 2026 Sprint 9 retro dated 9 Mar 2026, first committed 3 Mar 2026"
 
 
 def test_health_counts_a_promise_that_was_made_again_once_as_the_actions_page_does(repo):
@@ -241,11 +241,12 @@ def test_a_year_before_the_repository_began_is_a_slip_if_the_day_is_the_commits(
 
 
 def test_an_incident_of_seconds_has_a_length_and_code_is_not_quoted_as_prose(repo):
-    for n, lasted in enumerate(("2 hours", "10 seconds"), 1):
+    for n, lasted in enumerate(("2 hours", "10 seconds", "1 hour"), 1):
         wrong = "## What went wrong\n\n- What we ran:\n\n  ```\n  fill --disk\n  ```\n\n- Nobody looked.\n"
         repo.write({f"postmortems/{n}.md": f"# Outage {n}\n\nDate: 2026-03-0{n}\n\nDuration: {lasted}\n\n{wrong}"})
     text = repo.configure().build().article("retros/").text
-    assert "The longest of 2 incidents. Outage 1 2 h, as it states · 1 Mar 2026 Outage 2 under 1 min" in text
+    assert "The longest of 3 incidents. Outage 1 2 h, as it states · 1 Mar 2026 Outage 3 1 h" in text
+    assert "Outage 2 under 1 min" in text
     assert ("Nobody looked" in text, "fill --disk" in text) == (True, False)
 
 
@@ -305,3 +306,43 @@ def test_no_incident_is_called_the_longest_while_one_has_no_length(repo):
     assert "The longest of 3 incidents" in repo.configure().build().article("retros/").text
     repo.write({"postmortems/4.md": postmortem(4)})
     assert "The longest" not in repo.build().article("retros/").text
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "- Write test 1: Done, on the first day.\n",
+        "1. **Write test 1**\nDone. On the first day.\n\n### Results\n\n- We are calmer.\n",
+        "| Status | Action |\n| --- | --- |\n| Done | Write test 1 |\n",
+    ],
+)
+def test_what_a_retro_says_of_earlier_actions_is_quoted(repo, answer):
+    later = f"{sprint(2)}\n## Previous action items\n\n{answer}"
+    site = repo.write({"retros/sprint-1.md": sprint(1), "retros/sprint-2.md": later}).configure().build()
+    quoted = site.article("retros/").text.partition("What became of earlier actions")[2].partition("Latest")[0]
+    assert quoted.startswith(" What Sprint 2 retro said of them. Write test 1 Done")
+    assert ("calmer" in quoted, site.dead_links()) == (False, [])
+
+
+def test_a_review_that_was_read_only_in_part_is_not_quoted(repo):
+    later = f"{sprint(2)}\n## Previous action items\n\n- Write test 1: Done.\n- Nobody got round to the rope.\n"
+    site = repo.write({"retros/sprint-1.md": sprint(1), "retros/sprint-2.md": later}).configure().build()
+    assert "What became of" not in site.article("retros/").text
+
+
+def test_an_incident_is_listed_with_its_summary_and_not_with_what_stands_above_that(repo):
+    told = postmortem(1).replace(
+        "## Timeline", "This is a draft's copy.\n\n## Summary\n\nNobody could pay.\n\n## Timeline"
+    )
+    assert latest(repo.write({"postmortems/1.md": told})) == "Postmortem: outage 1 “Nobody could pay.” 1 Mar 2026"
+
+
+def test_a_date_that_is_left_from_the_file_that_was_copied_gives_way_to_git(repo):
+    repo.write({"retros/2026-03-01.md": sprint(1)}).commit("2026-03-01T10:00:01Z")
+    repo.write({"retros/2026-03-15.md": sprint(1).replace("Sprint 1", "Sprint 2")}).commit("2026-03-15T10:00:01Z")
+    assert latest(repo) == "Sprint 2 retro dated 1 Mar 2026, first committed 15 Mar 2026 Sprint 1 retro 1 Mar 2026"
+
+
+def test_a_title_in_mistyped_bold_has_no_stars(repo):
+    repo.write({"retros/sprint-1.md": sprint(1).replace("Sprint 1 retro", "** Sprint 1 **")})
+    assert latest(repo) == "Sprint 1 1 Mar 2026"

@@ -23,7 +23,7 @@ from mkdocs_retros.insight.wording import count, day, duration, shorten
 from mkdocs_retros.model.entries import Action, Statement
 from mkdocs_retros.text.terms import language_of, terms
 
-LONGEST_QUOTE, MOST_QUOTES = 120, 3
+LONGEST_QUOTE, MOST_QUOTES, FEWEST_TO_RANK = 120, 3, 3
 # A suggestion leads only if so many terms are in the opening of every item that is quoted for it.
 FEWEST_SHARED, LONGEST_OPENING = 2, 180
 COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
@@ -80,7 +80,7 @@ def longest_incidents(analysis: Analysis, period: Period) -> Iterator[Finding]:
     """Of a postmortem, what cost is the incident, more than any one of its causes."""
     inside = analysis.derived(Archive).within(period)
     timed = [one for one in inside if one.incident.minutes is not None]
-    if len(timed) < max(2, len(inside)):
+    if len(timed) < max(FEWEST_TO_RANK, len(inside)):
         return  # a long one is the most likely to have no single length
     for one in sorted(timed, key=lambda one: -(one.incident.minutes or 0)):
         review = analysis.ledger.review_at(one.document.path, one.line)

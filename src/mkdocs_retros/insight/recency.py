@@ -4,7 +4,6 @@ from posixpath import basename, dirname
 
 from mkdocs_retros.insight.analysis import Analysis
 from mkdocs_retros.insight.ledger import Review
-from mkdocs_retros.insight.trends import days_between
 from mkdocs_retros.link.series import series_of
 from mkdocs_retros.text.vocabulary import has
 
@@ -47,12 +46,6 @@ def last_edited(analysis: Analysis, path: str) -> str | None:
     return history.log.commits[file.commits[-1]].day if file and file.commits else None
 
 
-def belying_day(analysis: Analysis, review: Review) -> str | None:
-    """The day of a retro's latest commit, if its date is later than that and so cannot be true."""
-    edited = last_edited(analysis, review.document.path)
-    return edited if edited and review.date and days_between(edited, review.date) > 1 else None
-
-
 def _is_of_one_time(review: Review) -> bool:
     """A log of lessons or an index is not: it may be added to on any day."""
     is_particular = review.counted or review.states_its_date or review.order.numbers
@@ -61,4 +54,4 @@ def _is_of_one_time(review: Review) -> bool:
 
 def _moment(analysis: Analysis, review: Review) -> Moment:
     order, arrival = review.order, "" if review.meeting else analysis.linked.work.clock.arrival(review.document)
-    return belying_day(analysis, review) or order.day, order.time or arrival
+    return order.day, order.time or arrival

@@ -70,6 +70,8 @@ def present_ids(listed: Collection[str], documents: Collection[Document], part: 
         for id in sorted(set(listed) - found.keys()):
             words, _, retro = id.partition("-")
             fitting = [pair[1].id for pair in by_words[words] if not retro or _is_same_retro(retro, *pair, titles)]
+            if not fitting and len(by_words[words]) == 1 and _is_of_its_file(retro, by_words[words][0][0]):
+                fitting = [by_words[words][0][1].id]
             # An entry that is listed under its own id is not the one that went missing.
             if fitting := [other for other in fitting if not (retro and found.get(other) == other)]:
                 found[id] = fitting[0]
@@ -106,7 +108,15 @@ def _titles(documents: Iterable[Document]) -> Counter[str]:
 def _is_same_retro(listed: str, document: Document, entry: Statement, titles: Counter[str]) -> bool:
     """A retro keeps its day when it is retitled, and its title when it is redated. A common title tells nothing."""
     day, title = _marks(document, entry.stage)
-    return listed.startswith(day) or (listed.endswith(title) and titles[title] == 1)
+    stated = document.stages[entry.stage].stated_at if document.stages else None  # git may have overruled it
+    days = (day, id_of(stated[:10])[:MARK_LENGTH]) if stated else (day,)
+    return listed.startswith(days) or (listed.endswith(title) and titles[title] == 1)
+
+
+def _is_of_its_file(listed: str, document: Document) -> bool:
+    """A log may have been read as one retro, or have been divided at other headings."""
+    marks = ("".join(_marks(document, stage)) for stage in range(len(document.stages)))
+    return document.serial and (listed.endswith(id_of(document.title)[:MARK_LENGTH]) or listed in marks)
 
 
 def _letters(text: str) -> str:

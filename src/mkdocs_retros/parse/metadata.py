@@ -78,7 +78,7 @@ def title_of(outline: Outline, heading: Section | None, matter: FrontMatter, pat
     """The stated title, else an opening line that reads as one, else the file's name."""
     stated = matter.get("title") or (heading and heading.title) or matter.get("issue_title")
     if stated:
-        return stated[:LONGEST_TITLE]
+        return (stated.strip("* ") if stated.startswith("** ") else stated)[:LONGEST_TITLE]  # bold that is mistyped
     first = outline.sections[1] if len(outline.sections) > 1 and not outline.root.blocks else None
     if first and first.level >= KNOWN_LINE and not first.role:
         return first.title

@@ -9,7 +9,9 @@ git shows that it cannot be true.
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import cached_property
 from itertools import pairwise
+from posixpath import basename
 
 from mkdocs_retros.collect.git.history import FileHistory, heading_key
 from mkdocs_retros.collect.git.log import Log, LoggedCommit
@@ -17,6 +19,7 @@ from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.model.dataclass_tools import replace
 from mkdocs_retros.model.document import Diagnostic, Document
 from mkdocs_retros.model.entries import Stage
+from mkdocs_retros.text.dates import find_moment
 
 NEAR = timedelta(hours=48)
 AROUND_ITS_DAY = timedelta(days=10)
@@ -35,6 +38,7 @@ class Clock:
         known = [document for document in documents if document.path in histories]
         self._added = {document.path: histories[document.path].added for document in known}
         self._stages = {document.path: _stage_commits(document, histories[document.path]) for document in known}
+        self._histories = histories
         added = Counter(commit.sha for commit in self._added.values() if commit)
         retros = Counter(sha for document in known if document.kind == "retro" for sha in self._shas(document))
         self.imports = {sha for sha, count in added.items() if count >= BULK_DOCUMENTS}
@@ -58,14 +62,23 @@ class Clock:
         A late commit alone proves nothing, since a retro may be committed long after it was held.
         """
         stated = stage.stated_at
-        if stated and self.has_wrong_year(stated, commit):
+        if stated and self.is_misdated(document, stated, commit):
             return True
         if not (stated and stage.heading and document.issue) or is_near(stated[:DAY], commit.day):
             return False
         first = self._first_naming.get(document.issue, commit)
         return stated > commit.at or (stated < first.at < commit.at and not is_near(stated[:DAY], first.day))
 
-    def has_wrong_year(self, stated: str, commit: LoggedCommit) -> bool:
+    def is_misdated(self, document: Document, stated: str, commit: LoggedCommit) -> bool:
+        """Whether a retro's day was yet to come when it was last changed, or is left from the file that was copied."""
+        day, edited = stated[:DAY], self._histories[document.path].last_day
+        is_planned = document.kind == "retro" and "" < edited < day and not is_near(day, edited)
+        # Its name has the day of its commit, and its text the day in another file's name.
+        is_named = not is_near(day, commit.day) and self._days_in_names.get(document.path) == commit.day
+        is_copied = is_named and not document.serial and day in self._days_in_names.values()
+        return is_planned or is_copied or self._has_wrong_year(stated, commit)
+
+    def _has_wrong_year(self, stated: str, commit: LoggedCommit) -> bool:
         """Whether a day is its commit's but for the year, which is before the repository began or was yet to come."""
         if self._first_day <= stated[:DAY] <= commit.day:
             return False
@@ -75,6 +88,10 @@ class Clock:
     def was_imported(self, document: Document) -> bool:
         """Whether it came with many others in one commit."""
         return bool(self._added.get(document.path)) and self.added(document) is None
+
+    @cached_property
+    def _days_in_names(self) -> dict[str, str | None]:
+        return {path: moment.day for path in self._histories if (moment := find_moment(basename(path)))}
 
     def _shas(self, document: Document) -> set[str]:
         return {commit.sha for commit in (self._added[document.path], *self._stages[document.path]) if commit}
@@ -157,7 +174,7 @@ def _stage_commits(document: Document, file: FileHistory) -> list[LoggedCommit |
 def _timed(document: Document, clock: Clock) -> Document:
     stages = _timed_stages(document, clock)
     added = clock.added(document)
-    is_misdated = document.date and added and clock.has_wrong_year(document.date, added)
+    is_misdated = document.date and added and clock.is_misdated(document, document.date, added)
     if document.date and not (is_misdated or _goes_by_its_latest_stage(document)):
         return replace(document, stages=stages) if stages else document
     dated = [stage for stage in stages if stage.stated_at] or [stage for stage in stages if stage.at]

@@ -27,7 +27,15 @@ from mkdocs_retros.render.views.briefing import (
     trend_view,
 )
 from mkdocs_retros.render.views.common import Link, document_link
-from mkdocs_retros.render.views.latest import MOST_RETROS, Excerpt, LatestView, excerpt, latest_view
+from mkdocs_retros.render.views.latest import (
+    MOST_RETROS,
+    Excerpt,
+    LatestView,
+    LookingBack,
+    excerpt,
+    latest_view,
+    looking_back,
+)
 
 KEY = "overview/"
 # the "7" of "sprint-7", or the "2026-03-02" of a day
@@ -53,6 +61,7 @@ class Overview:
     priorities: tuple[FindingView, ...]
     topics: tuple[TopicView, ...]
     excerpt: Excerpt | None
+    looking_back: LookingBack | None
     latest: LatestView | None
     planned: tuple[WorkItem, ...]  # where there is no retro yet
     roadmaps: tuple[tuple[Link, str | None], ...]  # likewise
@@ -101,6 +110,7 @@ def _view(site: Site) -> Overview:
         priorities=tuple(finding_view(site, review.period, finding) for finding in review.priorities),
         topics=tuple(views[id] for id in TOPICS if id in views)[:MOST_TOPICS],
         excerpt=None if is_full else excerpt(site, told),
+        looking_back=None if is_full else looking_back(site),
         latest=latest,
         planned=() if latest else tuple(work_items(site)[:LATEST]),
         roadmaps=() if latest else _kept_up(site),

@@ -46,7 +46,7 @@ NO_ACTION = re.compile(
 FINISHED = re.compile(r"(?:^we have| (?:has|have) (?:now |already )?been) (?P<verb>\w+)")
 MOST_BREAKS, MOST_WORDS_IN_A_STATUS = 12, 4
 # what may stand between an action and its answer: "Add a lint rule: landed", "… → Done", "… (done)"
-BREAK = re.compile(r"[:：]\s|[：（]|\s(?:[—–→-]|->|=>)\s|\s[(\[]|[.?]\s|\n\n|\s(?=[✅❌⏳✔✓])")
+BREAK = re.compile(r"[:：]\s|[：（]|\s(?:[—–→-]|->|=>)\s|\s[(\[]|[.?]\s|\n\n|\n(?=\w+[.:] )|\s(?=[✅❌⏳✔✓])")
 
 
 def says_no_action(text: str) -> bool:

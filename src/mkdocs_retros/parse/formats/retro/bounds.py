@@ -213,6 +213,7 @@ def titled_row(row: Entry, role: str, words: Vocabulary) -> Entry | None:
     named = [cell for cell in cells if words.entry_role(cell.name) == role]
     named = named or [cell for cell in cells if means(cell.name, "subject")]
     filled = [cell for cell in named or cells if not is_blank_cell(cell)]
+    filled = [cell for cell in filled if not bare_status(cell.text)] or filled
     is_filler = len(cells) > 2 and len({cell.text for cell in cells}) == 1
     return row.titled_by(title_cell(filled)) if filled and not is_filler else None
 

@@ -315,4 +315,7 @@ def _parts_of(title: str, line: int, reading: Reading) -> tuple[str, str, Moment
         # After a sprint's span of days, a date is that of its retro.
         return title[: found.start()], title[found.end() :], find_moment(title[found.end() :]) or moment
     moment = find_moment(title)
-    return (moment and title.replace(moment.written, "").strip(TRIM)) or title, "", moment
+    before, _, after = title.partition(moment.written) if moment else (title, "", "")
+    if after.startswith(" ("):
+        return before, after, moment
+    return (before + after).strip(TRIM) or title, "", moment
