@@ -92,6 +92,11 @@ def test_a_suggestion_leads_only_while_it_is_still_raised(history, since, leads)
     assert [kind for kind, _ in told(analysis, review.period)["recurring"]] == ["suggested"]
 
 
+def test_one_mention_after_a_long_silence_does_not_lead(history):
+    analysis = analysis_of(history(*JAMS[:3], *[[]] * 5, JAMS[3]))
+    assert (len(analysis.themes.firm), briefing(analysis, latest_period(analysis.ledger)).priorities) == (1, [])
+
+
 def test_a_suggestion_does_not_lead_when_the_openings_that_would_be_quoted_are_not_alike(history):
     aside = "The harbour master rang twice before noon and asked about many unrelated matters of no weight at all. " * 2
     analysis = analysis_of(history(*JAMS, *JAMS, [aside + JAMS[0][0] * 4]))
@@ -121,6 +126,14 @@ def test_a_promise_that_later_retros_no_longer_carry_does_not_lead(repo, later, 
     priorities = briefing(analysis, latest_period(analysis.ledger)).priorities
     assert [one.tag for one in priorities] == tags
     assert all("under “Action items”" in one.evidence for one in priorities)
+
+
+def test_what_an_undated_list_of_statuses_has_as_open_does_not_lead(repo):
+    listed = "action_items:\n  - {epic: 1, action: Replace the gangway winch, status: open}\n"
+    retro = f"# Epic 1 retrospective\n\nDate: 2026-03-01\n{WINCH}"
+    analysis = analysis_of(repo.write({"bmad/epic-1-retro-2026-03-01.md": retro, "bmad/sprint-status.yaml": listed}))
+    assert analysis.ledger.actions[0].entry.status == "open"
+    assert not briefing(analysis, latest_period(analysis.ledger)).priorities
 
 
 def test_a_speaker_is_no_problem_and_no_promise(repo):

@@ -35,6 +35,14 @@ def test_a_review_settles_what_it_quotes_however_briefly_and_nothing_else(repo):
     assert (slot.basis, slot.evidence.path, slot.evidence.line) == ("review", "retros/sprint-10.md", 12)
 
 
+@pytest.mark.parametrize(("said", "status"), [("morning slot for Epic 4", "done"), ("hire a designer", None)])
+def test_an_answer_finds_its_action_by_the_teams_code_if_they_share_words(repo, said, status):
+    listed = f"| ID | Action |\n|-|-|\n| E1-AI-2 | {SLOT} of Epic 2 |\n| E1-AI-3 | {NOTES} |\n"
+    repo.write({path: text + listed for path, text in sprint(1).items()})
+    repo.write(sprint(2, "Buy a gong") | sprint(3, review=[(f"E1-AI-2 {said}", "done")]))
+    assert statuses(repo, "-1.md") == [status, None]
+
+
 def test_the_latest_statement_wins_and_a_blank_one_is_none(repo):
     repo.write(sprint(1, f"[ ] {SLOT}", NOTES) | sprint(2, review=[(SLOT, "no"), (NOTES, "partly")]))
     repo.write(sprint(3, review=[(SLOT, "yes"), (NOTES, "")]))

@@ -34,7 +34,7 @@ def test_a_list_that_is_not_counted_is_told_above_the_figures_with_its_cure(repo
     repo.write({f"retros/sprint-{n}.md": sprint(n).replace("What went wrong", "Zonks") for n in (1, 2, 3)})
     site = repo.configure().build()
     above = site.article("retros/").text.partition("Are we getting better?")[0]
-    assert "The heading “Zonks”, in at least 3 files, is not known" in above
+    assert "unknown headings is left out, such as “Zonks” in at least 3 files" in above
     assert "retros/health/index.html" in site.links_from("retros/")
     assert all(cure in site.article("retros/health/").text for cure in ("retros review", "headings option"))
     assert "Nothing recurs yet" not in site.article("retros/themes/").text
@@ -60,7 +60,7 @@ def test_an_unknown_heading_is_counted_in_every_retro_that_has_it(repo):
     files = {f"retros/sprint-{n}.md": sprint(n) + "\n## Zonks\n\n- A zonk.\n" for n in (1, 2)}
     files["retros/sprint-3.md"] = sprint(3) + "\n## Zonks\n\nThere was one, in prose.\n"
     files["retros/sprint-4.md"] = sprint(4)
-    assert "“Zonks”, in at least 3 files" in repo.write(files).configure().build().article("retros/").text
+    assert "“Zonks” in at least 3 files" in repo.write(files).configure().build().article("retros/").text
 
 
 def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
@@ -69,8 +69,8 @@ def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
     site = repo.write({"retros/sprint-3.md": sprint(3), "retros/sprint-4.md": board + actions}).configure().build()
     quoted = site.article("retros/").text.partition("In the team’s words")[2].partition("Latest retros")[0]
     assert quoted.split("under its own headings.") == [
-        " Some lines of Sprint 4 retro, ",
-        " “Sad” The fog came “Actions › Process” Hire a pilot. ",
+        " Some lines of Sprint 4 retro, as written then, ",
+        " “Sad” The fog came “Actions › Process” Hire a pilot. “Glad” We paired ",
     ]
 
 
@@ -280,7 +280,7 @@ def test_a_list_that_ends_within_a_day_says_so(repo):
 def test_a_gap_is_counted_over_all_folders(repo):
     repo.write({f"{team}/retros/{n}.md": sprint(n) + f"\n## Zonks\n\n- {team}\n" for team in "ab" for n in (1, 2, 3)})
     text = repo.configure().build().article("retros/").text
-    assert (text.count("“Zonks”"), "“Zonks”, in at least 6 files" in text) == (1, True)
+    assert (text.count("“Zonks”"), "“Zonks” in at least 6 files" in text) == (1, True)
 
 
 def test_a_name_counts_all_that_it_matches_and_fixtures_are_not_read_wherever_their_docs_begin(repo):
@@ -334,7 +334,16 @@ def test_an_incident_is_listed_with_its_summary_and_not_with_what_stands_above_t
     told = postmortem(1).replace(
         "## Timeline", "This is a draft's copy.\n\n## Summary\n\nNobody could pay.\n\n## Timeline"
     )
-    assert latest(repo.write({"postmortems/1.md": told})) == "Postmortem: outage 1 “Nobody could pay.” 1 Mar 2026"
+    repo.write({"postmortems/1.md": told, "postmortems/2.md": told.replace("pay", "log in").replace("03-01", "03-02")})
+    assert latest(repo) == "2 2 Mar 2026 1 “Nobody could pay.” 1 Mar 2026"
+    assert "under its own headings. “Nobody could log in.”" in repo.build().article("retros/").text
+
+
+def test_a_plain_list_of_lessons_is_quoted_and_a_summary_that_is_the_templates_is_not(repo):
+    more = "\n## Summary\n\nSay how it went.\n\n## Key insights\n\n- Tides wait for nobody {}.\n"
+    repo.write({f"retros/sprint-{n}.md": sprint(n) + more.format(n) for n in (1, 2)})
+    text = repo.configure().build().article("retros/").text
+    assert ("“Key insights” Tides wait for nobody 2." in text, "Say how it went" in text) == (True, False)
 
 
 def test_a_date_that_is_left_from_the_file_that_was_copied_gives_way_to_git(repo):

@@ -107,7 +107,7 @@ def recurring(analysis: Analysis, period: Period, theme: Theme) -> Iterator[Find
     is_told = costly and tells_costs(period.items)
     evidence = finding.evidence + (f"; it cost rework or worse in {retros_with(costly):,}." if is_told else ".")
     # A suggestion misses the fixes and the returns that are in other words, so an old one may be long over.
-    is_current = theme.pinned or period.is_past(analysis.ledger) or inside[-1].review in _lately(analysis)
+    is_current = theme.pinned or period.is_past(analysis.ledger) or _goes_on(analysis, theme)
     yield replace(finding, evidence=evidence, urgency=urgency * is_current * _is_evident(finding))
 
 
@@ -187,7 +187,8 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     later = [one for one in analysis.derived(held)[-SILENT_RETROS:] if one.is_after(stated_in)]
     silent = sum(not one.document.incident for one in later)  # a postmortem is not expected to ask
     is_carried = silent < (1 if promise.standing == "promised-again" else SILENT_RETROS)
-    if is_own or not (promise.is_followed_up and _is_recent(period, promise.as_of) and is_carried):
+    is_undated = promise.standing == "open" and not promise.as_of  # a list of statuses that nobody may have kept up
+    if is_own or is_undated or not (promise.is_followed_up and _is_recent(period, promise.as_of) and is_carried):
         return replace(finding, response="No later list of actions gives it a status.")
     if promise.name in analysis.derived(follow_through).chores:
         return replace(finding, response="It has been done before, and may be a routine.")
@@ -239,10 +240,16 @@ def leading_label(items: Sequence[FrictionRecord]) -> tuple[str, int] | None:
     return next(iter(counts.most_common(1)), None)
 
 
-def _lately(analysis: Analysis) -> list[Review]:
-    """The last two retros, or the last tenth of them. One with no date may be of any time."""
+def _goes_on(analysis: Analysis, theme: Theme) -> bool:
+    """Whether it was raised lately, and not long before that. One mention after a silence may only look back."""
+    raised = {item.review for item in theme.sightings}
+    return bool(raised & _latest(analysis, 2, 1 / 10)) and len(raised & _latest(analysis, 5, 1 / 4)) > 1
+
+
+def _latest(analysis: Analysis, fewest: int, share: float) -> set[Review]:
+    """So many of the last retros, or that share of them. One with no date may be of any time."""
     every = analysis.derived(held)
-    return [review for review in every[-max(2, len(every) // 10) :] if review.date or not every[-1].date]
+    return {review for review in every[-max(fewest, int(share * len(every))) :] if review.date or not every[-1].date}
 
 
 def _is_recent(period: Period, when: str | None) -> bool:

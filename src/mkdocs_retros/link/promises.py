@@ -29,6 +29,8 @@ EXPLANATION = re.compile(r"[:;] | [—–→·-] |(?<=\w{3})\. |。")
 REMARK = re.compile(r"\s\([^()]{0,200}\)")
 # the "12" of "Epic 12", "3.2", "25-4" or "db2"
 NUMBER = re.compile(r"\b[a-z]{0,9}\d{1,9}(?:[.-]\d{1,9}){0,3}")
+# the team's own label for an action, which opens it or is its "ID": "E3-AI-2", "AI-1", "A4"
+CODE = re.compile(r"(?:^| · (?:ID|#): )([A-Z][A-Z\d-]{0,15}\d)\b")
 
 
 class Wording:
@@ -137,6 +139,8 @@ class Matcher:
         if normal(answer.text) == normal(promised.action.title):
             return 3 + is_same_owner  # even of another owner, to whom it may have been handed
         quotation, name = self.name(answer.text), promised.name
+        if self._has_its_code(answer, promised):
+            return 2 + self._likeness(quotation, name)
         if quotation.differs_from(name) or quotation.is_negative != name.is_negative or not is_same_owner:
             return 0
         shared, text = len(quotation.terms & name.terms), promised.whole if is_expected else name
@@ -147,6 +151,13 @@ class Matcher:
         else:
             fits = shared >= FEWEST_WORDS_IN_A_NAME and share >= ANYWHERE and name.numbers <= quotation.numbers
         return share + self._likeness(quotation, name) + is_expected / 4 if fits else 0
+
+    def _has_its_code(self, answer: Answer, promised: Promised) -> bool:
+        """Each retro may have its own "AI-1", so they must share some words too."""
+        code = CODE.match(answer.text)
+        if not code or code[1] not in CODE.findall(promised.action.text):
+            return False
+        return self._share(self._wording(answer.text[code.end() :]), promised.whole) >= WHERE_EXPECTED
 
     def repeats(self, later: Promised, earlier: Promised) -> float:
         """How surely an action is an earlier one again; 0 if it is not. One name must hold all of the other."""

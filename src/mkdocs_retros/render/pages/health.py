@@ -119,7 +119,7 @@ class _Gap(NamedTuple):
 
 NO_ENTRIES = _Gap("No entries were recognised in {files}.")
 NO_FRICTION = _Gap("No friction was recognised in {files}, and some headings are not known.")
-UNKNOWN_HEADING = "The heading “{heading}”, in at least {files}, is not known, so what stands under it is left out."
+UNKNOWN_HEADING = "What stands under unknown headings is left out, such as “{heading}” in at least {files}."
 
 
 def _having(retros: Sequence[Document], gap: _Gap) -> int:

@@ -27,15 +27,8 @@ from mkdocs_retros.render.views.briefing import (
     trend_view,
 )
 from mkdocs_retros.render.views.common import Link, document_link
-from mkdocs_retros.render.views.latest import (
-    MOST_RETROS,
-    Excerpt,
-    LatestView,
-    LookingBack,
-    excerpt,
-    latest_view,
-    looking_back,
-)
+from mkdocs_retros.render.views.excerpt import Excerpt, LookingBack, excerpt, looking_back
+from mkdocs_retros.render.views.latest import MOST_RETROS, LatestView, latest_view
 
 KEY = "overview/"
 # the "7" of "sprint-7", or the "2026-03-02" of a day

@@ -185,7 +185,7 @@ def _dates(period: Period) -> str:
     return f" from {day(period.start)} to {day(period.end)}" if period.start else ""
 
 
-def opening(entry: Statement | Passage) -> str:
+def opening(entry: Statement | Passage, longest: int = LONGEST_LEAD) -> str:
     """Its first paragraph, or as many of its sentences as fit. One that only leads in has the next too."""
     before_code = entry.html.partition("<pre")[0]
     blocks = filter(None, (plain_text(block, "") for block in BLOCK_END.split(before_code)))
@@ -193,10 +193,10 @@ def opening(entry: Statement | Passage) -> str:
     if (len(text) < SHORTEST_TITLE or text.endswith(":")) and (more := next(blocks, None)):
         text, is_cut = f"{text.rstrip(':')}: {more}", text.endswith(":") and any(blocks)
     for sentence in sentences(text):
-        if len(start) >= SHORTEST_LEAD and len(start) + len(sentence) >= LONGEST_LEAD:
+        if len(start) >= SHORTEST_LEAD and len(start) + len(sentence) >= longest:
             break
         start = f"{start} {sentence}".strip()
-    start = shorten(start or text, LONGEST_LEAD)
+    start = shorten(start or text, longest)
     start += " …" if is_cut and not start.endswith("…") else ""
     first_word = start.partition(" ")[0]
     # "vi.mock" and "pnpm-lock.yaml" are spelt as they are.

@@ -27,6 +27,13 @@ def test_a_postmortem_is_found_under_any_name(repo):
     assert [found.format for found in repo.load().documents] == ["postmortem", "postmortem"]
 
 
+def test_a_report_whose_days_could_be_either_way_round_is_known_by_its_length_and_causes():
+    facts = "| Customers | Incident Duration |\n| - | - |\n| All | ~24h40m |\n"
+    events = "- **08-01-2026** The key expired\n- **11-01-2026 10:00** Calls failed\n- **12-01-2026 10:40** Restored\n"
+    text = f"# No ferries\n\n## Impact\n\n{facts}\n## Timeline\n\n{events}\n## Root Cause\n\nNobody renewed the key.\n"
+    assert format_of(text, "2026/key.md") == "postmortem"
+
+
 @pytest.mark.parametrize(
     ("path", "title"),
     [

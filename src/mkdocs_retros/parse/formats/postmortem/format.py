@@ -77,7 +77,9 @@ def _has_the_shape(reading: Reading) -> bool:
         return False
     account = account_of(reading)
     has_measures = len(account.incident.events) > 1 and account.fact_keys & {"to_recover", "to_detect"}
-    return bool((_gaps(reading) and account.has_facts) or has_measures)
+    # Its days may be ones that only its series can settle.
+    is_told = len(account.incident.events) > 1 and account.lists_causes and account.incident.minutes_source == "stated"
+    return bool((_gaps(reading) and account.has_facts) or has_measures or is_told)
 
 
 def _is_called_so_and_has_facts(reading: Reading) -> bool:
