@@ -119,13 +119,20 @@ UNDONE = "\n## Previous actions\n\n- Replace the gangway winch: not done\n"
 
 @pytest.mark.parametrize(
     ("later", "tags"),
-    [([WINCH], ["Listed again"]), ([WINCH, ""], []), ([UNDONE, ""], ["Not done"]), ([UNDONE, "", ""], [])],
+    [([WINCH], ["Listed again"]), ([WINCH, ""], []), ([UNDONE], ["Not done"]), ([UNDONE, ""], [])],
 )
 def test_a_promise_that_later_retros_no_longer_carry_does_not_lead(repo, later, tags):
     analysis = analysis_of(sprints(repo, WINCH, *later))
     priorities = briefing(analysis, latest_period(analysis.ledger)).priorities
     assert [one.tag for one in priorities] == tags
     assert all("under “Action items”" in one.evidence for one in priorities)
+
+
+def test_a_list_that_is_repeated_within_a_day_does_not_lead(repo):
+    repo.write({f"retros/phase-{n}.md": f"# Phase {n} retro\n\nDate: 2026-03-01\n{WINCH}" for n in (1, 2)})
+    analysis = analysis_of(repo)
+    assert analysis.ledger.actions[-1].entry.repeats
+    assert not briefing(analysis, latest_period(analysis.ledger)).priorities
 
 
 def test_what_an_undated_list_of_statuses_has_as_open_does_not_lead(repo):
@@ -148,12 +155,13 @@ def test_a_speaker_is_no_problem_and_no_promise(repo):
 @pytest.mark.parametrize(
     ("later", "response"),
     [
-        ("- The winch room is warm.\n", "Nothing more on it was recognised in later retros."),
-        ("\n## Notes\n\nBoarding is faster, now that the gangway winch was replaced.\n", SPOKEN_OF),
+        ("The winch room was flooded.", "Nothing more on it was recognised in later retros."),
+        ("The gangway winch was replaced with the wrong model.", SPOKEN_OF),
     ],
 )
 def test_a_promise_that_later_prose_speaks_of_does_not_lead(repo, later, response):
-    analysis = analysis_of(sprints(repo, WINCH, UNDONE, later))
+    report = f"# Outage\n\nDate: 2026-03-03\n\nDuration: 2 hours\n\n## Root cause\n\n{later}\n"
+    analysis = analysis_of(sprints(repo, WINCH, UNDONE).write({"retros/postmortem-1.md": report}))
     review = briefing(analysis, latest_period(analysis.ledger))
     (promise,) = next(topic.findings for topic in review.topics if topic.id == "promised")
     assert (promise.response, bool(review.priorities)) == (response, response != SPOKEN_OF)

@@ -97,7 +97,7 @@ def test_the_opening_names_the_folder_with_most_retros(repo):
 def test_sprint_notes_with_one_side_are_a_retro_by_their_series_and_the_rest_are_counted(repo):
     notes = {n: sprint(n).replace(" retro", "") for n in (1, 2)}
     notes[3] = "# Sprint 3\n\nDate: 2026-03-03\n\n## What went wrong\n\n- No time.\n"
-    notes[4] = "# Sprint 4\n\nDate: 2026-03-04\n\n## Next steps\n\n- Plan it.\n"
+    notes[4] = "# Sprint 4\n\nDate: 2026-03-04\n\n## Findings\n\n- It is fast.\n\n## Next steps\n\n- Plan it.\n"
     repo.write({f"notes/sprint{n}.md": text for n, text in notes.items()} | {"other/sprint5.md": notes[3]})
     text = repo.configure().build().article("retros/").text
     assert "all named notes/sprint*.md. No retro was recognised in 1 more file with such a name." in text
@@ -247,6 +247,7 @@ def test_an_incident_of_seconds_has_a_length_and_code_is_not_quoted_as_prose(rep
     text = repo.configure().build().article("retros/").text
     assert "The longest of 3 incidents. Outage 1 2 h, as it states · 1 Mar 2026 Outage 3 1 h" in text
     assert "Outage 2 under 1 min" in text
+    assert "Outage 3 lasted 1 h · 3 Mar 2026" in text
     assert ("Nobody looked" in text, "fill --disk" in text) == (True, False)
 
 

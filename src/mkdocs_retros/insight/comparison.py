@@ -116,7 +116,7 @@ class Trend:
     def sentences(self) -> tuple[str, ...]:
         """The figures behind the answer, or why there are none."""
         if not self.overall:
-            return ("It needs the costs of friction or the fates of promises, and recognised too few of either.",)
+            return ("It needs friction with its cost, or promises that were followed up, and recognised too little.",)
         told = tuple(one.sentence for one in (self.overall, self.recovery) if one)
         if not self.uncounted:
             return told

@@ -32,9 +32,6 @@ COSTS = {"shipped": "Reached a release", "rework": "Cost rework"}
 TRIVIAL = 6
 # A stage holds many problems, so it comes after any one of them that has this share of its cost.
 SHARE_OF_A_STAGE = 1 / 6
-# A promise that so many later retros no longer carry was more likely kept in silence than left undone.
-# One retro will do where nobody said that it was unfinished.
-SILENT_RETROS = 2
 # A stage is named when it has this many of the period's costly items, and this share of them.
 FEWEST_IN_A_STAGE, STAGE_SHARE = 5, 1 / 3
 # Where fewer of the retros list changes, a fix is told in prose or not at all, and what matches is seldom it.
@@ -184,9 +181,9 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
     tag = "Listed again" if promise.standing == "promised-again" else name
     finding = Finding(promise.standing, tag, evidence, last, subject=promise.name, is_suggested=promise.times > 1)
     stated_in = last_stated_in(analysis, promise)
-    later = [one for one in analysis.derived(held)[-SILENT_RETROS:] if one.is_after(stated_in)]
-    silent = sum(not one.document.incident for one in later)  # a postmortem is not expected to ask
-    is_carried = silent < (1 if promise.standing == "promised-again" else SILENT_RETROS)
+    later = [one for one in analysis.derived(held)[-2:] if one.is_after(stated_in)]
+    # What a later retro no longer carries was more likely kept in silence. A postmortem is not expected to ask.
+    is_carried = all(one.document.incident for one in later)
     is_undated = promise.standing == "open" and not promise.as_of  # a list of statuses that nobody may have kept up
     if is_own or is_undated or not (promise.is_followed_up and _is_recent(period, promise.as_of) and is_carried):
         return replace(finding, response="No later list of actions gives it a status.")
@@ -194,6 +191,8 @@ def promised(analysis: Analysis, period: Period, promise: Promise) -> Finding:
         return replace(finding, response="It has been done before, and may be a routine.")
     if is_spoken_of_since(analysis, promise):
         return replace(finding, response=SPOKEN_OF)
+    if promise.standing == "promised-again" and promise.as_of and promise.made[0].date == promise.as_of:
+        return replace(finding, response="All are of one day, and may be one list that was copied.")
     firmness = promise.times + 2 * (promise.standing == "not-done")
     urgency = TRIVIAL * firmness / (firmness + 2) / (1 if period.holds(promise.as_of) else 3)
     response = "Nothing more on it was recognised in later retros." if later else "No later retro was found."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from mkdocs_retros.insight.ledger import Review
 from mkdocs_retros.insight.recency import held, last_edited
 from mkdocs_retros.insight.trends import days_between
-from mkdocs_retros.insight.wording import day
+from mkdocs_retros.insight.wording import day, duration
 from mkdocs_retros.link.issues.times import is_near
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.common import Link
@@ -57,7 +57,9 @@ def _heading(site: Site, reviews: Sequence[Review]) -> str:
 def _row(site: Site, review: Review) -> tuple[Link, str, str]:
     """A report's title is often only a day, or the name of a service."""
     kind = "read as a postmortem · " if is_out_of_kind(site, review) else ""
-    return retro_link(site, review), kind + _dated(site, review), summary_of(review) if review.document.incident else ""
+    incident = review.document.incident
+    lasted = f"lasted {duration(incident.minutes or 0)} · " if incident and incident.minutes_source == "stated" else ""
+    return retro_link(site, review), kind + lasted + _dated(site, review), summary_of(review) if incident else ""
 
 
 def _dated(site: Site, review: Review) -> str:

@@ -109,3 +109,9 @@ def test_the_chapters_of_one_retro_are_no_retros_of_their_own(title, parts, stag
     chapters = "".join(f"## {parts.format(n)}\n### What went well\n- Win {n}\n" for n in (1, 2))
     found = document(f"# {title}\nDate: 2026-03-02\n{chapters}")
     assert (len(found.stages), len(found.wins)) == (stages, 2)
+
+
+def test_the_stories_of_a_retro_that_goes_on_to_sum_up_are_its_chapters():
+    stories = "".join(f"### Story {n}\n**Achievements**:\n- Win {n}\n" for n in (1, 2))
+    found = document(f"# Sprint 9 retro\n## Stories\n{stories}## What could be improved\n- Estimates\n")
+    assert (len(found.stages), len(found.wins), len(found.frictions)) == (1, 2, 1)

@@ -78,10 +78,16 @@ def tracked(reading: Reading) -> Iterator[Answer]:
 def _is_no_candidate(reading: Reading) -> bool:
     if reading.suggested == "retro" or reading.source.clues.included:
         return False
-    if reading.source.clues.sibling and (findings(reading).wins or findings(reading).frictions):
+    if reading.source.clues.sibling and _has_one_side(reading):
         return False  # one side is enough, where the notes of other sprints have both
     is_titled = kinds.is_titled(reading, "retro") and has(reading.title, "retro_names") and find_moment(reading.stem)
     return not (is_titled or _has_a_retros_sections(reading) or _has_a_retro_of_its_period(reading))
+
+
+def _has_one_side(reading: Reading) -> bool:
+    """Under a heading that says so: any report may have "Findings"."""
+    is_headed = any(section.role == "friction" for section in reading.outline.sections)
+    return bool(findings(reading).wins or (is_headed and findings(reading).frictions))
 
 
 def _has_a_retros_sections(reading: Reading) -> bool:

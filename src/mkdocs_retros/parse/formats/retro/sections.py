@@ -237,8 +237,10 @@ def stages_of(reading: Reading, top: Section) -> dict[Section, Stage]:
     if stages or len(meetings := list(filter(_is_a_meeting, free))) < 2:
         return {section: _stage(reading, section) for section in stages}
     found = {section: _stage(reading, section) for section in meetings}
-    # The epics of a dated "Cycle 4 retrospective" are its chapters.
-    is_one = reading.date and has_digit(reading.title) and kinds.is_titled(reading, "retro")
+    # The epics of a "Cycle 4 retrospective" are its chapters, if it has a date, or goes on to a review of them all.
+    last = meetings[-1]
+    sums_up = any(one.role in REVIEW_ROLES and one.level < last.level and one.line > last.line for one in free)
+    is_one = (reading.date or sums_up) and has_digit(reading.title) and kinds.is_titled(reading, "retro")
     return {} if is_one and not any(stage.stated_at for stage in found.values()) else found
 
 
