@@ -2,7 +2,7 @@ import pytest
 from support import analysis_of
 
 from mkdocs_retros.insight.briefing import briefing
-from mkdocs_retros.insight.findings import SPOKEN_OF
+from mkdocs_retros.insight.findings import SPOKEN_OF, left_to_do
 from mkdocs_retros.insight.trends import latest_period, month_period
 
 PINS = {"Stale docs": "readme", "Flaky checkout": "checkout", "Lost locks": "lockfile", "Slow tides": "tide"}
@@ -172,7 +172,9 @@ def test_a_promise_that_a_later_commit_may_have_kept_is_not_to_follow_up(repo, s
     sprints(repo, WINCH).configure().commit("2026-03-01T10:00:01Z").write({"src/deck.py": "1\n"})
     repo.git("add", "-A")
     repo.git("commit", "-m", subject, when="2026-03-01T12:00:01Z")
-    assert ("Replace the gangway winch" in repo.build().article("retros/").text) == is_shown
+    analysis = analysis_of(repo)
+    (promise,) = left_to_do(analysis, analysis.ledger.reviews[0])
+    assert (promise.response != SPOKEN_OF) == is_shown
 
 
 def test_only_the_latest_retros_promises_are_to_follow_up(repo):

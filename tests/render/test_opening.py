@@ -70,7 +70,7 @@ def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
     quoted = site.article("retros/").text.partition("In the team’s words")[2].partition("Latest retros")[0]
     assert quoted.split("under its own headings.") == [
         " Some lines of Sprint 4 retro, as written then, ",
-        " “Sad” The fog came “Actions › Process” Hire a pilot. “Glad” We paired ",
+        " “Sad” The fog came “Actions › Process” Buy a horn. [done] Hire a pilot. “Glad” We paired ",
     ]
 
 
@@ -102,6 +102,15 @@ def test_sprint_notes_with_one_side_are_a_retro_by_their_series_and_the_rest_are
     text = repo.configure().build().article("retros/").text
     assert "all named notes/sprint*.md. No retro was recognised in 1 more file with such a name." in text
     assert "is a retro" in repo.retros("check", "--explain", "notes/sprint3.md").stdout
+
+
+def test_a_review_beside_its_sprints_retro_is_left_out_with_a_note_and_a_members_own_retro_is_not(repo):
+    review = "# Design review\n\n## Story 1\n\n### Strengths\n\n- Neat.\n\n### Problems\n\n- Too wide.\n"
+    repo.write({"sprint-1/retro.md": sprint(1), "sprint-1/design.md": review, "sprint-1/ash.md": undated("Ash")})
+    corpus = repo.write({"sprint-2/design.md": review + "- Too tall.\n"}).load()
+    assert [one.path for one in corpus.documents] == ["sprint-1/ash.md", "sprint-1/retro.md", "sprint-2/design.md"]
+    assert [one.path for one in corpus.diagnostics if one.code == "not-collected"] == ["sprint-1/design.md"]
+    assert "is its sprint's retro" in repo.retros("check", "--explain", "sprint-1/design.md").stdout
 
 
 def test_a_retro_that_is_dated_after_its_last_commit_is_ordered_by_git_and_says_so(repo):
@@ -271,6 +280,18 @@ def test_work_on_incidents_is_no_incident(repo):
     )
     (found,) = repo.write({"retros/2026-03-02-incident-dashboard.md": text}).load().documents
     assert (found.incident, len(found.frictions)) == (None, 1)
+
+
+def test_the_plan_of_a_tool_for_incidents_is_no_incident(repo):
+    text = "# Incident analysis tools\n\n" + "The tool will show each outage and failure. " * 8
+    repo.write({f"docs/{folder}/2026-03-02-incident-tools.md": f"{text}{folder}" for folder in ("design-plans", "ops")})
+    assert [one.path[:8] for one in repo.load().documents if one.incident] == ["docs/ops"]
+
+
+def test_an_incident_has_its_own_title_and_not_its_issues(repo):
+    plan = "# Repaint the deck\n\n- [ ] Sand it\n"
+    repo.write({"docs/plans/0012-deck.md": plan, "postmortems/1.md": f"---\nissue: 12\n---\n{postmortem(1)}"})
+    assert latest(repo) == "Postmortem: outage 1 1 Mar 2026"
 
 
 def test_a_list_that_ends_within_a_day_says_so(repo):

@@ -68,7 +68,7 @@ class Analysis:
     def short_name(self, document: Document) -> str:
         """How a retro is cited beside one of its entries."""
         issue = self.issue_of(document)
-        if issue:
+        if issue and not document.incident:  # a report is of its incident, whichever issue it names
             return full_name(issue)
         uses = self._titles[document.title]
         if uses <= max(1, len(self.ledger.retros) / 2) and (uses == 1 or " " in document.title):

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from mkdocs_retros.collect.discovery import Source
+from mkdocs_retros.collect.paths import FILE_NAMES, name_words
 from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.link.issues.grouping import grouped, is_about_an_issue
 from mkdocs_retros.model.dataclass_tools import replace
@@ -19,6 +20,7 @@ from mkdocs_retros.text.strings import has_digit
 FEWEST_POSTMORTEMS = 3
 # the "10" of "sprint-10"
 NUMBER = re.compile(r"([0-9]{1,18})")
+IN_A_SPRINTS_FOLDER = re.compile(r"(?:sprint|iteration)s?[-_ /]?\d{1,3}/([^/]+)$", re.IGNORECASE)
 
 
 def series_of(path: str) -> str:
@@ -30,6 +32,14 @@ def named_alike(paths: Iterable[str], retros: Iterable[str]) -> list[str]:
     """Of some paths, those that differ from a retro's only in their numbers, as `sprint8.md` does from `sprint7.md`."""
     names = {NUMBER.sub("0", path) for path in retros}
     return [path for path in paths if NUMBER.sub("0", path) in names]
+
+
+def beside_their_retro(retros: Iterable[str]) -> set[str]:
+    """Of the files in one sprint's folder that read as retros, the others where one is named so."""
+    names = {path: found[1] for path in retros if (found := IN_A_SPRINTS_FOLDER.search(path))}
+    named = {path for path, name in names.items() if FILE_NAMES["retro"].search(name_words(name))}
+    folders = set(map(posixpath.dirname, named))
+    return {path for path in names.keys() - named if posixpath.dirname(path) in folders}
 
 
 def left_out_siblings(sources: Sequence[Source], results: Mapping[str, Parsed]) -> list[Source]:
@@ -64,12 +74,11 @@ def to_read_again(results: Mapping[str, Parsed]) -> dict[Series, set[str]]:
         shown = {parsed.clues.day_first for parsed in files.values() if parsed.clues} - {None}
         template, day_first = _template(files), shown.pop() if len(shown) == 1 else None
         among_postmortems = _among_postmortems([parsed.document for parsed in files.values() if parsed.document])
+        beside = beside_their_retro(path for path, parsed in files.items() if parsed.document)
         for path, parsed in files.items():
             if document := parsed.document:
-                is_ambiguous = any(stage.possible_days for stage in document.stages)
-                series = Series(
-                    _prompts_in(parsed, template), day_first if is_ambiguous else None, path in among_postmortems
-                )
+                own_order = day_first if any(stage.possible_days for stage in document.stages) else None
+                series = Series(_prompts_in(parsed, template), own_order, path in among_postmortems, path in beside)
                 if series != Series():
                     again[series].add(path)
     return again

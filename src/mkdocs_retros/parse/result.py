@@ -27,6 +27,7 @@ class Series:
     template: tuple[str, ...] = ()  # lines that are shown and not read
     day_first: bool | None = None
     of_incidents: bool = False  # it is a postmortem, though it does not look like one
+    has_its_retro: bool = False  # its folder is one sprint's, and another file there is named as the retro
 
 
 @dataclass(frozen=True)

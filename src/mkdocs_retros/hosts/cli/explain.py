@@ -13,7 +13,7 @@ from mkdocs_retros.diagnostics import Refused
 from mkdocs_retros.hosts.cli.shared import WrongUse
 from mkdocs_retros.insight.wording import count
 from mkdocs_retros.link.corpus import LinkedCorpus
-from mkdocs_retros.link.series import named_alike
+from mkdocs_retros.link.series import beside_their_retro, named_alike
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.parse.document import ExplainedSection, Explanation, explain, read
 from mkdocs_retros.parse.result import ReadingOptions, Series, format_paths
@@ -58,15 +58,15 @@ def _lines(path: str, linked: LinkedCorpus) -> Iterator[str]:
         yield f"{path} is not collected, because neither its path nor its headings are those of a document."
         yield OVERRULE
         return
-    retros = (one.path for one in linked.corpus.documents if one.kind == "retro" and one.path != path)
+    retros = [one.path for one in linked.corpus.documents if one.kind == "retro" and one.path != path]
     if source and named_alike([path], retros):
         source = replace(source, clues=replace(source.clues, sibling=True))
     rules, document = ReadingOptions(settings.labels, settings.headings, settings.redact), linked.documents.get(path)
     try:
         alone = source and read(source, rules).document
-        if document and document.incident and not (alone and alone.incident):
-            rules = replace(rules, series=Series(of_incidents=True))
-        explanation = explain(source, rules) if source else None
+        of_incidents = bool(document and document.incident and not (alone and alone.incident))
+        series = Series(of_incidents=of_incidents, has_its_retro=path in beside_their_retro([path, *retros]))
+        explanation = explain(source, replace(rules, series=series)) if source else None
     except Refused:
         explanation = None
     yield from _verdict(path, explanation, linked)

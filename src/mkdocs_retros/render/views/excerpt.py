@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from mkdocs_retros.insight.findings import left_to_do
+from mkdocs_retros.insight.follow_through import STANDING_NAMES
 from mkdocs_retros.insight.ledger import Record, Review
 from mkdocs_retros.insight.recency import held
 from mkdocs_retros.insight.wording import shorten
-from mkdocs_retros.model.entries import Passage, Statement
+from mkdocs_retros.model.entries import Action, Passage, Statement
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.briefing import LONGEST_LEAD, opening
 from mkdocs_retros.render.views.common import Link
@@ -19,6 +19,7 @@ MOST_TRIED, MOST_LINES, COLUMNS, LONGEST_HEADING = 3, 4, 4, 70
 # The lines of a column share its room, so that a cause in one paragraph is not cut off after its background.
 ROOM = MOST_LINES * LONGEST_LEAD
 MOST_ANSWERS, LONGEST_ANSWER = 6, 140
+SETTLED = ("done", "dropped")
 LIST, POINT = re.compile(r"<[uo]l\b"), re.compile(r"<li>(.*?)</li>", re.DOTALL)
 
 Column = tuple[tuple[str, tuple[Link, ...]], ...]  # each heading, with the first of what stands under it
@@ -93,8 +94,7 @@ def summary_of(review: Review, longest: int = LONGEST_LEAD) -> str:
 
 def _entries(site: Site, review: Review, told: Container[object]) -> Iterator[Column]:
     """What hurt, what is to be done, what was changed, and what went well."""
-    promises = [one.record for one in left_to_do(site, review) if not one.response]
-    for records in (site.ledger.items_in.get(review, ()), promises, site.ledger.changes, site.ledger.wins):
+    for records in (site.ledger.items, site.ledger.actions, site.ledger.changes, site.ledger.wins):
         own = [one for one in records if one.review is review and one not in told]
         if own := [one for one in own if not opening(one.entry).endswith(":")]:  # the rest is code or a table
             yield _column(site, own[:MOST_LINES])
@@ -102,7 +102,9 @@ def _entries(site: Site, review: Review, told: Container[object]) -> Iterator[Co
 
 def _column(site: Site, records: Sequence[Record[Statement]]) -> Column:
     def line(record: Record[Statement]) -> Link:
-        return Link(opening(record.entry, ROOM // len(records)), site.links.entry(record))
+        fate = record.entry.status if isinstance(record.entry, Action) else None
+        mark = f" [{STANDING_NAMES[fate].lower()}]" if fate in SETTLED else ""
+        return Link(opening(record.entry, ROOM // len(records)) + mark, site.links.entry(record))
 
     groups = groupby(records, lambda one: one.entry.under)
     return tuple((shorten(under, LONGEST_HEADING), tuple(map(line, group))) for under, group in groups)

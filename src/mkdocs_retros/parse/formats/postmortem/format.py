@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import replace
 from typing import TypeVar
 
-from mkdocs_retros.collect.paths import TEXT_ENDINGS, Paths
+from mkdocs_retros.collect.paths import FILE_NAMES, TEXT_ENDINGS, Paths, name_words
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Stage, Statement
 from mkdocs_retros.model.incident import Part
@@ -105,8 +105,11 @@ def _is_called_so_and_has_causes(reading: Reading) -> bool:
 def _is_called_so_and_tells_of_trouble(reading: Reading) -> bool:
     if not (_is_called_so(reading) and _is_dated_by_name(reading) and _troubles(reading)):
         return False
-    if _has_a_section(reading, "friction") and not mentions(posixpath.dirname(reading.source.path), "postmortem"):
+    folders = posixpath.dirname(reading.source.path)
+    if _has_a_section(reading, "friction") and not mentions(folders, "postmortem"):
         return False  # the retro of some work on an "incident dashboard"
+    if FILE_NAMES["plan"].search(name_words(folders)):
+        return False  # and its plan
     is_told = len(kinds.running_text(reading).split()) >= FEWEST_WORDS
     return is_told and not (_has_a_section(reading, "win") or ends_with(reading.title, "guide"))
 

@@ -162,6 +162,13 @@ def _is_admitted_by_its_headings(reading: Reading) -> bool:
     return reading.suggested != "retro"
 
 
+def _is_other_work_of_its_sprint(reading: Reading) -> bool:
+    """A story or a design review may list strengths and problems, but not as its main parts."""
+    if not reading.rules.series.has_its_retro or kinds.is_titled(reading, "retro"):
+        return False
+    return not any(section.role == "win" for section in (reading.heading or reading.outline.root).children)
+
+
 def _has_only_an_everyday_name(reading: Reading) -> bool:
     """A colour theme is "retro" too, and physics has "friction". With no day or number, a retro shows both sides."""
     name = name_words(reading.stem)
@@ -200,6 +207,10 @@ TESTS: tuple[Test, ...] = (
     kinds.by_its_folder("retro"),
     (kinds.is_prompt, kinds.PROMPT),
     (kinds.in_a_manual, kinds.GUIDE),
+    (
+        _is_other_work_of_its_sprint,
+        Recognition(None, "another file in its folder is its sprint's retro", doubtful=True),
+    ),
     (_is_admitted_by_its_headings, Recognition("retro", "it has a retro's sections")),
     (_has_only_an_everyday_name, kinds.ONLY_NAMED),
     (_is_named_for_its_day, Recognition("retro", "its name calls it the retro of one day")),
