@@ -68,6 +68,8 @@ def test_the_latest_entries_are_quoted_under_their_authors_own_headings(repo):
     actions = "## Actions\n\n### Process\n\n- [x] Buy a horn.\n- [ ] Hire a pilot.\n\n**Status: all ashore**\n"
     site = repo.write({"retros/sprint-3.md": sprint(3), "retros/sprint-4.md": board + actions}).configure().build()
     quoted = site.article("retros/").text.partition("In the team’s words")[2].partition("Latest retros")[0]
+    quoted, before = quoted.split("In the retros before")
+    assert before == " Some lines of Sprint 3 retro, as written then. “What went wrong” The user found bug 3. "
     assert quoted.split("under its own headings.") == [
         " Some lines of Sprint 4 retro, as written then, ",
         " “Sad” The fog came “Actions › Process” Buy a horn. [done] Hire a pilot. “Glad” We paired ",
@@ -256,7 +258,7 @@ def test_an_incident_of_seconds_has_a_length_and_code_is_not_quoted_as_prose(rep
     text = repo.configure().build().article("retros/").text
     assert "The longest of 3 incidents. Outage 1 2 h, as it states · 1 Mar 2026 Outage 3 1 h" in text
     assert "Outage 2 under 1 min" in text
-    assert "Outage 3 lasted 1 h · 3 Mar 2026" in text
+    assert "Outage 3 stated length 1 h · 3 Mar 2026" in text
     assert ("Nobody looked" in text, "fill --disk" in text) == (True, False)
 
 
@@ -286,6 +288,13 @@ def test_the_plan_of_a_tool_for_incidents_is_no_incident(repo):
     text = "# Incident analysis tools\n\n" + "The tool will show each outage and failure. " * 8
     repo.write({f"docs/{folder}/2026-03-02-incident-tools.md": f"{text}{folder}" for folder in ("design-plans", "ops")})
     assert [one.path[:8] for one in repo.load().documents if one.incident] == ["docs/ops"]
+
+
+@pytest.mark.parametrize(("title", "is_incident"), [("Lessons learned", False), ("Outages", True)])
+def test_a_log_of_lessons_with_timelines_is_no_log_of_incidents(repo, title, is_incident):
+    parts = "".join(postmortem(n).replace("# ", "## ").replace("Postmortem: outage", "Lesson") for n in range(1, 5))
+    repo.write({"docs/lessons.md": f"# {title}\n\n{parts}"})
+    assert [bool(one.incident) for one in repo.load().documents] == [is_incident]
 
 
 def test_an_incident_has_its_own_title_and_not_its_issues(repo):

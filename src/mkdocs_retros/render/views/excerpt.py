@@ -31,6 +31,7 @@ class Excerpt(NamedTuple):
     retro: Link
     summary: str
     columns: tuple[Column, ...]
+    before: tuple[tuple[Link, Column], ...]  # earlier friction, in which a reader sees what recurs in other words
 
 
 class LookingBack(NamedTuple):
@@ -52,7 +53,7 @@ def excerpt(site: Site, told: Container[object]) -> Excerpt | None:
         is_its_own = summary_of(review) not in map(summary_of, others)
         summary = summary_of(review, ROOM // 2) if is_its_own else ""
         if columns or summary:
-            return Excerpt(retro_link(site, review), summary, tuple(columns[:COLUMNS]))
+            return Excerpt(retro_link(site, review), summary, tuple(columns[:COLUMNS]), _before(site, review, told))
     return None
 
 
@@ -95,12 +96,21 @@ def summary_of(review: Review, longest: int = LONGEST_LEAD) -> str:
 def _entries(site: Site, review: Review, told: Container[object]) -> Iterator[Column]:
     """What hurt, what is to be done, what was changed, and what went well."""
     for records in (site.ledger.items, site.ledger.actions, site.ledger.changes, site.ledger.wins):
-        own = [one for one in records if one.review is review and one not in told]
-        if own := [one for one in own if not opening(one.entry).endswith(":")]:  # the rest is code or a table
-            yield _column(site, own[:MOST_LINES])
+        if column := _column(site, review, records, told):
+            yield column
 
 
-def _column(site: Site, records: Sequence[Record[Statement]]) -> Column:
+def _before(site: Site, review: Review, told: Container[object]) -> tuple[tuple[Link, Column], ...]:
+    every = site.derived(held)
+    earlier = every[: every.index(review)][:-MOST_TRIED:-1]
+    columns = ((retro_link(site, one), _column(site, one, site.ledger.items, told)) for one in earlier)
+    return tuple((retro, column) for retro, column in columns if column)
+
+
+def _column(site: Site, review: Review, entries: Sequence[Record[Statement]], told: Container[object]) -> Column:
+    own = (one for one in entries if one.review is review and one not in told)
+    records = [one for one in own if not opening(one.entry).endswith(":")][:MOST_LINES]  # the rest is code or a table
+
     def line(record: Record[Statement]) -> Link:
         fate = record.entry.status if isinstance(record.entry, Action) else None
         mark = f" [{STANDING_NAMES[fate].lower()}]" if fate in SETTLED else ""

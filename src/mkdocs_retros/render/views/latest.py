@@ -58,7 +58,8 @@ def _row(site: Site, review: Review) -> tuple[Link, str, str]:
     """A report's title is often only a day, or the name of a service."""
     kind = "read as a postmortem · " if is_out_of_kind(site, review) else ""
     incident = review.document.incident
-    lasted = f"lasted {duration(incident.minutes or 0)} · " if incident and incident.minutes_source == "stated" else ""
+    is_timed = incident and incident.minutes_source == "stated" and not review.meeting
+    lasted = f"stated length {duration(incident.minutes or 0)} · " if incident and is_timed else ""
     return retro_link(site, review), kind + lasted + _dated(site, review), summary_of(review) if incident else ""
 
 

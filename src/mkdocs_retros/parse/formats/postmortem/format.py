@@ -22,7 +22,7 @@ from mkdocs_retros.parse.reading import Format, Reading, Recognition, Test, once
 from mkdocs_retros.text.dates import find_moment
 from mkdocs_retros.text.sentences import REMARK_START
 from mkdocs_retros.text.strings import has_digit
-from mkdocs_retros.text.vocabulary import normal, tables
+from mkdocs_retros.text.vocabulary import has, normal, tables
 
 FEWEST_WORDS, LONGEST_READ = 40, 8000
 # A file that asks so often what went well is a log of retros.
@@ -54,6 +54,9 @@ def _is_something_else(reading: Reading) -> bool:
         return True
     if mentions(f"{reading.title} {reading.source.path}", "postmortem"):
         return False
+    headings = Counter(section.title for section in reading.outline.sections)
+    if has(reading.title, "lesson_titles") and max(headings.values()) >= FEWEST_IN_A_LOG:
+        return True  # a log of lessons, some of which have a timeline
     parts = (normal(part).rstrip(string.digits + " ") for part in REMARK_START.split(reading.title))
     is_a_check = any(ends_with(part, "check") for part in parts) and not mentions(reading.title, "trouble")
     return is_a_check or mentions(reading.title, "work_log")
