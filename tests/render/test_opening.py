@@ -118,7 +118,10 @@ def test_a_review_beside_its_sprints_retro_is_left_out_with_a_note_and_a_members
 def test_a_retro_that_is_dated_after_its_last_commit_is_ordered_by_git_and_says_so(repo):
     repo.write({"retros/anchor.md": sprint(9)}).commit("2026-03-03T10:00:01Z")
     repo.write({"retros/buoy.md": sprint(5)}).commit("2026-03-05T10:00:01Z")
-    assert latest(repo) == "Sprint 5 retro 5 Mar 2026 Sprint 9 retro dated 9 Mar 2026, first committed 3 Mar 2026"
+    assert (
+        latest(repo)
+        == "Sprint 5 retro 5 Mar 2026 Sprint 9 retro first committed 3 Mar 2026, though it gives 9 Mar 2026"
+    )
 
 
 def test_health_counts_a_promise_that_was_made_again_once_as_the_actions_page_does(repo):
@@ -232,13 +235,13 @@ def test_a_cause_is_quoted_with_the_list_that_it_leads_into(repo):
     cause = "The order matters here:\n\n1. The disk was small.\n2. Logs grew.\n\nSo it filled.\n"
     text = postmortem(1).partition("The user noticed")[0] + cause
     page = repo.write({"postmortems/1.md": text}).configure().build().article("retros/")
-    assert "The order matters here: The disk was small. …" in page.text
+    assert "The order matters here: The disk was small. · Logs grew. · So it filled." in page.text
 
 
 @pytest.mark.parametrize(
     ("began", "added", "shown"),
     [
-        ("2027-02-01", "2027-03-02", "dated 1 Mar 2026, first committed 2 Mar 2027"),
+        ("2027-02-01", "2027-03-02", "first committed 2 Mar 2027, though it gives 1 Mar 2026"),
         ("2026-01-01", "2027-03-02", "1 Mar 2026"),
         ("2027-02-01", "2027-04-02", "1 Mar 2026"),
     ],
@@ -248,7 +251,7 @@ def test_a_year_before_the_repository_began_is_a_slip_if_the_day_is_the_commits(
         f"{added}T10:00:01Z"
     )
     assert latest(repo).partition(" Commits")[0] == f"Postmortem: outage 1 {shown}"
-    assert repo.load().documents[0].date == (added if "dated" in shown else "2026-03-01")
+    assert repo.load().documents[0].date == (added if "though" in shown else "2026-03-01")
 
 
 def test_an_incident_of_seconds_has_a_length_and_code_is_not_quoted_as_prose(repo):
@@ -312,6 +315,19 @@ def test_a_gap_is_counted_over_all_folders(repo):
     repo.write({f"{team}/retros/{n}.md": sprint(n) + f"\n## Zonks\n\n- {team}\n" for team in "ab" for n in (1, 2, 3)})
     text = repo.configure().build().article("retros/").text
     assert (text.count("“Zonks”"), "“Zonks” in at least 6 files" in text) == (1, True)
+
+
+def test_one_unknown_heading_stands_for_those_of_all_folders(repo):
+    teams = {"Zonks": (1, 2, 3), "Blips": (4, 5, 6, 7)}
+    repo.write({f"{team}/retros/{n}.md": sprint(n) + f"\n## {team}\n\n- A\n" for team in teams for n in teams[team]})
+    text = repo.configure().build().article("retros/").text
+    assert ("“Blips” in at least 4 files" in text, text.count("unknown headings")) == (True, 1)
+
+
+def test_done_actions_do_not_crowd_out_an_open_one(repo):
+    done = "".join(f"- [x] Paint the {part}.\n" for part in ("bow", "deck", "mast", "hull"))
+    repo.write({"retros/sprint-1.md": sprint(1).replace("- [ ]", f"{done}- [ ]")})
+    assert "Paint the mast. [done] Write test 1." in repo.configure().build().article("retros/").text
 
 
 def test_a_name_counts_all_that_it_matches_and_fixtures_are_not_read_wherever_their_docs_begin(repo):
@@ -380,7 +396,10 @@ def test_a_plain_list_of_lessons_is_quoted_and_a_summary_that_is_the_templates_i
 def test_a_date_that_is_left_from_the_file_that_was_copied_gives_way_to_git(repo):
     repo.write({"retros/2026-03-01.md": sprint(1)}).commit("2026-03-01T10:00:01Z")
     repo.write({"retros/2026-03-15.md": sprint(1).replace("Sprint 1", "Sprint 2")}).commit("2026-03-15T10:00:01Z")
-    assert latest(repo) == "Sprint 2 retro dated 1 Mar 2026, first committed 15 Mar 2026 Sprint 1 retro 1 Mar 2026"
+    assert (
+        latest(repo)
+        == "Sprint 2 retro first committed 15 Mar 2026, though it gives 1 Mar 2026 Sprint 1 retro 1 Mar 2026"
+    )
 
 
 def test_a_title_in_mistyped_bold_has_no_stars(repo):

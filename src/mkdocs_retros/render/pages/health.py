@@ -109,7 +109,10 @@ def reading_gaps(site: Site) -> tuple[str, ...]:
     fewest = max(SHARE_OF_ALL * len(every), min(2, len(every)))
     large = {gap for retros in own for gap in _large_gaps(retros) if _having(retros, gap) >= fewest}
     told = sorted(large, key=lambda gap: (-_having(every, gap), gap))
-    return tuple(gap.told.format(heading=gap.heading, files=count(_having(every, gap), "file")) for gap in told)
+    first = {gap.told: gap for gap in reversed(told)}.values()  # one heading is enough for an example
+    return tuple(
+        gap.told.format(heading=gap.heading, files=count(_having(every, gap), "file")) for gap in told if gap in first
+    )
 
 
 class _Gap(NamedTuple):

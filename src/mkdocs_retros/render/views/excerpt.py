@@ -5,7 +5,6 @@ from collections.abc import Container, Iterator, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
-from mkdocs_retros.insight.follow_through import STANDING_NAMES
 from mkdocs_retros.insight.ledger import Record, Review
 from mkdocs_retros.insight.recency import held
 from mkdocs_retros.insight.wording import shorten
@@ -19,7 +18,6 @@ MOST_TRIED, MOST_LINES, COLUMNS, LONGEST_HEADING = 3, 4, 4, 70
 # The lines of a column share its room, so that a cause in one paragraph is not cut off after its background.
 ROOM = MOST_LINES * LONGEST_LEAD
 MOST_ANSWERS, LONGEST_ANSWER = 6, 140
-SETTLED = ("done", "dropped")
 LIST, POINT = re.compile(r"<[uo]l\b"), re.compile(r"<li>(.*?)</li>", re.DOTALL)
 
 Column = tuple[tuple[str, tuple[Link, ...]], ...]  # each heading, with the first of what stands under it
@@ -109,15 +107,20 @@ def _before(site: Site, review: Review, told: Container[object]) -> tuple[tuple[
 
 def _column(site: Site, review: Review, entries: Sequence[Record[Statement]], told: Container[object]) -> Column:
     own = (one for one in entries if one.review is review and one not in told)
-    records = [one for one in own if not opening(one.entry).endswith(":")][:MOST_LINES]  # the rest is code or a table
+    quotable = [one for one in own if not opening(one.entry).endswith(":")]  # the rest is code or a table
+    # A column of done actions must not hide an open one.
+    chosen = sorted(quotable, key=lambda one: bool(_mark(one.entry)))[:MOST_LINES]
+    records = [one for one in quotable if one in chosen]
 
     def line(record: Record[Statement]) -> Link:
-        fate = record.entry.status if isinstance(record.entry, Action) else None
-        mark = f" [{STANDING_NAMES[fate].lower()}]" if fate in SETTLED else ""
-        return Link(opening(record.entry, ROOM // len(records)) + mark, site.links.entry(record))
+        return Link(opening(record.entry, ROOM // len(records)) + _mark(record.entry), site.links.entry(record))
 
     groups = groupby(records, lambda one: one.entry.under)
     return tuple((shorten(under, LONGEST_HEADING), tuple(map(line, group))) for under, group in groups)
+
+
+def _mark(entry: Statement) -> str:
+    return f" [{entry.status}]" if isinstance(entry, Action) and entry.status in ("done", "dropped") else ""
 
 
 def _lessons(site: Site, review: Review) -> Iterator[Column]:

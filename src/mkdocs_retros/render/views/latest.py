@@ -73,7 +73,9 @@ def _dated(site: Site, review: Review) -> str:
     stated, added = (review.meeting or document.stages[0]).stated_at, None if review.meeting else clock.added(document)
     if stated and (review.meeting.at_source if review.meeting else document.date_source) == "git":
         is_overruled = not is_near(stated, review.date)
-        return f"dated {day(stated)}, first committed {day(review.date)}" if is_overruled else day(review.date)
+        return (
+            f"first committed {day(review.date)}, though it gives {day(stated)}" if is_overruled else day(review.date)
+        )
     is_of_a_day = not (document.issue or document.incident)  # an issue's retro and a postmortem take days
     if added and is_of_a_day and abs(days_between(review.date, added.day)) > DAYS_APART:
         return f"dated {day(review.date)}, first committed {day(added.day)}"
