@@ -124,6 +124,26 @@ def test_a_retro_that_is_dated_after_its_last_commit_is_ordered_by_git_and_says_
     )
 
 
+def test_a_retro_that_was_amended_into_an_older_commit_keeps_its_date(repo):
+    repo.write({"retros/anchor.md": ""}).commit("2026-03-01T10:00:01Z").write({"retros/anchor.md": sprint(9)})
+    repo.git("commit", "--amend", "--all", "--no-edit", when="2026-03-09T10:00:01Z")
+    assert repo.git("log", "--format=%as %cs") == "2026-03-01 2026-03-09\n"
+    assert latest(repo) == "Sprint 9 retro 9 Mar 2026"
+
+
+def test_an_incident_that_lay_hidden_is_the_latest_by_the_end_of_its_timeline(repo):
+    hidden = postmortem(1).replace("- 10:00", "- 2026-03-01 10:00").replace("- 10:30", "- 2026-03-08 10:30")
+    repo.write({"postmortems/1.md": hidden, "postmortems/2.md": postmortem(2)})
+    assert latest(repo) == "Postmortem: outage 1 1 Mar 2026, timeline to 8 Mar 2026 Postmortem: outage 2 2 Mar 2026"
+
+
+def test_a_quotation_that_leaves_out_a_sentence_shows_it(repo):
+    told = "were a great help to the whole crew and to the pilot all that week. However, " + "they rot, " * 20
+    lines = "".join(f"- Ropes that we left on pier {n} {told}\n" for n in "abcd")
+    repo.write({"retros/sprint-1.md": f"# Sprint 1 retro\n\n## What went wrong\n\n{lines}"})
+    assert "all that week. … Ropes" in repo.configure().build().article("retros/").text
+
+
 def test_health_counts_a_promise_that_was_made_again_once_as_the_actions_page_does(repo):
     again = "\n- Replace the gangway winch.\n"
     site = repo.write({f"retros/sprint-{n}.md": sprint(n) + again for n in (1, 2)}).configure().build()
@@ -172,7 +192,9 @@ def test_a_log_of_lessons_or_a_guide_is_not_the_latest_retro_and_late_commits_ar
     repo.write({"tasks/lessons.md": lesson, "retros/casebook.md": "# Casebook\n\nWhere to look things up.\n"})
     repo.commit("2026-05-01T10:00:01Z")
     assert len(repo.load().documents) == 3
-    assert latest(repo) == "Sprint 1 retro dated 1 Mar 2026, first committed 20 Mar 2026 Commits go on to 1 May 2026."
+    listed, left_out = latest(repo).split(" Logs of lessons, and files that may be no retros, are not listed. ")
+    assert listed == "Sprint 1 retro dated 1 Mar 2026, first committed 20 Mar 2026"
+    assert left_out == "Commits go on to 1 May 2026."
 
 
 def test_a_long_log_of_lessons_does_not_outnumber_the_postmortems(repo):
@@ -213,7 +235,7 @@ def test_what_is_filed_below_the_retros_and_gave_nothing_is_not_among_the_latest
     repo.write(
         {f"retros/pictures/{name}.md": f"# The {name}\n\nDate: 2026-03-09\n" for name in ("pier", "deck", "bow")}
     )
-    assert latest(repo) == "Sprint 2 retro 2 Mar 2026 Sprint 1 retro 1 Mar 2026"
+    assert latest(repo).startswith("Sprint 2 retro 2 Mar 2026 Sprint 1 retro 1 Mar 2026 Logs of lessons, and files")
     text = repo.build().article("retros/").text
     assert "5 files were read for retros: 2 named retros/sprint-*.md, and 3 others." in text
     assert "Not everything is counted" not in text

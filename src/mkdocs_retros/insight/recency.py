@@ -21,7 +21,8 @@ def held(analysis: Analysis) -> list[Review]:
     for review in [*filter(_is_of_one_time, every)] or every:
         moment, before = _moment(analysis, review), last_of_series.get(review.order.series)
         # Sprint 9 follows sprint 8, whichever was committed first.
-        moments[review] = max(moment, moments[before]) if before and review.is_after(before) else moment
+        follows = before and review.is_after(before) and not review.document.incident
+        moments[review] = max(moment, moments[before]) if before and follows else moment
         last_of_series[review.order.series] = review
     return sorted(moments, key=moments.__getitem__)
 
@@ -46,6 +47,13 @@ def last_edited(analysis: Analysis, path: str) -> str | None:
     return history.log.commits[file.commits[-1]].day if file and file.commits else None
 
 
+def timeline_end(review: Review) -> str | None:
+    """The last day on the timeline of a report of one incident."""
+    incident = review.document.incident
+    events = incident.events if incident and not review.meeting else ()
+    return max((event.at[:10] for event in events if event.at), default=None)
+
+
 def _is_of_one_time(review: Review) -> bool:
     """A log of lessons or an index is not: it may be added to on any day."""
     is_particular = review.counted or review.states_its_date or review.order.numbers
@@ -54,4 +62,6 @@ def _is_of_one_time(review: Review) -> bool:
 
 def _moment(analysis: Analysis, review: Review) -> Moment:
     order, arrival = review.order, "" if review.meeting else analysis.linked.work.clock.arrival(review.document)
+    if (last := timeline_end(review)) and last > order.day:  # a fault that lay hidden for weeks is news when it ends
+        return last, arrival
     return order.day, order.time or arrival

@@ -18,6 +18,8 @@ MARKED = [
     "# Outage\n\nDate: 2026-03-02 · Status: DRAFT (in review)",
     "# Outage\n\n**Date:** 2026-03-02 **Status:** Draft",
     "# Outage\n\n**Status:** 📝 `Draft`",
+    "# 障害\n\n| 項目 | 内容 |\n| --- | --- |\n| ステータス | Draft |",
+    "# Incidente\n\n**Estado:** Borrador",
     "# Outage\n\n| Field | Value |\n| --- | --- |\n| **Sensitivity** | Restricted |",
     "# Outage\n\n| Date | Owner | Status |\n| --- | --- | --- |\n| Monday | Ines | Draft |",
     "# Outage\n\n### Date\n\nMonday\n\n### Authors\n\nInes\n\n### Status\n\nDraft",

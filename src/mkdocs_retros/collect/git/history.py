@@ -147,7 +147,7 @@ def file_histories(root: Path, history: History, paths: Mapping[str, bool], cach
         path: FileHistory(
             added=None if file.added is None else commits[_first_written(file, file.added)],
             headings=_heading_commits(changes.get(path) or [], commits, file.added or 0),
-            last_day=commits[file.commits[-1]].day if file.commits else "",
+            last_day=commits[file.commits[-1]].last_day if file.commits else "",
             readable=changes.get(path, []) is not None,
         )
         for path, file in files.items()

@@ -20,7 +20,7 @@ from mkdocs_retros.text.strings import numbers_in
 MOST_COMMITS = 100_000
 LATEST_SECOND = 253402300799  # the end of the year 9999
 LOG = [
-    *("log", "-z", "--raw", "--root", "--no-abbrev", "--format=%H %P%x00%ad%x00%ae%x00%s%x00%b", "--date=raw"),
+    *("log", "-z", "--raw", "--root", "--no-abbrev", "--format=%H %P%x00%ad%x00%cd%x00%ae%x00%s%x00%b", "--date=raw"),
     *("--no-show-signature", "--no-notes", "--no-ext-diff", "--no-textconv", "--no-color", "--no-relative"),
     *("--encoding=UTF-8", "-l2000"),
 ]
@@ -48,6 +48,7 @@ class LoggedCommit(NamedTuple):
     sha: str
     at: str  # the author's time in UTC, which a rebase keeps
     day: str  # where the author was
+    last_day: str  # the committer's, if later: an amended commit may hold what was written up to then
     author: int  # a checksum, which only tells authors apart
     subject: str  # empty for a merge, whose subject names people and their branches
     names: tuple[str, ...]  # the issues in its subject and its trailers: "12", "PAY-12", "acme/shop#12"
@@ -101,6 +102,7 @@ class _Record(NamedTuple):
     sha: str
     parents: list[str]
     date: str
+    committed: str
     author: str
     subject: str
     body: str
@@ -147,7 +149,7 @@ def _records(root: Path, checkout: git.Checkout, log: Log, revisions: str) -> li
 
 
 def _parsed(output: bytes) -> Iterator[_Record]:
-    """Fields end with NUL: five of the format, then ":MODE MODE OLD NEW STATUS" and paths for each file."""
+    """Fields end with NUL: six of the format, then ":MODE MODE OLD NEW STATUS" and paths for each file."""
     fields = iter(output.split(b"\0"))
     touches: list[_Touch] = []
     for raw in fields:
@@ -155,9 +157,9 @@ def _parsed(output: bytes) -> Iterator[_Record]:
         if words and words[0].startswith(":"):
             touches.append(_touch(words, fields))
         elif words:
-            date, author, subject, body = (next(fields, b"").decode(errors="replace") for _ in range(4))
+            date, committed, author, subject, body = (next(fields, b"").decode(errors="replace") for _ in range(5))
             touches = []
-            yield _Record(words[0], words[1:], date, author, subject, body, touches)
+            yield _Record(words[0], words[1:], date, committed, author, subject, body, touches)
 
 
 def _touch(words: list[str], fields: Iterator[bytes]) -> _Touch:
@@ -208,6 +210,7 @@ def _append(root: Path, log: Log, records: Sequence[_Record], checkout: git.Chec
             sha=record.sha,
             at=at,
             day=day,
+            last_day=max(day, _time_and_day(record.committed)[1]),
             author=zlib.crc32(record.author.lower().encode()),
             subject=subject,
             names=tuple(dict.fromkeys((*named_issues(subject), *_in_trailers(f"{record.subject}\n{record.body}")))),

@@ -25,12 +25,14 @@ PRIVATE_KEYS = {"private", "confidential", "internal", "restricted", "sensitive"
 AUDIENCE_KEYS = {"visibility", "classification", "confidentiality", "sensitivity", "access", "audience", "distribution"}
 AUDIENCE_KEYS |= {f"{what} classification" for what in ("data", "document", "information", "security")}
 STATUS_KEYS = {"status", "document status", "report status", "postmortem status"}
+STATUS_KEYS |= {"estado", "statut", "ステータス", "状態", "状态", "상태"}
+DRAFT_WORDS = {"draft", "borrador", "rascunho", "brouillon", "entwurf", "ドラフト", "下書き", "草稿", "초안"}
 PRIVATE_WORDS = {"private", "confidential", "internal", "restricted", "sensitive", "secret", "tlp"}
 # Outside a field for it, a word such as "secret" is more often the subject than a mark.
 PLAIN_WORDS = {"private", "confidential", "internal"}
 # What may stand beside one of those: "For internal use only", but not "Internal error" or "Private method".
 FILLER_WORDS = {"for", "use", "only", "strictly", "highly", "top", "company", "team", "and", "red", "amber", "strict"}
-TELLING_WORDS = ("draft", "publi", "password", "level", "obfuscate", "exclude", *PRIVATE_WORDS)
+TELLING_WORDS = ("publi", "password", "level", "obfuscate", "exclude", *DRAFT_WORDS, *PRIVATE_WORDS)
 # Not "internal", which is a folder of most Go programs.
 PATH_WORDS = {"private", "confidential", "draft", "drafts"}
 FOLDER_FILLER_WORDS = {"notes", "docs", "my", "team"}
@@ -209,7 +211,7 @@ def _marks(front: Pairs, fields: Pairs) -> Marks:
         "it is the notes of a 1:1": any(map(ONE_TO_ONE.search, titles)) or None,
     }
     denied = "" if False in restrictions.values() else None
-    is_draft_status = any(_clause(s)[:1] == ["draft"] for s in statuses) or ["draft"] in map(_clause, tags)
+    is_draft_status = any(DRAFT_WORDS & {*_clause(s)[:1]} for s in statuses) or ["draft"] in map(_clause, tags)
     return Marks(
         # Jekyll and Obsidian say it the other way round.
         draft=says(NO, "publish", "published") or says(YES, "draft"),

@@ -67,7 +67,8 @@ class Clock:
         if not (stated and stage.heading and document.issue) or is_near(stated[:DAY], commit.day):
             return False
         first = self._first_naming.get(document.issue, commit)
-        return stated > commit.at or (stated < first.at < commit.at and not is_near(stated[:DAY], first.day))
+        is_yet_to_come = stated[:DAY] > commit.last_day and not is_near(stated[:DAY], commit.last_day)
+        return is_yet_to_come or (stated < first.at < commit.at and not is_near(stated[:DAY], first.day))
 
     def is_misdated(self, document: Document, stated: str, commit: LoggedCommit) -> bool:
         """Whether a retro's day was yet to come when it was last changed, or is left from the file that was copied."""

@@ -189,17 +189,16 @@ def opening(entry: Statement | Passage, longest: int = LONGEST_LEAD) -> str:
     """Its first paragraph, or as many of its sentences as fit. One that only leads in has what follows too."""
     before_code = entry.html.partition("<pre")[0]
     blocks = filter(None, (plain_text(block, "") for block in BLOCK_END.split(before_code)))
-    text, start, is_cut = next(blocks, entry.text), "", False
+    text, start = next(blocks, entry.text), ""
     if (len(text) < SHORTEST_TITLE or text.endswith(":")) and (more := next(blocks, None)):
         listed = [more, *blocks] if text.endswith(":") else [more]  # a list's first point alone may say the opposite
         text = f"{text.rstrip(':')}: {' · '.join(listed)}"
-        is_cut = bool(listed[1:])
     for sentence in sentences(text):
         if len(start) >= SHORTEST_LEAD and len(start) + len(sentence) >= longest:
+            start += " …"  # the next may begin with "However"
             break
         start = f"{start} {sentence}".strip()
     start = shorten(start or text, longest)
-    start += " …" if is_cut and start != text and not start.endswith("…") else ""
     first_word = start.partition(" ")[0]
     # "vi.mock" and "pnpm-lock.yaml" are spelt as they are.
     return start[0].upper() + start[1:] if first_word.isalpha() and first_word.islower() else start

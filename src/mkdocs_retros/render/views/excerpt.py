@@ -128,8 +128,8 @@ def _lessons(site: Site, review: Review) -> Iterator[Column]:
     for passage in _notes(review):
         is_plain_list = LIST.match(passage.html) and len(LIST.findall(passage.html)) == 1
         if is_plain_list and has(passage.name, "learnt"):
-            points = (Passage("", "", html) for html in POINT.findall(passage.html)[:MOST_LINES])
-            yield _quoted(site, review, passage, [opening(point) for point in points])
+            points = [Passage("", "", html) for html in POINT.findall(passage.html)[:MOST_LINES]]
+            yield _quoted(site, review, passage, [opening(point, ROOM // len(points)) for point in points])
 
 
 def _prose(site: Site, review: Review, others: Sequence[Review]) -> Iterator[Column]:

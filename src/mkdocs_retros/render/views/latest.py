@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from mkdocs_retros.insight.ledger import Review
-from mkdocs_retros.insight.recency import held, last_edited
+from mkdocs_retros.insight.recency import held, last_edited, timeline_end
 from mkdocs_retros.insight.trends import days_between
 from mkdocs_retros.insight.wording import day, duration
 from mkdocs_retros.link.issues.times import is_near
@@ -24,6 +24,7 @@ class LatestView(NamedTuple):
 
     retros: tuple[tuple[Link, str, str], ...]  # each with its date and how that is known, and an incident's summary
     heading: str
+    leaves_out: bool  # files of that time which may be no retros, or are of no one time
     same_day: str | None  # that of the last, if one that is not listed may be as late
     as_of: str | None  # the day that the first states
     last_commit: str | None  # its day, if that is long after
@@ -41,6 +42,9 @@ def latest_view(site: Site, most: int = MOST_RETROS) -> LatestView | None:
     return LatestView(
         retros=tuple(_row(site, one) for one in reviews),
         heading=_heading(site, reviews),
+        leaves_out=any(
+            (one.date or "") > (cut.date or "") for one in {*site.ledger.all_reviews} - {*site.derived(held)}
+        ),
         same_day=cut.date if tied else None,
         as_of=last.date if last.states_its_date else None,
         last_commit=commits[-1].day if is_old else None,
@@ -60,7 +64,13 @@ def _row(site: Site, review: Review) -> tuple[Link, str, str]:
     incident = review.document.incident
     is_timed = incident and incident.minutes_source == "stated" and not review.meeting
     lasted = f"stated length {duration(incident.minutes or 0)} · " if incident and is_timed else ""
-    return retro_link(site, review), kind + lasted + _dated(site, review), summary_of(review) if incident else ""
+    end = timeline_end(review)
+    until = f", timeline to {day(end)}" if end and review.date and end > review.date else ""
+    return (
+        retro_link(site, review),
+        kind + lasted + _dated(site, review) + until,
+        summary_of(review) if incident else "",
+    )
 
 
 def _dated(site: Site, review: Review) -> str:
@@ -77,6 +87,7 @@ def _dated(site: Site, review: Review) -> str:
             f"first committed {day(review.date)}, though it gives {day(stated)}" if is_overruled else day(review.date)
         )
     is_of_a_day = not (document.issue or document.incident)  # an issue's retro and a postmortem take days
-    if added and is_of_a_day and abs(days_between(review.date, added.day)) > DAYS_APART:
+    apart = max(days_between(review.date, added.day), days_between(added.last_day, review.date)) if added else 0
+    if added and is_of_a_day and apart > DAYS_APART:
         return f"dated {day(review.date)}, first committed {day(added.day)}"
     return day(review.date)
