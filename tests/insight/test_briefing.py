@@ -177,6 +177,17 @@ def test_a_promise_that_a_later_commit_may_have_kept_is_not_to_follow_up(repo, s
     assert (promise.response != SPOKEN_OF) == is_shown
 
 
+def test_a_promise_that_a_commit_may_have_kept_before_it_was_listed_again_does_not_lead(repo):
+    sprints(repo, WINCH).configure().commit("2026-03-01T10:00:01Z").write({"src/deck.py": "1\n"})
+    repo.git("add", "-A")
+    repo.git("commit", "-m", "Replace the gangway winch", when="2026-03-01T12:00:01Z")
+    analysis = analysis_of(sprints(repo, WINCH, WINCH).commit("2026-03-02T10:00:01Z"))
+    (promise,) = next(
+        topic.findings for topic in briefing(analysis, latest_period(analysis.ledger)).topics if topic.id == "promised"
+    )
+    assert (promise.tag, promise.response, promise.urgency) == ("Listed again", SPOKEN_OF, 0)
+
+
 def test_only_the_latest_retros_promises_are_to_follow_up(repo):
     analysis = analysis_of(sprints(repo, WINCH, ""))
     assert "follow-up" not in told(analysis, latest_period(analysis.ledger))

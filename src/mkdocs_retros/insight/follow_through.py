@@ -170,17 +170,18 @@ def is_spoken_of_since(analysis: Analysis, promise: Promise) -> bool:
     stems = dict.fromkeys(terms(promise.name, language_of([promise.last.entry.text])))
     sought = [stem for stem in stems if stem not in tables()["promise"]["usual"]][:TERMS_SOUGHT]
     needed = max(2, SHARE_FOUND * len(sought))
-    later = _written_since(analysis, last_stated_in(analysis, promise))
+    # A retro may carry on a promise that was kept the day before.
+    later = _written_since(analysis, promise.made[0].review, last_stated_in(analysis, promise))
     return any(sum(map(text.casefold().__contains__, sought)) >= needed for text in later)
 
 
-def _written_since(analysis: Analysis, review: Review) -> Iterator[str]:
-    """The subjects of commits from a retro's day on, and the paragraphs of later retros."""
+def _written_since(analysis: Analysis, first: Review, review: Review) -> Iterator[str]:
+    """The subjects of commits from the day of `first` on, and the paragraphs of the retros after `review`."""
     ledger, history = analysis.ledger, analysis.linked.work.files.history
-    if review.date:
-        later = (commit for commit in history.log.commits if commit.day >= review.date)
-        own = (history.place_of(review.document.path),)
-        yield from (commit.subject for commit in later if commit.files != own)
+    if since := first.date or review.date:
+        later = (commit for commit in history.log.commits if commit.day >= since)
+        own = {(history.place_of(one.document.path),) for one in (first, review)}
+        yield from (commit.subject for commit in later if commit.files not in own)
     for path, reviews in ledger.reviews_in.items():
         if reviews[-1].is_after(review):
             paragraphs = reviews[0].document.paragraphs

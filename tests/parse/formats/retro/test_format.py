@@ -111,6 +111,11 @@ def test_the_chapters_of_one_retro_are_no_retros_of_their_own(title, parts, stag
     assert (len(found.stages), len(found.wins)) == (stages, 2)
 
 
+def test_a_short_action_is_not_passed_over_for_the_comment_on_its_status():
+    table = "| Pledge taken | Status | Effect |\n|-|-|-|\n| Horn drill | Done | Fog was no trouble |\n"
+    assert [one.text for one in document(f"# Retro\n## Previous action items\n{table}").answers] == ["Horn drill"]
+
+
 def test_the_stories_of_a_retro_that_goes_on_to_sum_up_are_its_chapters():
     stories = "".join(f"### Story {n}\n**Achievements**:\n- Win {n}\n" for n in (1, 2))
     found = document(f"# Sprint 9 retro\n## Stories\n{stories}## What could be improved\n- Estimates\n")

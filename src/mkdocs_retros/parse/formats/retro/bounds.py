@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from mkdocs_retros.parse.markdown.blocks import LISTS, Block, Section
 from mkdocs_retros.parse.markdown.entries import (
@@ -212,6 +213,9 @@ def titled_row(row: Entry, role: str, words: Vocabulary) -> Entry | None:
     cells = [cell for cell in row.row if not any(means(cell.name, kind) for kind in ("owner", "status", "date"))]
     named = [cell for cell in cells if words.entry_role(cell.name) == role]
     named = named or [cell for cell in cells if means(cell.name, "subject")]
+    if role == "review" and not named:  # what follows the status is a comment on it
+        before = takewhile(lambda cell: not means(cell.name, "status"), row.row)
+        named = [cell for cell in before if cell in cells and len(cell.text.split()) > 1]
     filled = [cell for cell in named or cells if not is_blank_cell(cell)]
     filled = [cell for cell in filled if not bare_status(cell.text)] or filled
     is_filler = len(cells) > 2 and len({cell.text for cell in cells}) == 1
