@@ -235,7 +235,8 @@ def test_what_is_filed_below_the_retros_and_gave_nothing_is_not_among_the_latest
     repo.write(
         {f"retros/pictures/{name}.md": f"# The {name}\n\nDate: 2026-03-09\n" for name in ("pier", "deck", "bow")}
     )
-    assert latest(repo).startswith("Sprint 2 retro 2 Mar 2026 Sprint 1 retro 1 Mar 2026 Logs of lessons, and files")
+    left_out = "Logs of lessons, and files that may be no retros, are not listed."
+    assert latest(repo) == f"Sprint 2 retro 2 Mar 2026 Sprint 1 retro 1 Mar 2026 {left_out}"
     text = repo.build().article("retros/").text
     assert "5 files were read for retros: 2 named retros/sprint-*.md, and 3 others." in text
     assert "Not everything is counted" not in text

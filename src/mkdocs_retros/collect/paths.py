@@ -44,6 +44,8 @@ FOLDER_NAMES = {
 FILE_NAMES: dict[Kind, re.Pattern[str]] = {
     kind: re.compile(rf"(?<![a-z])(?:{words})(?![a-z])") for kind, words in _FILE_WORDS.items()
 }
+# "sprint-7", "sprints/07"
+NUMBERED_SPRINT = r"(?:sprint|iteration)s?[-_ /]?\d{1,3}"
 # the gaps of "Epic_1 Retro" and "SprintRetro"
 WORD_GAP = re.compile(r"[\s_.]+|(?<=[a-z])(?=[A-Z])")
 # "acme-postmortems", "incident-reports", in which a file with a day in its path is one of them

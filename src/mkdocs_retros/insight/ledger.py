@@ -32,10 +32,14 @@ class Review:
         return None if self.stage is None else self.document.stages[self.stage]
 
     @property
+    def stages(self) -> tuple[Stage, ...]:
+        """Those of its file, or only its own."""
+        return (self.meeting,) if self.meeting else self.document.stages
+
+    @property
     def states_its_date(self) -> bool:
         """Whether it has a day that is its author's, or git's correction of that."""
-        stages = [self.meeting] if self.meeting else self.document.stages
-        return bool(self.date) and any(stage.stated_at for stage in stages)
+        return bool(self.date) and any(stage.stated_at for stage in self.stages)
 
     def is_after(self, other: "Review") -> bool:
         """Known to be later."""

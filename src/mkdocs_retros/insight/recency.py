@@ -21,8 +21,9 @@ def held(analysis: Analysis) -> list[Review]:
     for review in [*filter(_is_of_one_time, every)] or every:
         moment, before = _moment(analysis, review), last_of_series.get(review.order.series)
         # Sprint 9 follows sprint 8, whichever was committed first.
-        follows = before and review.is_after(before) and not review.document.incident
-        moments[review] = max(moment, moments[before]) if before and follows else moment
+        if before and review.is_after(before) and not review.document.incident:
+            moment = max(moment, moments[before])
+        moments[review] = moment
         last_of_series[review.order.series] = review
     return sorted(moments, key=moments.__getitem__)
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 
 from mkdocs_retros.collect.discovery import Source
-from mkdocs_retros.collect.paths import FILE_NAMES, name_words
+from mkdocs_retros.collect.paths import FILE_NAMES, NUMBERED_SPRINT, name_words
 from mkdocs_retros.diagnostics import diagnose
 from mkdocs_retros.link.issues.grouping import grouped, is_about_an_issue
 from mkdocs_retros.model.dataclass_tools import replace
@@ -20,7 +20,7 @@ from mkdocs_retros.text.strings import has_digit
 FEWEST_POSTMORTEMS = 3
 # the "10" of "sprint-10"
 NUMBER = re.compile(r"([0-9]{1,18})")
-IN_A_SPRINTS_FOLDER = re.compile(r"(?:sprint|iteration)s?[-_ /]?\d{1,3}/([^/]+)$", re.IGNORECASE)
+IN_A_SPRINTS_FOLDER = re.compile(rf"{NUMBERED_SPRINT}/([^/]+)$", re.IGNORECASE)
 
 
 def series_of(path: str) -> str:

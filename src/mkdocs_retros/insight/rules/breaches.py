@@ -142,8 +142,9 @@ def is_later(item: FrictionRecord, rule: Rule) -> bool:
     if not (rule.added and item.date) or (rule.source and rule.source.path == item.document.path):
         return False
     # A retro tells of work that began earlier, perhaps before the rule was there. A time in UTC may be a day ahead.
-    stages = [item.review.meeting] if item.review.meeting else item.document.stages
-    times = [(stage.day, stage.at) for stage in stages if stage.day and stage.at] or [(item.date, item.date)]
+    times = [(stage.day, stage.at) for stage in item.review.stages if stage.day and stage.at] or [
+        (item.date, item.date)
+    ]
     return all(day > rule.added.day and not is_before(at, rule.added.at) for day, at in times)
 
 

@@ -108,11 +108,11 @@ def reading_gaps(site: Site) -> tuple[str, ...]:
     own = (retros for retros in series if not site.derived(strays) >= {one.path for one in retros})
     fewest = max(SHARE_OF_ALL * len(every), min(2, len(every)))
     large = {gap for retros in own for gap in _large_gaps(retros) if _having(retros, gap) >= fewest}
-    told = sorted(large, key=lambda gap: (-_having(every, gap), gap))
-    first = {gap.told: gap for gap in reversed(told)}.values()  # one heading is enough for an example
-    return tuple(
-        gap.told.format(heading=gap.heading, files=count(_having(every, gap), "file")) for gap in told if gap in first
-    )
+    files = {gap: _having(every, gap) for gap in large}
+    told: dict[str, str] = {}  # by kind: one heading is enough for an example
+    for gap in sorted(large, key=lambda gap: (-files[gap], gap)):
+        told.setdefault(gap.told, gap.told.format(heading=gap.heading, files=count(files[gap], "file")))
+    return tuple(told.values())
 
 
 class _Gap(NamedTuple):

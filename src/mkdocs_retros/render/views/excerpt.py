@@ -8,13 +8,14 @@ from typing import NamedTuple
 from mkdocs_retros.insight.ledger import Record, Review
 from mkdocs_retros.insight.recency import held
 from mkdocs_retros.insight.wording import shorten
+from mkdocs_retros.link.fates import SETTLED
 from mkdocs_retros.model.entries import Action, Passage, Statement
 from mkdocs_retros.render.context import Site
 from mkdocs_retros.render.views.briefing import LONGEST_LEAD, opening
 from mkdocs_retros.render.views.common import Link
 from mkdocs_retros.text.vocabulary import has, means
 
-MOST_TRIED, MOST_LINES, COLUMNS, LONGEST_HEADING = 3, 4, 4, 70
+MOST_TRIED, MOST_BEFORE, MOST_LINES, COLUMNS, LONGEST_HEADING = 3, 2, 4, 4, 70
 # The lines of a column share its room, so that a cause in one paragraph is not cut off after its background.
 ROOM = MOST_LINES * LONGEST_LEAD
 MOST_ANSWERS, LONGEST_ANSWER = 6, 140
@@ -85,7 +86,7 @@ def is_out_of_kind(site: Site, review: Review) -> bool:
 
 def summary_of(review: Review, longest: int = LONGEST_LEAD) -> str:
     """The start of its summary, if that is in whole sentences."""
-    stage = review.meeting or review.document.stages[-1]
+    stage = review.stages[-1]
     named = (one for one in stage.notes if means(one.name, "incident_sections", "summary"))
     summary = stage.summary or next(named, None)
     return opening(summary, longest) if summary and _is_prose(summary) else ""
@@ -100,7 +101,7 @@ def _entries(site: Site, review: Review, told: Container[object]) -> Iterator[Co
 
 def _before(site: Site, review: Review, told: Container[object]) -> tuple[tuple[Link, Column], ...]:
     every = site.derived(held)
-    earlier = every[: every.index(review)][:-MOST_TRIED:-1]
+    earlier = reversed(every[: every.index(review)][-MOST_BEFORE:])
     columns = ((retro_link(site, one), _column(site, one, site.ledger.items, told)) for one in earlier)
     return tuple((retro, column) for retro, column in columns if column)
 
@@ -120,7 +121,7 @@ def _column(site: Site, review: Review, entries: Sequence[Record[Statement]], to
 
 
 def _mark(entry: Statement) -> str:
-    return f" [{entry.status}]" if isinstance(entry, Action) and entry.status in ("done", "dropped") else ""
+    return f" [{entry.status}]" if isinstance(entry, Action) and entry.status in SETTLED else ""
 
 
 def _lessons(site: Site, review: Review) -> Iterator[Column]:
@@ -146,7 +147,7 @@ def _quoted(site: Site, review: Review, passage: Passage, lines: Sequence[str]) 
 
 
 def _notes(review: Review) -> Iterator[Passage]:
-    for stage in [review.meeting] if review.meeting else review.document.stages:
+    for stage in review.stages:
         yield from stage.notes
 
 

@@ -62,8 +62,9 @@ def _row(site: Site, review: Review) -> tuple[Link, str, str]:
     """A report's title is often only a day, or the name of a service."""
     kind = "read as a postmortem · " if is_out_of_kind(site, review) else ""
     incident = review.document.incident
-    is_timed = incident and incident.minutes_source == "stated" and not review.meeting
-    lasted = f"stated length {duration(incident.minutes or 0)} · " if incident and is_timed else ""
+    lasted = ""
+    if incident and incident.minutes_source == "stated" and not review.meeting:
+        lasted = f"stated length {duration(incident.minutes or 0)} · "
     end = timeline_end(review)
     until = f", timeline to {day(end)}" if end and review.date and end > review.date else ""
     return (

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from mkdocs_retros.collect.decode import as_text
-from mkdocs_retros.collect.paths import FILE_NAMES, TEXT_ENDINGS, Paths, name_words
+from mkdocs_retros.collect.paths import FILE_NAMES, NUMBERED_SPRINT, TEXT_ENDINGS, Paths, name_words
 from mkdocs_retros.diagnostics import Refused, diagnose, quoted
 from mkdocs_retros.model.document import Document
 from mkdocs_retros.model.entries import Answer, Place
@@ -37,7 +37,7 @@ RETRO_HEADINGS = tuple(tables()["retro_heading"]["names"])
 HEADING_SETS = [names.split() for names in tables()["retro_heading"]["sets"]]
 SET_HINTS = [tuple((name,) for name in names) for names in HEADING_SETS]
 # "docs/sprint_7.md", "sprints/07/results.md"
-SPRINT_NOTES = re.compile(r"(?:sprint|iteration)s?[-_ /]?\d{1,3}(?:/[^/]+|[^/]*)$")
+SPRINT_NOTES = re.compile(rf"{NUMBERED_SPRINT}(?:/[^/]+|[^/]*)$")
 PATHS = Paths(
     TEXT_ENDINGS,
     pattern=re.compile(f"{EPIC_RETRO.pattern}|{SPRINT_NOTES.pattern}"),
