@@ -416,6 +416,17 @@ def test_a_plain_list_of_lessons_is_quoted_and_a_summary_that_is_the_templates_i
     assert ("“Key insights” Tides wait for nobody 2." in text, "Say how it went" in text) == (True, False)
 
 
+def test_a_checklist_of_lessons_leaves_no_bare_heading(repo):
+    repo.write({"retros/sprint-1.md": sprint(1) + "\n## Key insights\n\n- [x] Tides wait.\n- [ ] Ropes rot.\n"})
+    text = repo.configure().build().article("retros/").text
+    assert ("“What went wrong”" in text, "“Key insights”" in text) == (True, False)
+
+
+def test_a_section_of_what_is_already_resolved_lists_changes(repo):
+    repo.write({"retros/sprint-1.md": sprint(1) + "\n## Already resolved\n\n- Added a horn.\n- Fixed the bell.\n"})
+    assert [one.text for one in repo.load().documents[0].changes] == ["Added a horn.", "Fixed the bell."]
+
+
 def test_a_date_that_is_left_from_the_file_that_was_copied_gives_way_to_git(repo):
     repo.write({"retros/2026-03-01.md": sprint(1)}).commit("2026-03-01T10:00:01Z")
     repo.write({"retros/2026-03-15.md": sprint(1).replace("Sprint 1", "Sprint 2")}).commit("2026-03-15T10:00:01Z")

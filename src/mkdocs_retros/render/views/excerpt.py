@@ -128,8 +128,8 @@ def _lessons(site: Site, review: Review) -> Iterator[Column]:
     """A plain list of what was learnt. It is counted nowhere, and is often what its authors most wanted to say."""
     for passage in _notes(review):
         is_plain_list = LIST.match(passage.html) and len(LIST.findall(passage.html)) == 1
-        if is_plain_list and has(passage.name, "learnt"):
-            points = [Passage("", "", html) for html in POINT.findall(passage.html)[:MOST_LINES]]
+        points = [Passage("", "", html) for html in POINT.findall(passage.html)[:MOST_LINES]]  # none in a checklist
+        if is_plain_list and points and has(passage.name, "learnt"):
             yield _quoted(site, review, passage, [opening(point, ROOM // len(points)) for point in points])
 
 
